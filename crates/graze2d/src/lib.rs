@@ -1,0 +1,1 @@
+//! Exact, deterministic and fast 2D collision detection for games.
