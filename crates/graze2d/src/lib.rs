@@ -1,1 +1,21 @@
 //! Exact, deterministic and fast 2D collision detection for games.
+
+#![no_std]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod error;
+pub mod limits;
+mod math;
+mod shape;
+mod world;
+
+pub use error::{Error, PartFault};
+#[cfg(feature = "simd-levels")]
+#[doc(hidden)]
+pub use math::simd::levels as simd_levels;
+pub use math::{Circle, Motion, Pose, Rect, Vec2, Winding, trig, winding_number};
+pub use shape::{Geometry, Part, PartKey, Posed, Shape};
+pub use world::BodyId;

@@ -1,0 +1,13 @@
+//! The largest values that the library accepts. Anything past them is an [`Error`](crate::Error).
+
+/// The magnitude of a coordinate, radius or move, after scaling.
+pub const COORDINATE: f32 = 16_777_216.0;
+
+/// The magnitude of the turn in one motion, in radians: 32 full circles.
+pub const TURN: f32 = 64.0 * core::f32::consts::PI;
+
+/// The edges in one shape. A circle counts as one.
+pub const EDGES: usize = 1 << 20;
+
+/// The bodies in one world.
+pub const BODIES: usize = 1 << 24;

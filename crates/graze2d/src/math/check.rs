@@ -1,0 +1,47 @@
+//! Checks on the numbers that callers pass in. NaN fails every one.
+
+use super::{Vec2, Wide};
+use crate::error::{Error, Result};
+use crate::limits;
+
+#[inline]
+pub fn that(holds: bool, what: &'static str, value: f32, expected: &'static str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::Number { what, value, expected }) }
+}
+
+#[inline]
+pub fn is_coordinate(value: f32) -> bool {
+    value.abs() <= limits::COORDINATE
+}
+
+#[inline]
+pub fn coordinate(what: &'static str, value: f32) -> Result<()> {
+    that(is_coordinate(value), what, value, "finite and at most 16777216 in magnitude")
+}
+
+#[inline]
+pub fn point(what: &'static str, point: impl Into<[f32; 2]>) -> Result<Vec2> {
+    let [x, y] = point.into();
+    coordinate(what, x)?;
+    coordinate(what, y)?;
+    Ok(Vec2::new(x, y))
+}
+
+#[inline]
+pub fn length(what: &'static str, value: f32) -> Result<()> {
+    that(value >= 0.0 && is_coordinate(value), what, value, "from 0 to 16777216")
+}
+
+#[inline]
+pub fn positive(what: &'static str, value: f32) -> Result<()> {
+    that(value > 0.0 && is_coordinate(value), what, value, "positive and at most 16777216")
+}
+
+/// Returns the direction as a unit vector.
+pub fn direction(what: &'static str, direction: impl Into<[f32; 2]>) -> Result<Vec2> {
+    let [x, y] = direction.into();
+    let expected = "finite and not zero";
+    that(x.is_finite(), what, x, expected)?;
+    that(y.is_finite() && (x != 0.0 || y != 0.0), what, y, expected)?;
+    Ok(Wide::from([x, y]).unit().narrow())
+}

@@ -1,0 +1,208 @@
+use super::{Affine, Vec2, Wide, check, trig};
+use crate::error::Result;
+use crate::limits;
+
+/// Where a shape is. It applies, in order: flip, scale, rotation, position.
+///
+/// The numbers are checked by the call that takes the pose.
+///
+/// ```
+/// use graze2d::{Pose, Vec2};
+///
+/// let pose = Pose::new([100.0, 50.0]).with_flip(true).with_scale(2.0);
+/// assert_eq!(pose.to_world([3.0, 1.0]), Vec2::new(94.0, 52.0));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "StoredPose", into = "StoredPose"))]
+#[must_use]
+pub struct Pose {
+    pub(crate) position: Vec2,
+    pub(crate) angle: f32,
+    /// The cosine and sine of the angle.
+    pub(crate) heading: Vec2,
+    pub(crate) scale: f32,
+    pub(crate) flip: bool,
+}
+
+impl Pose {
+    /// At the origin, as drawn.
+    pub const IDENTITY: Self = Self {
+        position: Vec2::ZERO,
+        angle: 0.0,
+        heading: Vec2::new(1.0, 0.0),
+        scale: 1.0,
+        flip: false,
+    };
+
+    /// At `position`, as drawn.
+    #[inline]
+    pub fn new(position: impl Into<[f32; 2]>) -> Self {
+        Self::IDENTITY.with_position(position)
+    }
+
+    /// Sets the position.
+    #[inline]
+    pub fn with_position(self, position: impl Into<[f32; 2]>) -> Self {
+        Self { position: position.into().into(), ..self }
+    }
+
+    /// Sets the angle, in radians. A positive angle turns +x towards +y.
+    #[inline]
+    pub fn with_angle(self, angle: f32) -> Self {
+        let (sin, cos) = trig::sin_cos(angle);
+        Self { angle, heading: Vec2::new(cos, sin), ..self }
+    }
+
+    /// Sets the scale, which must be positive and applies to radii too.
+    #[inline]
+    pub fn with_scale(self, scale: f32) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Sets whether the shape's x becomes -x.
+    #[inline]
+    pub fn with_flip(self, flip: bool) -> Self {
+        Self { flip, ..self }
+    }
+
+    /// Where the shape's origin is.
+    #[inline]
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// The angle, in radians.
+    #[inline]
+    pub fn angle(&self) -> f32 {
+        self.angle
+    }
+
+    /// The scale.
+    #[inline]
+    pub fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    /// Whether the shape's x becomes -x.
+    #[inline]
+    pub fn is_flipped(&self) -> bool {
+        self.flip
+    }
+
+    /// Where a point of the shape lies in the world.
+    pub fn to_world(&self, point: impl Into<[f32; 2]>) -> Vec2 {
+        self.affine(self.position.wide()).point(point.into().into()).narrow()
+    }
+
+    /// The pose as a map, with the shape's origin at `origin`.
+    #[inline]
+    pub(crate) fn affine(&self, origin: Wide) -> Affine {
+        let x = self.heading.wide() * f64::from(self.scale);
+        Affine { x: if self.flip { -x } else { x }, y: x.left(), origin }
+    }
+
+    /// Checks the pose for a shape whose largest coordinate or radius is `largest`.
+    #[inline]
+    pub(crate) fn check(&self, largest: f32) -> Result<()> {
+        check::point("position", self.position)?;
+        check::that(self.angle.is_finite(), "angle", self.angle, "finite")?;
+        let scale = self.scale;
+        check::that(scale > 0.0 && scale.is_finite(), "scale", scale, "positive and finite")?;
+        check::coordinate("size of the scaled shape", largest * scale)
+    }
+}
+
+impl Default for Pose {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+/// A displacement and a turn about the body's position, both uniform over t = 0..1.
+///
+/// ```
+/// let motion = graze2d::Motion::new([2.0, 0.0]).turning(0.02);
+/// assert_eq!(motion.turn(), 0.02);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[must_use]
+pub struct Motion {
+    pub(crate) displacement: Vec2,
+    pub(crate) turn: f32,
+}
+
+impl Motion {
+    /// Standing still.
+    pub const NONE: Self = Self { displacement: Vec2::ZERO, turn: 0.0 };
+
+    /// A straight move.
+    #[inline]
+    pub fn new(displacement: impl Into<[f32; 2]>) -> Self {
+        Self { displacement: displacement.into().into(), turn: 0.0 }
+    }
+
+    /// Sets the signed turn, in radians. It may exceed a full circle, up to [`limits::TURN`].
+    #[inline]
+    pub fn turning(self, turn: f32) -> Self {
+        Self { turn, ..self }
+    }
+
+    /// How far the position moves.
+    #[inline]
+    pub fn displacement(&self) -> Vec2 {
+        self.displacement
+    }
+
+    /// The turn, in radians.
+    #[inline]
+    pub fn turn(&self) -> f32 {
+        self.turn
+    }
+
+    #[inline]
+    pub(crate) fn checked(self) -> Result<Self> {
+        check::point("move", self.displacement)?;
+        let expected = "finite and at most 64π in magnitude";
+        check::that(self.turn.abs() <= limits::TURN, "turn in one motion", self.turn, expected)?;
+        Ok(self)
+    }
+}
+
+macro_rules! from_point {
+    ($($target:ty: $point:ty),*) => {$(
+        impl From<$point> for $target {
+            #[inline]
+            fn from(point: $point) -> Self {
+                Self::new(point)
+            }
+        }
+    )*};
+}
+
+from_point!(Pose: [f32; 2], Pose: Vec2, Motion: [f32; 2], Motion: Vec2);
+
+/// A pose without its cached sine and cosine, which stored data could contradict.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct StoredPose {
+    position: Vec2,
+    angle: f32,
+    scale: f32,
+    flip: bool,
+}
+
+#[cfg(feature = "serde")]
+impl From<StoredPose> for Pose {
+    fn from(StoredPose { position, angle, scale, flip }: StoredPose) -> Self {
+        Self::new(position).with_angle(angle).with_scale(scale).with_flip(flip)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl From<Pose> for StoredPose {
+    fn from(Pose { position, angle, scale, flip, .. }: Pose) -> Self {
+        Self { position, angle, scale, flip }
+    }
+}

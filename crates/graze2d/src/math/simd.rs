@@ -1,0 +1,99 @@
+//! The choice of vector instructions.
+//!
+//! Vector code always works on eight lanes with plain IEEE operations, so every level gives the
+//! same bits. Functions that take a `simd` token must be `#[inline(always)]`, or they are compiled
+//! without the level's instructions.
+
+use fearless_simd::{Level, Simd, SimdFrom, f32x8};
+
+pub const LANES: usize = 8;
+
+/// One value for each lane.
+pub type Lanes = [f32; LANES];
+
+/// Runs the expression with `simd` bound to the best level that this machine has.
+macro_rules! vectorized {
+    ($simd:pat => $body:expr) => {
+        fearless_simd::dispatch!($crate::math::simd::level(), $simd => $body)
+    };
+}
+pub(crate) use vectorized;
+
+#[inline(always)]
+pub fn level() -> Level {
+    #[cfg(feature = "simd-levels")]
+    if let Some(level) = levels::forced() {
+        return level;
+    }
+    detected()
+}
+
+#[inline(always)]
+fn detected() -> Level {
+    Level::try_detect().unwrap_or(Level::baseline())
+}
+
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
+    f32x8::simd_from(simd, *lanes)
+}
+
+#[inline(always)]
+pub fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
+    f32x8::simd_from(simd, value)
+}
+
+/// The positions of the set bits of a lane mask, lowest first.
+#[inline(always)]
+pub fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % LANES);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
+
+/// Forces a vector level on the whole process, so that tests can hold each to the scalar result.
+#[cfg(feature = "simd-levels")]
+pub mod levels {
+    use alloc::vec::Vec;
+    use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    use fearless_simd::Level;
+
+    const NAMES: [&str; 5] = ["scalar", "sse2", "sse4.2", "avx2", "best"];
+    static FORCED: AtomicUsize = AtomicUsize::new(NAMES.len() - 1);
+
+    #[inline]
+    fn by_index(index: usize) -> Option<Level> {
+        let best = super::detected();
+        match index {
+            0 => Some(Level::fallback()),
+            #[cfg(target_arch = "x86_64")]
+            1 => best.as_sse2().map(Level::Sse2),
+            #[cfg(target_arch = "x86_64")]
+            2 => best.as_sse4_2().map(Level::Sse4_2),
+            #[cfg(target_arch = "x86_64")]
+            3 => best.as_avx2().map(Level::Avx2),
+            4 => Some(best),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn forced() -> Option<Level> {
+        by_index(FORCED.load(Relaxed))
+    }
+
+    /// The levels that this machine can run, from `"scalar"` to `"best"`.
+    pub fn available() -> Vec<&'static str> {
+        (0..NAMES.len()).filter(|&index| by_index(index).is_some()).map(|i| NAMES[i]).collect()
+    }
+
+    /// Uses the level of this name from now on.
+    ///
+    /// # Panics
+    /// If no level has that name.
+    pub fn force(name: &str) {
+        FORCED.store(NAMES.iter().position(|&known| known == name).expect("a level"), Relaxed);
+    }
+}

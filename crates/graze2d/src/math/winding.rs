@@ -1,0 +1,71 @@
+use super::check;
+use crate::error::Result;
+use core::cmp::Ordering;
+
+/// How a ring lies around a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Winding {
+    /// The point is on the ring.
+    OnRing,
+    /// The ring goes round the point this many times: 0 outside, and positive for a ring that
+    /// turns from +x towards +y.
+    Turns(i32),
+}
+
+/// The winding number of a closed `ring` about `point`, exactly, by the quadrant method.
+///
+/// The walk adds 1 for each quadrant boundary that it crosses one way and subtracts 1 for the
+/// other; a diagonal jump counts 2, signed by the side on which the edge passes the point. The
+/// total is four times the winding number. The ring may cross itself.
+///
+/// ```
+/// use graze2d::{Winding, winding_number};
+///
+/// let square = [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [0.0, 4.0]];
+/// assert_eq!(winding_number(&square, [1.0, 1.0])?, Winding::Turns(1));
+/// assert_eq!(winding_number(&square, [4.0, 1.0])?, Winding::OnRing);
+/// assert_eq!(winding_number(&square, [5.0, 1.0])?, Winding::Turns(0));
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+///
+/// # Errors
+/// If a coordinate is not finite or is past the limit.
+pub fn winding_number(ring: &[[f32; 2]], point: impl Into<[f32; 2]>) -> Result<Winding> {
+    let point = check::point("point", point)?;
+    ring.iter().try_for_each(|&vertex| check::point("ring's vertex", vertex).map(drop))?;
+    Ok(quadrant_winding(ring, point.into()))
+}
+
+pub(crate) fn quadrant_winding(ring: &[[f32; 2]], point: [f32; 2]) -> Winding {
+    // Each quadrant owns the half axis at which it starts, so an edge through the point always
+    // jumps diagonally.
+    let quadrant = |[x, y]: [f32; 2]| -> i64 {
+        let [px, py] = point;
+        let lower = y < py || (y == py && x < px);
+        2 * i64::from(lower) + i64::from(if lower { x >= px } else { x <= px })
+    };
+    let Some(mut from) = ring.last().copied() else { return Winding::Turns(0) };
+    let (mut was, mut total) = (quadrant(from), 0);
+    for &to in ring {
+        if to == point {
+            return Winding::OnRing;
+        }
+        let now = quadrant(to);
+        total += match (now - was) & 3 {
+            2 => match orientation(from, to, point) {
+                Ordering::Equal => return Winding::OnRing,
+                side => 2 * side as i64,
+            },
+            3 => -1,
+            step => step,
+        };
+        (from, was) = (to, now);
+    }
+    Winding::Turns((total / 4) as i32)
+}
+
+/// The exact side of the line from `a` to `b` on which `c` lies; `Greater` is the left.
+pub(crate) fn orientation(a: [f32; 2], b: [f32; 2], c: [f32; 2]) -> Ordering {
+    let coord = |[x, y]: [f32; 2]| robust::Coord { x, y };
+    robust::orient2d(coord(a), coord(b), coord(c)).partial_cmp(&0.0).unwrap_or(Ordering::Equal)
+}

@@ -1,0 +1,145 @@
+//! The one form in which every shape is queried: edges with a radius, optionally filled.
+
+use super::part::PartKey;
+use super::tree::{Node, Tree};
+use crate::math::simd::{LANES, Lanes};
+use crate::math::{Circle, Rect, Vec2};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// Up to eight consecutive edges of one ring or line, one array per coordinate.
+///
+/// Every vertex starts exactly one edge, so a line ends with an edge of no length and a circle is
+/// only that. Spare lanes hold edges of no length at the last point.
+#[derive(Clone, Default)]
+pub struct Block {
+    pub ax: Lanes,
+    pub ay: Lanes,
+    pub bx: Lanes,
+    pub by: Lanes,
+    /// One over each squared length; 0 for an edge too short for that to be finite.
+    pub inverse: Lanes,
+    pub len: usize,
+}
+
+impl Block {
+    #[inline]
+    pub fn start(&self, lane: usize) -> Vec2 {
+        Vec2::new(self.ax[lane], self.ay[lane])
+    }
+
+    #[inline]
+    pub fn end(&self, lane: usize) -> Vec2 {
+        Vec2::new(self.bx[lane], self.by[lane])
+    }
+}
+
+/// What an edge needs to know of its neighbours.
+#[derive(Clone, Copy, Default)]
+pub struct Joint {
+    /// The vertex before the edge's start; the start itself if there is none.
+    pub before: Vec2,
+    /// The unit vectors that bisect the solid at the start and at the end; zero on a line, and
+    /// where rings touch.
+    pub inward: [Vec2; 2],
+}
+
+/// One part. A filled part's rings have the solid on their left.
+#[derive(Clone)]
+pub struct Piece {
+    pub blocks: Range<usize>,
+    pub root: u32,
+    /// Around the edges, without the radius.
+    pub core: Rect,
+    pub radius: f32,
+    pub filled: bool,
+    /// Whether the part is a single vertex.
+    pub is_disc: bool,
+    pub sensor: bool,
+    pub layers: u32,
+    pub mask: u32,
+    /// A unit vector, or zero.
+    pub one_way: Vec2,
+    pub key: PartKey,
+}
+
+/// The shapes that have faster routines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    #[default]
+    Empty,
+    /// One circle about the origin.
+    Ball,
+    /// Only circles.
+    Discs,
+    /// One rectangle with no radius.
+    Box,
+    /// One convex polygon with no radius, of at most [`CONVEX_BLOCKS`] blocks.
+    Convex,
+    General,
+}
+
+pub const CONVEX_BLOCKS: usize = 4;
+
+#[derive(Clone, Default)]
+pub struct Mesh {
+    pub form: Form,
+    /// Whether every part is solid both ways and on every layer, with a full mask.
+    pub plain: bool,
+    /// The largest magnitude of a coordinate or radius.
+    pub largest: f32,
+    /// The distance from the origin to the farthest point, rounded up.
+    pub reach: f32,
+    pub enclosing: Circle,
+    pub about_centroid: Circle,
+    pub pieces: Vec<Piece>,
+    pub blocks: Vec<Block>,
+    /// One for each lane of each block.
+    pub joints: Vec<Joint>,
+    pub nodes: Vec<Node>,
+    /// The tree over the pieces, whose boxes include their radii.
+    pub root: u32,
+    /// Circles with the same convex hull as the shape.
+    pub hull: Vec<Circle>,
+    /// Holds the whole shape, and is worth testing only when the shape is long and thin.
+    pub spine: Option<Spine>,
+    pub edges: usize,
+    /// A hash of all that affects a query.
+    pub fingerprint: u64,
+}
+
+/// A capsule.
+#[derive(Clone, Copy)]
+pub struct Spine {
+    pub ends: [Vec2; 2],
+    pub radius: f32,
+}
+
+impl Mesh {
+    /// `None` for a shape with no parts.
+    #[inline]
+    pub fn part_tree(&self) -> Option<Tree<'_>> {
+        (!self.pieces.is_empty()).then(|| Tree::new(&self.nodes, self.root))
+    }
+
+    #[inline]
+    pub fn block_tree(&self, piece: &Piece) -> Tree<'_> {
+        Tree::new(&self.nodes, piece.root)
+    }
+
+    #[inline]
+    pub fn blocks_of(&self, piece: &Piece) -> &[Block] {
+        &self.blocks[piece.blocks.clone()]
+    }
+
+    #[inline]
+    pub fn joint(&self, block: usize, lane: usize) -> &Joint {
+        &self.joints[block * LANES + lane]
+    }
+
+    /// The start and end of each edge of a piece.
+    pub fn edges_of(&self, piece: &Piece) -> impl Iterator<Item = (Vec2, Vec2)> {
+        let blocks = self.blocks_of(piece).iter();
+        blocks.flat_map(|block| (0..block.len).map(|lane| (block.start(lane), block.end(lane))))
+    }
+}

@@ -1,0 +1,243 @@
+//! Shapes: how they are described, checked and laid out for queries.
+
+mod build;
+mod curves;
+mod extent;
+mod mesh;
+mod part;
+mod posed;
+mod rings;
+mod tree;
+
+pub use part::{Geometry, Part, PartKey};
+pub use posed::Posed;
+
+pub(crate) use mesh::{Block, CONVEX_BLOCKS, Form, Mesh, Piece};
+pub(crate) use tree::{Branch, Tree};
+
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::math::{Circle, Ordered, Pose, Rect, Vec2, check};
+use alloc::{borrow::ToOwned, boxed::Box, sync::Arc, vec::Vec};
+use core::fmt;
+use once_cell::race::OnceBox;
+
+/// A solid, closed set of points: the union of its [`Part`]s.
+///
+/// A shape is checked once, never changes and is shared, so a clone costs a reference count.
+///
+/// ```
+/// use graze2d::{Part, Shape};
+///
+/// let ship = Shape::new([
+///     Part::circle([0.0, 0.0], 8.0).named("hull"),
+///     Part::circle([-6.0, 6.0], 3.0).named("left engine"),
+///     Part::circle([6.0, 6.0], 3.0).named("right engine"),
+/// ])?;
+/// assert_eq!(ship.part_index("left engine"), Some(1));
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Shape(Arc<Data>);
+
+#[derive(Clone, Default)]
+struct Data {
+    mesh: Mesh,
+    parts: Vec<Part>,
+}
+
+impl Shape {
+    /// The union of `parts`. With none, the shape is valid and hits nothing.
+    ///
+    /// # Errors
+    /// [`Error::Part`] names the first bad part and the place; or there are too many edges.
+    pub fn new(parts: impl IntoIterator<Item = Part>) -> Result<Self> {
+        let parts: Vec<Part> = parts.into_iter().take(limits::EDGES + 1).collect();
+        let mut mesh = Mesh::default();
+        // Most shapes are one small part, and a growing vector would start with room for four.
+        mesh.pieces.reserve_exact(parts.len());
+        mesh.blocks.reserve_exact(parts.len());
+        mesh.rebuild(&parts)?;
+        Ok(Self(Arc::new(Data { mesh, parts })))
+    }
+
+    /// The shape at `pose`, which may be just a position.
+    ///
+    /// # Errors
+    /// If a number in the pose is not finite, the scale is not positive, or a limit is passed.
+    #[inline]
+    pub fn at(&self, pose: impl Into<Pose>) -> Result<Posed<'_>> {
+        let pose = pose.into();
+        pose.check(self.mesh().largest)?;
+        Ok(Posed { shape: self, pose, one_way: Vec2::ZERO })
+    }
+
+    /// The parts, as they were given. Results refer to them by their index here.
+    pub fn parts(&self) -> &[Part] {
+        &self.0.parts
+    }
+
+    /// The index of the first part with this name.
+    pub fn part_index(&self, name: &str) -> Option<usize> {
+        self.parts().iter().position(|part| part.name() == Some(name))
+    }
+
+    /// The number of edges. A circle counts as one.
+    pub fn edge_count(&self) -> usize {
+        self.mesh().edges
+    }
+
+    /// The least upright rectangle around the shape; `None` if it has no parts.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.mesh().part_tree().map(|tree| *tree.bounds())
+    }
+
+    /// The distance from the shape's origin to its farthest point.
+    pub fn reach(&self) -> f32 {
+        self.mesh().reach
+    }
+
+    /// The smallest circle around the shape; `None` if it has no parts.
+    pub fn enclosing_circle(&self) -> Option<Circle> {
+        self.bounds().map(|_| self.mesh().enclosing)
+    }
+
+    /// The smallest circle around the shape that is centred on its centroid; `None` if it has no
+    /// parts. Where parts overlap, the centroid counts the area of each.
+    pub fn centroid_circle(&self) -> Option<Circle> {
+        self.bounds().map(|_| self.mesh().about_centroid)
+    }
+
+    /// The shape rebuilt with a scale of its own on each axis; a negative one mirrors.
+    ///
+    /// Unless the two magnitudes are equal, round parts become polygons that stay within
+    /// `tolerance` of the true curve (at most 4,096 edges each). Every part keeps its index; a
+    /// rounded rectangle, polygon or polyline also adds a part of the same name for each edge.
+    ///
+    /// ```
+    /// use graze2d::{Part, Shape};
+    ///
+    /// let ellipse = Shape::new([Part::circle([0.0, 0.0], 5.0)])?.stretched([2.0, 1.0], 0.01)?;
+    /// assert!((ellipse.reach() - 10.0).abs() < 0.01);
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a scale is zero, the tolerance is not positive, or the result is not a valid shape.
+    pub fn stretched(&self, scale: impl Into<[f32; 2]>, tolerance: f32) -> Result<Self> {
+        let scale = scale.into();
+        for value in scale {
+            check::that(value != 0.0 && value.is_finite(), "scale", value, "finite and not zero")?;
+        }
+        check::positive("tolerance", tolerance)?;
+        let Data { parts, mesh } = &*self.0;
+        let parts = curves::stretch(parts, mesh, scale.into(), tolerance.into(), limits::EDGES);
+        Self::new(parts.ok_or(Error::TooManyEdges)?)
+    }
+
+    #[inline]
+    pub(crate) fn mesh(&self) -> &Mesh {
+        &self.0.mesh
+    }
+
+    /// An address that clones share.
+    #[inline]
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+
+    /// The least rectangle around the posed shape, relative to its position, to within 2e-7 of
+    /// its reach; empty if it has no parts.
+    #[inline]
+    pub(crate) fn extent(&self, pose: &Pose) -> Rect {
+        let (x, scale) = (pose.heading * pose.scale, pose.scale);
+        let y = Vec2::new(-x.y, x.x);
+        let x = if pose.flip { -x } else { x };
+        // The two maxima and the two negated minima, which fit one vector.
+        let (along_x, along_y) = ([x.x, x.y, -x.x, -x.y], [y.x, y.y, -y.x, -y.y]);
+        let mut far = [f32::NEG_INFINITY; 4];
+        for Circle { center, radius } in &self.mesh().hull {
+            far = core::array::from_fn(|side| {
+                let reach = along_x[side] * center.x + along_y[side] * center.y + radius * scale;
+                far[side].at_least(reach)
+            });
+        }
+        Rect::new([-far[2], -far[3]], [far[0], far[1]])
+    }
+
+    /// Replaces the points and radius of a capsule or polyline part, in place unless the shape is
+    /// shared. `check` is given the largest new coordinate, and may refuse.
+    pub(crate) fn reshape_line(
+        &mut self,
+        part: usize,
+        points: &[[f32; 2]],
+        radius: f32,
+        check: impl FnOnce(f32) -> Result<()>,
+    ) -> Result<()> {
+        let old = &self.parts().get(part).ok_or(Error::NoSuchPart(part))?.geometry;
+        if !matches!(old, Geometry::Capsule { .. } | Geometry::Polyline { .. }) {
+            return Err(Error::Unsupported("only a capsule or a polyline can be reshaped"));
+        }
+        build::check_numbers(points.iter().copied(), radius).map_err(build::blame(part))?;
+        let others = self.edge_count() - build::line_edges(old.points());
+        if others + build::line_edges(points.iter().copied()) > limits::EDGES {
+            return Err(Error::TooManyEdges);
+        }
+        check(
+            points.iter().flatten().fold(radius, |largest, value| largest.at_least(value.abs())),
+        )?;
+
+        let Data { parts, mesh } = Arc::make_mut(&mut self.0);
+        match (&mut parts[part].geometry, points) {
+            (Geometry::Polyline { points: old }, _) => points.clone_into(old),
+            (geometry, &[a, b]) => *geometry = Geometry::Capsule { a, b },
+            (geometry, _) => *geometry = Geometry::Polyline { points: points.to_vec() },
+        }
+        parts[part].radius = radius;
+        mesh.rebuild(parts)
+    }
+
+    /// The circle of radius 1 about the origin. Scaled, it is any point, ray or bullet.
+    #[inline]
+    pub(crate) fn unit_ball() -> &'static Self {
+        static BALL: OnceBox<Shape> = OnceBox::new();
+        BALL.get_or_init(|| Self::constant(Part::circle([0.0; 2], 1.0)))
+    }
+
+    /// The square from (0, 0) to (1, 1). Stretched, it is any rectangle.
+    pub(crate) fn unit_square() -> &'static Self {
+        static SQUARE: OnceBox<Shape> = OnceBox::new();
+        SQUARE.get_or_init(|| Self::constant(Part::rect([0.0; 2], [1.0; 2])))
+    }
+
+    fn constant(part: Part) -> Box<Self> {
+        Box::new(Self::new([part]).unwrap_or_default())
+    }
+}
+
+impl PartialEq for Shape {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity() || self.parts() == other.parts()
+    }
+}
+
+impl fmt::Debug for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Shape").field(&self.parts()).finish()
+    }
+}
+
+/// Stored as its list of parts, and checked again when read.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Shape {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> core::result::Result<S::Ok, S::Error> {
+        self.parts().serialize(to)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Shape {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> core::result::Result<Self, D::Error> {
+        Self::new(Vec::deserialize(from)?).map_err(serde::de::Error::custom)
+    }
+}

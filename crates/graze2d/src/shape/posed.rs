@@ -1,0 +1,60 @@
+use super::{Shape, curves};
+use crate::error::Result;
+use crate::math::{Circle, Ordered, Pose, Rect, Vec2, check, round_up};
+
+/// A shape at a checked pose, made by [`Shape::at`]. Every query about two shapes takes these.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Posed<'a> {
+    pub(crate) shape: &'a Shape,
+    pub(crate) pose: Pose,
+    /// A unit vector in the shape's frame, or zero.
+    pub(crate) one_way: Vec2,
+}
+
+impl<'a> Posed<'a> {
+    /// The shape.
+    pub fn shape(&self) -> &'a Shape {
+        self.shape
+    }
+
+    /// The pose.
+    pub fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    /// Makes the shape block only on surfaces that face along `direction`, in the shape's frame.
+    /// A part's own direction takes precedence.
+    ///
+    /// # Errors
+    /// If the direction is zero or not finite.
+    pub fn one_way(self, direction: impl Into<[f32; 2]>) -> Result<Self> {
+        Ok(Self { one_way: check::direction("one-way direction", direction)?, ..self })
+    }
+
+    /// The least upright rectangle around the shape; `None` if it has no parts.
+    pub fn bounds(&self) -> Option<Rect> {
+        let Rect { min, max } = self.shape.extent(&self.pose);
+        let at = self.pose.position;
+        (!self.shape.parts().is_empty()).then(|| Rect::new(at + min, at + max))
+    }
+
+    /// The smallest circle around the shape; `None` if it has no parts.
+    pub fn bounding_circle(&self) -> Option<Circle> {
+        self.shape.enclosing_circle().map(|Circle { center, radius }| Circle {
+            center: self.pose.to_world(center),
+            radius: round_up(f64::from(radius) * f64::from(self.pose.scale)),
+        })
+    }
+
+    /// Calls `segment` with the part and the two ends of each line of the outline, in world
+    /// space, for debug drawing. Curves are followed to within `tolerance`, using at most 4,096
+    /// lines a circle. A point has no lines.
+    pub fn outline(&self, tolerance: f32, mut segment: impl FnMut(usize, Vec2, Vec2)) {
+        let frame = self.pose.affine(self.pose.position.wide());
+        let tolerance = f64::from(tolerance.at_least(0.0)) / f64::from(self.pose.scale);
+        curves::outline(self.shape.mesh(), tolerance, |part, from, to| {
+            segment(part, frame.point(from).narrow(), frame.point(to).narrow());
+        });
+    }
+}
