@@ -1,0 +1,185 @@
+//! Aseprite's own files, after `docs/ase-file-specs.md` in its repository.
+//!
+//! The format is read here and not by a crate, so that every count in a file is held to the
+//! memory limit, and so that tilemap layers are painted.
+
+mod bytes;
+mod chunks;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use flate2::read::ZlibDecoder;
+
+use self::chunks::{Cel, Content, File, Palette};
+use super::picture::{Piece, Sheet, check_size, multiply};
+use super::{Art, Image, Sprite, numbered, slices};
+use crate::import::{Affine, Import};
+use crate::{Error, Result};
+
+pub(super) fn has_magic(bytes: &[u8]) -> bool {
+    bytes.get(4..6) == Some(&0xA5E0_u16.to_le_bytes())
+}
+
+pub(super) fn read(path: &Path, bytes: &[u8], import: &mut Import) -> Result<Art> {
+    let file = File::parse(bytes)?;
+    check_size(file.size, import)?;
+    let opacities = opacities(&file, import)?;
+    let mut painter = Painter { file: &file, cels: BTreeMap::new(), tilesets: BTreeMap::new() };
+
+    let mut art = Art::default();
+    for (index, frame) in file.frames.iter().enumerate() {
+        let mut cels: Vec<_> = frame.cels.iter().collect();
+        cels.sort_by_key(|&(&layer, cel)| (layer as i32 + i32::from(cel.z_index), cel.z_index));
+        let mut pieces = Vec::new();
+        for (&layer, cel) in cels {
+            let Some(&Some(opacity)) = opacities.get(layer) else { continue };
+            let place = || format!("frame {index}: layer {:?}", file.layers[layer].name);
+            let own =
+                painter.pieces(index, layer, cel, import).map_err(|error| error.at(place()))?;
+            let shift = Affine::shift(cel.at.map(f64::from));
+            let opacity = multiply(opacity, cel.opacity);
+            pieces.extend(own.into_iter().map(|piece| Piece {
+                place: piece.place.then(&shift),
+                opacity,
+                ..piece
+            }));
+        }
+        let name = numbered(path, index, file.frames.len());
+        let mut sprite =
+            Sprite::new(path, name, file.size, None, import)?.with_pieces(pieces, import)?;
+        sprite.picture.is_layered = true;
+        sprite.frame.duration = Some(frame.duration.into());
+        art.sprites.push(sprite);
+    }
+    slices::apply(&file.slices, &mut art.sprites, import)?;
+    for tag in file.tags {
+        art.animations.extend(tag.animation(art.sprites.len(), import)?);
+    }
+    Ok(art)
+}
+
+/// The opacity of each layer that is to be painted. Without a choice of layers, those are the ones
+/// that Aseprite would export. A chosen layer counts even if hidden, as a hitbox layer often is.
+fn opacities(file: &File, import: &mut Import) -> Result<Vec<Option<u8>>> {
+    let everything = import.options.layers.is_empty().then_some(255);
+    let mut groups: Vec<(String, Option<u8>)> = Vec::new();
+    let mut opacities = Vec::new();
+    for layer in &file.layers {
+        groups.truncate(layer.depth);
+        let (path, inherited) = match groups.last() {
+            Some((group, opacity)) => (format!("{group}/{}", layer.name), *opacity),
+            None => (layer.name.clone(), everything),
+        };
+        import.spend(path.len(), 2)?;
+        let opacity = match import.names_layer(&layer.name, &path) {
+            true => Some(255),
+            false => inherited
+                .filter(|_| layer.is_visible && !layer.is_reference)
+                .map(|group| multiply(group, layer.opacity)),
+        };
+        groups.push((path, opacity));
+        opacities.push(opacity);
+    }
+    Ok(opacities)
+}
+
+/// Unpacks each cel and tileset once, however many frames link to it.
+struct Painter<'a> {
+    file: &'a File<'a>,
+    cels: BTreeMap<(usize, usize), Vec<Piece>>,
+    tilesets: BTreeMap<u32, Arc<Sheet>>,
+}
+
+impl Painter<'_> {
+    /// A cel's pieces, relative to its own corner.
+    fn pieces(
+        &mut self,
+        frame: usize,
+        layer: usize,
+        cel: &Cel,
+        import: &mut Import,
+    ) -> Result<Vec<Piece>> {
+        let palette = &self.file.frames[frame].palette;
+        let pieces = match cel.content {
+            Content::Link { frame } => {
+                self.cels.get(&(frame, layer)).cloned().ok_or_else(|| {
+                    Error::new(format!("it links to frame {frame}, which is not an earlier cel"))
+                })?
+            }
+            Content::Pixels { size, data, is_packed } => {
+                let is_background = self.file.layers[layer].is_background;
+                let sheet = self.unpack(size, data, is_packed, palette, is_background, import)?;
+                vec![Piece::new(&sheet, [0, 0], size)]
+            }
+            Content::Tiles { size: [width, height], bytes_per_tile, masks, data } => {
+                let (sheet, tile_size) = self.tileset(layer, palette, import)?;
+                let count = u64::from(width) * u64::from(height);
+                import.spend(count, size_of::<Piece>())?;
+                let tiles = import.unpack(ZlibDecoder::new(data), count * bytes_per_tile as u64)?;
+                let extent = tile_size.map(f64::from);
+                let pieces = (0..).zip(tiles.chunks(bytes_per_tile)).filter_map(|(cell, bytes)| {
+                    let tile = bytes.iter().rfold(0, |tile, &byte| tile << 8 | u32::from(byte));
+                    let top = (tile & masks[0]).checked_mul(tile_size[1])?;
+                    let flips =
+                        Affine::flips(extent, [1, 2, 3].map(|flip| tile & masks[flip] != 0));
+                    let at =
+                        [f64::from(cell % width) * extent[0], f64::from(cell / width) * extent[1]];
+                    let place = flips.then(&Affine::shift(at));
+                    Some(Piece { place, ..Piece::new(&sheet, [0, top], tile_size) })
+                });
+                pieces.collect()
+            }
+        };
+        import.spend(pieces.len(), 2 * size_of::<Piece>())?;
+        self.cels.insert((frame, layer), pieces.clone());
+        Ok(pieces)
+    }
+
+    /// A layer's tiles, and the size of each.
+    fn tileset(
+        &mut self,
+        layer: usize,
+        palette: &Palette,
+        import: &mut Import,
+    ) -> Result<(Arc<Sheet>, [u32; 2])> {
+        let id = self.file.layers[layer].tileset;
+        let found = id.and_then(|id| Some((id, self.file.tilesets.get(&id)?)));
+        let Some((id, &chunks::Tileset { tile_size, count, data: Some(data) })) = found else {
+            return Err(Error::new("its tileset is not in this file"));
+        };
+        if !self.tilesets.contains_key(&id) {
+            let size = [tile_size[0], tile_size[1].saturating_mul(count)];
+            self.tilesets.insert(id, self.unpack(size, data, true, palette, false, import)?);
+        }
+        Ok((self.tilesets[&id].clone(), tile_size))
+    }
+
+    fn unpack(
+        &self,
+        size: [u32; 2],
+        data: &[u8],
+        is_packed: bool,
+        palette: &Palette,
+        is_background: bool,
+        import: &mut Import,
+    ) -> Result<Arc<Sheet>> {
+        let (pixels, depth) = (u64::from(size[0]) * u64::from(size[1]), self.file.bytes_per_pixel);
+        import.spend(pixels, 4 - depth)?;
+        let bytes = match is_packed {
+            true => import.unpack(ZlibDecoder::new(data), pixels * depth as u64)?,
+            false => import.unpack(data, pixels * depth as u64)?,
+        };
+        let colour = |&index: &u8| match index == self.file.clear_index && !is_background {
+            true => [0; 4],
+            false => palette[usize::from(index)],
+        };
+        let rgba = match depth {
+            1 => bytes.iter().flat_map(colour).collect(),
+            2 => bytes.as_chunks().0.iter().flat_map(|&[v, alpha]| [v, v, v, alpha]).collect(),
+            _ => bytes,
+        };
+        Ok(Sheet::ready(Image { size, rgba }))
+    }
+}

@@ -1,0 +1,170 @@
+//! Image files, through the `image` crate, with sizes checked before any pixel is decoded.
+
+use std::fmt;
+use std::io::Cursor;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
+use image::{
+    AnimationDecoder, Frames, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits,
+};
+
+use super::Image;
+use super::picture::{Sheet, check_size};
+use crate::import::{self, Import};
+use crate::{Error, Result};
+
+/// The format by the file's first bytes, whatever its name says. Only TGA has no signature.
+pub(super) fn format(path: &Path, bytes: &[u8]) -> Option<ImageFormat> {
+    let guess = image::guess_format(bytes).ok();
+    // An uncompressed TGA starts like an icon or a cursor.
+    let is_tga = import::extension(path) == "tga" && !guess.is_some_and(|f| f.reading_enabled());
+    if is_tga { Some(ImageFormat::Tga) } else { guess }
+}
+
+/// An image file that has not been decoded.
+pub(super) struct Encoded {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    format: ImageFormat,
+    memory_limit: u64,
+    /// A colour to make clear.
+    pub key: Option<[u8; 3]>,
+}
+
+impl fmt::Debug for Encoded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(f)
+    }
+}
+
+impl Encoded {
+    pub fn new(path: &Path, bytes: Vec<u8>, format: ImageFormat, import: &Import) -> Self {
+        let memory_limit = import.options.memory_limit;
+        Self { path: path.into(), bytes, format, memory_limit, key: None }
+    }
+
+    /// Opens an image that another file links to.
+    pub fn open(path: &Path, import: &mut Import) -> Result<Self> {
+        let bytes = import.open(path)?;
+        import.spend(bytes.len(), 1)?;
+        let unknown = || Error::new("not a PNG, GIF, BMP, WebP or TGA image").in_file(path);
+        let format = format(path, &bytes).ok_or_else(unknown)?;
+        Ok(Self::new(path, bytes, format, import))
+    }
+
+    /// Reads only the header.
+    pub fn into_sheet(self, import: &mut Import) -> Result<Arc<Sheet>> {
+        let size = self.size(import)?;
+        import.spend(size[0] * size[1], 4)?;
+        Ok(Sheet::lazy(size, self))
+    }
+
+    /// Every page of an animated image with its duration in milliseconds, or a still one alone.
+    pub fn into_pages(self, import: &mut Import) -> Result<Vec<(Arc<Sheet>, Option<u32>)>> {
+        let size = self.size(import)?;
+        let Some(mut frames) = self.guard(|| self.animation())? else {
+            return Ok(vec![(self.into_sheet(import)?, None)]);
+        };
+        let mut pages = Vec::new();
+        while let Some(frame) = self.guard(|| frames.next().transpose())? {
+            import.spend(size[0] * size[1] + 64, 4)?;
+            let (numerator, denominator) = frame.delay().numer_denom_ms();
+            let duration = (f64::from(numerator) / f64::from(denominator)).round() as u32;
+            let image = self.finish(frame.into_buffer(), size)?;
+            pages.push((Sheet::ready(image), Some(duration).filter(|&duration| duration > 0)));
+        }
+        match &mut pages[..] {
+            [] => return Err(Error::new("the image has no frames")),
+            [(_, duration)] => *duration = None,
+            _ => {}
+        }
+        Ok(pages)
+    }
+
+    pub fn decode(&self, size: [u32; 2]) -> Result<Image> {
+        let image = self.guard(|| self.reader(size).decode())?;
+        self.finish(image.into_rgba8(), size)
+    }
+
+    fn size(&self, import: &Import) -> Result<[u32; 2]> {
+        let size = match self.bytes.get(12..24).map(|header| header.as_chunks().0) {
+            // The PNG decoder refuses an absurd size without saying what it is.
+            Some([[b'I', b'H', b'D', b'R'], width, height]) if self.format == ImageFormat::Png => {
+                [*width, *height].map(u32::from_be_bytes)
+            }
+            _ => self.guard(|| self.reader([0, 0]).into_dimensions())?.into(),
+        };
+        check_size(size, import).map_err(|error| error.in_file(&self.path))?;
+        if size.contains(&0) {
+            return Err(Error::new("the image has no pixels").in_file(&self.path));
+        }
+        Ok(size)
+    }
+
+    /// Room for a few copies of the image at the deepest colour, and for its metadata.
+    fn limits(&self, [width, height]: [u32; 2]) -> Limits {
+        let mut limits = Limits::no_limits();
+        let metadata = self.memory_limit.min(64 << 20);
+        limits.max_alloc = Some(u64::from(width) * u64::from(height) * 24 + metadata);
+        limits
+    }
+
+    fn reader(&self, size: [u32; 2]) -> ImageReader<Cursor<&[u8]>> {
+        let mut reader = ImageReader::with_format(Cursor::new(&self.bytes[..]), self.format);
+        reader.limits(self.limits(size));
+        reader
+    }
+
+    fn animation(&self) -> ImageResult<Option<Frames<'_>>> {
+        let bytes = Cursor::new(&self.bytes[..]);
+        if !matches!(self.format, ImageFormat::Gif | ImageFormat::Png | ImageFormat::WebP) {
+            return Ok(None);
+        }
+        let limits = self.limits(self.reader([0, 0]).into_dimensions()?.into());
+        Ok(match self.format {
+            ImageFormat::Gif => {
+                let mut gif = GifDecoder::new(bytes)?;
+                gif.set_limits(limits)?;
+                Some(gif.into_frames())
+            }
+            ImageFormat::Png => {
+                let png = PngDecoder::with_limits(bytes, limits)?;
+                if png.is_apng()? { Some(png.apng()?.into_frames()) } else { None }
+            }
+            _ => Some(WebPDecoder::new(bytes)?)
+                .filter(WebPDecoder::has_animation)
+                .map(AnimationDecoder::into_frames),
+        })
+    }
+
+    fn finish(&self, pixels: image::RgbaImage, size: [u32; 2]) -> Result<Image> {
+        if pixels.dimensions() != size.into() {
+            return Err(
+                Error::new("the image is not the size that it declares").in_file(&self.path)
+            );
+        }
+        let mut rgba = pixels.into_raw();
+        if let Some(key) = self.key {
+            let pixels = rgba.as_chunks_mut::<4>().0.iter_mut();
+            pixels.filter(|pixel| pixel[..3] == key).for_each(|pixel| pixel[3] = 0);
+        }
+        Ok(Image { size, rgba })
+    }
+
+    /// Runs a decoder, and turns its errors and even a panic into an error that names the file.
+    fn guard<T>(&self, decode: impl FnOnce() -> ImageResult<T>) -> Result<T> {
+        let format = format!("{:?}", self.format).to_uppercase();
+        let cause = match catch_unwind(AssertUnwindSafe(decode)) {
+            Ok(Ok(value)) => return Ok(value),
+            _ if !self.format.reading_enabled() => {
+                format!("{format} images are not read; save it as PNG, GIF, BMP, WebP or TGA")
+            }
+            Ok(Err(cause)) => format!("cannot decode the {format} image: {cause}"),
+            Err(_) => format!("cannot decode the {format} image: it is damaged"),
+        };
+        Err(Error::new(cause.trim_end()).in_file(&self.path))
+    }
+}

@@ -1,0 +1,73 @@
+//! A plain image: one frame, the pages of an animation, or the cells of a grid.
+
+use std::path::Path;
+
+use image::ImageFormat;
+
+use super::decode::Encoded;
+use super::picture::Piece;
+use super::{Art, Sprite, numbered};
+use crate::import::Import;
+use crate::{Animation, Error, Result};
+
+pub(super) fn read(
+    path: &Path,
+    bytes: Vec<u8>,
+    format: ImageFormat,
+    import: &mut Import,
+) -> Result<Art> {
+    let pages = Encoded::new(path, bytes, format, import).into_pages(import)?;
+    let whole = pages[0].0.size;
+    let (size, corners) = match import.options.grid {
+        Some(cell) => (cell, cut(whole, cell, import)?),
+        None => (whole, vec![[0, 0]]),
+    };
+
+    let mut art = Art::default();
+    for (sheet, duration) in &pages {
+        for &corner in &corners {
+            let name = numbered(path, art.sprites.len(), pages.len() * corners.len());
+            let mut sprite = Sprite::new(path, name, size, None, import)?
+                .with_pieces(vec![Piece::new(sheet, corner, size)], import)?;
+            sprite.frame.duration = *duration;
+            art.sprites.push(sprite);
+        }
+    }
+    if pages.len() > 1 {
+        art.animations.extend((0..corners.len()).map(|cell| {
+            let frames = (cell..art.sprites.len()).step_by(corners.len());
+            Animation::new(numbered(path, cell, corners.len()), frames)
+        }));
+    }
+    Ok(art)
+}
+
+/// The top left corners of a grid's cells.
+fn cut(whole: [u32; 2], cell: [u32; 2], import: &mut Import) -> Result<Vec<[u32; 2]>> {
+    let (margin, spacing) = (import.options.margin, import.options.spacing);
+    let [columns, rows] = starts(whole, cell, margin, spacing);
+    let sizes = format!("{}x{} cells", cell[0], cell[1]);
+    let image = format!("the {}x{} image", whole[0], whole[1]);
+    let (Some(right), Some(bottom)) = (columns.last(), rows.last()) else {
+        return Err(Error::new(format!("a grid of {sizes} does not fit in {image}")));
+    };
+    let [across, down] = [whole[0] - right - cell[0], whole[1] - bottom - cell[1]];
+    if across.max(down) > margin.max(spacing) {
+        import.warn(format!(
+            "{sizes} do not divide {image}: {across} pixels at the right and {down} at the \
+             bottom are left out"
+        ));
+    }
+    import.spend(columns.len() * rows.len(), 8)?;
+    Ok(rows.iter().flat_map(|&y| columns.iter().map(move |&x| [x, y])).collect())
+}
+
+/// Where each whole column and each whole row of a grid starts.
+pub(super) fn starts(whole: [u32; 2], cell: [u32; 2], margin: u32, spacing: u32) -> [Vec<u32>; 2] {
+    [0, 1].map(|axis| match whole[axis].checked_sub(cell[axis]) {
+        Some(last) if cell[axis] > 0 => {
+            (margin..=last).step_by(cell[axis].saturating_add(spacing) as usize).collect()
+        }
+        _ => Vec::new(),
+    })
+}

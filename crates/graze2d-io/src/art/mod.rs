@@ -1,0 +1,197 @@
+//! Art as artists save it, turned into frames that are ready to fit.
+
+mod aseprite;
+mod decode;
+mod grid;
+mod picture;
+mod sheet;
+mod slices;
+mod sprite;
+#[cfg(feature = "tiled")]
+mod tiled;
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::de::IgnoredAny;
+
+pub use picture::Image;
+pub use sprite::Sprite;
+
+use crate::import::{self, Import, PIXEL_EXTENSIONS, xml};
+use crate::{Animation, Error, ReadOptions, Result, json};
+
+const METADATA_EXTENSIONS: [&str; 6] = ["json", "xml", "tmx", "tsx", "tmj", "tsj"];
+
+/// The frames and animations in one file of art.
+///
+/// It reads PNG, GIF, BMP, WebP and TGA images; TexturePacker and Aseprite JSON; Starling XML;
+/// `.aseprite` files; and, with the `tiled` feature, Tiled maps and tilesets.
+///
+/// ```
+/// use graze2d_io::{Art, ReadOptions};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("walk.png");
+/// # image::RgbaImage::new(96, 32).save(&path)?;
+/// let art = Art::open(&path, &ReadOptions::new().with_grid([32, 32]))?;
+/// assert_eq!(art.sprites().len(), 3);
+/// let sprite = &art.sprites()[2];
+/// assert_eq!(sprite.frame().name(), "walk_2");
+/// assert_eq!(sprite.image()?.rgba().len(), 32 * 32 * 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Art {
+    sprites: Vec<Sprite>,
+    animations: Vec<Animation>,
+    files: Vec<PathBuf>,
+    layers: Vec<String>,
+    warnings: Vec<String>,
+}
+
+impl Art {
+    /// Reads a file from disk, with any that it links to. Its kind is told from its contents.
+    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        Self::read(path.as_ref(), options, import::from_disk(path.as_ref()))
+    }
+
+    /// Reads from anywhere: `files` gives the bytes of `path`, and of each file that it links to.
+    pub fn read(
+        path: impl AsRef<Path>,
+        options: &ReadOptions,
+        mut files: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Self> {
+        let path = path.as_ref();
+        let mut import = Import::new(options, &mut files);
+        let mut art = read_any(path, &mut import).map_err(|error| error.in_file(path))?;
+
+        let mut sprites = BTreeMap::new();
+        for sprite in &mut art.sprites {
+            let taken = sprites.entry(sprite.file.clone()).or_default();
+            make_unique(&mut sprite.frame.name, taken, "frame", &mut import);
+        }
+        let mut taken = BTreeMap::new();
+        for animation in &mut art.animations {
+            make_unique(&mut animation.name, &mut taken, "animation", &mut import);
+        }
+        art.files.extend(import.opened.into_iter().filter(|file| file != path));
+        art.layers.extend(import.layers);
+        art.warnings
+            .extend(import.warnings.iter().map(|text| format!("{}: {text}", path.display())));
+        Ok(art)
+    }
+
+    /// Whether a file's extension is one that art has, for sifting a folder.
+    pub fn has_known_extension(path: impl AsRef<Path>) -> bool {
+        let extension = import::extension(path.as_ref());
+        PIXEL_EXTENSIONS.iter().chain(&METADATA_EXTENSIONS).any(|known| *known == extension)
+    }
+
+    /// The frames, in the file's order.
+    pub fn sprites(&self) -> &[Sprite] {
+        &self.sprites
+    }
+
+    /// The animations, whose frames are indices into [`sprites`](Self::sprites).
+    pub fn animations(&self) -> &[Animation] {
+        &self.animations
+    }
+
+    /// The other files that were read, such as a sheet's image.
+    pub fn linked_files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// Every name that [`ReadOptions::with_layers`] would match in this file.
+    pub fn layers(&self) -> &[String] {
+        &self.layers
+    }
+
+    /// What was repaired, guessed or left out, each as `FILE: place: what`.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
+    let bytes = import.open(path)?;
+    let extension = import::extension(path);
+    if bytes.is_empty() {
+        return Err(Error::new("the file is empty"));
+    }
+    if let Some(format) = decode::format(path, &bytes) {
+        return grid::read(path, bytes, format, import);
+    }
+    if aseprite::has_magic(&bytes) {
+        return aseprite::read(path, &bytes, import);
+    }
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(Error::new("this is a Git LFS pointer, not the art; run `git lfs pull`"));
+    }
+    if PIXEL_EXTENSIONS.contains(&extension.as_str()) {
+        return Err(Error::new(format!("not a .{extension} file, or its start is damaged")));
+    }
+
+    let text = xml::decode(&bytes)?;
+    let unknown = "not art that can be read: expected a PNG, GIF, BMP, WebP or TGA image, a JSON \
+                   or XML sheet, or an Aseprite or Tiled file";
+    // A file that does not parse is ours to complain about only if it looks like ours.
+    let sift = |error: Error| {
+        let marks = ["\"frames\"", "\"tilewidth\"", "<TextureAtlas", "<tileset", "<map"];
+        let is_ours = marks.iter().any(|mark| text.contains(mark));
+        if is_ours { error } else { Error::unrecognised(error) }
+    };
+    let is_tiled = if xml::is_xml(&text) {
+        let document = xml::parse(&text).map_err(sift)?;
+        let root = document.root_element();
+        if root.has_tag_name("TextureAtlas") {
+            return sheet::xml::read(path, root, import);
+        }
+        root.has_attribute("tilewidth")
+    } else if text.trim_start().starts_with('{') {
+        let keys: BTreeMap<String, IgnoredAny> = json::parse(&text).map_err(sift)?;
+        let has = |key| keys.contains_key(key);
+        if has("format") && has("version") && text.contains("\"graze2d\"") {
+            return Err(Error::unrecognised("this is a collider file, not art"));
+        }
+        if has("frames") || has("textures") && has("meta") {
+            return sheet::json::read(path, &text, import);
+        }
+        has("tilewidth")
+    } else {
+        false
+    };
+    match is_tiled {
+        #[cfg(feature = "tiled")]
+        true => tiled::read(path, &text, import),
+        _ => Err(Error::unrecognised(unknown)),
+    }
+}
+
+/// `taken` counts the uses of each name so far.
+fn make_unique(
+    name: &mut String,
+    taken: &mut BTreeMap<String, u32>,
+    of: &str,
+    import: &mut Import,
+) {
+    let original = name.clone();
+    while taken.contains_key(name) {
+        let uses = taken.entry(original.clone()).or_default();
+        *uses += 1;
+        *name = format!("{original} ({uses})");
+        import.warn(format!("more than one {of} is named {original:?}; later ones are numbered"));
+    }
+    taken.insert(name.clone(), 1);
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+/// The name of one of the `count` frames of a file that gives them none.
+fn numbered(path: &Path, index: usize, count: usize) -> String {
+    if count == 1 { stem(path) } else { format!("{}_{index}", stem(path)) }
+}

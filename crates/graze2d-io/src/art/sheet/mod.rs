@@ -1,0 +1,87 @@
+//! Packed sheets: an image, and metadata that says where each frame is.
+
+pub(super) mod json;
+pub(super) mod xml;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Sprite;
+use super::decode::Encoded;
+use super::picture::{Piece, Sheet};
+use crate::import::{Affine, Import, linked};
+use crate::{Error, Result};
+
+/// One frame, in terms that every sheet format comes down to.
+struct Entry {
+    name: String,
+    /// The rectangle in the sheet, as it lies there.
+    corner: [u32; 2],
+    stored: [u32; 2],
+    /// Whether it lies there turned a quarter clockwise.
+    rotated: bool,
+    /// Where the kept pixels start within the untrimmed frame.
+    trim: [f64; 2],
+    untrimmed: Option<[u32; 2]>,
+    pivot: Option<[f32; 2]>,
+}
+
+impl Entry {
+    fn size(&self) -> [u32; 2] {
+        self.untrimmed.unwrap_or(turned(self.stored, self.rotated))
+    }
+
+    fn into_sprite(self, path: &Path, sheet: &Arc<Sheet>, import: &mut Import) -> Result<Sprite> {
+        let ([x, y], [width, height], size) = (self.corner, self.stored, self.size());
+        let beyond =
+            x.saturating_add(width) > sheet.size[0] || y.saturating_add(height) > sheet.size[1];
+        let place = format!("frame {:?}", self.name);
+        if beyond && !self.stored.contains(&0) {
+            let [across, down] = sheet.size;
+            let cause = format!("{width}x{height} at {x},{y} is outside the {across}x{down} image");
+            return Err(Error::new(cause).at(place));
+        }
+        let upright =
+            Affine::flips(self.stored.map(f64::from), [false, self.rotated, self.rotated]);
+        let piece = Piece {
+            place: upright.then(&Affine::shift(self.trim.map(f64::round))),
+            ..Piece::new(sheet, self.corner, self.stored)
+        };
+        Sprite::new(path, self.name, size, self.pivot, import)
+            .and_then(|sprite| sprite.with_pieces(vec![piece], import))
+            .map_err(|error| error.at(place))
+    }
+}
+
+fn turned([width, height]: [u32; 2], rotated: bool) -> [u32; 2] {
+    if rotated { [height, width] } else { [width, height] }
+}
+
+/// Opens a sheet's image. Sheets are often renamed or moved after export, so if the link is dead
+/// it tries the same name in this folder, then the metadata's own name.
+fn open_image(
+    path: &Path,
+    link: Option<&str>,
+    declared: Option<[u32; 2]>,
+    import: &mut Import,
+) -> Result<Arc<Sheet>> {
+    let beside = path.with_extension("png");
+    let link = link.filter(|link| !link.is_empty());
+    let named = link.map_or(beside.clone(), |link| linked(path, link));
+    let encoded = Encoded::open(&named, import).or_else(|error| {
+        let here = path.with_file_name(named.file_name().unwrap_or_default());
+        let is_missing = !import.opened.contains(&named);
+        let mut others = [here, beside].into_iter().filter(|_| is_missing);
+        let (other, encoded) = others
+            .find_map(|other| Some((other.clone(), Encoded::open(&other, import).ok()?)))
+            .ok_or(error)?;
+        import.warn(format!("{} is missing; using {}", named.display(), other.display()));
+        Ok(encoded)
+    })?;
+    let sheet = encoded.into_sheet(import)?;
+    if let Some([width, height]) = declared.filter(|&size| size != sheet.size) {
+        let [across, down] = sheet.size;
+        import.warn(format!("made for a {width}x{height} image, but its image is {across}x{down}"));
+    }
+    Ok(sheet)
+}

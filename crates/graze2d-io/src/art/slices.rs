@@ -1,0 +1,121 @@
+//! Aseprite's slices and tags, which its own files and its JSON both have.
+
+use graze2d::{Part, Shape};
+use serde::Deserialize;
+
+use super::Sprite;
+use crate::import::Import;
+use crate::{Animation, Direction, Error, Properties, Result, Value};
+
+#[derive(Deserialize)]
+pub(super) struct Slice {
+    pub name: String,
+    pub data: Option<String>,
+    pub keys: Vec<Key>,
+}
+
+/// Where a slice is, from one frame until its next key.
+#[derive(Deserialize)]
+pub(super) struct Key {
+    pub frame: u32,
+    pub bounds: Bounds,
+    /// From the corner of the bounds.
+    pub pivot: Option<Point>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub(super) struct Bounds {
+    pub x: f32,
+    pub y: f32,
+    pub w: f32,
+    pub h: f32,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub(super) struct Point {
+    pub x: f32,
+    pub y: f32,
+}
+
+impl Slice {
+    /// Whether it is there only to mark the pivot.
+    fn is_marker(&self, key: &Key) -> bool {
+        let name = self.name.to_lowercase();
+        let mut words = name.split(|letter: char| !letter.is_alphabetic());
+        let says_pivot = |word: &str| matches!(word, "pivot" | "origin" | "anchor");
+        says_pivot(&name) || key.pivot.is_some() && words.any(says_pivot)
+    }
+}
+
+/// Gives each sprite the pivot and the named rectangles that the slices have on its frame.
+pub(super) fn apply(slices: &[Slice], sprites: &mut [Sprite], import: &mut Import) -> Result<()> {
+    if !import.options.slices {
+        return Ok(());
+    }
+    let weight = |slice: &Slice| {
+        1024 + 2 * slice.name.len() + slice.keys.len() + slice.data.as_ref().map_or(0, String::len)
+    };
+    import.spend(sprites.len(), slices.iter().map(weight).sum())?;
+
+    for (index, sprite) in sprites.iter_mut().enumerate() {
+        let frame = &mut sprite.frame;
+        let shown = slices.iter().filter_map(|slice| {
+            let keys = slice.keys.iter().filter(|key| key.frame as usize <= index);
+            let key = keys.max_by_key(|key| key.frame)?;
+            (key.bounds.w > 0.0 && key.bounds.h > 0.0).then_some((slice, key))
+        });
+        let (markers, boxes): (Vec<_>, Vec<_>) =
+            shown.partition(|(slice, key)| slice.is_marker(key));
+
+        let marked = markers.first().or_else(|| boxes.iter().find(|(_, key)| key.pivot.is_some()));
+        if let (Some((_, Key { bounds, pivot, .. })), None) = (marked, import.options.pivot) {
+            let pivot = pivot.unwrap_or(Point { x: bounds.w / 2.0, y: bounds.h / 2.0 });
+            frame.pivot = [bounds.x + pivot.x, bounds.y + pivot.y];
+        }
+        let parts = boxes.iter().map(|(slice, Key { bounds, .. })| {
+            let [x, y] = [bounds.x - frame.pivot[0], bounds.y - frame.pivot[1]];
+            Part::rect([x, y], [x + bounds.w, y + bounds.h]).named(&slice.name)
+        });
+        frame.shape = Shape::new(parts)
+            .map_err(|cause| Error::new(cause).at(format!("the slices of frame {index}")))?;
+
+        let data = boxes.iter().filter_map(|(slice, _)| {
+            Some((slice.name.clone(), Value::String(slice.data.clone()?)))
+        });
+        let data: Properties = data.collect();
+        if !data.is_empty() {
+            frame.properties.insert("slices".into(), Value::Map(data));
+        }
+    }
+    Ok(())
+}
+
+pub(super) struct Tag {
+    pub name: String,
+    pub from: u32,
+    pub to: u32,
+    pub direction: Direction,
+    pub repeat: u32,
+}
+
+impl Tag {
+    /// The animation over a file's `count` frames, unless none of its frames is there.
+    pub fn animation(self, count: usize, import: &mut Import) -> Result<Option<Animation>> {
+        let frames = self.from as usize..(self.to as usize).saturating_add(1).min(count);
+        if frames.is_empty() || self.to as usize >= count {
+            import.warn(format!(
+                "tag {:?} runs from frame {} to {}, but there are {count} frames; it keeps {}",
+                self.name,
+                self.from,
+                self.to,
+                frames.len()
+            ));
+        }
+        import.spend(frames.len(), 64)?;
+        Ok((!frames.is_empty()).then(|| {
+            Animation::new(self.name, frames)
+                .with_direction(self.direction)
+                .with_repeat(self.repeat)
+        }))
+    }
+}

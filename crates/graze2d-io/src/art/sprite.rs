@@ -1,0 +1,81 @@
+use std::path::{Path, PathBuf};
+
+use graze2d::Shape;
+
+use super::Image;
+use super::picture::{Picture, Piece, check_size};
+use crate::import::Import;
+use crate::{Error, Frame, Result};
+
+/// One frame of [`Art`](super::Art): its picture, and all that its file says about it.
+#[derive(Clone, Debug)]
+pub struct Sprite {
+    pub(super) frame: Frame,
+    pub(super) file: PathBuf,
+    pub(super) picture: Picture,
+    pub(super) is_drawn: bool,
+}
+
+impl Sprite {
+    /// A sprite with no parts yet. The options' pivot comes before its own, and the centre last.
+    pub(super) fn new(
+        file: &Path,
+        name: String,
+        size: [u32; 2],
+        own_pivot: Option<[f32; 2]>,
+        import: &mut Import,
+    ) -> Result<Self> {
+        import.spend(1, 4096 + name.len())?;
+        let pivot = import.options.pivot.or(own_pivot);
+        let pivot = pivot.unwrap_or(size.map(|side| side as f32 / 2.0));
+        if !pivot.iter().all(|value| value.abs() <= graze2d::limits::COORDINATE) {
+            return Err(Error::new(format!("the pivot {pivot:?} is too far from the frame")));
+        }
+        let frame = Frame::new(name, size, pivot, Shape::default());
+        Ok(Self { frame, file: file.into(), picture: Picture::default(), is_drawn: false })
+    }
+
+    /// Sets the picture, and accounts for the time that painting it will take.
+    pub(super) fn with_pieces(mut self, pieces: Vec<Piece>, import: &mut Import) -> Result<Self> {
+        let size = self.frame.size;
+        check_size(size, import)?;
+        let pixels = pieces.iter().map(|piece| piece.area(size)).sum::<u64>();
+        import.spend((pixels + u64::from(size[0]) * u64::from(size[1])) / 4, 1)?;
+        self.picture.pieces = pieces;
+        Ok(self)
+    }
+
+    /// The name, size, pivot, duration and properties, and the parts that the artist drew:
+    /// Aseprite's slices or Tiled's shapes.
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// The file that defines it. That is the one that was read, except for a map's tilesets.
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
+    /// Whether the frame's parts are the whole collider, so that there is nothing to fit.
+    pub fn is_drawn(&self) -> bool {
+        self.is_drawn
+    }
+
+    /// Paints the frame: untrimmed, unrotated and without its neighbours.
+    ///
+    /// Pixels are decoded only now, so this is where a damaged image shows.
+    pub fn image(&self) -> Result<Image> {
+        self.picture.paint(self.frame.size).map_err(|error| error.in_file(&self.file))
+    }
+
+    /// The whole image that the frame is cut from, if there is one and the frame is not all of it.
+    /// A background colour is best judged from this.
+    pub fn sheet(&self) -> Option<&Image> {
+        match &self.picture.pieces[..] {
+            [piece] if !self.picture.is_layered && piece.sheet.size != self.frame.size => {
+                piece.sheet.image().ok()
+            }
+            _ => None,
+        }
+    }
+}

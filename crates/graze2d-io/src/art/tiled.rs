@@ -1,0 +1,258 @@
+//! Tiled's layers and tiles as frames.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::decode::Encoded;
+use super::picture::{Piece, Sheet};
+use super::{Art, Sprite, grid, stem};
+use crate::import::{Affine, Import, linked};
+use crate::tiled::layout::Layout;
+use crate::tiled::load::{Document, Layer};
+use crate::tiled::model::{Tile, TileRef, Tileset};
+use crate::tiled::shapes::Drawing;
+use crate::{Animation, Error, Label, Properties, Result, Value};
+
+/// A map gives a frame for each layer, then its tilesets' tiles. With a choice of layers, only those.
+pub(super) fn read(path: &Path, text: &str, import: &mut Import) -> Result<Art> {
+    let document = Document::load(path, text, import)?;
+    let is_map = document.layout.is_some();
+    let pictures = document.tilesets.iter().map(|(file, tileset)| {
+        // Drawn shapes need their images only for a preview.
+        Pictures::open(file, tileset, import).or_else(|error| match is_map || has_shapes(tileset) {
+            true => {
+                import.warn(format!("{error}; the tiles' shapes are read without it"));
+                Ok(Pictures::default())
+            }
+            false => Err(error),
+        })
+    });
+    let reader = Reader { document: &document, pictures: pictures.collect::<Result<_>>()? };
+
+    let mut art = Art::default();
+    if let Some(layout) = &document.layout {
+        for layer in &document.layers {
+            art.sprites.push(reader.layer(path, layout, layer, import)?);
+        }
+    }
+    if !is_map || import.options.layers.is_empty() {
+        for index in 0..document.tilesets.len() {
+            reader.add_tiles(index, &mut art, import)?;
+        }
+    }
+    Ok(art)
+}
+
+fn has_shapes(tileset: &Tileset) -> bool {
+    tileset.tiles.iter().any(|tile| {
+        !tile.objectgroup.objects.is_empty()
+            || ["collides", "solid"].iter().any(|&key| tile.label.properties.contains_key(key))
+    })
+}
+
+/// Where each of a tileset's tiles has its pixels.
+#[derive(Default)]
+struct Pictures {
+    /// The one image, with the starts of its columns and rows.
+    grid: Option<(Arc<Sheet>, [Vec<u32>; 2])>,
+    own: BTreeMap<u32, Arc<Sheet>>,
+}
+
+impl Pictures {
+    fn open(file: &Path, tileset: &Tileset, import: &mut Import) -> Result<Self> {
+        let key = tileset.transparentcolor.as_ref().and_then(|colour| {
+            let [_, rgb @ ..] =
+                u32::from_str_radix(colour.trim_start_matches('#'), 16).ok()?.to_be_bytes();
+            Some(rgb)
+        });
+        let mut sheets: BTreeMap<&str, Arc<Sheet>> = BTreeMap::new();
+        let own = tileset.tiles.iter().filter_map(|tile| Some((tile.id, tile.image.as_deref()?)));
+        for link in own.clone().map(|(_, link)| link).chain(tileset.image.as_deref()) {
+            if !sheets.contains_key(link) {
+                let mut encoded = Encoded::open(&linked(file, link), import)?;
+                encoded.key = key;
+                sheets.insert(link, encoded.into_sheet(import)?);
+            }
+        }
+        let grid = tileset.image.as_deref().map(|link| {
+            let (sheet, cell) = (sheets[link].clone(), [tileset.tilewidth, tileset.tileheight]);
+            let starts = grid::starts(sheet.size, cell, tileset.margin, tileset.spacing);
+            (sheet, starts)
+        });
+        Ok(Self { grid, own: own.map(|(id, link)| (id, sheets[link].clone())).collect() })
+    }
+
+    fn grid_count(&self) -> u32 {
+        self.grid.as_ref().map_or(0, |(_, [columns, rows])| (columns.len() * rows.len()) as u32)
+    }
+
+    fn piece(&self, tileset: &Tileset, id: u32, place: Affine) -> Option<Piece> {
+        let (sheet, corner) = match self.own.get(&id) {
+            Some(sheet) => (sheet, tileset.tile(id).map(|tile| [tile.x, tile.y])?),
+            None => {
+                let (sheet, [columns, rows]) = self.grid.as_ref()?;
+                let row = rows.get((id as usize).checked_div(columns.len())?)?;
+                (sheet, [columns[id as usize % columns.len()], *row])
+            }
+        };
+        Some(Piece { place, ..Piece::new(sheet, corner, tileset.tile_size(id)) })
+    }
+}
+
+struct Reader<'a> {
+    document: &'a Document,
+    pictures: Vec<Pictures>,
+}
+
+impl Reader<'_> {
+    fn layer(
+        &self,
+        path: &Path,
+        layout: &Layout,
+        layer: &Layer,
+        import: &mut Import,
+    ) -> Result<Sprite> {
+        let place = |error: Error| error.at(format!("layer {:?}", layer.path));
+        let name = if layer.path.is_empty() { stem(path) } else { layer.path.clone() };
+        let size = layout.extent().map(|side| side.ceil() as u32);
+        let sprite = Sprite::new(path, name, size, None, import).map_err(place)?;
+        let (in_map, to_pivot) = (Affine::shift(layer.offset), to_pivot(&sprite));
+        let mut drawing = Drawing::new(self.document, Some(&layer.label));
+        let mut pieces = Vec::new();
+        let tileset = |tile: TileRef| &self.document.tilesets[tile.tileset].1;
+
+        for (cell, gid) in layer.blocks.iter().flat_map(|block| block.cells()) {
+            import.spend(1, size_of::<Piece>()).map_err(place)?;
+            let tile = self.document.tile(gid).map_err(place)?;
+            let corner = Affine::shift(layout.corner(cell)).then(&in_map);
+            let to = layout.tile_in_cell(tileset(tile), tile).then(&corner);
+            drawing.add_tile(tile, None, &to.then(&to_pivot), import).map_err(place)?;
+            pieces.extend(self.pictures[tile.tileset].piece(tileset(tile), tile.id, to));
+        }
+        let mut objects = Vec::new();
+        for object in &layer.objects {
+            let at = Affine::shift(layout.projection().point([object.x, object.y])).then(&in_map);
+            let first = drawing.labels.len();
+            drawing.add_object(object, &at.then(&to_pivot), import)?;
+            objects.extend(describe(&object.label, first..drawing.labels.len(), import)?);
+            pieces.extend(object.tile.and_then(|tile| {
+                let to = layout.tile_in_object(tileset(tile), tile, object).then(&at);
+                self.pictures[tile.tileset].piece(tileset(tile), tile.id, to)
+            }));
+        }
+        finish(sprite, drawing, Some(&layer.label), objects, pieces, import).map_err(place)
+    }
+
+    /// Adds the tiles that have shapes or are otherwise marked. A lone tileset with no shapes at
+    /// all has every tile fitted to its pixels.
+    fn add_tiles(&self, index: usize, art: &mut Art, import: &mut Import) -> Result<()> {
+        let ((file, tileset), pictures) = (&self.document.tilesets[index], &self.pictures[index]);
+        let is_drawn = has_shapes(tileset);
+        if !is_drawn && self.document.layout.is_some() {
+            return Ok(());
+        }
+        let is_marked =
+            |tile: &&Tile| !tile.objectgroup.objects.is_empty() || tile.label.has_meaning();
+        let marked = tileset.tiles.iter().filter(|tile| !is_drawn || is_marked(tile));
+        let steps = tileset.tiles.iter().flat_map(|tile| &tile.animation);
+        let mut ids: BTreeSet<_> =
+            marked.map(|tile| tile.id).chain(steps.map(|step| step.tileid)).collect();
+        if !is_drawn {
+            import.spend(pictures.grid_count(), 64)?;
+            ids.extend(0..pictures.grid_count());
+        }
+
+        let prefix = if tileset.name.is_empty() { stem(file) } else { tileset.name.clone() };
+        let mut frames = BTreeMap::new();
+        for id in ids {
+            let place = |error: Error| error.at(format!("tile {id}"));
+            let name = format!("{prefix}_{id}");
+            let sprite =
+                Sprite::new(file, name, tileset.tile_size(id), None, import).map_err(place)?;
+            let mut drawing = Drawing::new(self.document, None);
+            let tile = TileRef { tileset: index, id, flags: [false; 4] };
+            drawing.add_tile(tile, None, &to_pivot(&sprite), import)?;
+            let mut objects = Vec::new();
+            for (part, label) in drawing.labels.iter().enumerate() {
+                objects.extend(
+                    label
+                        .map(|label| describe(label, part..part + 1, import))
+                        .transpose()?
+                        .flatten(),
+                );
+            }
+            let label = tileset.tile(id).map(|tile| &tile.label);
+            let pieces = Vec::from_iter(pictures.piece(tileset, id, Affine::IDENTITY));
+            let sprite = match is_drawn {
+                true => Ok(sprite),
+                false => sprite.with_pieces(pieces.clone(), import),
+            };
+            let sprite =
+                sprite.and_then(|sprite| finish(sprite, drawing, label, objects, pieces, import));
+            frames.insert(id, art.sprites.len());
+            art.sprites.push(Sprite { is_drawn, ..sprite.map_err(place)? });
+        }
+        for Tile { id, animation: steps, .. } in &tileset.tiles {
+            if !steps.is_empty() {
+                import.spend(1, prefix.len())?;
+                let members = steps.iter().map(|step| frames[&step.tileid]);
+                let animation = Animation::new(format!("{prefix}_{id}"), members);
+                art.animations
+                    .push(animation.with_durations(steps.iter().map(|step| step.duration)));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn to_pivot(sprite: &Sprite) -> Affine {
+    Affine::shift(sprite.frame.pivot.map(|value| -f64::from(value)))
+}
+
+/// An entry for a frame's `objects` property, if the object has a class or properties.
+fn describe(
+    label: &Label,
+    parts: std::ops::Range<usize>,
+    import: &mut Import,
+) -> Result<Option<Value>> {
+    if !label.has_meaning() {
+        return Ok(None);
+    }
+    import.spend(1, 1024 + label.weight())?;
+    let text = |text: &str| (!text.is_empty()).then(|| Value::String(text.into()));
+    let keys = [
+        ("name", text(&label.name)),
+        ("class", text(&label.class)),
+        (
+            "properties",
+            (!label.properties.is_empty()).then(|| Value::Map(label.properties.clone())),
+        ),
+        ("parts", Some(Value::List(parts.map(|part| Value::Int(part as i64)).collect()))),
+    ];
+    let keys: Properties =
+        keys.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect();
+    Ok(Some(Value::Map(keys)))
+}
+
+fn finish(
+    mut sprite: Sprite,
+    mut drawing: Drawing,
+    label: Option<&Label>,
+    objects: Vec<Value>,
+    pieces: Vec<Piece>,
+    import: &mut Import,
+) -> Result<Sprite> {
+    if let Some(label) = label {
+        import.spend(1, label.weight())?;
+        sprite.frame =
+            sprite.frame.with_class(&label.class).with_properties(label.properties.clone());
+    }
+    if !objects.is_empty() {
+        sprite.frame.properties.entry("objects".into()).or_insert(Value::List(objects));
+    }
+    sprite.frame.shape = drawing.shape()?;
+    sprite.picture.pieces = pieces;
+    sprite.is_drawn = true;
+    Ok(sprite)
+}

@@ -1,0 +1,81 @@
+//! Bounded reads and atomic writes.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Result};
+
+/// The size of the largest collider or metadata file: 256 MiB.
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+pub(crate) fn check_size(bytes: u64, limit: u64) -> io::Result<()> {
+    if bytes > limit {
+        let cause = format!("the file is too large: the limit is {} MiB", limit >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+    }
+    Ok(())
+}
+
+pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    check_size(file.metadata()?.len(), limit)?;
+    // A pipe has no length to check beforehand.
+    let mut bytes = Vec::new();
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64, limit)?;
+    Ok(bytes)
+}
+
+/// Replaces a file in one step, so that a failure leaves the old one whole.
+///
+/// It follows symbolic links and keeps the file's permissions. A device or a pipe is written to.
+pub fn write_atomic(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+    let path = path.as_ref();
+    replace(path, bytes).map_err(|cause| Error::new(cause).at("cannot write").in_file(path))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, bytes);
+    }
+    if old.is_some() {
+        // A rename asks only the folder's permission, and would replace a read-only file.
+        File::options().append(true).open(path)?;
+    }
+    let target = follow_links(path)?;
+    let (draft, mut file) = create_beside(&target)?;
+    let written = old
+        .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
+        .and_then(|()| file.write_all(bytes))
+        .and_then(|()| file.sync_all());
+    drop(file);
+    written.and_then(|()| fs::rename(&draft, &target)).inspect_err(|_| {
+        let _ = fs::remove_file(&draft);
+    })
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_path_buf();
+    for _ in 0..40 {
+        match fs::read_link(&path) {
+            Ok(target) => path = path.with_file_name(target),
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other("the symbolic links form a loop"))
+}
+
+/// A new file in the target's folder, since a rename is atomic only within one file system.
+fn create_beside(target: &Path) -> io::Result<(PathBuf, File)> {
+    let mut attempt = 0_u32;
+    loop {
+        let draft = target.with_file_name(format!(".graze-{attempt}.tmp"));
+        match File::create_new(&draft) {
+            Err(taken) if taken.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
+            file => return Ok((draft, file?)),
+        }
+    }
+}

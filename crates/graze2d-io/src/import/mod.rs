@@ -1,0 +1,119 @@
+//! What the readers of other programs' files share: options, linked files, warnings and a budget.
+
+mod affine;
+mod options;
+pub(crate) mod xml;
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+pub(crate) use affine::Affine;
+pub use options::ReadOptions;
+
+use crate::{Error, MAX_FILE_BYTES, Result, disk};
+
+/// The extensions of files that hold pixels, which may be larger than metadata.
+pub(crate) const PIXEL_EXTENSIONS: [&str; 8] =
+    ["png", "apng", "gif", "bmp", "webp", "tga", "aseprite", "ase"];
+
+/// Room for the largest image, uncompressed at 16 bits a channel.
+const MAX_PIXEL_FILE_BYTES: u64 = 2560 << 20;
+
+/// One file being read, with those that it links to.
+pub(crate) struct Import<'a> {
+    pub options: &'a ReadOptions,
+    files: &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
+    /// Bytes that may still be allocated. A few bytes of input can ask for any number.
+    budget: u64,
+    pub opened: BTreeSet<PathBuf>,
+    pub layers: BTreeSet<String>,
+    pub warnings: BTreeSet<String>,
+}
+
+impl<'a> Import<'a> {
+    pub fn new(
+        options: &'a ReadOptions,
+        files: &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Self {
+        let (opened, layers, warnings) = Default::default();
+        Self { options, files, budget: options.memory_limit, opened, layers, warnings }
+    }
+
+    pub fn open(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let bytes = (self.files)(path)
+            .and_then(|bytes| disk::check_size(bytes.len() as u64, limit(path)).map(|()| bytes))
+            .map_err(|cause| Error::new(cause).in_file(path))?;
+        self.opened.insert(path.into());
+        Ok(bytes)
+    }
+
+    /// Accounts for `count` things of about `bytes` each, before they are made.
+    pub fn spend(&mut self, count: impl TryInto<u64>, bytes: usize) -> Result<()> {
+        let cost = count.try_into().unwrap_or(u64::MAX).saturating_mul(bytes as u64);
+        self.budget = self.budget.checked_sub(cost).ok_or_else(|| {
+            let limit = self.options.memory_limit >> 20;
+            Error::new(format!("too large: the contents would take over {limit} MiB of memory"))
+        })?;
+        Ok(())
+    }
+
+    pub fn warn(&mut self, warning: impl Display) {
+        self.warnings.insert(warning.to_string());
+    }
+
+    /// Notes a layer and says whether it was asked for, by its name or as `group/name`.
+    pub fn names_layer(&mut self, name: &str, path: &str) -> bool {
+        self.layers.extend([name.into(), path.into()]);
+        self.options.layers.iter().any(|wanted| wanted == name || wanted == path)
+    }
+
+    /// Takes exactly `length` bytes from a decompressor.
+    pub fn unpack(&mut self, packed: impl Read, length: u64) -> Result<Vec<u8>> {
+        self.spend(length, 1)?;
+        let mut bytes = Vec::new();
+        let read = packed.take(length + 1).read_to_end(&mut bytes);
+        read.map_err(|cause| Error::new(cause).at("the compressed data is damaged"))?;
+        if bytes.len() as u64 != length {
+            return Err(Error::new(format!(
+                "the data is not the {length} bytes that it should be"
+            )));
+        }
+        Ok(bytes)
+    }
+}
+
+/// Reads from disk. Only `root` may be a pipe or a device: a link to one could wait for ever.
+pub(crate) fn from_disk(root: &Path) -> impl FnMut(&Path) -> io::Result<Vec<u8>> {
+    move |path| {
+        if path != root && !path.metadata()?.is_file() {
+            return Err(io::Error::other("not a file"));
+        }
+        disk::read(path, limit(path))
+    }
+}
+
+fn limit(path: &Path) -> u64 {
+    let has_pixels = PIXEL_EXTENSIONS.contains(&extension(path).as_str());
+    if has_pixels { MAX_PIXEL_FILE_BYTES } else { MAX_FILE_BYTES }
+}
+
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The file that a link in `file` names. Links saved on Windows may have backslashes.
+pub(crate) fn linked(file: &Path, link: &str) -> PathBuf {
+    let mut path = PathBuf::new();
+    for component in file.with_file_name(link.replace('\\', "/")).components() {
+        match (component, path.components().next_back()) {
+            (Component::CurDir, _) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) if !path.is_symlink() => {
+                path.pop();
+            }
+            _ => path.push(component),
+        }
+    }
+    path
+}

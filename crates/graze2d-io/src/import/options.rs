@@ -1,0 +1,63 @@
+/// How to read art or a Tiled map.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ReadOptions {
+    pub(crate) layers: Vec<String>,
+    pub(crate) memory_limit: u64,
+    pub(crate) grid: Option<[u32; 2]>,
+    pub(crate) margin: u32,
+    pub(crate) spacing: u32,
+    pub(crate) pivot: Option<[f32; 2]>,
+    pub(crate) slices: bool,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self {
+            layers: Vec::new(),
+            memory_limit: 2 << 30,
+            grid: None,
+            margin: 0,
+            spacing: 0,
+            pivot: None,
+            slices: true,
+        }
+    }
+}
+
+impl ReadOptions {
+    /// Reads the whole file as its author left it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses only these Aseprite or Tiled layers, each given by name or as `group/name`.
+    /// A group stands for what is in it.
+    pub fn with_layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { layers: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Refuses a file whose contents would take more than about this many bytes: 2 GiB by default.
+    pub fn with_memory_limit(self, bytes: u64) -> Self {
+        Self { memory_limit: bytes, ..self }
+    }
+
+    /// Cuts a plain image into cells of this width and height, row by row.
+    pub fn with_grid(self, cell: impl Into<Option<[u32; 2]>>) -> Self {
+        Self { grid: cell.into(), ..self }
+    }
+
+    /// Sets the pixels before a grid's first cell, and those between its cells.
+    pub fn with_gaps(self, margin: u32, spacing: u32) -> Self {
+        Self { margin, spacing, ..self }
+    }
+
+    /// Gives every frame this pivot, in pixels from its top left corner, in place of its own.
+    pub fn with_pivot(self, pivot: impl Into<Option<[f32; 2]>>) -> Self {
+        Self { pivot: pivot.into(), ..self }
+    }
+
+    /// Whether Aseprite's slices become parts and pivots, as they do by default.
+    pub fn with_slices(self, slices: bool) -> Self {
+        Self { slices, ..self }
+    }
+}

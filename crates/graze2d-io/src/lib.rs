@@ -1,0 +1,45 @@
+//! Files for [`graze2d`]: collider files, the art that they are fitted to, and Tiled maps.
+//!
+//! | Feature | Start at | Reads |
+//! |---|---|---|
+//! | always | [`Colliders`] | Collider files: a shape for each frame, and animations |
+//! | `art` | `Art` | Images, JSON and XML sheets, `.aseprite` files |
+//! | `tiled` | `Level` | Tiled maps, into a world |
+//!
+//! ```
+//! use graze2d_io::Colliders;
+//!
+//! let colliders: Colliders = r#"{
+//!     "format": "graze2d", "version": 1,
+//!     "frames": [{"name": "ship", "size": [32, 32], "pivot": [16, 16],
+//!                 "parts": [{"type": "circle", "center": [0, 0], "radius": 8, "name": "hull"}]}]
+//! }"#.parse()?;
+//! assert_eq!(colliders.find("ship")?.shape().part_index("hull"), Some(0));
+//! # Ok::<(), graze2d_io::Error>(())
+//! ```
+
+#[cfg(feature = "art")]
+mod art;
+mod colliders;
+mod disk;
+mod error;
+#[cfg(any(feature = "art", feature = "tiled"))]
+// Each of the two features alone leaves some of the shared code unused.
+#[cfg_attr(not(all(feature = "art", feature = "tiled")), allow(dead_code))]
+mod import;
+mod json;
+mod text;
+#[cfg(feature = "tiled")]
+#[cfg_attr(not(feature = "art"), allow(dead_code))]
+mod tiled;
+
+#[cfg(feature = "art")]
+pub use art::{Art, Image, Sprite};
+pub use colliders::{Animation, Colliders, Direction, Frame, JsonPart, Properties, Value};
+pub use disk::{MAX_FILE_BYTES, write_atomic};
+pub use error::{Error, Result};
+#[cfg(any(feature = "art", feature = "tiled"))]
+pub use import::ReadOptions;
+pub use text::{decode_text, text_reader};
+#[cfg(feature = "tiled")]
+pub use tiled::Label;

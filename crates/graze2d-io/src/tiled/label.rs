@@ -1,0 +1,57 @@
+use crate::{Properties, Value};
+
+/// What a map says about a tile, an object, a layer or itself, apart from geometry.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Label {
+    pub(crate) name: String,
+    pub(crate) class: String,
+    pub(crate) properties: Properties,
+}
+
+impl Label {
+    /// The name, which may be empty. Tiles have none.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The class (the "type" in some versions of Tiled), which may be empty.
+    pub fn class(&self) -> &str {
+        &self.class
+    }
+
+    /// The custom properties. Defaults that only the Tiled project file holds are not among them.
+    pub fn properties(&self) -> &Properties {
+        &self.properties
+    }
+
+    /// Whether it says anything beyond a name.
+    pub(crate) fn has_meaning(&self) -> bool {
+        !self.class.is_empty() || !self.properties.is_empty()
+    }
+
+    /// Takes the class and the properties that it lacks from a template, tile or group.
+    pub(crate) fn inherit(&mut self, from: &Self) {
+        if self.class.is_empty() {
+            self.class.clone_from(&from.class);
+        }
+        for (key, value) in &from.properties {
+            self.properties.entry(key.clone()).or_insert_with(|| value.clone());
+        }
+    }
+
+    /// About how many bytes a copy takes.
+    pub(crate) fn weight(&self) -> usize {
+        fn map(properties: &Properties) -> usize {
+            properties.iter().map(|(key, item)| 512 + key.len() + value(item)).sum()
+        }
+        fn value(item: &Value) -> usize {
+            match item {
+                Value::String(text) => text.len(),
+                Value::List(items) => items.iter().map(|item| 32 + value(item)).sum(),
+                Value::Map(properties) => map(properties),
+                _ => 0,
+            }
+        }
+        128 + self.name.len() + self.class.len() + map(&self.properties)
+    }
+}

@@ -1,0 +1,15 @@
+//! Tiled's maps and tilesets, after its "TMX Map Format" and "JSON Map Format" pages.
+//!
+//! `parse` turns either syntax into the `model`, `load` follows its links, `layout` and `shapes`
+//! place what was drawn, and `level` hands it to a world.
+
+mod cells;
+mod label;
+pub(crate) mod layout;
+pub(crate) mod load;
+pub(crate) mod model;
+mod parse;
+mod repair;
+pub(crate) mod shapes;
+
+pub use label::Label;

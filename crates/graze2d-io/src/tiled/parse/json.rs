@@ -1,0 +1,98 @@
+//! The parts of Tiled's JSON that have more than one form.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{self, Deserializer, MapAccess, SeqAccess};
+
+use crate::tiled::Label;
+use crate::tiled::model::{Data, Tile};
+use crate::{Properties, Value};
+
+/// The class is under `class` or `type` by version, and properties were an object before 1.2.
+pub(in crate::tiled) fn label<'de, D: Deserializer<'de>>(keys: D) -> Result<Label, D::Error> {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Keys {
+        name: String,
+        class: Option<String>,
+        r#type: String,
+        properties: Value,
+    }
+    let Keys { name, class, r#type, properties } = Keys::deserialize(keys)?;
+    let properties = match properties {
+        Value::Map(properties) => properties,
+        Value::List(list) => list
+            .into_iter()
+            .map(property)
+            .collect::<Option<_>>()
+            .ok_or_else(|| de::Error::custom("a property needs a `name` and a `value`"))?,
+        _ => Properties::new(),
+    };
+    Ok(Label { name, class: class.unwrap_or(r#type), properties })
+}
+
+fn property(entry: Value) -> Option<(String, Value)> {
+    let Value::Map(keys) = &entry else { return None };
+    Some((keys.get("name")?.as_str()?.into(), typed(entry)?))
+}
+
+fn typed(entry: Value) -> Option<Value> {
+    let Value::Map(mut keys) = entry else { return None };
+    let value = keys.remove("value")?;
+    Some(match (keys.get("type").and_then(Value::as_str), value) {
+        (Some("float"), Value::Int(number)) => Value::Float(number as f64),
+        (Some("list"), Value::List(items)) => {
+            Value::List(items.into_iter().map(typed).collect::<Option<_>>()?)
+        }
+        (_, value) => value,
+    })
+}
+
+/// A list of tiles, or before 1.2 an object with their ids as keys.
+pub(in crate::tiled) fn tiles<'de, D: Deserializer<'de>>(tiles: D) -> Result<Vec<Tile>, D::Error> {
+    struct Visitor;
+    impl<'de> de::Visitor<'de> for Visitor {
+        type Value = Vec<Tile>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a list of tiles")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Vec<Tile>, A::Error> {
+            Vec::deserialize(SeqAccessDeserializer::new(list))
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Vec<Tile>, A::Error> {
+            let mut tiles = Vec::new();
+            while let Some((id, tile)) = map.next_entry()? {
+                tiles.push(Tile { id, ..tile });
+            }
+            Ok(tiles)
+        }
+    }
+    tiles.deserialize_any(Visitor)
+}
+
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(data: D) -> Result<Self, D::Error> {
+        struct Visitor;
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = Data;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a list of tile ids, or base64 text")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Data, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(list)).map(Data::Gids)
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Data, E> {
+                Ok(Data::Text(text.into()))
+            }
+        }
+        data.deserialize_any(Visitor)
+    }
+}

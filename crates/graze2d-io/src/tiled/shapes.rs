@@ -1,0 +1,234 @@
+//! From Tiled's objects to parts. Every transform is applied to the points before a part is
+//! checked, so that rounding cannot spoil a valid one.
+
+use std::f64::consts::PI;
+
+use graze2d::{Part, Shape};
+
+use super::layout::{tile_projection, turn};
+use super::load::Document;
+use super::model::{Object, Point, TileRef};
+use super::{Label, repair};
+use crate::import::{Affine, Import};
+use crate::{Error, Result, Value};
+
+/// How far a polygon may be from the curve that it stands for, in pixels.
+const TOLERANCE: f64 = 0.05;
+
+/// A shape in the making.
+pub(crate) struct Drawing<'a> {
+    document: &'a Document,
+    layer: Option<&'a Label>,
+    parts: Vec<Part>,
+    /// For each part, the label of the object that it came from.
+    pub labels: Vec<Option<&'a Label>>,
+}
+
+impl<'a> Drawing<'a> {
+    pub fn new(document: &'a Document, layer: Option<&'a Label>) -> Self {
+        Self { document, layer, parts: Vec::new(), labels: Vec::new() }
+    }
+
+    pub fn shape(&mut self) -> Result<Shape> {
+        Shape::new(self.parts.drain(..)).map_err(Error::new)
+    }
+
+    /// Adds a map's object, with `to` taking its position to the origin's place in the shape.
+    pub fn add_object(
+        &mut self,
+        object: &'a Object,
+        to: &Affine,
+        import: &mut Import,
+    ) -> Result<()> {
+        let layout = self.document.layout.as_ref().expect("only maps have object layers");
+        match object.tile {
+            Some(tile) => {
+                let place =
+                    layout.tile_in_object(&self.document.tilesets[tile.tileset].1, tile, object);
+                self.add_tile(tile, Some(&object.label), &place.then(to), import)
+            }
+            None => {
+                let place =
+                    format!("layer {:?}: {}", self.layer.map_or("", Label::name), object.title());
+                self.add_figure(object, None, &layout.projection(), to, &place, import)
+            }
+        }
+    }
+
+    /// Adds a tile's collision shapes. `to` places the tile's pixels, and `instance` is the label
+    /// of the object that shows it, if one does.
+    pub fn add_tile(
+        &mut self,
+        TileRef { tileset, id, .. }: TileRef,
+        instance: Option<&'a Label>,
+        to: &Affine,
+        import: &mut Import,
+    ) -> Result<()> {
+        let tileset = &self.document.tilesets[tileset].1;
+        let tile = tileset.tile(id);
+        let owner = instance.or(tile.map(|tile| &tile.label));
+        let group = tile.map(|tile| &tile.objectgroup).filter(|group| !group.objects.is_empty());
+        let Some(group) = group else {
+            let flag =
+                |key| [owner, self.layer].iter().find_map(|&label| label?.properties.get(key));
+            if flag("collides").or(flag("solid")) == Some(&Value::Bool(true)) {
+                let whole = rectangle(tileset.tile_size(id).map(f64::from), to, "a tile", import)?;
+                self.push(whole, None, owner, to, import)?;
+            }
+            return Ok(());
+        };
+        let projection =
+            tile_projection(tileset, id).then(&Affine::shift([group.offsetx, group.offsety]));
+        for object in &group.objects {
+            let place = format!("tileset {:?}: tile {id}: {}", tileset.name, object.title());
+            let to = Affine::shift(projection.point([object.x, object.y])).then(to);
+            self.add_figure(object, owner, &projection, &to, &place, import)?;
+        }
+        Ok(())
+    }
+
+    fn add_figure(
+        &mut self,
+        object: &'a Object,
+        owner: Option<&'a Label>,
+        projection: &Affine,
+        to: &Affine,
+        place: &str,
+        import: &mut Import,
+    ) -> Result<()> {
+        let turned = turn(object.rotation.unwrap_or(0.0)).then(to);
+        let to = Affine { origin: [0.0; 2], ..*projection }.then(&turned);
+        figure(object, &to, place, import)
+            .and_then(|parts| self.push(parts, Some(&object.label), owner, &turned, import))
+            .map_err(|error| error.at(place))
+    }
+
+    /// Names the parts and applies the properties that the library knows: the shape's own first,
+    /// then its tile's, then its layer's.
+    fn push(
+        &mut self,
+        parts: Vec<Part>,
+        own: Option<&'a Label>,
+        owner: Option<&'a Label>,
+        to: &Affine,
+        import: &mut Import,
+    ) -> Result<()> {
+        let near = |key: &str| [own, owner].iter().find_map(|&label| label?.properties.get(key));
+        let any = |key: &str| near(key).or_else(|| self.layer?.properties.get(key));
+        let bits = |key| any(key).and_then(Value::as_i64).map_or(u32::MAX, |bits| bits as u32);
+        // A direction on a tile or an object turns with it; one on a layer does not.
+        let turned = if near("one_way").is_some() { to } else { &Affine::IDENTITY };
+        let one_way = any("one_way").and_then(direction).map(|way| round(turned.vector(way)));
+
+        // In a layer, what the tile or object is matters more than what its shape was called.
+        let labels = if self.layer.is_some() { [owner, own] } else { [own, None] };
+        let mut names = labels.into_iter().flatten().flat_map(|label| [&label.name, &label.class]);
+        let name = names.find(|name| !name.is_empty());
+
+        for mut part in parts {
+            import.spend(1, 1024 + name.map_or(0, String::len))?;
+            if let Some(name) = name {
+                part = part.named(name);
+            }
+            if let Some(direction) = one_way {
+                part = part.one_way(direction);
+            }
+            if let Some(sensor) = any("sensor").and_then(Value::as_bool) {
+                part = part.sensor(sensor);
+            }
+            self.parts.push(part.with_layers(bits("layers")).with_mask(bits("mask")));
+            self.labels.push(own);
+        }
+        Ok(())
+    }
+}
+
+fn direction(value: &Value) -> Option<[f64; 2]> {
+    match (value.as_bool(), value.as_str()) {
+        (Some(true), _) | (_, Some("up")) => Some([0.0, -1.0]),
+        (_, Some("down")) => Some([0.0, 1.0]),
+        (_, Some("left")) => Some([-1.0, 0.0]),
+        (_, Some("right")) => Some([1.0, 0.0]),
+        _ => None,
+    }
+}
+
+fn figure(object: &Object, to: &Affine, place: &str, import: &mut Import) -> Result<Vec<Part>> {
+    let size = object.size();
+    let mut placed = |points: &[Point]| {
+        import.spend(points.len(), 128)?;
+        Ok(points.iter().map(|point| round(to.point([point.x, point.y]))).collect::<Vec<_>>())
+    };
+    Ok(match (object.polygon.as_deref(), object.polyline.as_deref()) {
+        (Some([]), _) | (_, Some([])) => Vec::new(),
+        (Some(points), _) => repair::polygon(placed(points)?, place, import)?,
+        (_, Some(points)) => vec![Part::polyline(placed(points)?)],
+        _ if object.text.is_some() => Vec::new(),
+        // A point marks a place, such as where to spawn, and should block nothing.
+        _ if object.point || size == [0.0; 2] => {
+            vec![Part::circle(round(to.origin), 0.0).sensor(true)]
+        }
+        _ if size.contains(&0.0) => vec![Part::polyline([round(to.origin), round(to.point(size))])],
+        _ if object.ellipse => rounded(size, size.map(|side| side / 2.0), to, place, import)?,
+        _ if object.capsule => rounded(size, [size[0].min(size[1]) / 2.0; 2], to, place, import)?,
+        _ => rectangle(size, to, place, import)?,
+    })
+}
+
+fn rectangle([w, h]: [f64; 2], to: &Affine, place: &str, import: &mut Import) -> Result<Vec<Part>> {
+    let corners = [[0.0, 0.0], [w, 0.0], [w, h], [0.0, h]].map(|corner| round(to.point(corner)));
+    let [a, b, c, _] = corners;
+    let is_upright = (a[1] == b[1] && b[0] == c[0] || a[0] == b[0] && b[1] == c[1])
+        && (a[0] != c[0] && a[1] != c[1]);
+    if is_upright {
+        return Ok(vec![Part::rect(
+            [0, 1].map(|i| a[i].min(c[i])),
+            [0, 1].map(|i| a[i].max(c[i])),
+        )]);
+    }
+    repair::polygon(corners.into(), place, import)
+}
+
+/// An ellipse or a capsule: two half ellipses of `radii`, at the ends of a box of `size`.
+fn rounded(
+    size: [f64; 2],
+    radii: [f64; 2],
+    to: &Affine,
+    place: &str,
+    import: &mut Import,
+) -> Result<Vec<Part>> {
+    let ends = [radii, [size[0] - radii[0], size[1] - radii[1]]];
+    let [u, v] = [to.vector([radii[0], 0.0]), to.vector([0.0, radii[1]])];
+    let [across, down] = [u, v].map(|[x, y]| (x * x + y * y).sqrt());
+    if (across - down).abs() < 1e-3 && (u[0] * v[0] + u[1] * v[1]).abs() < 1e-3 * across {
+        let ([a, b], [radius, _]) = (ends.map(|end| round(to.point(end))), round([across, 0.0]));
+        return Ok(vec![if a == b {
+            Part::circle(a, radius)
+        } else {
+            Part::capsule(a, b, radius)
+        }]);
+    }
+    // A chord over an angle t strays r t² / 8 from its arc. An even count puts a vertex on each axis.
+    let half_turn = PI / (8.0 * TOLERANCE / across.max(down)).sqrt();
+    let steps = 2 * ((half_turn / 2.0).ceil() as u32).clamp(4, 256);
+    import.spend(steps, 256)?;
+    let start = if ends[0][1] == ends[1][1] { PI / 2.0 } else { PI };
+    let mut ring = Vec::new();
+    for (half, end) in [0.0, 1.0].into_iter().zip(ends) {
+        ring.extend((0..=steps).map(|step| {
+            let (sin, cos) = libm::sincos(start + PI * (half + f64::from(step) / f64::from(steps)));
+            round(to.point([end[0] + radii[0] * cos, end[1] + radii[1] * sin]))
+        }));
+    }
+    ring.dedup();
+    ring.pop_if({
+        let first = ring[0];
+        move |last| *last == first
+    });
+    repair::polygon(ring, place, import)
+}
+
+/// Tiled saves six digits, so four decimals lose nothing and keep files readable.
+pub(super) fn round(point: [f64; 2]) -> [f32; 2] {
+    point.map(|value| ((value * 1e4).round() / 1e4) as f32)
+}

@@ -1,0 +1,82 @@
+use graze2d_io::ReadOptions;
+use image::codecs::gif::GifEncoder;
+use image::{Delay, ImageFormat};
+
+use crate::{assert_refused, encode, names, picture, png, read, read_with, rows};
+
+const SHAPE: [&str; 2] = ["#..", "##."];
+
+#[test]
+fn every_format_gives_the_same_pixels() {
+    use ImageFormat::*;
+    for format in [Png, Gif, Bmp, WebP, Tga] {
+        let name = format!("ship.v2.{}", format.extensions_str()[0].to_uppercase());
+        let art = read(&[(&name, &encode(&SHAPE, format))]).unwrap();
+        let [sprite] = art.sprites() else { panic!("one frame") };
+        assert_eq!(rows(sprite), SHAPE, "{format:?}");
+        assert_eq!((sprite.frame().name(), sprite.frame().pivot()), ("ship.v2", [1.5, 1.0]));
+    }
+}
+
+#[test]
+fn the_contents_say_the_format_and_not_the_name() {
+    for name in ["ship.gif", "ship.tga", "ship"] {
+        assert_eq!(rows(&read(&[(name, &png(&SHAPE))]).unwrap().sprites()[0]), SHAPE);
+    }
+}
+
+#[test]
+fn an_animated_gif_is_an_animation() {
+    let mut gif = Vec::new();
+    let frames = [(["#."], 50), ([".#"], 120)].map(|(rows, milliseconds)| {
+        image::Frame::from_parts(picture(&rows), 0, 0, Delay::from_numer_denom_ms(milliseconds, 1))
+    });
+    GifEncoder::new(&mut gif).encode_frames(frames).unwrap();
+    let art = read(&[("spin.gif", &gif)]).unwrap();
+    assert_eq!(names(&art), ["spin_0", "spin_1"]);
+    assert_eq!(
+        (rows(&art.sprites()[1]), art.sprites()[1].frame().duration()),
+        (vec![".#".into()], Some(120))
+    );
+    assert_eq!((art.animations()[0].name(), art.animations()[0].frames()), ("spin", &[0, 1][..]));
+}
+
+#[test]
+fn a_grid_is_cut_row_by_row() {
+    let sheet = png(&[".....", ".#...", ".....", "...#.", "....."]);
+    let cut = |options: ReadOptions| read_with(&[("a.png", &sheet)], &options);
+    let art = cut(ReadOptions::new().with_grid([1, 1]).with_gaps(1, 1)).unwrap();
+    assert_eq!(Vec::from_iter(art.sprites().iter().flat_map(rows)), ["#", ".", ".", "#"]);
+    assert!(art.warnings().is_empty());
+
+    let art = cut(ReadOptions::new().with_grid([2, 5])).unwrap();
+    assert_eq!(names(&art), ["a_0", "a_1"]);
+    assert!(art.warnings()[0].contains("1 pixels at the right"));
+    assert_refused(cut(ReadOptions::new().with_grid([6, 1])), &["a.png", "6x1", "5x5"]);
+    assert_refused(cut(ReadOptions::new().with_grid([0, 0])), &["does not fit"]);
+}
+
+#[test]
+fn an_oversized_image_is_refused_from_its_header() {
+    let mut huge = png(&SHAPE);
+    huge[16..20].copy_from_slice(&16_385_u32.to_be_bytes());
+    assert_refused(read(&[("a.png", &huge[..40])]), &["a.png", "16385x2", "16384"]);
+
+    let mut huge = encode(&SHAPE, ImageFormat::Gif);
+    huge[6..10].fill(0xFF);
+    assert_refused(read(&[("a.gif", &huge)]), &["65535x65535", "16384"]);
+}
+
+#[test]
+fn a_broken_image_is_an_error_that_names_it() {
+    let whole = png(&SHAPE);
+    let cut_short = read(&[("a.png", &whole[..whole.len() - 24])]);
+    assert_refused(cut_short.and_then(|art| art.sprites()[0].image()), &["a.png", "PNG"]);
+    assert_refused(read(&[("a.png", b"")]), &["a.png", "empty"]);
+    assert_refused(read(&[("a.png", b"<html>")]), &["not a .png"]);
+    assert_refused(
+        read(&[("a.png", b"version https://git-lfs.github.com/spec/v1")]),
+        &["git lfs pull"],
+    );
+    assert_refused(read(&[("a.jpg", b"\xFF\xD8\xFF\xE0")]), &["JPEG", "save it as PNG"]);
+}
