@@ -1,0 +1,25 @@
+//! `graze`: fits colliders to sprites, draws them, and answers collision questions.
+
+mod report;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+const EXAMPLES: &str = "\
+Examples:
+  graze fit ship.png --circles 3 --out ship.json
+  graze show ship.json --out preview.png
+
+The exit status is 0 for success, 1 for bad input and 2 for bad usage.";
+
+/// Fits colliders to sprites, draws them, and answers collision questions
+#[derive(Parser)]
+#[command(name = "graze", version, propagate_version = true, after_help = EXAMPLES)]
+enum Command {
+}
+
+fn main() -> ExitCode {
+    match Command::parse() {
+    }
+}

@@ -1,0 +1,1 @@
+//! The `graze` command, run as a user runs it.
