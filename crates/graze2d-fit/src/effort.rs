@@ -1,0 +1,30 @@
+use std::cell::Cell;
+
+/// Stands in for a clock, so that a search stops at the same point on every machine.
+///
+/// A unit is one row of one edge or circle scored; other steps are charged in proportion.
+pub struct Effort {
+    spent: Cell<u64>,
+    allowed: u64,
+}
+
+impl Effort {
+    /// The allowance for a sprite of this size in pixels, which grows as the cost of a trial does.
+    pub fn new([width, height]: [i32; 2]) -> Self {
+        let side = (width + height).clamp(0, 2400) as u64 / 2;
+        Self { spent: Cell::new(0), allowed: 8_000_000 + 240_000 * side }
+    }
+
+    pub fn spend(&self, units: usize) {
+        self.spent.set(self.spent.get() + units as u64);
+    }
+
+    /// The deadline that is this share of the allowance from now.
+    pub fn after(&self, share: f64) -> u64 {
+        self.spent.get() + (self.allowed as f64 * share) as u64
+    }
+
+    pub fn before(&self, deadline: u64) -> bool {
+        self.spent.get() < deadline
+    }
+}

@@ -1,0 +1,193 @@
+use graze2d::{Geometry, Part, Shape};
+
+use crate::{
+    Error, Mask, Mode, Settings, Symmetry,
+    circles::{self, Circle},
+    pixels::{Mirrors, Point, SAMPLES, Sprite},
+    polygons,
+    rings::{Pinch, Polygon, Ring, corner_count, hull, nest, trace},
+    score::score_with,
+};
+
+/// A fitted collider, and how well it matches.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fit {
+    shape: Shape,
+    pivot: [f32; 2],
+    score: f64,
+}
+
+impl Fit {
+    /// The collider, with its origin at the pivot.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// Takes the collider.
+    pub fn into_shape(self) -> Shape {
+        self.shape
+    }
+
+    /// The collider's polygons or circles, relative to the pivot.
+    pub fn parts(&self) -> &[Part] {
+        self.shape.parts()
+    }
+
+    /// Where the collider's origin lies in the image, in pixels.
+    pub fn pivot(&self) -> [f32; 2] {
+        self.pivot
+    }
+
+    /// The match with the solid pixels, as [`score`](crate::score) gives it.
+    pub fn score(&self) -> f64 {
+        self.score
+    }
+
+    /// The vertices of all outlines and holes; 0 for circles.
+    pub fn vertex_count(&self) -> usize {
+        let count = |part: &Part| match part.geometry() {
+            Geometry::Polygon { outline, holes, .. } => {
+                outline.len() + holes.iter().map(Vec::len).sum::<usize>()
+            }
+            _ => 0,
+        };
+        self.parts().iter().map(count).sum()
+    }
+}
+
+/// Fits a collider to the solid pixels. A mask with none gives a shape with no parts.
+///
+/// ```
+/// use graze2d_fit::{Mask, Mode, Settings, fit};
+///
+/// let frame = Mask::from_fn(9, 9, |x, y| x / 3 != 1 || y / 3 != 1)?;
+/// let exact = fit(&frame, &Settings::new(Mode::Exact))?;
+/// assert_eq!((exact.vertex_count(), exact.score()), (8, 1.0));
+/// assert!(fit(&frame, &Settings::default())?.score() >= 0.95);
+/// # Ok::<(), graze2d_fit::Error>(())
+/// ```
+///
+/// # Errors
+/// The settings fail [`Settings::check`], or the image is [too detailed](Error::TooDetailed) for
+/// [`Mode::Exact`] or [`Mode::Match`].
+pub fn fit(mask: &Mask, settings: &Settings) -> Result<Fit, Error> {
+    settings.check()?;
+    let pivot = settings.pivot().unwrap_or([mask.width(), mask.height()].map(|v| v as f32 / 2.0));
+    if mask.solid_count() == 0 {
+        return Ok(Fit { shape: Shape::default(), pivot, score: 1.0 });
+    }
+    let job = Job { sprite: Sprite::new(mask, settings.bound()), settings, pivot };
+    match settings.mode() {
+        Mode::Exact => job.exact(),
+        Mode::Hull => {
+            let corners = mask.row_corners().map(|corner| corner.map(|v| v * SAMPLES));
+            job.polygons(vec![hull(corners)])
+        }
+        Mode::Match(target) => job.reach(as_written(target)),
+        Mode::Vertices(budget) => {
+            let budget = budget.min(MAX_EDGES as u32);
+            if corner_count(mask) <= budget.into() {
+                return job.exact();
+            }
+            let search = |mirrors| polygons::best_within(&job.sprite, mirrors, budget as i32);
+            job.polygons(job.mirrors().into_iter().find_map(search).unwrap_or_default())
+        }
+        Mode::Circles(budget) => {
+            let search = |mirrors| circles::best_within(&job.sprite, mirrors, budget);
+            job.circles(&job.mirrors().into_iter().find_map(search).unwrap_or_default())
+        }
+    }
+}
+
+const MAX_EDGES: u64 = graze2d::limits::EDGES as u64;
+
+struct Job<'a> {
+    sprite: Sprite<'a>,
+    settings: &'a Settings,
+    pivot: [f32; 2],
+}
+
+impl Job<'_> {
+    /// The symmetries to try, until one has a fit.
+    fn mirrors(&self) -> Vec<Mirrors> {
+        match self.settings.symmetry() {
+            Symmetry::Auto => Mirrors::of(self.sprite.mask).relaxations(),
+            Symmetry::Off => vec![Mirrors::default()],
+        }
+    }
+
+    fn exact(&self) -> Result<Fit, Error> {
+        let vertices = corner_count(self.sprite.mask);
+        if vertices > MAX_EDGES {
+            return Err(Error::TooDetailed { vertices, limit: MAX_EDGES });
+        }
+        let shape = self.shape(&nest(trace(self.sprite.mask, SAMPLES, Pinch::Touch)))?;
+        Ok(Fit { shape, pivot: self.pivot, score: 1.0 })
+    }
+
+    fn reach(&self, target: f64) -> Result<Fit, Error> {
+        let vertices = corner_count(self.sprite.mask);
+        for mirrors in self.mirrors() {
+            // A pivot such as 0.3 rounds the vertices, which can move a sample across an edge.
+            let mut aim = target;
+            for attempt in 1..=4 {
+                let search = || polygons::fewest_reaching(&self.sprite, mirrors, aim);
+                let Some(rings) = (aim < 1.0).then(search).flatten() else { break };
+                let fit = self.polygons(rings)?;
+                if fit.vertex_count() as u64 >= vertices {
+                    return self.exact();
+                } else if fit.score >= target {
+                    return Ok(fit);
+                }
+                aim += (target - fit.score) * f64::from(attempt);
+            }
+        }
+        if target < 1.0 && vertices > polygons::MAX_TRACED {
+            return Err(Error::TooDetailed { vertices, limit: polygons::MAX_TRACED });
+        }
+        self.exact()
+    }
+
+    fn polygons(&self, rings: Vec<Ring>) -> Result<Fit, Error> {
+        Ok(self.scored(self.shape(&nest(rings))?))
+    }
+
+    fn circles(&self, circles: &[Circle]) -> Result<Fit, Error> {
+        let (origin, unit) = (self.pivot.map(as_written), f64::from(circles::UNITS));
+        let part = |circle: &Circle| {
+            let radius = f64::from(circle.radius) / unit;
+            Part::circle(relative(circle.center, unit, origin), radius as f32)
+        };
+        Ok(self.scored(Shape::new(circles.iter().map(part)).map_err(Error::Shape)?))
+    }
+
+    fn shape(&self, polygons: &[Polygon]) -> Result<Shape, Error> {
+        let about = |origin: [f64; 2]| {
+            let place = |&point: &Point| relative(point, SAMPLES.into(), origin);
+            Shape::new(polygons.iter().map(|rings| {
+                let outline = Part::polygon(rings[0].iter().map(place));
+                rings[1..].iter().fold(outline, |part, hole| part.with_hole(hole.iter().map(place)))
+            }))
+        };
+        // Rounding to `f32` can close a hairline gap. A shift by 64ths of a pixel does not round.
+        let origin = self.pivot.map(as_written);
+        let exact_shift = || about(origin.map(|v| (v * 64.0).round() / 64.0));
+        about(origin).or_else(|_| exact_shift()).map_err(Error::Shape)
+    }
+
+    fn scored(&self, shape: Shape) -> Fit {
+        let Sprite { mask, sums, .. } = &self.sprite;
+        let score = score_with(sums, mask.height(), shape.parts(), self.pivot);
+        Fit { shape, pivot: self.pivot, score }
+    }
+}
+
+/// The decimal that an `f32` stands for: 16.3, not 16.299999237. Differences then print short.
+fn as_written(value: f32) -> f64 {
+    value.to_string().parse().unwrap_or(value.into())
+}
+
+/// A point with `unit` steps to a pixel, in pixels from `origin`.
+fn relative(point: Point, unit: f64, origin: [f64; 2]) -> [f32; 2] {
+    [0, 1].map(|axis| (f64::from(point[axis]) / unit - origin[axis]) as f32)
+}

@@ -1,0 +1,214 @@
+use std::fmt;
+
+use super::{Bounds, Point};
+use crate::{Background, Error, Settings};
+
+/// The longest side of an image, in pixels.
+pub const MAX_SIDE: u32 = 16_384;
+
+/// Which pixels of an image are solid, at one bit a pixel.
+///
+/// ```
+/// use graze2d_fit::{Mask, Settings};
+///
+/// let rgba = [255, 0, 0, 255, 255, 0, 0, 40];
+/// let mask = Mask::from_rgba(2, 1, &rgba, &Settings::default())?;
+/// assert_eq!(mask, Mask::from_fn(2, 1, |x, _| x == 0)?);
+/// # Ok::<(), graze2d_fit::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Mask {
+    width: u32,
+    height: u32,
+    /// Rows of `stride` words, the leftmost pixel in the lowest bit.
+    words: Vec<u64>,
+}
+
+impl Mask {
+    /// Reads rows of red, green, blue and alpha bytes, from the top and with no padding, using the
+    /// settings' alpha threshold and background.
+    ///
+    /// # Errors
+    /// A side is over [`MAX_SIDE`], the buffer has the wrong length, or the settings fail
+    /// [`Settings::check`].
+    pub fn from_rgba(
+        width: u32,
+        height: u32,
+        rgba: &[u8],
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        settings.check()?;
+        check_size(width, height)?;
+        let expected = width as usize * height as usize * 4;
+        if rgba.len() != expected {
+            return Err(Error::BufferLength { expected, found: rgba.len() });
+        }
+        let pixels = rgba.as_chunks::<4>().0;
+        let pixel = |x: u32, y: u32| {
+            let [r, g, b, alpha] = pixels[(y * width + x) as usize];
+            ([r, g, b], alpha >= settings.alpha())
+        };
+        let clear = match settings.background() {
+            Background::Colour(colour) => Some(colour),
+            Background::Auto if pixels.iter().all(|p| p[3] >= settings.alpha()) => {
+                commonest(border(width, height).map(|(x, y)| pixel(x, y).0).collect())
+            }
+            _ => None,
+        };
+        Self::from_fn(width, height, |x, y| {
+            let (colour, opaque) = pixel(x, y);
+            opaque && Some(colour) != clear
+        })
+    }
+
+    /// Asks `solid(x, y)` about each pixel, row by row from the top left.
+    ///
+    /// # Errors
+    /// A side is over [`MAX_SIDE`].
+    pub fn from_fn(
+        width: u32,
+        height: u32,
+        mut solid: impl FnMut(u32, u32) -> bool,
+    ) -> Result<Self, Error> {
+        check_size(width, height)?;
+        Ok(Self::from_pixels([width as i32, height as i32], |[x, y]| solid(x as u32, y as u32)))
+    }
+
+    fn from_words(width: u32, height: u32, mut bits: impl FnMut(u32, u32) -> u64) -> Self {
+        let mut words = Vec::with_capacity((stride(width) * height) as usize);
+        for y in 0..height {
+            words.extend((0..stride(width)).map(|word| bits(word, y)));
+        }
+        Self { width, height, words }
+    }
+
+    /// The width in pixels.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// Whether this pixel is solid. Those outside the image are not.
+    pub fn is_solid(&self, x: u32, y: u32) -> bool {
+        x < self.width
+            && y < self.height
+            && self.words[(y * stride(self.width) + x / 64) as usize] >> (x % 64) & 1 == 1
+    }
+
+    /// The number of solid pixels.
+    pub fn solid_count(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    pub(crate) fn at(&self, [x, y]: Point) -> bool {
+        self.is_solid(x as u32, y as u32)
+    }
+
+    /// The words of a row, which end in at least one clear bit; none outside the image.
+    pub(crate) fn row(&self, y: i32) -> &[u64] {
+        let stride = stride(self.width) as usize;
+        if y as u32 >= self.height { &[] } else { &self.words[y as usize * stride..][..stride] }
+    }
+
+    /// The columns of a row's solid pixels.
+    pub(crate) fn solid_in_row(&self, y: i32) -> impl Iterator<Item = i32> {
+        (0..).zip(self.row(y)).flat_map(|(word, &bits)| {
+            let rest = |bits: u64| (bits != 0).then_some(bits);
+            std::iter::successors(rest(bits), move |bits| rest(bits & (bits - 1)))
+                .map(move |bits| word * 64 + bits.trailing_zeros() as i32)
+        })
+    }
+
+    /// The corners of the box round each row's solid pixels, in pixels.
+    pub(crate) fn row_corners(&self) -> impl Iterator<Item = Point> {
+        let corners = |y| {
+            let row = self.row(y);
+            let first = row.iter().position(|&bits| bits != 0)?;
+            let last = row.iter().rposition(|&bits| bits != 0)?;
+            let left = first as i32 * 64 + row[first].trailing_zeros() as i32;
+            let right = last as i32 * 64 + 64 - row[last].leading_zeros() as i32;
+            Some([[left, y], [right, y], [left, y + 1], [right, y + 1]])
+        };
+        (0..self.height as i32).filter_map(corners).flatten()
+    }
+
+    /// The box round the solid pixels, in pixels.
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::of(self.row_corners())
+    }
+
+    /// Half the size, solid where at least `quorum` (1 to 4) of the four pixels are.
+    pub(crate) fn halved(&self, quorum: u32) -> Self {
+        let half_word = |word: u32, y: u32| {
+            let bits = |y: u32| self.row(y as i32).get(word as usize).copied().unwrap_or(0);
+            let (a, c) = (bits(2 * y), bits(2 * y + 1));
+            let (b, d) = (a >> 1, c >> 1);
+            even_bits(match quorum {
+                1 => a | b | c | d,
+                2 => (a & b) | (c & d) | ((a | b) & (c | d)),
+                3 => (a & b & (c | d)) | (c & d & (a | b)),
+                _ => a & b & c & d,
+            })
+        };
+        Self::from_words(self.width.div_ceil(2), self.height.div_ceil(2), |word, y| {
+            half_word(2 * word, y) | half_word(2 * word + 1, y) << 32
+        })
+    }
+
+    /// A mask with the given pixels solid, free of the limit on size.
+    pub(crate) fn from_pixels(
+        [width, height]: [i32; 2],
+        mut solid: impl FnMut(Point) -> bool,
+    ) -> Self {
+        Self::from_words(width as u32, height as u32, |word, y| {
+            let first = word as i32 * 64;
+            (first..width.min(first + 64))
+                .fold(0, |bits, x| bits | u64::from(solid([x, y as i32])) << (x - first))
+        })
+    }
+}
+
+impl fmt::Debug for Mask {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Mask({}x{}, {} solid)", self.width, self.height, self.solid_count())
+    }
+}
+
+fn stride(width: u32) -> u32 {
+    width / 64 + 1
+}
+
+fn check_size(width: u32, height: u32) -> Result<(), Error> {
+    if width.max(height) > MAX_SIDE {
+        return Err(Error::TooLarge { size: [width, height] });
+    }
+    Ok(())
+}
+
+/// Bits 0, 2, 4... packed into the low half.
+fn even_bits(bits: u64) -> u64 {
+    let bits = bits & 0x5555_5555_5555_5555;
+    let bits = (bits | bits >> 1) & 0x3333_3333_3333_3333;
+    let bits = (bits | bits >> 2) & 0x0f0f_0f0f_0f0f_0f0f;
+    let bits = (bits | bits >> 4) & 0x00ff_00ff_00ff_00ff;
+    let bits = (bits | bits >> 8) & 0x0000_ffff_0000_ffff;
+    (bits | bits >> 16) & 0xffff_ffff
+}
+
+/// The pixels of the four sides. Corners come twice, as they are the likeliest to be background.
+fn border(width: u32, height: u32) -> impl Iterator<Item = (u32, u32)> {
+    let (width, height) = if width == 0 || height == 0 { (0, 0) } else { (width, height) };
+    let across = (0..width).flat_map(move |x| [(x, 0), (x, height - 1)]);
+    across.chain((0..height).flat_map(move |y| [(0, y), (width - 1, y)]))
+}
+
+/// The first colour wins a tie that it is part of.
+fn commonest(mut colours: Vec<[u8; 3]>) -> Option<[u8; 3]> {
+    let first = *colours.first()?;
+    colours.sort_unstable();
+    colours.chunk_by(|a, b| a == b).max_by_key(|run| (run.len(), run[0] == first)).map(|run| run[0])
+}

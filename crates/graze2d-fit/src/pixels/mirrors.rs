@@ -1,0 +1,107 @@
+use super::{Bounds, Mask, Point, SAMPLES};
+
+/// A sprite is symmetric if at most one solid pixel in this many lacks a mirror image. Drawn
+/// shapes are rarely centred on the pixel grid, so their two edges round differently.
+const STRAY_ONE_IN: u64 = 80;
+
+/// The lines that a collider is mirrored in: x = `self.0[0]` and y = `self.0[1]`, in quarter pixels.
+///
+/// A search works only on the *sector* before the lines (a half or a quarter of the plane) and
+/// scores its mirror images along with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mirrors(pub [Option<i32>; 2]);
+
+/// One of the copies of the sector: the lines that it is mirrored in.
+pub type Image = Mirrors;
+
+impl Mirrors {
+    /// The mirror lines of a mask that has solid pixels. Any such line passes through the centroid.
+    pub fn of(mask: &Mask) -> Self {
+        let pixels =
+            || (0..mask.height() as i32).flat_map(|y| mask.solid_in_row(y).map(move |x| [x, y]));
+        let count = mask.solid_count();
+        let sums = pixels().fold([0, 0], |sums, [x, y]| [sums[0] + x as u64, sums[1] + y as u64]);
+        Self([0, 1].map(|axis| {
+            let half_pixels = ((4 * sums[axis] + count) / (2 * count)) as i32 + 1;
+            let mut strays = 0;
+            let symmetric = pixels().all(|mut pixel| {
+                pixel[axis] = half_pixels - 1 - pixel[axis];
+                mask.at(pixel) || {
+                    strays += 1;
+                    let beside = |i| mask.at([pixel[0] + i % 3 - 1, pixel[1] + i / 3 - 1]);
+                    strays <= count / STRAY_ONE_IN && (0..9).any(beside)
+                }
+            });
+            symmetric.then_some(half_pixels * SAMPLES / 2)
+        }))
+    }
+
+    /// These lines, then ever fewer of them, for when a budget or a bound rules some out.
+    pub fn relaxations(self) -> Vec<Self> {
+        let [x, y] = self.0;
+        let mut all = Vec::from([[x, y], [x, None], [None, y], [None, None]].map(Self));
+        all.sort_by_key(|mirrors| -mirrors.copies());
+        all.dedup();
+        all
+    }
+
+    /// The same lines in a unit that is `factor` times smaller.
+    pub fn scaled(self, factor: i32) -> Self {
+        Self(self.0.map(|line| line.map(|line| line * factor)))
+    }
+
+    /// Each line, with the axis that it cuts.
+    #[inline]
+    pub fn lines(self) -> impl Iterator<Item = (usize, i32)> {
+        (0..2).filter_map(move |axis| Some((axis, self.0[axis]?)))
+    }
+
+    /// The number of copies of the sector: 1, 2 or 4.
+    #[inline]
+    pub fn copies(self) -> i32 {
+        1 << self.lines().count()
+    }
+
+    /// Every copy of the sector, the sector itself first.
+    #[inline]
+    pub fn images(self) -> impl Iterator<Item = Image> {
+        let [x, y] = self.0;
+        let all = [
+            Some([None, None]),
+            x.map(|_| [x, None]),
+            y.map(|_| [None, y]),
+            x.and(y).map(|_| [x, y]),
+        ];
+        all.into_iter().flatten().map(Self)
+    }
+
+    /// The point mirrored in each line.
+    #[inline]
+    pub fn reflect(self, point: Point) -> Point {
+        [0, 1].map(|axis| self.0[axis].map_or(point[axis], |line| 2 * line - point[axis]))
+    }
+
+    /// The edge mirrored in each line, directed so that the inside stays on the same hand.
+    #[inline]
+    pub fn reflect_edge(self, [a, b]: [Point; 2]) -> [Point; 2] {
+        let (a, b) = (self.reflect(a), self.reflect(b));
+        if self.copies() == 2 { [b, a] } else { [a, b] }
+    }
+
+    /// The nearest point of the sector.
+    pub fn clamp(self, point: Point) -> Point {
+        [0, 1].map(|axis| self.0[axis].map_or(point[axis], |line| line.min(point[axis])))
+    }
+
+    /// The box round the part of the sector that `bounds` or its mirror images reach.
+    pub fn sector(self, bounds: Bounds) -> Bounds {
+        let corners = [bounds.min, bounds.max];
+        Bounds::of(corners.into_iter().flat_map(|p| [p, self.reflect(p)]).map(|p| self.clamp(p)))
+    }
+
+    /// Whether the edge lies along a line, where it meets its own image and so is no surface.
+    #[inline]
+    pub fn is_seam(self, [a, b]: [Point; 2]) -> bool {
+        self.lines().any(|(axis, line)| a[axis] == line && b[axis] == line)
+    }
+}

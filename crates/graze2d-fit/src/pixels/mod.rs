@@ -1,0 +1,73 @@
+//! Which pixels are solid, and quick questions about them.
+
+mod mask;
+mod mirrors;
+mod sprite;
+mod sums;
+
+pub use mask::{MAX_SIDE, Mask};
+pub use mirrors::Mirrors;
+pub use sprite::Sprite;
+pub use sums::Sums;
+
+/// Samples along a pixel's side. Matches are counted in samples, and polygon vertices lie on the
+/// corners of the samples' squares.
+pub const SAMPLES: i32 = 4;
+
+/// Samples lie this many pixels off centre, so that none is exactly on a diagonal edge.
+pub const SAMPLE_OFFSET: [f64; 2] = [1e-7, 3e-8];
+
+/// A position in quarter pixels, unless it is said to be a pixel.
+pub type Point = [i32; 2];
+
+/// An upright box, from `min` to `max`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bounds {
+    pub min: Point,
+    pub max: Point,
+}
+
+impl Bounds {
+    pub fn of(points: impl IntoIterator<Item = Point>) -> Self {
+        let mut points = points.into_iter();
+        let first = points.next().unwrap_or_default();
+        points.fold(Self { min: first, max: first }, |Self { min, max }, [x, y]| Self {
+            min: [min[0].min(x), min[1].min(y)],
+            max: [max[0].max(x), max[1].max(y)],
+        })
+    }
+
+    pub fn size(self) -> [i32; 2] {
+        [self.max[0] - self.min[0], self.max[1] - self.min[1]]
+    }
+
+    pub fn longest_side(self) -> i32 {
+        self.size()[0].max(self.size()[1])
+    }
+
+    pub fn area(self) -> f64 {
+        f64::from(self.size()[0]) * f64::from(self.size()[1])
+    }
+
+    pub fn grown(self, margin: i32) -> Self {
+        Self { min: self.min.map(|v| v - margin), max: self.max.map(|v| v + margin) }
+    }
+
+    pub fn scaled(self, factor: i32) -> Self {
+        Self { min: self.min.map(|v| v * factor), max: self.max.map(|v| v * factor) }
+    }
+
+    pub fn touches(self, other: Self) -> bool {
+        (self.min[0] <= other.max[0])
+            & (other.min[0] <= self.max[0])
+            & (self.min[1] <= other.max[1])
+            & (other.min[1] <= self.max[1])
+    }
+}
+
+/// The nearest whole number, ties to even, for magnitudes below 2³¹. Adding 1.5 × 2⁵² leaves it in
+/// the low bits, which avoids a library call on processors with no rounding instruction.
+#[inline]
+pub fn nearest(value: f64) -> i32 {
+    (value + 6_755_399_441_055_744.0).to_bits() as i32
+}

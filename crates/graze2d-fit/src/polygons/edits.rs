@@ -1,0 +1,208 @@
+//! The edits that a search tries. They need not be valid: [`Outline::allows`] decides.
+
+use arrayvec::ArrayVec;
+
+use super::outline::{Edit, Id, Outline};
+use crate::{
+    pixels::{Bounds, Point, SAMPLES, nearest},
+    random::Random,
+    rings::{Segment, edges, turn},
+};
+
+type Vector = [f64; 2];
+
+fn between(a: Point, b: Point) -> Vector {
+    [f64::from(b[0] - a[0]), f64::from(b[1] - a[1])]
+}
+
+fn cross(a: Vector, b: Vector) -> f64 {
+    a[0] * b[1] - a[1] * b[0]
+}
+
+fn along(from: Point, direction: Vector, amount: f64) -> Vector {
+    [0, 1].map(|axis| f64::from(from[axis]) + direction[axis] * amount)
+}
+
+/// The longer side of an edge's box, which is near enough its length for choosing steps.
+fn extent(segment: Segment) -> f64 {
+    Bounds::of(segment).longest_side().into()
+}
+
+impl Outline<'_> {
+    /// Replaces `count` edges from `first` on by a path through `via`.
+    fn reroute(&self, first: Id, count: usize, via: &[Point]) -> Edit {
+        let mut edit = Edit::default();
+        let (mut id, mut from) = (first, self.segment(first)[0]);
+        for _ in 0..count {
+            edit.remove.push(id);
+            id = self.next(id);
+        }
+        for &to in via.iter().chain([&self.segment(id)[0]]) {
+            edit.add.push([std::mem::replace(&mut from, to), to]);
+        }
+        edit
+    }
+
+    /// The lattice point for a vertex that takes the place of `old`. It stays on the mirror lines
+    /// that they are on and off the others, and no further from the sprite than a fit can need.
+    fn settle(&self, to: Vector, old: &[Point]) -> Point {
+        let bounds = self.target.sprite.bounds;
+        let Bounds { min, max } = bounds.grown(bounds.longest_side() + 2 * SAMPLES);
+        let mut point = [0, 1].map(|i| nearest(to[i].max(min[i].into()).min(max[i].into())));
+        for (axis, line) in self.target.mirrors.lines() {
+            let on_line = old.iter().any(|old| old[axis] == line);
+            point[axis] = if on_line { line } else { point[axis].min(line - 1) };
+        }
+        point
+    }
+
+    /// A random move of one or two vertices.
+    pub fn nudge(&self, random: &mut Random) -> Option<Edit> {
+        let first = self.pick(random);
+        let second = self.next(first);
+        let ([a, b], [c, d]) = (self.segment(first), self.segment(self.next(second)));
+        let step = random.scale(1.0, (extent([a, b]) + extent([b, c])) / 4.0);
+        let slide = |from: Point, at: Point, by: f64| {
+            self.settle(along(at, between(from, at), by / extent([from, at])), &[at])
+        };
+        let [u, v] = [step * random.signed(), step * random.signed()];
+        let shift = |at: Point| self.settle(along(at, [u, v], 1.0), &[at]);
+        let forth = if u < 0.0 { -step } else { step };
+        let (new_b, new_c) = match random.below(8) {
+            0..3 => (shift(b), c),
+            3 => (slide(a, b, forth), c),
+            4 => (slide(c, b, forth), c),
+            5 => (shift(b), shift(c)),
+            _ => (slide(a, b, u), slide(d, c, v)),
+        };
+        if new_c == c {
+            return (new_b != b).then(|| self.reroute(first, 2, &[new_b]));
+        }
+        let flips_triangle = a == d && (turn(a, b, c) > 0) != (turn(a, new_b, new_c) > 0);
+        (!flips_triangle).then(|| self.reroute(first, 3, &[new_b, new_c]))
+    }
+
+    /// A random way to add one vertex, or two for a bump or a cut corner's worth of change.
+    pub fn sprout(&self, random: &mut Random) -> Edit {
+        let id = self.pick(random);
+        let [a, b] = self.segment(id);
+        let [dx, dy] = between(a, b);
+        let length = extent([a, b]);
+        let out = random.scale(1.0, 2.0 * length) * random.signed() / length;
+        let beside = |t: f64, out: f64| {
+            self.settle(along(a, [dx * t + dy * out, dy * t - dx * out], 1.0), &[])
+        };
+        let (s, t) = (random.unit(), random.unit());
+        let next = self.next(id);
+        let c = self.segment(next)[1];
+        match random.below(4) {
+            0 => self.reroute(id, 1, &[beside(s.min(t), out), beside(s.max(t), out)]),
+            // Cuts the corner at `b`.
+            1 => {
+                let on = |far: Point, t: f64| self.settle(along(b, between(b, far), t * t), &[]);
+                self.reroute(id, 2, &[on(a, s), on(c, t)])
+            }
+            _ => self.reroute(id, 1, &[beside(t, out)]),
+        }
+    }
+
+    /// A random new triangle: an island on pixels that are missed, or a hole on clear ones.
+    pub fn seed(&self, random: &mut Random) -> Option<Edit> {
+        let sprite = self.target.sprite;
+        let is_hole = self.len() > 0 && random.one_in(2);
+        let pixel = if is_hole {
+            let Bounds { min, max } = sprite.bounds;
+            [0, 1].map(|i| (min[i] + random.below((max[i] - min[i]) as usize) as i32) / SAMPLES)
+        } else {
+            sprite.sums.solid_pixel(random.below(sprite.sums.solid_pixels()))
+        };
+        let center = pixel.map(|v| v * SAMPLES + SAMPLES / 2);
+        if sprite.mask.at(pixel) == is_hole || self.contains(center) != is_hole {
+            return None;
+        }
+        // The smallest is half of the pixel, so one always fits.
+        let size = random.scale(1.0, f64::from(sprite.bounds.longest_side()) / 2.0).max(2.0);
+        let [u, v] = [0, 1].map(|_| if random.one_in(2) { size } else { -size });
+        let mut ring =
+            [[-u, -v], [u, -v], [-u, v]].map(|to| self.settle(along(center, to, 1.0), &[]));
+        if (turn(ring[0], ring[1], ring[2]) < 0) != self.contains(ring[0]) {
+            ring.reverse();
+        }
+        Some(Edit { remove: ArrayVec::new(), add: edges(&ring).collect() })
+    }
+
+    /// The ways to do without edge `id` or the vertex that it starts at.
+    pub fn reductions(&self, id: Id, mut offer: impl FnMut(Edit)) {
+        let (before, after) = (self.previous(id), self.next(id));
+        let ([a, b], [c, d]) = (self.segment(before), self.segment(after));
+        let ring = [before, id, after, self.next(after)];
+        if let Some(last) = (2..4).find(|&last| self.next(ring[last]) == before) {
+            offer(Edit { remove: ring[..=last].iter().copied().collect(), add: ArrayVec::new() });
+        }
+        for (axis, line) in self.target.mirrors.lines() {
+            // Meeting a mirror line squarely saves the vertex on it.
+            let foot = |mut of: Point| {
+                of[axis] = line;
+                of
+            };
+            match (b[axis] == line, c[axis] == line) {
+                (true, false) if foot(c) != b => offer(self.reroute(before, 2, &[foot(c)])),
+                (false, true) if foot(b) != c => offer(self.reroute(id, 2, &[foot(b)])),
+                _ => {}
+            }
+        }
+        if a == d {
+            return;
+        }
+        offer(self.reroute(before, 2, &[]));
+        let mut merge_at = |to: Vector| offer(self.reroute(before, 3, &[self.settle(to, &[b, c])]));
+        let (ab, cd, ad) = (between(a, b), between(c, d), between(a, d));
+        // Where the neighbouring edges meet, and a little to either side, for the sake of a bound.
+        let reach = cross(between(a, c), cd) / cross(ab, cd);
+        if reach.is_finite() && reach > 0.0 {
+            let [x, y] = along(a, ab, reach);
+            merge_at([x, y]);
+            if self.target.sprite.bound != crate::Bound::Free {
+                let away = [0, 1].map(|i| ab[i] / extent([a, b]) - cd[i] / extent([c, d]));
+                let length = away[0].abs().max(away[1].abs()).max(0.1);
+                merge_at([x + away[0] / length, y + away[1] / length]);
+            }
+        }
+        if self.target.sprite.bound == crate::Bound::Free {
+            // Off the edge's middle, by as much as keeps the area.
+            let middle = along(b, between(b, c), 0.5);
+            let from_a = [0, 1].map(|i| middle[i] - f64::from(a[i]));
+            let area = (turn(a, b, c) + turn(a, c, d)) as f64;
+            let out = (area - cross(from_a, ad)) / (ad[0] * ad[0] + ad[1] * ad[1]);
+            merge_at([middle[0] + ad[1] * out, middle[1] - ad[0] * out]);
+        }
+    }
+
+    /// The ways to save vertices by swapping ends with the nearest edge that runs against `id`.
+    /// That joins two rings, opens a hole or cuts a neck.
+    pub fn bridges(&self, id: Id, mut offer: impl FnMut(Edit)) {
+        self.target.sprite.effort.spend(4 * self.slots());
+        let [a, b] = self.segment(id);
+        let own = [self.previous(id), id, self.next(id), self.next(self.next(id))];
+        let gap = |&other: &Id| {
+            let [c, d] = self.segment(other);
+            Bounds::of([a, d]).longest_side() + Bounds::of([c, b]).longest_side()
+                - Bounds::of([c, d]).longest_side()
+        };
+        let apart = |other: &Id| !own.contains(other) && !own.contains(&self.next(*other));
+        let Some(other) = self.ids().filter(apart).min_by_key(gap) else { return };
+        let (before, after) = (self.previous(id), self.next(other));
+        let runs: [[&[Id]; 2]; 4] = [
+            [&[before, id], &[other]],
+            [&[id, self.next(id)], &[other]],
+            [&[before, id], &[other, after]],
+            [&[id, self.next(id)], &[other, after]],
+        ];
+        for [one, two] in runs {
+            let ends = |run: &[Id]| (self.segment(run[0])[0], self.segment(run[run.len() - 1])[1]);
+            let ((a, b), (c, d)) = (ends(one), ends(two));
+            let remove = one.iter().chain(two).copied().collect();
+            offer(Edit { remove, add: [[a, d], [c, b]].into_iter().collect() });
+        }
+    }
+}

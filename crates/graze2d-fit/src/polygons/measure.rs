@@ -1,0 +1,149 @@
+//! What each edge adds to the match. By Green's theorem an area is a sum over its edges, so a
+//! change is scored by visiting only the edges that it touches.
+
+use std::ops::{Add, Sub};
+
+use crate::{
+    Bound,
+    pixels::{Mirrors, SAMPLE_OFFSET, SAMPLES, Sprite},
+    rings::Segment,
+};
+
+/// Fractional bits of a position along a row. The error after 2¹⁸ rows is below the sample offset.
+const FRACTION: u32 = 42;
+
+/// Sums over edges and their mirror images.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    /// Samples enclosed.
+    pub area: i64,
+    /// Solid samples enclosed.
+    pub solid: i64,
+    /// Vertices in the finished collider.
+    pub vertices: i32,
+}
+
+impl Add for Tally {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        let vertices = self.vertices + other.vertices;
+        Self { area: self.area + other.area, solid: self.solid + other.solid, vertices }
+    }
+}
+
+impl Sub for Tally {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        self + Self { area: -other.area, solid: -other.solid, vertices: -other.vertices }
+    }
+}
+
+/// A sprite, as seen from the sector that a search works in.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub sprite: &'a Sprite<'a>,
+    pub mirrors: Mirrors,
+}
+
+impl Target<'_> {
+    pub fn union(&self, tally: Tally) -> i64 {
+        tally.area + self.sprite.sums.solid_samples() - tally.solid
+    }
+
+    pub fn score(&self, tally: Tally) -> f64 {
+        tally.solid as f64 / self.union(tally) as f64
+    }
+
+    /// Whether the samples keep to the bound. With [`Self::is_clear`] for each edge, the whole
+    /// pixels then do: one that no edge enters is all in or all out.
+    pub fn keeps_bound(&self, tally: Tally) -> bool {
+        match self.sprite.bound {
+            Bound::Free => tally.solid > 0 && tally.area >= tally.solid,
+            Bound::Cover => {
+                tally.solid == self.sprite.sums.solid_samples() && tally.area >= tally.solid
+            }
+            Bound::Inside => tally.solid > 0 && tally.area == tally.solid,
+        }
+    }
+
+    #[inline]
+    pub fn tally(&self, segment @ [a, b]: Segment) -> Tally {
+        if self.mirrors.copies() == 1 {
+            return self.tally_one(segment);
+        } else if self.mirrors.is_seam(segment) {
+            return Tally::default();
+        }
+        let images = self.mirrors.images().map(|image| self.tally_one(image.reflect_edge(segment)));
+        let mut tally = images.fold(Tally::default(), Tally::add);
+        // An edge that meets a mirror line squarely is one edge with its image.
+        let square = |(axis, line): (usize, i32)| {
+            a[1 - axis] == b[1 - axis] && (a[axis] == line || b[axis] == line)
+        };
+        if self.mirrors.lines().any(square) {
+            tally.vertices /= 2;
+        }
+        tally
+    }
+
+    /// The samples to the left of an edge: added if it runs down, taken away if it runs up.
+    fn tally_one(&self, [a, b]: Segment) -> Tally {
+        let (top, bottom, sign) = if a[1] <= b[1] { (a, b, 1) } else { (b, a, -1) };
+        let rows = bottom[1] - top[1];
+        self.sprite.effort.spend(rows as usize + 24);
+        let (mut area, mut solid) = (0, 0);
+        if rows > 0 {
+            let one = (1i64 << FRACTION) as f64;
+            let slope = f64::from(bottom[0] - top[0]) / f64::from(rows);
+            let offset = f64::from(SAMPLES) * (slope * SAMPLE_OFFSET[1] - SAMPLE_OFFSET[0]);
+            let step = (slope * one) as i64;
+            let mut x =
+                (i64::from(top[0]) << FRACTION) + ((0.5 + slope / 2.0 + offset) * one) as i64;
+            let mut y = top[1];
+            while y < bottom[1] {
+                let pixel_row = y.div_euclid(SAMPLES);
+                let row = self.sprite.sums.row(pixel_row);
+                let mut visit = || {
+                    area += x >> FRACTION;
+                    solid += i64::from(row.before((x >> FRACTION) as i32));
+                    x += step;
+                };
+                let end = bottom[1].min((pixel_row + 1) * SAMPLES);
+                // The whole pixel has a loop of its own, which the compiler unrolls.
+                if end - y == SAMPLES {
+                    (0..SAMPLES).for_each(|_| visit());
+                } else {
+                    (y..end).for_each(|_| visit());
+                }
+                y = end;
+            }
+        }
+        Tally { area: sign * area, solid: sign * solid, vertices: 1 }
+    }
+
+    /// Whether the edge and its images stay out of the pixels that the bound forbids.
+    pub fn is_clear(&self, segment: Segment) -> bool {
+        self.sprite.bound == Bound::Free
+            || self.mirrors.is_seam(segment)
+            || self.mirrors.images().all(|image| self.is_clear_one(image.reflect_edge(segment)))
+    }
+
+    fn is_clear_one(&self, [a, b]: Segment) -> bool {
+        let (top, bottom) = if a[1] <= b[1] { (a, b) } else { (b, a) };
+        let (dx, dy) = (i64::from(bottom[0] - top[0]), i64::from(bottom[1] - top[1]));
+        self.sprite.effort.spend(2 * dy as usize + 8);
+        // Positions along a row are exact fractions over `pixel`.
+        let pixel = dy.max(1) * i64::from(SAMPLES);
+        let x_at = |y: i32| i64::from(top[0]) * dy + i64::from(y - top[1]) * dx;
+        (top[1].div_euclid(SAMPLES)..=(bottom[1] - 1).div_euclid(SAMPLES)).all(|y| {
+            let (from, to) = if dy == 0 {
+                (top[0].into(), bottom[0].into())
+            } else {
+                (x_at(top[1].max(y * SAMPLES)), x_at(bottom[1].min((y + 1) * SAMPLES)))
+            };
+            let left = from.min(to).div_euclid(pixel) as i32;
+            let right = (from.max(to) - 1).div_euclid(pixel) as i32 + 1;
+            let solid = self.sprite.sums.row(y).solid_pixels(left, right);
+            solid == if self.sprite.bound == Bound::Inside { right - left } else { 0 }
+        })
+    }
+}

@@ -1,0 +1,259 @@
+use arrayvec::ArrayVec;
+
+use super::{
+    grid::Grid,
+    measure::{Tally, Target},
+};
+use crate::{
+    pixels::{Bounds, Point},
+    random::Random,
+    rings::{Ring, Segment, edges, folds, meet, turn, winding},
+};
+
+/// An edge's slot in an [`Outline`].
+pub type Id = u32;
+
+#[derive(Clone, Copy)]
+struct Edge {
+    segment: Segment,
+    previous: Id,
+    next: Id,
+    tally: Tally,
+    alive: bool,
+}
+
+/// Edges to take out and edges to put in, which together leave every ring closed.
+#[derive(Clone, Default)]
+pub struct Edit {
+    pub remove: ArrayVec<Id, 4>,
+    pub add: ArrayVec<Segment, 3>,
+}
+
+/// An edit that has been scored.
+pub struct Trial {
+    edit: Edit,
+    tallies: ArrayVec<Tally, 3>,
+    /// The outline's tally after the edit.
+    pub total: Tally,
+}
+
+/// Rings that never touch and that wind once round what they enclose, within the target's sector.
+/// Every change is an [`Edit`], and [`Self::allows`] is the one check that keeps this true.
+#[derive(Clone)]
+pub struct Outline<'a> {
+    pub target: Target<'a>,
+    edges: Vec<Edge>,
+    free: Vec<Id>,
+    grid: Grid,
+    total: Tally,
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(target: Target<'a>, rings: &[Ring]) -> Self {
+        let (mut all, mut total) = (Vec::new(), Tally::default());
+        for ring in rings {
+            let (first, count) = (all.len() as Id, ring.len() as Id);
+            for (i, segment) in (0..).zip(edges(ring)) {
+                let (previous, next) = (first + (i + count - 1) % count, first + (i + 1) % count);
+                let tally = target.tally(segment);
+                all.push(Edge { segment, previous, next, tally, alive: true });
+                total = total + tally;
+            }
+        }
+        let mut outline =
+            Self { target, edges: all, free: Vec::new(), grid: Grid::default(), total };
+        outline.index();
+        outline
+    }
+
+    fn index(&mut self) {
+        self.target.sprite.effort.spend(40 * self.len());
+        self.grid = Grid::new(&self.ids().map(|id| (id, self.segment(id))).collect::<Vec<_>>());
+    }
+
+    /// Renumbers the edges if most slots are empty.
+    pub fn compact(&mut self) {
+        if self.free.len() > self.len() {
+            *self = Self::new(self.target, &self.rings());
+        }
+    }
+
+    pub fn rings(&self) -> Vec<Ring> {
+        let mut seen = vec![false; self.edges.len()];
+        let walk = |mut id: Id| {
+            let mut ring = Ring::new();
+            while !std::mem::replace(&mut seen[id as usize], true) {
+                ring.push(self.segment(id)[0]);
+                id = self.next(id);
+            }
+            ring
+        };
+        self.ids().map(walk).filter(|ring| !ring.is_empty()).collect()
+    }
+
+    /// The number of edges in the sector.
+    pub fn len(&self) -> usize {
+        self.edges.len() - self.free.len()
+    }
+
+    pub fn slots(&self) -> usize {
+        self.edges.len()
+    }
+
+    pub fn total(&self) -> Tally {
+        self.total
+    }
+
+    pub fn vertices(&self) -> i32 {
+        self.total.vertices
+    }
+
+    pub fn score(&self) -> f64 {
+        self.target.score(self.total)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        (0..self.edges.len() as Id).filter(|&id| self.has(id))
+    }
+
+    pub fn has(&self, id: Id) -> bool {
+        self.edges[id as usize].alive
+    }
+
+    /// Any edge of an outline that has some.
+    pub fn pick(&self, random: &mut Random) -> Id {
+        loop {
+            let id = random.below(self.edges.len()) as Id;
+            if self.has(id) {
+                return id;
+            }
+        }
+    }
+
+    pub fn segment(&self, id: Id) -> Segment {
+        self.edges[id as usize].segment
+    }
+
+    pub fn next(&self, id: Id) -> Id {
+        self.edges[id as usize].next
+    }
+
+    pub fn previous(&self, id: Id) -> Id {
+        self.edges[id as usize].previous
+    }
+
+    /// Whether a point that is on no edge is enclosed.
+    pub fn contains(&self, [x, y]: Point) -> bool {
+        self.target.sprite.effort.spend(2 * self.slots());
+        self.ids().map(|id| winding(self.segment(id), [2 * x, 2 * y])).sum::<i32>() != 0
+    }
+
+    /// Scores an edit; `None` if its samples break the bound.
+    pub fn trial(&self, edit: Edit) -> Option<Trial> {
+        self.target.sprite.effort.spend(40);
+        let tallies: ArrayVec<_, 3> = edit.add.iter().map(|&new| self.target.tally(new)).collect();
+        let kept = edit.remove.iter().fold(self.total, |t, &id| t - self.edges[id as usize].tally);
+        let total = tallies.iter().fold(kept, |total, &tally| total + tally);
+        self.target.keeps_bound(total).then_some(Trial { edit, tallies, total })
+    }
+
+    /// Whether the rings stay apart, the right way out and within the bound.
+    ///
+    /// New edges must meet others only end to end. The old and new edges together enclose the area
+    /// that changes, and no edge that stays may lie in it: so each ring that keeps an edge keeps
+    /// its inside on the same hand. Whoever makes a ring wholly of new edges must orient it.
+    pub fn allows(&self, Trial { edit: Edit { remove, add }, .. }: &Trial) -> bool {
+        let old: ArrayVec<Segment, 4> = remove.iter().map(|&id| self.segment(id)).collect();
+        let changed = Bounds::of(old.iter().chain(add).flatten().copied());
+        let mut cost = 40;
+        let stays_apart = |id: Id| {
+            let Edge { segment: other @ [a, b], alive, .. } = self.edges[id as usize];
+            cost += 2;
+            if !(alive && changed.touches(Bounds::of(other))) || remove.contains(&id) {
+                return true;
+            }
+            cost += 20;
+            let about = |edges: &[Segment]| -> i32 {
+                edges.iter().map(|&edge| winding(edge, [a[0] + b[0], a[1] + b[1]])).sum()
+            };
+            add.iter().all(|&new| !self.clash(new, other)) && about(add) == about(&old)
+        };
+        let allowed = (0..add.len()).all(|i| {
+            add[i][0] != add[i][1] && add[..i].iter().all(|&other| !self.clash(add[i], other))
+        }) && self.grid.all(changed, self.edges.len() as Id, stays_apart);
+        self.target.sprite.effort.spend(cost);
+        allowed && add.iter().all(|&new| self.target.is_clear(new))
+    }
+
+    fn clash(&self, one @ [a, b]: Segment, other @ [c, d]: Segment) -> bool {
+        // A ring may reach a mirror line only to run along it, or it would touch its image.
+        let bad_corner = |from: Point, at: Point, to: Point| {
+            let grazes =
+                |(i, line): (usize, i32)| at[i] == line && from[i] != line && to[i] != line;
+            folds(from, at, to) || self.target.mirrors.lines().any(grazes)
+        };
+        if b == c {
+            bad_corner(a, b, d)
+        } else if d == a {
+            bad_corner(c, a, b)
+        } else {
+            Bounds::of(one).touches(Bounds::of(other)) && meet(one, other)
+        }
+    }
+
+    /// Makes an edit that is allowed. Gives the new edges and their neighbours.
+    pub fn apply(&mut self, Trial { edit, tallies, total }: Trial) -> ArrayVec<Id, 11> {
+        self.target.sprite.effort.spend(60);
+        let mut touched = ArrayVec::<Id, 11>::new();
+        for &id in &edit.remove {
+            let neighbours = [self.previous(id), self.next(id)];
+            touched.extend(neighbours.into_iter().filter(|id| !edit.remove.contains(id)));
+            self.edges[id as usize].alive = false;
+            self.free.push(id);
+        }
+        for (segment, tally) in edit.add.into_iter().zip(tallies) {
+            let edge = Edge { segment, previous: 0, next: 0, tally, alive: true };
+            let id = self.free.pop().unwrap_or_else(|| {
+                self.edges.push(edge);
+                self.edges.len() as Id - 1
+            });
+            self.edges[id as usize] = edge;
+            self.grid.insert(id, segment);
+            touched.push(id);
+        }
+        // No two vertices coincide, so edges link up by their ends.
+        for &from in &touched {
+            if let Some(&to) =
+                touched.iter().find(|&&to| self.segment(to)[0] == self.segment(from)[1])
+            {
+                self.edges[from as usize].next = to;
+                self.edges[to as usize].previous = from;
+            }
+        }
+        self.total = total;
+        if self.grid.is_worn(self.len()) {
+            self.index();
+        }
+        touched
+    }
+
+    /// The whole collider: the sector and its images, joined where they meet.
+    pub fn unfold(&self) -> Vec<Ring> {
+        let mirrors = self.target.mirrors;
+        let surfaces = self.ids().map(|id| self.segment(id)).filter(|&edge| !mirrors.is_seam(edge));
+        let mut next: std::collections::BTreeMap<Point, Point> = surfaces
+            .flat_map(|edge| mirrors.images().map(move |image| image.reflect_edge(edge).into()))
+            .collect();
+        let mut rings = Vec::new();
+        while let Some((start, mut at)) = next.pop_first() {
+            let mut path = vec![start];
+            while let Some(following) = next.remove(&at) {
+                path.push(std::mem::replace(&mut at, following));
+            }
+            let around = |i: usize| path[i % path.len()];
+            let bends = |&i: &usize| turn(around(i - 1), around(i), around(i + 1)) != 0;
+            rings.push((1..=path.len()).filter(bends).map(around).collect());
+        }
+        rings
+    }
+}

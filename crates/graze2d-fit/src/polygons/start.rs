@@ -1,0 +1,74 @@
+//! The outlines that a search starts from. Each keeps to the bound.
+
+use std::borrow::Cow;
+
+use super::{MAX_TRACED, measure::Target, outline::Outline};
+use crate::{
+    Bound, Mask,
+    pixels::{Bounds, Mirrors, Point, SAMPLES},
+    rings::{Pinch, corner_count, hull, trace},
+};
+
+impl<'a> Target<'a> {
+    /// The outline of the pixels, then of ever coarser blocks of them, down to a single block.
+    /// Those with too many vertices to simplify are left out.
+    pub fn tracings(self) -> impl Iterator<Item = Outline<'a>> {
+        let (mask, origin) = self.folded();
+        let bound = self.sprite.bound;
+        let levels = std::iter::successors(Some((mask, 0)), move |(mask, level)| {
+            let quorum = match bound {
+                Bound::Cover => 1,
+                // Alternating keeps the ties from fattening or thinning the shape.
+                Bound::Free => 2 + level % 2,
+                Bound::Inside => 4,
+            };
+            (mask.width().max(mask.height()) > 1)
+                .then(|| (Cow::Owned(mask.halved(quorum)), level + 1))
+        });
+        levels.filter(|(mask, _)| corner_count(mask) <= MAX_TRACED).map(move |(mask, level)| {
+            let pinch = if bound == Bound::Inside { Pinch::Part } else { Pinch::Join };
+            let mut rings = trace(&mask, SAMPLES << level, pinch);
+            for point in rings.iter_mut().flatten() {
+                *point = self.mirrors.clamp([point[0] + origin[0], point[1] + origin[1]]);
+            }
+            Outline::new(self, &rings)
+        })
+    }
+
+    /// The sector's pixels merged with their mirror images, and where that mask's corner lies.
+    fn folded(self) -> (Cow<'a, Mask>, Point) {
+        let mask = self.sprite.mask;
+        if self.mirrors.copies() == 1 {
+            return (Cow::Borrowed(mask), [0, 0]);
+        }
+        let sector = self.mirrors.sector(self.sprite.bounds);
+        let size = sector.size().map(|size| (size + SAMPLES - 1) / SAMPLES);
+        let images: Vec<Mirrors> = self.mirrors.images().collect();
+        let folded = Mask::from_pixels(size, |pixel| {
+            let center = [0, 1].map(|i| sector.min[i] + pixel[i] * SAMPLES + SAMPLES / 2);
+            let solid =
+                |image: &Mirrors| mask.at(image.reflect(center).map(|v| v.div_euclid(SAMPLES)));
+            match self.sprite.bound {
+                Bound::Inside => images.iter().all(solid),
+                _ => images.iter().any(solid),
+            }
+        });
+        (Cow::Owned(folded), sector.min)
+    }
+
+    /// Plain shapes that ignore the sprite's holes and gaps; the last fits any budget.
+    pub fn envelopes(self) -> impl Iterator<Item = Outline<'a>> {
+        let mirrors = self.mirrors;
+        let rings = if self.sprite.bound == Bound::Inside {
+            vec![vec![]]
+        } else {
+            let corners = hull(self.sprite.mask.row_corners().map(|p| p.map(|v| v * SAMPLES)));
+            let images =
+                mirrors.images().flat_map(|image| corners.iter().map(move |&p| image.reflect(p)));
+            let Bounds { min, max } = mirrors.sector(self.sprite.bounds);
+            let triangle = vec![max, [2 * min[0] - max[0], max[1]], [max[0], 2 * min[1] - max[1]]];
+            vec![vec![hull(images.map(|point| mirrors.clamp(point)))], vec![triangle]]
+        };
+        rings.into_iter().map(move |rings| Outline::new(self, &rings))
+    }
+}

@@ -1,0 +1,59 @@
+//! Closed rings of whole-number points, and the exact geometry on them.
+//!
+//! Outlines turn from +x towards +y and holes the other way, so the inside of every edge is on the
+//! side where [`turn`] is positive.
+
+mod hull;
+mod nest;
+mod scan;
+mod trace;
+
+pub use hull::hull;
+pub use nest::{Polygon, nest};
+pub use scan::Scan;
+pub use trace::{Pinch, corner_count, trace};
+
+use crate::pixels::Point;
+
+pub type Ring = Vec<Point>;
+
+/// A directed edge.
+pub type Segment = [Point; 2];
+
+/// Each point with the next, and the last with the first.
+pub fn edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
+}
+
+/// Twice the signed area of a triangle.
+#[inline]
+pub fn turn(a: Point, b: Point, c: Point) -> i64 {
+    i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
+        - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0])
+}
+
+/// The edge's share of the winding number about a point that is not on it. The point is given
+/// doubled, so that it can be a midpoint.
+#[inline]
+pub fn winding(segment: Segment, doubled: Point) -> i32 {
+    let [a, b] = segment.map(|[x, y]| [2 * x, 2 * y]);
+    match (a[1] <= doubled[1], b[1] <= doubled[1]) {
+        (true, false) => i32::from(turn(a, b, doubled) > 0),
+        (false, true) => -i32::from(turn(a, b, doubled) < 0),
+        _ => 0,
+    }
+}
+
+/// Whether two edges whose boxes touch have a point in common.
+#[inline]
+pub fn meet([a, b]: Segment, [c, d]: Segment) -> bool {
+    turn(a, b, c).signum() * turn(a, b, d).signum() <= 0
+        && turn(c, d, a).signum() * turn(c, d, b).signum() <= 0
+}
+
+/// Whether the path from `a` through `b` to `c` doubles back on itself.
+#[inline]
+pub fn folds(a: Point, b: Point, c: Point) -> bool {
+    let along = |axis: usize| i64::from(b[axis] - a[axis]) * i64::from(c[axis] - b[axis]);
+    turn(a, b, c) == 0 && along(0) + along(1) <= 0
+}
