@@ -1,6 +1,10 @@
 //! `graze`: fits colliders to sprites, draws them, and answers collision questions.
 
+mod art;
+mod fit;
+mod preview;
 mod report;
+mod show;
 
 use std::process::ExitCode;
 
@@ -17,9 +21,13 @@ The exit status is 0 for success, 1 for bad input and 2 for bad usage.";
 #[derive(Parser)]
 #[command(name = "graze", version, propagate_version = true, after_help = EXAMPLES)]
 enum Command {
+    Fit(Box<fit::Args>),
+    Show(show::Args),
 }
 
 fn main() -> ExitCode {
     match Command::parse() {
+        Command::Fit(args) => report::exit(fit::run(&args)),
+        Command::Show(args) => report::exit(show::run(&args)),
     }
 }

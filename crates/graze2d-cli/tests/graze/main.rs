@@ -1,1 +1,6 @@
 //! The `graze` command, run as a user runs it.
+
+mod fit;
+mod project;
+mod show;
+mod update;

@@ -78,9 +78,9 @@ fn kenneys_xml_frames_equal_the_lone_sprites() {
     {
         let packed = art.sprites().iter().find(|sprite| sprite.frame().name() == name).unwrap();
         let lone = alphas(&open(&format!("sprites/{prefix}_{name}")).sprites()[0]);
-// The two were smoothed differently, by up to 32 levels. A slip of one pixel would give 255.
-assert_eq!(alphas(packed).len(), lone.len());
-assert!(alphas(packed).iter().zip(lone).all(|(a, b)| a.abs_diff(b) <= 32), "{name}");
+        // The two were smoothed differently, by up to 32 levels. A slip of one pixel would give 255.
+        assert_eq!(alphas(packed).len(), lone.len());
+        assert!(alphas(packed).iter().zip(lone).all(|(a, b)| a.abs_diff(b) <= 32), "{name}");
     }
 }
 

@@ -1,0 +1,137 @@
+//! Files of art, each read once.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use graze2d_fit::{Background, Mask, Settings};
+use graze2d_io::{Art, Image, Sprite};
+use rayon::prelude::*;
+
+use super::flags::Reading;
+use super::paths::identity;
+
+/// A file, read in one way.
+pub struct File {
+    pub path: PathBuf,
+    pub reading: Reading,
+    pub art: Art,
+    /// The index of each of its own sprites, by name.
+    names: BTreeMap<String, usize>,
+    /// The background of each of its sheets, by the sheet's address.
+    backgrounds: Mutex<BTreeMap<usize, Background>>,
+}
+
+/// A sprite, with the file that it was read from.
+#[derive(Clone)]
+pub struct Item {
+    pub file: Arc<File>,
+    pub index: usize,
+}
+
+#[derive(Default)]
+pub struct Library {
+    files: BTreeMap<(PathBuf, String), graze2d_io::Result<Arc<File>>>,
+}
+
+fn key(path: &Path, reading: &Reading) -> (PathBuf, String) {
+    (identity(path), format!("{reading:?}"))
+}
+
+fn open(path: &Path, reading: &Reading) -> graze2d_io::Result<Arc<File>> {
+    let art = Art::open(path, &reading.options())?;
+    let own = art.sprites().iter().enumerate().filter(|(_, sprite)| sprite.file() == path);
+    let names = own.map(|(index, sprite)| (sprite.frame().name().into(), index)).collect();
+    let (path, reading, backgrounds) = (path.into(), reading.clone(), Mutex::default());
+    Ok(Arc::new(File { path, reading, art, names, backgrounds }))
+}
+
+impl Library {
+    /// Reads files in parallel, ahead of [`get`](Self::get).
+    pub fn preload<'a>(&mut self, files: impl Iterator<Item = (&'a Path, &'a Reading)>) {
+        let mut wanted: BTreeMap<_, _> = files.map(|file| (key(file.0, file.1), file)).collect();
+        wanted.retain(|key, _| !self.files.contains_key(key));
+        let opened =
+            wanted.into_par_iter().map(|(key, (path, reading))| (key, open(path, reading)));
+        self.files.par_extend(opened);
+    }
+
+    pub fn get(&mut self, path: &Path, reading: &Reading) -> graze2d_io::Result<Arc<File>> {
+        self.files.entry(key(path, reading)).or_insert_with(|| open(path, reading)).clone()
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Arc<File>> {
+        self.files.values().flatten()
+    }
+
+    /// Whether a file was read as art, itself or through a link.
+    pub fn has_read(&self, path: &Path) -> bool {
+        let path = identity(path);
+        let mut read =
+            self.files().flat_map(|file| file.art.linked_files().iter().chain([&file.path]));
+        read.any(|other| identity(other) == path)
+    }
+}
+
+impl File {
+    pub fn items(self: &Arc<Self>) -> impl Iterator<Item = Item> {
+        (0..self.art.sprites().len()).map(|index| Item { file: self.clone(), index })
+    }
+
+    pub fn item(self: &Arc<Self>, name: &str) -> Option<Item> {
+        self.names.get(name).map(|&index| Item { file: self.clone(), index })
+    }
+
+    /// The colour that `--background auto` clears in a whole sheet. A frame's own border would
+    /// mislead where the sprite fills its cell.
+    fn background(&self, sheet: &Image) -> Background {
+        let mut known = self.backgrounds.lock().unwrap_or_else(PoisonError::into_inner);
+        *known.entry(std::ptr::from_ref(sheet).addr()).or_insert_with(|| {
+            let [width, height] = sheet.size();
+            let settings = Settings::default().with_alpha(1).with_background(Background::Auto);
+            let cleared =
+                Mask::from_rgba(width, height, sheet.rgba(), &settings).ok().and_then(|mask| {
+                    let mut pixels = (0..).zip(sheet.rgba().as_chunks().0);
+                    pixels.find_map(|(at, &[red, green, blue, alpha])| {
+                        (alpha > 0 && !mask.is_solid(at % width, at / width))
+                            .then_some([red, green, blue])
+                    })
+                });
+            cleared.map_or(Background::None, Background::Colour)
+        })
+    }
+}
+
+impl Item {
+    pub fn sprite(&self) -> &Sprite {
+        &self.file.art.sprites()[self.index]
+    }
+
+    /// Its name in its own file.
+    pub fn name(&self) -> &str {
+        self.sprite().frame().name()
+    }
+
+    /// How messages name it: a lone image by its file alone.
+    pub fn title(&self) -> String {
+        let file = self.sprite().file().display();
+        match self.file.art.sprites().len() {
+            1 => file.to_string(),
+            _ => format!("{file}: frame {:?}", self.name()),
+        }
+    }
+
+    /// Its picture, and which pixels of that are solid.
+    pub fn pixels(&self, settings: &Settings) -> Result<(Image, Mask), String> {
+        let image = self.sprite().image().map_err(|error| error.to_string())?;
+        let settings = match self.sprite().sheet() {
+            Some(sheet) if settings.background() == Background::Auto => {
+                settings.with_background(self.file.background(sheet))
+            }
+            _ => *settings,
+        };
+        let [width, height] = image.size();
+        let mask = Mask::from_rgba(width, height, image.rgba(), &settings);
+        Ok((image, mask.map_err(|cause| format!("{}: {cause}", self.title()))?))
+    }
+}

@@ -1,0 +1,50 @@
+//! Paths as collider files store them.
+
+use std::path::{self, Component, Path, PathBuf};
+
+/// What two paths share exactly when they name the same file.
+pub fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| absolute(path))
+}
+
+/// An absolute path without `..`, by its text alone.
+fn absolute(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for component in path::absolute(path).unwrap_or_else(|_| path.into()).components() {
+        match component {
+            Component::ParentDir => drop(clean.pop()),
+            other => clean.push(other),
+        }
+    }
+    clean
+}
+
+/// The folder of a collider file, to which its sources are relative so that a project can move.
+pub struct Home(Option<PathBuf>);
+
+impl Home {
+    /// Standard output and devices have no folder, and keep paths as they were typed.
+    pub fn of(file: Option<&Path>) -> Self {
+        let file = file.filter(|file| file.is_file() || !file.exists());
+        Self(file.and_then(Path::parent).map(Into::into))
+    }
+
+    pub fn store(&self, path: &Path) -> String {
+        let relative = self.0.as_ref().and_then(|folder| {
+            let folder = Path::new(".").join(folder);
+            // The path as typed keeps the project's symbolic links, but `..` may not undo one.
+            pathdiff::diff_paths(absolute(path), absolute(&folder))
+                .filter(|relative| identity(&folder.join(relative)) == identity(path))
+                .or_else(|| pathdiff::diff_paths(identity(path), identity(&folder)))
+        });
+        let path = relative.as_deref().unwrap_or(path.strip_prefix(".").unwrap_or(path));
+        let text = path.to_string_lossy().replace(path::MAIN_SEPARATOR, "/");
+        if text.is_empty() { ".".into() } else { text }
+    }
+
+    /// A file made by redirecting standard output has paths from the working directory.
+    pub fn locate(&self, stored: &str) -> PathBuf {
+        let beside = self.0.as_deref().unwrap_or(Path::new("")).join(stored);
+        if !beside.exists() && Path::new(stored).exists() { stored.into() } else { beside }
+    }
+}

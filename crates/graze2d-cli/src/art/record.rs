@@ -1,0 +1,62 @@
+//! The keys that `graze fit` adds to a collider file, to refit it later.
+
+use std::collections::BTreeMap;
+
+use graze2d_io::{Properties, Value};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::flags::{Fitting, Reading, is_default};
+
+/// Where a frame or an animation came from.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    pub file: String,
+    /// Its name in that file.
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub read: Reading,
+}
+
+/// The file's inputs, and all that they held. What is listed here but is not in the file was
+/// deleted by hand, and stays out.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Origin {
+    pub inputs: BTreeMap<String, Reading>,
+    pub frames: BTreeMap<String, Vec<String>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub animations: BTreeMap<String, Vec<String>>,
+}
+
+/// A value with a key of its own among a file's, a frame's or an animation's extras.
+pub trait Record: Serialize + DeserializeOwned {
+    const KEY: &str;
+
+    fn load(extras: &Properties) -> Result<Option<Self>, String> {
+        let record = extras.get(Self::KEY).map(|value| convert(value));
+        record.transpose().map_err(|cause| format!("{:?}: {cause}", Self::KEY))
+    }
+
+    fn save(&self, extras: &mut Properties) {
+        let value: Value = convert(self).expect("a `Value` holds any JSON");
+        extras.insert(Self::KEY.into(), value);
+    }
+}
+
+impl Record for Source {
+    const KEY: &str = "source";
+}
+
+impl Record for Fitting {
+    const KEY: &str = "fit";
+}
+
+impl Record for Origin {
+    const KEY: &str = "origin";
+}
+
+fn convert<T: DeserializeOwned>(value: &impl Serialize) -> serde_json::Result<T> {
+    serde_json::from_value(serde_json::to_value(value)?)
+}

@@ -1,0 +1,114 @@
+//! From the paths on the command line to files of art.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use graze2d_io::Art;
+use walkdir::WalkDir;
+
+use crate::art::flags::Reading;
+use crate::art::library::{File, Library};
+use crate::art::paths::identity;
+use crate::preview;
+use crate::report::{self, Result};
+
+/// Pictures that would be missed if a folder's were skipped without a word.
+const OTHER_PICTURES: [&str; 9] =
+    ["jpg", "jpeg", "tif", "tiff", "psd", "svg", "avif", "kra", "xcf"];
+
+pub struct Found {
+    pub path: PathBuf,
+    pub reading: Reading,
+    /// Whether it was named itself, rather than met in a folder.
+    is_named: bool,
+}
+
+/// Each input's files, once each. A folder's come in natural order: `walk2` before `walk10`.
+pub fn find(inputs: &[(PathBuf, Reading)]) -> Result<Vec<Found>> {
+    let mut found = Vec::new();
+    for (input, reading) in inputs {
+        let is_named = !input.is_dir();
+        let paths = if is_named { vec![input.clone()] } else { walk(input)? };
+        found.extend(paths.into_iter().map(|path| Found {
+            path,
+            reading: reading.clone(),
+            is_named,
+        }));
+    }
+    let named = found.iter().filter(|file| file.is_named).map(|file| identity(&file.path));
+    let (named, mut seen) = (named.collect::<BTreeSet<_>>(), BTreeSet::new());
+    found.retain(|file| {
+        let file_identity = identity(&file.path);
+        (file.is_named || !named.contains(&file_identity)) && seen.insert(file_identity)
+    });
+    Ok(found)
+}
+
+fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
+    let name = |entry: &walkdir::DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let entries = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by(move |a, b| natord::compare(&name(a), &name(b)).then(a.path().cmp(b.path())))
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !name(entry).starts_with('.'));
+    let mut paths = Vec::new();
+    for entry in entries {
+        let path = match entry {
+            Ok(entry) if entry.file_type().is_file() => entry.into_path(),
+            // A link back to a parent, or to nothing, hides no art.
+            Err(fault) if !fault.path().is_some_and(Path::is_symlink) => {
+                return Err(fault.to_string().into());
+            }
+            _ => continue,
+        };
+        let extension = path.extension().unwrap_or_default();
+        if OTHER_PICTURES.iter().any(|other| extension.eq_ignore_ascii_case(other)) {
+            report::warning(format_args!("{}: skipped; export it as PNG", path.display()));
+        } else if Art::has_known_extension(&path) && !preview::is_preview(&path) {
+            paths.push(path);
+        }
+    }
+    Ok(paths)
+}
+
+/// Reads the files. In a folder, other programs' JSON and XML are passed over, and so is an image
+/// that belongs to a sheet.
+pub fn load(found: &[Found], library: &mut Library) -> Result<Vec<Arc<File>>> {
+    library.preload(found.iter().map(|file| (file.path.as_path(), &file.reading)));
+    let results: Vec<_> = found.iter().map(|file| library.get(&file.path, &file.reading)).collect();
+    let linked = results.iter().flatten().flat_map(|file| file.art.linked_files());
+    let linked: BTreeSet<_> = linked.map(|path| identity(path)).collect();
+
+    let mut files = Vec::new();
+    for (Found { path, is_named, .. }, result) in found.iter().zip(results) {
+        let is_foreign = result.as_ref().is_err_and(|error| error.is_unrecognised());
+        if *is_named || !(is_foreign || linked.contains(&identity(path))) {
+            files.push(result?);
+        }
+    }
+    let mut warned = BTreeSet::new();
+    let warnings = files.iter().flat_map(|file| file.art.warnings());
+    warnings.filter(|&warning| warned.insert(warning)).for_each(report::warning);
+    Ok(files)
+}
+
+/// A layer that no file has is a mistake, where one that only some have is not.
+pub fn check_layers(wanted: &[String], files: &[Arc<File>]) -> Result<()> {
+    let layers = files.iter().flat_map(|file| file.art.layers()).map(String::as_str);
+    let layers = Vec::from_iter(layers.collect::<BTreeSet<_>>());
+    let Some(missing) = wanted.iter().find(|name| !layers.contains(&name.as_str())) else {
+        return Ok(());
+    };
+    let place = match files {
+        [file] => file.path.display().to_string(),
+        _ => "the inputs".into(),
+    };
+    Err(match layers[..] {
+        [] => format!(
+            "{place}: no layer {missing:?}; only .aseprite files and Tiled maps have layers"
+        ),
+        _ => format!("{place}: no layer {missing:?}; there are {}", report::some_of(&layers)),
+    }
+    .into())
+}

@@ -1,0 +1,134 @@
+//! `graze show`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use graze2d_io::{Colliders, Frame, write_atomic};
+
+use crate::art::flags::{Fitting, Reading};
+use crate::art::library::{File, Item, Library};
+use crate::art::paths::{Home, identity};
+use crate::art::record::{Record, Source};
+use crate::preview::{self, Card};
+use crate::report::{self, Result, count, some_of};
+
+const EXAMPLES: &str = "\
+Examples:
+  graze show ship.json --out preview.png
+  graze show ship.json ship-redrawn.png --out preview.png
+  graze show colliders.json --frame boss --out boss-preview.png";
+
+/// Draw a collider file over its art
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The collider file
+    #[arg(value_name = "COLLIDERS.json")]
+    colliders: PathBuf,
+
+    /// The image or sheet to draw over [default: each frame's own source]
+    #[arg(value_name = "IMAGE")]
+    image: Option<PathBuf>,
+
+    /// Where to write the picture
+    #[arg(short, long, value_name = "FILE.png")]
+    out: PathBuf,
+
+    /// Draw only this frame, by name or index; may be repeated
+    #[arg(long, value_name = "FRAME")]
+    frame: Vec<String>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let colliders = Colliders::open(&args.colliders)?;
+    let in_file = |cause: String| format!("{}: {cause}", args.colliders.display());
+    let chosen = args
+        .frame
+        .iter()
+        .map(|name| colliders.find(name).map_err(|error| in_file(error.to_string())));
+    let frames = match args.frame[..] {
+        [] => colliders.frames().iter().collect(),
+        _ => chosen.collect::<std::result::Result<Vec<_>, _>>()?,
+    };
+    if frames.is_empty() {
+        return Err(in_file("it has no frames to draw".into()).into());
+    }
+
+    let mut finder = Finder {
+        colliders: &colliders,
+        home: Home::of(Some(&args.colliders)),
+        library: Library::default(),
+    };
+    let (mut cards, mut bare) = (Vec::new(), Vec::new());
+    for frame in frames {
+        // Other tools may use these keys for their own ends, which is no reason not to draw.
+        let source = Source::load(frame.extras()).ok().flatten();
+        let fitting = Fitting::load(frame.extras()).ok().flatten().unwrap_or_default();
+        let item = match &args.image {
+            Some(image) => finder.in_image(frame, source.as_ref(), image)?,
+            None => source.as_ref().and_then(|source| finder.at_source(source)),
+        };
+        if item.is_none() && (source.is_some() || args.image.is_some()) {
+            bare.push(frame.name());
+        }
+        cards.push(Card { frame, item, settings: fitting.settings().unwrap_or_default() });
+    }
+    if let Some(image) = args.image.as_ref().filter(|_| bare.len() == cards.len()) {
+        let cause = format!("no frame in it has the name or the size of {}", some_of(&bare));
+        return Err(format!("{}: {cause}", image.display()).into());
+    }
+    if !bare.is_empty() {
+        let frames = count(bare.len(), "frame");
+        report::warning(in_file(format!("no art was found for {frames}: {}", some_of(&bare))));
+    }
+    if finder.library.has_read(&args.out) || identity(&args.out) == identity(&args.colliders) {
+        return Err(
+            format!("{}: this is an input, and would be overwritten", args.out.display()).into()
+        );
+    }
+    Ok(write_atomic(&args.out, &preview::draw(cards)?)?)
+}
+
+struct Finder<'a> {
+    colliders: &'a Colliders,
+    home: Home,
+    library: Library,
+}
+
+impl Finder<'_> {
+    fn at_source(&mut self, source: &Source) -> Option<Item> {
+        let path = Some(self.home.locate(&source.file)).filter(|path| path.is_file())?;
+        self.library.get(&path, &source.read).ok()?.item(&source.name)
+    }
+
+    /// A frame's picture in `image`: by its source if that leads there, by name, or by position.
+    fn in_image(
+        &mut self,
+        frame: &Frame,
+        source: Option<&Source>,
+        image: &Path,
+    ) -> Result<Option<Item>> {
+        let whole = self.library.get(image, &Reading::default())?;
+        let uses_image = |item: &Item| {
+            let mut files = item.file.art.linked_files().iter().chain([&item.file.path]);
+            files.any(|file| identity(file) == identity(image))
+        };
+        if let Some(item) = source.and_then(|source| self.at_source(source)).filter(uses_image) {
+            return Ok(Some(item));
+        }
+
+        let mut reading = source.map(|source| source.read.clone()).unwrap_or_default();
+        let frames = self.colliders.frames();
+        if whole.art.sprites().len() == 1 && frames.len() > 1 && source.is_none() {
+            reading.grid = Some(frame.size());
+        }
+        let file: Arc<File> = self.library.get(image, &reading).unwrap_or(whole);
+        let named = file.item(source.map_or(frame.name(), |source| &source.name));
+        let is_in_order = frames.len() == file.art.sprites().len()
+            || reading.grid.is_some() && frames.len() < file.art.sprites().len();
+        let placed = self.colliders.frame_index(frame.name()).filter(|_| is_in_order);
+        let placed = placed.map(|index| Item { file: file.clone(), index });
+        let fits = |item: &Item| frames.len() == 1 || item.sprite().frame().size() == frame.size();
+        Ok(named.or(placed.filter(fits)))
+    }
+}

@@ -1,0 +1,228 @@
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::project::{Project, extent, names};
+
+const SMALL: [&str; 2] = ["#.", ".."];
+const WIDE: [&str; 2] = ["##", ".."];
+
+/// Three sprites in `art`, fitted into `out/all.json`.
+fn fitted() -> Project {
+    let project = Project::new();
+    ["a", "b", "c"].iter().for_each(|name| project.draw(&format!("art/{name}.png"), &SMALL));
+    fs::create_dir(project.path("out")).unwrap();
+    project.run(0, "fit art --exact --out out/all.json");
+    project
+}
+
+/// Checks that the file is stale, updates it, and checks that it then is not.
+#[track_caller]
+fn update(project: &Project, words: &[&str]) -> Value {
+    let before = project.read("out/all.json");
+    project.run(1, "fit --check out/all.json").says(&["stale", "--update"]);
+    assert_eq!(project.read("out/all.json"), before);
+    project.run(0, "fit --update out/all.json").says(words);
+    assert_eq!(project.run(0, "fit --check out/all.json").messages, "");
+    project.json("out/all.json")
+}
+
+/// Writes a sheet of one-pixel frames with these durations, and one tag.
+fn sheet(project: &Project, durations: &[(&str, u32)], tag: (&str, u32, u32)) {
+    let frames = durations.iter().map(|(name, duration)| {
+        json!({"filename": name, "frame": {"x": 0, "y": 0, "w": 2, "h": 2}, "duration": duration})
+    });
+    let meta =
+        json!({"image": "sheet.png", "frameTags": [{"name": tag.0, "from": tag.1, "to": tag.2}]});
+    project
+        .write("sheet.json", json!({"frames": Vec::from_iter(frames), "meta": meta}).to_string());
+}
+
+fn animated() -> Project {
+    let project = Project::new();
+    project.draw("sheet.png", &SMALL);
+    sheet(&project, &[("p", 10), ("q", 20), ("r", 30)], ("run", 1, 2));
+    fs::create_dir(project.path("out")).unwrap();
+    project.run(0, "fit sheet.json --exact --out out/all.json");
+    project
+}
+
+#[test]
+fn reformatting_and_recolouring_change_nothing() {
+    let project = fitted();
+    project.edit("out/all.json", |_| {});
+    project.draw("art/a.png", &["o.", ".."]);
+    let before = project.read("out/all.json");
+    for inputs in ["", "art", "art/b.png"] {
+        project.run(0, &format!("fit {inputs} --check out/all.json"));
+    }
+    project.run(0, "fit --update out/all.json").says(&["nothing to update"]);
+    assert_eq!(project.read("out/all.json"), before);
+}
+
+#[test]
+fn changed_art_is_refitted_by_its_own_settings() {
+    let project = fitted();
+    project.run(0, "fit --update out/all.json --refit b --circles 1");
+    let before = project.json("out/all.json");
+    project.draw("art/a.png", &WIDE);
+    project.draw("art/b.png", &WIDE);
+    let file = update(&project, &["refitted 2 of 3"]);
+    assert_eq!(extent(&file["frames"][0]), [-1.0, -1.0, 1.0, 0.0]);
+    assert_eq!(file["frames"][1]["parts"][0]["type"], "circle");
+    assert_ne!(file["frames"][1]["parts"], before["frames"][1]["parts"]);
+    assert_eq!(file["frames"][2], before["frames"][2]);
+
+    project.edit("out/all.json", |file| file["frames"][2]["fit"] = json!({"circles": 1}));
+    assert_eq!(update(&project, &["refitted 1 of 3"])["frames"][2]["parts"][0]["type"], "circle");
+}
+
+#[test]
+fn no_edit_to_a_frames_geometry_is_lost() {
+    let edits: [fn(&mut Value); 5] = [
+        |frame| frame["parts"][0]["outline"][0][0] = json!(-1.25),
+        |frame| frame["parts"][0]["name"] = json!("hull"),
+        |frame| frame["parts"][0]["sensor"] = json!(true),
+        |frame| frame["parts"] = json!([]),
+        |frame| frame["pivot"] = json!([0, 0]),
+    ];
+    for edit in edits {
+        let project = fitted();
+        project.edit("out/all.json", |file| edit(&mut file["frames"][0]));
+        project.run(0, "fit --check out/all.json");
+        let edited = project.json("out/all.json")["frames"][0].clone();
+        for art in [WIDE, SMALL] {
+            project.draw("art/a.png", &art);
+            let frame = &update(&project, &["frame \"a\"", "hand-edited", "--refit"])["frames"][0];
+            assert_eq!([&frame["parts"], &frame["pivot"]], [&edited["parts"], &edited["pivot"]]);
+        }
+        project.run(0, "fit --update out/all.json --refit a");
+        assert_eq!(extent(&project.json("out/all.json")["frames"][0]), [-1.0, -1.0, 0.0, 0.0]);
+    }
+}
+
+#[test]
+fn renaming_deleting_adding_and_annotating_survive_a_refit() {
+    let project = fitted();
+    project.edit("out/all.json", |file| {
+        file["comment"] = json!("ours");
+        let frames = file["frames"].as_array_mut().unwrap();
+        frames[0]["name"] = json!("hero");
+        frames[0]["properties"] = json!({"lives": 3});
+        frames[0]["todo"] = json!("check the nose");
+        frames[1] = json!({"name": "own", "size": [1, 1], "pivot": [0, 0], "parts": []});
+        frames.swap(0, 2);
+    });
+    project.draw("art/a.png", &WIDE);
+    project.draw("art/d.png", &WIDE);
+    let file = update(&project, &["refitted 2 of 4"]);
+    assert_eq!(
+        (names(&file, "frames"), &file["comment"]),
+        (vec!["c", "own", "hero", "d"], &json!("ours"))
+    );
+    let hero = &file["frames"][2];
+    assert_eq!(
+        (extent(hero)[2], &hero["properties"]["lives"], &hero["todo"]),
+        (1.0, &json!(3), &json!("check the nose"))
+    );
+    assert_eq!(file["frames"][3]["fit"]["exact"], true);
+
+    project.run(0, "fit --update out/all.json --refit b");
+    assert_eq!(names(&project.json("out/all.json"), "frames")[4], "b");
+}
+
+#[test]
+fn a_frame_outlives_its_art_only_if_it_was_edited() {
+    let project = fitted();
+    project.edit("out/all.json", |file| file["frames"][1]["parts"][0]["name"] = json!("hull"));
+    ["a", "b"]
+        .iter()
+        .for_each(|name| fs::remove_file(project.path(&format!("art/{name}.png"))).unwrap());
+    let file = update(
+        &project,
+        &["\"a\": its art is gone; it is removed", "\"b\": its art is gone; it is kept"],
+    );
+    assert_eq!(
+        (names(&file, "frames"), &file["frames"][0]["parts"][0]["name"]),
+        (vec!["b", "c"], &json!("hull"))
+    );
+}
+
+#[test]
+fn sources_are_found_from_any_folder_and_after_a_move() {
+    let project = fitted();
+    assert_eq!(project.json("out/all.json")["frames"][0]["source"]["file"], "../art/a.png");
+    assert!(
+        project
+            .command("fit --check all.json")
+            .current_dir(project.path("out"))
+            .status()
+            .unwrap()
+            .success()
+    );
+
+    fs::rename(project.path("art"), project.path("sprites")).unwrap();
+    let before = project.read("out/all.json");
+    project.run(1, "fit --update out/all.json").says(&["a.png", "not found"]);
+    assert_eq!(project.read("out/all.json"), before);
+    project.run(0, "fit sprites --update out/all.json").says(&["refitted 0 of 3"]);
+    project.run(0, "fit --check out/all.json");
+}
+
+#[test]
+fn a_grid_and_a_pivot_are_remembered() {
+    let project = Project::new();
+    project.draw("strip.png", &["#.#."]);
+    fs::create_dir(project.path("out")).unwrap();
+    project.run(0, "fit strip.png --grid 2x1 --pivot 0,0 --exact --update out/all.json");
+    project.draw("strip.png", &["#..#.#"]);
+    let file = update(&project, &["refitted 2 of 3"]);
+    assert_eq!([1, 2].map(|index| extent(&file["frames"][index])), [[1.0, 0.0, 2.0, 1.0]; 2]);
+}
+
+#[test]
+fn timing_and_tags_follow_the_sheet() {
+    let project = animated();
+    sheet(&project, &[("q", 25), ("s", 40), ("r", 30)], ("run", 0, 2));
+    let file = update(&project, &["refitted 1 of 3"]);
+    assert_eq!(
+        (names(&file, "frames"), &file["frames"][0]["duration"]),
+        (vec!["q", "r", "s"], &json!(25))
+    );
+    assert_eq!(file["animations"][0]["frames"], json!([0, 2, 1]));
+}
+
+#[test]
+fn edited_timing_and_animations_stay_and_keep_their_frames() {
+    let project = animated();
+    project.edit("out/all.json", |file| {
+        file["frames"][1]["duration"] = json!(99);
+        file["animations"][0]["direction"] = json!("reverse");
+        file["animations"].as_array_mut().unwrap().push(json!({"name": "own", "frames": [2]}));
+    });
+    sheet(&project, &[("q", 25)], ("run", 0, 0));
+    let file = update(&project, &["hand edit is kept"]);
+    assert_eq!(
+        (names(&file, "frames"), &file["frames"][0]["duration"]),
+        (vec!["q", "r"], &json!(99))
+    );
+    let [run, own] = [0, 1].map(|index| &file["animations"][index]);
+    assert_eq!(
+        [&run["frames"], &run["direction"], &own["frames"]],
+        [&json!([0, 1]), &json!("reverse"), &json!([1])]
+    );
+
+    project.edit("out/all.json", |file| file["animations"] = json!([]));
+    project.run(0, "fit --update out/all.json").says(&["nothing to update"]);
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_left_alone() {
+    let project = fitted();
+    project.edit("out/all.json", |file| file["frames"][0]["fit"] = json!({"cirles": 3}));
+    project.run(1, "fit --update out/all.json").says(&["all.json", "frame \"a\"", "cirles"]);
+    project.write("out/all.json", "{\"format\": \"graze2d\",\n");
+    project.run(1, "fit art --update out/all.json").says(&["all.json: line 2"]);
+    assert_eq!(project.read("out/all.json"), b"{\"format\": \"graze2d\",\n");
+    project.run(1, "fit art --check gone.json").says(&["gone.json"]);
+}
