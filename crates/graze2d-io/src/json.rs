@@ -1,52 +1,48 @@
 //! What the JSON readers share.
 
-use std::fmt;
-
-use serde::de::{self, Deserialize, Deserializer};
+use serde::de::DeserializeOwned;
 
 use crate::{Error, Result};
 
 /// Parses JSON, giving the line and column of any fault.
-pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
+pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     if text.trim().is_empty() {
         return Err(Error::new("the file is empty"));
     }
-    serde_json::from_str(text).map_err(|fault| {
+    let parsed = serde_json::from_str(text).or_else(|fault| match fault.is_data() {
+        true => serde_json::from_slice(&without_zero_fractions(text)),
+        false => Err(fault),
+    });
+    parsed.map_err(|fault| {
         let place = format!("line {} column {}", fault.line(), fault.column());
         let cause = fault.to_string();
-        Error::new(cause.strip_suffix(&format!(" at {place}")).unwrap_or(&cause)).at(place)
+        let cause = cause.strip_suffix(&format!(" at {place}")).unwrap_or(&cause);
+        let types = [("u32", "a whole number from 0"), ("f32", "a number"), ("f64", "a number")];
+        let plain = types
+            .iter()
+            .find_map(|(rust, words)| Some([cause.strip_suffix(rust)?, words].concat()));
+        Error::new(plain.as_deref().unwrap_or(cause)).at(place)
     })
 }
 
-/// A whole number, which scripts also write as `32.0`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Whole(pub u32);
-
-impl<'de> Deserialize<'de> for Whole {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Visitor;
-        impl de::Visitor<'_> for Visitor {
-            type Value = Whole;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(f, "a whole number from 0 to {}", u32::MAX)
-            }
-
-            fn visit_f64<E: de::Error>(self, number: f64) -> Result<Whole, E> {
-                if f64::from(number as u32) == number {
-                    return Ok(Whole(number as u32));
+/// Scripts write whole numbers as `32.0`. This blanks such fractions, which keeps every column.
+fn without_zero_fractions(text: &str) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    let (mut at, mut in_string) = (0, false);
+    while let Some(&byte) = bytes.get(at) {
+        match byte {
+            b'\\' => at += 1,
+            b'"' => in_string = !in_string,
+            b'.' if !in_string => {
+                let end =
+                    at + 1 + bytes[at + 1..].iter().take_while(|&&digit| digit == b'0').count();
+                if end > at + 1 && !bytes.get(end).is_some_and(u8::is_ascii_alphanumeric) {
+                    bytes[at..end].fill(b' ');
                 }
-                Err(E::invalid_value(de::Unexpected::Other(&number.to_string()), &self))
             }
-
-            fn visit_u64<E: de::Error>(self, number: u64) -> Result<Whole, E> {
-                self.visit_f64(number as f64)
-            }
-
-            fn visit_i64<E: de::Error>(self, number: i64) -> Result<Whole, E> {
-                self.visit_f64(number as f64)
-            }
+            _ => {}
         }
-        deserializer.deserialize_any(Visitor)
+        at += 1;
     }
+    bytes
 }

@@ -49,6 +49,7 @@ fn a_folder_gives_its_art_once_in_natural_order_with_distinct_names() {
     project.write("art/atlas.xml", atlas);
     project.write("art/package.json", "{\"name\": \"game\"}");
     project.write("art/notes.txt", "to do");
+    project.write("art/redirected.json", "");
     // The second run must not take the first one's outputs for art.
     for _ in 0..2 {
         project.run(0, "fit art art/walk2.png --out art/all.json --preview art/preview.png");

@@ -13,8 +13,11 @@ use image::{
 
 use super::Image;
 use super::picture::{Sheet, check_size};
+use super::quirks::{declare_bmp_alpha, webp_sizes_agree};
 use crate::import::{self, Import};
 use crate::{Error, Result};
+
+const WRONG_SIZE: &str = "the image is damaged: it is not the size that it declares";
 
 /// The format by the file's first bytes, whatever its name says. Only TGA has no signature.
 pub(super) fn format(path: &Path, bytes: &[u8]) -> Option<ImageFormat> {
@@ -43,6 +46,7 @@ impl fmt::Debug for Encoded {
 impl Encoded {
     pub fn new(path: &Path, bytes: Vec<u8>, format: ImageFormat, import: &Import) -> Self {
         let memory_limit = import.options.memory_limit;
+        let bytes = declare_bmp_alpha(&bytes).unwrap_or(bytes);
         Self { path: path.into(), bytes, format, memory_limit, key: None }
     }
 
@@ -101,6 +105,10 @@ impl Encoded {
         if size.contains(&0) {
             return Err(Error::new("the image has no pixels").in_file(&self.path));
         }
+        let chunks = self.bytes.get(12..).unwrap_or_default();
+        if self.format == ImageFormat::WebP && !webp_sizes_agree(chunks, size, false) {
+            return Err(Error::new(WRONG_SIZE).in_file(&self.path));
+        }
         Ok(size)
     }
 
@@ -142,9 +150,7 @@ impl Encoded {
 
     fn finish(&self, pixels: image::RgbaImage, size: [u32; 2]) -> Result<Image> {
         if pixels.dimensions() != size.into() {
-            return Err(
-                Error::new("the image is not the size that it declares").in_file(&self.path)
-            );
+            return Err(Error::new(WRONG_SIZE).in_file(&self.path));
         }
         let mut rgba = pixels.into_raw();
         if let Some(key) = self.key {

@@ -4,6 +4,7 @@ mod aseprite;
 mod decode;
 mod grid;
 mod picture;
+mod quirks;
 mod sheet;
 mod slices;
 mod sprite;
@@ -118,11 +119,17 @@ impl Art {
 fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
     let bytes = import.open(path)?;
     let extension = import::extension(path);
+    let has_pixels = PIXEL_EXTENSIONS.contains(&extension.as_str());
     if bytes.is_empty() {
-        return Err(Error::new("the file is empty"));
+        // A shell makes an empty file among the art for `graze fit art > art/colliders.json`.
+        let refuse = if has_pixels { Error::new } else { Error::unrecognised };
+        return Err(refuse("the file is empty"));
     }
     if let Some(format) = decode::format(path, &bytes) {
         return grid::read(path, bytes, format, import);
+    }
+    if import.options.grid.is_some() {
+        import.warn("the grid is ignored, since this is not a plain image");
     }
     if aseprite::has_magic(&bytes) {
         return aseprite::read(path, &bytes, import);
@@ -130,7 +137,7 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
     if bytes.starts_with(b"version https://git-lfs") {
         return Err(Error::new("this is a Git LFS pointer, not the art; run `git lfs pull`"));
     }
-    if PIXEL_EXTENSIONS.contains(&extension.as_str()) {
+    if has_pixels {
         return Err(Error::new(format!("not a .{extension} file, or its start is damaged")));
     }
 
@@ -150,7 +157,7 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
             return sheet::xml::read(path, root, import);
         }
         root.has_attribute("tilewidth")
-    } else if text.trim_start().starts_with('{') {
+    } else if extension == "json" || text.trim_start().starts_with('{') {
         let keys: BTreeMap<String, IgnoredAny> = json::parse(&text).map_err(sift)?;
         let has = |key| keys.contains_key(key);
         if has("format") && has("version") && text.contains("\"graze2d\"") {

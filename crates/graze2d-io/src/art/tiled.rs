@@ -41,6 +41,12 @@ pub(super) fn read(path: &Path, text: &str, import: &mut Import) -> Result<Art> 
             reader.add_tiles(index, &mut art, import)?;
         }
     }
+    if art.sprites.iter().all(|sprite| sprite.is_drawn && sprite.frame.shape.parts().is_empty()) {
+        import.warn(
+            "no collision shapes were found; draw them in Tiled, or set a boolean property \
+             `collides` on the tiles or layers that are solid",
+        );
+    }
     Ok(art)
 }
 

@@ -1,8 +1,6 @@
 use graze2d::{Geometry, Part};
 use serde::{Deserialize, Serialize, Serializer, ser};
 
-use crate::json::Whole;
-
 type Point = [f32; 2];
 
 /// A [`Part`] as collider files and `graze query` spell it. Unknown keys are refused.
@@ -57,8 +55,8 @@ struct Keys {
     holes: Option<Vec<Vec<Point>>>,
     points: Option<Vec<Point>>,
     radius: Option<f32>,
-    layers: Option<Whole>,
-    mask: Option<Whole>,
+    layers: Option<u32>,
+    mask: Option<u32>,
     sensor: Option<bool>,
     one_way: Option<Point>,
 }
@@ -106,8 +104,8 @@ impl TryFrom<Keys> for JsonPart {
         if let Some(direction) = keys.one_way {
             part = part.one_way(direction);
         }
-        let bits = |bits: Option<Whole>| bits.map_or(u32::MAX, |bits| bits.0);
-        let part = part.with_layers(bits(keys.layers)).with_mask(bits(keys.mask));
+        let [layers, mask] = [keys.layers, keys.mask].map(|bits| bits.unwrap_or(u32::MAX));
+        let part = part.with_layers(layers).with_mask(mask);
         Ok(Self(part.sensor(keys.sensor == Some(true))))
     }
 }

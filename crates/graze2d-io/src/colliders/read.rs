@@ -4,7 +4,7 @@ use graze2d::{Part, Shape};
 use serde::Deserialize;
 
 use super::{Animation, Colliders, Direction, FORMAT, Frame, JsonPart, Properties, VERSION, Value};
-use crate::json::{self, Whole};
+use crate::json;
 use crate::{Error, Result};
 
 /// Read first and alone, so that a newer file is refused for its version and not for a new key.
@@ -29,9 +29,9 @@ struct FileKeys {
 #[serde(expecting = "a frame")]
 struct FrameKeys {
     name: String,
-    size: Option<[Whole; 2]>,
+    size: Option<[u32; 2]>,
     pivot: Option<[f32; 2]>,
-    duration: Option<Whole>,
+    duration: Option<u32>,
     class: Option<String>,
     properties: Option<Properties>,
     parts: Vec<JsonPart>,
@@ -43,10 +43,10 @@ struct FrameKeys {
 #[serde(expecting = "an animation")]
 struct AnimationKeys {
     name: String,
-    frames: Vec<Whole>,
+    frames: Vec<u32>,
     direction: Option<Direction>,
-    repeat: Option<Whole>,
-    durations: Option<Vec<Whole>>,
+    repeat: Option<u32>,
+    durations: Option<Vec<u32>>,
     #[serde(flatten)]
     extras: Properties,
 }
@@ -60,19 +60,19 @@ pub(super) fn colliders(text: &str) -> Result<Colliders> {
     for (index, keys) in frames.into_iter().enumerate() {
         let shape = Shape::new(keys.parts.into_iter().map(Part::from))
             .map_err(|cause| Error::new(cause).at(format!("frame {index} {:?}", keys.name)))?;
-        let size = keys.size.unwrap_or_default().map(|side| side.0);
+        let size = keys.size.unwrap_or_default();
         let pivot = keys.pivot.unwrap_or(size.map(|side| side as f32 / 2.0));
         let frame = Frame::new(keys.name, size, pivot, shape)
-            .with_duration(keys.duration.map(|duration| duration.0))
+            .with_duration(keys.duration)
             .with_class(&keys.class.unwrap_or_default())
             .with_properties(keys.properties.unwrap_or_default());
         colliders.push_frame(Frame { extras: keys.extras, ..frame })?;
     }
     for keys in animations.into_iter().flatten() {
-        let animation = Animation::new(keys.name, keys.frames.iter().map(|index| index.0 as usize))
+        let animation = Animation::new(keys.name, keys.frames.iter().map(|&index| index as usize))
             .with_direction(keys.direction.unwrap_or_default())
-            .with_repeat(keys.repeat.map(|passes| passes.0))
-            .with_durations(keys.durations.into_iter().flatten().map(|duration| duration.0));
+            .with_repeat(keys.repeat)
+            .with_durations(keys.durations.into_iter().flatten());
         colliders.push_animation(Animation { extras: keys.extras, ..animation })?;
     }
     Ok(colliders)

@@ -215,16 +215,12 @@ fn rounded(
     let start = if ends[0][1] == ends[1][1] { PI / 2.0 } else { PI };
     let mut ring = Vec::new();
     for (half, end) in [0.0, 1.0].into_iter().zip(ends) {
-        ring.extend((0..=steps).map(|step| {
+        // An ellipse's halves share their ends.
+        ring.extend((0..steps + u32::from(ends[0] != ends[1])).map(|step| {
             let (sin, cos) = libm::sincos(start + PI * (half + f64::from(step) / f64::from(steps)));
             round(to.point([end[0] + radii[0] * cos, end[1] + radii[1] * sin]))
         }));
     }
-    ring.dedup();
-    ring.pop_if({
-        let first = ring[0];
-        move |last| *last == first
-    });
     repair::polygon(ring, place, import)
 }
 

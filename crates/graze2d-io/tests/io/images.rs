@@ -19,6 +19,15 @@ fn every_format_gives_the_same_pixels() {
 }
 
 #[test]
+fn a_plain_bmp_has_alpha_only_if_some_is_set() {
+    let fields = [0_u32, 0, 54, 40, 2, 1, 1 | 32 << 16, 0, 0, 0, 0, 0, 0].map(u32::to_le_bytes);
+    for (alpha, row) in [(255, "#."), (0, "##")] {
+        let bmp = [b"BM", &fields.concat()[..], &[1, 2, 3, alpha, 1, 2, 3, 0]].concat();
+        assert_eq!(rows(&read(&[("a.bmp", &bmp)]).unwrap().sprites()[0]), [row]);
+    }
+}
+
+#[test]
 fn the_contents_say_the_format_and_not_the_name() {
     for name in ["ship.gif", "ship.tga", "ship"] {
         assert_eq!(rows(&read(&[(name, &png(&SHAPE))]).unwrap().sprites()[0]), SHAPE);
@@ -65,6 +74,14 @@ fn an_oversized_image_is_refused_from_its_header() {
     let mut huge = encode(&SHAPE, ImageFormat::Gif);
     huge[6..10].fill(0xFF);
     assert_refused(read(&[("a.gif", &huge)]), &["65535x65535", "16384"]);
+}
+
+#[test]
+fn a_webp_picture_larger_than_its_canvas_is_refused_undecoded() {
+    let canvas = b"VP8X\x0A\0\0\0\0\0\0\0\x01\0\0\x01\0\0";
+    let picture = b"VP8 \x0A\0\0\0\x10\0\0\x9D\x01\x2A\xFF\x3F\xFF\x3F";
+    let webp = [&b"RIFF\x28\0\0\0WEBP"[..], canvas, picture].concat();
+    assert_refused(read(&[("a.webp", &webp)]), &["not the size that it declares"]);
 }
 
 #[test]

@@ -78,6 +78,14 @@ fn lists_and_pages_read_too_and_repeated_names_are_numbered() {
 }
 
 #[test]
+fn tags_count_by_the_frames_numbers_if_a_tool_has_sorted_the_keys() {
+    let frame = r#"{"frame": {"x": 0.0, "y": 0, "w": 1, "h": 1}, "duration": 9}"#;
+    let frames = [1, 10, 2].map(|number| format!(r#""v2.0 {number}.ase": {frame}"#)).join(",");
+    let art = sheet("sheet.json", format!(r#"{{"frames": {{{frames}}}}}"#)).unwrap();
+    assert_eq!(names(&art), ["v2.0 1.ase", "v2.0 2.ase", "v2.0 10.ase"]);
+}
+
+#[test]
 fn a_symbols_pivot_carries_over_its_frames() {
     assert_eq!(sheet("a.xml", XML).unwrap().sprites()[2].frame().pivot(), [0.5, 2.0]);
 }

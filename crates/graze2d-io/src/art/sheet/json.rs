@@ -11,7 +11,7 @@ use super::{Entry, open_image, turned};
 use crate::art::slices::{self, Point, Slice, Tag};
 use crate::art::{Sprite, numbered};
 use crate::import::Import;
-use crate::json::{self, Whole};
+use crate::json;
 use crate::{Animation, Art, Direction, Error, Result, Value};
 
 #[derive(Deserialize)]
@@ -57,29 +57,29 @@ struct FrameKeys {
     triangles: Vec<[usize; 3]>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 struct Region {
-    x: Whole,
-    y: Whole,
+    x: u32,
+    y: u32,
     #[serde(alias = "width")]
-    w: Whole,
+    w: u32,
     #[serde(alias = "height")]
-    h: Whole,
+    h: u32,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 struct Size {
     #[serde(alias = "width")]
-    w: Whole,
+    w: u32,
     #[serde(alias = "height")]
-    h: Whole,
+    h: u32,
 }
 
 #[derive(Deserialize)]
 struct TagKeys {
     name: String,
-    from: Whole,
-    to: Whole,
+    from: u32,
+    to: u32,
     direction: Option<Direction>,
     #[serde(default)]
     repeat: Value,
@@ -107,10 +107,26 @@ impl<'de> Deserialize<'de> for Frames {
                 while let Some((name, frame)) = map.next_entry()? {
                     frames.push(FrameKeys { filename: Some(name), ..frame });
                 }
+                restore_order(&mut frames);
                 Ok(Frames(frames))
             }
         }
         deserializer.deserialize_any(Visitor)
+    }
+}
+
+/// Tools that sort an object's keys put `hero 10` before `hero 2`, and tags would then count
+/// wrongly. Aseprite's frames, which have durations, are put back in the order of their numbers.
+fn restore_order(frames: &mut [FrameKeys]) {
+    fn split(frame: &FrameKeys) -> Option<((&str, &str), u32)> {
+        let name = frame.filename.as_deref().filter(|_| frame.duration.is_some())?;
+        let numbered = name.trim_end_matches(|letter: char| !letter.is_ascii_digit());
+        let title = numbered.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        Some(((title, &name[numbered.len()..]), numbered[title.len()..].parse().ok()?))
+    }
+    let pattern = |frame| split(frame).map(|(pattern, _)| pattern);
+    if frames.windows(2).all(|pair| pattern(&pair[0]) == pattern(&pair[1])) {
+        frames.sort_by_key(|frame| split(frame).map(|(_, number)| number));
     }
 }
 
@@ -124,7 +140,7 @@ pub(in crate::art) fn read(path: &Path, text: &str, import: &mut Import) -> Resu
         let Some(Frames(frames)) = page.frames.filter(|frames| !frames.0.is_empty()) else {
             continue;
         };
-        let declared = page.size.map(|size| [size.w.0, size.h.0]);
+        let declared = page.size.map(|size| [size.w, size.h]);
         let sheet = open_image(path, page.image.as_deref(), declared, import)?;
         let scale = number(&page.scale).filter(|&scale| scale != 1.0);
         let count = art.sprites.len() + frames.len();
@@ -149,7 +165,7 @@ pub(in crate::art) fn read(path: &Path, text: &str, import: &mut Import) -> Resu
     slices::apply(&slices, &mut art.sprites, import)?;
     for TagKeys { name, from, to, direction, repeat } in frame_tags {
         let (direction, repeat) = (direction.unwrap_or_default(), number(&repeat).unwrap_or(0.0));
-        let tag = Tag { name, from: from.0, to: to.0, direction, repeat: repeat as u32 };
+        let tag = Tag { name, from, to, direction, repeat: repeat as u32 };
         art.animations.extend(tag.animation(art.sprites.len(), import)?);
     }
     let indices =
@@ -175,16 +191,16 @@ fn number(value: &Value) -> Option<f64> {
 }
 
 fn entry(name: String, keys: &FrameKeys) -> Entry {
-    let (Region { x, y, w, h }, rotated) = (&keys.frame, keys.rotated == Some(true));
+    let (Region { x, y, w, h }, rotated) = (keys.frame, keys.rotated == Some(true));
     let mut entry = Entry {
         name,
-        corner: [x.0, y.0],
+        corner: [x, y],
         // JSON gives the size from before the turn.
-        stored: turned([w.0, h.0], rotated),
+        stored: turned([w, h], rotated),
         rotated,
         // Only the corner of `spriteSourceSize` is used: Flash puts the untrimmed size there.
         trim: keys.sprite_source_size.map_or([0.0; 2], |trim| [trim.x.into(), trim.y.into()]),
-        untrimmed: keys.source_size.map(|size| [size.w.0, size.h.0]),
+        untrimmed: keys.source_size.map(|size| [size.w, size.h]),
         pivot: None,
     };
     // Packers round the fraction to six digits; thousandths of a pixel undo that.
