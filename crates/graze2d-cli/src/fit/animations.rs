@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use graze2d_io::{Animation, Colliders, Frame};
 
 use super::frames::Step;
-use super::plan::{Key, Link, Plan};
+use super::plan::Plan;
+use super::sources::{Key, Link};
 use super::stamp::{self, Digest};
 use super::{Change, names};
 use crate::art::library::Item;
@@ -71,7 +72,7 @@ pub fn compare(
         script.animation.extras_mut().clone_from(animation.extras());
 
         if let Some((link, [then])) =
-            source.map(|source| plan.link(source)).zip(stamp::load(animation.extras()))
+            source.map(|source| plan.sources.link(source)).zip(stamp::load(animation.extras()))
         {
             let is_edited = is_edited(animation, old);
             unused.remove(&link.key());
@@ -85,7 +86,7 @@ pub fn compare(
                     script.animation.extras_mut().clone_from(animation.extras());
                 }
                 script.source = Some((link.clone(), *digest));
-            } else if !plan.is_gone(&link) {
+            } else if !plan.sources.is_gone(&link) {
                 script.source = Some((link, then));
             } else if is_edited
                 || animation.extras().len() > 2
@@ -108,7 +109,7 @@ pub fn compare(
         fresh.iter().map(|(link, ..)| (link.path.as_path(), link.name.as_str())),
     ));
     let mut taken = scripts.iter().map(|script| script.animation.name().into()).collect();
-    let seen = plan.seen_animations();
+    let seen = plan.sources.seen_animations();
     for ((link, art, digest), name) in fresh.drain(..).zip(names) {
         let is_by_hand =
             old.animation(&name).is_some_and(|own| stamp::load::<1>(own.extras()).is_none());

@@ -65,7 +65,7 @@ pub fn compare<'a>(
         };
         let action = match (survey, job.old, &job.link) {
             (Some((item, survey)), ..) => merge(job, item, survey, change),
-            (None, Some(old), Some(link)) if !plan.is_gone(link) => {
+            (None, Some(old), Some(link)) if !plan.sources.is_gone(link) => {
                 change("its source file is not found", Some("it is kept as it is"));
                 Action::Keep(old)
             }

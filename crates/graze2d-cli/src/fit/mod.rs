@@ -7,6 +7,7 @@ mod frames;
 mod inputs;
 mod names;
 mod plan;
+mod sources;
 mod stamp;
 mod survey;
 

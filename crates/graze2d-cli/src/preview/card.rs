@@ -147,7 +147,7 @@ impl Canvas {
             if x < 0.0 || y < 0.0 || x as u32 >= width || y as u32 >= height {
                 continue;
             }
-            let check = if (screen[0] / 8 + screen[1] / 8) % 2 == 0 { 62 } else { 72 };
+            let check = if (screen[0] / 8 + screen[1] / 8).is_multiple_of(2) { 62 } else { 72 };
             let index = y as usize * width as usize + x as usize;
             let [red, green, blue, alpha] =
                 image.map_or([0; 4], |image| image.rgba().as_chunks().0[index]);

@@ -226,3 +226,18 @@ fn a_file_that_cannot_be_read_is_left_alone() {
     assert_eq!(project.read("out/all.json"), b"{\"format\": \"graze2d\",\n");
     project.run(1, "fit art --check gone.json").says(&["gone.json"]);
 }
+
+/// The file was written by the first release, and must never be made again.
+#[test]
+fn the_stamps_of_an_earlier_release_keep_their_meaning() {
+    let project = animated();
+    project.write("out/all.json", include_str!("../data/stamped.json"));
+    project.run(0, "fit --check out/all.json");
+    project.draw("sheet.png", &WIDE);
+    sheet(&project, &[("p", 11), ("q", 20), ("r", 30)], ("run", 0, 2));
+    let file = update(&project, &["refitted 3 of 3"]);
+    assert_eq!(
+        [&file["frames"][0]["duration"], &file["animations"][0]["frames"]],
+        [&json!(11), &json!([0, 1, 2])]
+    );
+}

@@ -258,7 +258,10 @@ fn finish(
         sprite.frame.properties.entry("objects".into()).or_insert(Value::List(objects));
     }
     sprite.frame.shape = drawing.shape()?;
-    sprite.picture.pieces = pieces;
+    // The picture is only a backdrop, and not worth minutes of painting.
+    if pieces.iter().map(|piece| piece.area(sprite.frame.size) as f64).sum::<f64>() < 1e9 {
+        sprite.picture.pieces = pieces;
+    }
     sprite.is_drawn = true;
     Ok(sprite)
 }

@@ -1,6 +1,7 @@
 //! What the readers of other programs' files share: options, linked files, warnings and a budget.
 
 mod affine;
+mod entries;
 mod options;
 pub(crate) mod xml;
 
@@ -10,6 +11,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 pub(crate) use affine::Affine;
+pub(crate) use entries::Entries;
 pub use options::ReadOptions;
 
 use crate::{Error, MAX_FILE_BYTES, Result, disk};

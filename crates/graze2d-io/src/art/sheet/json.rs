@@ -1,16 +1,14 @@
 //! TexturePacker's JSON, hash and array, with what Aseprite, PixiJS and Phaser add to it.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::{self, Deserializer, MapAccess, SeqAccess};
 
 use super::{Entry, open_image, turned};
 use crate::art::slices::{self, Point, Slice, Tag};
 use crate::art::{Sprite, numbered};
-use crate::import::Import;
+use crate::import::{Entries, Import};
 use crate::json;
 use crate::{Animation, Art, Direction, Error, Result, Value};
 
@@ -85,33 +83,23 @@ struct TagKeys {
     repeat: Value,
 }
 
-/// The frames in the file's order, which tags count by, from either an object or a list.
+/// The frames in the order that tags count by.
+#[derive(Deserialize)]
+#[serde(from = "Entries<String, FrameKeys>")]
 struct Frames(Vec<FrameKeys>);
 
-impl<'de> Deserialize<'de> for Frames {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Visitor;
-        impl<'de> de::Visitor<'de> for Visitor {
-            type Value = Frames;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("frames, as an object or a list")
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Frames, A::Error> {
-                Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(Frames)
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Frames, A::Error> {
-                let mut frames = Vec::new();
-                while let Some((name, frame)) = map.next_entry()? {
-                    frames.push(FrameKeys { filename: Some(name), ..frame });
-                }
-                restore_order(&mut frames);
-                Ok(Frames(frames))
-            }
+impl From<Entries<String, FrameKeys>> for Frames {
+    fn from(Entries(entries): Entries<String, FrameKeys>) -> Self {
+        let is_object = entries.iter().any(|(key, _)| key.is_some());
+        let named = |(key, mut frame): (Option<_>, FrameKeys)| {
+            frame.filename = key.or(frame.filename);
+            frame
+        };
+        let mut frames: Vec<_> = entries.into_iter().map(named).collect();
+        if is_object {
+            restore_order(&mut frames);
         }
-        deserializer.deserialize_any(Visitor)
+        Self(frames)
     }
 }
 

@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::Deserialize;
 use serde::de::value::SeqAccessDeserializer;
-use serde::de::{self, Deserializer, MapAccess, SeqAccess};
+use serde::de::{self, Deserializer, SeqAccess};
 
+use crate::import::Entries;
 use crate::tiled::Label;
 use crate::tiled::model::{Data, Tile};
 use crate::{Properties, Value};
@@ -52,27 +53,8 @@ fn typed(entry: Value) -> Option<Value> {
 
 /// A list of tiles, or before 1.2 an object with their ids as keys.
 pub(in crate::tiled) fn tiles<'de, D: Deserializer<'de>>(tiles: D) -> Result<Vec<Tile>, D::Error> {
-    struct Visitor;
-    impl<'de> de::Visitor<'de> for Visitor {
-        type Value = Vec<Tile>;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a list of tiles")
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Vec<Tile>, A::Error> {
-            Vec::deserialize(SeqAccessDeserializer::new(list))
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Vec<Tile>, A::Error> {
-            let mut tiles = Vec::new();
-            while let Some((id, tile)) = map.next_entry()? {
-                tiles.push(Tile { id, ..tile });
-            }
-            Ok(tiles)
-        }
-    }
-    tiles.deserialize_any(Visitor)
+    let Entries(tiles) = Entries::<u32, Tile>::deserialize(tiles)?;
+    Ok(tiles.into_iter().map(|(id, tile)| Tile { id: id.unwrap_or(tile.id), ..tile }).collect())
 }
 
 impl<'de> Deserialize<'de> for Data {
