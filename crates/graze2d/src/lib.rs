@@ -9,6 +9,7 @@ extern crate std;
 mod error;
 pub mod limits;
 mod math;
+mod query;
 mod shape;
 mod world;
 
@@ -17,5 +18,9 @@ pub use error::{Error, PartFault};
 #[doc(hidden)]
 pub use math::simd::levels as simd_levels;
 pub use math::{Circle, Motion, Pose, Rect, Vec2, Winding, trig, winding_number};
+pub use query::{Contact, Distance, Impact, Overlap};
+pub use query::{
+    blocking_sweep, contact, contains, distance, overlap, overlapping_parts, ray, sweep,
+};
 pub use shape::{Geometry, Part, PartKey, Posed, Shape};
 pub use world::BodyId;

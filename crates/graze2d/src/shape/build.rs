@@ -1,7 +1,7 @@
 //! Checks parts and turns them into a [`Mesh`].
 
 use super::mesh::{Block, CONVEX_BLOCKS, Form, Joint, Mesh, Piece};
-use super::tree::{self, Node};
+use super::tree::{self, Branch, Node, Tree};
 use super::{Geometry, Part, PartKey, extent, rings};
 use crate::error::{Error, PartFault, Result};
 use crate::limits;
@@ -53,6 +53,12 @@ impl Mesh {
         }
         if !parts.is_empty() {
             self.root = tree::build(&mut self.nodes, leaves, leaves + parts.len());
+            self.bounds = self.nodes[self.root as usize].bounds;
+        }
+        for leaf in (leaves as u32..).take(parts.len()) {
+            if let Branch::Item(part) = Tree::new(&self.nodes, leaf).branch() {
+                self.pieces[part].leaf = leaf;
+            }
         }
 
         let is_plain = |piece: &Piece| {
@@ -98,6 +104,7 @@ impl Mesh {
             mask: part.mask,
             one_way,
             key: part.name().map_or(index.into(), PartKey::from),
+            leaf: 0,
         });
         Ok(())
     }
@@ -128,7 +135,7 @@ impl Mesh {
             ref line => {
                 self.count_edges(line_edges(line.points()))?;
                 self.add_line(line.points());
-                self.add_hull(line.points(), radius);
+                self.add_hull(distinct(line.points()), radius);
                 Ok(false)
             }
         }

@@ -61,6 +61,8 @@ pub struct Piece {
     /// A unit vector, or zero.
     pub one_way: Vec2,
     pub key: PartKey,
+    /// Its node in the tree of pieces.
+    pub leaf: u32,
 }
 
 /// The shapes that have faster routines.
@@ -90,6 +92,7 @@ pub struct Mesh {
     pub largest: f32,
     /// The distance from the origin to the farthest point, rounded up.
     pub reach: f32,
+    pub bounds: Rect,
     pub enclosing: Circle,
     pub about_centroid: Circle,
     pub pieces: Vec<Piece>,
@@ -120,6 +123,12 @@ impl Mesh {
     #[inline]
     pub fn part_tree(&self) -> Option<Tree<'_>> {
         (!self.pieces.is_empty()).then(|| Tree::new(&self.nodes, self.root))
+    }
+
+    /// The tree of one piece alone.
+    #[inline]
+    pub fn part_leaf(&self, part: u32) -> Tree<'_> {
+        Tree::new(&self.nodes, self.pieces[part as usize].leaf)
     }
 
     #[inline]
