@@ -7,6 +7,7 @@ extern crate alloc;
 extern crate std;
 
 mod error;
+mod index;
 pub mod limits;
 mod math;
 mod query;
@@ -23,4 +24,7 @@ pub use query::{
     blocking_sweep, contact, contains, distance, overlap, overlapping_parts, ray, sweep,
 };
 pub use shape::{Geometry, Part, PartKey, Posed, Shape};
-pub use world::BodyId;
+pub use world::{Body, BodyContact, BodyId, Filter, Hit, Near, Pair, Touch, View, World};
+pub use world::{Bullet, BulletHit, BulletHits, Bullets};
+pub use world::{Event, Events, PartEvent, PartLabel, Phase};
+pub use world::{Slid, Slide, Tile, TileMap};

@@ -10,6 +10,7 @@ pub struct Selection<'a> {
     pub mask: u32,
     pub sensors: bool,
     pub one_way: bool,
+    pub two_way: bool,
     /// The parts that are switched off, each with its body's slot.
     pub off: &'a [(u32, PartKey)],
     pub only: Option<u32>,
@@ -17,7 +18,7 @@ pub struct Selection<'a> {
 
 impl Selection<'_> {
     pub const ALL: Self =
-        Self { mask: u32::MAX, sensors: true, one_way: true, off: &[], only: None };
+        Self { mask: u32::MAX, sensors: true, one_way: true, two_way: true, off: &[], only: None };
 }
 
 #[derive(Clone, Copy)]
@@ -115,11 +116,12 @@ impl<'a> Placed<'a> {
 
     #[inline]
     pub fn admits(&self, part: usize) -> bool {
-        let Selection { mask, sensors, one_way, off, only } = self.parts;
+        let Selection { mask, sensors, one_way, two_way, off, only } = self.parts;
         let piece = &self.mesh.pieces[part];
         piece.layers & mask != 0
             && (sensors || !piece.sensor)
-            && (one_way || self.one_way_of(piece) == Vec2::ZERO)
+            && ((one_way & two_way)
+                || if self.one_way_of(piece) == Vec2::ZERO { two_way } else { one_way })
             && only.is_none_or(|only| only as usize == part)
             && (off.is_empty() || off.binary_search_by_key(&piece.key, |entry| entry.1).is_err())
     }

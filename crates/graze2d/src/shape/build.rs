@@ -65,6 +65,7 @@ impl Mesh {
             piece.layers & piece.mask == u32::MAX && !piece.sensor && piece.one_way == Vec2::ZERO
         };
         self.plain = self.pieces.iter().all(is_plain);
+        self.sensors = self.pieces.iter().any(|piece| piece.sensor);
         self.form = self.classify();
         self.fingerprint = self.hash();
         extent::measure(self);
@@ -104,6 +105,7 @@ impl Mesh {
             mask: part.mask,
             one_way,
             key: part.name().map_or(index.into(), PartKey::from),
+            name: part.name.clone(),
             leaf: 0,
         });
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::mesh::Mesh;
 use super::{Geometry, Part, extent};
-use crate::math::{Ordered, Wide, sqrt};
+use crate::math::{Affine, Ordered, Vec2, Wide, sqrt};
 use alloc::vec::Vec;
 use core::f64::consts::{PI, TAU};
 
@@ -30,13 +30,19 @@ fn stadium(a: Wide, b: Wide, radius: f64, tolerance: f64) -> impl Iterator<Item 
 }
 
 /// Calls `segment` with the part and the ends of each straight piece of the outline.
-pub fn outline(mesh: &Mesh, tolerance: f64, mut segment: impl FnMut(usize, Wide, Wide)) {
+pub fn outline(
+    mesh: &Mesh,
+    frame: &Affine,
+    tolerance: f64,
+    mut segment: impl FnMut(usize, Vec2, Vec2),
+) {
+    let tolerance = tolerance.at_least(0.0);
     for (part, piece) in mesh.pieces.iter().enumerate() {
         let radius = f64::from(piece.radius);
         let mut chain = |points: &mut dyn Iterator<Item = Wide>| {
             points.reduce(|from, to| {
                 if from != to {
-                    segment(part, from, to);
+                    segment(part, frame.point(from).narrow(), frame.point(to).narrow());
                 }
                 to
             });

@@ -4,7 +4,7 @@ use super::part::PartKey;
 use super::tree::{Node, Tree};
 use crate::math::simd::{LANES, Lanes};
 use crate::math::{Circle, Rect, Vec2};
-use alloc::vec::Vec;
+use alloc::{sync::Arc, vec::Vec};
 use core::ops::Range;
 
 /// Up to eight consecutive edges of one ring or line, one array per coordinate.
@@ -61,6 +61,7 @@ pub struct Piece {
     /// A unit vector, or zero.
     pub one_way: Vec2,
     pub key: PartKey,
+    pub name: Option<Arc<str>>,
     /// Its node in the tree of pieces.
     pub leaf: u32,
 }
@@ -88,6 +89,8 @@ pub struct Mesh {
     pub form: Form,
     /// Whether every part is solid both ways and on every layer, with a full mask.
     pub plain: bool,
+    /// Whether any part is a sensor.
+    pub sensors: bool,
     /// The largest magnitude of a coordinate or radius.
     pub largest: f32,
     /// The distance from the origin to the farthest point, rounded up.

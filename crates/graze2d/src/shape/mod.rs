@@ -12,6 +12,7 @@ mod tree;
 pub use part::{Geometry, Part, PartKey};
 pub use posed::Posed;
 
+pub(crate) use curves::outline;
 pub(crate) use mesh::{Block, CONVEX_BLOCKS, Form, Mesh, Piece};
 pub(crate) use tree::{Branch, Tree};
 

@@ -1,6 +1,6 @@
 use super::{Shape, curves};
 use crate::error::Result;
-use crate::math::{Circle, Ordered, Pose, Rect, Vec2, check, round_up};
+use crate::math::{Circle, Pose, Rect, Vec2, check, round_up};
 
 /// A shape at a checked pose, made by [`Shape::at`]. Every query about two shapes takes these.
 #[derive(Clone, Copy, Debug)]
@@ -50,11 +50,13 @@ impl<'a> Posed<'a> {
     /// Calls `segment` with the part and the two ends of each line of the outline, in world
     /// space, for debug drawing. Curves are followed to within `tolerance`, using at most 4,096
     /// lines a circle. A point has no lines.
-    pub fn outline(&self, tolerance: f32, mut segment: impl FnMut(usize, Vec2, Vec2)) {
+    pub fn outline(&self, tolerance: f32, segment: impl FnMut(usize, Vec2, Vec2)) {
         let frame = self.pose.affine(self.pose.position.wide());
-        let tolerance = f64::from(tolerance.at_least(0.0)) / f64::from(self.pose.scale);
-        curves::outline(self.shape.mesh(), tolerance, |part, from, to| {
-            segment(part, frame.point(from).narrow(), frame.point(to).narrow());
-        });
+        curves::outline(
+            self.shape.mesh(),
+            &frame,
+            f64::from(tolerance) / f64::from(self.pose.scale),
+            segment,
+        );
     }
 }

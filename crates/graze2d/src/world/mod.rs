@@ -1,3 +1,273 @@
-mod id;
+//! Many bodies: their storage, pairs, events and queries.
 
+mod bodies;
+mod body;
+mod bullets;
+mod edit;
+mod events;
+mod filter;
+mod hits;
+mod id;
+mod marks;
+mod pairs;
+mod scene;
+mod slide;
+mod slot;
+mod snapshot;
+#[cfg(feature = "serde")]
+mod stored;
+mod tiles;
+mod view;
+mod wrap;
+
+pub use body::Body;
+pub use bullets::{Bullet, BulletHit, BulletHits, Bullets};
+pub use events::{Event, Events, PartEvent, PartLabel, Phase};
+pub use filter::Filter;
+pub use hits::{BodyContact, Hit, Near, Touch};
 pub use id::BodyId;
+pub use pairs::Pair;
+pub use slide::{Slid, Slide};
+pub use tiles::{Tile, TileMap};
+pub use view::View;
+
+use crate::error::{Error, Result};
+use crate::index::make_room;
+use crate::math::{Motion, Pose, Rect, Vec2, check};
+use crate::query::placed::Placed;
+use crate::shape::{Posed, Shape};
+use alloc::vec::Vec;
+use bodies::Bodies;
+use core::fmt;
+use events::Ledger;
+use pairs::Pairing;
+use slot::Kind;
+
+/// Bodies that move, each with a `T` of the game's own.
+///
+/// A frame goes: move the bodies, ask what you need of a [`view`](Self::view), then
+/// [`step`](Self::step) for the events. There are no body types to declare and nothing to tune.
+///
+/// Every call that takes a [`BodyId`] fails with [`Error::StaleBody`] if the body is gone, and every
+/// call that takes numbers fails if one is not finite or is past a [limit](crate::limits). A call
+/// that fails changes nothing.
+///
+/// ```
+/// use graze2d::{Body, Events, Part, Phase, Shape, World};
+///
+/// let ball = Shape::new([Part::circle([0.0, 0.0], 4.0)])?;
+/// let mut world = World::new();
+/// let player = world.insert(Body::new(&ball, "player"))?;
+/// world.insert(Body::new(&ball, "coin").at([10.0, 0.0]))?;
+///
+/// let mut events = Events::new();
+/// world.move_by(player, [3.0, 0.0])?;
+/// world.step(&mut events);
+/// let event = &events.bodies()[0];
+/// assert_eq!((event.phase, event.data_b), (Phase::Begin, "coin"));
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+pub struct World<T = ()> {
+    bodies: Bodies,
+    data: Vec<Option<T>>,
+    pairing: Pairing,
+    ledger: Ledger<T>,
+}
+
+impl<T> World<T> {
+    /// An empty world without edges.
+    pub fn new() -> Self {
+        Self {
+            bodies: Bodies::default(),
+            data: Vec::new(),
+            pairing: Pairing::default(),
+            ledger: Ledger::default(),
+        }
+    }
+
+    /// An empty world that wraps around on each axis that has a period, and spans from 0 up to it.
+    ///
+    /// Positions are brought into that span. A shape may reach half a period from its position,
+    /// and a move may be 16 periods long.
+    pub fn wrapping(width: Option<f32>, height: Option<f32>) -> Result<Self> {
+        [width, height]
+            .into_iter()
+            .flatten()
+            .try_for_each(|period| check::positive("period", period))?;
+        let mut world = Self::new();
+        world.bodies.wrap = wrap::Wrap([width, height].map(|period| period.unwrap_or(0.0)));
+        Ok(world)
+    }
+
+    /// The width and the height at which the world wraps around.
+    pub fn periods(&self) -> [Option<f32>; 2] {
+        self.bodies.wrap.0.map(|period| (period > 0.0).then_some(period))
+    }
+
+    /// Adds a body.
+    pub fn insert(&mut self, body: Body<T>) -> Result<BodyId> {
+        let id = self.bodies.insert(body.collider, body.settings)?;
+        if id.slot() == self.data.len() {
+            make_room(&mut self.data, id.slot() + 1);
+            self.data.push(None);
+        }
+        self.data[id.slot()] = Some(body.data);
+        Ok(id)
+    }
+
+    /// Takes a body out and returns its data. The next step ends its overlaps, with a clone of it.
+    pub fn remove(&mut self, id: BodyId) -> Result<T>
+    where
+        T: Clone,
+    {
+        self.bodies.remove(id)?;
+        let data = self.data[id.slot()].take().ok_or(Error::StaleBody(id))?;
+        if self.bodies.marks.retire(id.slot) {
+            self.ledger.departed.push((id, data.clone()));
+        }
+        Ok(data)
+    }
+
+    /// The number of bodies.
+    pub fn len(&self) -> usize {
+        self.bodies.len()
+    }
+
+    /// Whether there are no bodies.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether the body is in the world.
+    pub fn contains(&self, id: BodyId) -> bool {
+        self.bodies.get(id).is_ok()
+    }
+
+    /// Every body, by slot.
+    pub fn ids(&self) -> impl Iterator<Item = BodyId> {
+        let slots = 0..self.bodies.slots.len() as u32;
+        slots
+            .filter(|&slot| self.bodies.state(slot).kind != Kind::Vacant)
+            .map(|slot| self.bodies.id(slot))
+    }
+
+    /// The body's data.
+    pub fn data(&self, id: BodyId) -> Result<&T> {
+        self.bodies.get(id)?;
+        self.data[id.slot()].as_ref().ok_or(Error::StaleBody(id))
+    }
+
+    /// The body's data, to change.
+    pub fn data_mut(&mut self, id: BodyId) -> Result<&mut T> {
+        self.bodies.get(id)?;
+        self.data[id.slot()].as_mut().ok_or(Error::StaleBody(id))
+    }
+
+    /// The body's current pose.
+    pub fn pose(&self, id: BodyId) -> Result<Pose> {
+        Ok(self.bodies.get(id)?.state.pose())
+    }
+
+    /// The body's motion since the last step, insertion or placing.
+    pub fn motion(&self, id: BodyId) -> Result<Motion> {
+        self.bodies.get(id).map(|_| self.bodies.motion(id.slot))
+    }
+
+    /// The layers that the body is on.
+    pub fn layers(&self, id: BodyId) -> Result<u32> {
+        Ok(self.bodies.get(id)?.state.layers)
+    }
+
+    /// The layers of the bodies that it meets.
+    pub fn mask(&self, id: BodyId) -> Result<u32> {
+        Ok(self.bodies.get(id)?.state.mask)
+    }
+
+    /// Whether the body is a sensor.
+    pub fn is_sensor(&self, id: BodyId) -> Result<bool> {
+        Ok(self.bodies.get(id)?.state.sensor)
+    }
+
+    /// The body's shape. A tile map has none, which is an error.
+    pub fn shape(&self, id: BodyId) -> Result<&Shape> {
+        self.bodies.shape(id)
+    }
+
+    /// The body's shape at its current pose, with all its parts, for the queries about two shapes.
+    pub fn posed(&self, id: BodyId) -> Result<Posed<'_>> {
+        let (shape, pose) = (self.shape(id)?, self.pose(id)?);
+        Ok(Posed { shape, pose, one_way: self.bodies.tracks[id.slot()].one_way })
+    }
+
+    /// The body's tile map. It is an error if it has none.
+    pub fn tiles(&self, id: BodyId) -> Result<&TileMap> {
+        self.bodies.get(id)?;
+        Ok(&self.bodies.maps[self.bodies.map_index(id.slot)?])
+    }
+
+    /// The body's bounding rectangle, which is cached for its orientation; `None` if its shape has
+    /// no parts.
+    pub fn bounds(&self, id: BodyId) -> Result<Option<Rect>> {
+        let slot::State { position, extent, kind, .. } = self.bodies.get(id)?.state;
+        Ok((kind != Kind::Blank).then(|| Rect::new(position + extent.min, position + extent.max)))
+    }
+
+    /// Calls `segment` with the part and the ends of each line of the body's outline, as
+    /// [`Posed::outline`] does. It draws every tile of a map, and no part that is switched off.
+    pub fn outline(
+        &self,
+        id: BodyId,
+        tolerance: f32,
+        mut segment: impl FnMut(usize, Vec2, Vec2),
+    ) -> Result<()> {
+        let (body, off) = (self.bodies.get(id)?, self.bodies.parts_off(id.slot));
+        let origin = body.state.position.wide();
+        let mut draw = |Placed { mesh, frame, scale, .. }: Placed<'_>| {
+            crate::shape::outline(mesh, &frame, f64::from(tolerance) / scale, |part, from, to| {
+                if !off.contains(&(id.slot, mesh.pieces[part].key)) {
+                    segment(part, from, to);
+                }
+            });
+        };
+        if let Some(shape) = &body.shape {
+            draw(Placed::new(shape, &body.state.pose(), origin));
+        } else {
+            let map = self.tiles(id)?;
+            map.filled()
+                .filter_map(|(cell, code)| Some(map.placed(origin, cell, Tile::decode(code)?)))
+                .for_each(draw);
+        }
+        Ok(())
+    }
+
+    /// Brings the index up to date, at a cost that follows the changes, and returns the means to
+    /// query it. The view borrows the world, so no query can see a stale pose.
+    #[inline]
+    pub fn view(&mut self) -> View<'_, T> {
+        self.bodies.index(None);
+        View::new(self)
+    }
+
+    /// Replaces `out` with every pair of bodies that overlap at their current poses, sorted by slot.
+    ///
+    /// Pairs of bodies that have not changed are remembered, and cost only their copy.
+    pub fn pairs(&mut self, out: &mut Vec<Pair>) {
+        self.pairing.update(&mut self.bodies, false);
+        self.pairing.copy_to(out);
+    }
+}
+
+impl<T> Default for World<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> fmt::Debug for World<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("len", &self.len())
+            .field("periods", &self.periods())
+            .finish_non_exhaustive()
+    }
+}

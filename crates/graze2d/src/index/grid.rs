@@ -1,0 +1,407 @@
+//! The index that persists: a grid sized to the typical box, in which each cell is a tree of
+//! packets. An even scene needs one packet a cell; a crowded cell grows a tree, and boxes too big
+//! for the cells share one, so no scene is worse than logarithmic.
+
+use super::packet::{Beam, CHILD, Packet};
+use super::strip::into_starts;
+use super::{Cells, Typical, make_room, scratch};
+use crate::math::simd::{LANES, set_lanes, vectorized};
+use crate::math::{Bounds, Ordered, Rect, Wide, sqrt};
+use alloc::vec::Vec;
+use core::cell::Cell;
+use fearless_simd::prelude::*;
+
+/// An item's slot, and whether this cell is in its first column and its first row. A query takes
+/// an item only from the first cell that they share.
+const SLOT: u32 = (1 << 24) - 1;
+const FIRST: [u32; 2] = [1 << 29, 1 << 30];
+const BRANCH: u32 = CHILD | FIRST[0] | FIRST[1];
+
+/// A box over more cells than this, either way, is too big for them.
+const WIDEST: u32 = 3;
+const DEEPEST: usize = 32;
+
+pub struct Grid {
+    cells: Cells,
+    /// The root for big boxes, then the root of each cell, then the rest.
+    packets: Vec<Packet>,
+    /// Each slot's box; empty if it is not in the grid.
+    stored: Vec<Rect>,
+    tally: Tally,
+    entries: Vec<u32>,
+    ends: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Tally {
+    len: usize,
+    big: usize,
+    /// Holds every box, and some that are gone.
+    bounds: Rect,
+    /// The tree levels that insertions may still pass before a rebuild is cheaper.
+    credit: usize,
+    /// The most packets before a rebuild.
+    room: usize,
+}
+
+impl Default for Grid {
+    fn default() -> Self {
+        let tally = Tally { len: 0, big: 0, bounds: Rect::EMPTY, credit: 0, room: 0 };
+        let (stored, entries, ends) = Default::default();
+        Self { cells: Cells::ONE, packets: Vec::new(), stored, tally, entries, ends }
+    }
+}
+
+impl Grid {
+    pub fn copy_from(&mut self, other: &Self) {
+        (self.cells, self.tally) = (other.cells, other.tally);
+        make_room(&mut self.packets, other.tally.room);
+        self.packets.clone_from(&other.packets);
+        self.stored.clone_from(&other.stored);
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.tally.len
+    }
+
+    /// A box around all the boxes, or an empty one.
+    #[inline]
+    pub fn bounds(&self) -> &Rect {
+        &self.tally.bounds
+    }
+
+    /// The side of a cell, if there are several.
+    pub fn cell_size(&self) -> Option<f64> {
+        (self.cells.len() > 1).then(|| 1.0 / self.cells.density.x)
+    }
+
+    /// Visits the root packet of each tree that holds `rect`, with the item's flags there.
+    #[inline]
+    fn homes(cells: &Cells, rect: &Rect, mut visit: impl FnMut(usize, u32)) {
+        let ([left, bottom], [right, top]) = (cells.of(rect.min.wide()), cells.of(rect.max.wide()));
+        if right - left >= WIDEST || top - bottom >= WIDEST {
+            return visit(0, FIRST[0] | FIRST[1]);
+        }
+        for y in bottom..top + 1 {
+            for x in left..right + 1 {
+                visit(
+                    1 + cells.index([x, y]),
+                    (u32::from(x == left) * FIRST[0]) | (u32::from(y == bottom) * FIRST[1]),
+                );
+            }
+        }
+    }
+
+    /// Starts afresh with the box of each slot, which may be empty, and its layers, which then may
+    /// not be none.
+    pub fn rebuild(
+        &mut self,
+        slots: usize,
+        rect_of: impl Fn(u32) -> Rect,
+        layers_of: impl Fn(u32) -> u32,
+    ) {
+        self.stored.clear();
+        make_room(&mut self.stored, slots);
+        self.stored.extend((0..slots as u32).map(rect_of));
+        let present = (0..).zip(&self.stored).filter(|(_, rect)| !rect.is_empty());
+        let (len, bounds) = present
+            .clone()
+            .fold((0, Rect::EMPTY), |(len, all), (_, rect)| (len + 1, all.union(rect)));
+        self.cells = if len <= LANES * LANES { Cells::ONE } else { self.fit_cells(len, &bounds) };
+
+        let roots = 1 + self.cells.len();
+        let ends = scratch(&mut self.ends, roots + 1);
+        ends.fill(0);
+        present
+            .clone()
+            .for_each(|(_, rect)| Self::homes(&self.cells, rect, |root, _| ends[root] += 1));
+        into_starts(ends);
+        let entries = scratch(&mut self.entries, ends[roots] as usize);
+        for (slot, rect) in present {
+            Self::homes(&self.cells, rect, |root, flags| {
+                entries[ends[root] as usize] = slot | flags;
+                ends[root] += 1;
+            });
+        }
+
+        self.packets.clear();
+        make_room(&mut self.packets, roots);
+        self.packets.resize(roots, Packet::EMPTY);
+        let mut builder = Builder { packets: &mut self.packets, stored: &self.stored, layers_of };
+        (0..roots).fold(0, |start, root| {
+            builder.fill(root, &mut entries[start..ends[root] as usize]);
+            ends[root] as usize
+        });
+        let room = self.packets.len() + self.packets.len() / 8 + 2;
+        make_room(&mut self.packets, room);
+        self.tally = Tally { len, big: ends[0] as usize, bounds, credit: 32 * len + 64, room };
+    }
+
+    /// About three boxes to a cell, and no cell smaller than the typical box.
+    fn fit_cells(&self, len: usize, all: &Rect) -> Cells {
+        let Typical { bounds, size } = Typical::of(self.stored.len(), |slot| self.stored[slot]);
+        let (min, max) =
+            (bounds.min.wide().at_least(all.min.wide()), bounds.max.wide().at_most(all.max.wide()));
+        let (span, cells) = ((max - min).at_least(Wide::ZERO), len as f64 / 3.0);
+        let side = sqrt(span.x * span.y / cells).at_least(span.largest() / cells);
+        let side = side.at_least(1.5 * Wide::from(size).largest()).at_least(1e-20);
+        let count = [span.x, span.y].map(|span| (span / side) as u32 + 1);
+        Cells { origin: min, density: Wide::splat(1.0 / side), count }
+    }
+
+    /// Adds a slot that is not in the grid. Returns false if the grid must be rebuilt first, and
+    /// then it is of no use until it is.
+    #[must_use]
+    pub fn insert(&mut self, slot: u32, rect: Rect, layers: u32) -> bool {
+        if self.packets.is_empty() {
+            return false;
+        }
+        if slot as usize >= self.stored.len() {
+            make_room(&mut self.stored, slot as usize + 1);
+            self.stored.resize(slot as usize + 1, Rect::EMPTY);
+        }
+        self.stored[slot as usize] = rect;
+        self.tally.len += 1;
+        self.tally.bounds = self.tally.bounds.union(&rect);
+        let mut fits = true;
+        Self::homes(&{ self.cells }, &rect, |root, flags| {
+            self.tally.big += usize::from(root == 0);
+            fits = fits && self.insert_under(root, rect, layers, slot | flags);
+        });
+        fits
+    }
+
+    fn insert_under(&mut self, mut at: usize, rect: Rect, layers: u32, item: u32) -> bool {
+        for _ in 0..DEEPEST {
+            let next = self.packets.len();
+            let packet = &mut self.packets[at];
+            if let Some(lane) = packet.layers.iter().position(|&layers| layers == 0) {
+                packet.set(lane, rect, layers, item);
+                return true;
+            }
+            if self.tally.credit == 0 || next >= self.tally.room {
+                break;
+            }
+            self.tally.credit -= 1;
+            let girth = |rect: Rect| rect.size().x + rect.size().y;
+            let cost = |lane: &usize| {
+                let spared =
+                    if packet.items[*lane] & CHILD == 0 { 0.0 } else { girth(packet.rect(*lane)) };
+                girth(packet.rect(*lane).union(&rect)) - spared
+            };
+            let lane = (0..LANES).min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
+            let (old_rect, old_layers, old) =
+                (packet.rect(lane), packet.layers[lane], packet.items[lane]);
+            at = if old & CHILD == 0 { next } else { (old & !BRANCH) as usize };
+            packet.set(lane, old_rect.union(&rect), old_layers | layers, at as u32 | BRANCH);
+            if at == next {
+                self.packets.push(Packet::EMPTY);
+                self.packets[at].set(0, old_rect, old_layers, old);
+            }
+        }
+        false
+    }
+
+    /// Does nothing if the slot is not in the grid.
+    #[inline]
+    pub fn remove(&mut self, slot: u32) {
+        let Some(stored) = self.stored.get_mut(slot as usize).filter(|rect| !rect.is_empty())
+        else {
+            return;
+        };
+        let rect = core::mem::replace(stored, Rect::EMPTY);
+        self.tally.len -= 1;
+        Self::homes(&{ self.cells }, &rect, |root, flags| {
+            self.tally.big -= usize::from(root == 0);
+            self.remove_under(root, &rect, slot | flags);
+        });
+    }
+
+    fn remove_under(&mut self, at: usize, rect: &Rect, item: u32) -> bool {
+        let packet = &mut self.packets[at];
+        if let Some(lane) =
+            (0..LANES).find(|&lane| packet.items[lane] == item && packet.layers[lane] != 0)
+        {
+            packet.layers[lane] = 0;
+            return true;
+        }
+        (0..LANES).any(|lane| {
+            let (child, around) = (self.packets[at].items[lane], self.packets[at].rect(lane));
+            let holds = child & CHILD != 0 && around.union(rect) == around;
+            // Many boxes in one place make this search long, which a rebuild cannot help.
+            holds && self.remove_under((child & !BRANCH) as usize, rect, item)
+        })
+    }
+
+    /// Visits, once each, the slots on a layer of `mask` whose boxes overlap `rect`.
+    #[inline]
+    pub fn overlapping(&self, rect: &Rect, mask: u32, visit: &mut impl FnMut(u32)) {
+        if self.tally.len == 0 {
+            return;
+        }
+        let [left, bottom] = self.cells.of(rect.min.wide());
+        let [right, top] = self.cells.of(rect.max.wide());
+        vectorized!(simd => for y in bottom..top + 1 {
+            for x in left..right + 1 {
+                let flags = (u32::from(x != left) * FIRST[0]) | (u32::from(y != bottom) * FIRST[1]);
+                self.overlapping_in(simd, 1 + self.cells.index([x, y]), rect, [mask, flags], visit);
+            }
+        });
+        if self.tally.big > 0 {
+            self.overlapping_under(0, rect, [mask, 0], visit);
+        }
+    }
+
+    #[inline(always)]
+    fn overlapping_in<S: Simd>(
+        &self,
+        simd: S,
+        at: usize,
+        rect: &Rect,
+        bits: [u32; 2],
+        visit: &mut impl FnMut(u32),
+    ) {
+        let packet = &self.packets[at];
+        for lane in set_lanes(packet.overlapping(simd, rect, bits[0], bits[1])) {
+            match packet.items[lane] {
+                item if item & CHILD == 0 => visit(item & SLOT),
+                item => self.overlapping_under((item & !BRANCH) as usize, rect, bits, visit),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn overlapping_under(
+        &self,
+        at: usize,
+        rect: &Rect,
+        bits: [u32; 2],
+        visit: &mut impl FnMut(u32),
+    ) {
+        vectorized!(simd => self.overlapping_in(simd, at, rect, bits, visit));
+    }
+
+    /// Visits, perhaps more than once, the slots on a layer of `mask` whose boxes a moving box
+    /// touches by the time `limit`, which `visit` may lower.
+    #[inline]
+    pub fn along(
+        &self,
+        bounds: Bounds,
+        by: Wide,
+        mask: u32,
+        limit: &Cell<f64>,
+        visit: &mut impl FnMut(u32),
+    ) {
+        if self.tally.len == 0 {
+            return;
+        }
+        let beam = Beam::new(bounds, by);
+        if self.cells.len() == 1 {
+            return self.along_under(1, &beam, mask, limit, visit);
+        }
+        // The cells hold boxes that were rounded to `f32`.
+        let bounds =
+            bounds.grown(1e-7 * (bounds.center.largest() + by.largest() + bounds.half.largest()));
+        vectorized!(simd => for cell in self.cells.walk(bounds, by, limit) {
+            self.along_in(simd, 1 + self.cells.index(cell), &beam, mask, limit, visit);
+        });
+        if self.tally.big > 0 {
+            self.along_under(0, &beam, mask, limit, visit);
+        }
+    }
+
+    #[inline(always)]
+    fn along_in<S: Simd>(
+        &self,
+        simd: S,
+        at: usize,
+        beam: &Beam,
+        mask: u32,
+        limit: &Cell<f64>,
+        visit: &mut impl FnMut(u32),
+    ) {
+        let packet = &self.packets[at];
+        let (mut lanes, times) = packet.struck(simd, beam, mask, limit.get() as f32);
+        let times = times.to_array();
+        while lanes != 0 {
+            // The earliest first, since its hit mostly rules the others out.
+            let lane = set_lanes(lanes)
+                .reduce(|a, b| if times[b] < times[a] { b } else { a })
+                .unwrap_or(0);
+            if times[lane] > limit.get() as f32 {
+                break;
+            }
+            lanes &= !(1 << lane);
+            match packet.items[lane] {
+                item if item & CHILD == 0 => visit(item & SLOT),
+                item => self.along_under((item & !BRANCH) as usize, beam, mask, limit, visit),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn along_under(
+        &self,
+        at: usize,
+        beam: &Beam,
+        mask: u32,
+        limit: &Cell<f64>,
+        visit: &mut impl FnMut(u32),
+    ) {
+        vectorized!(simd => self.along_in(simd, at, beam, mask, limit, visit));
+    }
+}
+
+struct Builder<'a, L> {
+    packets: &'a mut Vec<Packet>,
+    stored: &'a [Rect],
+    layers_of: L,
+}
+
+impl<L: Fn(u32) -> u32> Builder<'_, L> {
+    /// Makes the packet the root of a tree of `items`.
+    fn fill(&mut self, at: usize, items: &mut [u32]) {
+        if items.len() <= LANES {
+            for (lane, &item) in items.iter().enumerate() {
+                let slot = item & SLOT;
+                self.packets[at].set(
+                    lane,
+                    self.stored[slot as usize],
+                    (self.layers_of)(slot),
+                    item,
+                );
+            }
+            return;
+        }
+        let each = LANES.pow((items.len() - 1).ilog(LANES));
+        self.split(at, 0..items.len().div_ceil(each), items);
+    }
+
+    /// Shares `items` among `lanes`, halving along the longer side.
+    fn split(&mut self, at: usize, lanes: core::ops::Range<usize>, items: &mut [u32]) {
+        if lanes.len() == 1 {
+            let child = self.packets.len();
+            make_room(self.packets, child + 1);
+            self.packets.push(Packet::EMPTY);
+            self.fill(child, items);
+            let (rect, layers) = self.packets[child].summary();
+            return self.packets[at].set(lanes.start, rect, layers, child as u32 | BRANCH);
+        }
+        let stored = self.stored;
+        let middle =
+            |item: &u32| stored[(item & SLOT) as usize].min + stored[(item & SLOT) as usize].max;
+        let spread = items
+            .iter()
+            .map(middle)
+            .fold(Rect::EMPTY, |all, at| all.union(&Rect::new(at, at)))
+            .size();
+        let key = |item: &u32| if spread.x >= spread.y { middle(item).x } else { middle(item).y };
+        let (lane, half) =
+            (lanes.start + lanes.len() / 2, items.len() * (lanes.len() / 2) / lanes.len());
+        items.select_nth_unstable_by(half, |a, b| key(a).total_cmp(&key(b)));
+        let (low, high) = items.split_at_mut(half);
+        self.split(at, lanes.start..lane, low);
+        self.split(at, lane..lanes.end, high);
+    }
+}

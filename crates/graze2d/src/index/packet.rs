@@ -1,0 +1,107 @@
+//! Eight boxes, tested at once.
+
+use crate::math::simd::{LANES, Lanes, load};
+use crate::math::{Bounds, Ordered, Rect, Wide};
+use fearless_simd::{f32x8, prelude::*, u32x8};
+
+/// Marks an item that is the index of another packet.
+pub const CHILD: u32 = 1 << 31;
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct Packet {
+    /// Min x, min y, max x and max y.
+    sides: [Lanes; 4],
+    /// Those of all that is in the lane; none if it is free.
+    pub layers: [u32; LANES],
+    pub items: [u32; LANES],
+}
+
+impl Packet {
+    pub const EMPTY: Self =
+        Self { sides: [[0.0; LANES]; 4], layers: [0; LANES], items: [0; LANES] };
+
+    #[inline]
+    pub fn rect(&self, lane: usize) -> Rect {
+        let [a, b, c, d] = self.sides.each_ref().map(|side| side[lane]);
+        Rect::new([a, b], [c, d])
+    }
+
+    #[inline]
+    pub fn set(&mut self, lane: usize, Rect { min, max }: Rect, layers: u32, item: u32) {
+        self.sides
+            .iter_mut()
+            .zip([min.x, min.y, max.x, max.y])
+            .for_each(|(side, value)| side[lane] = value);
+        (self.layers[lane], self.items[lane]) = (layers, item);
+    }
+
+    /// The box and the layers of all the lanes.
+    pub fn summary(&self) -> (Rect, u32) {
+        let used = (0..LANES).filter(|&lane| self.layers[lane] != 0);
+        used.fold((Rect::EMPTY, 0), |(rect, layers), lane| {
+            (rect.union(&self.rect(lane)), layers | self.layers[lane])
+        })
+    }
+
+    #[inline(always)]
+    fn on_layers<S: Simd>(&self, simd: S, mask: u32) -> u64 {
+        !(u32x8::simd_from(simd, self.layers) & mask).simd_eq(0).to_bitmask()
+    }
+
+    /// The lanes that overlap `rect`, are on a layer of `mask` and have all of the bits `flags`.
+    #[inline(always)]
+    pub fn overlapping<S: Simd>(&self, simd: S, rect: &Rect, mask: u32, flags: u32) -> u64 {
+        let [min_x, min_y, max_x, max_y] = &self.sides;
+        let lanes = load(simd, min_x).simd_le(rect.max.x)
+            & load(simd, min_y).simd_le(rect.max.y)
+            & load(simd, max_x).simd_ge(rect.min.x)
+            & load(simd, max_y).simd_ge(rect.min.y)
+            & (u32x8::simd_from(simd, self.items) & flags).simd_eq(flags);
+        lanes.to_bitmask() & self.on_layers(simd, mask)
+    }
+
+    /// The lanes on a layer of `mask` that the beam enters by the time `until`, and when.
+    #[inline(always)]
+    pub fn struck<S: Simd>(&self, simd: S, beam: &Beam, mask: u32, until: f32) -> (u64, f32x8<S>) {
+        let [min_x, min_y, max_x, max_y] = &self.sides;
+        let [x, y] = &beam.axes;
+        let (left, right) = (x.time(load(simd, min_x), x.half), x.time(load(simd, max_x), -x.half));
+        let (bottom, top) = (y.time(load(simd, min_y), y.half), y.time(load(simd, max_y), -y.half));
+        let enter = left.min(right).max(bottom.min(top)).max(0.0);
+        let leave = left.max(right).min(bottom.max(top)).min(until);
+        (enter.simd_le(leave).to_bitmask() & self.on_layers(simd, mask), enter)
+    }
+}
+
+/// A moving box, widened by more than the rounding of the test.
+pub struct Beam {
+    axes: [Axis; 2],
+}
+
+struct Axis {
+    from: f32,
+    half: f32,
+    /// One over the move.
+    pace: f32,
+}
+
+impl Axis {
+    #[inline(always)]
+    fn time<S: Simd>(&self, side: f32x8<S>, lead: f32) -> f32x8<S> {
+        (side - self.from - lead) * self.pace
+    }
+}
+
+impl Beam {
+    #[inline(always)]
+    pub fn new(Bounds { center, half }: Bounds, by: Wide) -> Self {
+        let margin = 2e-7 * center.largest() + 1e-6 * (by.largest() + half.largest()) + 1e-20;
+        let axis = |from: f64, half: f64, by: f64| Axis {
+            from: from as f32,
+            half: (half + margin) as f32,
+            pace: (1.0 / by as f32).at_most(1e30).at_least(-1e30),
+        };
+        Self { axes: [axis(center.x, half.x, by.x), axis(center.y, half.y, by.y)] }
+    }
+}

@@ -1,0 +1,365 @@
+//! The bodies and their indexes: all of a world that does not depend on the game's data type.
+
+use super::body::{Collider, Settings};
+use super::marks::{Mark, Marks};
+use super::slot::{Kind, Slot, State, Track};
+use super::wrap::Wrap;
+use super::{BodyId, TileMap};
+use crate::error::{Error, Result};
+use crate::index::{Grid, make_room};
+use crate::limits;
+use crate::math::{Bounds, Motion, Pose, Rect, Vec2, Wide, check};
+use crate::shape::{PartKey, Shape};
+use alloc::vec::Vec;
+
+#[derive(Default)]
+pub struct Bodies {
+    pub slots: Vec<Slot>,
+    pub tracks: Vec<Track>,
+    /// Vacant slots; the last is used first.
+    pub free: Vec<u32>,
+    /// The tile maps, and their slots in order.
+    pub maps: Vec<TileMap>,
+    pub map_slots: Vec<u32>,
+    /// The parts that are switched off, in order.
+    pub off: Vec<(u32, PartKey)>,
+    pub wrap: Wrap,
+    pub marks: Marks,
+    pub grid: Grid,
+}
+
+const RIGID: Error = Error::Unsupported("a tile map cannot turn, scale or flip");
+pub const NO_SHAPE: Error = Error::Unsupported("the body is a tile map, which has no one shape");
+const NO_TILES: Error = Error::Unsupported("the body is not a tile map");
+
+impl Bodies {
+    pub fn copy_from(&mut self, other: &Self) {
+        make_room(&mut self.slots, other.slots.len());
+        make_room(&mut self.free, other.slots.len());
+        self.slots.clone_from(&other.slots);
+        self.tracks.clone_from(&other.tracks);
+        self.free.clone_from(&other.free);
+        self.maps.clone_from(&other.maps);
+        self.map_slots.clone_from(&other.map_slots);
+        self.off.clone_from(&other.off);
+        self.wrap = other.wrap;
+        self.marks.copy_from(&other.marks);
+        self.grid.copy_from(&other.grid);
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    #[inline]
+    pub fn state(&self, slot: u32) -> &State {
+        &self.slots[slot as usize].state
+    }
+
+    #[inline]
+    pub fn id(&self, slot: u32) -> BodyId {
+        BodyId { slot, generation: self.state(slot).generation }
+    }
+
+    #[inline]
+    pub fn get(&self, id: BodyId) -> Result<&Slot> {
+        let is_current = |slot: &&Slot| {
+            slot.state.generation == id.generation && slot.state.kind != Kind::Vacant
+        };
+        self.slots.get(id.slot()).filter(is_current).ok_or(Error::StaleBody(id))
+    }
+
+    #[inline]
+    pub fn shape(&self, id: BodyId) -> Result<&Shape> {
+        self.get(id)?.shape.as_ref().ok_or(NO_SHAPE)
+    }
+
+    /// The slot, for a change that has been checked.
+    #[inline]
+    pub fn change(&mut self, id: BodyId) -> Result<&mut Slot> {
+        self.get(id)?;
+        self.marks.changed(id.slot);
+        Ok(&mut self.slots[id.slot()])
+    }
+
+    pub fn map_index(&self, slot: u32) -> Result<usize> {
+        self.map_slots.binary_search(&slot).map_err(|_| NO_TILES)
+    }
+
+    #[inline]
+    pub fn parts_off(&self, slot: u32) -> &[(u32, PartKey)] {
+        if self.off.is_empty() {
+            return &[];
+        }
+        let from = &self.off[self.off.partition_point(|entry| entry.0 < slot)..];
+        &from[..from.partition_point(|entry| entry.0 == slot)]
+    }
+
+    #[inline]
+    pub fn motion(&self, slot: u32) -> Motion {
+        if self.state(slot).moving { self.tracks[slot as usize].motion } else { Motion::NONE }
+    }
+
+    /// Checks a pose for a shape, or for a tile map.
+    #[inline]
+    pub fn check_pose(&self, shape: Option<&Shape>, pose: &Pose) -> Result<()> {
+        pose.check(shape.map_or(0.0, |shape| shape.mesh().largest))?;
+        match shape {
+            Some(shape) => self.wrap.check_reach(shape.reach() * pose.scale),
+            None if pose.angle != 0.0 || pose.scale != 1.0 || pose.flip => Err(RIGID),
+            None => Ok(()),
+        }
+    }
+
+    pub fn check_one_way(direction: Option<Vec2>) -> Result<Vec2> {
+        direction
+            .map_or(Ok(Vec2::ZERO), |way| check::direction("one-way direction", way).map(|_| way))
+    }
+
+    pub fn insert(&mut self, collider: Collider, settings: Settings) -> Result<BodyId> {
+        if self.free.is_empty() && self.slots.len() >= limits::BODIES {
+            return Err(Error::TooManyBodies);
+        }
+        self.check(&collider, &settings)?;
+        let slot = self.free.pop().unwrap_or_else(|| self.add_slot());
+        self.fill(slot, collider, settings);
+        Ok(self.id(slot))
+    }
+
+    pub fn check(&self, collider: &Collider, settings: &Settings) -> Result<()> {
+        Self::check_one_way(settings.one_way)?;
+        match collider {
+            Collider::Shape(shape) => self.check_pose(Some(shape), &settings.pose),
+            Collider::Tiles(map) => {
+                let ([across, down], cell) = (map.size(), map.cell_size());
+                let span = Vec2::new(across as f32 * cell.x, down as f32 * cell.y);
+                self.wrap.check_span(
+                    "extent of a tile map in a wrapped world",
+                    span,
+                    1.000_001,
+                    "at most a period",
+                )?;
+                map.shapes()
+                    .iter()
+                    .try_for_each(|shape| self.wrap.check_reach(shape.reach() / 4.0))?;
+                self.check_pose(None, &settings.pose)
+            }
+        }
+    }
+
+    pub fn add_slot(&mut self) -> u32 {
+        let len = self.slots.len() + 1;
+        make_room(&mut self.slots, len);
+        make_room(&mut self.tracks, len);
+        make_room(&mut self.free, len);
+        self.slots.push(Slot::default());
+        self.tracks.push(Track::default());
+        self.marks.add_slot();
+        len as u32 - 1
+    }
+
+    /// Puts a checked body in a vacant slot.
+    pub fn fill(
+        &mut self,
+        slot: u32,
+        collider: Collider,
+        Settings { pose, layers, mask, sensor, one_way }: Settings,
+    ) {
+        let body = &mut self.slots[slot as usize];
+        body.state =
+            State { layers, mask, sensor, generation: body.state.generation, ..State::default() };
+        body.state.set_pose(&pose.with_position(self.wrap.home(pose.position)));
+        self.tracks[slot as usize].one_way = one_way.unwrap_or(Vec2::ZERO);
+        match collider {
+            Collider::Shape(shape) => {
+                body.shape = Some(shape);
+                body.measure(false);
+            }
+            Collider::Tiles(map) => {
+                (body.state.kind, body.state.extent) = (Kind::Tiles, map.extent());
+                let at = self.map_slots.partition_point(|&other| other < slot);
+                self.map_slots.insert(at, slot);
+                self.maps.insert(at, map);
+            }
+        }
+        self.marks.changed(slot);
+    }
+
+    pub fn remove(&mut self, id: BodyId) -> Result<()> {
+        let state = State { generation: id.generation.wrapping_add(1), ..State::default() };
+        *self.change(id)? = Slot { shape: None, state };
+        if let Ok(at) = self.map_index(id.slot) {
+            self.map_slots.remove(at);
+            self.maps.remove(at);
+        }
+        if !self.parts_off(id.slot).is_empty() {
+            self.off.retain(|entry| entry.0 != id.slot);
+        }
+        self.free.push(id.slot);
+        Ok(())
+    }
+
+    /// Brings the cached extent up to date.
+    #[inline]
+    pub fn measure(&mut self, slot: u32) {
+        let parts_off = !self.parts_off(slot).is_empty();
+        self.slots[slot as usize].measure(parts_off);
+    }
+
+    /// Checks and sets a pose, and leaves the motion as it is.
+    #[inline]
+    pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<&mut State> {
+        self.check_pose(self.get(id)?.shape.as_ref(), &pose)?;
+        let pose = pose.with_position(self.wrap.home(pose.position));
+        let state = &mut self.change(id)?.state;
+        let same =
+            state.heading == pose.heading && state.scale == pose.scale && state.flip == pose.flip;
+        state.set_pose(&pose);
+        if !same {
+            self.measure(id.slot);
+        }
+        Ok(&mut self.slots[id.slot()].state)
+    }
+
+    /// Adds `step` to the body's motion, which takes it to `position`.
+    #[inline]
+    pub fn extend_motion(&mut self, id: BodyId, step: Motion, position: Vec2) -> Result<()> {
+        let state = self.get(id)?.state;
+        let so_far = self.motion(id.slot);
+        let step = step.checked()?;
+        let motion = Motion::new(so_far.displacement + step.displacement)
+            .turning(so_far.turn + step.turn)
+            .checked()?;
+        self.wrap.check_move(motion.displacement)?;
+        if step.turn == 0.0 {
+            let position = self.wrap.home(check::point("position", position)?);
+            self.change(id)?.state.position = position;
+        } else {
+            self.set_pose(
+                id,
+                state.pose().with_position(position).with_angle(turned(state.angle, step.turn)),
+            )?;
+        }
+        let track = &mut self.tracks[id.slot()];
+        track.motion = motion;
+        if !state.moving {
+            (track.start, track.start_angle) = (state.position, state.angle);
+            self.slots[id.slot()].state.moving = true;
+            self.marks.set(Mark::Moved, id.slot);
+        }
+        Ok(())
+    }
+
+    pub fn clear_motions(&mut self) {
+        for index in 0..self.marks.list(Mark::Moved).len() {
+            let slot = self.marks.list(Mark::Moved)[index];
+            let Motion { displacement, turn } = self.motion(slot);
+            let state = &mut self.slots[slot as usize].state;
+            state.moving = false;
+            // The grid holds the box of the whole motion, which stays right but may be wasteful.
+            if turn != 0.0 || displacement.wide().largest() > state.extent.size().wide().largest() {
+                self.marks.set(Mark::Unindexed, slot);
+            }
+        }
+        self.marks.clear(Mark::Moved, None);
+    }
+
+    /// Where the body's motion starts; in a wrapped world, the image that leads to its position.
+    #[inline]
+    pub fn start(&self, slot: u32) -> Wide {
+        let (state, track) = (self.state(slot), &self.tracks[slot as usize]);
+        if !state.moving {
+            return state.position.wide();
+        }
+        let start = track.start.wide();
+        start - self.wrap.laps(start + track.motion.displacement.wide() - state.position.wide())
+    }
+
+    /// A box that holds the body all through its motion, if it moves along with the position.
+    #[inline]
+    pub fn start_bounds(&self, slot: u32) -> Bounds {
+        let (Slot { shape, state }, Motion { displacement, turn }) =
+            (&self.slots[slot as usize], self.motion(slot));
+        let extent = state.safe_extent().wide().moved(self.start(slot));
+        let Some(shape) = shape.as_ref().filter(|_| turn != 0.0 && state.kind != Kind::Ball) else {
+            return extent;
+        };
+        // The angle that the motion ends at and the stored one differ by their rounding.
+        let reach = f64::from(shape.reach() * state.scale);
+        let start_angle = self.tracks[slot as usize].start_angle;
+        let swing = f64::from(
+            turn.abs() + (state.angle - (start_angle + turn)).abs() + 2e-7 * state.angle.abs(),
+        );
+        let bounds = if swing < 0.5 {
+            extent.grown(reach * swing)
+        } else {
+            Bounds::around(self.start(slot), reach)
+        };
+        bounds.grown(turning_margin(reach, displacement.wide(), turn.into()))
+    }
+
+    /// The box of a body, empty if no query could meet it; with `swept`, of its whole motion.
+    #[inline]
+    pub fn rect(&self, slot: u32, swept: bool) -> Rect {
+        let state = self.state(slot);
+        if !state.is_present() {
+            Rect::EMPTY
+        } else if swept && state.moving {
+            let by = self.tracks[slot as usize].motion.displacement.wide();
+            self.start_bounds(slot).swept(by).outward().union(&state.rect())
+        } else {
+            state.rect()
+        }
+    }
+
+    /// Brings the grid up to date, at a cost that follows the changes. Bodies with the mark
+    /// `except` are left out of it.
+    #[inline]
+    pub fn index(&mut self, except: Option<Mark>) {
+        if !self.marks.list(Mark::Unindexed).is_empty() {
+            self.reindex(except);
+        }
+    }
+
+    fn reindex(&mut self, except: Option<Mark>) {
+        let mut grid = core::mem::take(&mut self.grid);
+        let stale = self.marks.list(Mark::Unindexed);
+        let waits = |slot: u32| {
+            except.is_some_and(|mark| {
+                self.marks.has(mark, slot) && self.marks.has(Mark::Unindexed, slot)
+            })
+        };
+        let rect = |slot: u32| if waits(slot) { Rect::EMPTY } else { self.rect(slot, true) };
+        let layers = |slot: u32| self.state(slot).layers;
+        let arriving = stale.iter().filter(|&&slot| !waits(slot)).count();
+        let patched = (3 * arriving <= self.slots.len() || (arriving <= 8 && grid.len() > 0))
+            && stale.iter().all(|&slot| {
+                grid.remove(slot);
+                let rect = rect(slot);
+                rect.is_empty() || grid.insert(slot, rect, layers(slot))
+            });
+        if !patched {
+            grid.rebuild(self.slots.len(), rect, layers);
+        }
+        self.grid = grid;
+        self.marks.clear(Mark::Unindexed, except);
+    }
+}
+
+/// More than the gap at which a turning sweep may report a hit, for one shape's share of ε.
+#[inline]
+pub fn turning_margin(reach: f64, by: Wide, turn: f64) -> f64 {
+    1e-3 * (reach * (1.0 + turn.abs()) + 1.5 * by.largest())
+}
+
+/// The sum, brought back within a circle once it is large enough to lose accuracy.
+#[inline]
+fn turned(angle: f32, turn: f32) -> f32 {
+    let sum = angle + turn;
+    if sum.abs() <= 4.0 * core::f32::consts::TAU {
+        return sum;
+    }
+    let heading = Wide::polar(angle.into()).turned(Wide::polar(turn.into()));
+    libm::atan2(heading.y, heading.x) as f32
+}

@@ -1,0 +1,326 @@
+//! The cast of one batch of bullets.
+
+use super::gallery::{Gallery, Stand};
+use super::{BulletHit, Traits};
+use crate::error::{Error, Result};
+use crate::math::simd::{LANES, set_lanes, vectorized};
+use crate::math::{Bounds, Ordered, Rect, Vec2, Wide, check};
+use crate::query::cast::{Strike, tied_with};
+use crate::query::pair::Limit;
+use crate::query::placed::{Move, Placed, Selection};
+use crate::query::shot::Shot;
+use crate::world::hits::keep_firsts;
+use crate::world::scene::{Probe, Scene};
+use crate::world::{Filter, Hit};
+use alloc::{boxed::Box, vec::Vec};
+use core::ops::Range;
+use fearless_simd::{f32x8, prelude::*};
+
+/// So many bullets and their candidates stay in the first cache.
+pub const BATCH: usize = 1024;
+
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    /// The index of the first bullet, if they do not have their own.
+    pub first: usize,
+    pub at: &'a [[f32; 2]],
+    /// Empty if they stand still.
+    pub by: &'a [[f32; 2]],
+    /// Each bullet's index and traits; empty if they are alike.
+    pub own: &'a [(usize, Traits)],
+    /// Has the largest radius, in either case.
+    pub shared: Traits,
+}
+
+impl Batch<'_> {
+    pub fn part(&self, range: Range<usize>) -> Self {
+        let by = self.by.get(range.clone()).unwrap_or(&[]);
+        Self { first: range.start, at: &self.at[range], by, ..*self }
+    }
+
+    #[inline(always)]
+    pub fn by(&self, index: usize) -> [f32; 2] {
+        self.by.get(index).copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn traits(&self, index: usize) -> &Traits {
+        self.own.get(index).map_or(&self.shared, |own| &own.1)
+    }
+
+    #[inline(always)]
+    fn flight(&self, index: usize) -> Flight<'_> {
+        let (traits, bullet) =
+            (self.traits(index), self.own.get(index).map_or(self.first + index, |own| own.0));
+        let shot = Shot {
+            at: self.at[index].into(),
+            by: self.by(index).into(),
+            radius: traits.radius.into(),
+        };
+        Flight { bullet, shot, traits }
+    }
+}
+
+/// One bullet.
+struct Flight<'a> {
+    bullet: usize,
+    shot: Shot,
+    traits: &'a Traits,
+}
+
+impl Flight<'_> {
+    #[inline]
+    fn scene<'s>(&self, scene: &Scene<'s>) -> Scene<'s> {
+        let Traits { mask, part_mask, ignored, .. } = *self.traits;
+        Scene { filter: Filter { mask, part_mask, ignored, ..scene.filter }, ..*scene }
+    }
+
+    #[inline]
+    fn probe(&self) -> Probe {
+        Probe { bounds: Bounds::around(self.shot.at, self.shot.radius * 1.002), by: self.shot.by }
+    }
+}
+
+/// A bullet of the batch, and the circles of a target that it may touch.
+#[derive(Clone, Copy, Default)]
+struct Candidate {
+    index: u16,
+    lanes: u16,
+    target: u32,
+}
+
+/// One thread's results and scratch space. Aligned, so that threads share no cache line.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Volley {
+    pub hits: Vec<BulletHit>,
+    pub rejected: Vec<(usize, Error)>,
+    marked: Option<Box<[[u32; 2]; BATCH]>>,
+    candidates: Vec<Candidate>,
+}
+
+impl Volley {
+    pub fn clear(&mut self) {
+        self.hits.clear();
+        self.rejected.clear();
+    }
+
+    pub fn fire(&mut self, scene: &Scene<'_>, gallery: Option<&Gallery>, batch: &Batch<'_>) {
+        let Some(gallery) = gallery else {
+            return (0..batch.at.len()).for_each(|index| self.fire_alone(scene, batch, index));
+        };
+        let strides = Rect::new([-gallery.stride; 2], [gallery.stride; 2]);
+        let is_small = |radius: f32| (0.0..=gallery.radius).contains(&radius);
+        let (usual, count) = vectorized!(simd => (
+            is_small(batch.shared.radius) && all_within(simd, batch.at, &gallery.range) && all_within(simd, batch.by, &strides),
+            self.sift(simd, gallery, batch),
+        ));
+        let candidates = core::mem::take(&mut self.candidates);
+        let mut groups = candidates[..count].chunk_by(|a, b| a.index == b.index).peekable();
+        if usual {
+            groups.for_each(|group| self.fire_at(scene, gallery, batch, group));
+        } else {
+            for index in 0..batch.at.len() {
+                let group = groups.next_if(|group| usize::from(group[0].index) == index);
+                if !(is_small(batch.traits(index).radius)
+                    && within(batch.at[index], &gallery.range)
+                    && within(batch.by(index), &strides))
+                {
+                    self.fire_alone(scene, batch, index);
+                } else if let Some(group) = group {
+                    self.fire_at(scene, gallery, batch, group);
+                }
+            }
+        }
+        self.candidates = candidates;
+    }
+
+    /// Finds the batch's candidates, in order, and returns how many.
+    #[inline(always)]
+    fn sift<S: Simd>(&mut self, simd: S, gallery: &Gallery, batch: &Batch<'_>) -> usize {
+        let marked = self.marked.get_or_insert_with(|| Box::new([[0; 2]; BATCH]));
+        let len = gallery.screen.sift(simd, batch.at, batch.by, marked);
+        let (still, mut count) = (batch.by.is_empty() && gallery.is_still, 0);
+        for &[index, mut link] in &marked[..len] {
+            let (at, by) =
+                (Vec2::from(batch.at[index as usize]), Vec2::from(batch.by(index as usize)));
+            let radius = batch.traits(index as usize).radius;
+            while link != 0 {
+                let target;
+                (target, link) = gallery.screen.follow(link);
+                let cover = &gallery.covers[target];
+                let lanes = match still {
+                    true => cover.lanes_hit::<S, true>(simd, at, by, radius),
+                    false => cover.lanes_hit::<S, false>(simd, at, by, radius),
+                };
+                if count == self.candidates.len() {
+                    self.candidates.resize(count + BATCH, Candidate::default());
+                }
+                // Written always and kept only if it has lanes: no branch on the test.
+                self.candidates[count] =
+                    Candidate { index: index as u16, lanes: lanes as u16, target: target as u32 };
+                count += usize::from(lanes != 0);
+            }
+        }
+        count
+    }
+
+    /// Tests one bullet exactly against its candidates.
+    #[inline(always)]
+    fn fire_at(
+        &mut self,
+        scene: &Scene<'_>,
+        gallery: &Gallery,
+        batch: &Batch<'_>,
+        candidates: &[Candidate],
+    ) {
+        let (flight, start) = (batch.flight(candidates[0].index.into()), self.hits.len());
+        let Flight { bullet, shot, traits } = flight;
+        for &Candidate { lanes, target, .. } in candidates {
+            let Stand { site, layers, origin, motion, discs } = &gallery.stands[target as usize];
+            if layers & traits.mask == 0 || traits.ignored == Some(site.body) {
+                continue;
+            }
+            let Some(discs) = discs else {
+                self.strike(
+                    &flight.scene(scene),
+                    &flight,
+                    site.body.slot,
+                    site.offset,
+                    &Limit::new(1.0),
+                );
+                continue;
+            };
+            let mut first: Option<Strike> = None;
+            for part in set_lanes(lanes.into()).map(|lane| &gallery.discs[discs + lane]) {
+                if part.layers & traits.part_mask != 0
+                    && let Some(strike) = shot.against_disc(*origin, part.disc, *motion, part.part)
+                {
+                    if part.sensor || traits.piercing {
+                        self.hits.push(BulletHit {
+                            bullet,
+                            hit: Hit::new(site.plain_touch(part.part, part.sensor), strike),
+                        });
+                    } else if strike.beats(&first) {
+                        first = Some(strike);
+                    }
+                }
+            }
+            if let Some(strike) = first {
+                self.hits.push(BulletHit {
+                    bullet,
+                    hit: Hit::new(site.plain_touch(strike.parts[1], false), strike),
+                });
+            }
+        }
+        self.resolve(start, traits.piercing);
+    }
+
+    /// Checks one bullet, and asks the world's index what is in its way.
+    fn fire_alone(&mut self, scene: &Scene<'_>, batch: &Batch<'_>, index: usize) {
+        let (flight, start) = (batch.flight(index), self.hits.len());
+        if let Err(error) =
+            check_bullet(scene, batch.at[index], batch.by(index), flight.traits.radius)
+        {
+            return self.rejected.push((flight.bullet, error));
+        }
+        let (scene, limit) = (flight.scene(scene), Limit::new(1.0));
+        scene.candidates(flight.probe(), &limit, &mut |slot, offset| {
+            self.strike(&scene, &flight, slot, offset, &limit)
+        });
+        self.resolve(start, flight.traits.piercing);
+    }
+
+    /// Adds a bullet's hits on one image of a body, and lowers `limit` to the first that stops it.
+    #[inline(never)]
+    fn strike(
+        &mut self,
+        scene: &Scene<'_>,
+        flight: &Flight<'_>,
+        slot: u32,
+        offset: Wide,
+        limit: &Limit,
+    ) {
+        let Flight { bullet, shot, traits } = *flight;
+        let mut add = |hit: Hit| {
+            if !hit.sensor && !traits.piercing {
+                limit.set(tied_with(hit.t.into()).at_most(limit.get()));
+            }
+            self.hits.push(BulletHit { bullet, hit });
+        };
+        if let Some(strike) =
+            scene.quick_strike(&shot, slot, offset).filter(|_| traits.part_mask != 0)
+        {
+            return strike.into_iter().for_each(|strike| {
+                add(Hit::new(scene.site(slot, offset).plain_touch(0, false), strike))
+            });
+        }
+        let (ball, motion) = (Placed::ball(shot.at, traits.radius), Move::straight(shot.by));
+        scene.targets(slot, offset, flight.probe(), limit, &mut |target| {
+            let each_part = traits.piercing || target.site.sensor;
+            if each_part || target.shape.mesh.sensors {
+                target.each_part(&ball, motion, |sensor| sensor || each_part, &mut add);
+            }
+            if !each_part {
+                let shape = Placed {
+                    parts: Selection { sensors: false, ..target.shape.parts },
+                    ..target.shape
+                };
+                scene
+                    .strike(&ball, motion, &crate::world::scene::Target { shape, ..*target })
+                    .into_iter()
+                    .for_each(&mut add);
+            }
+        });
+    }
+
+    /// Puts one bullet's hits, from `start` on, in order, and drops those that it never gets to.
+    #[inline(always)]
+    fn resolve(&mut self, start: usize, piercing: bool) {
+        if self.hits.len() > start + 1 {
+            self.resolve_many(start, piercing);
+        }
+    }
+
+    #[inline(never)]
+    fn resolve_many(&mut self, start: usize, piercing: bool) {
+        let hits = &mut self.hits[start..];
+        // A sensor comes before the solid hit that it ties with.
+        let order = |a: &Hit, b: &Hit| {
+            a.t.total_cmp(&b.t)
+                .then((b.sensor && !piercing).cmp(&(a.sensor && !piercing)))
+                .then_with(|| a.by_time(b))
+        };
+        let kept = keep_firsts(hits, |hit| &hit.hit, true, order);
+        let stop = hits[..kept].iter().position(|hit| !piercing && !hit.hit.sensor);
+        self.hits.truncate(start + stop.map_or(kept, |stop| stop + 1));
+    }
+}
+
+#[inline]
+fn check_bullet(scene: &Scene<'_>, at: [f32; 2], by: [f32; 2], radius: f32) -> Result<()> {
+    check::point("bullet's position", at)?;
+    check::length("bullet's radius", radius)?;
+    scene.bodies.wrap.check_move(check::point("bullet's move", by)?)?;
+    scene.bodies.wrap.check_reach(radius)
+}
+
+/// False for NaN.
+#[inline(always)]
+fn within([x, y]: [f32; 2], Rect { min, max }: &Rect) -> bool {
+    (x >= min.x) & (x <= max.x) & (y >= min.y) & (y <= max.y)
+}
+
+#[inline(always)]
+fn all_within<S: Simd>(simd: S, points: &[[f32; 2]], range: &Rect) -> bool {
+    let Rect { min, max } = *range;
+    let low = f32x8::from_slice(simd, [[min.x, min.y]; LANES / 2].as_flattened());
+    let high = f32x8::from_slice(simd, [[max.x, max.y]; LANES / 2].as_flattened());
+    let (groups, rest) = points.as_chunks::<{ LANES / 2 }>();
+    let mut inside = low.simd_le(high);
+    for group in groups {
+        let values = f32x8::from_slice(simd, group.as_flattened());
+        inside &= values.simd_ge(low) & values.simd_le(high);
+    }
+    inside.all_true() && rest.iter().all(|&point| within(point, range))
+}

@@ -1,0 +1,174 @@
+//! Changing bodies.
+
+use super::bodies::{Bodies, NO_SHAPE};
+use super::{BodyId, Slid, Tile, World};
+use crate::error::{Error, Result};
+use crate::math::{Motion, Ordered, Pose, Vec2, check};
+use crate::shape::{PartKey, Shape};
+
+/// # Moving
+///
+/// A body has one straight motion a step, from its pose at the last step, insertion or placing to
+/// its current pose. Bullets and events use the motion; other queries use the current pose.
+impl<T> World<T> {
+    /// Puts the body at `pose`, with no motion.
+    #[inline]
+    pub fn place(&mut self, id: BodyId, pose: Pose) -> Result<()> {
+        self.bodies.set_pose(id, pose)?.moving = false;
+        Ok(())
+    }
+
+    /// Puts the body at `position`, with no motion, and keeps its angle, scale and flip.
+    #[inline]
+    pub fn place_at(&mut self, id: BodyId, position: impl Into<[f32; 2]>) -> Result<()> {
+        let position = self.bodies.wrap.home(check::point("position", position)?);
+        let state = &mut self.bodies.change(id)?.state;
+        (state.position, state.moving) = (position, false);
+        Ok(())
+    }
+
+    /// Moves and turns the body, which extends its motion.
+    ///
+    /// Motions add up until [`step`](Self::step) or [`clear_motions`](Self::clear_motions), so a
+    /// game that moves bodies calls one of those every frame. An angle past four full circles is
+    /// brought back within one.
+    #[inline]
+    pub fn move_by(&mut self, id: BodyId, motion: impl Into<Motion>) -> Result<()> {
+        let motion = motion.into();
+        let position = self.bodies.get(id)?.state.position + motion.displacement;
+        self.bodies.extend_motion(id, motion, position)
+    }
+
+    /// Moves the body to exactly `position` and turns it by `turn`, which extends its motion. In a
+    /// wrapped world it goes the shortest way.
+    #[inline]
+    pub fn move_to(&mut self, id: BodyId, position: impl Into<[f32; 2]>, turn: f32) -> Result<()> {
+        let position = check::point("position", position)?;
+        let apart = position.wide() - self.bodies.get(id)?.state.position.wide();
+        let motion = Motion::new((apart - self.bodies.wrap.laps(apart)).narrow()).turning(turn);
+        self.bodies.extend_motion(id, motion, position)
+    }
+
+    /// Puts the body where a slide ended, with no motion.
+    pub fn apply_slide(&mut self, id: BodyId, slid: &Slid) -> Result<()> {
+        self.place_at(id, slid.position())
+    }
+
+    /// Ends every motion without reporting events.
+    pub fn clear_motions(&mut self) {
+        self.bodies.clear_motions();
+    }
+}
+
+/// # Changing
+///
+/// None of these resets the body's motion, and none causes an event while a pair still overlaps.
+impl<T> World<T> {
+    /// Swaps the body's shape, as for the next frame of an animation. It allocates nothing.
+    pub fn set_shape(&mut self, id: BodyId, shape: &Shape) -> Result<()> {
+        if self.shape(id)?.identity() != shape.identity() {
+            self.bodies.check_pose(Some(shape), &self.pose(id)?)?;
+            self.bodies.change(id)?.shape = Some(shape.clone());
+            self.bodies.measure(id.slot);
+        }
+        Ok(())
+    }
+
+    /// Gives a capsule or polyline part of the body new points and a new radius, as for a laser
+    /// that grows or bends.
+    ///
+    /// The first call gives the body a copy of a shared shape. After that it allocates nothing,
+    /// unless the line has more points than ever or the shape has a polygon.
+    pub fn reshape_line(
+        &mut self,
+        id: BodyId,
+        part: usize,
+        points: &[[f32; 2]],
+        radius: f32,
+    ) -> Result<()> {
+        let (scale, wrap) = (self.pose(id)?.scale, self.bodies.wrap);
+        let shape = self.bodies.slots[id.slot()].shape.as_mut().ok_or(NO_SHAPE)?;
+        shape.reshape_line(part, points, radius, |largest| {
+            check::coordinate("size of the scaled shape", largest * scale)?;
+            let farthest =
+                points.iter().map(|&point| Vec2::from(point).length()).fold(0.0, f32::at_least);
+            wrap.check_reach((farthest + radius) * scale)
+        })?;
+        self.bodies.change(id)?;
+        self.bodies.measure(id.slot);
+        Ok(())
+    }
+
+    /// Sets whether the body's x becomes -x.
+    pub fn set_flip(&mut self, id: BodyId, flip: bool) -> Result<()> {
+        self.bodies.set_pose(id, self.pose(id)?.with_flip(flip)).map(drop)
+    }
+
+    /// Sets the body's scale.
+    pub fn set_scale(&mut self, id: BodyId, scale: f32) -> Result<()> {
+        self.bodies.set_pose(id, self.pose(id)?.with_scale(scale)).map(drop)
+    }
+
+    /// Sets the layers that the body is on.
+    pub fn set_layers(&mut self, id: BodyId, layers: u32) -> Result<()> {
+        self.bodies.change(id).map(|body| body.state.layers = layers)
+    }
+
+    /// Sets the layers of the bodies that it meets.
+    pub fn set_mask(&mut self, id: BodyId, mask: u32) -> Result<()> {
+        self.bodies.change(id).map(|body| body.state.mask = mask)
+    }
+
+    /// Sets whether the body is only reported, and blocks no slide and stops no bullet.
+    pub fn set_sensor(&mut self, id: BodyId, sensor: bool) -> Result<()> {
+        self.bodies.change(id).map(|body| body.state.sensor = sensor)
+    }
+
+    /// Makes the body block only on surfaces that face along `direction`, or on all.
+    pub fn set_one_way(&mut self, id: BodyId, direction: Option<Vec2>) -> Result<()> {
+        self.bodies.get(id)?;
+        self.bodies.tracks[id.slot()].one_way = Bodies::check_one_way(direction)?;
+        Ok(())
+    }
+
+    /// Switches a part of this body off or on, by name or by index.
+    ///
+    /// The switch stays with the name across changes of shape, so the name need not be in the
+    /// current one. An index must be, and stands for that part's name if it has one.
+    pub fn set_part_enabled(
+        &mut self,
+        id: BodyId,
+        part: impl Into<PartKey>,
+        enabled: bool,
+    ) -> Result<()> {
+        let entry = (id.slot, self.key(id, part.into())?);
+        match (self.bodies.off.binary_search(&entry), enabled) {
+            (Ok(at), true) => drop(self.bodies.off.remove(at)),
+            (Err(at), false) => self.bodies.off.insert(at, entry),
+            _ => return Ok(()),
+        }
+        self.bodies.change(id)?;
+        self.bodies.measure(id.slot);
+        Ok(())
+    }
+
+    /// Whether a part of this body is switched on.
+    pub fn is_part_enabled(&self, id: BodyId, part: impl Into<PartKey>) -> Result<bool> {
+        Ok(self.bodies.off.binary_search(&(id.slot, self.key(id, part.into())?)).is_err())
+    }
+
+    fn key(&self, id: BodyId, part: PartKey) -> Result<PartKey> {
+        self.bodies.get(id)?;
+        let Some(index) = part.index() else { return Ok(part) };
+        Ok(self.shape(id)?.mesh().pieces.get(index).ok_or(Error::NoSuchPart(index))?.key)
+    }
+
+    /// Fills or empties a cell of the body's tile map.
+    pub fn set_tile(&mut self, id: BodyId, cell: [u32; 2], tile: Option<Tile>) -> Result<()> {
+        self.bodies.get(id)?;
+        let at = self.bodies.map_index(id.slot)?;
+        self.bodies.maps[at].set(cell, tile)?;
+        self.bodies.change(id)?.state.extent = self.bodies.maps[at].extent();
+        Ok(())
+    }
+}

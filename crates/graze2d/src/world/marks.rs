@@ -1,0 +1,97 @@
+//! Which bodies have changed, for each thing that is kept up to date lazily.
+
+use crate::index::make_room;
+use alloc::vec::Vec;
+
+#[derive(Clone, Copy)]
+pub enum Mark {
+    /// Its pairs are not yet found.
+    Unpaired,
+    /// Its place in the grid is missing or out of date.
+    Unindexed,
+    /// It has moved in this step.
+    Moved,
+}
+
+/// A bit for each mark of each slot, and a list of the slots that have each.
+#[derive(Default)]
+pub struct Marks {
+    bits: Vec<u8>,
+    lists: [Vec<u32>; 3],
+}
+
+impl Marks {
+    /// Set once an event has named the body. It has no list.
+    const ANNOUNCED: u8 = 1 << 7;
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.bits.clone_from(&other.bits);
+        self.make_room();
+        self.lists.iter_mut().zip(&other.lists).for_each(|(list, other)| list.clone_from(other));
+    }
+
+    pub fn add_slot(&mut self) {
+        self.bits.push(0);
+        self.make_room();
+    }
+
+    /// So that no marking allocates.
+    fn make_room(&mut self) {
+        self.lists.iter_mut().for_each(|list| make_room(list, self.bits.len()));
+    }
+
+    #[inline]
+    pub fn has(&self, mark: Mark, slot: u32) -> bool {
+        self.bits[slot as usize] & (1 << mark as u8) != 0
+    }
+
+    #[inline]
+    pub fn set(&mut self, mark: Mark, slot: u32) {
+        if !self.has(mark, slot) {
+            self.bits[slot as usize] |= 1 << mark as u8;
+            self.lists[mark as usize].push(slot);
+        }
+    }
+
+    #[inline]
+    pub fn changed(&mut self, slot: u32) {
+        self.set(Mark::Unpaired, slot);
+        self.set(Mark::Unindexed, slot);
+    }
+
+    #[inline]
+    pub fn list(&self, mark: Mark) -> &[u32] {
+        &self.lists[mark as usize]
+    }
+
+    /// Takes `mark` off every slot, or only off those that lack the mark `unless`.
+    #[inline]
+    pub fn clear(&mut self, mark: Mark, unless: Option<Mark>) {
+        let (list, bit) = (&mut self.lists[mark as usize], 1 << mark as u8);
+        let Some(unless) = unless else {
+            if list.len() > self.bits.len() / 16 {
+                self.bits.iter_mut().for_each(|bits| *bits &= !bit);
+            } else {
+                list.iter().for_each(|&slot| self.bits[slot as usize] &= !bit);
+            }
+            return list.clear();
+        };
+        list.retain(|&slot| {
+            let bits = &mut self.bits[slot as usize];
+            let keep = *bits & (1 << unless as u8) != 0;
+            *bits &= if keep { !0 } else { !bit };
+            keep
+        });
+    }
+
+    #[inline]
+    pub fn announce(&mut self, slot: u32) {
+        self.bits[slot as usize] |= Self::ANNOUNCED;
+    }
+
+    /// Whether an event has named the slot's body, which is being removed.
+    pub fn retire(&mut self, slot: u32) -> bool {
+        let bits = &mut self.bits[slot as usize];
+        core::mem::replace(bits, *bits & !Self::ANNOUNCED) & Self::ANNOUNCED != 0
+    }
+}

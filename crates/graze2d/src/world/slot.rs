@@ -1,0 +1,140 @@
+//! What the world stores for each body.
+
+use crate::math::{Motion, Pose, Rect, Vec2};
+use crate::query::placed::Simple;
+use crate::shape::{Form, Shape};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// A plain centred circle or unrotated rectangle, which its extent describes exactly.
+    Ball,
+    Box,
+    Shape,
+    /// A long, thin shape, which one box would fit badly.
+    Slender,
+    Tiles,
+    /// A shape with no parts.
+    Blank,
+    #[default]
+    Vacant,
+}
+
+/// All that a common query reads of a body, in one cache line.
+#[derive(Default)]
+#[repr(align(64))]
+pub struct Slot {
+    pub shape: Option<Shape>,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct State {
+    pub position: Vec2,
+    /// The bounding rectangle for the current orientation, relative to the position.
+    pub extent: Rect,
+    pub angle: f32,
+    pub heading: Vec2,
+    pub scale: f32,
+    pub layers: u32,
+    pub mask: u32,
+    pub generation: u32,
+    pub kind: Kind,
+    pub flip: bool,
+    pub sensor: bool,
+    /// Whether the body has a motion, and so its [`Track`] is of this step.
+    pub moving: bool,
+}
+
+const _: () = assert!(size_of::<Slot>() == 64);
+
+/// What is read only for moving bodies and blocking queries.
+#[derive(Clone, Copy, Default)]
+pub struct Track {
+    pub start: Vec2,
+    pub start_angle: f32,
+    pub motion: Motion,
+    /// As given; zero for a body that is solid both ways.
+    pub one_way: Vec2,
+}
+
+impl Clone for Slot {
+    fn clone(&self) -> Self {
+        Self { shape: self.shape.clone(), state: self.state }
+    }
+
+    /// Leaves the reference count alone when the shape is the same.
+    fn clone_from(&mut self, other: &Self) {
+        self.state = other.state;
+        if self.shape.as_ref().map(Shape::identity) != other.shape.as_ref().map(Shape::identity) {
+            self.shape.clone_from(&other.shape);
+        }
+    }
+}
+
+impl Slot {
+    /// Works out the extent and the kind after a change of shape or orientation.
+    #[inline]
+    pub fn measure(&mut self, parts_off: bool) {
+        let Some(shape) = &self.shape else { return };
+        let (state, mesh) = (&mut self.state, shape.mesh());
+        state.extent = shape.extent(&state.pose());
+        let plain = mesh.plain && !parts_off;
+        state.kind = match mesh.form {
+            Form::Empty => Kind::Blank,
+            Form::Ball if plain => Kind::Ball,
+            Form::Box if plain && state.angle == 0.0 && state.scale == 1.0 => Kind::Box,
+            _ if mesh.spine.is_some() => Kind::Slender,
+            _ => Kind::Shape,
+        };
+    }
+}
+
+impl State {
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        let Self { position, angle, heading, scale, flip, .. } = *self;
+        Pose { position, angle, heading, scale, flip }
+    }
+
+    #[inline]
+    pub fn set_pose(&mut self, pose: &Pose) {
+        let Pose { position, angle, heading, scale, flip } = *pose;
+        *self = Self { position, angle, heading, scale, flip, ..*self };
+    }
+
+    /// Whether any query could meet the body.
+    #[inline]
+    pub fn is_present(&self) -> bool {
+        !matches!(self.kind, Kind::Blank | Kind::Vacant) & (self.layers != 0)
+    }
+
+    #[inline]
+    pub fn interacts(&self, other: &Self) -> bool {
+        (self.layers & other.mask != 0) & (other.layers & self.mask != 0)
+    }
+
+    #[inline]
+    pub fn simple(&self) -> Option<Simple> {
+        let Rect { min, max } = self.extent;
+        match self.kind {
+            Kind::Ball => Some(Simple::ball(max.x.into())),
+            Kind::Box => Some(Simple { min: min.wide(), max: max.wide(), radius: 0.0 }),
+            _ => None,
+        }
+    }
+
+    /// The extent, widened by more than its own rounding.
+    #[inline]
+    pub fn safe_extent(&self) -> Rect {
+        let Rect { min, max } = self.extent;
+        let pad = 5e-7 * ((min.x.abs() + min.y.abs()) + (max.x.abs() + max.y.abs()));
+        Rect::new(min - Vec2::new(pad, pad), max + Vec2::new(pad, pad))
+    }
+
+    /// The box of a present body. Rounding keeps order, so boxes that truly touch still do.
+    #[inline]
+    pub fn rect(&self) -> Rect {
+        let Rect { min, max } = self.safe_extent();
+        Rect::new(self.position + min, self.position + max)
+    }
+}

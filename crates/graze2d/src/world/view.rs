@@ -1,0 +1,404 @@
+use super::hits::{Found, keep_firsts};
+use super::scene::{Earliest, Probe, Scene, Target, When};
+use super::{BodyContact, BodyId, Filter, Hit, Near, Touch, World};
+use crate::error::Result;
+use crate::index::threads;
+use crate::math::{Affine, Bounds, Motion, Ordered, Rect, Vec2, Wide, check};
+use crate::query::pair::Limit;
+use crate::query::placed::{Move, Placed};
+use crate::query::{Contact, blocking, checked_ray, distance, overlap, push};
+use crate::shape::{Posed, Shape};
+use alloc::vec::Vec;
+use core::cmp::Ordering;
+use core::{fmt, ops::Deref};
+
+/// A world that is ready for queries, from [`World::view`]. Threads can share it.
+///
+/// A query that fills a vector clears it first, and gives one result for each body, or for each
+/// cell of a tile map. Ties go to the lowest slot, then the lowest part. Queries fail only on bad
+/// numbers and stale handles.
+///
+/// ```
+/// use graze2d::{Body, Filter, Part, Shape, World};
+///
+/// let crate_ = Shape::new([Part::rect([-8.0, -8.0], [8.0, 8.0])])?;
+/// let mut world = World::new();
+/// let id = world.insert(Body::new(&crate_, ()).at([50.0, 0.0]))?;
+///
+/// let view = world.view();
+/// let mut found = Vec::new();
+/// view.at_point([45.0, 3.0], Filter::ALL, &mut found)?;
+/// assert_eq!(found[0].body, id);
+/// assert_eq!(view.nearest([0.0, 0.0], Filter::ALL)?.map(|near| near.distance), Some(42.0));
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+pub struct View<'a, T = ()>(&'a World<T>);
+
+impl<'a, T> View<'a, T> {
+    pub(super) fn new(world: &'a World<T>) -> Self {
+        Self(world)
+    }
+
+    #[inline]
+    fn scene<'f>(&'f self, filter: Filter<'f>) -> Scene<'f> {
+        Scene::new(&self.0.bodies, filter, When::Now)
+    }
+
+    /// Checks a shape and its move against the limits of a wrapped world.
+    pub(super) fn mover<'s>(&self, shape: Posed<'s>, by: Vec2) -> Result<Placed<'s>> {
+        self.bodies.wrap.check_reach(shape.shape.reach() * shape.pose.scale)?;
+        self.bodies.wrap.check_move(by)?;
+        Ok(shape.into())
+    }
+
+    #[inline]
+    fn checked_ray(&self, from: [f32; 2], to: [f32; 2]) -> Result<(Wide, Wide)> {
+        let (from, by) = checked_ray(from, to)?;
+        self.bodies.wrap.check_move(by.narrow())?;
+        Ok((from, by))
+    }
+
+    /// The bodies that a point is in or on, by slot.
+    pub fn at_point(
+        &self,
+        point: impl Into<[f32; 2]>,
+        filter: Filter<'_>,
+        out: &mut Vec<Touch>,
+    ) -> Result<()> {
+        self.scene(filter).touching(&Placed::ball(check::point("point", point)?.wide(), 0.0), out);
+        Ok(())
+    }
+
+    /// The bodies that overlap a rectangle, by slot. Its corners may come in either order.
+    pub fn in_rect(&self, rect: Rect, filter: Filter<'_>, out: &mut Vec<Touch>) -> Result<()> {
+        let [a, b] =
+            [check::point("corner", rect.min)?, check::point("corner", rect.max)?].map(Vec2::wide);
+        let region = self.bodies.wrap.clip(Bounds::spanning(a, b));
+        let size = region.half * 2.0;
+        let frame =
+            Affine { x: Wide::new(size.x, 0.0), y: Wide::new(0.0, size.y), origin: a.at_most(b) };
+        self.scene(filter)
+            .touching(&Placed::mapped(Shape::unit_square(), frame, size.largest()), out);
+        Ok(())
+    }
+
+    /// The bodies that overlap a shape, by slot.
+    pub fn overlapping(
+        &self,
+        shape: Posed<'_>,
+        filter: Filter<'_>,
+        out: &mut Vec<Touch>,
+    ) -> Result<()> {
+        self.scene(filter).touching(&self.mover(shape, Vec2::ZERO)?, out);
+        Ok(())
+    }
+
+    /// The bodies that a body interacts with and overlaps now, by slot. For a tile map, each
+    /// result names the first cell of the map that the other body overlaps.
+    pub fn overlaps_of(&self, id: BodyId, out: &mut Vec<Touch>) -> Result<()> {
+        self.bodies.get(id)?;
+        let scene = Scene::around(&self.bodies, id.slot, Filter::ALL);
+        let Some(own) = scene.target(id.slot, Wide::ZERO) else {
+            out.clear();
+            scene.candidates(
+                Probe::still(self.bodies.state(id.slot).rect().wide()),
+                &Limit::new(1.0),
+                &mut |slot, _| {
+                    super::pairs::each_meeting(
+                        &self.bodies,
+                        [id.slot, slot],
+                        When::Now,
+                        &mut |tile, other| {
+                            let Some([_, part]) = overlap::overlap(&tile.shape, &other.shape)
+                            else {
+                                return;
+                            };
+                            let offset = (other.site.offset - tile.site.offset).narrow();
+                            out.push(Touch {
+                                cell: tile.site.cell,
+                                offset,
+                                ..other.site.touch(&other.shape, part)
+                            });
+                        },
+                    );
+                },
+            );
+            out.sort_unstable_by(Found::by_place);
+            out.dedup_by_key(|touch| touch.body);
+            return Ok(());
+        };
+        scene.touching(&own.shape, out);
+        Ok(())
+    }
+
+    /// The body nearest to a point.
+    pub fn nearest(&self, point: impl Into<[f32; 2]>, filter: Filter<'_>) -> Result<Option<Near>> {
+        Ok(self.scene(filter).nearest(&Placed::ball(check::point("point", point)?.wide(), 0.0)))
+    }
+
+    /// The body nearest to a shape.
+    pub fn nearest_to(&self, shape: Posed<'_>, filter: Filter<'_>) -> Result<Option<Near>> {
+        Ok(self.scene(filter).nearest(&self.mover(shape, Vec2::ZERO)?))
+    }
+
+    /// The `k` bodies nearest to a point, the nearest first. A tile map counts once.
+    pub fn k_nearest(
+        &self,
+        point: impl Into<[f32; 2]>,
+        k: usize,
+        filter: Filter<'_>,
+        out: &mut Vec<Near>,
+    ) -> Result<()> {
+        let point = Placed::ball(check::point("point", point)?.wide(), 0.0);
+        let scene = self.scene(filter);
+        out.clear();
+        scene.widening(&point, |radius| {
+            out.clear();
+            scene.within(&point, &Limit::new(radius), |near| out.push(near));
+            out.sort_unstable_by(|a, b| a.body.cmp(&b.body).then_with(|| a.by_distance(b)));
+            out.dedup_by_key(|near| near.body);
+            out.len() >= k
+        });
+        out.sort_unstable_by(Near::by_distance);
+        out.truncate(k);
+        Ok(())
+    }
+
+    /// The way out of each body that a shape overlaps, by slot. Each ignores the other bodies; see
+    /// [`push_out`](Self::push_out).
+    pub fn contacts(
+        &self,
+        shape: Posed<'_>,
+        filter: Filter<'_>,
+        out: &mut Vec<BodyContact>,
+    ) -> Result<()> {
+        let mover = self.mover(shape, Vec2::ZERO)?;
+        self.scene(filter).collect(
+            Probe::of(&mover, Move::NONE),
+            out,
+            Found::by_place,
+            |Target { shape, site, .. }| {
+                let contact = Contact::new(push::push(&mover, shape)?);
+                Some(BodyContact::new(site.touch(shape, contact.part_b), contact))
+            },
+        );
+        Ok(())
+    }
+
+    /// The shortest move that takes a shape out of all solid bodies at once, so that no seam is a
+    /// way out. Sensors and one-way bodies do not count.
+    ///
+    /// It is zero if the shape penetrates nothing, and `None` if no way out was found. In a very
+    /// dense scene the move still frees the shape, but may not be the shortest.
+    pub fn push_out(&self, shape: Posed<'_>, filter: Filter<'_>) -> Result<Option<Vec2>> {
+        let mover = self.mover(shape, Vec2::ZERO)?;
+        Ok(self.scene(filter).way_out(&mover, f64::INFINITY).map(Wide::narrow))
+    }
+
+    /// The first hit of the segment from `from` to `to`; see [`ray`](crate::ray).
+    #[inline]
+    pub fn ray(
+        &self,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        filter: Filter<'_>,
+    ) -> Result<Option<Hit>> {
+        let (from, by) = self.checked_ray(from.into(), to.into())?;
+        Ok(self.scene(filter).ray(from, by))
+    }
+
+    /// The first hit on each body along a segment, in order of time.
+    pub fn ray_all(
+        &self,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        filter: Filter<'_>,
+        out: &mut Vec<Hit>,
+    ) -> Result<()> {
+        let (from, by) = self.checked_ray(from.into(), to.into())?;
+        self.scene(filter).all_hits(&Placed::ball(from, 0.0), Move::straight(by), out);
+        Ok(())
+    }
+
+    /// The first hit of each segment, given as its start and its end. One bad segment fails the
+    /// call, and leaves `out` as it was.
+    pub fn rays(
+        &self,
+        rays: &[[[f32; 2]; 2]],
+        filter: Filter<'_>,
+        out: &mut Vec<Option<Hit>>,
+    ) -> Result<()> {
+        rays.iter().try_for_each(|&[from, to]| self.checked_ray(from, to).map(drop))?;
+        out.resize(rays.len(), None);
+        self.scene(filter).rays(rays, out);
+        Ok(())
+    }
+
+    /// The first hit of a moving shape on the bodies at their current poses; see
+    /// [`sweep`](crate::sweep).
+    pub fn sweep(
+        &self,
+        shape: Posed<'_>,
+        motion: impl Into<Motion>,
+        filter: Filter<'_>,
+    ) -> Result<Option<Hit>> {
+        let motion = motion.into().checked()?;
+        let (scene, mover) = (self.scene(filter), self.mover(shape, motion.displacement)?);
+        Ok(scene.first(Probe::of(&mover, motion.into()), |target| {
+            scene.strike(&mover, motion.into(), target)
+        }))
+    }
+
+    /// The first hit of a moving shape on each body, in order of time.
+    pub fn sweep_all(
+        &self,
+        shape: Posed<'_>,
+        motion: impl Into<Motion>,
+        filter: Filter<'_>,
+        out: &mut Vec<Hit>,
+    ) -> Result<()> {
+        let motion = motion.into().checked()?;
+        self.scene(filter).all_hits(&self.mover(shape, motion.displacement)?, motion.into(), out);
+        Ok(())
+    }
+
+    /// The first body that a moving shape would penetrate; see
+    /// [`blocking_sweep`](crate::blocking_sweep).
+    pub fn blocking_sweep(
+        &self,
+        shape: Posed<'_>,
+        by: impl Into<[f32; 2]>,
+        filter: Filter<'_>,
+    ) -> Result<Option<Hit>> {
+        let by = check::point("move", by)?;
+        let (scene, mover, by) = (
+            Scene { one_way: Some(true), ..self.scene(filter) },
+            self.mover(shape, by)?,
+            by.wide(),
+        );
+        Ok(scene.first(Probe::of(&mover, Move::straight(by)), |target| {
+            let mut strike = blocking::blocking_sweep(&mover, by, &target.shape, Wide::ZERO)?;
+            scene.settle(&mut strike, &mover, by, target);
+            Some(target.hit(strike))
+        }))
+    }
+}
+
+/// The work of the queries, compiled once for all data types.
+impl Scene<'_> {
+    fn collect<F: Found + Copy>(
+        &self,
+        probe: Probe,
+        out: &mut Vec<F>,
+        order: fn(&F, &F) -> Ordering,
+        test: impl Fn(&Target<'_>) -> Option<F>,
+    ) {
+        out.clear();
+        self.each(probe, &Limit::new(1.0), &mut |target| out.extend(test(target)));
+        let kept = keep_firsts(out, |found| found, false, order);
+        out.truncate(kept);
+    }
+
+    fn first(&self, probe: Probe, test: impl Fn(&Target<'_>) -> Option<Hit>) -> Option<Hit> {
+        let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
+        self.each(probe, &limit, &mut |target| {
+            test(target).into_iter().for_each(|hit| first.offer(hit, &limit))
+        });
+        first.0
+    }
+
+    fn touching(&self, asker: &Placed<'_>, out: &mut Vec<Touch>) {
+        self.collect(
+            Probe::of(asker, Move::NONE),
+            out,
+            Found::by_place,
+            |Target { shape, site, .. }| {
+                overlap::overlap(asker, shape).map(|[_, part]| site.touch(shape, part))
+            },
+        );
+    }
+
+    fn all_hits(&self, mover: &Placed<'_>, motion: Move, out: &mut Vec<Hit>) {
+        self.collect(Probe::of(mover, motion), out, Hit::by_time, |target| {
+            self.strike(mover, motion, target)
+        });
+    }
+
+    fn rays(&self, rays: &[[[f32; 2]; 2]], out: &mut [Option<Hit>]) {
+        threads::each_run(out, 1024, |first, hits| {
+            for (hit, &[from, to]) in hits.iter_mut().zip(&rays[first..]) {
+                *hit = self.ray(from.into(), Wide::from(to) - from.into());
+            }
+        });
+    }
+
+    fn nearest(&self, asker: &Placed<'_>) -> Option<Near> {
+        let mut best: Option<Near> = None;
+        self.widening(asker, |radius| {
+            let radius = Limit::new(radius);
+            self.within(asker, &radius, |near| {
+                if best.is_none_or(|best| near.by_distance(&best).is_lt()) {
+                    radius.set(f64::from(near.distance) * (1.0 + 2e-7));
+                    best = Some(near);
+                }
+            });
+            best.is_some()
+        });
+        best
+    }
+
+    /// Calls `done` with ever larger distances, until it is true or all bodies are within one.
+    fn widening(&self, asker: &Placed<'_>, mut done: impl FnMut(f64) -> bool) {
+        let grid = &self.bodies.grid;
+        if grid.len() == 0 {
+            return;
+        }
+        let all = grid.bounds().wide();
+        let farthest =
+            1.01 * ((all.center - asker.origin()).length() + all.half.length() + asker.reach());
+        let tiles = self.bodies.maps.iter().map(|map| map.cell_size().wide().largest());
+        let mut radius =
+            tiles.chain(grid.cell_size()).fold(farthest, f64::at_most).at_least(farthest * 1e-9);
+        while !done(radius) && radius < farthest {
+            radius *= 2.0;
+        }
+    }
+
+    /// Visits the shapes whose distance, as it is reported, is within `radius`, which may shrink.
+    fn within(&self, asker: &Placed<'_>, radius: &Limit, mut visit: impl FnMut(Near)) {
+        let own = Probe::of(asker, Move::NONE).bounds;
+        let slack = |radius: f64| radius * (1.0 + 1e-6);
+        let region = self.bodies.wrap.clip(own.grown(slack(radius.get())));
+        self.each(Probe::still(region), &Limit::new(1.0), &mut |Target { shape, site, .. }| {
+            let most = slack(radius.get());
+            if own.gap_squared(shape.bounds()) <= most * most
+                && let Some(gap) = distance::gap(asker, shape, most)
+                && f64::from(gap.length as f32) <= radius.get()
+            {
+                visit(Near::new(site.touch(shape, gap.parts[1]), &gap));
+            }
+        });
+    }
+}
+
+impl<T> Clone for View<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for View<'_, T> {}
+
+impl<T> Deref for View<'_, T> {
+    type Target = World<T>;
+
+    fn deref(&self) -> &World<T> {
+        self.0
+    }
+}
+
+impl<T> fmt::Debug for View<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("View").field(self.0).finish()
+    }
+}

@@ -1,0 +1,97 @@
+//! Wrap-around: a body stands for all its images, a whole number of periods apart.
+
+use crate::error::Result;
+use crate::math::{Bounds, Ordered, Vec2, Wide, check, floor};
+
+/// The period on each axis; 0 where the world does not wrap.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Wrap(pub [f32; 2]);
+
+impl Wrap {
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.0 != [0.0; 2]
+    }
+
+    /// The image of `point` that lies in the world.
+    #[inline]
+    pub fn home(&self, point: Vec2) -> Vec2 {
+        if self.is_on() { self.wide_home(point.wide()) } else { point }
+    }
+
+    pub fn wide_home(&self, point: Wide) -> Vec2 {
+        let home = |value: f64, period: f32| {
+            if period == 0.0 || (value >= 0.0 && (value as f32) < period) {
+                return value as f32;
+            }
+            let rest = libm::fmod(value, period.into());
+            let home = (if rest < 0.0 { rest + f64::from(period) } else { rest }) as f32;
+            if home < period { home + 0.0 } else { 0.0 }
+        };
+        Vec2::new(home(point.x, self.0[0]), home(point.y, self.0[1]))
+    }
+
+    /// The whole periods nearest to `apart`.
+    #[inline]
+    pub fn laps(&self, apart: Wide) -> Wide {
+        let laps = |apart: f64, period: f64| {
+            if period == 0.0 { 0.0 } else { floor(apart / period + 0.5) as f64 * period }
+        };
+        Wide::new(laps(apart.x, self.0[0].into()), laps(apart.y, self.0[1].into()))
+    }
+
+    /// The offsets at which an image of `target` overlaps `region`, and perhaps a few more. Without
+    /// wrapping that is zero alone.
+    #[inline]
+    pub fn images(&self, region: Bounds, target: Bounds) -> impl Iterator<Item = Wide> + use<> {
+        let (apart, half) = (region.center - target.center, region.half + target.half);
+        let axis = |apart: f64, half: f64, period: f64| {
+            let laps = if period == 0.0 {
+                0..1
+            } else {
+                // Nothing that passed its checks spans more, and a wider search finds nothing new.
+                let (apart, half) = (apart / period, (half / period + 1e-6).at_most(40.0));
+                floor(apart - half).saturating_add(1)..floor(apart + half).saturating_add(1)
+            };
+            laps.map(move |laps| laps as f64 * period)
+        };
+        let xs = axis(apart.x, half.x, self.0[0].into());
+        axis(apart.y, half.y, self.0[1].into())
+            .flat_map(move |y| xs.clone().map(move |x| Wide::new(x, y)))
+    }
+
+    /// `region`, cut down to a period each way from its centre.
+    pub fn clip(&self, region: Bounds) -> Bounds {
+        let clip =
+            |half: f64, period: f32| if period == 0.0 { half } else { half.at_most(period.into()) };
+        Bounds {
+            half: Wide::new(clip(region.half.x, self.0[0]), clip(region.half.y, self.0[1])),
+            ..region
+        }
+    }
+
+    #[inline]
+    pub fn check_reach(&self, reach: f32) -> Result<()> {
+        let fits = self.0.iter().all(|&period| period == 0.0 || reach <= period * 0.5);
+        check::that(fits, "reach of a shape in a wrapped world", reach, "at most half a period")
+    }
+
+    #[inline]
+    pub fn check_move(&self, by: Vec2) -> Result<()> {
+        self.check_span("move in a wrapped world", by, 16.0, "at most 16 periods")
+    }
+
+    #[inline]
+    pub fn check_span(
+        &self,
+        what: &'static str,
+        span: Vec2,
+        periods: f32,
+        expected: &'static str,
+    ) -> Result<()> {
+        let mut axes = self.0.into_iter().zip([span.x, span.y]);
+        axes.try_for_each(|(period, span)| {
+            check::that(period == 0.0 || span.abs() <= periods * period, what, span, expected)
+        })
+    }
+}
