@@ -24,6 +24,11 @@ impl Effort {
         self.spent.get() + (self.allowed as f64 * share) as u64
     }
 
+    /// The share of the allowance that is left, but enough for a short search if none is.
+    pub fn left(&self) -> f64 {
+        (1.0 - self.spent.get() as f64 / self.allowed as f64).max(0.3)
+    }
+
     pub fn before(&self, deadline: u64) -> bool {
         self.spent.get() < deadline
     }

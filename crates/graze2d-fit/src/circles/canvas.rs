@@ -74,6 +74,10 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    pub fn held_share(&self) -> f64 {
+        self.held_weight as f64 / self.total_weight as f64
+    }
+
     pub fn is_held(&self, cell: u32) -> bool {
         self.depths[cell as usize] > 0
     }

@@ -1,10 +1,12 @@
 //! Fits circles: a search on a coarse grid finds their arrangement, and finer grids their places.
 
 mod canvas;
+mod climb;
 mod inscribe;
 mod layout;
+mod search;
 
-use layout::Layout;
+use layout::{Layout, MAX_STRICTNESS};
 
 use crate::{
     Bound,
@@ -45,57 +47,80 @@ fn distance_squared(a: Point, b: Point) -> i64 {
 pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: u32) -> Option<Vec<Circle>> {
     let budget = budget.min(MAX_CIRCLES);
     let after = |share: f64| sprite.effort.after(share);
-    // A guess at the area that the circles will hold, which sizes the first grid.
-    let (solid, boxed) = (sprite.sums.solid_samples() as f64, sprite.bounds.area());
-    let area = match sprite.bound {
-        Bound::Inside => solid,
-        _ => (solid * boxed).sqrt(),
-    };
-    let radius =
-        (area / f64::from(budget) / std::f64::consts::PI).sqrt() * f64::from(UNITS / SAMPLES);
-    let mut layout = Layout::new(sprite, mirrors, radius / 8.0);
-    layout.strictness = 4.0;
-    layout.fill(budget, 3, after(0.2 + f64::from(budget) / 1024.0));
-    layout.search(budget, after(0.5));
-    layout.refine(20.0);
-    layout.strictness = 12.0;
-    layout.search(budget, after(0.7 - 0.5));
-    layout.refine(56.0);
-    for strictness in [16.0, 32.0, 100.0, 1000.0] {
-        layout.strictness = strictness;
-        layout.polish(after(0.06));
+    let covering = sprite.bound == Bound::Cover;
+    let mut layout = arrange(sprite, mirrors, budget)?;
+    // Circles that cover sparse art must hold far more clear cells than solid ones.
+    while covering && layout.canvas.held_share() < 0.875 && layout.strictness < MAX_STRICTNESS {
+        layout.strictness *= 4.0;
+        layout.search(budget, after(0.05));
     }
-    if sprite.bound == Bound::Cover {
-        layout.strictness = f64::MAX / 1e20;
+    layout.refine(14.0);
+    layout.strictness *= 3.0;
+    layout.search(budget, after(0.43));
+    // Covering rounds every cell outwards, so it needs smaller ones.
+    layout.refine(if covering { 120.0 } else { 48.0 });
+    for step in [2.0, 2.0, 3.0, 10.0] {
+        layout.strictness *= step;
+        layout.polish(after(0.03));
+    }
+    if covering {
+        close_gaps(&mut layout);
+        layout.strictness = 1e30;
+        layout.polish(after(0.03));
         close_gaps(&mut layout);
     }
     layout.prune();
 
-    let lines = mirrors.scaled(UNITS / SAMPLES);
-    let mut circles: Vec<Circle> = (layout.circles.iter())
-        .flat_map(|&c| {
-            lines.images().map(move |image| Circle { center: image.reflect(c.center), ..c })
-        })
-        .collect();
+    let images = |circle: Circle| {
+        layout
+            .lines
+            .images()
+            .map(move |image| Circle { center: image.reflect(circle.center), ..circle })
+    };
+    let mut circles: Vec<Circle> = layout.circles.iter().copied().flat_map(images).collect();
     circles.sort_by_key(|&Circle { center: [x, y], radius }| (-radius, y, x));
     circles.dedup();
-    (!circles.is_empty()).then_some(circles)
+    Some(circles)
+}
+
+/// The best of a few short searches on a coarse grid: few circles settle quickly, but in very
+/// different arrangements.
+fn arrange<'a>(sprite: &'a Sprite, mirrors: Mirrors, budget: u32) -> Option<Layout<'a>> {
+    // A guess at the area that the circles will hold sizes the grid.
+    let solid = sprite.sums.solid_samples() as f64;
+    let area =
+        if sprite.bound == Bound::Inside { solid } else { (solid * sprite.bounds.area()).sqrt() };
+    let radius = (area / f64::from(budget) / std::f64::consts::PI).sqrt();
+    let mut layout = Layout::new(sprite, mirrors, radius * f64::from(UNITS / SAMPLES) / 5.0);
+    let starts = (48 / budget).clamp(1, 4);
+    let mut best = (0.0, Vec::new());
+    for start in 0..starts {
+        layout.restore(&[]);
+        layout.wary = start % 2 == 1;
+        layout.fill(budget, 3, sprite.effort.after(0.2 + f64::from(budget) / 1024.0));
+        layout.wary = false;
+        layout.search(budget, sprite.effort.after(0.4 / f64::from(starts)));
+        if layout.merit() >= best.0 && !layout.circles.is_empty() {
+            best = (layout.merit(), layout.circles.clone());
+        }
+    }
+    layout.restore(&best.1);
+    (!best.1.is_empty()).then_some(layout)
 }
 
 /// Gives each solid cell that is still missed to the circle that it adds least area to.
 fn close_gaps(layout: &mut Layout) {
-    for index in 0..layout.canvas.solid_cells.len() {
-        let cell = layout.canvas.solid_cells[index];
-        if !layout.canvas.is_held(cell) {
-            let bounds = layout.canvas.cell_bounds(cell);
-            let growth = |c: &Circle| {
-                i64::from(c.enclosing(bounds).radius).pow(2) - i64::from(c.radius).pow(2)
-            };
-            if let Some((index, circle)) =
-                layout.circles.iter().enumerate().min_by_key(|c| growth(c.1))
-            {
-                layout.replace(index, circle.enclosing(bounds));
-            }
+    let (canvas, mut circles) = (&layout.canvas, layout.circles.clone());
+    let mut chosen = 0;
+    for &cell in canvas.solid_cells.iter().filter(|&&cell| !canvas.is_held(cell)) {
+        let bounds = canvas.cell_bounds(cell);
+        let growth =
+            |c: Circle| i64::from(c.enclosing(bounds).radius).pow(2) - i64::from(c.radius).pow(2);
+        // The circle that took the last cell often has this one too.
+        if growth(circles[chosen]) > 0 {
+            chosen = (0..circles.len()).min_by_key(|&index| growth(circles[index])).unwrap_or(0);
+            circles[chosen] = circles[chosen].enclosing(bounds);
         }
     }
+    layout.restore(&circles);
 }

@@ -11,9 +11,6 @@ const STRAY_ONE_IN: u64 = 80;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Mirrors(pub [Option<i32>; 2]);
 
-/// One of the copies of the sector: the lines that it is mirrored in.
-pub type Image = Mirrors;
-
 impl Mirrors {
     /// The mirror lines of a mask that has solid pixels. Any such line passes through the centroid.
     pub fn of(mask: &Mask) -> Self {
@@ -62,9 +59,9 @@ impl Mirrors {
         1 << self.lines().count()
     }
 
-    /// Every copy of the sector, the sector itself first.
+    /// Every copy of the sector, as the lines that it is mirrored in; the sector itself first.
     #[inline]
-    pub fn images(self) -> impl Iterator<Item = Image> {
+    pub fn images(self) -> impl Iterator<Item = Self> {
         let [x, y] = self.0;
         let all = [
             Some([None, None]),

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::outline::{Edit, Id, Outline};
 use crate::{
+    Bound,
     pixels::{Bounds, Point, SAMPLES, nearest},
     random::Random,
     rings::{Segment, edges, turn},
@@ -56,9 +57,8 @@ impl Outline<'_> {
         point
     }
 
-    /// A random move of one or two vertices.
-    pub fn nudge(&self, random: &mut Random) -> Option<Edit> {
-        let first = self.pick(random);
+    /// A random move of the vertex that ends edge `first`, and perhaps of the next one.
+    pub fn nudge(&self, first: Id, random: &mut Random) -> Option<Edit> {
         let second = self.next(first);
         let ([a, b], [c, d]) = (self.segment(first), self.segment(self.next(second)));
         let step = random.scale(1.0, (extent([a, b]) + extent([b, c])) / 4.0);
@@ -82,7 +82,7 @@ impl Outline<'_> {
         (!flips_triangle).then(|| self.reroute(first, 3, &[new_b, new_c]))
     }
 
-    /// A random way to add one vertex, or two for a bump or a cut corner's worth of change.
+    /// A random way to add vertices: a bend, a bump or a cut corner.
     pub fn sprout(&self, random: &mut Random) -> Edit {
         let id = self.pick(random);
         let [a, b] = self.segment(id);
@@ -106,7 +106,7 @@ impl Outline<'_> {
         }
     }
 
-    /// A random new triangle: an island on pixels that are missed, or a hole on clear ones.
+    /// A random new triangle or rectangle: an island on pixels that are missed, or a hole on clear ones.
     pub fn seed(&self, random: &mut Random) -> Option<Edit> {
         let sprite = self.target.sprite;
         let is_hole = self.len() > 0 && random.one_in(2);
@@ -120,24 +120,33 @@ impl Outline<'_> {
         if sprite.mask.at(pixel) == is_hole || self.contains(center) != is_hole {
             return None;
         }
-        // The smallest is half of the pixel, so one always fits.
-        let size = random.scale(1.0, f64::from(sprite.bounds.longest_side()) / 2.0).max(2.0);
-        let [u, v] = [0, 1].map(|_| if random.one_in(2) { size } else { -size });
-        let mut ring =
-            [[-u, -v], [u, -v], [-u, v]].map(|to| self.settle(along(center, to, 1.0), &[]));
+        // The smallest is the pixel or half of it, so one always fits.
+        let [u, v] = sprite.bounds.size().map(|side| {
+            let half = random.scale(1.0, f64::from(side) / 2.0).max(2.0);
+            if random.one_in(2) { half } else { -half }
+        });
+        let corners = [[-u, -v], [u, -v], [u, v], [-u, v]].map(|to| along(center, to, 1.0));
+        let mut ring = corners.map(|corner| self.settle(corner, &[]));
+        let ring = &mut ring[..3 + random.below(2)];
         if (turn(ring[0], ring[1], ring[2]) < 0) != self.contains(ring[0]) {
             ring.reverse();
         }
-        Some(Edit { remove: ArrayVec::new(), add: edges(&ring).collect() })
+        Some(Edit { remove: ArrayVec::new(), add: edges(ring).collect() })
+    }
+
+    /// The edges of this one's ring, if it is a triangle or a quadrilateral.
+    pub fn small_ring(&self, id: Id) -> Option<ArrayVec<Id, 4>> {
+        let ring = [self.previous(id), id, self.next(id), self.next(self.next(id))];
+        let last = (2..4).find(|&last| self.next(ring[last]) == ring[0])?;
+        Some(ring[..=last].iter().copied().collect())
     }
 
     /// The ways to do without edge `id` or the vertex that it starts at.
     pub fn reductions(&self, id: Id, mut offer: impl FnMut(Edit)) {
         let (before, after) = (self.previous(id), self.next(id));
         let ([a, b], [c, d]) = (self.segment(before), self.segment(after));
-        let ring = [before, id, after, self.next(after)];
-        if let Some(last) = (2..4).find(|&last| self.next(ring[last]) == before) {
-            offer(Edit { remove: ring[..=last].iter().copied().collect(), add: ArrayVec::new() });
+        if let Some(remove) = self.small_ring(id) {
+            offer(Edit { remove, add: ArrayVec::new() });
         }
         for (axis, line) in self.target.mirrors.lines() {
             // Meeting a mirror line squarely saves the vertex on it.
@@ -162,13 +171,13 @@ impl Outline<'_> {
         if reach.is_finite() && reach > 0.0 {
             let [x, y] = along(a, ab, reach);
             merge_at([x, y]);
-            if self.target.sprite.bound != crate::Bound::Free {
+            if self.target.sprite.bound != Bound::Free {
                 let away = [0, 1].map(|i| ab[i] / extent([a, b]) - cd[i] / extent([c, d]));
                 let length = away[0].abs().max(away[1].abs()).max(0.1);
                 merge_at([x + away[0] / length, y + away[1] / length]);
             }
         }
-        if self.target.sprite.bound == crate::Bound::Free {
+        if self.target.sprite.bound == Bound::Free {
             // Off the edge's middle, by as much as keeps the area.
             let middle = along(b, between(b, c), 0.5);
             let from_a = [0, 1].map(|i| middle[i] - f64::from(a[i]));

@@ -57,12 +57,11 @@ impl Target<'_> {
     /// Whether the samples keep to the bound. With [`Self::is_clear`] for each edge, the whole
     /// pixels then do: one that no edge enters is all in or all out.
     pub fn keeps_bound(&self, tally: Tally) -> bool {
+        let Tally { area, solid, .. } = tally;
         match self.sprite.bound {
-            Bound::Free => tally.solid > 0 && tally.area >= tally.solid,
-            Bound::Cover => {
-                tally.solid == self.sprite.sums.solid_samples() && tally.area >= tally.solid
-            }
-            Bound::Inside => tally.solid > 0 && tally.area == tally.solid,
+            Bound::Free => area >= solid && solid > 0,
+            Bound::Cover => area >= solid && solid == self.sprite.sums.solid_samples(),
+            Bound::Inside => area == solid && solid > 0,
         }
     }
 

@@ -20,18 +20,45 @@ use crate::{
 /// The most vertices that are simplified one by one. A longer outline is traced from blocks.
 pub const MAX_TRACED: u64 = 100_000;
 
+/// With more edges than this, a vertex more or less is not worth a pass over them all.
+const MAX_SEARCHED: usize = 4096;
+
 /// The best rings found with at most `budget` vertices; `None` if none has this symmetry.
 pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: i32) -> Option<Vec<Ring>> {
     if budget < mirrors.copies() {
         return None;
     }
     let (target, random) = (Target { sprite, mirrors }, &mut Random::default());
-    let traced = target.tracings().find_map(|mut outline| {
-        outline.shrink(2 * budget, 0.0);
-        outline.resized(budget, sprite.effort.after(0.2), random)
-    });
-    let best = race(target, traced, budget, 1.0, 1.0, random)?;
+    let mut starts = simplified(target, budget, random);
+    if let Some(long) = starts.iter_mut().find(|start| start.len() > MAX_SEARCHED) {
+        long.polish(budget, 30, sprite.effort.after(0.5), random);
+        return Some(long.unfold());
+    }
+    let mut best = race(target, starts, budget, 1.0, sprite.effort.left() - 0.1, random)?;
+    finish(&mut best, 0.1, random);
     (best.len() > 0).then(|| best.unfold())
+}
+
+/// A few simplifications to the budget, of the finest tracing that does not jam on the way.
+fn simplified<'a>(target: Target<'a>, budget: i32, random: &mut Random) -> Vec<Outline<'a>> {
+    let effort = &target.sprite.effort;
+    let patience = effort.after(0.5);
+    for mut traced in target.tracings() {
+        // Once effort has been lost on tracings that jammed, only short ones are worth a try.
+        if traced.len() > MAX_SEARCHED / 4 && !effort.before(patience) {
+            continue;
+        }
+        traced.shrink(if budget as usize > MAX_SEARCHED { budget } else { 3 * budget }, 0.0);
+        let deadline = effort.after(0.2);
+        let starts: Vec<Outline> = (0..3)
+            .take_while(|_| traced.vertices() <= 3 * budget.max(100) && effort.before(deadline))
+            .filter_map(|_| traced.clone().resized(budget, deadline, random))
+            .collect();
+        if !starts.is_empty() {
+            return starts;
+        }
+    }
+    Vec::new()
 }
 
 /// The rings with the fewest vertices found that reach the match; `None` if none was found.
@@ -46,14 +73,17 @@ pub fn fewest_reaching(sprite: &Sprite, mirrors: Mirrors, goal: f64) -> Option<V
         }
         (outline.score() >= goal).then_some(outline)
     })?;
-    let deadline = sprite.effort.after(0.5);
+    if best.len() > MAX_SEARCHED {
+        return Some(best.unfold());
+    }
+    let deadline = sprite.effort.after(0.5 * sprite.effort.left());
     while best.vertices() > fewest && sprite.effort.before(deadline) {
         let budget = best.vertices() - 1;
         let mut next = best.clone();
         next.shrink(budget, 0.0);
         next.polish(budget, 30, deadline, random);
-        let next = (next.vertices() <= budget).then_some(next);
-        match race(target, next, budget, goal, 0.35, random) {
+        let next = Vec::from_iter((next.vertices() <= budget).then_some(next));
+        match race(target, next, budget, goal, 0.4 * sprite.effort.left(), random) {
             Some(next) if next.score() >= goal => best = next,
             _ => break,
         }
@@ -63,33 +93,34 @@ pub fn fewest_reaching(sprite: &Sprite, mirrors: Mirrors, goal: f64) -> Option<V
     Some(best.unfold())
 }
 
-/// Searches briefly from `traced` and from an envelope, then spends the rest of `share` on the
-/// better of the two. Stops early at a match of `enough`.
+/// Searches from each start and from an envelope, dropping the worse half after every round, for
+/// `share` of the effort in all. Stops early at a match of `enough`.
 fn race<'a>(
     target: Target<'a>,
-    traced: Option<Outline<'a>>,
+    mut field: Vec<Outline<'a>>,
     budget: i32,
     enough: f64,
     share: f64,
     random: &mut Random,
 ) -> Option<Outline<'a>> {
-    let after = |part: f64| target.sprite.effort.after(share * part);
-    let mut best = traced;
-    if let Some(traced) = &mut best {
-        traced.improve(budget, enough, after(0.2), random);
-        if traced.score() >= enough {
-            return best;
+    let effort = &target.sprite.effort;
+    if field.iter().all(|outline| outline.score() < enough) {
+        let deadline = effort.after(0.1);
+        field.extend(target.envelopes().find_map(|plain| plain.resized(budget, deadline, random)));
+    }
+    let rounds = field.len().next_power_of_two().ilog2() + 1;
+    for _ in 0..rounds {
+        let each = share / f64::from(rounds) / field.len() as f64;
+        for outline in &mut field {
+            outline.improve(budget, enough, effort.after(each), random);
+            if outline.score() >= enough {
+                return Some(outline.clone());
+            }
         }
+        field.sort_by(|a, b| b.score().total_cmp(&a.score()));
+        field.truncate(field.len().div_ceil(2));
     }
-    let deadline = after(0.2);
-    if let Some(mut plain) = target.envelopes().find_map(|o| o.resized(budget, deadline, random)) {
-        plain.improve(budget, enough, deadline, random);
-        best = best.filter(|traced| traced.score() >= plain.score()).or(Some(plain));
-    }
-    let mut best = best?;
-    best.improve(budget, enough, after(0.85 - 2.0 * 0.2), random);
-    finish(&mut best, share * 0.15, random);
-    Some(best)
+    field.pop()
 }
 
 /// A slow last polish, and the removal of vertices that add nothing.

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use arrayvec::ArrayVec;
 
 use super::{
@@ -26,13 +28,13 @@ struct Edge {
 #[derive(Clone, Default)]
 pub struct Edit {
     pub remove: ArrayVec<Id, 4>,
-    pub add: ArrayVec<Segment, 3>,
+    pub add: ArrayVec<Segment, 4>,
 }
 
 /// An edit that has been scored.
 pub struct Trial {
-    edit: Edit,
-    tallies: ArrayVec<Tally, 3>,
+    pub edit: Edit,
+    tallies: ArrayVec<Tally, 4>,
     /// The outline's tally after the edit.
     pub total: Tally,
 }
@@ -117,7 +119,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn has(&self, id: Id) -> bool {
-        self.edges[id as usize].alive
+        self.edges.get(id as usize).is_some_and(|edge| edge.alive)
     }
 
     /// Any edge of an outline that has some.
@@ -151,7 +153,7 @@ impl<'a> Outline<'a> {
     /// Scores an edit; `None` if its samples break the bound.
     pub fn trial(&self, edit: Edit) -> Option<Trial> {
         self.target.sprite.effort.spend(40);
-        let tallies: ArrayVec<_, 3> = edit.add.iter().map(|&new| self.target.tally(new)).collect();
+        let tallies: ArrayVec<_, 4> = edit.add.iter().map(|&new| self.target.tally(new)).collect();
         let kept = edit.remove.iter().fold(self.total, |t, &id| t - self.edges[id as usize].tally);
         let total = tallies.iter().fold(kept, |total, &tally| total + tally);
         self.target.keeps_bound(total).then_some(Trial { edit, tallies, total })
@@ -202,9 +204,9 @@ impl<'a> Outline<'a> {
     }
 
     /// Makes an edit that is allowed. Gives the new edges and their neighbours.
-    pub fn apply(&mut self, Trial { edit, tallies, total }: Trial) -> ArrayVec<Id, 11> {
+    pub fn apply(&mut self, Trial { edit, tallies, total }: Trial) -> ArrayVec<Id, 12> {
         self.target.sprite.effort.spend(60);
-        let mut touched = ArrayVec::<Id, 11>::new();
+        let mut touched = ArrayVec::<Id, 12>::new();
         for &id in &edit.remove {
             let neighbours = [self.previous(id), self.next(id)];
             touched.extend(neighbours.into_iter().filter(|id| !edit.remove.contains(id)));
@@ -241,7 +243,7 @@ impl<'a> Outline<'a> {
     pub fn unfold(&self) -> Vec<Ring> {
         let mirrors = self.target.mirrors;
         let surfaces = self.ids().map(|id| self.segment(id)).filter(|&edge| !mirrors.is_seam(edge));
-        let mut next: std::collections::BTreeMap<Point, Point> = surfaces
+        let mut next: BTreeMap<Point, Point> = surfaces
             .flat_map(|edge| mirrors.images().map(move |image| image.reflect_edge(edge).into()))
             .collect();
         let mut rings = Vec::new();

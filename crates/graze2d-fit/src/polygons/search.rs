@@ -1,24 +1,51 @@
 //! Improves an outline within a budget, by turns of shaking it up and letting it settle.
 
-use super::outline::{Outline, Trial};
+use super::outline::{Edit, Id, Outline, Trial};
 use crate::random::Random;
 
 impl Outline<'_> {
     /// Anneals the vertices' positions, with `moves` tries for each or until the deadline.
     pub fn polish(&mut self, budget: i32, moves: usize, deadline: u64, random: &mut Random) {
-        let moves = moves * self.len();
+        self.anneal(&self.ids().collect::<Vec<_>>(), budget, moves, deadline, random);
+    }
+
+    /// Polishes only round the edges that differ from those of `earlier`.
+    fn polish_changes(
+        &mut self,
+        earlier: &Self,
+        budget: i32,
+        moves: usize,
+        deadline: u64,
+        random: &mut Random,
+    ) {
+        let is_new = |id: Id| !earlier.has(id) || earlier.segment(id) != self.segment(id);
+        let near = |&id: &Id| is_new(id) || is_new(self.next(id)) || is_new(self.previous(id));
+        self.anneal(&self.ids().filter(near).collect::<Vec<_>>(), budget, moves, deadline, random);
+    }
+
+    /// A nudge reuses the slots that it frees, so `ids` stay alive.
+    fn anneal(
+        &mut self,
+        ids: &[Id],
+        budget: i32,
+        moves: usize,
+        deadline: u64,
+        random: &mut Random,
+    ) {
+        let moves = moves * ids.len();
         // A move may lose a small part of the error that one edge accounts for.
-        let heat = 0.02 * (1.0 - self.score()) * self.score() / self.len() as f64;
+        let heat = 0.06 * (1.0 - self.score()) * self.score() / self.len() as f64;
         for left in (0..moves).rev() {
             if !self.target.sprite.effort.before(deadline) {
                 break;
             }
-            let Some(trial) = self.nudge(random).and_then(|edit| self.trial(edit)) else {
+            let Some(trial) =
+                self.nudge(ids[random.below(ids.len())], random).and_then(|edit| self.trial(edit))
+            else {
                 continue;
             };
             let cooling = left as f64 / moves as f64;
             let floor = self.score() - heat * cooling * cooling * random.unit();
-            // Moves that change nothing are refused, so that edges do not drift between samples.
             let score = self.target.score(trial.total);
             if score > floor && trial.total.vertices <= budget && self.allows(&trial) {
                 self.apply(trial);
@@ -27,37 +54,50 @@ impl Outline<'_> {
     }
 
     /// Adds the best of some random vertices, again and again, up to the budget or the deadline.
-    pub fn grow(&mut self, budget: i32, tries: usize, deadline: u64, random: &mut Random) {
+    fn grow(&mut self, budget: i32, tries: usize, deadline: u64, random: &mut Random) {
         while self.vertices() < budget && self.target.sprite.effort.before(deadline) {
-            let mut best: Option<(f64, Trial)> = None;
-            let only_seeds = self.len() == 0 || random.one_in(8);
-            for _ in 0..tries {
-                self.target.sprite.effort.spend(30);
-                let edit = if only_seeds { self.seed(random) } else { Some(self.sprout(random)) };
-                let Some(trial) = edit.and_then(|edit| self.trial(edit)) else { continue };
-                let added = trial.total.vertices - self.vertices();
-                let gain = (self.target.score(trial.total) - self.score()) / f64::from(added);
-                if added > 0
-                    && trial.total.vertices <= budget
-                    && best.as_ref().is_none_or(|best| gain > best.0)
-                    && self.allows(&trial)
-                {
-                    best = Some((gain, trial));
+            let grown = self.add_best(budget, tries, |outline| {
+                if outline.len() == 0 || random.one_in(8) {
+                    outline.seed(random)
+                } else {
+                    Some(outline.sprout(random))
                 }
-            }
-            match best {
-                Some((_, trial)) => drop(self.apply(trial)),
-                None if only_seeds && self.len() > 0 => {}
-                None => break,
+            });
+            if !grown {
+                break;
             }
         }
+    }
+
+    /// Makes the proposed edit that gains most for each vertex that it adds, if any is allowed.
+    fn add_best(
+        &mut self,
+        budget: i32,
+        tries: usize,
+        mut propose: impl FnMut(&Self) -> Option<Edit>,
+    ) -> bool {
+        let mut best: Option<(f64, Trial)> = None;
+        for _ in 0..tries {
+            self.target.sprite.effort.spend(30);
+            let Some(trial) = propose(self).and_then(|edit| self.trial(edit)) else { continue };
+            let added = trial.total.vertices - self.vertices();
+            let gain = (self.target.score(trial.total) - self.score()) / f64::from(added);
+            if added > 0
+                && trial.total.vertices <= budget
+                && best.as_ref().is_none_or(|best| gain > best.0)
+                && self.allows(&trial)
+            {
+                best = Some((gain, trial));
+            }
+        }
+        best.map(|(_, trial)| self.apply(trial)).is_some()
     }
 
     /// Brings the outline to the budget in stages, settling it after each. `None` if it jams.
     pub fn resized(mut self, budget: i32, deadline: u64, random: &mut Random) -> Option<Self> {
         for stage in [budget * 2, budget + budget / 3, budget] {
             if self.vertices() > stage {
-                self.shrink(stage, 0.0);
+                self.shrink_roughly(stage, random);
                 self.polish(stage, 30, deadline, random);
             }
         }
@@ -76,23 +116,10 @@ impl Outline<'_> {
     pub fn improve(&mut self, budget: i32, enough: f64, deadline: u64, random: &mut Random) {
         let effort = &self.target.sprite.effort;
         let mut current = self.clone();
-        let (moves, tries) = (40, 32);
         while self.score() < enough && effort.before(deadline) {
-            effort.spend(200 + 20 * current.slots());
-            let mut next = current.clone();
-            let most = (3 + next.len() / 8) * self.target.mirrors.copies() as usize;
-            let change = 1 + random.below(most) as i32;
-            if random.one_in(4) {
-                next.shrink(next.vertices() - change, 0.0);
-            } else {
-                next.grow(budget + change, 1 + random.below(tries), deadline, random);
-                next.polish(budget + change, moves / 2, deadline, random);
-                next.shrink(budget, 0.0);
-            }
-            next.grow(budget, 2 * tries, deadline, random);
-            next.polish(budget, moves, deadline, random);
+            let next = current.shaken(budget, deadline, random);
             // Going on from a slightly worse outline lets the search leave a local best.
-            let slack = 0.3 * (1.0 - self.score()) * self.score() / next.len().max(1) as f64;
+            let slack = 0.6 * (1.0 - self.score()) * self.score() / next.len().max(1) as f64;
             if next.vertices() <= budget && next.score() > current.score() - slack * random.unit() {
                 current = next;
                 if current.score() > self.score() {
@@ -100,5 +127,27 @@ impl Outline<'_> {
                 }
             }
         }
+    }
+
+    /// A copy with some vertices moved elsewhere: either added and then the least useful removed,
+    /// or the other way round.
+    fn shaken(&self, budget: i32, deadline: u64, random: &mut Random) -> Self {
+        self.target.sprite.effort.spend(200 + 20 * self.slots());
+        let mut next = self.clone();
+        let most = (5 + next.len() / 8) * self.target.mirrors.copies() as usize;
+        let change = 1 + random.below(most) as i32;
+        if random.one_in(3) {
+            next.shrink_roughly(next.vertices() - change, random);
+        } else {
+            if random.one_in(3) {
+                next.add_best(i32::MAX, 150, |outline| outline.seed(random));
+            }
+            next.grow(budget + change, 1 + random.below(32), deadline, random);
+            next.polish_changes(self, next.vertices(), 12, deadline, random);
+            next.shrink_roughly(budget, random);
+        }
+        next.grow(budget, 64, deadline, random);
+        next.polish_changes(self, budget, 24, deadline, random);
+        next
     }
 }

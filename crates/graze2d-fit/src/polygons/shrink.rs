@@ -2,76 +2,122 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::outline::{Edit, Id, Outline, Trial};
-use crate::pixels::Bounds;
+use super::{
+    MAX_SEARCHED,
+    outline::{Edit, Id, Outline, Trial},
+};
+use crate::{pixels::Bounds, random::Random};
 
-/// Bridges search every edge, so they are tried only once there are this few.
-const BRIDGE_BELOW: usize = 160;
+/// An outline with more edges than this is long: its passes must stay close to linear time.
+const SHORT: usize = 256;
+
+/// How often one pass over a long outline may rework the same place. With no limit one edge would
+/// swallow a staircase step by step, and be scored along its whole length each time.
+const MAX_REWORKS: u8 = 6;
+
+/// How one pass ranks its edits.
+#[derive(Clone, Copy)]
+struct Prices {
+    /// The match when it began: what a sample of union costs, in solid samples.
+    score: f64,
+    /// Multiplies the losses of triangles and quadrilaterals.
+    ring_bias: f64,
+    /// Whether to look for bridges, which takes a search of every edge.
+    bridges: bool,
+}
 
 impl Outline<'_> {
     /// Saves vertices until `budget` are left, or until every edit is invalid or would take the
     /// match below `floor`.
     pub fn shrink(&mut self, budget: i32, floor: f64) {
-        while self.vertices() > budget && self.shrink_pass(budget, floor) {}
+        while self.vertices() > budget && self.shrink_pass(budget, floor, 1.0, &mut || 1.0) {}
     }
 
-    /// Removes up to half of the edges, ranking each afresh. Says whether it did anything.
-    fn shrink_pass(&mut self, budget: i32, floor: f64) -> bool {
-        let (start, bridge) = (self.len(), self.len() < BRIDGE_BELOW);
-        let (mut options, mut changed) = (Vec::new(), false);
-        let score = self.score();
+    /// Saves vertices with the losses misjudged at random, for a different result each time.
+    pub fn shrink_roughly(&mut self, budget: i32, random: &mut Random) {
+        // A hole or an island often pays only once the other vertices have made up for it.
+        let ring_bias = if random.one_in(2) { 16.0 } else { 1.0 };
+        let mut bias = || random.scale(1.0, 8.0);
+        while self.vertices() > budget && self.shrink_pass(budget, 0.0, ring_bias, &mut bias) {}
+    }
+
+    /// Removes up to half of the edges, ranking each afresh. Says whether to go on.
+    fn shrink_pass(
+        &mut self,
+        budget: i32,
+        floor: f64,
+        ring_bias: f64,
+        bias: &mut dyn FnMut() -> f64,
+    ) -> bool {
+        let (start, mut changed) = (self.len(), false);
+        let long = start > SHORT;
+        let prices = Prices { score: self.score(), ring_bias, bridges: !long };
         // Only an edge's latest entry in the queue counts.
         let mut latest = vec![None; self.slots()];
-        let mut queue = BinaryHeap::new();
+        let mut reworks = vec![0; self.slots()];
+        let (mut queue, mut options) = (BinaryHeap::new(), Vec::new());
+        let mut entry = |loss: i64, id: Id| Reverse(((loss as f64 * bias()) as i64, loss, id));
         let mut stale: Vec<Id> = self.ids().collect();
         while self.vertices() > budget && 2 * self.len() > start {
             for id in stale.drain(..) {
-                self.options(id, score, bridge, &mut options);
+                self.options(id, prices, &mut options);
                 latest[id as usize] = options.first().map(|option| option.0);
-                queue.extend(latest[id as usize].map(|loss| Reverse((loss, id))));
+                queue.extend(latest[id as usize].map(|loss| entry(loss, id)));
             }
-            let Some(Reverse((loss, id))) = queue.pop() else { break };
+            let Some(Reverse((_, loss, id))) = queue.pop() else { break };
             if !self.has(id) || latest[id as usize].take_if(|latest| *latest == loss).is_none() {
                 continue;
             }
-            self.options(id, score, bridge, &mut options);
+            self.options(id, prices, &mut options);
             for (option_loss, trial) in options.drain(..) {
+                let depth =
+                    trial.edit.remove.iter().fold(0, |most, &id| reworks[id as usize].max(most));
                 let acceptable = self.target.score(trial.total) >= floor.min(self.score());
-                if !(acceptable && self.allows(&trial)) {
+                if !acceptable && option_loss <= loss && start > MAX_SEARCHED {
+                    // Whatever else is left loses at least as much.
+                    queue.clear();
+                    break;
+                } else if !(acceptable && depth < MAX_REWORKS && self.allows(&trial)) {
                     continue;
                 } else if option_loss > loss {
                     latest[id as usize] = Some(option_loss);
-                    queue.push(Reverse((option_loss, id)));
+                    queue.push(entry(option_loss, id));
                 } else {
+                    let depth = depth + u8::from(long);
+                    // New edges take the slots of those that they replace.
+                    trial.edit.remove.iter().for_each(|&id| reworks[id as usize] = depth);
                     stale.extend(self.apply(trial));
                     changed = true;
                 }
                 break;
             }
         }
+        // A long outline that barely gives way is jammed, and each further pass would cost as much.
+        let jammed = long && start - self.len() < start / 16;
         self.compact();
-        changed
+        changed && !jammed
     }
 
-    /// The edits at an edge with their losses, the least first. `score` prices a change in union.
-    fn options(&self, id: Id, score: f64, bridge: bool, options: &mut Vec<(i64, Trial)>) {
+    /// Lists the edits at an edge with their losses for each vertex saved, the least first.
+    fn options(&self, id: Id, prices: Prices, options: &mut Vec<(i64, Trial)>) {
         options.clear();
         let now = self.total();
+        let bias = if self.small_ring(id).is_some() { prices.ring_bias } else { 1.0 };
         let mut offer = |edit: Edit| {
             let fewer_edges = edit.add.len() < edit.remove.len();
-            // Breaks ties towards short edges; otherwise one long edge is rescored over and over.
+            // Breaks ties, in favour of short edges.
             let length: i32 = edit.add.iter().map(|&new| Bounds::of(new).longest_side()).sum();
             let Some(trial) = self.trial(edit) else { return };
             let saved = now.vertices - trial.total.vertices;
             if saved > 0 || (saved == 0 && fewer_edges) {
                 let grown = self.target.union(trial.total) - self.target.union(now);
-                let loss = (now.solid - trial.total.solid) as f64 + score * grown as f64;
-                let each = 65_536.0 * loss / f64::from(saved).max(0.25);
+                let loss = (now.solid - trial.total.solid) as f64 + prices.score * grown as f64;
+                let each = 65_536.0 * bias * loss / f64::from(saved).max(0.25);
                 options.push((each as i64 + i64::from(length), trial));
             }
         };
         self.reductions(id, &mut offer);
-        if bridge {
+        if prices.bridges {
             self.bridges(id, &mut offer);
         }
         options.sort_by_key(|option| option.0);

@@ -1,0 +1,102 @@
+//! Large steps: circles are added, removed and moved across the sprite.
+
+use super::{Circle, inscribe::inscribed_radius, layout::Layout};
+use crate::Bound;
+
+impl Layout<'_> {
+    /// A circle grown from a random solid pixel, preferably one not yet held, that stands for at
+    /// most `room` circles; and what it earns for each of them.
+    fn sprout(&mut self, room: u32) -> Option<(Circle, f64)> {
+        let cells = &self.canvas.solid_cells;
+        let mut picks = (0..64).map(|_| cells[self.random.below(cells.len())]);
+        let cell = picks.find(|&cell| !self.canvas.is_held(cell)).unwrap_or(cells[0]);
+        self.sprite.effort.spend(100);
+        let mut center = self.canvas.solid_point(cell, &mut self.random);
+        let first = self.random.below(2);
+        for axis in [first, 1 - first] {
+            if let Some(line) = self.lines.0[axis] {
+                center[axis] = center[axis].min(line - 1);
+                let too_many = self.copies(Circle { center, radius: 0 }) > room;
+                if too_many || self.random.one_in(3) {
+                    center[axis] = line;
+                }
+            }
+        }
+        let pitch = f64::from(self.canvas.pitch);
+        let radius = match self.sprite.bound {
+            Bound::Inside => inscribed_radius(self.sprite, self.mirrors, center, i32::MAX / 2),
+            _ => self.random.scale(pitch, 8.0 * pitch) as i32,
+        };
+        let mut circle = Circle { center, radius };
+        let (reward, mut earned) = (self.reward(), 0.0);
+        for _ in 0..if radius > 0 { 12 } else { 0 } {
+            let gain;
+            (circle, earned, gain) = self.climb(circle, reward);
+            if gain <= 0.1 * earned.abs() {
+                break;
+            }
+        }
+        let worth_having = earned > 0.0 || (self.circles.is_empty() && radius > 0);
+        (worth_having && self.copies(circle) <= room)
+            .then(|| (circle, earned / f64::from(self.copies(circle))))
+    }
+
+    /// Adds circles up to the budget, each the best of `tries`, and gives them.
+    pub fn fill(&mut self, budget: u32, tries: usize, deadline: u64) -> Vec<Circle> {
+        let (first, mut count) = (self.circles.len(), self.count());
+        while count < budget && self.sprite.effort.before(deadline) {
+            let sprouts = (0..8 * tries).filter_map(|_| self.sprout(budget - count)).take(tries);
+            let Some((circle, _)) = sprouts.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
+            count += self.copies(circle);
+            self.add(circle);
+        }
+        self.circles[first..].to_vec()
+    }
+
+    /// Removes the least useful of a few random circles.
+    fn thin(&mut self) -> Circle {
+        let picks = 1 + self.random.below(6);
+        let mut worst = (f64::INFINITY, 0);
+        for _ in 0..picks {
+            let index = self.random.below(self.circles.len());
+            let worth = self.worth(index);
+            if worth < worst.0 {
+                worst = (worth, index);
+            }
+        }
+        self.remove(worst.1)
+    }
+
+    /// Moves a circle or two elsewhere and lets the rest adjust, over and over, keeping the best.
+    pub fn search(&mut self, budget: u32, deadline: u64) {
+        self.relax(&self.circles.clone(), deadline);
+        let mut best = (self.merit(), self.circles.clone());
+        while best.0 < 1.0 && self.sprite.effort.before(deadline) {
+            self.sprite.effort.spend(200 + 8 * self.circles.len());
+            let (before, saved) = (self.merit(), self.circles.clone());
+            let mut changed = Vec::new();
+            if self.random.one_in(2) {
+                let extra = 1 + self.random.below(self.mirrors.copies() as usize) as u32;
+                let added = self.fill(budget + extra, 1, deadline);
+                self.relax(&added, deadline);
+            } else {
+                for _ in 0..self.circles.len().min(1 + self.random.below(2)) {
+                    changed.push(self.thin());
+                }
+            }
+            while self.count() > budget {
+                changed.push(self.thin());
+            }
+            changed.extend(self.fill(budget, 1, deadline));
+            self.relax(&changed, deadline);
+            // Going on from a slightly worse set lets the search leave a local best.
+            let slack = 0.2 * (1.0 - before) * before / saved.len().max(1) as f64;
+            if self.circles.is_empty() || self.merit() < before - slack * self.random.unit() {
+                self.restore(&saved);
+            } else if self.merit() > best.0 {
+                best = (self.merit(), self.circles.clone());
+            }
+        }
+        self.restore(&best.1);
+    }
+}
