@@ -1,0 +1,109 @@
+//! rapier2d's character controller, on a tree that is kept up to date after every character.
+
+use std::f32::consts::PI;
+
+use parry2d::partitioning::{Bvh, BvhBuildStrategy};
+use parry2d::query::DefaultQueryDispatcher;
+use rapier2d::control::{CharacterCollision, CharacterLength, KinematicCharacterController};
+use rapier2d::prelude::*;
+use scenes::crowd::{CHARACTER_RADIUS, Crowd, REST_GAP, TILE, TILES};
+use scenes::{Contender, Entry, Strike};
+
+use crate::index::around;
+use crate::{Peers, RAPIER};
+
+/// How far a character moves before it is inserted into the tree anew.
+const MARGIN: f32 = 6.0;
+
+impl Peers for Crowd {
+    fn peers(&self) -> Vec<Entry<Self>> {
+        vec![Entry::new(RAPIER, "KinematicCharacterController", Walkers::new(self))]
+    }
+}
+
+struct Walkers {
+    controller: KinematicCharacterController,
+    bodies: RigidBodySet,
+    /// The characters come first, so a character's number is its collider's and its leaf's.
+    colliders: ColliderSet,
+    characters: Vec<ColliderHandle>,
+    bvh: Bvh,
+    hits: Vec<Strike>,
+}
+
+impl Walkers {
+    fn new(crowd: &Crowd) -> Self {
+        let mut colliders = ColliderSet::new();
+        let ball = |&at: &[f32; 2]| ColliderBuilder::ball(CHARACTER_RADIUS).translation(at.into());
+        let characters = crowd.characters.at.iter().map(|at| colliders.insert(ball(at))).collect();
+        // One `Voxels` shape is no faster than a cuboid for each tile, and misses some contacts.
+        let tile = SharedShape::cuboid(TILE / 2.0, TILE / 2.0);
+        for cell in &crowd.tiles {
+            let center = cell.map(|index| (index as f32 + 0.5) * TILE);
+            colliders.insert(ColliderBuilder::new(tile.clone()).translation(center.into()));
+        }
+        let leaves = colliders.iter().map(|(_, collider)| collider.compute_aabb()).enumerate();
+        let bvh = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+        // Seen from above: no ground to snap to, and every surface is slid along.
+        let controller = KinematicCharacterController {
+            offset: CharacterLength::Absolute(REST_GAP),
+            snap_to_ground: None,
+            max_slope_climb_angle: PI,
+            min_slope_slide_angle: 0.0,
+            ..Default::default()
+        };
+        Self {
+            controller,
+            bodies: RigidBodySet::new(),
+            colliders,
+            characters,
+            bvh,
+            hits: Vec::new(),
+        }
+    }
+
+    fn place(&mut self, character: usize, at: Vector) {
+        self.colliders[self.characters[character]].set_translation(at);
+        let bounds = around(at, CHARACTER_RADIUS);
+        self.bvh.reinsert_or_update_with_change_detection(bounds, character as u32, MARGIN);
+    }
+}
+
+impl Contender<Crowd> for Walkers {
+    fn prepare(&mut self, crowd: &Crowd) {
+        for character in 0..self.characters.len() {
+            self.place(character, crowd.characters.position(character));
+        }
+    }
+
+    fn frame(&mut self, Crowd { characters, .. }: &Crowd) {
+        self.hits.clear();
+        for character in 0..characters.count() {
+            let (at, step) = (characters.position(character), characters.velocity(character));
+            let queries = QueryPipeline {
+                dispatcher: &DefaultQueryDispatcher,
+                bvh: &self.bvh,
+                bodies: &self.bodies,
+                colliders: &self.colliders,
+                filter: QueryFilter::new().exclude_collider(self.characters[character]),
+            };
+            let mut first = None;
+            let note = |collision: CharacterCollision| {
+                let met = collision.handle.into_raw_parts().0;
+                first.get_or_insert_with(|| Strike {
+                    mover: character as u32,
+                    target: if (met as usize) < characters.count() { met } else { TILES },
+                    t: collision.hit.time_of_impact / step.length(),
+                });
+            };
+            let (ball, pose) = (Ball::new(CHARACTER_RADIUS), Pose::from_translation(at));
+            let moved = self.controller.move_shape(1.0, &queries, &ball, &pose, step, note);
+            self.hits.extend(first);
+            self.place(character, at + moved.translation);
+        }
+    }
+
+    fn hits(&mut self) -> Vec<Strike> {
+        self.hits.clone()
+    }
+}

@@ -1,0 +1,38 @@
+//! Other collision libraries, each used at its best on the benchmark's scenes.
+//!
+//! Where the best usage is not plain, several take part and the fastest counts. Circle and box
+//! tests are inlined, so that no library pays for its dynamic dispatch.
+
+mod box2d;
+mod bullets;
+mod crowd;
+mod field;
+mod index;
+mod level;
+mod polygons;
+mod rapier;
+mod stars;
+
+use scenes::{Entry, Scene};
+
+const BOX2D: &str = "Box2D";
+const GEO: &str = "geo";
+const PACKED: &str = "packed_spatial_index";
+const PARRY: &str = "parry2d";
+const RAPIER: &str = "rapier2d";
+
+/// A scene that other libraries can answer.
+pub trait Peers: Scene {
+    /// The usages that might be the fastest.
+    fn peers(&self) -> Vec<Entry<Self>>;
+
+    /// The usage that most people pick, where it is known to be far slower.
+    fn popular_peer(&self) -> Option<Entry<Self>> {
+        None
+    }
+}
+
+/// Whether Box2D was compiled without its assertions, as a fair comparison needs.
+pub fn box2d_is_optimised() -> bool {
+    option_env!("CFLAGS").is_some_and(|flags| flags.contains("-DNDEBUG"))
+}

@@ -1,0 +1,34 @@
+//! graze2d on each scene, through its public API.
+//!
+//! The scenes are valid, so an error from the library is a fault in it, and panics here.
+
+pub mod bullets;
+mod crowd;
+pub mod level;
+pub mod pairs;
+pub mod polygons;
+
+use graze2d::{Part, Pose, Shape};
+use scenes::{Entry, Movers, Scene, Vec2};
+
+pub const GRAZE2D: &str = "graze2d";
+
+/// A scene that graze2d answers.
+pub trait Ours: Scene {
+    /// The natural ways to ask. As for a peer, the fastest counts.
+    fn ours(&self) -> Vec<Entry<Self>>;
+}
+
+pub fn circle(radius: f32) -> Shape {
+    Shape::new([Part::circle([0.0; 2], radius)]).unwrap()
+}
+
+pub fn polygon(outline: &[Vec2]) -> Shape {
+    Shape::new([Part::polygon(outline.iter().copied())]).unwrap()
+}
+
+/// The pose of a thing that turns.
+#[inline]
+pub fn pose(movers: &Movers, index: usize) -> Pose {
+    Pose::new(movers.at[index]).with_angle(movers.angle[index])
+}

@@ -1,0 +1,228 @@
+//! Runs contenders in turn on the same frames, timing them and comparing their hits.
+
+use scenes::{Entry, Scene};
+
+use crate::clock::{Times, thread_ms};
+use crate::ours::{GRAZE2D, Ours};
+
+/// Frames before timing starts.
+pub const WARM_UP: u32 = 10;
+
+/// Timed frames after which a hopeless usage stops. They span one period of parry2d's rebuilds.
+const TRIAL: u32 = 10;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lineup {
+    Alone,
+    Fastest,
+    All,
+}
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub lineup: Lineup,
+    pub frames: u32,
+    pub small: bool,
+}
+
+impl Settings {
+    /// The size at which to build a scene.
+    pub fn size(self, full: usize) -> usize {
+        if self.small { (full / 10).min(2000) } else { full }
+    }
+}
+
+/// One contender's result.
+pub struct Score {
+    pub library: &'static str,
+    pub usage: String,
+    pub times: Times,
+}
+
+pub struct Outcome {
+    /// Fastest first.
+    pub scores: Vec<Score>,
+    /// The mean number of graze2d's hits in a frame.
+    pub hits: f64,
+    /// The first difference from graze2d of each contender that had any.
+    pub disagreements: Vec<String>,
+}
+
+impl Outcome {
+    pub fn ours(&self) -> &Score {
+        self.scores.iter().find(|score| score.library == GRAZE2D).expect("graze2d always runs")
+    }
+
+    /// Each peer at its best, fastest first.
+    pub fn peers(&self) -> impl Iterator<Item = &Score> {
+        let mut seen = vec![GRAZE2D];
+        self.scores.iter().filter(move |score| {
+            let is_new = !seen.contains(&score.library);
+            seen.push(score.library);
+            is_new
+        })
+    }
+
+    /// How many times as fast as the fastest peer graze2d is.
+    pub fn ratio(&self) -> Option<f64> {
+        Some(self.peers().next()?.times.mean() / self.ours().times.mean())
+    }
+}
+
+#[cfg(feature = "peers")]
+pub fn race<S: Ours + peers::Peers>(scene: S, settings: Settings) -> Outcome {
+    let mut entries = scene.ours();
+    if settings.lineup != Lineup::Alone {
+        entries.extend(scene.peers());
+    }
+    if settings.lineup == Lineup::All {
+        entries.extend(scene.popular_peer());
+    }
+    run(scene, entries, settings)
+}
+
+#[cfg(not(feature = "peers"))]
+pub fn race<S: Ours>(scene: S, settings: Settings) -> Outcome {
+    let entries = scene.ours();
+    run(scene, entries, settings)
+}
+
+struct Runner<S: Scene> {
+    entry: Entry<S>,
+    times: Times,
+    hits: Vec<S::Hit>,
+    disagreement: Option<String>,
+}
+
+/// Every contender's hits are compared with those of the first, in every frame.
+fn run<S: Scene>(mut scene: S, entries: Vec<Entry<S>>, settings: Settings) -> Outcome {
+    let runner =
+        |entry| Runner { entry, times: Times::default(), hits: Vec::new(), disagreement: None };
+    let mut runners: Vec<Runner<S>> = entries.into_iter().map(runner).collect();
+    let mut stopped = Vec::new();
+    let mut hits = 0;
+    let frames = settings.frames.saturating_add(WARM_UP);
+    for frame in 0..frames {
+        let mut earlier = Vec::new();
+        scene.advance();
+        for _ in 1..scene.batch() {
+            earlier.push(scene.clone());
+            scene.advance();
+        }
+        // Whoever goes first finds the scene in the cache, so each takes a turn at it.
+        let (last, first) = {
+            let split = frame as usize % runners.len();
+            runners.split_at_mut(split)
+        };
+        for runner in first.iter_mut().chain(last) {
+            let contender = &mut runner.entry.contender;
+            contender.prepare(&scene);
+            let ms = thread_ms(|| earlier.iter().chain([&scene]).for_each(|s| contender.frame(s)));
+            if frame >= WARM_UP {
+                runner.times.record(ms / scene.batch() as f64);
+            }
+            runner.hits = contender.hits();
+        }
+
+        let (reference, others) = runners.split_first_mut().expect("there is a contender");
+        hits += reference.hits.len();
+        for other in others.iter_mut().filter(|other| other.disagreement.is_none()) {
+            other.disagreement = scene.compare(&reference.hits, &other.hits).err().map(|what| {
+                let Entry { library, usage, .. } = &other.entry;
+                format!("{GRAZE2D} and {library} ({usage}) differ in frame {frame}: {what}")
+            });
+        }
+        if frame + 1 == WARM_UP + TRIAL && !settings.small {
+            stopped = take_hopeless(&mut runners, settings.lineup);
+        }
+    }
+
+    runners.append(&mut stopped);
+    let mut disagreements: Vec<_> =
+        runners.iter_mut().filter_map(|r| r.disagreement.take()).collect();
+    if hits == 0 {
+        disagreements.push("there were no hits to compare".into());
+    }
+    let score = |Runner { entry, times, .. }: Runner<S>| Score {
+        library: entry.library,
+        usage: entry.usage,
+        times,
+    };
+    let mut scores: Vec<Score> = runners.into_iter().map(score).collect();
+    scores.sort_by(|a, b| a.times.mean().total_cmp(&b.times.mean()));
+    Outcome { scores, hits: hits as f64 / f64::from(frames), disagreements }
+}
+
+/// Removes the peers that are far slower than the fastest peer.
+fn take_hopeless<S: Scene>(runners: &mut Vec<Runner<S>>, lineup: Lineup) -> Vec<Runner<S>> {
+    let is_peer = |runner: &Runner<S>| runner.entry.library != GRAZE2D;
+    let means = runners.iter().filter(|runner| is_peer(runner)).map(|runner| runner.times.mean());
+    let limit = means.fold(f64::MAX, f64::min) * if lineup == Lineup::All { 4.0 } else { 1.5 };
+    runners.extract_if(.., |runner| is_peer(runner) && runner.times.mean() > limit).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use scenes::bullets::Storm;
+    use scenes::crowd::Crowd;
+    use scenes::field::{Churn, Field, Idle};
+    use scenes::level::{Level, Rays};
+    use scenes::polygons::{Convex, Probes, Stars};
+    use scenes::{Contender, Pair, Push, Strike};
+
+    use super::*;
+
+    /// Whether graze2d is found to differ from a copy of itself whose hits are altered.
+    fn is_caught<S: Ours>(scene: S, alter: fn(&mut Vec<S::Hit>)) -> bool {
+        struct Altered<S: Scene>(Box<dyn Contender<S>>, fn(&mut Vec<S::Hit>));
+        impl<S: Scene> Contender<S> for Altered<S> {
+            fn prepare(&mut self, scene: &S) {
+                self.0.prepare(scene);
+            }
+            fn frame(&mut self, scene: &S) {
+                self.0.frame(scene);
+            }
+            fn hits(&mut self) -> Vec<S::Hit> {
+                let mut hits = self.0.hits();
+                self.1(&mut hits);
+                hits
+            }
+        }
+        let altered = Altered(scene.ours().remove(0).contender, alter);
+        let entries = vec![scene.ours().remove(0), Entry::new("altered", "", altered)];
+        let settings = Settings { lineup: Lineup::All, frames: 1, small: true };
+        !run(scene, entries, settings).disagreements.is_empty()
+    }
+
+    fn check<S: Ours>(scene: S, spoil: fn(&mut Vec<S::Hit>)) {
+        assert!(!is_caught(scene.clone(), |hits| hits.reverse()), "order is no difference");
+        assert!(
+            is_caught(scene.clone(), |hits| hits.truncate(hits.len().max(1) - 1)),
+            "a lost hit"
+        );
+        assert!(is_caught(scene.clone(), |hits| hits.extend(hits.last().copied())), "a repeat");
+        assert!(is_caught(scene, spoil), "a false hit");
+    }
+
+    #[test]
+    fn one_wrong_hit_is_caught_in_every_kind_of_scene() {
+        let wrong_pair = |hits: &mut Vec<Pair>| hits.push(Pair(0, 1));
+        check(Field::beams(400), wrong_pair);
+        check(Idle::new(400), wrong_pair);
+        check(Churn::new(400), wrong_pair);
+        check(Stars::new(100), wrong_pair);
+        check(Level::new(1000), wrong_pair);
+        check(Probes::circles(100), |hits| hits[0].0 ^= 1);
+        let early = |hits: &mut Vec<Strike>| hits.iter_mut().for_each(|hit| hit.t *= 0.5);
+        check(Storm::swept(1000), early);
+        check(Rays::new(200), early);
+        check(Crowd::new(100), early);
+        check(Storm::new(1000), |hits| hits[0].target ^= 1);
+        check(Convex::new(20), |hits: &mut Vec<Push>| hits[0].normal *= -1.0);
+    }
+
+    #[test]
+    fn a_scene_without_hits_proves_nothing() {
+        assert!(is_caught(Field::swarm(1), |_| {}));
+    }
+}

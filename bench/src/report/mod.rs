@@ -1,0 +1,174 @@
+//! Results as tables, JSON, a chart and a page.
+
+mod chart;
+mod machine;
+mod page;
+mod table;
+
+use serde_json::{Map, Value, json};
+
+use crate::race::{Outcome, Score};
+use crate::workloads::Workload;
+pub use page::Page;
+pub use table::{Cell, Table};
+
+type Results = [(&'static Workload, Outcome)];
+
+pub fn json(workload: &Workload, outcome: &Outcome) -> Value {
+    let each_peer = |figure: fn(&Score) -> f64| {
+        Map::from_iter(outcome.peers().map(|peer| (peer.library.into(), figure(peer).into())))
+    };
+    json!({
+        "workload": workload.name,
+        "ours_ms": outcome.ours().times.mean(),
+        "peers_ms": each_peer(|peer| peer.times.mean()),
+        "agree": agreement(outcome),
+        "ratio": outcome.ratio(),
+        "must_reach": workload.target,
+        "ours_worst_ms": outcome.ours().times.worst,
+        "peers_worst_ms": each_peer(|peer| peer.times.worst),
+        "hits": outcome.hits.round(),
+    })
+}
+
+/// `None` when there was no peer to agree with.
+fn agreement(outcome: &Outcome) -> Option<bool> {
+    let agree = outcome.disagreements.is_empty();
+    (!agree || outcome.peers().next().is_some()).then_some(agree)
+}
+
+/// graze2d against the fastest peer.
+pub fn summary(results: &Results) -> Table {
+    let mut table = Table::new([
+        "Workload",
+        "graze2d ms",
+        "Worst",
+        "Fastest peer",
+        "Peer ms",
+        "Worst",
+        "Ratio",
+        "Target",
+        "Agree",
+    ]);
+    for (workload, outcome) in results {
+        let (ours, peer) = (outcome.ours().times, outcome.peers().next());
+        let target = workload.target.map(|target| {
+            let is_short = outcome.ratio().is_some_and(|ratio| ratio < target);
+            format!("{target}×{}", if is_short { " (short)" } else { "" })
+        });
+        table.push([
+            workload.name.into(),
+            ours.mean().into(),
+            ours.worst.into(),
+            peer.map(|peer| peer.library).into(),
+            peer.map(|peer| peer.times.mean()).into(),
+            peer.map(|peer| peer.times.worst).into(),
+            outcome.ratio().map(Cell::Ratio).into(),
+            target.into(),
+            agreement(outcome).map(|agree| if agree { "yes" } else { "NO" }).into(),
+        ]);
+    }
+    table
+}
+
+/// Every contender that ran.
+pub fn usages(results: &Results) -> Table {
+    let mut table = Table::new(["Workload", "Library", "Usage", "Mean ms", "Worst ms", "Frames"]);
+    for (workload, outcome) in results {
+        for Score { library, usage, times } in &outcome.scores {
+            let [workload, library, usage] = [workload.name, library, usage].map(Cell::from);
+            let frames = times.count.to_string().into();
+            table.push([workload, library, usage, times.mean().into(), times.worst.into(), frames]);
+        }
+    }
+    table
+}
+
+/// The usages that won, and the peers that were not the fastest.
+fn runners_up(results: &Results) -> Table {
+    let mut table =
+        Table::new(["Workload", "graze2d's calls", "Fastest peer's usage", "Other peers, ms"]);
+    for (workload, outcome) in results {
+        let mut peers = outcome.peers();
+        let usage = peers.next().map(|peer| peer.usage.as_str());
+        let others: Vec<_> =
+            peers.map(|p| format!("{} {}", p.library, Cell::from(p.times.mean()))).collect();
+        let ours = outcome.ours().usage.as_str();
+        table.push([workload.name.into(), ours.into(), usage.into(), others.join(", ").into()]);
+    }
+    table
+}
+
+/// Says where a peer is faster, where its worst frame is better, and which targets are missed.
+fn verdict(results: &Results) -> String {
+    let (mut wins, mut steadier, mut short) = (Vec::new(), Vec::new(), Vec::new());
+    for (Workload { name, target, .. }, outcome) in results {
+        let (Some(peer), Some(ratio)) = (outcome.peers().next(), outcome.ratio()) else { continue };
+        if ratio < 1.0 {
+            wins.push(format!(
+                "- `{name}`: {} is {} as fast.\n",
+                peer.library,
+                Cell::Ratio(1.0 / ratio)
+            ));
+            continue;
+        }
+        if peer.times.worst < outcome.ours().times.worst {
+            steadier.push(format!("`{name}`"));
+        }
+        if target.is_some_and(|target| ratio < target) {
+            short.push(format!("`{name}`"));
+        }
+    }
+    let mut text = if wins.is_empty() {
+        "No peer has a lower mean than graze2d on any workload.\n".to_owned()
+    } else {
+        format!("A peer is faster than graze2d on these workloads:\n\n{}", wins.concat())
+    };
+    for (names, claim) in [
+        (steadier, "graze2d has the lower mean but the longer worst frame"),
+        (short, "graze2d is the fastest, but by less than its target,"),
+    ] {
+        if !names.is_empty() {
+            text += &format!("\n{claim} on {}.\n", names.join(", "));
+        }
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::clock::Times;
+    use crate::workloads::WORKLOADS;
+
+    /// Results for `swarm`, whose target is 2×, against a peer whose best usage takes 3 ms.
+    pub fn results(ours_ms: f64) -> [(&'static Workload, Outcome); 1] {
+        let score = |(library, ms)| Score {
+            library,
+            usage: String::new(),
+            times: Times { count: 1, total: ms, worst: ms },
+        };
+        let scores = [("graze2d", ours_ms), ("geo", 3.0), ("geo", 9.0)].map(score).into();
+        [(&WORKLOADS[0], Outcome { scores, hits: 1.0, disagreements: Vec::new() })]
+    }
+
+    #[test]
+    fn the_verdict_names_a_peer_that_wins_and_a_target_that_is_missed() {
+        assert_eq!(
+            verdict(&results(1.0)),
+            "No peer has a lower mean than graze2d on any workload.\n"
+        );
+        assert!(verdict(&results(2.0)).ends_with("by less than its target, on `swarm`.\n"));
+        assert!(verdict(&results(6.0)).ends_with("- `swarm`: geo is 2.00× as fast.\n"));
+    }
+
+    #[test]
+    fn json_gives_each_peer_at_its_best_and_owns_up_to_a_disagreement() {
+        let [(workload, mut outcome)] = results(1.5);
+        let start =
+            r#"{"workload":"swarm","ours_ms":1.5,"peers_ms":{"geo":3.0},"agree":true,"ratio":2.0"#;
+        assert!(json(workload, &outcome).to_string().starts_with(start));
+        outcome.disagreements.push(String::new());
+        assert_eq!(json(workload, &outcome)["agree"], false);
+    }
+}

@@ -1,0 +1,33 @@
+//! Side studies: graze2d against itself.
+
+mod bullets;
+mod shapes;
+mod trial;
+mod world;
+
+use crate::race::Settings;
+use crate::report::Table;
+
+pub struct Study {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub run: fn(Settings) -> Table,
+}
+
+const fn study(name: &'static str, run: fn(Settings) -> Table, title: &'static str) -> Study {
+    Study { name, title, run }
+}
+
+pub static STUDIES: &[Study] = &[
+    study("scaling", world::scaling, "From 100k to 1M bodies or bullets"),
+    study("threads", world::threads, "Two threads against one"),
+    study("memory", world::memory, "Bytes a body"),
+    study("events", world::events, "A step with events against one without"),
+    study("rollback", world::rollback, "An eight-frame rollback"),
+    study("ships", bullets::ships, "Ships that turn within the step, and fitted concave ships"),
+    study("circles", bullets::circles, "The cost of 1, 3, 8 and 16 circles a ship"),
+    study("storage", bullets::storage, "Dense arrays, an array of structs and boxed sprites"),
+    study("plain-loop", bullets::plain_loop, "The smallest scene against a loop with no library"),
+    study("winding", shapes::winding, "The quadrant winding test against the vector one"),
+    study("outlines", shapes::outlines, "Every query on two long outlines that nearly touch"),
+];
