@@ -92,11 +92,12 @@ fn arrange<'a>(sprite: &'a Sprite, mirrors: Mirrors, budget: u32) -> Option<Layo
         if sprite.bound == Bound::Inside { solid } else { (solid * sprite.bounds.area()).sqrt() };
     let radius = (area / f64::from(budget) / std::f64::consts::PI).sqrt();
     let mut layout = Layout::new(sprite, mirrors, radius * f64::from(UNITS / SAMPLES) / 5.0);
-    let starts = (48 / budget).clamp(1, 4);
+    let starts = if budget > 64 { 1 } else { (48 / budget).clamp(2, 4) };
     let mut best = (0.0, Vec::new());
     for start in 0..starts {
         layout.restore(&[]);
-        layout.wary = start % 2 == 1;
+        // With circles to spare, none need lie over a hole.
+        layout.wary = start % 2 == 1 || starts == 1;
         layout.fill(budget, 3, sprite.effort.after(0.2 + f64::from(budget) / 1024.0));
         layout.wary = false;
         layout.search(budget, sprite.effort.after(0.4 / f64::from(starts)));
