@@ -235,8 +235,7 @@ impl Grid {
     }
 
     /// Visits, once each, the slots on a layer of `mask` whose boxes overlap `rect`.
-    #[inline]
-    pub fn overlapping(&self, rect: &Rect, mask: u32, visit: &mut impl FnMut(u32)) {
+    pub fn overlapping(&self, rect: &Rect, mask: u32, visit: &mut dyn FnMut(u32)) {
         if self.tally.len == 0 {
             return;
         }
@@ -260,7 +259,7 @@ impl Grid {
         at: usize,
         rect: &Rect,
         bits: [u32; 2],
-        visit: &mut impl FnMut(u32),
+        visit: &mut dyn FnMut(u32),
     ) {
         let packet = &self.packets[at];
         for lane in set_lanes(packet.overlapping(simd, rect, bits[0], bits[1])) {
@@ -277,21 +276,20 @@ impl Grid {
         at: usize,
         rect: &Rect,
         bits: [u32; 2],
-        visit: &mut impl FnMut(u32),
+        visit: &mut dyn FnMut(u32),
     ) {
         vectorized!(simd => self.overlapping_in(simd, at, rect, bits, visit));
     }
 
     /// Visits, perhaps more than once, the slots on a layer of `mask` whose boxes a moving box
     /// touches by the time `limit`, which `visit` may lower.
-    #[inline]
     pub fn along(
         &self,
         bounds: Bounds,
         by: Wide,
         mask: u32,
         limit: &Cell<f64>,
-        visit: &mut impl FnMut(u32),
+        visit: &mut dyn FnMut(u32),
     ) {
         if self.tally.len == 0 {
             return;
@@ -319,7 +317,7 @@ impl Grid {
         beam: &Beam,
         mask: u32,
         limit: &Cell<f64>,
-        visit: &mut impl FnMut(u32),
+        visit: &mut dyn FnMut(u32),
     ) {
         let packet = &self.packets[at];
         let (mut lanes, times) = packet.struck(simd, beam, mask, limit.get() as f32);
@@ -347,7 +345,7 @@ impl Grid {
         beam: &Beam,
         mask: u32,
         limit: &Cell<f64>,
-        visit: &mut impl FnMut(u32),
+        visit: &mut dyn FnMut(u32),
     ) {
         vectorized!(simd => self.along_in(simd, at, beam, mask, limit, visit));
     }

@@ -9,6 +9,14 @@ use fearless_simd::{f32x8, prelude::*};
 /// Marks the slot of a box that starts in another strip. Two guests have already met there.
 pub const GUEST: u32 = 1 << 31;
 
+/// Whether two slots interact; `None` if all do.
+pub type Admit<'a> = Option<&'a (dyn Fn(u32, u32) -> bool + Sync)>;
+
+#[inline]
+fn admits(admit: Admit<'_>, a: u32, b: u32) -> bool {
+    (a != b) & admit.is_none_or(|admit| admit(a, b))
+}
+
 /// Turns counts into the place where each starts.
 #[inline]
 pub fn into_starts(counts: &mut [u32]) {
@@ -58,23 +66,23 @@ impl Buckets {
 }
 
 impl Sweeper {
-    pub fn try_all(&mut self, proxies: &[Proxy], admit: impl Fn(u32, u32) -> bool) {
+    pub fn try_all(&mut self, proxies: &[Proxy], admit: Admit<'_>) {
         for (index, a) in proxies.iter().enumerate() {
             let near = proxies[..index]
                 .iter()
-                .filter(|b| a.rect.overlaps(&b.rect) && admit(a.slot, b.slot));
+                .filter(|b| a.rect.overlaps(&b.rect) && admits(admit, a.slot, b.slot));
             self.keys.extend(near.map(|b| Key::new(a.slot, b.slot)));
         }
     }
 
-    /// Appends the pairs of one strip, most of which lies within `range` of x. If it `may_quit`,
-    /// it returns false rather than try very many.
+    /// Appends the pairs of one strip, most of which lies within `range` of x. If not all
+    /// slots interact, it returns false rather than try very many.
     pub fn sweep<'a>(
         &mut self,
         runs: impl Iterator<Item = &'a [Proxy]> + Clone,
         range: [f32; 2],
-        may_quit: bool,
-        admit: &impl Fn(u32, u32) -> bool,
+
+        admit: Admit<'_>,
     ) -> bool {
         let len: usize = runs.clone().map(<[Proxy]>::len).sum();
         if len < 2 {
@@ -97,7 +105,7 @@ impl Sweeper {
         in_order.sort_unstable_by(|a, b| a.rect.min.x.total_cmp(&b.rect.min.x));
         self.arrange([&in_order[..]].into_iter(), len, buckets);
         self.in_order = in_order;
-        let patience = if may_quit { 32 * len } else { usize::MAX };
+        let patience = if admit.is_some() { 32 * len } else { usize::MAX };
         vectorized!(simd => self.scan::<_, true>(simd, len, buckets, patience, admit))
     }
 
@@ -137,7 +145,7 @@ impl Sweeper {
         len: usize,
         buckets: Buckets,
         mut patience: usize,
-        admit: &impl Fn(u32, u32) -> bool,
+        admit: Admit<'_>,
     ) -> bool {
         let [min_x, min_y, max_x, max_y] = self.sides.each_ref().map(|side| &side[..len + LANES]);
         let meetings = scratch(&mut self.meetings, MEETINGS);
@@ -174,12 +182,7 @@ impl Sweeper {
 
 /// Takes one lane from each meeting a round, which needs no branch on how many it has.
 #[inline(never)]
-fn expand(
-    mut meetings: &mut [Meeting],
-    slots: &[u32],
-    keys: &mut Vec<Key>,
-    admit: &impl Fn(u32, u32) -> bool,
-) {
+fn expand(mut meetings: &mut [Meeting], slots: &[u32], keys: &mut Vec<Key>, admit: Admit<'_>) {
     while !meetings.is_empty() {
         let (start, mut found, mut kept) = (keys.len(), 0, 0);
         if start + meetings.len() > keys.capacity() {
@@ -191,7 +194,7 @@ fn expand(
             let Meeting { index, base, lanes } = meetings[at];
             let (a, b) = (slots[index as usize], slots[(base + lanes.trailing_zeros()) as usize]);
             fresh[found] = Key::new(a & !GUEST, b & !GUEST);
-            found += usize::from((a & b & GUEST == 0) & admit(a & !GUEST, b & !GUEST));
+            found += usize::from((a & b & GUEST == 0) & admits(admit, a & !GUEST, b & !GUEST));
             let lanes = lanes & (lanes - 1);
             meetings[kept] = Meeting { index, base, lanes };
             kept += usize::from(lanes != 0);

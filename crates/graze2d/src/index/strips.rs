@@ -2,7 +2,7 @@
 //!
 //! Strip numbers wrap around, so time and memory do not depend on how far the boxes are spread.
 
-use super::strip::{GUEST, Sweeper, into_starts};
+use super::strip::{Admit, GUEST, Sweeper, into_starts};
 use super::{Key, Typical, make_room, scratch, threads};
 use crate::math::{Ordered, Rect};
 use alloc::vec::Vec;
@@ -135,8 +135,8 @@ impl Strips {
         if !interacts(some) {
             return true;
         }
-        let mixed = !interacts(all);
-        let admit = |a: u32, b: u32| a != b && (!mixed || source.interact(a, b));
+        let interact = |a: u32, b: u32| source.interact(a, b);
+        let admit: Admit<'_> = if interacts(all) { None } else { Some(&interact) };
 
         let (Some(Typical { bounds, .. }), Some(layout)) = (typical, layout.as_mut()) else {
             sweepers[0].try_all(&bins[0].proxies, admit);
@@ -161,7 +161,7 @@ impl Strips {
         threads::each(sweepers, |share, sweeper| {
             sweeper.finished = (share..strips).step_by(shares).all(|strip| {
                 let runs = bins.iter().map(|bins| bins.strip(strip));
-                sweeper.sweep(runs, [bounds.min.x, bounds.max.x], mixed, &admit)
+                sweeper.sweep(runs, [bounds.min.x, bounds.max.x], admit)
             });
         });
         sweepers.iter().all(|sweeper| sweeper.finished)

@@ -12,6 +12,33 @@ pub const LANES: usize = 8;
 pub type Lanes = [f32; LANES];
 
 /// Runs the expression with `simd` bound to the best level that this machine has.
+///
+/// The expression is compiled once for each level, so keep it in a small function that is not
+/// generic. On x86-64 the levels are AVX2, which holds the eight lanes, and SSE2.
+#[cfg(target_arch = "x86_64")]
+macro_rules! vectorized {
+    ($simd:pat => $body:expr) => {
+        match $crate::math::simd::level() {
+            #[cfg(feature = "simd-levels")]
+            fearless_simd::Level::Fallback($simd) => $body,
+            level => match (level.as_avx2(), level.as_sse2()) {
+                (Some(token), _) => vectorized!(@with token, $simd => $body),
+                (_, Some(token)) => vectorized!(@with token, $simd => $body),
+                _ => unreachable!("x86-64 has SSE2"),
+            },
+        }
+    };
+    (@with $token:ident, $simd:pat => $body:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize(
+            $token,
+            #[inline(always)]
+            || $body,
+        )
+    }};
+}
+
+#[cfg(not(target_arch = "x86_64"))]
 macro_rules! vectorized {
     ($simd:pat => $body:expr) => {
         fearless_simd::dispatch!($crate::math::simd::level(), $simd => $body)
@@ -60,7 +87,7 @@ pub mod levels {
     use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
     use fearless_simd::Level;
 
-    const NAMES: [&str; 5] = ["scalar", "sse2", "sse4.2", "avx2", "best"];
+    const NAMES: [&str; 3] = ["scalar", "sse2", "best"];
     static FORCED: AtomicUsize = AtomicUsize::new(NAMES.len() - 1);
 
     #[inline]
@@ -70,11 +97,7 @@ pub mod levels {
             0 => Some(Level::fallback()),
             #[cfg(target_arch = "x86_64")]
             1 => best.as_sse2().map(Level::Sse2),
-            #[cfg(target_arch = "x86_64")]
-            2 => best.as_sse4_2().map(Level::Sse4_2),
-            #[cfg(target_arch = "x86_64")]
-            3 => best.as_avx2().map(Level::Avx2),
-            4 => Some(best),
+            2 => Some(best),
             _ => None,
         }
     }

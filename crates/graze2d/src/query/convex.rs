@@ -11,7 +11,6 @@ use crate::shape::{Block, CONVEX_BLOCKS, Form};
 use fearless_simd::prelude::*;
 
 /// The push for `a`, if the shapes have a fast routine and are not near a mere touch.
-#[inline(always)]
 pub fn clear_push(a: &Placed<'_>, b: &Placed<'_>) -> Option<Option<Push>> {
     if circles_apart(a, b) {
         return Some(None);
@@ -27,7 +26,8 @@ pub fn clear_push(a: &Placed<'_>, b: &Placed<'_>) -> Option<Option<Push>> {
             (ours + theirs - apart.length(), normal, b.origin() + normal * theirs)
         }
         _ if is_convex(a) && is_convex(b) => {
-            let faces = vectorized!(simd => [best_face(simd, a, b), best_face(simd, b, a)]);
+            let faces = [(a, b), (b, a)]
+                .map(|(owner, other)| vectorized!(simd => best_face(simd, owner, other)));
             if faces[0].gap.at_least(faces[1].gap) > MARGIN * size {
                 return Some(None);
             }

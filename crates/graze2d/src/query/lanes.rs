@@ -58,7 +58,6 @@ pub fn suits(shape: &Placed<'_>, size: f64) -> bool {
 }
 
 /// Whether two parts, of shapes whose bounding circles meet, overlap; `None` if it is near.
-#[inline(always)]
 pub fn clear_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Option<bool> {
     let (ours, theirs) = (&a.mesh.pieces[parts[0]], &b.mesh.pieces[parts[1]]);
     let ((small, ours), (large, theirs)) =
@@ -98,7 +97,7 @@ pub fn clear_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Optio
 }
 
 /// Whether `center`, in the shape's frame, is inside the part or within `reach` of its edges.
-#[inline(always)]
+#[inline(never)]
 fn disc_against(
     shape: &Placed<'_>,
     piece: &Piece,

@@ -38,7 +38,7 @@ pub fn between(a: Wide, radius_a: f64, b: Wide, radius_b: f64) -> Wide {
 }
 
 /// The lowest pair of parts that overlap.
-#[inline(always)]
+#[inline]
 pub fn overlap(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
     if let (Some(first), Some(second)) = (a.simple(), b.simple()) {
         let hit = first.overlaps(a.origin() - b.origin(), &second) && a.meets(0, b, 0);
@@ -95,7 +95,7 @@ fn near_parts(a: &Placed<'_>, b: &Placed<'_>, mut visit: impl FnMut([usize; 2]))
 }
 
 /// Vector code decides the clear cases, and `f64` the near ones.
-#[inline(always)]
+#[inline]
 fn parts_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> bool {
     lanes::clear_overlap(a, b, parts).unwrap_or_else(|| common_point(a, b, parts).is_some())
 }

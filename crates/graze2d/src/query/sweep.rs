@@ -9,7 +9,6 @@ use crate::math::{Bounds, Rect, Wide};
 use crate::shape::Form;
 
 /// Finds the routine for the two shapes and their motions.
-#[inline]
 pub fn sweep(a: &Placed<'_>, move_a: Move, b: &Placed<'_>, move_b: Move) -> Option<Strike> {
     if let Some(radius) = a.ball_radius().filter(|_| shot::suits(a, b, move_b)) {
         return shot::cast(a, radius, move_a.by, b, move_b);

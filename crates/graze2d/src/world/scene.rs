@@ -264,7 +264,6 @@ impl<'a> Scene<'a> {
     }
 
     /// The sweep of a mover against one target.
-    #[inline]
     pub fn strike(&self, mover: &Placed<'_>, motion: Move, target: &Target<'_>) -> Option<Hit> {
         let mut strike = sweep(mover, motion, &target.shape, target.motion)?;
         self.settle(&mut strike, mover, motion.by, target);
