@@ -42,4 +42,4 @@ pub use error::{Error, Result};
 pub use import::ReadOptions;
 pub use text::{decode_text, text_reader};
 #[cfg(feature = "tiled")]
-pub use tiled::Label;
+pub use tiled::{Label, Level, Piece};

@@ -6,10 +6,14 @@
 mod cells;
 mod label;
 pub(crate) mod layout;
+mod level;
 pub(crate) mod load;
 pub(crate) mod model;
 mod parse;
+mod piece;
 mod repair;
 pub(crate) mod shapes;
 
 pub use label::Label;
+pub use level::Level;
+pub use piece::Piece;

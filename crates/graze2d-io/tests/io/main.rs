@@ -6,6 +6,7 @@ mod disk;
 mod images;
 mod shared_art;
 mod sheets;
+mod tiled;
 
 use std::io::{self, Cursor};
 use std::path::Path;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use graze2d::Part;
-use graze2d_io::{Art, Direction, ReadOptions, Sprite};
+use graze2d_io::{Art, Direction, Level, ReadOptions, Sprite};
 
 use crate::{alphas, names};
 
@@ -181,4 +181,5 @@ fn tiled_files_hold_what_their_text_says() {
     let [ball, block] = art.sprites()[0].frame().shape().parts() else { panic!("two objects") };
     assert_eq!(*ball, Part::circle([299.7466, 400.3726], 43.0646));
     assert_eq!(*block, Part::rect([120.24, 364.131], [163.731, 409.3275]));
+    assert_eq!(Level::open(path(map), &ReadOptions::new()).unwrap().pieces().len(), 5);
 }

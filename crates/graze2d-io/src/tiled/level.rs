@@ -1,0 +1,258 @@
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use graze2d::{BodyId, Tile, TileMap, World};
+
+use super::cells::Block;
+use super::layout::Layout;
+use super::load::{Document, Layer};
+use super::piece::{Form, Kind};
+use super::shapes::{Drawing, round};
+use super::{Label, Piece};
+use crate::import::{self, Affine, Import, xml};
+use crate::{Error, ReadOptions, Result};
+
+/// A Tiled map, ready to go into a world. Units are the map's pixels, with y down.
+///
+/// Each object is a [`Piece`], and so is each tile layer, as a tile map. On isometric and
+/// hexagonal maps each tile is a piece.
+///
+/// ```
+/// use graze2d::{Filter, World};
+/// use graze2d_io::{Level, ReadOptions};
+///
+/// let map = r#"<map width="2" height="1" tilewidth="16" tileheight="16">
+///   <tileset firstgid="1" name="cave" tilewidth="16" tileheight="16">
+///     <tile id="0" type="spikes">
+///       <objectgroup><object x="0" y="8" width="16" height="8"/></objectgroup>
+///     </tile>
+///   </tileset>
+///   <layer name="ground" width="2" height="1"><data encoding="csv">0,1</data></layer>
+/// </map>"#;
+/// // From disk, this is `Level::open("cave.tmx", &ReadOptions::new())`.
+/// let level = Level::read("cave.tmx", &ReadOptions::new(), |_| Ok(map.into()))?;
+///
+/// let mut world = World::new();
+/// level.insert_into(&mut world, |index, _| Some(index))?;
+///
+/// let hit = world.view().ray([24.0, 0.0], [24.0, 16.0], Filter::ALL)?.unwrap();
+/// let piece = &level.pieces()[*world.data(hit.body)?];
+/// assert_eq!(piece.label(hit.cell).unwrap().class(), "spikes");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Level {
+    size: [f32; 2],
+    label: Label,
+    pieces: Vec<Piece>,
+    warnings: Vec<String>,
+}
+
+impl Level {
+    /// Reads a map from disk, as TMX or JSON, with its tilesets and templates. It needs no images.
+    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        Self::read(path.as_ref(), options, import::from_disk(path.as_ref()))
+    }
+
+    /// Reads from anywhere: `files` gives the bytes of `path`, and of each file that it links to.
+    pub fn read(
+        path: impl AsRef<Path>,
+        options: &ReadOptions,
+        mut files: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Self> {
+        let path = path.as_ref();
+        Self::import(path, Import::new(options, &mut files)).map_err(|error| error.in_file(path))
+    }
+
+    fn import(path: &Path, mut import: Import) -> Result<Self> {
+        let bytes = import.open(path)?;
+        let document = Document::load(path, &xml::decode(&bytes)?, &mut import)?;
+        let layout = document.layout.ok_or_else(|| Error::unrecognised("a tileset, not a map"))?;
+        if let Some(name) = import.options.layers.iter().find(|&name| !import.layers.contains(name))
+        {
+            return Err(Error::new(format!("no layer {name:?}; there are {:?}", import.layers)));
+        }
+        let mut pieces = Vec::new();
+        for layer in &document.layers {
+            let label = Arc::new(layer.label.clone());
+            let builder = Builder { document: &document, layout, layer, label };
+            builder.add_objects(&mut pieces, &mut import)?;
+            let place = |error: Error| error.at(format!("layer {:?}", layer.path));
+            builder.add_tiles(&mut pieces, &mut import).map_err(place)?;
+        }
+        let warnings = import.warnings.iter().map(|text| format!("{}: {text}", path.display()));
+        Ok(Self {
+            size: round(layout.extent()),
+            label: document.label,
+            pieces,
+            warnings: warnings.collect(),
+        })
+    }
+
+    /// Adds a body for each piece for which `data`, given its index, returns some. On an error
+    /// it adds none.
+    pub fn insert_into<T: Clone>(
+        &self,
+        world: &mut World<T>,
+        mut data: impl FnMut(usize, &Piece) -> Option<T>,
+    ) -> Result<Vec<BodyId>, graze2d::Error> {
+        let mut ids = Vec::new();
+        for (index, piece) in self.pieces.iter().enumerate() {
+            match data(index, piece).map(|data| world.insert(piece.body(data))).transpose() {
+                Ok(id) => ids.extend(id),
+                Err(error) => {
+                    ids.into_iter().try_for_each(|id| world.remove(id).map(drop))?;
+                    return Err(error);
+                }
+            }
+        }
+        Ok(ids)
+    }
+
+    /// The pieces, bottom layer first.
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    /// The map's width and height in pixels.
+    pub fn size(&self) -> [f32; 2] {
+        self.size
+    }
+
+    /// The map's own class and properties.
+    pub fn label(&self) -> &Label {
+        &self.label
+    }
+
+    /// What was repaired, each as `FILE: place: what`.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// Makes one layer's pieces.
+struct Builder<'a> {
+    document: &'a Document,
+    layout: Layout,
+    layer: &'a Layer,
+    label: Arc<Label>,
+}
+
+impl Builder<'_> {
+    fn piece(&self, id: Option<u32>, at: [f64; 2], form: Form) -> Result<Piece> {
+        let position = round(Affine::shift(self.layer.offset).point(at));
+        if !position.iter().all(|value| value.abs() <= graze2d::limits::COORDINATE) {
+            return Err(Error::new(format!(
+                "the position {position:?} is too far from the origin"
+            )));
+        }
+        Ok(Piece { layer: self.label.clone(), id, position, form })
+    }
+
+    fn add_objects(&self, pieces: &mut Vec<Piece>, import: &mut Import) -> Result<()> {
+        for object in &self.layer.objects {
+            let mut drawing = Drawing::new(self.document, Some(&self.layer.label));
+            drawing.add_object(object, &Affine::IDENTITY, import)?;
+            let at = self.layout.projection().point([object.x, object.y]);
+            let piece = kind(drawing, Some(&object.label), import)
+                .and_then(|kind| self.piece(Some(object.id), at, Form::One(kind)));
+            let place = || format!("layer {:?}: {}", self.layer.path, object.title());
+            pieces.push(piece.map_err(|error| error.at(place()))?);
+        }
+        Ok(())
+    }
+
+    fn add_tiles(&self, pieces: &mut Vec<Piece>, import: &mut Import) -> Result<()> {
+        // Flips are built into the shapes, since Tiled flips about the tile and not the cell.
+        let mut kinds = BTreeMap::new();
+        for (_, gid) in self.layer.blocks.iter().flat_map(Block::cells) {
+            if let std::collections::btree_map::Entry::Vacant(entry) = kinds.entry(gid) {
+                entry.insert(self.tile_kind(gid, import)?);
+            }
+        }
+        let kinds: BTreeMap<_, _> = kinds
+            .into_iter()
+            .filter(|(_, kind)| !kind.parts.is_empty() || kind.label.has_meaning())
+            .collect();
+
+        if !self.layout.is_orthogonal() {
+            for (cell, gid) in self.layer.blocks.iter().flat_map(Block::cells) {
+                if let Some(kind) = kinds.get(&gid) {
+                    import.spend(1, 2 * size_of::<Piece>())?;
+                    pieces.push(self.piece(
+                        None,
+                        self.layout.corner(cell),
+                        Form::One(kind.clone()),
+                    )?);
+                }
+            }
+            return Ok(());
+        }
+        // Chunks far apart get a map each, so that memory follows the tiles and not the distance.
+        let blocks = &self.layer.blocks[..];
+        let area = |blocks| bounds(blocks).1.iter().map(|&side| side as f64).product::<f64>();
+        let is_dense = area(blocks) <= 65_536.0 + 16.0 * blocks.chunks(1).map(area).sum::<f64>();
+        for blocks in blocks.chunks(if is_dense { usize::MAX } else { 1 }) {
+            pieces.extend(self.tile_map(blocks, &kinds, import)?);
+        }
+        Ok(())
+    }
+
+    fn tile_kind(&self, gid: u32, import: &mut Import) -> Result<Arc<Kind>> {
+        let tile = self.document.tile(gid)?;
+        let tileset = &self.document.tilesets[tile.tileset].1;
+        let mut drawing = Drawing::new(self.document, Some(&self.layer.label));
+        drawing.add_tile(tile, None, &self.layout.tile_in_cell(tileset, tile), import)?;
+        kind(drawing, tileset.tile(tile.id).map(|tile| &tile.label), import)
+            .map_err(|error| error.at(format!("tile {}", tile.id)))
+    }
+
+    fn tile_map(
+        &self,
+        blocks: &[Block],
+        kinds: &BTreeMap<u32, Arc<Kind>>,
+        import: &mut Import,
+    ) -> Result<Option<Piece>> {
+        let cells =
+            || blocks.iter().flat_map(Block::cells).filter(|(_, gid)| kinds.contains_key(gid));
+        let mut indices = BTreeMap::new();
+        let mut used = Vec::new();
+        for (_, gid) in cells() {
+            indices.entry(gid).or_insert_with(|| {
+                used.push(kinds[&gid].clone());
+                used.len() - 1
+            });
+        }
+        if used.is_empty() {
+            return Ok(None);
+        }
+        let (corner, size) = bounds(blocks);
+        import.spend(size[0].saturating_mul(size[1]), 4)?;
+        import.spend(used.iter().map(|kind| 1 + kind.shape.edge_count()).sum::<usize>(), 256)?;
+        let shapes = used.iter().map(|kind| kind.shape.clone());
+        let mut map = TileMap::new(size.map(|side| side as u32), round(self.layout.cell), shapes)
+            .map_err(Error::new)?;
+        for (cell, gid) in cells() {
+            let cell = [0, 1].map(|axis| (cell[axis] - corner[axis]) as u32);
+            map.set(cell, Some(Tile::new(indices[&gid]))).map_err(Error::new)?;
+        }
+        self.piece(None, self.layout.corner(corner), Form::Tiles(map, used)).map(Some)
+    }
+}
+
+fn kind(mut drawing: Drawing, label: Option<&Label>, import: &mut Import) -> Result<Arc<Kind>> {
+    let labels = drawing.labels.iter().chain([&label]).flatten();
+    import.spend(1, 1024 + labels.map(|label| label.weight()).sum::<usize>())?;
+    let parts = drawing.labels.iter().map(|label| label.cloned()).collect();
+    Ok(Arc::new(Kind { shape: drawing.shape()?, label: label.cloned().unwrap_or_default(), parts }))
+}
+
+/// The first cell and the size of the rectangle around some blocks.
+fn bounds(blocks: &[Block]) -> ([i64; 2], [i64; 2]) {
+    let corner = [0, 1].map(|i| blocks.iter().map(|block| block.corner[i]).min().unwrap_or(0));
+    let end =
+        |i: usize| blocks.iter().map(|block| block.corner[i] + i64::from(block.size[i])).max();
+    (corner, [0, 1].map(|i| end(i).unwrap_or(0) - corner[i]))
+}

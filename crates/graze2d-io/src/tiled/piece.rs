@@ -1,0 +1,84 @@
+use std::sync::Arc;
+
+use graze2d::{Body, Shape, TileMap};
+
+use super::Label;
+
+/// What becomes one body of a [`Level`](super::Level): an object, or a layer of tiles.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub(super) layer: Arc<Label>,
+    pub(super) id: Option<u32>,
+    pub(super) position: [f32; 2],
+    pub(super) form: Form,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Form {
+    One(Arc<Kind>),
+    /// With a kind for each of the map's shapes.
+    Tiles(TileMap, Vec<Arc<Kind>>),
+}
+
+/// An object, or a tile with one set of flips.
+#[derive(Debug)]
+pub(super) struct Kind {
+    pub shape: Shape,
+    pub label: Label,
+    pub parts: Vec<Option<Label>>,
+}
+
+impl Piece {
+    /// The body, in its place, carrying `data`.
+    pub fn body<T>(&self, data: T) -> Body<T> {
+        let body = match &self.form {
+            Form::One(kind) => Body::new(&kind.shape, data),
+            Form::Tiles(map, _) => Body::tiles(map.clone(), data),
+        };
+        body.at(self.position)
+    }
+
+    /// The label of the object, or of the tile in a cell: give it a hit's `cell`.
+    ///
+    /// An object has what its template or tile gives it too. `None` for an empty cell.
+    pub fn label(&self, cell: Option<[u32; 2]>) -> Option<&Label> {
+        self.kind(cell).map(|kind| &kind.label)
+    }
+
+    /// The label of the shape that was drawn for one part: give it a hit's `cell` and `part`.
+    pub fn part_label(&self, cell: Option<[u32; 2]>, part: usize) -> Option<&Label> {
+        self.kind(cell)?.parts.get(part)?.as_ref()
+    }
+
+    /// The label of its layer, with what that inherits from its groups.
+    pub fn layer(&self) -> &Label {
+        &self.layer
+    }
+
+    /// The object's id, by which properties refer to it. `None` for tiles.
+    pub fn id(&self) -> Option<u32> {
+        self.id
+    }
+
+    /// The object's position, or the top left corner of the first cell, in pixels.
+    pub fn position(&self) -> [f32; 2] {
+        self.position
+    }
+
+    /// The shape, relative to the position and already rotated, unless this is a tile map.
+    pub fn shape(&self) -> Option<&Shape> {
+        if let Form::One(kind) = &self.form { Some(&kind.shape) } else { None }
+    }
+
+    /// The tile map, if this is one.
+    pub fn tiles(&self) -> Option<&TileMap> {
+        if let Form::Tiles(map, _) = &self.form { Some(map) } else { None }
+    }
+
+    fn kind(&self, cell: Option<[u32; 2]>) -> Option<&Kind> {
+        match &self.form {
+            Form::One(kind) => Some(kind),
+            Form::Tiles(map, kinds) => Some(kinds.get(map.get(cell?)?.index())?),
+        }
+    }
+}
