@@ -145,8 +145,10 @@ impl<'a> Placed<'a> {
     /// An order that ignores which is the first argument. Routines run on the two shapes in this
     /// order, so that swapping the arguments changes no bit of the result.
     pub fn follows(&self, other: &Self) -> bool {
-        let key = |Self { mesh, frame: Affine { x, y, origin }, .. }: &Self| {
-            (mesh.edges, mesh.fingerprint, [origin.x, origin.y, x.x, x.y, y.x, y.y])
+        let key = |shape @ Self { mesh, frame: Affine { x, y, origin }, .. }: &Self| {
+            // A circle goes by its size, as a bullet is the unit circle scaled.
+            let identity = shape.ball_radius().map(f64::to_bits).ok_or(mesh.fingerprint);
+            (mesh.edges, identity, [origin.x, origin.y, x.x, x.y, y.x, y.y])
         };
         key(self) > key(other)
     }
