@@ -20,6 +20,8 @@ const BRANCH: u32 = CHILD | FIRST[0] | FIRST[1];
 /// A box over more cells than this, either way, is too big for them.
 const WIDEST: u32 = 3;
 const DEEPEST: usize = 32;
+/// The most packets that a removal searches. Among many boxes in one place, it may take more.
+const PATIENCE: u32 = 64;
 
 pub struct Grid {
     cells: Cells,
@@ -36,6 +38,8 @@ pub struct Grid {
 struct Tally {
     len: usize,
     big: usize,
+    /// Items that a removal did not find. They are offered to queries until the next rebuild.
+    ghosts: usize,
     /// Holds every box, and some that are gone.
     bounds: Rect,
     /// The tree levels that insertions may still pass before a rebuild is cheaper.
@@ -46,7 +50,7 @@ struct Tally {
 
 impl Default for Grid {
     fn default() -> Self {
-        let tally = Tally { len: 0, big: 0, bounds: Rect::EMPTY, credit: 0, room: 0 };
+        let tally = Tally { len: 0, big: 0, ghosts: 0, bounds: Rect::EMPTY, credit: 0, room: 0 };
         let (stored, entries, ends) = Default::default();
         Self { cells: Cells::ONE, packets: Vec::new(), stored, tally, entries, ends }
     }
@@ -135,7 +139,8 @@ impl Grid {
         });
         let room = self.packets.len() + self.packets.len() / 8 + 2;
         make_room(&mut self.packets, room);
-        self.tally = Tally { len, big: ends[0] as usize, bounds, credit: 32 * len + 64, room };
+        self.tally =
+            Tally { len, big: ends[0] as usize, ghosts: 0, bounds, credit: 32 * len + 64, room };
     }
 
     /// About three boxes to a cell, and no cell smaller than the typical box.
@@ -173,7 +178,7 @@ impl Grid {
     }
 
     fn insert_under(&mut self, mut at: usize, rect: Rect, layers: u32, item: u32) -> bool {
-        for _ in 0..DEEPEST {
+        for depth in 0..DEEPEST as u32 {
             let next = self.packets.len();
             let packet = &mut self.packets[at];
             if let Some(lane) = packet.layers.iter().position(|&layers| layers == 0) {
@@ -190,7 +195,10 @@ impl Grid {
                     if packet.items[*lane] & CHILD == 0 { 0.0 } else { girth(packet.rect(*lane)) };
                 girth(packet.rect(*lane).union(&rect)) - spared
             };
-            let lane = (0..LANES).min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
+            // Ties are scattered, or boxes in one place would make one long branch.
+            let first = (item.wrapping_mul(0x9e37_79b9).rotate_left(3 * depth) >> 29) as usize;
+            let lanes = (first..first + LANES).map(|lane| lane % LANES);
+            let lane = lanes.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
             let (old_rect, old_layers, old) =
                 (packet.rect(lane), packet.layers[lane], packet.items[lane]);
             at = if old & CHILD == 0 { next } else { (old & !BRANCH) as usize };
@@ -203,22 +211,26 @@ impl Grid {
         false
     }
 
-    /// Does nothing if the slot is not in the grid.
+    /// Does nothing if the slot is not in the grid. Returns false if a rebuild is due.
     #[inline]
-    pub fn remove(&mut self, slot: u32) {
+    #[must_use]
+    pub fn remove(&mut self, slot: u32) -> bool {
         let Some(stored) = self.stored.get_mut(slot as usize).filter(|rect| !rect.is_empty())
         else {
-            return;
+            return true;
         };
         let rect = core::mem::replace(stored, Rect::EMPTY);
         self.tally.len -= 1;
         Self::homes(&{ self.cells }, &rect, |root, flags| {
             self.tally.big -= usize::from(root == 0);
-            self.remove_under(root, &rect, slot | flags);
+            let found = self.remove_under(root, &rect, slot | flags, &mut { PATIENCE });
+            self.tally.ghosts += usize::from(!found);
         });
+        self.tally.ghosts <= self.tally.len
     }
 
-    fn remove_under(&mut self, at: usize, rect: &Rect, item: u32) -> bool {
+    fn remove_under(&mut self, at: usize, rect: &Rect, item: u32, patience: &mut u32) -> bool {
+        *patience -= 1;
         let packet = &mut self.packets[at];
         if let Some(lane) =
             (0..LANES).find(|&lane| packet.items[lane] == item && packet.layers[lane] != 0)
@@ -229,12 +241,13 @@ impl Grid {
         (0..LANES).any(|lane| {
             let (child, around) = (self.packets[at].items[lane], self.packets[at].rect(lane));
             let holds = child & CHILD != 0 && around.union(rect) == around;
-            // Many boxes in one place make this search long, which a rebuild cannot help.
-            holds && self.remove_under((child & !BRANCH) as usize, rect, item)
+            holds
+                && *patience > 0
+                && self.remove_under((child & !BRANCH) as usize, rect, item, patience)
         })
     }
 
-    /// Visits, once each, the slots on a layer of `mask` whose boxes overlap `rect`.
+    /// Visits, once each but for ghosts, the slots on a layer of `mask` whose boxes overlap `rect`.
     pub fn overlapping(&self, rect: &Rect, mask: u32, visit: &mut dyn FnMut(u32)) {
         if self.tally.len == 0 {
             return;

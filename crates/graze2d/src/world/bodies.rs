@@ -193,9 +193,8 @@ impl Bodies {
             self.map_slots.remove(at);
             self.maps.remove(at);
         }
-        if !self.parts_off(id.slot).is_empty() {
-            self.off.retain(|entry| entry.0 != id.slot);
-        }
+        let first = self.off.partition_point(|entry| entry.0 < id.slot);
+        self.off.drain(first..first + self.parts_off(id.slot).len());
         self.free.push(id.slot);
         Ok(())
     }
@@ -335,9 +334,8 @@ impl Bodies {
         let arriving = stale.iter().filter(|&&slot| !waits(slot)).count();
         let patched = (3 * arriving <= self.slots.len() || (arriving <= 8 && grid.len() > 0))
             && stale.iter().all(|&slot| {
-                grid.remove(slot);
                 let rect = rect(slot);
-                rect.is_empty() || grid.insert(slot, rect, layers(slot))
+                grid.remove(slot) && (rect.is_empty() || grid.insert(slot, rect, layers(slot)))
             });
         if !patched {
             grid.rebuild(self.slots.len(), rect, layers);
