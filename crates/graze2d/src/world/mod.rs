@@ -206,9 +206,10 @@ impl<T> World<T> {
     }
 
     /// The body's bounding rectangle, which is cached for its orientation; `None` if its shape has
-    /// no parts.
+    /// no parts. That of a tile map holds all its cells, with any of its tiles in them.
     pub fn bounds(&self, id: BodyId) -> Result<Option<Rect>> {
         let slot::State { position, extent, kind, .. } = self.bodies.get(id)?.state;
+        let extent = self.tiles(id).map_or(extent, TileMap::widest_extent);
         Ok((kind != Kind::Blank).then(|| Rect::new(position + extent.min, position + extent.max)))
     }
 

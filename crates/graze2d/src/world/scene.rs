@@ -253,7 +253,10 @@ impl<'a> Scene<'a> {
     pub fn settle(&self, strike: &mut Strike, mover: &Placed<'_>, by: Wide, target: &Target<'_>) {
         let Site { body, cell, offset, .. } = target.site;
         if strike.cornered && cell.is_some() {
-            let map = Self { only: Some((body.slot, offset)), ..*self };
+            // Nor does water on a floor change the floor's normal.
+            let is_sensor = target.site.touch(&target.shape, strike.parts[1]).sensor;
+            let filter = if is_sensor { self.filter } else { self.filter.solid_only() };
+            let map = Self { only: Some((body.slot, offset)), filter, ..*self };
             corner::settle(
                 strike,
                 &Placed { travel: by.length(), ..*mover },
@@ -268,6 +271,12 @@ impl<'a> Scene<'a> {
         let mut strike = sweep(mover, motion, &target.shape, target.motion)?;
         self.settle(&mut strike, mover, motion.by, target);
         Some(target.hit(strike))
+    }
+
+    /// A hit from [`Target::each_part`], with the whole map's normal if it is on a tile.
+    pub fn settled(&self, hit: Hit, mover: &Placed<'_>, motion: Move, target: &Target<'_>) -> Hit {
+        let part = Target { shape: target.shape.only(hit.part), ..*target };
+        hit.cell.and_then(|_| self.strike(mover, motion, &part)).unwrap_or(hit)
     }
 
     /// The hit of a bullet or a ray on a body whose slot says all about it; `None` for any other.

@@ -224,7 +224,10 @@ impl<T> StoredWorld<T> {
                 .iter()
                 .all(|entry| world.data.get(entry.0 as usize).is_some_and(Option::is_some))
             && self.overlaps.is_sorted_by(|&a, &b| body_order(a) < body_order(b))
-            && self.overlaps.iter().flatten().all(is_known)
+            && self
+                .overlaps
+                .iter()
+                .all(|ids| ids[0].slot < ids[1].slot && ids.iter().all(is_known))
             && self.part_overlaps.is_sorted_by(|a, b| a.order() < b.order())
             && self.part_overlaps.iter().all(has_begun);
         if !sound {

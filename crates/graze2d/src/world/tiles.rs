@@ -253,7 +253,18 @@ impl TileMap {
 
     /// Holds every tile.
     pub(super) fn extent(&self) -> Rect {
-        let Rect { min, max } = self.layout.tile_bounds;
+        self.extent_with(self.layout.tile_bounds)
+    }
+
+    /// Holds the cells and any tile that they could have. Unlike the extent, it does not depend on
+    /// which were once set, and so is the same for a stored map.
+    pub(super) fn widest_extent(&self) -> Rect {
+        let tiles = (0..8 * self.shapes.len()).map(|n| Tile { index: n / 8, flips: n as u32 % 8 });
+        let bounds = tiles.filter_map(|tile| self.bounds_with(Some(tile)).ok());
+        self.extent_with(bounds.fold(self.layout.tile_bounds, |all, rect| all.union(&rect)))
+    }
+
+    fn extent_with(&self, Rect { min, max }: Rect) -> Rect {
         Bounds::spanning(
             min.wide(),
             self.corner(self.layout.size.map(|cells| cells - 1)) + max.wide(),

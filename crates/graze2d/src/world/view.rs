@@ -1,5 +1,6 @@
 use super::hits::{Found, keep_firsts};
 use super::scene::{Earliest, Probe, Scene, Target, When};
+use super::slot::Kind;
 use super::{BodyContact, BodyId, Filter, Hit, Near, Touch, World};
 use crate::error::Result;
 use crate::index::threads;
@@ -154,7 +155,21 @@ impl<'a, T> View<'a, T> {
         out.clear();
         scene.widening(&point, |radius| {
             out.clear();
-            scene.within(&point, &Limit::new(radius), |near| out.push(near));
+            scene.candidates(
+                scene.surroundings(&point, radius),
+                &Limit::new(1.0),
+                &mut |slot, offset| {
+                    let body = Scene { only: Some((slot, offset)), ..scene };
+                    if self.bodies.state(slot).kind == Kind::Tiles {
+                        // Its own search stops at the nearest tile, however wide this one gets.
+                        out.extend(
+                            body.nearest(&point).filter(|near| f64::from(near.distance) <= radius),
+                        );
+                    } else {
+                        body.within(&point, &Limit::new(radius), |near| out.push(near));
+                    }
+                },
+            );
             out.sort_unstable_by(|a, b| a.body.cmp(&b.body).then_with(|| a.by_distance(b)));
             out.dedup_by_key(|near| near.body);
             out.len() >= k
@@ -284,6 +299,9 @@ impl<'a, T> View<'a, T> {
     }
 }
 
+/// Widens a distance by more than its rounding to `f32`.
+const SLACK: f64 = 1.0 + 1e-6;
+
 /// The work of the queries, compiled once for all data types.
 impl Scene<'_> {
     fn collect<F: Found + Copy>(
@@ -364,20 +382,28 @@ impl Scene<'_> {
         }
     }
 
+    /// Holds all that is within `radius` of the asker.
+    fn surroundings(&self, asker: &Placed<'_>, radius: f64) -> Probe {
+        let own = Probe::of(asker, Move::NONE).bounds;
+        Probe::still(self.bodies.wrap.clip(own.grown(radius * SLACK)))
+    }
+
     /// Visits the shapes whose distance, as it is reported, is within `radius`, which may shrink.
     fn within(&self, asker: &Placed<'_>, radius: &Limit, mut visit: impl FnMut(Near)) {
         let own = Probe::of(asker, Move::NONE).bounds;
-        let slack = |radius: f64| radius * (1.0 + 1e-6);
-        let region = self.bodies.wrap.clip(own.grown(slack(radius.get())));
-        self.each(Probe::still(region), &Limit::new(1.0), &mut |Target { shape, site, .. }| {
-            let most = slack(radius.get());
-            if own.gap_squared(shape.bounds()) <= most * most
-                && let Some(gap) = distance::gap(asker, shape, most)
-                && f64::from(gap.length as f32) <= radius.get()
-            {
-                visit(Near::new(site.touch(shape, gap.parts[1]), &gap));
-            }
-        });
+        self.each(
+            self.surroundings(asker, radius.get()),
+            &Limit::new(1.0),
+            &mut |Target { shape, site, .. }| {
+                let most = radius.get() * SLACK;
+                if own.gap_squared(shape.bounds()) <= most * most
+                    && let Some(gap) = distance::gap(asker, shape, most)
+                    && f64::from(gap.length as f32) <= radius.get()
+                {
+                    visit(Near::new(site.touch(shape, gap.parts[1]), &gap));
+                }
+            },
+        );
     }
 }
 

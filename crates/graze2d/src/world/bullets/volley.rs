@@ -259,7 +259,12 @@ impl Volley {
         scene.targets(slot, offset, flight.probe(), limit, &mut |target| {
             let each_part = traits.piercing || target.site.sensor;
             if each_part || target.shape.mesh.sensors {
-                target.each_part(&ball, motion, |sensor| sensor || each_part, &mut add);
+                target.each_part(
+                    &ball,
+                    motion,
+                    |sensor| sensor || each_part,
+                    |hit| add(scene.settled(hit, &ball, motion, target)),
+                );
             }
             if !each_part {
                 let shape = Placed {
