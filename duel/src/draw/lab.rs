@@ -1,0 +1,60 @@
+//! The Lab's bench: the picture enlarged, with its collider and its match.
+
+use anyhow::Result;
+use graze2d::Pose;
+
+use super::camera::Ink;
+use super::canvas::{Area, Canvas};
+use super::hud;
+use super::palette::{Colour, GOLD, GREEN, GREY, NIGHT, SLATE, WHITE};
+use super::text::{self, Style};
+use crate::rules::{Design, Game};
+
+const BENCH: Area = Area::new(0, 0, 480, 800);
+pub const FIELD: Area = Area::new(BENCH.width, 0, 800, 800);
+const EASEL: Area = Area::new(32, 64, 416, 416);
+
+pub fn bench(canvas: &mut Canvas, game: &Game) -> Result<()> {
+    let (design, left, right) = (&game.hangar.designs[0], EASEL.x, EASEL.x + EASEL.width);
+    canvas.rect(BENCH, Colour::hex(0x0e1024));
+    canvas.rect(Area::new(BENCH.width - 2, 0, 2, BENCH.height), SLATE);
+    canvas.text([left, 24], Style::left(3, WHITE), &text::shortened(&design.name, 3, 290));
+    canvas.text(
+        [right, 31],
+        Style::right(2, GREY),
+        &format!("{}x{}", design.sheet.size[0], design.sheet.size[1]),
+    );
+    easel(canvas, design)?;
+
+    canvas.text([left, 510], Style::left(2, GREY), "match");
+    canvas.text([right, 496], Style::right(4, GREEN), &format!("{:.3}", design.score));
+    canvas.rect(Area::new(left, 534, EASEL.width, 8), SLATE);
+    canvas.rect(Area::new(left, 534, (f64::from(EASEL.width) * design.score) as i32, 8), GREEN);
+    for (row, (kind, caption)) in (0..).zip(game.hangar.kinds()) {
+        let (y, chosen) = (562 + 26 * row, kind == game.hangar.kind);
+        canvas.rect(Area::new(left, y + 2, 10, 10), if chosen { GOLD } else { SLATE });
+        canvas.text([left + 22, y], Style::left(2, if chosen { WHITE } else { GREY }), &caption);
+    }
+    hud::hint(canvas, [left, 680], "+ -", "more or fewer circles or vertices");
+    hud::hint(canvas, [left, 706], "S", "save the collider file");
+    hud::hint(canvas, [left, 732], "Drop a PNG", "here to fit your own");
+    Ok(())
+}
+
+fn easel(canvas: &mut Canvas, design: &Design) -> Result<()> {
+    canvas.rect(EASEL, NIGHT);
+    canvas.clip = EASEL;
+    for square in (0..13 * 13).step_by(2) {
+        canvas.rect(
+            Area::new(EASEL.x + square % 13 * 32, EASEL.y + square / 13 * 32, 32, 32),
+            SLATE.faded(0.4),
+        );
+    }
+    let scale = (EASEL.width - 32) as f32 / design.sheet.span();
+    let pose =
+        Pose::new(EASEL.centre()).with_scale(if scale > 2.0 { scale.floor() } else { scale });
+    canvas.sprite(&design.sheet, 0, pose, 0.85);
+    let drawn = canvas.shape(&design.shape, pose, |_| Some(Ink::glass(GOLD, 2.0)));
+    canvas.clip = Area::WHOLE;
+    drawn
+}

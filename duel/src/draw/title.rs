@@ -1,0 +1,75 @@
+//! The title screen.
+
+use graze2d::{Pose, Vec2};
+
+use super::canvas::{Area, Canvas};
+use super::palette::{BLUE, Colour, GOLD, GREY, NIGHT, RED, SLATE, WHITE};
+use super::text::Style;
+use crate::art;
+use crate::rules::Mode;
+
+pub struct Choice {
+    pub mode: Mode,
+    pub players: u8,
+    name: &'static str,
+    blurb: &'static str,
+}
+
+pub const MENU: [Choice; 5] = [
+    Choice { mode: Mode::Duel, players: 1, name: "Duel", blurb: "against the computer" },
+    Choice { mode: Mode::Duel, players: 2, name: "Duel for two", blurb: "on one keyboard" },
+    Choice { mode: Mode::Rocks, players: 1, name: "Rocks", blurb: "concave, spinning, bouncing" },
+    Choice { mode: Mode::Storm, players: 1, name: "Storm", blurb: "100,000 live bullets" },
+    Choice { mode: Mode::Lab, players: 1, name: "Lab", blurb: "fit and fly your own PNG" },
+];
+
+fn row(index: usize) -> Area {
+    Area::new(310, 340 + 70 * index as i32, 660, 60)
+}
+
+/// The choice at a point of the canvas.
+pub fn choice_at(point: Vec2) -> Option<usize> {
+    (0..MENU.len()).find(|&index| row(index).is_near(point, 5.0))
+}
+
+pub fn draw(canvas: &mut Canvas, selected: usize, tick: u32) {
+    canvas.rect(Area::WHOLE, NIGHT.faded(0.62));
+    // The name, shaded in bands.
+    for (band, colour) in
+        (0..).zip([0xffffff, 0xfff3a8, 0xffd24a, 0xffb83d, 0xff8a3d, 0xf0662e, 0xe0445c])
+    {
+        canvas.clip = Area::new(0, 90 + 20 * band, Area::WHOLE.width, 20);
+        canvas.text([650, 90], Style::centred(20, Colour::hex(colour)), "DUEL");
+    }
+    canvas.clip = Area::WHOLE;
+    for (sheet, side, colour) in [(&art::PLAYER, -1.0, BLUE), (&art::ENEMY, 1.0, RED)] {
+        let place =
+            Vec2::new(640.0 + side * 350.0, 160.0 + side * 6.0 * (tick as f32 * 0.04).sin());
+        canvas.glow(place, 150.0, colour.faded(0.35));
+        canvas.sprite(
+            sheet,
+            1 + tick / 4 % 2,
+            Pose::new(place).with_angle(-side * std::f32::consts::FRAC_PI_2).with_scale(6.0),
+            1.0,
+        );
+    }
+    canvas.text([640, 262], Style::centred(3, WHITE), "graze2d: from sprite to hit");
+
+    for (index, choice) in MENU.iter().enumerate() {
+        let (area, chosen) = (row(index), index == selected);
+        canvas.rect(area, if chosen { SLATE } else { NIGHT.faded(0.8) });
+        canvas.frame(area, 2, if chosen { GOLD } else { SLATE });
+        canvas.text([area.x + 20, area.y + 23], Style::left(2, GREY), &(index + 1).to_string());
+        canvas.text(
+            [area.x + 52, area.y + 16],
+            Style::left(4, if chosen { GOLD } else { WHITE }),
+            choice.name,
+        );
+        canvas.text([area.x + area.width - 20, area.y + 23], Style::right(2, GREY), choice.blurb);
+    }
+    canvas.text(
+        [640, 724],
+        Style::centred(2, GREY),
+        "Choose with the arrows and Enter, a number, a click or a tap",
+    );
+}

@@ -1,0 +1,52 @@
+//! A game with no window.
+
+use anyhow::Result;
+
+use crate::draw::{self, Painter};
+use crate::options::Options;
+use crate::playthrough::Playthrough;
+use crate::rules::TICKS_PER_SECOND;
+use crate::{art, host};
+
+const DEFAULT_SECONDS: f64 = 60.0;
+const DEFAULT_SEED: u64 = 1;
+
+pub fn run(options: &Options) -> Result<()> {
+    let mut play = options.playthrough(0, DEFAULT_SEED)?;
+    let seconds =
+        options.seconds.unwrap_or(if play.is_replay() { f64::INFINITY } else { DEFAULT_SECONDS });
+    let last_tick = (seconds * f64::from(TICKS_PER_SECOND)).round() as u32;
+    let mut picture = options.picture.as_ref().map(|path| (path, Painter::new(true)));
+    let mut storm_times = Vec::new();
+
+    // Once nobody reads the lines, only a file that was asked for is a reason to go on.
+    let is_wanted = || host::is_heard() || options.picture.is_some() || options.record.is_some();
+    while play.ticks < last_tick && is_wanted() && play.tick(Default::default())? {
+        play.game.hits().for_each(|hit| play.announce(hit));
+        picture.iter_mut().for_each(|(_, painter)| painter.observe(&play.game));
+        storm_times.extend(play.game.storm.is_some().then_some(play.game.collision_time));
+    }
+
+    report_times(&play, storm_times);
+    play.summarise()?;
+    if let Some(path) = &options.record {
+        host::write(path, play.replay_file()?.as_bytes())?;
+    }
+    if let Some((path, mut painter)) = picture {
+        painter.game(&play.game, 0.0, None)?;
+        host::write(path, &art::encode(draw::SIZE, painter.pixels())?)?;
+    }
+    Ok(())
+}
+
+/// Times go to standard error, so that standard output is the same in every run.
+fn report_times(play: &Playthrough, mut times: Vec<f64>) {
+    times.sort_by(f64::total_cmp);
+    if let (Some(storm), false) = (&play.game.storm, times.is_empty()) {
+        let [median, slow] = [50, 99].map(|percent| times[times.len() * percent / 100] * 1e3);
+        let (bullets, ships) = (storm.count(), play.game.ships.len());
+        host::warn(&format!(
+            "collision of {bullets} bullets with {ships} ships: median {median:.3} ms a frame, 99% within {slow:.3} ms"
+        ));
+    }
+}

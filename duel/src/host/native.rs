@@ -1,0 +1,125 @@
+//! The game as a desktop program.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::panic;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use miniquad::conf::LinuxBackend;
+
+use crate::options::Options;
+use crate::{headless, window};
+
+/// A desktop program can be left from its title screen; a page cannot.
+pub const CAN_QUIT: bool = true;
+
+static STDOUT_CLOSED: AtomicBool = AtomicBool::new(false);
+static WINDOW_OPENED: AtomicBool = AtomicBool::new(false);
+
+pub fn main() -> ExitCode {
+    if let Err(error) = run(&Options::parse()) {
+        fail(&error);
+    }
+    ExitCode::SUCCESS
+}
+
+fn run(options: &Options) -> Result<()> {
+    if options.headless || options.picture.is_some() {
+        return headless::run(options);
+    }
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        warn("No display was found, so the computer plays itself headless.");
+        return headless::run(options);
+    }
+    let mut conf = window::conf();
+    conf.platform.linux_backend =
+        if is_set("DISPLAY") { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly };
+    let app = window::App::new(options.clone())?;
+
+    // miniquad panics when it finds no display server or no OpenGL.
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if WINDOW_OPENED.load(Relaxed) {
+            report(info);
+        }
+    }));
+    let open = move || {
+        let handler = window::Window::open(app);
+        WINDOW_OPENED.store(true, Relaxed);
+        handler
+    };
+    match panic::catch_unwind(panic::AssertUnwindSafe(|| miniquad::start(conf, open))) {
+        Ok(()) => Ok(()),
+        Err(panic) if WINDOW_OPENED.load(Relaxed) => panic::resume_unwind(panic),
+        Err(_) => {
+            drop(panic::take_hook());
+            warn("No display with OpenGL could be opened, so the computer plays itself headless.");
+            headless::run(options)
+        }
+    }
+}
+
+/// Ends the program with an error.
+pub fn fail(error: &anyhow::Error) {
+    warn(&format!("error: {error:#}"));
+    std::process::exit(1);
+}
+
+/// Seconds since some fixed moment.
+pub fn now() -> f64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_secs_f64()
+}
+
+pub fn say(line: &str) {
+    if writeln!(io::stdout(), "{line}").is_err() {
+        STDOUT_CLOSED.store(true, Relaxed);
+    }
+}
+
+/// Whether what is said still reaches a reader.
+pub fn is_heard() -> bool {
+    !STDOUT_CLOSED.load(Relaxed)
+}
+
+pub fn warn(line: &str) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let (mut bytes, limit) = (Vec::new(), graze2d_io::MAX_FILE_BYTES);
+    let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+    read.with_context(|| path.display().to_string())?;
+    ensure!(bytes.len() as u64 <= limit, "{}: larger than {} MiB", path.display(), limit >> 20);
+    Ok(bytes)
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    Ok(graze2d_io::write_atomic(path, bytes)?)
+}
+
+/// Saves text in the working folder under a name that is not yet taken, and returns that name.
+pub fn save_new(stem: &str, extension: &str, text: &str) -> Result<String> {
+    // A replay may have supplied the stem, so it must not lead out of the folder.
+    let stem = stem.replace(['/', '\\', ':'], "_");
+    let name = |number| {
+        if number == 1 {
+            format!("{stem}.{extension}")
+        } else {
+            format!("{stem}-{number}.{extension}")
+        }
+    };
+    let free =
+        (1..u32::MAX).map(name).map(PathBuf::from).find(|path| path.symlink_metadata().is_err());
+    let path = free.context("no free file name")?;
+    write(&path, text.as_bytes())?;
+    Ok(std::path::absolute(&path).unwrap_or(path).display().to_string())
+}

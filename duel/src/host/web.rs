@@ -1,0 +1,94 @@
+//! The game in a page. The other half is `web/page/page.js`.
+//!
+//! Messages pass both ways as JSON through miniquad's clipboard, which the page takes over. That
+//! needs no foreign functions of our own, and so no `unsafe`.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow, bail};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use clap::Parser;
+use miniquad::EventHandler;
+use serde_json::{Value, json};
+
+use crate::options::Options;
+use crate::{headless, window};
+
+/// A desktop program can be left from its title screen; a page cannot.
+pub const CAN_QUIT: bool = false;
+
+/// What is left once a headless game has run, or a start has failed.
+struct Finished;
+
+impl EventHandler for Finished {
+    fn update(&mut self) {}
+    fn draw(&mut self) {}
+}
+
+pub fn main() -> ExitCode {
+    miniquad::start(window::conf(), || {
+        run().unwrap_or_else(|error| {
+            fail(&error);
+            Box::new(Finished)
+        })
+    });
+    ExitCode::SUCCESS
+}
+
+fn run() -> Result<Box<dyn EventHandler>> {
+    let arguments: Vec<String> =
+        serde_json::from_str(&miniquad::window::clipboard_get().unwrap_or_default())?;
+    let options =
+        Options::try_parse_from(arguments).map_err(|error| anyhow!("{}", error.render()))?;
+    if options.headless || options.picture.is_some() {
+        headless::run(&options)?;
+        post(&json!({"finished": true}));
+        return Ok(Box::new(Finished));
+    }
+    Ok(window::Window::open(window::App::new(options)?))
+}
+
+fn post(message: &Value) {
+    miniquad::window::clipboard_set(&message.to_string());
+}
+
+/// Replaces the game with an error message.
+pub fn fail(error: &anyhow::Error) {
+    post(&json!({"error": format!("{error:#}")}));
+}
+
+/// Seconds since some fixed moment.
+pub fn now() -> f64 {
+    miniquad::date::now()
+}
+
+pub fn say(line: &str) {
+    post(&json!({"say": line}));
+}
+
+/// A console is never closed.
+pub fn is_heard() -> bool {
+    true
+}
+
+pub fn warn(line: &str) {
+    say(line);
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    bail!("{}: a page cannot open a file by its name; drop the file on the page", path.display())
+}
+
+/// Offers the file as a download.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    post(&json!({"download": path.to_string_lossy(), "base64": BASE64_STANDARD.encode(bytes)}));
+    Ok(())
+}
+
+/// Offers text as a download, for which the browser finds a free name.
+pub fn save_new(stem: &str, extension: &str, text: &str) -> Result<String> {
+    let name = format!("{stem}.{extension}");
+    write(Path::new(&name), text.as_bytes())?;
+    Ok(name)
+}

@@ -1,0 +1,94 @@
+//! Solid things that meet: the library says where and how deep, and the game supplies the physics.
+
+use anyhow::Result;
+use graze2d::{BodyContact, BodyId, Contact, Filter, Pair, Vec2};
+
+use super::arena::{Arena, Thing};
+use super::numbers::{cross, perpendicular};
+use super::{Actor, Event};
+
+const RESTITUTION: f32 = 0.8;
+/// A ship that meets a rock faster than this, in pixels a tick, crashes; slower, it only bumps.
+const CRASH_SPEED: f32 = 1.6;
+
+#[derive(Default)]
+pub struct Bounces {
+    pairs: Vec<Pair>,
+    contacts: Vec<BodyContact>,
+}
+
+impl Bounces {
+    pub fn resolve(&mut self, arena: &mut Arena) -> Result<()> {
+        arena.world.pairs(&mut self.pairs);
+        for pair in &self.pairs {
+            let view = arena.world.view();
+            view.contacts(
+                view.posed(pair.a)?,
+                Filter::ALL.only(&|body| body == pair.b),
+                &mut self.contacts,
+            )?;
+            if let Some(found) = self.contacts.first() {
+                bounce(arena, [pair.a, pair.b], &found.contact)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One of the two bodies in a bounce.
+struct Side {
+    thing: Thing,
+    position: Vec2,
+    /// From its position to the contact point.
+    lever: Vec2,
+    /// The inverse of its moment of inertia. Ships are turned only by their pilots.
+    turnability: f32,
+}
+
+impl Side {
+    fn new(arena: &Arena, body: BodyId, point: Vec2) -> Result<Side> {
+        let (thing, position) = (*arena.world.data(body)?, arena.position(body)?);
+        let reach = arena.world.shape(body)?.reach();
+        let turnability =
+            if thing.actor == Actor::Rock { 2.0 / (thing.mass * reach * reach) } else { 0.0 };
+        Ok(Side { thing, position, lever: arena.field.offset(position, point), turnability })
+    }
+
+    /// How fast the contact point moves along `normal`.
+    fn speed(&self, normal: Vec2) -> f32 {
+        let spin = if self.turnability > 0.0 { self.thing.spin } else { 0.0 };
+        (self.thing.velocity + perpendicular(self.lever) * spin).dot(normal)
+    }
+
+    /// How much a unit impulse changes that speed.
+    fn give(&self, normal: Vec2) -> f32 {
+        let torque = cross(self.lever, normal);
+        1.0 / self.thing.mass + torque * torque * self.turnability
+    }
+}
+
+fn bounce(arena: &mut Arena, bodies: [BodyId; 2], contact: &Contact) -> Result<()> {
+    let &Contact { point, normal, push, .. } = contact;
+    let sides @ [a, b] =
+        &[Side::new(arena, bodies[0], point)?, Side::new(arena, bodies[1], point)?];
+    let closing = (b.speed(normal) - a.speed(normal)).max(0.0);
+    let impulse = normal * ((1.0 + RESTITUTION) * closing / (a.give(normal) + b.give(normal)));
+
+    for (index, (sign, part)) in
+        [(1.0, contact.part_a), (-1.0, contact.part_b)].into_iter().enumerate()
+    {
+        let (body, side, other) = (bodies[index], &sides[index], sides[1 - index].thing);
+        let share = other.mass / (side.thing.mass + other.mass);
+        arena.world.place_at(body, side.position + push * (sign * share))?;
+        let thing = arena.world.data_mut(body)?;
+        thing.velocity = thing.velocity + impulse * (sign / thing.mass);
+        thing.spin += sign * cross(side.lever, impulse) * side.turnability;
+        if closing > CRASH_SPEED && thing.actor != Actor::Rock && other.actor == Actor::Rock {
+            arena.report_hit(Actor::Rock, (body, part), point, Some(normal * -sign))?;
+        }
+    }
+    if closing > 0.0 {
+        arena.events.push(Event::Bounce { point, normal });
+    }
+    Ok(())
+}
