@@ -11,6 +11,13 @@ use serde_json::Value;
 use crate::{FILES, checkout, say};
 
 const TARGET: &str = "wasm32-unknown-unknown";
+/// Keeps the site small: only the game and the library are optimised for speed.
+const PROFILE: [&str; 4] = [
+    "--config=profile.release.lto='fat'",
+    "--config=profile.release.codegen-units=1",
+    "--config=profile.release.package.'*'.opt-level='z'",
+    "--config=profile.release.package.graze2d-io.opt-level='z'",
+];
 
 pub fn run(site: &Path) -> Result<()> {
     install_target()?;
@@ -62,6 +69,7 @@ fn compile() -> Result<(PathBuf, PathBuf)> {
             TARGET,
             "--message-format=json-render-diagnostics",
         ])
+        .args(PROFILE)
         // This outranks every other source of flags, so that the user's native ones do not leak in.
         .env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128\x1f-Cstrip=symbols")
         .stderr(Stdio::inherit())
