@@ -5,7 +5,7 @@
 use super::packet::{Beam, CHILD, Packet};
 use super::strip::into_starts;
 use super::{Cells, Typical, make_room, scratch};
-use crate::math::simd::{LANES, set_lanes, vectorized};
+use crate::math::simd::{LANES, prefetch, set_lanes, vectorized};
 use crate::math::{Bounds, Ordered, Rect, Wide, sqrt};
 use alloc::vec::Vec;
 use core::cell::Cell;
@@ -13,9 +13,9 @@ use fearless_simd::prelude::*;
 
 /// An item's slot, and whether this cell is in its first column and its first row. A query takes
 /// an item only from the first cell that they share.
-const SLOT: u32 = (1 << 24) - 1;
+pub const SLOT: u32 = (1 << 24) - 1;
 const FIRST: [u32; 2] = [1 << 29, 1 << 30];
-const BRANCH: u32 = CHILD | FIRST[0] | FIRST[1];
+pub const BRANCH: u32 = CHILD | FIRST[0] | FIRST[1];
 
 /// A box over more cells than this, either way, is too big for them.
 const WIDEST: u32 = 3;
@@ -24,20 +24,22 @@ const DEEPEST: usize = 32;
 const PATIENCE: u32 = 64;
 
 pub struct Grid {
-    cells: Cells,
+    pub(super) cells: Cells,
     /// The root for big boxes, then the root of each cell, then the rest.
-    packets: Vec<Packet>,
+    pub(super) packets: Vec<Packet>,
     /// Each slot's box; empty if it is not in the grid.
     stored: Vec<Rect>,
-    tally: Tally,
+    pub(super) tally: Tally,
     entries: Vec<u32>,
     ends: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
-struct Tally {
+pub(super) struct Tally {
     len: usize,
-    big: usize,
+    pub big: usize,
+    /// The most boxes that a cell had when it was built.
+    pub deepest: usize,
     /// Items that a removal did not find. They are offered to queries until the next rebuild.
     ghosts: usize,
     /// Holds every box, and some that are gone.
@@ -50,7 +52,7 @@ struct Tally {
 
 impl Default for Grid {
     fn default() -> Self {
-        let tally = Tally { len: 0, big: 0, ghosts: 0, bounds: Rect::EMPTY, credit: 0, room: 0 };
+        let tally = Tally { len: 0, big: 0, deepest: 0, ghosts: 0, bounds: Rect::EMPTY, credit: 0, room: 0 };
         let (stored, entries, ends) = Default::default();
         Self { cells: Cells::ONE, packets: Vec::new(), stored, tally, entries, ends }
     }
@@ -108,6 +110,9 @@ impl Grid {
         self.stored.clear();
         make_room(&mut self.stored, slots);
         self.stored.extend((0..slots as u32).map(rect_of));
+        if slots <= LANES {
+            return self.rebuild_few(layers_of);
+        }
         let present = (0..).zip(&self.stored).filter(|(_, rect)| !rect.is_empty());
         let (len, bounds) = present
             .clone()
@@ -120,6 +125,7 @@ impl Grid {
         present
             .clone()
             .for_each(|(_, rect)| Self::homes(&self.cells, rect, |root, _| ends[root] += 1));
+        let deepest = ends[1..].iter().max().map_or(0, |&most| most as usize);
         into_starts(ends);
         let entries = scratch(&mut self.entries, ends[roots] as usize);
         for (slot, rect) in present {
@@ -140,15 +146,31 @@ impl Grid {
         let room = self.packets.len() + self.packets.len() / 8 + 2;
         make_room(&mut self.packets, room);
         self.tally =
-            Tally { len, big: ends[0] as usize, ghosts: 0, bounds, credit: 32 * len + 64, room };
+            Tally { len, big: ends[0] as usize, deepest, ghosts: 0, bounds, credit: 32 * len + 64, room };
     }
 
-    /// About three boxes to a cell, and no cell smaller than the typical box.
+    /// One packet, with none of the fixed cost of sorting into cells.
+    #[inline]
+    fn rebuild_few(&mut self, layers_of: impl Fn(u32) -> u32) {
+        self.packets.resize(2, Packet::EMPTY);
+        self.cells = Cells::ONE;
+        self.tally = Tally { room: 2, ..Self::default().tally };
+        self.packets[0].layers = [0; LANES];
+        let packet = &mut self.packets[1];
+        packet.layers = [0; LANES];
+        for (slot, rect) in (0..).zip(&self.stored).filter(|(_, rect)| !rect.is_empty()) {
+            packet.set(slot as usize % LANES, *rect, layers_of(slot), slot | FIRST[0] | FIRST[1]);
+            (self.tally.len, self.tally.bounds) =
+                (self.tally.len + 1, self.tally.bounds.union(rect));
+        }
+    }
+
+    /// About two boxes to a cell, and no cell smaller than the typical box.
     fn fit_cells(&self, len: usize, all: &Rect) -> Cells {
         let Typical { bounds, size } = Typical::of(self.stored.len(), |slot| self.stored[slot]);
         let (min, max) =
             (bounds.min.wide().at_least(all.min.wide()), bounds.max.wide().at_most(all.max.wide()));
-        let (span, cells) = ((max - min).at_least(Wide::ZERO), len as f64 / 3.0);
+        let (span, cells) = ((max - min).at_least(Wide::ZERO), len as f64 / 2.2);
         let side = sqrt(span.x * span.y / cells).at_least(span.largest() / cells);
         let side = side.at_least(1.5 * Wide::from(size).largest()).at_least(1e-20);
         let count = [span.x, span.y].map(|span| (span / side) as u32 + 1);
@@ -294,6 +316,29 @@ impl Grid {
         vectorized!(simd => self.overlapping_in(simd, at, rect, bits, visit));
     }
 
+    /// The cells hold boxes that were rounded to `f32`, so a walk takes in that much more.
+    #[inline(always)]
+    pub(super) fn widened(bounds: Bounds, by: Wide) -> Bounds {
+        bounds.grown(1e-7 * (bounds.center.largest() + by.largest() + bounds.half.largest()))
+    }
+
+    /// Starts to bring what a query of a small `rect` reads into the cache.
+    #[inline]
+    pub fn prefetch(&self, rect: &Rect) {
+        for corner in [rect.min, rect.max] {
+            self.packets
+                .get(1 + self.cells.index(self.cells.of(corner.wide())))
+                .into_iter()
+                .for_each(prefetch);
+        }
+    }
+
+    /// Each slot's box, or an empty one.
+    #[inline]
+    pub fn boxes(&self) -> &[Rect] {
+        &self.stored
+    }
+
     /// Visits, perhaps more than once, the slots on a layer of `mask` whose boxes a moving box
     /// touches by the time `limit`, which `visit` may lower.
     pub fn along(
@@ -311,9 +356,7 @@ impl Grid {
         if self.cells.len() == 1 {
             return self.along_under(1, &beam, mask, limit, visit);
         }
-        // The cells hold boxes that were rounded to `f32`.
-        let bounds =
-            bounds.grown(1e-7 * (bounds.center.largest() + by.largest() + bounds.half.largest()));
+        let bounds = Self::widened(bounds, by);
         vectorized!(simd => for cell in self.cells.walk(bounds, by, limit) {
             self.along_in(simd, 1 + self.cells.index(cell), &beam, mask, limit, visit);
         });
@@ -333,8 +376,8 @@ impl Grid {
         visit: &mut dyn FnMut(u32),
     ) {
         let packet = &self.packets[at];
-        let (mut lanes, times) = packet.struck(simd, beam, mask, limit.get() as f32);
-        let times = times.to_array();
+        let times = packet.entries(simd, beam, mask, limit.get() as f32);
+        let (mut lanes, times) = (times.simd_le(1.0).to_bitmask(), times.to_array());
         while lanes != 0 {
             // The earliest first, since its hit mostly rules the others out.
             let lane = set_lanes(lanes)

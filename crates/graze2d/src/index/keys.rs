@@ -32,16 +32,23 @@ impl Sorter {
         if keys.len() < 128 || keys.len() > u32::MAX as usize {
             keys.sort_unstable();
         } else {
-            self.radix_sort(keys, usize::BITS - slots.leading_zeros());
+            let bits = usize::BITS - slots.leading_zeros();
+if keys.len() > 2 * slots {
+    self.radix_sort(keys, 0, bits);
+    self.radix_sort(keys, 32, bits);
+} else {
+    self.radix_sort(keys, 32, bits);
+    sort_runs(keys);
+}
         }
         keys.dedup();
     }
 
-    /// By the first slot, in two passes; the few keys that share one are then put right.
-    fn radix_sort(&mut self, keys: &mut [Key], bits: u32) {
+    /// A stable sort by the slot at `shift`, in two passes.
+fn radix_sort(&mut self, keys: &mut [Key], shift: u32, bits: u32) {
         let width = bits.div_ceil(2);
         let digit =
-            |key: Key, pass: u32| (key.0 >> (32 + pass * width)) as usize & ((1 << width) - 1);
+            |key: Key, pass: u32| (key.0 >> (shift + pass * width)) as usize & ((1 << width) - 1);
         let spare = scratch(&mut self.spare, keys.len());
         let counts = scratch(&mut self.counts, 2 << width);
         counts.fill(0);
@@ -60,6 +67,11 @@ impl Sorter {
         };
         pass(keys, spare, low, 0);
         pass(spare, keys, high, 1);
+}
+}
+
+/// Sorts keys that are in order of their first slots, of which few share one.
+fn sort_runs(keys: &mut [Key]) {
 
         // Two rounds of bubbling, with no branch, sort runs of up to three.
         for _ in 0..2 {
@@ -80,4 +92,3 @@ impl Sorter {
             index += 1;
         }
     }
-}

@@ -8,6 +8,7 @@
 mod cells;
 mod grid;
 mod keys;
+mod lead;
 mod packet;
 mod screen;
 mod strip;
@@ -17,6 +18,7 @@ pub(crate) mod threads;
 pub(crate) use cells::Cells;
 pub(crate) use grid::Grid;
 pub(crate) use keys::{Key, Sorter};
+pub(crate) use lead::Lead;
 pub(crate) use screen::Screen;
 pub(crate) use strips::{Proxy, Source, Strips};
 

@@ -1,8 +1,8 @@
 //! Eight boxes, tested at once.
 
-use crate::math::simd::{LANES, Lanes, load};
+use crate::math::simd::{LANES, Lanes, load, splat};
 use crate::math::{Bounds, Ordered, Rect, Wide};
-use fearless_simd::{f32x8, prelude::*, u32x8};
+use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
 
 /// Marks an item that is the index of another packet.
 pub const CHILD: u32 = 1 << 31;
@@ -23,8 +23,8 @@ impl Packet {
 
     #[inline]
     pub fn rect(&self, lane: usize) -> Rect {
-        let [a, b, c, d] = self.sides.each_ref().map(|side| side[lane]);
-        Rect::new([a, b], [c, d])
+        let [a, b, c, d] = &self.sides;
+        Rect::new([a[lane], b[lane]], [c[lane], d[lane]])
     }
 
     #[inline]
@@ -45,8 +45,13 @@ impl Packet {
     }
 
     #[inline(always)]
-    fn on_layers<S: Simd>(&self, simd: S, mask: u32) -> u64 {
-        !(u32x8::simd_from(simd, self.layers) & mask).simd_eq(0).to_bitmask()
+    fn off_layers<S: Simd>(&self, simd: S, mask: u32) -> mask32x8<S> {
+        (u32x8::simd_from(simd, self.layers) & mask).simd_eq(0)
+    }
+
+    #[inline(always)]
+    pub fn children<S: Simd>(&self, simd: S) -> mask32x8<S> {
+        u32x8::simd_from(simd, self.items).cast_signed().simd_lt(0)
     }
 
     /// The lanes that overlap `rect`, are on a layer of `mask` and have all of the bits `flags`.
@@ -58,19 +63,20 @@ impl Packet {
             & load(simd, max_x).simd_ge(rect.min.x)
             & load(simd, max_y).simd_ge(rect.min.y)
             & (u32x8::simd_from(simd, self.items) & flags).simd_eq(flags);
-        lanes.to_bitmask() & self.on_layers(simd, mask)
+        (lanes & !self.off_layers(simd, mask)).to_bitmask()
     }
 
-    /// The lanes on a layer of `mask` that the beam enters by the time `until`, and when.
+    /// When the beam enters each lane on a layer of `mask`, if by the time `until`; else infinity.
     #[inline(always)]
-    pub fn struck<S: Simd>(&self, simd: S, beam: &Beam, mask: u32, until: f32) -> (u64, f32x8<S>) {
+    pub fn entries<S: Simd>(&self, simd: S, beam: &Beam, mask: u32, until: f32) -> f32x8<S> {
         let [min_x, min_y, max_x, max_y] = &self.sides;
         let [x, y] = &beam.axes;
         let (left, right) = (x.time(load(simd, min_x), x.half), x.time(load(simd, max_x), -x.half));
         let (bottom, top) = (y.time(load(simd, min_y), y.half), y.time(load(simd, max_y), -y.half));
         let enter = left.min(right).max(bottom.min(top)).max(0.0);
         let leave = left.max(right).min(bottom.max(top)).min(until);
-        (enter.simd_le(leave).to_bitmask() & self.on_layers(simd, mask), enter)
+        (enter.simd_le(leave) & !self.off_layers(simd, mask))
+            .select(enter, splat(simd, f32::INFINITY))
     }
 }
 

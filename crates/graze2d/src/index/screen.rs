@@ -89,13 +89,10 @@ impl Screen {
         let shift = self.wrap[0].count_ones();
         let (groups, rest) = starts.as_flattened().as_chunks::<{ 2 * LANES }>();
         let group_moves = moves.as_flattened().as_chunks::<{ 2 * LANES }>().0;
-        let mut count = 0;
-        let mut mark = |index: usize, cell: u32| {
-            let head = self.heads[cell as usize];
-            marked[count % N] = [index as u32, head];
-            count += usize::from(head != 0);
-        };
-        for (group, values) in groups.iter().enumerate() {
+        let mut cells = [0; N];
+        for (group, (values, cells)) in
+            groups.iter().zip(cells.as_chunks_mut::<LANES>().0).enumerate()
+        {
             let (mut a, mut b) = (
                 f32x8::from_slice(simd, &values[..LANES]),
                 f32x8::from_slice(simd, &values[LANES..]),
@@ -107,9 +104,7 @@ impl Screen {
             let (x, y) = a.deinterleave(b);
             let x = (x * self.density + splat(simd, ROUNDER)).to_bits() & self.wrap[0];
             let y = (y * self.density + splat(simd, ROUNDER)).to_bits() & self.wrap[1];
-            for (lane, cell) in (x | (y << shift)).to_array().into_iter().enumerate() {
-                mark(group * LANES + lane, cell);
-            }
+            *cells = (x | (y << shift)).to_array();
         }
         for index in starts.len() - rest.len() / 2..starts.len() {
             let [x, y] = [0, 1].map(|axis| {
@@ -117,7 +112,19 @@ impl Screen {
                     starts[index][axis] + moves.get(index).map_or(0.0, |by| by[axis] * 0.5);
                 (middle * self.density + ROUNDER).to_bits() & self.wrap[axis]
             });
-            mark(index, x | (y << shift));
+            cells[index] = x | (y << shift);
+        }
+        self.look_up(&cells[..starts.len()], marked)
+    }
+
+    #[inline(never)]
+    fn look_up<const N: usize>(&self, cells: &[u32], marked: &mut [[u32; 2]; N]) -> usize {
+        let (heads, mut count) = (&self.heads[..], 0);
+        for (index, &cell) in (0..).zip(cells) {
+            // Written always and kept only if the cell is marked: no branch on each bullet.
+            let head = heads[cell as usize];
+            marked[count % N] = [index, head];
+            count += usize::from(head != 0);
         }
         count
     }

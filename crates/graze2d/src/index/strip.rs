@@ -89,7 +89,7 @@ impl Sweeper {
             return true;
         }
         // Sorting into buckets is enough, unless the boxes crowd into a few of them.
-        let count = (2 * len).min(1 << 22);
+        let count = len.min(1 << 22);
         let per_width = count as f32 / (range[1] - range[0]).at_least(1e-20);
         let buckets = Buckets { start: range[0], per_width, last: (count - 1) as f32 };
         self.arrange(runs.clone(), len, buckets);

@@ -4,6 +4,7 @@
 
 use super::strip::{Admit, GUEST, Sweeper, into_starts};
 use super::{Key, Typical, make_room, scratch, threads};
+use crate::math::simd::prefetch;
 use crate::math::{Ordered, Rect};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -55,8 +56,13 @@ impl Layout {
     /// The first strip of a box, not yet wrapped, and how many more it reaches.
     #[inline]
     fn span(&self, rect: &Rect) -> (usize, usize) {
-        let [first, last] = [rect.min.y, rect.max.y].map(|y| (y * self.per_height) as i32);
-        (first as usize, (last.wrapping_sub(first) as u32 as usize).min(self.strips - 1))
+        // Adding 2⁵² leaves the rounded number in the low bits, which is faster than a cast.
+        let strip = |y: f32| {
+            (f64::from((y * self.per_height).at_least(-1e15).at_most(1e15)) + (3u64 << 51) as f64)
+                .to_bits()
+        };
+        let (first, last) = (strip(rect.min.y), strip(rect.max.y));
+        (first as usize, (last - first).min(self.strips as u64 - 1) as usize)
     }
 }
 
@@ -86,6 +92,8 @@ impl Bins {
                 let end = &mut ends[first.wrapping_add(step) & wrap];
                 let place = core::hint::select_unpredictable(wanted, *end as usize, self.entries);
                 sorted[place] = Proxy { slot, ..*proxy };
+// Too many strips fill at once for the machine to foresee.
+sorted.get(place + 6).into_iter().for_each(prefetch);
                 *end += u32::from(wanted);
             };
             put(0, true, proxy.slot);
@@ -116,12 +124,6 @@ impl Strips {
         let sweepers = threads::workers(&mut self.sweepers, shares);
         sweepers.iter_mut().for_each(|sweeper| sweeper.keys.clear());
 
-        let typical = (count > Self::FEW).then(|| Typical::of(count, |index| source.sample(index)));
-        let mut layout = typical.as_ref().map(|Typical { bounds, size }| {
-            let far = bounds.min.y.abs().at_least(bounds.max.y.abs());
-            let height = (8.0 * size[1]).at_least(far * 1e-6).at_least(1e-20);
-            Layout { per_height: 1.0 / height, strips: (count / 96).next_power_of_two().min(4096) }
-        });
         threads::each(bins, |share, bins| {
             let range = threads::part(count, share, shares);
             bins.proxies.clear();
@@ -138,9 +140,16 @@ impl Strips {
         let interact = |a: u32, b: u32| source.interact(a, b);
         let admit: Admit<'_> = if interacts(all) { None } else { Some(&interact) };
 
-        let (Some(Typical { bounds, .. }), Some(layout)) = (typical, layout.as_mut()) else {
+        if count <= Self::FEW {
             sweepers[0].try_all(&bins[0].proxies, admit);
             return true;
+        }
+        let Typical { bounds, size } = Typical::of(count, |index| source.sample(index));
+        let far = bounds.min.y.abs().at_least(bounds.max.y.abs());
+        let height = (6.0 * size[1]).at_least(far * 1e-6).at_least(1e-20);
+        let layout = &mut Layout {
+            per_height: 1.0 / height,
+            strips: (count / 96).next_power_of_two().min(4096),
         };
         let proxies: usize = bins.iter().map(|bins| bins.proxies.len()).sum();
         let room = |bins: &Bins| 4 * bins.proxies.len() + 8 * 4096.min(proxies);

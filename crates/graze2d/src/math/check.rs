@@ -4,22 +4,22 @@ use super::{Vec2, Wide};
 use crate::error::{Error, Result};
 use crate::limits;
 
-#[inline]
+#[inline(always)]
 pub fn that(holds: bool, what: &'static str, value: f32, expected: &'static str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Number { what, value, expected }) }
 }
 
-#[inline]
+#[inline(always)]
 pub fn is_coordinate(value: f32) -> bool {
     value.abs() <= limits::COORDINATE
 }
 
-#[inline]
+#[inline(always)]
 pub fn coordinate(what: &'static str, value: f32) -> Result<()> {
     that(is_coordinate(value), what, value, "finite and at most 16777216 in magnitude")
 }
 
-#[inline]
+#[inline(always)]
 pub fn point(what: &'static str, point: impl Into<[f32; 2]>) -> Result<Vec2> {
     let [x, y] = point.into();
     coordinate(what, x)?;
@@ -27,12 +27,12 @@ pub fn point(what: &'static str, point: impl Into<[f32; 2]>) -> Result<Vec2> {
     Ok(Vec2::new(x, y))
 }
 
-#[inline]
+#[inline(always)]
 pub fn length(what: &'static str, value: f32) -> Result<()> {
     that(value >= 0.0 && is_coordinate(value), what, value, "from 0 to 16777216")
 }
 
-#[inline]
+#[inline(always)]
 pub fn positive(what: &'static str, value: f32) -> Result<()> {
     that(value > 0.0 && is_coordinate(value), what, value, "positive and at most 16777216")
 }

@@ -70,6 +70,26 @@ pub fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
     f32x8::simd_from(simd, value)
 }
 
+/// Starts to bring `value` into the cache, where the machine has a safe way to ask.
+#[inline(always)]
+pub fn prefetch<T: ?Sized>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = Level::baseline().as_sse2() {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn line(_sse2: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        let address = core::ptr::from_ref(value).cast::<i8>();
+        for index in 0..size_of_val(value).div_ceil(64) {
+            line(sse2, address.wrapping_add(64 * index));
+        }
+    }
+    let _ = value;
+}
+
 /// The positions of the set bits of a lane mask, lowest first.
 #[inline(always)]
 pub fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> {

@@ -6,8 +6,8 @@
 use super::answers::{Contact, Distance, Impact, Overlap};
 use super::placed::{Move, Placed};
 use crate::error::Result;
-use crate::math::{Motion, Vec2, Wide, check};
-use crate::shape::Posed;
+use crate::math::{Motion, Pose, Vec2, Wide, check};
+use crate::shape::{Posed, Shape};
 use alloc::vec::Vec;
 
 /// The lowest parts of two shapes that share a point. Touching counts, and so does containment.
@@ -21,9 +21,9 @@ use alloc::vec::Vec;
 /// assert!(graze2d::overlap(bar.at([0.0, 0.0])?, post.at([8.0, 0.0])?).is_none());
 /// # Ok::<(), graze2d::Error>(())
 /// ```
-#[inline]
+#[inline(always)]
 pub fn overlap(a: Posed<'_>, b: Posed<'_>) -> Option<Overlap> {
-    super::overlap::overlap(&a.into(), &b.into()).map(Overlap::new)
+    super::overlap::posed_overlap(a.shape, &a.pose, b.shape, &b.pose).map(Overlap::new)
 }
 
 /// Replaces `out` with every pair of parts that share a point, in order.
@@ -37,10 +37,17 @@ pub fn overlapping_parts(a: Posed<'_>, b: Posed<'_>, out: &mut Vec<Overlap>) {
 ///
 /// # Errors
 /// If the point is not finite or is past the limit.
-#[inline]
+#[inline(always)]
 pub fn contains(shape: Posed<'_>, point: impl Into<[f32; 2]>) -> Result<Option<usize>> {
-    let point = Placed::ball(check::point("point", point)?.wide(), 0.0);
-    Ok(super::overlap::overlap(&point, &shape.into()).map(|[_, part]| part))
+    let point = check::point("point", point)?;
+    let quick =
+        super::lanes::quick_ball(point - shape.pose.position, 0.0, shape.shape.mesh(), &shape.pose);
+    let exact = || {
+        let point = Pose::new(point).with_scale(0.0);
+        super::overlap::placed_overlap(Shape::unit_ball(), &point, shape.shape, &shape.pose)
+            .map(|[_, part]| part)
+    };
+    Ok(quick.map_or_else(exact, |hit| hit.then_some(0)))
 }
 
 /// The gap between two shapes and their nearest points; `None` if no two of their parts can meet.

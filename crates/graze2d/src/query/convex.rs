@@ -1,81 +1,100 @@
 //! Fast pushes: two centred circles, and two small convex polygons by their separating axes.
 
-use super::edge::Edge;
-use super::lanes::{MARGIN, Relative, suits};
+use super::frame::{Frame, MARGIN, Relative};
 use super::overlap::circles_apart;
 use super::placed::Placed;
 use super::push::Push;
 use crate::math::simd::{LANES, load, splat, vectorized};
 use crate::math::{Ordered, Wide};
-use crate::shape::{Block, CONVEX_BLOCKS, Form};
+use crate::shape::{Block, Form};
+use core::hint::select_unpredictable;
 use fearless_simd::prelude::*;
 
-/// The push for `a`, if the shapes have a fast routine and are not near a mere touch.
-pub fn clear_push(a: &Placed<'_>, b: &Placed<'_>) -> Option<Option<Push>> {
-    if circles_apart(a, b) {
+/// The push for `a`, if the shapes have a fast routine and are not near a mere touch. Unless
+/// they are `ordered`, it leaves the ties that their order would have to settle.
+#[inline(always)]
+pub fn clear_push(a: &Placed<'_>, b: &Placed<'_>, ordered: bool) -> Option<Option<Push>> {
+    let (size, apart) = (a.reach() + b.reach(), a.origin() - b.origin());
+    let margin = f64::from(MARGIN) * size;
+    let is_convex = |shape: &Placed<'_>| matches!(shape.mesh.form, Form::Box | Form::Convex);
+    let (depth, normal, point) = if is_convex(a) && is_convex(b) {
+        let (ours, theirs) = (Frame::of(a)?, Frame::of(b)?);
+        if circles_apart(a, b) {
+            return Some(None);
+        } else if !(ours.suits(size as f32) & theirs.suits(size as f32)) {
+            return None;
+        }
+        let relative = [
+            Relative::new(&theirs, -apart.narrow(), &ours),
+            Relative::new(&ours, apart.narrow(), &theirs),
+        ];
+        let [first, second] = best_faces([&a.mesh.blocks, &b.mesh.blocks], &relative);
+        let (gap_a, gap_b) =
+            (f64::from(first.gap * ours.scale), f64::from(second.gap * theirs.scale));
+        if gap_a.at_least(gap_b) > margin {
+            return Some(None);
+        } else if gap_a == gap_b && !ordered {
+            return None;
+        }
+        // Which shape has the face is a coin's toss.
+        let of_b = gap_b >= gap_a;
+        let (owner, face, other) = select_unpredictable(of_b, (b, &second, a), (a, &first, b));
+        let (depth, away, point) = on_face(owner, face, other);
+        let (sign, pushed) = select_unpredictable(of_b, (1.0, 0.0), (-1.0, depth));
+        (depth, away * sign, point - away * pushed)
+    } else if circles_apart(a, b) {
         return Some(None);
-    }
-    let size = a.reach() + b.reach();
-    let is_convex = |shape: &Placed<'_>| {
-        matches!(shape.mesh.form, Form::Box | Form::Convex) && suits(shape, size)
-    };
-    let (depth, normal, point) = match (a.ball_radius(), b.ball_radius()) {
-        (Some(ours), Some(theirs)) => {
-            let apart = a.origin() - b.origin();
-            let normal = if apart == Wide::ZERO { Wide::X } else { apart.unit() };
-            (ours + theirs - apart.length(), normal, b.origin() + normal * theirs)
-        }
-        _ if is_convex(a) && is_convex(b) => {
-            let faces = [(a, b), (b, a)]
-                .map(|(owner, other)| vectorized!(simd => best_face(simd, owner, other)));
-            if faces[0].gap.at_least(faces[1].gap) > MARGIN * size {
-                return Some(None);
-            }
-            // Chosen by index, because which shape has the face is a coin's toss.
-            let of_b = usize::from(faces[1].gap >= faces[0].gap);
-            let (depth, away, point) = on_face([a, b][of_b], &faces[of_b], [b, a][of_b]);
-            (depth, away * [-1.0, 1.0][of_b], point - away * [depth, 0.0][of_b])
-        }
-        _ => return None,
+    } else {
+        let (ours, theirs) = (a.ball_radius()?, b.ball_radius().filter(|_| ordered)?);
+        let normal = if apart == Wide::ZERO { Wide::X } else { apart.unit() };
+        (ours + theirs - apart.length(), normal, b.origin() + normal * theirs)
     };
     let push = Push { by: normal * depth, normal, point, parts: [0, 0], shortest: true };
-    (depth > MARGIN * size).then(|| a.meets(0, b, 0).then_some(push))
+    (depth > margin).then(|| a.meets(0, b, 0).then_some(push))
 }
 
 struct Face {
-    /// The distance to the other shape's deepest vertex; negative behind the face.
-    gap: f64,
+    /// The distance to the other shape's deepest vertex, in the owner's frame; negative behind.
+    gap: f32,
     edge: usize,
     vertex: usize,
 }
 
-/// The face of `owner` that `other` is least far behind.
+/// For each shape, the face that the other is least far behind. Each map brings the other's
+/// vertices into the owner's frame.
+#[inline(never)]
+fn best_faces([a, b]: [&[Block]; 2], maps: &[Relative; 2]) -> [Face; 2] {
+    vectorized!(simd => [best_face(simd, a, b, &maps[0]), best_face(simd, b, a, &maps[1])])
+}
+
 #[inline(always)]
-fn best_face<S: Simd>(simd: S, owner: &Placed<'_>, other: &Placed<'_>) -> Face {
-    let relative = Relative::new(&other.frame, &owner.frame, 1.0 / owner.scale);
-    let mut best = Face { gap: f64::NEG_INFINITY, edge: 0, vertex: 0 };
-    for (index, block) in owner.mesh.blocks.iter().take(CONVEX_BLOCKS).enumerate() {
+fn best_face<S: Simd>(simd: S, owner: &[Block], other: &[Block], relative: &Relative) -> Face {
+    let mut best = Face { gap: f32::NEG_INFINITY, edge: 0, vertex: 0 };
+    for (index, block) in owner.iter().enumerate() {
         let (ax, ay) = (load(simd, &block.ax), load(simd, &block.ay));
         let (nx, ny) = (load(simd, &block.by) - ay, ax - load(simd, &block.bx));
         let (mut deepest, mut which) = (splat(simd, f32::INFINITY), splat(simd, 0.0));
-        for (first, Block { ax, ay, .. }) in (0..).step_by(LANES).zip(&other.mesh.blocks) {
+        for (group, Block { ax, ay, .. }) in other.iter().enumerate() {
             let [x, y] = relative.points(load(simd, ax), load(simd, ay));
-            let (x, y) = (x.to_array(), y.to_array());
+            let (x, y, mut vertex) =
+                (x.to_array(), y.to_array(), splat(simd, (group * LANES) as i32 as f32));
             for lane in 0..LANES {
                 let height = nx * x[lane] + ny * y[lane];
-                which = height.simd_lt(deepest).select(splat(simd, (first + lane) as f32), which);
-                deepest = deepest.min(height);
+                which = height.simd_lt(deepest).select(vertex, which);
+                (deepest, vertex) = (deepest.min(height), vertex + 1.0);
             }
         }
         let inverse = load(simd, &block.inverse);
         let gaps = (deepest - (nx * ax + ny * ay)) * inverse.sqrt();
         let gaps = inverse.simd_gt(0.0).select(gaps, splat(simd, f32::NEG_INFINITY));
-        let widest = gaps.reduce_max();
-        let lane = gaps.simd_eq(widest).to_bitmask().trailing_zeros() as usize % LANES;
-        let gap = f64::from(widest) * owner.scale;
-        if gap > best.gap {
-            best =
-                Face { gap, edge: index * LANES + lane, vertex: which.to_array()[lane] as usize };
+        let gap = gaps.reduce_max();
+        let lane = gaps.simd_eq(gap).to_bitmask().trailing_zeros() as usize % LANES;
+        if index == 0 || gap > best.gap {
+            best = Face {
+                gap,
+                edge: index * LANES + lane,
+                vertex: which.to_array()[lane] as i32 as usize,
+            };
         }
     }
     best
@@ -86,9 +105,12 @@ fn best_face<S: Simd>(simd: S, owner: &Placed<'_>, other: &Placed<'_>) -> Face {
 #[inline(always)]
 fn on_face(owner: &Placed<'_>, face: &Face, other: &Placed<'_>) -> (f64, Wide, Wide) {
     let (block, lane) = (&owner.mesh.blocks[face.edge / LANES], face.edge % LANES);
-    let [a, b] = [block.start(lane), block.end(lane)].map(|end| owner.frame.vector(end.wide()));
+    let start = owner.frame.vector(block.start(lane).wide());
+    let edge = owner.frame.vector(block.end(lane).wide()) - start;
     let vertex = other.mesh.blocks[face.vertex / LANES].start(face.vertex % LANES);
-    let vertex = other.frame.vector(vertex.wide()) + (other.origin() - owner.origin());
-    let away = (a - b).unit().left() * 1f64.copysign(owner.frame.determinant());
-    (away.dot(a - vertex), away, owner.origin() + Edge { a, b }.nearest(vertex))
+    let vertex = other.frame.vector(vertex.wide()) + (other.origin() - owner.origin()) - start;
+    let along = edge.unit();
+    let away = along.left() * -1f64.copysign(owner.frame.determinant());
+    let ahead = along.dot(vertex).at_least(0.0).at_most(edge.length());
+    (-away.dot(vertex), away, owner.origin() + (start + along * ahead))
 }

@@ -4,8 +4,8 @@ use super::edge::Edge;
 use super::lanes;
 use super::pair::{Limit, Pair, STOP, Side, Skin, rank};
 use super::placed::Placed;
-use crate::math::{Rect, Wide};
-use crate::shape::Form;
+use crate::math::{Pose, Rect, Wide};
+use crate::shape::{Form, Shape};
 
 /// Why two parts overlap.
 #[derive(Clone, Copy)]
@@ -35,6 +35,23 @@ impl Witness {
 #[inline]
 pub fn between(a: Wide, radius_a: f64, b: Wide, radius_b: f64) -> Wide {
     if radius_a > 0.0 { a + (b - a) * (radius_a / (radius_a + radius_b)) } else { a }
+}
+
+/// [`overlap`] for two whole shapes, which can mostly do without `f64`.
+#[inline(always)]
+pub fn posed_overlap(a: &Shape, pose_a: &Pose, b: &Shape, pose_b: &Pose) -> Option<[usize; 2]> {
+    match lanes::quick_overlap(a.mesh(), pose_a, b.mesh(), pose_b) {
+        Some(hit) => hit.then_some([0, 0]),
+        None => placed_overlap(a, pose_a, b, pose_b),
+    }
+}
+
+#[inline(never)]
+pub fn placed_overlap(a: &Shape, pose_a: &Pose, b: &Shape, pose_b: &Pose) -> Option<[usize; 2]> {
+    overlap(
+        &Placed::new(a, pose_a, pose_a.position.wide()),
+        &Placed::new(b, pose_b, pose_b.position.wide()),
+    )
 }
 
 /// The lowest pair of parts that overlap.

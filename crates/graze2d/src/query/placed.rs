@@ -126,9 +126,19 @@ impl<'a> Placed<'a> {
             && (off.is_empty() || off.binary_search_by_key(&piece.key, |entry| entry.1).is_err())
     }
 
+    /// Whether every part is selected and meets every other such part.
+    #[inline(always)]
+    fn is_whole(&self) -> bool {
+        let Selection { mask, one_way, two_way, off, only, .. } = self.parts;
+        self.mesh.plain & (mask != 0) & one_way & two_way & off.is_empty() & only.is_none()
+    }
+
     /// Whether both parts are selected, and each one's mask has a layer of the other.
     #[inline]
     pub fn meets(&self, part: usize, other: &Self, other_part: usize) -> bool {
+        if self.is_whole() & other.is_whole() {
+            return true;
+        }
         let (a, b) = (&self.mesh.pieces[part], &other.mesh.pieces[other_part]);
         a.mask & b.layers != 0
             && b.mask & a.layers != 0
@@ -167,6 +177,12 @@ impl Simple {
     #[inline]
     pub fn ball(radius: f64) -> Self {
         Self { min: Wide::ZERO, max: Wide::ZERO, radius }
+    }
+
+    /// What [`overlaps`](Self::overlaps) comes to for two circles.
+    #[inline]
+    pub fn balls_overlap(apart: Wide, radius: f64, other: f64) -> bool {
+        apart.squared() <= (radius + other) * (radius + other)
     }
 
     /// `apart` is this one's position less the other's.

@@ -30,11 +30,16 @@ pub struct Push {
 const EXACT_EDGES: usize = 64;
 
 /// The push for `a`, or `None` if the shapes are apart.
-#[inline]
+#[inline(always)]
 pub fn push(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
+    convex::clear_push(a, b, false).unwrap_or_else(|| ordered(&{ *a }, &{ *b }))
+}
+
+#[inline(never)]
+fn ordered(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
     let swap = a.follows(b);
     let (a, b) = if swap { (b, a) } else { (a, b) };
-    let found = convex::clear_push(a, b).unwrap_or_else(|| general(a, b))?;
+    let found = convex::clear_push(a, b, true).unwrap_or_else(|| general(a, b))?;
     let Push { by, normal, point, parts: [i, j], shortest } = found;
     Some(if swap {
         Push { by: -by, normal: -normal, point: point - by, parts: [j, i], shortest }

@@ -5,7 +5,7 @@ use super::cast::Strike;
 use super::edge::cast_circle;
 use super::overlap::between;
 use super::placed::{Move, Placed, Simple};
-use super::turning;
+use super::{lanes, turning};
 use crate::math::{Ordered, Wide};
 use crate::shape::Form;
 
@@ -43,6 +43,17 @@ pub fn cast(
         best = strike.filter(|strike| strike.beats(&best)).or(best);
     }
     best
+}
+
+/// Whether a centred circle clearly misses a shape of one part: a circle around its whole path does.
+#[inline]
+pub fn misses(ball: &Placed<'_>, by: Wide, target: &Placed<'_>, motion: Move) -> bool {
+    let Some(radius) = ball.ball_radius().filter(|_| target.mesh.pieces.len() == 1) else { return false };
+    let (half, swing) = ((by - motion.by) * 0.5, motion.turn.abs() * target.reach());
+    // With more than the gap at which a turning sweep may report a hit.
+    let size = radius + target.reach() + by.length() + motion.by.length() + swing;
+    let around = radius + half.length() + swing + 2e-3 * size;
+    around < 4.0 * target.reach() && lanes::clear_overlap(&Placed::ball(ball.origin() + half, around as f32), target, [0, 0]) == Some(false)
 }
 
 /// A circle of a shape, relative to the shape's position.
@@ -104,7 +115,11 @@ impl Shot {
         let span = |low: f64, high: f64, by: f64| match by {
             0.0 if low > 0.0 || high < 0.0 => (f64::INFINITY, f64::NEG_INFINITY),
             0.0 => (f64::NEG_INFINITY, f64::INFINITY),
-            _ => ((low / by).at_most(high / by), (low / by).at_least(high / by)),
+            _ => {
+// Swapped by bits, because the direction is a coin's toss.
+let swap = (low.to_bits() ^ high.to_bits()) & (by.to_bits() >> 63).wrapping_neg();
+(f64::from_bits(low.to_bits() ^ swap) / by, f64::from_bits(high.to_bits() ^ swap) / by)
+}
         };
         let (x, y) = (span(low.x, high.x, by.x), span(low.y, high.y, by.y));
         let (t, leave) = (x.0.at_least(y.0), x.1.at_most(y.1));
@@ -115,11 +130,8 @@ impl Shot {
             return Some(Strike::at_start(self.at, [0, 0]));
         }
         let across_x = (x.0 > y.0) | ((x.0 == y.0) & (by.x.abs() >= by.y.abs()));
-        let normal = if across_x {
-            Wide::new(-1f64.copysign(by.x), 0.0)
-        } else {
-            Wide::new(0.0, -1f64.copysign(by.y))
-        };
+        let share = f64::from(u8::from(across_x));
+let normal = -Wide::new(share.copysign(by.x), (1.0 - share).copysign(by.y));
         let cornered = (x.0 == y.0) | (t == leave);
         Some(Strike { t, point: self.at + self.by * t, normal, parts: [0, 0], cornered })
     }

@@ -16,7 +16,10 @@ pub fn sweep(a: &Placed<'_>, move_a: Move, b: &Placed<'_>, move_b: Move) -> Opti
     if let Some(radius) = b.ball_radius().filter(|_| shot::suits(b, a, move_a)) {
         return shot::cast(b, radius, move_b.by, a, move_a).map(Strike::swapped);
     }
-    general(a, move_a, b, move_b)
+    if shot::misses(a, move_a.by, b, move_b) || shot::misses(b, move_b.by, a, move_a) {
+    return None;
+}
+general(a, move_a, b, move_b)
 }
 
 #[inline(never)]

@@ -1,6 +1,7 @@
 //! Checks parts and turns them into a [`Mesh`].
 
 use super::mesh::{Block, CONVEX_BLOCKS, Form, Joint, Mesh, Piece};
+use super::relief::Relief;
 use super::tree::{self, Branch, Node, Tree};
 use super::{Geometry, Part, PartKey, extent, rings};
 use crate::error::{Error, PartFault, Result};
@@ -36,6 +37,7 @@ impl Mesh {
     pub fn rebuild(&mut self, parts: &[Part]) -> Result<()> {
         self.pieces.clear();
         self.blocks.clear();
+        self.fences.clear();
         self.joints.clear();
         self.nodes.clear();
         self.hull.clear();
@@ -66,9 +68,16 @@ impl Mesh {
         };
         self.plain = self.pieces.iter().all(is_plain);
         self.sensors = self.pieces.iter().any(|piece| piece.sensor);
+        self.solo = match &self.pieces[..] {
+            [piece] if self.plain => Some((piece.radius, piece.filled)),
+            _ => None,
+        };
         self.form = self.classify();
         self.fingerprint = self.hash();
         extent::measure(self);
+if let [piece @ Piece { filled: true, .. }] = &self.pieces[..] {
+    self.relief = Relief::new(self.edges_of(piece), self.edges, &piece.core);
+}
         Ok(())
     }
 
@@ -91,10 +100,23 @@ impl Mesh {
             let bounds = points.fold(Rect::EMPTY, |all, point| all.union(&Rect::new(point, point)));
             self.nodes.push(Node::leaf(bounds, index));
         }
+        let first_fence = self.fences.len();
+        for nodes in self.nodes[leaves..].chunks(LANES).filter(|_| blocks.len() > 3) {
+            // NaN fails every comparison, so a spare lane is never near.
+            let mut fence = [[f32::NAN; LANES]; 4];
+            for (lane, Node { bounds: Rect { min, max }, .. }) in nodes.iter().enumerate() {
+                fence
+                    .iter_mut()
+                    .zip([min.x, min.y, max.x, max.y])
+                    .for_each(|(side, at)| side[lane] = at);
+            }
+            self.fences.push(fence);
+        }
         let root = tree::build(&mut self.nodes, leaves, leaves + blocks.len());
         let core = self.nodes[root as usize].bounds;
         self.pieces.push(Piece {
             blocks,
+            fences: first_fence..self.fences.len(),
             root,
             core,
             radius: part.radius.at_least(0.0),

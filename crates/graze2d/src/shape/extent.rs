@@ -38,6 +38,19 @@ pub fn measure(mesh: &mut Mesh) {
     mesh.about_centroid = about(centroid(mesh));
     mesh.enclosing = about(enclosing_center(hull));
     mesh.spine = spine(hull, mesh.enclosing.center.wide());
+    mesh.inner = inner_radius(mesh) as f32;
+}
+
+/// The distance from the origin to the edges of a lone polygon that it is in, less a margin.
+fn inner_radius(mesh: &Mesh) -> f64 {
+    let [piece] = &mesh.pieces[..] else { return 0.0 };
+    let (mut nearest, mut inside) = (f64::INFINITY, false);
+    for (a, b) in mesh.edges_of(piece).filter(|_| piece.filled).map(|(a, b)| (a.wide(), b.wide())) {
+        let t = (-a.dot(b - a) / (b - a).squared()).at_least(0.0).at_most(1.0);
+        nearest = nearest.at_most((a + (b - a) * t).squared());
+        inside ^= (a.y > 0.0) != (b.y > 0.0) && (b.y > 0.0) == (a.cross(b) > 0.0);
+    }
+    if inside { (sqrt(nearest) - 1e-4 * f64::from(mesh.reach)).at_least(0.0) } else { 0.0 }
 }
 
 /// The corners of the convex hull of `points`, which it sorts.

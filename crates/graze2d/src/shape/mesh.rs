@@ -1,6 +1,7 @@
 //! The one form in which every shape is queried: edges with a radius, optionally filled.
 
 use super::part::PartKey;
+use super::relief::Relief;
 use super::tree::{Node, Tree};
 use crate::math::simd::{LANES, Lanes};
 use crate::math::{Circle, Rect, Vec2};
@@ -48,6 +49,8 @@ pub struct Joint {
 #[derive(Clone)]
 pub struct Piece {
     pub blocks: Range<usize>,
+    /// Empty if the blocks are too few to need them.
+    pub fences: Range<usize>,
     pub root: u32,
     /// Around the edges, without the radius.
     pub core: Rect,
@@ -84,22 +87,34 @@ pub enum Form {
 
 pub const CONVEX_BLOCKS: usize = 4;
 
+/// Min x, min y, max x and max y of eight blocks.
+pub type Fence = [Lanes; 4];
+
+/// In this order, so that a test of two simple shapes reads as few cache lines as it can.
 #[derive(Clone, Default)]
+#[repr(C)]
 pub struct Mesh {
     pub form: Form,
     /// Whether every part is solid both ways and on every layer, with a full mask.
     pub plain: bool,
     /// Whether any part is a sensor.
     pub sensors: bool,
+    /// If the shape is one plain part: its radius, and whether it is filled.
+    pub solo: Option<(f32, bool)>,
     /// The largest magnitude of a coordinate or radius.
     pub largest: f32,
     /// The distance from the origin to the farthest point, rounded up.
     pub reach: f32,
-    pub bounds: Rect,
+    /// A circle of this radius about the origin lies well within the shape, unless it is 0.
+    pub inner: f32,
     pub enclosing: Circle,
+    pub blocks: Vec<Block>,
+    pub fences: Vec<Fence>,
+    /// Only for a lone polygon.
+pub relief: Relief,
+pub bounds: Rect,
     pub about_centroid: Circle,
     pub pieces: Vec<Piece>,
-    pub blocks: Vec<Block>,
     /// One for each lane of each block.
     pub joints: Vec<Joint>,
     pub nodes: Vec<Node>,

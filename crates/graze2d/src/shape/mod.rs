@@ -6,6 +6,7 @@ mod extent;
 mod mesh;
 mod part;
 mod posed;
+mod relief;
 mod rings;
 mod tree;
 
@@ -13,7 +14,7 @@ pub use part::{Geometry, Part, PartKey};
 pub use posed::Posed;
 
 pub(crate) use curves::outline;
-pub(crate) use mesh::{Block, CONVEX_BLOCKS, Form, Mesh, Piece};
+pub(crate) use mesh::{Block, Fence, Form, Mesh, Piece};
 pub(crate) use tree::{Branch, Tree};
 
 use crate::error::{Error, Result};
@@ -42,6 +43,7 @@ use once_cell::race::OnceBox;
 pub struct Shape(Arc<Data>);
 
 #[derive(Clone, Default)]
+#[repr(C)]
 struct Data {
     mesh: Mesh,
     parts: Vec<Part>,
@@ -66,8 +68,8 @@ impl Shape {
     ///
     /// # Errors
     /// If a number in the pose is not finite, the scale is not positive, or a limit is passed.
-    #[inline]
-    pub fn at(&self, pose: impl Into<Pose>) -> Result<Posed<'_>> {
+    #[inline(always)]
+pub fn at(&self, pose: impl Into<Pose>) -> Result<Posed<'_>> {
         let pose = pose.into();
         pose.check(self.mesh().largest)?;
         Ok(Posed { shape: self, pose, one_way: Vec2::ZERO })

@@ -8,6 +8,7 @@ use super::{BodyId, TileMap};
 use crate::error::{Error, Result};
 use crate::index::{Grid, make_room};
 use crate::limits;
+use crate::math::simd::prefetch;
 use crate::math::{Bounds, Motion, Pose, Rect, Vec2, Wide, check};
 use crate::shape::{PartKey, Shape};
 use alloc::vec::Vec;
@@ -62,7 +63,7 @@ impl Bodies {
         BodyId { slot, generation: self.state(slot).generation }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: BodyId) -> Result<&Slot> {
         let is_current = |slot: &&Slot| {
             slot.state.generation == id.generation && slot.state.kind != Kind::Vacant
@@ -76,11 +77,13 @@ impl Bodies {
     }
 
     /// The slot, for a change that has been checked.
-    #[inline]
+    #[inline(always)]
     pub fn change(&mut self, id: BodyId) -> Result<&mut Slot> {
         self.get(id)?;
-        self.marks.changed(id.slot);
-        Ok(&mut self.slots[id.slot()])
+        // Games mostly go through their bodies in order.
+self.slots.get(id.slot() + 16).into_iter().for_each(prefetch);
+self.marks.changed(id.slot);
+Ok(&mut self.slots[id.slot()])
     }
 
     pub fn map_index(&self, slot: u32) -> Result<usize> {
@@ -174,7 +177,7 @@ impl Bodies {
         match collider {
             Collider::Shape(shape) => {
                 body.shape = Some(shape);
-                body.measure(false);
+                body.measure(false, false);
             }
             Collider::Tiles(map) => {
                 (body.state.kind, body.state.extent) = (Kind::Tiles, map.extent());
@@ -203,20 +206,34 @@ impl Bodies {
     #[inline]
     pub fn measure(&mut self, slot: u32) {
         let parts_off = !self.parts_off(slot).is_empty();
-        self.slots[slot as usize].measure(parts_off);
+        self.slots[slot as usize].measure(parts_off, false);
     }
 
     /// Checks and sets a pose, and leaves the motion as it is.
-    #[inline]
+    #[inline(always)]
     pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<&mut State> {
+        let state = &self.get(id)?.state;
+        if !matches!(state.kind, Kind::Ball | Kind::Round) || state.scale != pose.scale {
+            return self.set_pose_and_measure(id, pose);
+        }
+        // The extent stays as it is, so the shape need not be read.
+        pose.check(0.0)?;
+        let pose = pose.with_position(self.wrap.home(pose.position));
+        let state = &mut self.change(id)?.state;
+        state.set_pose(&pose);
+        Ok(state)
+    }
+
+    fn set_pose_and_measure(&mut self, id: BodyId, pose: Pose) -> Result<&mut State> {
         self.check_pose(self.get(id)?.shape.as_ref(), &pose)?;
         let pose = pose.with_position(self.wrap.home(pose.position));
         let state = &mut self.change(id)?.state;
-        let same =
-            state.heading == pose.heading && state.scale == pose.scale && state.flip == pose.flip;
+        let turned = state.heading != pose.heading;
+        let same = !turned && state.scale == pose.scale && state.flip == pose.flip;
         state.set_pose(&pose);
         if !same {
-            self.measure(id.slot);
+            let parts_off = !self.parts_off(id.slot).is_empty();
+            self.slots[id.slot()].measure(parts_off, turned);
         }
         Ok(&mut self.slots[id.slot()].state)
     }
@@ -299,17 +316,34 @@ impl Bodies {
     }
 
     /// The box of a body, empty if no query could meet it; with `swept`, of its whole motion.
-    #[inline]
+    #[inline(always)]
     pub fn rect(&self, slot: u32, swept: bool) -> Rect {
         let state = self.state(slot);
         if !state.is_present() {
             Rect::EMPTY
         } else if swept && state.moving {
-            let by = self.tracks[slot as usize].motion.displacement.wide();
-            self.start_bounds(slot).swept(by).outward().union(&state.rect())
+            self.swept_rect(slot)
         } else {
             state.rect()
         }
+    }
+
+    fn swept_rect(&self, slot: u32) -> Rect {
+        let (state, Track { start, motion, .. }) = (self.state(slot), &self.tracks[slot as usize]);
+        if motion.turn != 0.0 || self.wrap.is_on() {
+            return self
+                .start_bounds(slot)
+                .swept(motion.displacement.wide())
+                .outward()
+                .union(&state.rect());
+        }
+        let end = *start + motion.displacement;
+        let path = Rect::new(*start, *start)
+            .union(&Rect::new(end, end))
+            .union(&Rect::new(state.position, state.position));
+        let pad = 2.4e-7 * (end.x.abs() + end.y.abs());
+        let (Rect { min, max }, pad) = (state.safe_extent(), Vec2::new(pad, pad));
+        Rect::new(path.min - pad + min, path.max + pad + max)
     }
 
     /// Brings the grid up to date, at a cost that follows the changes. Bodies with the mark
@@ -332,7 +366,7 @@ impl Bodies {
         let rect = |slot: u32| if waits(slot) { Rect::EMPTY } else { self.rect(slot, true) };
         let layers = |slot: u32| self.state(slot).layers;
         let arriving = stale.iter().filter(|&&slot| !waits(slot)).count();
-        let patched = (3 * arriving <= self.slots.len() || (arriving <= 8 && grid.len() > 0))
+        let patched = 3 * arriving <= self.slots.len()
             && stale.iter().all(|&slot| {
                 let rect = rect(slot);
                 grid.remove(slot) && (rect.is_empty() || grid.insert(slot, rect, layers(slot)))

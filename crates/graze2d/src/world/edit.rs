@@ -12,15 +12,15 @@ use crate::shape::{PartKey, Shape};
 /// its current pose. Bullets and events use the motion; other queries use the current pose.
 impl<T> World<T> {
     /// Puts the body at `pose`, with no motion.
-    #[inline]
-    pub fn place(&mut self, id: BodyId, pose: Pose) -> Result<()> {
+    #[inline(always)]
+pub fn place(&mut self, id: BodyId, pose: Pose) -> Result<()> {
         self.bodies.set_pose(id, pose)?.moving = false;
         Ok(())
     }
 
     /// Puts the body at `position`, with no motion, and keeps its angle, scale and flip.
-    #[inline]
-    pub fn place_at(&mut self, id: BodyId, position: impl Into<[f32; 2]>) -> Result<()> {
+    #[inline(always)]
+pub fn place_at(&mut self, id: BodyId, position: impl Into<[f32; 2]>) -> Result<()> {
         let position = self.bodies.wrap.home(check::point("position", position)?);
         let state = &mut self.bodies.change(id)?.state;
         (state.position, state.moving) = (position, false);

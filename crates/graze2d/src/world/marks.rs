@@ -45,7 +45,7 @@ impl Marks {
         self.bits[slot as usize] & (1 << mark as u8) != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, mark: Mark, slot: u32) {
         if !self.has(mark, slot) {
             self.bits[slot as usize] |= 1 << mark as u8;
@@ -53,10 +53,15 @@ impl Marks {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn changed(&mut self, slot: u32) {
-        self.set(Mark::Unpaired, slot);
-        self.set(Mark::Unindexed, slot);
+        let bits = &mut self.bits[slot as usize];
+let old = core::mem::replace(bits, *bits | 1 << Mark::Unpaired as u8 | 1 << Mark::Unindexed as u8);
+for mark in [Mark::Unpaired, Mark::Unindexed] {
+    if old & (1 << mark as u8) == 0 {
+        self.lists[mark as usize].push(slot);
+    }
+}
     }
 
     #[inline]

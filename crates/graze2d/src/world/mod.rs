@@ -205,10 +205,14 @@ impl<T> World<T> {
         Ok(&self.bodies.maps[self.bodies.map_index(id.slot)?])
     }
 
-    /// The body's bounding rectangle, which is cached for its orientation; `None` if its shape has
-    /// no parts. That of a tile map holds all its cells, with any of its tiles in them.
+    /// The body's bounding rectangle; `None` if its shape has no parts. It is cached for the
+    /// body's orientation, unless the body keeps turning. That of a tile map holds all its cells,
+    /// with any of its tiles in them.
     pub fn bounds(&self, id: BodyId) -> Result<Option<Rect>> {
         let slot::State { position, extent, kind, .. } = self.bodies.get(id)?.state;
+        if kind == Kind::Round {
+            return Ok(self.posed(id)?.bounds());
+        }
         let extent = self.tiles(id).map_or(extent, TileMap::widest_extent);
         Ok((kind != Kind::Blank).then(|| Rect::new(position + extent.min, position + extent.max)))
     }

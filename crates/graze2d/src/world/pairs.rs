@@ -3,13 +3,14 @@
 use super::bodies::Bodies;
 use super::marks::Mark;
 use super::scene::{Probe, Scene, Target, When};
-use super::slot::Kind;
+use super::slot::{Kind, Slot};
 use super::{BodyId, Filter};
 use crate::index::{Key, Proxy, Sorter, Source, Strips, make_room, threads};
+use crate::math::simd::prefetch;
 use crate::math::{Bounds, Rect, Wide, sqrt};
-use crate::query::overlap::overlap;
+use crate::query::overlap::{overlap, posed_overlap};
 use crate::query::pair::{Limit, rank};
-use crate::query::placed::Placed;
+use crate::query::placed::Simple;
 use crate::query::sweep::sweep;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -42,6 +43,9 @@ impl Pair {
         Key::new(self.a.slot, self.b.slot)
     }
 }
+
+/// How many items ahead to ask for memory, so that the waits for it overlap.
+const AHEAD: usize = 8;
 
 #[derive(Default)]
 pub struct Pairing {
@@ -86,10 +90,14 @@ impl Pairing {
         }
         let everything = 3 * changed >= bodies.slots.len();
         self.find_candidates(bodies, everything, swept);
-        self.judge(bodies, swept);
         if everything {
+            // The old pairs are of no use, so the judge fills their memory.
+            let judge = &mut threads::workers(&mut self.judges, 1)[0];
+            core::mem::swap(&mut self.pairs, &mut judge.pairs);
+            self.judge(bodies, swept);
             core::mem::swap(&mut self.pairs, &mut self.judges[0].pairs);
         } else {
+            self.judge(bodies, swept);
             self.merge(bodies);
         }
         bodies.marks.clear(Mark::Unpaired, None);
@@ -108,8 +116,11 @@ impl Pairing {
         bodies.index(finished.then_some(Mark::Unpaired));
         let changed = Changed::new(bodies, everything, swept);
         let Bodies { grid, marks, wrap, .. } = &*bodies;
-        for slot in (0..changed.count()).map(|index| changed.slot(index)).filter(|_| grid.len() > 0)
-        {
+        for index in (0..changed.count()).filter(|_| grid.len() > 0) {
+            if index + AHEAD < changed.count() {
+                grid.prefetch(&bodies.state(changed.slot(index + AHEAD)).rect());
+            }
+            let slot = changed.slot(index);
             let state = bodies.state(slot);
             let mut visit = |other: u32| {
                 let was_swept = finished && marks.has(Mark::Unpaired, other);
@@ -214,15 +225,36 @@ impl Judge {
         self.pairs.resize(self.keys.len(), blank);
         self.passing.clear();
         let (wraps, mut len) = (bodies.wrap.is_on(), 0);
-        for &key in &self.keys {
+        let body = |slot: u32| &bodies.slots[slot as usize];
+        let bodies_at = |index: usize| {
+            self.keys.get(index).map(|key| (body(key.slots()[0]), body(key.slots()[1])))
+        };
+        for (index, &key) in self.keys.iter().enumerate() {
+            if let Some((a, b)) = bodies_at(index + 3 * AHEAD) {
+                prefetch(a);
+                prefetch(b);
+            }
             let slots = key.slots();
-            let [a, b] = slots.map(|slot| bodies.state(slot));
+            let (a, b) = (&body(slots[0]).state, &body(slots[1]).state);
             let mut pair = Pair { a: bodies.id(slots[0]), b: bodies.id(slots[1]), ..blank };
-            let hit = match (a.simple(), b.simple()) {
-                (Some(first), Some(second)) if !wraps => {
-                    first.overlaps(a.position.wide() - b.position.wide(), &second) & a.interacts(b)
+            let apart = a.position.wide() - b.position.wide();
+            let hit = if (a.kind == Kind::Ball) & (b.kind == Kind::Ball) & !wraps {
+                Simple::balls_overlap(apart, a.extent.max.x.into(), b.extent.max.x.into())
+                    & a.interacts(b)
+            } else if let (Some(first), Some(second), false) = (a.simple(), b.simple(), wraps) {
+                first.overlaps(apart, &second) & a.interacts(b)
+            } else {
+                // A shape's edges are two steps from its slot.
+                if let Some((a, b)) = bodies_at(index + AHEAD) {
+                    [a, b].into_iter().filter_map(Slot::mesh).for_each(|mesh| {
+                        prefetch(&mesh.form);
+                        prefetch(&mesh.fences);
+                    });
                 }
-                _ => a.interacts(b) && name_parts(bodies, &mut pair),
+                if let Some((a, b)) = bodies_at(index + AHEAD / 2) {
+                    [a, b].into_iter().filter_map(Slot::mesh).for_each(|mesh| prefetch(&mesh.blocks[..mesh.blocks.len().min(3)]));
+                }
+                a.interacts(b) && (wraps || !a.circles_apart(b)) && name_parts(bodies, &mut pair)
             };
             // Written always and kept only on a hit: no branch on a coin's toss.
             self.pairs[len] = pair;
@@ -244,15 +276,13 @@ impl Judge {
 #[inline(never)]
 fn name_parts(bodies: &Bodies, pair: &mut Pair) -> bool {
     let slots = [pair.a.slot, pair.b.slot];
-    let [a, b] = slots.map(|slot| &bodies.slots[slot as usize]);
+    let (a, b) = (&bodies.slots[pair.a.slot()], &bodies.slots[pair.b.slot()]);
     if let (Some(first), Some(second), false) =
         (&a.shape, &b.shape, bodies.wrap.is_on() || !bodies.off.is_empty())
     {
-        let first = Placed::new(first, &a.state.pose(), a.state.position.wide());
-        let second = Placed::new(second, &b.state.pose(), b.state.position.wide());
-        return overlap(&first, &second)
-            .map(|parts| pair.parts = parts.map(|part| part as u32))
-            .is_some();
+        let parts = posed_overlap(first, &a.state.pose(), second, &b.state.pose());
+        pair.parts = parts.map_or([0; 2], |[a, b]| [a as u32, b as u32]);
+        return parts.is_some();
     }
     let mut best = None;
     each_meeting(bodies, slots, When::Now, &mut |a, b| {
@@ -327,7 +357,7 @@ impl<'a> Changed<'a> {
     }
 
     /// Visits boxes that together hold the body.
-    #[inline]
+    #[inline(always)]
     fn each_box(&self, slot: u32, mut visit: impl FnMut(Rect)) {
         let rect = self.bodies.rect(slot, self.swept);
         if self.bodies.state(slot).kind == Kind::Slender && !rect.is_empty() {
@@ -335,6 +365,18 @@ impl<'a> Changed<'a> {
         } else if !rect.is_empty() {
             visit(rect);
         }
+    }
+
+    /// The proxies of a body that has several: its stretches, and its images in a wrapped `world`.
+    #[inline(never)]
+    fn push_several(&self, slot: u32, world: Option<Bounds>, out: &mut Vec<Proxy>) {
+        self.each_box(slot, |rect| match world {
+            None => out.push(Proxy { rect, slot }),
+            Some(world) => {
+                let offsets = self.bodies.wrap.images(world, rect.wide());
+                out.extend(offsets.map(|offset| Proxy { rect: image(&rect, offset), slot }));
+            }
+        });
     }
 
     /// A long diagonal shape fills little of its box, so it is cut into stretches.
@@ -378,14 +420,16 @@ impl Source for Changed<'_> {
         let [mut some, mut all] = [0, u64::MAX];
         for slot in range.map(|index| self.slot(index)) {
             let state = self.bodies.state(slot);
+            if !state.is_present() {
+                continue;
+            }
             let bits = u64::from(state.layers) << 32 | u64::from(state.mask);
-            self.each_box(slot, |rect| {
-                (some, all) = (some | bits, all & bits);
-                match world {
-                    None => out.push(Proxy { rect, slot }),
-                    Some(world) => push_images(wrap.images(world, rect.wide()), &rect, slot, out),
-                }
-            });
+            (some, all) = (some | bits, all & bits);
+            if world.is_none() && state.kind != Kind::Slender {
+                out.push(Proxy { rect: self.bodies.rect(slot, self.swept), slot });
+            } else {
+                self.push_several(slot, world, out);
+            }
         }
         [some, all]
     }
@@ -394,9 +438,4 @@ impl Source for Changed<'_> {
     fn interact(&self, a: u32, b: u32) -> bool {
         self.bodies.state(a).interacts(self.bodies.state(b))
     }
-}
-
-#[inline(never)]
-fn push_images(offsets: impl Iterator<Item = Wide>, rect: &Rect, slot: u32, out: &mut Vec<Proxy>) {
-    out.extend(offsets.map(|offset| Proxy { rect: image(rect, offset), slot }));
 }

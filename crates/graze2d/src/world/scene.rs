@@ -300,7 +300,6 @@ impl<'a> Scene<'a> {
     }
 
     /// The earliest hit of a ray.
-    #[inline]
     pub fn ray(&self, at: Wide, by: Wide) -> Option<Hit> {
         let (probe, shot) =
             (Probe { bounds: Bounds::around(at, 0.0), by }, Shot { at, by, radius: 0.0 });

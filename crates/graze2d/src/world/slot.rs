@@ -2,7 +2,7 @@
 
 use crate::math::{Motion, Pose, Rect, Vec2};
 use crate::query::placed::Simple;
-use crate::shape::{Form, Shape};
+use crate::shape::{Form, Mesh, Shape};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
@@ -10,6 +10,8 @@ pub enum Kind {
     Ball,
     Box,
     Shape,
+    /// A shape that turns. Its extent is that of the circle of its reach, which no turn changes.
+    Round,
     /// A long, thin shape, which one box would fit badly.
     Slender,
     Tiles,
@@ -72,19 +74,31 @@ impl Clone for Slot {
 }
 
 impl Slot {
-    /// Works out the extent and the kind after a change of shape or orientation.
+    /// The mesh, unless the slot says all about the shape.
+#[inline(always)]
+pub fn mesh(&self) -> Option<&Mesh> {
+    self.shape.as_ref().filter(|_| self.state.kind != Kind::Ball).map(Shape::mesh)
+}
+
+/// Works out the extent and the kind after a change of shape or orientation.
     #[inline]
-    pub fn measure(&mut self, parts_off: bool) {
+    pub fn measure(&mut self, parts_off: bool, turned: bool) {
         let Some(shape) = &self.shape else { return };
         let (state, mesh) = (&mut self.state, shape.mesh());
-        state.extent = shape.extent(&state.pose());
+
         let plain = mesh.plain && !parts_off;
         state.kind = match mesh.form {
             Form::Empty => Kind::Blank,
             Form::Ball if plain => Kind::Ball,
             Form::Box if plain && state.angle == 0.0 && state.scale == 1.0 => Kind::Box,
             _ if mesh.spine.is_some() => Kind::Slender,
+            _ if turned && mesh.reach <= 1.5 * mesh.enclosing.radius => Kind::Round,
             _ => Kind::Shape,
+        };
+        let reach = mesh.reach * state.scale;
+        state.extent = match state.kind {
+            Kind::Round => Rect::new([-reach; 2], [reach; 2]),
+            _ => shape.extent(&state.pose()),
         };
     }
 }
@@ -121,6 +135,15 @@ impl State {
             Kind::Box => Some(Simple { min: min.wide(), max: max.wide(), radius: 0.0 }),
             _ => None,
         }
+    }
+
+    /// Whether both bodies are known by their circles, and those are clear of each other.
+    #[inline]
+    pub fn circles_apart(&self, other: &Self) -> bool {
+        let is_round = |state: &Self| matches!(state.kind, Kind::Ball | Kind::Round);
+        let (apart, reach) =
+            (self.position - other.position, (self.extent.max.x + other.extent.max.x) * 1.000_01);
+        is_round(self) & is_round(other) & (apart.dot(apart) > reach * reach + 1e-30)
     }
 
     /// The extent, widened by more than its own rounding.

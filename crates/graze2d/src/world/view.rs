@@ -1,12 +1,15 @@
+use super::bodies::Bodies;
 use super::hits::{Found, keep_firsts};
 use super::scene::{Earliest, Probe, Scene, Target, When};
 use super::slot::Kind;
 use super::{BodyContact, BodyId, Filter, Hit, Near, Touch, World};
 use crate::error::Result;
-use crate::index::threads;
+use crate::index::{Lead, threads};
+
 use crate::math::{Affine, Bounds, Motion, Ordered, Rect, Vec2, Wide, check};
 use crate::query::pair::Limit;
 use crate::query::placed::{Move, Placed};
+use crate::query::shot::Shot;
 use crate::query::{Contact, blocking, checked_ray, distance, overlap, push};
 use crate::shape::{Posed, Shape};
 use alloc::vec::Vec;
@@ -302,6 +305,9 @@ impl<'a, T> View<'a, T> {
 /// Widens a distance by more than its rounding to `f32`.
 const SLACK: f64 = 1.0 + 1e-6;
 
+/// So many rays wait for memory together.
+const RAY_BATCH: usize = 32;
+
 /// The work of the queries, compiled once for all data types.
 impl Scene<'_> {
     fn collect<F: Found + Copy>(
@@ -344,10 +350,32 @@ impl Scene<'_> {
 
     fn rays(&self, rays: &[[[f32; 2]; 2]], out: &mut [Option<Hit>]) {
         threads::each_run(out, 1024, |first, hits| {
-            for (hit, &[from, to]) in hits.iter_mut().zip(&rays[first..]) {
-                *hit = self.ray(from.into(), Wide::from(to) - from.into());
+            for (batch, hits) in hits.chunks_mut(RAY_BATCH).enumerate() {
+                self.ray_batch(&rays[first + batch * RAY_BATCH..], hits);
             }
         });
+    }
+
+    /// Mostly a ray's first box is also its hit, and the rest of the index need not be asked.
+    fn ray_batch(&self, rays: &[[[f32; 2]; 2]], hits: &mut [Option<Hit>]) {
+        let Bodies { grid, slots, wrap, .. } = self.bodies;
+        let mut leads = [Lead::default(); RAY_BATCH];
+        if grid.is_even() && !wrap.is_on() {
+            grid.leads(rays, self.filter.mask, slots, &mut leads[..hits.len()]);
+        }
+        for ((hit, &[from, to]), lead) in hits.iter_mut().zip(rays).zip(&leads) {
+            let shot = Shot { at: from.into(), by: Wide::from(to) - from.into(), radius: 0.0 };
+            if let Some(slot) = lead.slot.filter(|&slot| self.admits(slot))
+                && let Some(Some(strike)) = self.quick_strike(&shot, slot, Wide::ZERO)
+                && (strike.t as f32) < lead.alone_until
+            {
+                *hit = Some(Hit::new(self.site(slot, Wide::ZERO).plain_touch(0, false), strike));
+            } else if lead.slot.is_none() && lead.alone_until > 1.0 {
+                *hit = None;
+            } else {
+                *hit = self.ray(shot.at, shot.by);
+            }
+        }
     }
 
     fn nearest(&self, asker: &Placed<'_>) -> Option<Near> {

@@ -10,7 +10,7 @@ pub struct Wrap(pub [f32; 2]);
 impl Wrap {
     #[inline]
     pub fn is_on(&self) -> bool {
-        self.0 != [0.0; 2]
+        self.0[0].to_bits() | self.0[1].to_bits() != 0
     }
 
     /// The image of `point` that lies in the world.

@@ -53,6 +53,7 @@ pub struct Stand {
     pub motion: Move,
     /// Where the parts that the cover's lanes stand for start; `None` if it is just a bound.
     pub discs: Option<usize>,
+    pub has_sensors: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -166,9 +167,12 @@ impl Gallery {
         } else {
             2.0 * turning_margin(size, motion.by, motion.turn)
         };
+        let has_sensors = target.as_ref().is_some_and(|target| target.shape.mesh.sensors);
+        let pad = (f64::from(self.radius) + 0.5 * f64::from(self.stride)) * 1.003;
         let mut stand = |discs: Option<usize>, circles: &mut dyn Iterator<Item = Disc>| {
             let mut cover =
                 Cover { origin: origin.narrow(), by: motion.by.narrow(), ..Cover::default() };
+            let (mut min, mut max) = (Wide::splat(f64::INFINITY), Wide::splat(f64::NEG_INFINITY));
             for (lane, Disc { center, radius }) in (0..LANES).zip(circles) {
                 // Around the middle of its arc; or, for a wide turn, the whole orbit.
                 let (center, swing) = match motion.turn {
@@ -181,10 +185,15 @@ impl Gallery {
                 (cover.x[lane], cover.y[lane]) = (center.x as f32, center.y as f32);
                 cover.radius[lane] = (radius + swing + slack + rounding + 1e-14) as f32;
                 cover.lanes |= 1 << lane;
+                let half = Wide::splat(f64::from(cover.radius[lane]) + pad);
+                (min, max) = (min.at_most(center - half), max.at_least(center + half));
             }
             self.covers.push(cover);
-            self.stands.push(Stand { site, layers, origin, motion, discs });
-            self.rects.push(bounds.outward());
+            self.stands.push(Stand { site, layers, origin, motion, discs, has_sensors });
+            let around = Bounds::spanning(min, max).moved(origin).swept(motion.by);
+            let (min, max) =
+                (around.min().at_least(bounds.min()), around.max().at_most(bounds.max()));
+            self.rects.push(Rect::new(min.narrow(), max.at_least(min).narrow()));
         };
         match target.map(|target| target.shape) {
             Some(shape) if shot::is_few_discs(&shape) => {

@@ -3,6 +3,7 @@
 use super::gallery::{Gallery, Stand};
 use super::{BulletHit, Traits};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::math::simd::{LANES, set_lanes, vectorized};
 use crate::math::{Bounds, Ordered, Rect, Vec2, Wide, check};
 use crate::query::cast::{Strike, tied_with};
@@ -105,10 +106,15 @@ impl Volley {
         self.rejected.clear();
     }
 
+    #[inline]
     pub fn fire(&mut self, scene: &Scene<'_>, gallery: Option<&Gallery>, batch: &Batch<'_>) {
-        let Some(gallery) = gallery else {
-            return (0..batch.at.len()).for_each(|index| self.fire_alone(scene, batch, index));
-        };
+        match gallery {
+            Some(gallery) => self.fire_through(scene, gallery, batch),
+            None => self.fire_each(scene, batch),
+        }
+    }
+
+    fn fire_through(&mut self, scene: &Scene<'_>, gallery: &Gallery, batch: &Batch<'_>) {
         let strides = Rect::new([-gallery.stride; 2], [gallery.stride; 2]);
         let is_small = |radius: f32| (0.0..=gallery.radius).contains(&radius);
         let (usual, count) = vectorized!(simd => (
@@ -140,26 +146,65 @@ impl Volley {
     fn sift<S: Simd>(&mut self, simd: S, gallery: &Gallery, batch: &Batch<'_>) -> usize {
         let marked = self.marked.get_or_insert_with(|| Box::new([[0; 2]; BATCH]));
         let len = gallery.screen.sift(simd, batch.at, batch.by, marked);
-        let (still, mut count) = (batch.by.is_empty() && gallery.is_still, 0);
-        for &[index, mut link] in &marked[..len] {
-            let (at, by) =
-                (Vec2::from(batch.at[index as usize]), Vec2::from(batch.by(index as usize)));
-            let radius = batch.traits(index as usize).radius;
-            while link != 0 {
-                let target;
-                (target, link) = gallery.screen.follow(link);
-                let cover = &gallery.covers[target];
-                let lanes = match still {
-                    true => cover.lanes_hit::<S, true>(simd, at, by, radius),
-                    false => cover.lanes_hit::<S, false>(simd, at, by, radius),
-                };
-                if count == self.candidates.len() {
-                    self.candidates.resize(count + BATCH, Candidate::default());
-                }
-                // Written always and kept only if it has lanes: no branch on the test.
-                self.candidates[count] =
-                    Candidate { index: index as u16, lanes: lanes as u16, target: target as u32 };
+        let len = self.list(gallery, len);
+        let (candidates, covers, mut count) = (&mut self.candidates[..len], &gallery.covers[..], 0);
+        let (starts, radius) = (batch.at, batch.shared.radius);
+        // Written always and kept only if it has lanes: no branch on the test.
+        if batch.by.is_empty() && gallery.is_still {
+            for at in 0..len {
+                let Candidate { index, target, .. } = candidates[at];
+                let lanes = covers[target as usize].lanes_hit::<S, true>(
+                    simd,
+                    starts[usize::from(index)].into(),
+                    Vec2::ZERO,
+                    radius,
+                );
+                candidates[count] = Candidate { index, lanes: lanes as u16, target };
                 count += usize::from(lanes != 0);
+            }
+            return count;
+        }
+        for at in 0..len {
+            let Candidate { index, target, .. } = candidates[at];
+            let (bullet, cover) = (usize::from(index), &covers[target as usize]);
+            let lanes = cover.lanes_hit::<S, false>(
+                simd,
+                starts[bullet].into(),
+                batch.by(bullet).into(),
+                batch.traits(bullet).radius,
+            );
+            candidates[count] = Candidate { index, lanes: lanes as u16, target };
+            count += usize::from(lanes != 0);
+        }
+        count
+    }
+
+    /// Makes a candidate of each target in the cell of each of the first `len` marked bullets.
+    #[inline(never)]
+    fn list(&mut self, gallery: &Gallery, len: usize) -> usize {
+        let (marked, mut count) =
+            (self.marked.as_ref().map_or(&[][..], |marked| &marked[..len]), 0);
+        let room = |candidates: &mut Vec<Candidate>, count: usize| {
+            if candidates.len() < count + 2 * BATCH {
+                candidates.resize(count + 4 * BATCH, Candidate::default());
+            }
+        };
+        room(&mut self.candidates, 0);
+        for &[index, link] in marked {
+            let candidate =
+                |target: usize| Candidate { index: index as u16, lanes: 0, target: target as u32 };
+            // A second target is common, so it takes no branch either.
+            let (first, link) = gallery.screen.follow(link);
+            let (second, mut next) = gallery.screen.follow(link);
+            self.candidates[count..count + 2]
+                .copy_from_slice(&[candidate(first), candidate(second)]);
+            count += 1 + usize::from(link != 0);
+            while next != 0 {
+                let target;
+                (target, next) = gallery.screen.follow(next);
+                self.candidates[count] = candidate(target);
+                count += 1;
+                room(&mut self.candidates, count);
             }
         }
         count
@@ -177,7 +222,8 @@ impl Volley {
         let (flight, start) = (batch.flight(candidates[0].index.into()), self.hits.len());
         let Flight { bullet, shot, traits } = flight;
         for &Candidate { lanes, target, .. } in candidates {
-            let Stand { site, layers, origin, motion, discs } = &gallery.stands[target as usize];
+            let Stand { site, layers, origin, motion, discs, has_sensors } =
+                &gallery.stands[target as usize];
             if layers & traits.mask == 0 || traits.ignored == Some(site.body) {
                 continue;
             }
@@ -201,7 +247,11 @@ impl Volley {
                             bullet,
                             hit: Hit::new(site.plain_touch(part.part, part.sensor), strike),
                         });
-                    } else if strike.beats(&first) {
+                    } else if strike.t == 0.0 && !has_sensors {
+                        // The lanes are in the order of the parts, so nothing can beat this.
+                        first = first.filter(|first| first.t as f32 == 0.0).or(Some(strike));
+                        break;
+                    } else if first.is_none_or(|first| (strike.t as f32) < first.t as f32) {
                         first = Some(strike);
                     }
                 }
@@ -216,7 +266,26 @@ impl Volley {
         self.resolve(start, traits.piercing);
     }
 
+    /// With no gallery. Among a few bodies, most bullets are settled by trying every box.
+    fn fire_each(&mut self, scene: &Scene<'_>, batch: &Batch<'_>) {
+        let boxes = scene.bodies.grid.boxes();
+        let is_few = boxes.len() <= LANES && !scene.bodies.wrap.is_on();
+        for (index, &at) in batch.at.iter().enumerate() {
+            let (at, by, radius) =
+                (Vec2::from(at), Vec2::from(batch.by(index)), batch.traits(index).radius);
+            let size = (at.x.abs() + at.y.abs()) + (by.x.abs() + by.y.abs());
+            let (middle, pad) = (at + by * 0.5, radius * 1.003 + size * 3e-7);
+            let half = Vec2::new(by.x.abs() * 0.503 + pad, by.y.abs() * 0.503 + pad);
+            let path = Rect::new(middle - half, middle + half);
+            let is_sound = (size + radius <= limits::COORDINATE) & (radius >= 0.0);
+            if !(is_few && is_sound) || boxes.iter().any(|rect| rect.overlaps(&path)) {
+                self.fire_alone(scene, batch, index);
+            }
+        }
+    }
+
     /// Checks one bullet, and asks the world's index what is in its way.
+    #[inline(never)]
     fn fire_alone(&mut self, scene: &Scene<'_>, batch: &Batch<'_>, index: usize) {
         let (flight, start) = (batch.flight(index), self.hits.len());
         if let Err(error) =
@@ -290,6 +359,14 @@ impl Volley {
     #[inline(never)]
     fn resolve_many(&mut self, start: usize, piercing: bool) {
         let hits = &mut self.hits[start..];
+        if let [a, b] = hits
+            && !(piercing | a.hit.sensor | b.hit.sensor)
+        {
+            if b.hit.by_time(&a.hit).is_lt() {
+                *a = *b;
+            }
+            return self.hits.truncate(start + 1);
+        }
         // A sensor comes before the solid hit that it ties with.
         let order = |a: &Hit, b: &Hit| {
             a.t.total_cmp(&b.t)

@@ -1,0 +1,84 @@
+//! Shapes' frames in `f32`, for the vector routines.
+
+use super::placed::Placed;
+use crate::math::{Affine, Pose, Vec2};
+use fearless_simd::{Simd, f32x8};
+
+/// Well above the rounding of a vector routine, as a share of the two shapes' reach.
+pub const MARGIN: f32 = 2e-6;
+
+/// The images of the axes, each `scale` long.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    x: Vec2,
+    y: Vec2,
+    pub scale: f32,
+}
+
+impl From<&Pose> for Frame {
+    #[inline(always)]
+    fn from(pose: &Pose) -> Self {
+        let x = pose.heading * pose.scale;
+        Self { x: if pose.flip { -x } else { x }, y: Vec2::new(-x.y, x.x), scale: pose.scale }
+    }
+}
+
+impl Frame {
+    /// `None` if the shape is stretched more on one axis.
+    #[inline(always)]
+    pub fn of(shape: &Placed<'_>) -> Option<Self> {
+        let Affine { x, y, .. } = shape.frame;
+        (x.x.abs() == y.y.abs()).then(|| Self {
+            x: x.narrow(),
+            y: y.narrow(),
+            scale: shape.scale as f32,
+        })
+    }
+
+    /// Whether world lengths of `size` keep the squares of their squares within `f32` here.
+    #[inline(always)]
+    pub fn suits(&self, size: f32) -> bool {
+        (size > 1e-5 * self.scale)
+            & (size < 1e8 * self.scale)
+            & (self.scale > 1e-9)
+            & (self.scale < 1e9)
+    }
+
+    #[inline(always)]
+    pub fn shrink(&self) -> f32 {
+        1.0 / self.scale
+    }
+
+    /// A world vector along the frame's axes, in its units.
+    #[inline(always)]
+    pub fn undo(&self, vector: Vec2) -> Vec2 {
+        Vec2::new(self.x.dot(vector), self.y.dot(vector)) * (self.shrink() * self.shrink())
+    }
+}
+
+/// The map from one shape's frame to another's.
+#[derive(Clone, Copy)]
+pub struct Relative {
+    x: Vec2,
+    y: Vec2,
+    origin: Vec2,
+}
+
+impl Relative {
+    /// `apart` is the position of `from` less that of `to`.
+    #[inline(always)]
+    pub fn new(from: &Frame, apart: Vec2, to: &Frame) -> Self {
+        let map = |vector: Vec2| to.undo(vector);
+        Self { x: map(from.x), y: map(from.y), origin: map(apart) }
+    }
+
+    #[inline(always)]
+    pub fn point(&self, point: Vec2) -> Vec2 {
+        self.x * point.x + self.y * point.y + self.origin
+    }
+
+    #[inline(always)]
+    pub fn points<S: Simd>(&self, x: f32x8<S>, y: f32x8<S>) -> [f32x8<S>; 2] {
+        [x * self.x.x + y * self.y.x + self.origin.x, x * self.x.y + y * self.y.y + self.origin.y]
+    }
+}

@@ -1,0 +1,83 @@
+//! A coarse map of the signed distance to a polygon of many edges. One look settles most points
+//! and circles; the rest go on to the edges.
+
+use crate::math::{Ordered, Rect, Vec2, sqrt};
+use alloc::vec::Vec;
+
+/// Fewer edges are quicker to test than to map, and more are too fine for the cells.
+const EDGES: core::ops::RangeInclusive<usize> = 40..=2048;
+
+/// Distances are in sixteenths of a cell, and so go up to eight cells.
+const STEPS: f32 = 16.0;
+const BAND: usize = 8;
+
+/// In steps: from a cell's centre to its corner, and the rounding of a stored distance.
+const DOUBT: f32 = 13.0;
+
+#[derive(Clone, Default)]
+pub struct Relief {
+    /// At the centre of each cell, by rows; negative inside. Empty if the shape has no map.
+    heights: Vec<i8>,
+    /// The centre of the first cell.
+    origin: Vec2,
+    density: f32,
+    /// The last column and the last row.
+    last: Vec2,
+    columns: u32,
+}
+
+impl Relief {
+    /// The map of rings of `count` edges that lie in `bounds`.
+    pub fn new(edges: impl Iterator<Item = (Vec2, Vec2)>, count: usize, bounds: &Rect) -> Self {
+        let (size, side) = (bounds.size(), (count * 3 / 2).min(128) as f32);
+        let longest = size.x.at_least(size.y);
+        // Rounding must be far below a step.
+        let far = bounds.wide().center.largest() as f32;
+        if !EDGES.contains(&count) || longest < 1e-3 || far > 100.0 * longest {
+            return Self::default();
+        }
+        let (density, border) = (side / longest, BAND as f32 + 1.0);
+        let origin = bounds.min - Vec2::new(border, border) * (1.0 / density);
+        let [columns, rows] = [size.x, size.y].map(|span| (span * density) as usize + 2 * BAND + 4);
+
+        let mut squares = alloc::vec![(BAND * BAND) as f32; columns * rows];
+        let mut crossings = alloc::vec![false; columns * rows];
+        for (a, b) in edges.map(|(a, b)| ((a - origin) * density, (b - origin) * density)) {
+            let along = b - a;
+            let inverse = 1.0 / along.dot(along).at_least(1e-12);
+            let near = |a: f32, b: f32| (a.at_most(b) as usize).saturating_sub(BAND - 1)..a.at_least(b) as usize + BAND + 1;
+            for row in near(a.y, b.y) {
+                let (y, xs) = (row as f32 - a.y, near(a.x, b.x));
+                for (column, square) in (xs.start as i32..).zip(&mut squares[row * columns..][xs]) {
+                    let offset = Vec2::new(column as f32 - a.x, y);
+                    let gap = offset - along * (offset.dot(along) * inverse).at_least(0.0).at_most(1.0);
+                    *square = square.at_most(gap.dot(gap));
+                }
+                if (a.y > row as f32) != (b.y > row as f32) {
+                    let x = a.x + along.x * (y / along.y).at_least(0.0).at_most(1.0);
+                    crossings[row * columns + x as usize + 1] ^= true;
+                }
+            }
+        }
+        let mut inside = false;
+        let heights = squares.iter().zip(crossings).map(|(&square, crossing)| {
+            inside ^= crossing;
+            (sqrt(square.into()) as f32 * if inside { -STEPS } else { STEPS }) as i8
+        });
+        let last = Vec2::new((columns - 1) as f32, (rows - 1) as f32);
+        Self { heights: heights.collect(), origin, density, last, columns: columns as u32 }
+    }
+
+    /// Whether `point` is inside or within `reach`; `None` if the map leaves it within `margin`.
+    #[inline(always)]
+    pub fn settles(&self, point: Vec2, reach: f32, margin: f32) -> Option<bool> {
+        // A point beyond the border is farther than the border, which is as far as the map can say.
+        let place = (point - self.origin) * self.density;
+        let cell = |place: f32, last: f32| (place.at_least(0.0).at_most(last) + 8_388_608.0).to_bits() & 0xffff;
+        let index = cell(place.y, self.last.y) * self.columns + cell(place.x, self.last.x);
+        let height = *self.heights.get(index as usize)?;
+        let (reach, doubt) = (reach * self.density * STEPS, margin * self.density * STEPS + DOUBT);
+        let beyond = f32::from(height) - reach;
+        ((beyond > doubt) | ((beyond < -doubt) & (height < i8::MAX))).then_some(beyond < 0.0)
+    }
+}
