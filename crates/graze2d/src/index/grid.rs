@@ -52,7 +52,15 @@ pub(super) struct Tally {
 
 impl Default for Grid {
     fn default() -> Self {
-        let tally = Tally { len: 0, big: 0, deepest: 0, ghosts: 0, bounds: Rect::EMPTY, credit: 0, room: 0 };
+        let tally = Tally {
+            len: 0,
+            big: 0,
+            deepest: 0,
+            ghosts: 0,
+            bounds: Rect::EMPTY,
+            credit: 0,
+            room: 0,
+        };
         let (stored, entries, ends) = Default::default();
         Self { cells: Cells::ONE, packets: Vec::new(), stored, tally, entries, ends }
     }
@@ -145,8 +153,15 @@ impl Grid {
         });
         let room = self.packets.len() + self.packets.len() / 8 + 2;
         make_room(&mut self.packets, room);
-        self.tally =
-            Tally { len, big: ends[0] as usize, deepest, ghosts: 0, bounds, credit: 32 * len + 64, room };
+        self.tally = Tally {
+            len,
+            big: ends[0] as usize,
+            deepest,
+            ghosts: 0,
+            bounds,
+            credit: 32 * len + 64,
+            room,
+        };
     }
 
     /// One packet, with none of the fixed cost of sorting into cells.

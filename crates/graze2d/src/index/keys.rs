@@ -33,19 +33,19 @@ impl Sorter {
             keys.sort_unstable();
         } else {
             let bits = usize::BITS - slots.leading_zeros();
-if keys.len() > 2 * slots {
-    self.radix_sort(keys, 0, bits);
-    self.radix_sort(keys, 32, bits);
-} else {
-    self.radix_sort(keys, 32, bits);
-    sort_runs(keys);
-}
+            if keys.len() > 2 * slots {
+                self.radix_sort(keys, 0, bits);
+                self.radix_sort(keys, 32, bits);
+            } else {
+                self.radix_sort(keys, 32, bits);
+                sort_runs(keys);
+            }
         }
         keys.dedup();
     }
 
     /// A stable sort by the slot at `shift`, in two passes.
-fn radix_sort(&mut self, keys: &mut [Key], shift: u32, bits: u32) {
+    fn radix_sort(&mut self, keys: &mut [Key], shift: u32, bits: u32) {
         let width = bits.div_ceil(2);
         let digit =
             |key: Key, pass: u32| (key.0 >> (shift + pass * width)) as usize & ((1 << width) - 1);
@@ -67,28 +67,27 @@ fn radix_sort(&mut self, keys: &mut [Key], shift: u32, bits: u32) {
         };
         pass(keys, spare, low, 0);
         pass(spare, keys, high, 1);
-}
+    }
 }
 
 /// Sorts keys that are in order of their first slots, of which few share one.
 fn sort_runs(keys: &mut [Key]) {
-
-        // Two rounds of bubbling, with no branch, sort runs of up to three.
-        for _ in 0..2 {
-            let mut carried = keys[0];
-            for index in 1..keys.len() {
-                (keys[index - 1], carried) = (carried.min(keys[index]), carried.max(keys[index]));
-            }
-            keys[keys.len() - 1] = carried;
+    // Two rounds of bubbling, with no branch, sort runs of up to three.
+    for _ in 0..2 {
+        let mut carried = keys[0];
+        for index in 1..keys.len() {
+            (keys[index - 1], carried) = (carried.min(keys[index]), carried.max(keys[index]));
         }
-        let mut index = 1;
-        while index < keys.len() {
-            if keys[index - 1] > keys[index] {
-                let same = |key: &&Key| key.slots()[0] == keys[index].slots()[0];
-                let start = index - keys[..index].iter().rev().take_while(same).count();
-                index += keys[index..].iter().take_while(same).count();
-                keys[start..index].sort_unstable();
-            }
-            index += 1;
-        }
+        keys[keys.len() - 1] = carried;
     }
+    let mut index = 1;
+    while index < keys.len() {
+        if keys[index - 1] > keys[index] {
+            let same = |key: &&Key| key.slots()[0] == keys[index].slots()[0];
+            let start = index - keys[..index].iter().rev().take_while(same).count();
+            index += keys[index..].iter().take_while(same).count();
+            keys[start..index].sort_unstable();
+        }
+        index += 1;
+    }
+}

@@ -91,22 +91,22 @@ impl Grid {
     pub fn leads<B>(&self, rays: &[[[f32; 2]; 2]], mask: u32, bodies: &[B], out: &mut [Lead]) {
         let side = self.cell_size().unwrap_or(0.0);
         vectorized!(simd => for (index, (&[from, to], lead)) in rays.iter().zip(out).enumerate() {
-            if let Some(&later) = rays.get(index + 4) {
-                self.prefetch_ray(later, side);
-            }
-            let (start, by) = (Bounds::around(from.into(), 0.0), Wide::from(to) - from.into());
-            let (beam, limit) = (Beam::new(start, by), Cell::new(1.0));
-            let mut race = Race { slot: u32::MAX, first: f32::INFINITY, second: f32::INFINITY };
-            for cell in self.cells.walk(Self::widened(start, by), by, &limit) {
-                race.add(simd, &self.packets, 1 + self.cells.index(cell), &beam, mask);
-                limit.set((race.first + GRACE).at_most(1.0).into());
-            }
-            bodies.get(race.slot as usize).into_iter().for_each(prefetch);
-let walked = race.first + GRACE;
-            if self.tally.big > 0 {
-                race.descend(&self.packets, 0, &beam, mask);
-            }
-            *lead = Lead { slot: (race.first <= 1.0).then_some(race.slot), alone_until: race.second.at_most(walked) };
-        });
+                    if let Some(&later) = rays.get(index + 4) {
+                        self.prefetch_ray(later, side);
+                    }
+                    let (start, by) = (Bounds::around(from.into(), 0.0), Wide::from(to) - from.into());
+                    let (beam, limit) = (Beam::new(start, by), Cell::new(1.0));
+                    let mut race = Race { slot: u32::MAX, first: f32::INFINITY, second: f32::INFINITY };
+                    for cell in self.cells.walk(Self::widened(start, by), by, &limit) {
+                        race.add(simd, &self.packets, 1 + self.cells.index(cell), &beam, mask);
+                        limit.set((race.first + GRACE).at_most(1.0).into());
+                    }
+                    bodies.get(race.slot as usize).into_iter().for_each(prefetch);
+        let walked = race.first + GRACE;
+                    if self.tally.big > 0 {
+                        race.descend(&self.packets, 0, &beam, mask);
+                    }
+                    *lead = Lead { slot: (race.first <= 1.0).then_some(race.slot), alone_until: race.second.at_most(walked) };
+                });
     }
 }

@@ -92,8 +92,8 @@ impl Bins {
                 let end = &mut ends[first.wrapping_add(step) & wrap];
                 let place = core::hint::select_unpredictable(wanted, *end as usize, self.entries);
                 sorted[place] = Proxy { slot, ..*proxy };
-// Too many strips fill at once for the machine to foresee.
-sorted.get(place + 6).into_iter().for_each(prefetch);
+                // Too many strips fill at once for the machine to foresee.
+                sorted.get(place + 6).into_iter().for_each(prefetch);
                 *end += u32::from(wanted);
             };
             put(0, true, proxy.slot);

@@ -104,7 +104,7 @@ impl Pose {
 
     /// Checks the pose for a shape whose largest coordinate or radius is `largest`.
     #[inline(always)]
-pub(crate) fn check(&self, largest: f32) -> Result<()> {
+    pub(crate) fn check(&self, largest: f32) -> Result<()> {
         check::point("position", self.position)?;
         check::that(self.angle.is_finite(), "angle", self.angle, "finite")?;
         let scale = self.scale;

@@ -36,8 +36,10 @@ pub fn floor(value: f64) -> i64 {
 pub fn round_down(value: f64) -> f32 {
     let nearest = value as f32;
     // One step towards minus infinity, by bits, because whether it is needed is a coin's toss.
-let step = if nearest.is_sign_negative() { 1 } else { -1 };
-f32::from_bits(nearest.to_bits().wrapping_add_signed(step * i32::from(f64::from(nearest) > value)))
+    let step = if nearest.is_sign_negative() { 1 } else { -1 };
+    f32::from_bits(
+        nearest.to_bits().wrapping_add_signed(step * i32::from(f64::from(nearest) > value)),
+    )
 }
 
 /// The least `f32` that is not below `value`.

@@ -78,7 +78,9 @@ pub fn quick_overlap(a: &Mesh, pose_a: &Pose, b: &Mesh, pose_b: &Pose) -> Option
 pub fn quick_ball(offset: Vec2, radius: f32, mesh: &Mesh, pose: &Pose) -> Option<bool> {
     let ((rounding, _), size) = (mesh.solo?, radius + mesh.reach * pose.scale);
     let ball = Ball::new(offset, radius, rounding, &Frame::from(pose), size)?;
-    mesh.relief.settles(ball.center, ball.reach, ball.margin).or_else(|| ball.meets(&Outline::whole(mesh, pose)))
+    mesh.relief
+        .settles(ball.center, ball.reach, ball.margin)
+        .or_else(|| ball.meets(&Outline::whole(mesh, pose)))
 }
 
 /// Whether two parts overlap; `None` if it is near.
@@ -90,8 +92,8 @@ pub fn clear_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Optio
     if ours.is_disc {
         let offset = (apart + a.frame.vector(ours.core.min.wide())).narrow();
         let part = Outline::part(b, theirs)?;
-let ball = Ball::new(offset, ours.radius * a.scale as f32, part.radius, &part.frame, size)?;
-b.mesh.relief.settles(ball.center, ball.reach, ball.margin).or_else(|| ball.meets(&part))
+        let ball = Ball::new(offset, ours.radius * a.scale as f32, part.radius, &part.frame, size)?;
+        b.mesh.relief.settles(ball.center, ball.reach, ball.margin).or_else(|| ball.meets(&part))
     } else {
         outlines(&Outline::part(a, ours)?, apart.narrow(), &Outline::part(b, theirs)?, size)
     }
@@ -109,7 +111,11 @@ impl Ball {
     #[inline(always)]
     fn new(offset: Vec2, radius: f32, rounding: f32, frame: &Frame, size: f32) -> Option<Self> {
         let (shrink, center) = (frame.shrink(), frame.undo(offset));
-        frame.suits(size).then_some(Self { center, reach: radius * shrink + rounding, margin: MARGIN * size * shrink })
+        frame.suits(size).then_some(Self {
+            center,
+            reach: radius * shrink + rounding,
+            margin: MARGIN * size * shrink,
+        })
     }
 
     #[inline(always)]
@@ -119,11 +125,18 @@ impl Ball {
             // A circle or a capsule is one edge, which is not worth a vector.
             [block] if block.len <= 2 && !part.filled => {
                 let (offset, along) = (center - block.start(0), block.end(0) - block.start(0));
-                let gap = offset - along * (offset.dot(along) * block.inverse[0]).at_least(0.0).at_most(1.0);
+                let gap = offset
+                    - along * (offset.dot(along) * block.inverse[0]).at_least(0.0).at_most(1.0);
                 verdict(gap.dot(gap), false, reach, margin)
             }
             blocks if blocks.len() > FENCED_BLOCKS => None,
-            blocks => disc(blocks, part.fences, center, [reach, margin], [part.filled, center.x >= part.circle.center.x]),
+            blocks => disc(
+                blocks,
+                part.fences,
+                center,
+                [reach, margin],
+                [part.filled, center.x >= part.circle.center.x],
+            ),
         }
     }
 }
@@ -146,7 +159,7 @@ fn disc(
     [filled, rightwards]: [bool; 2],
 ) -> Option<bool> {
     let outer = reach + margin;
-let (nearest, odd) = vectorized!(simd => {
+    let (nearest, odd) = vectorized!(simd => {
         let mut probe = Probe::new(simd, center, rightwards);
         if fences.is_empty() {
             for block in blocks {

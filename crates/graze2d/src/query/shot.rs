@@ -48,12 +48,16 @@ pub fn cast(
 /// Whether a centred circle clearly misses a shape of one part: a circle around its whole path does.
 #[inline]
 pub fn misses(ball: &Placed<'_>, by: Wide, target: &Placed<'_>, motion: Move) -> bool {
-    let Some(radius) = ball.ball_radius().filter(|_| target.mesh.pieces.len() == 1) else { return false };
+    let Some(radius) = ball.ball_radius().filter(|_| target.mesh.pieces.len() == 1) else {
+        return false;
+    };
     let (half, swing) = ((by - motion.by) * 0.5, motion.turn.abs() * target.reach());
     // With more than the gap at which a turning sweep may report a hit.
     let size = radius + target.reach() + by.length() + motion.by.length() + swing;
     let around = radius + half.length() + swing + 2e-3 * size;
-    around < 4.0 * target.reach() && lanes::clear_overlap(&Placed::ball(ball.origin() + half, around as f32), target, [0, 0]) == Some(false)
+    around < 4.0 * target.reach()
+        && lanes::clear_overlap(&Placed::ball(ball.origin() + half, around as f32), target, [0, 0])
+            == Some(false)
 }
 
 /// A circle of a shape, relative to the shape's position.
@@ -116,10 +120,13 @@ impl Shot {
             0.0 if low > 0.0 || high < 0.0 => (f64::INFINITY, f64::NEG_INFINITY),
             0.0 => (f64::NEG_INFINITY, f64::INFINITY),
             _ => {
-// Swapped by bits, because the direction is a coin's toss.
-let swap = (low.to_bits() ^ high.to_bits()) & (by.to_bits() >> 63).wrapping_neg();
-(f64::from_bits(low.to_bits() ^ swap) / by, f64::from_bits(high.to_bits() ^ swap) / by)
-}
+                // Swapped by bits, because the direction is a coin's toss.
+                let swap = (low.to_bits() ^ high.to_bits()) & (by.to_bits() >> 63).wrapping_neg();
+                (
+                    f64::from_bits(low.to_bits() ^ swap) / by,
+                    f64::from_bits(high.to_bits() ^ swap) / by,
+                )
+            }
         };
         let (x, y) = (span(low.x, high.x, by.x), span(low.y, high.y, by.y));
         let (t, leave) = (x.0.at_least(y.0), x.1.at_most(y.1));
@@ -131,7 +138,7 @@ let swap = (low.to_bits() ^ high.to_bits()) & (by.to_bits() >> 63).wrapping_neg(
         }
         let across_x = (x.0 > y.0) | ((x.0 == y.0) & (by.x.abs() >= by.y.abs()));
         let share = f64::from(u8::from(across_x));
-let normal = -Wide::new(share.copysign(by.x), (1.0 - share).copysign(by.y));
+        let normal = -Wide::new(share.copysign(by.x), (1.0 - share).copysign(by.y));
         let cornered = (x.0 == y.0) | (t == leave);
         Some(Strike { t, point: self.at + self.by * t, normal, parts: [0, 0], cornered })
     }

@@ -17,9 +17,9 @@ pub fn sweep(a: &Placed<'_>, move_a: Move, b: &Placed<'_>, move_b: Move) -> Opti
         return shot::cast(b, radius, move_b.by, a, move_a).map(Strike::swapped);
     }
     if shot::misses(a, move_a.by, b, move_b) || shot::misses(b, move_b.by, a, move_a) {
-    return None;
-}
-general(a, move_a, b, move_b)
+        return None;
+    }
+    general(a, move_a, b, move_b)
 }
 
 #[inline(never)]

@@ -75,9 +75,9 @@ impl Mesh {
         self.form = self.classify();
         self.fingerprint = self.hash();
         extent::measure(self);
-if let [piece @ Piece { filled: true, .. }] = &self.pieces[..] {
-    self.relief = Relief::new(self.edges_of(piece), self.edges, &piece.core);
-}
+        if let [piece @ Piece { filled: true, .. }] = &self.pieces[..] {
+            self.relief = Relief::new(self.edges_of(piece), self.edges, &piece.core);
+        }
         Ok(())
     }
 

@@ -111,8 +111,8 @@ pub struct Mesh {
     pub blocks: Vec<Block>,
     pub fences: Vec<Fence>,
     /// Only for a lone polygon.
-pub relief: Relief,
-pub bounds: Rect,
+    pub relief: Relief,
+    pub bounds: Rect,
     pub about_centroid: Circle,
     pub pieces: Vec<Piece>,
     /// One for each lane of each block.

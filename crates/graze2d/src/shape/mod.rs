@@ -69,7 +69,7 @@ impl Shape {
     /// # Errors
     /// If a number in the pose is not finite, the scale is not positive, or a limit is passed.
     #[inline(always)]
-pub fn at(&self, pose: impl Into<Pose>) -> Result<Posed<'_>> {
+    pub fn at(&self, pose: impl Into<Pose>) -> Result<Posed<'_>> {
         let pose = pose.into();
         pose.check(self.mesh().largest)?;
         Ok(Posed { shape: self, pose, one_way: Vec2::ZERO })

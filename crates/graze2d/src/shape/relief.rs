@@ -45,12 +45,15 @@ impl Relief {
         for (a, b) in edges.map(|(a, b)| ((a - origin) * density, (b - origin) * density)) {
             let along = b - a;
             let inverse = 1.0 / along.dot(along).at_least(1e-12);
-            let near = |a: f32, b: f32| (a.at_most(b) as usize).saturating_sub(BAND - 1)..a.at_least(b) as usize + BAND + 1;
+            let near = |a: f32, b: f32| {
+                (a.at_most(b) as usize).saturating_sub(BAND - 1)..a.at_least(b) as usize + BAND + 1
+            };
             for row in near(a.y, b.y) {
                 let (y, xs) = (row as f32 - a.y, near(a.x, b.x));
                 for (column, square) in (xs.start as i32..).zip(&mut squares[row * columns..][xs]) {
                     let offset = Vec2::new(column as f32 - a.x, y);
-                    let gap = offset - along * (offset.dot(along) * inverse).at_least(0.0).at_most(1.0);
+                    let gap =
+                        offset - along * (offset.dot(along) * inverse).at_least(0.0).at_most(1.0);
                     *square = square.at_most(gap.dot(gap));
                 }
                 if (a.y > row as f32) != (b.y > row as f32) {
@@ -73,7 +76,9 @@ impl Relief {
     pub fn settles(&self, point: Vec2, reach: f32, margin: f32) -> Option<bool> {
         // A point beyond the border is farther than the border, which is as far as the map can say.
         let place = (point - self.origin) * self.density;
-        let cell = |place: f32, last: f32| (place.at_least(0.0).at_most(last) + 8_388_608.0).to_bits() & 0xffff;
+        let cell = |place: f32, last: f32| {
+            (place.at_least(0.0).at_most(last) + 8_388_608.0).to_bits() & 0xffff
+        };
         let index = cell(place.y, self.last.y) * self.columns + cell(place.x, self.last.x);
         let height = *self.heights.get(index as usize)?;
         let (reach, doubt) = (reach * self.density * STEPS, margin * self.density * STEPS + DOUBT);

@@ -81,9 +81,9 @@ impl Bodies {
     pub fn change(&mut self, id: BodyId) -> Result<&mut Slot> {
         self.get(id)?;
         // Games mostly go through their bodies in order.
-self.slots.get(id.slot() + 16).into_iter().for_each(prefetch);
-self.marks.changed(id.slot);
-Ok(&mut self.slots[id.slot()])
+        self.slots.get(id.slot() + 16).into_iter().for_each(prefetch);
+        self.marks.changed(id.slot);
+        Ok(&mut self.slots[id.slot()])
     }
 
     pub fn map_index(&self, slot: u32) -> Result<usize> {

@@ -13,14 +13,14 @@ use crate::shape::{PartKey, Shape};
 impl<T> World<T> {
     /// Puts the body at `pose`, with no motion.
     #[inline(always)]
-pub fn place(&mut self, id: BodyId, pose: Pose) -> Result<()> {
+    pub fn place(&mut self, id: BodyId, pose: Pose) -> Result<()> {
         self.bodies.set_pose(id, pose)?.moving = false;
         Ok(())
     }
 
     /// Puts the body at `position`, with no motion, and keeps its angle, scale and flip.
     #[inline(always)]
-pub fn place_at(&mut self, id: BodyId, position: impl Into<[f32; 2]>) -> Result<()> {
+    pub fn place_at(&mut self, id: BodyId, position: impl Into<[f32; 2]>) -> Result<()> {
         let position = self.bodies.wrap.home(check::point("position", position)?);
         let state = &mut self.bodies.change(id)?.state;
         (state.position, state.moving) = (position, false);

@@ -56,12 +56,15 @@ impl Marks {
     #[inline(always)]
     pub fn changed(&mut self, slot: u32) {
         let bits = &mut self.bits[slot as usize];
-let old = core::mem::replace(bits, *bits | 1 << Mark::Unpaired as u8 | 1 << Mark::Unindexed as u8);
-for mark in [Mark::Unpaired, Mark::Unindexed] {
-    if old & (1 << mark as u8) == 0 {
-        self.lists[mark as usize].push(slot);
-    }
-}
+        let old = core::mem::replace(
+            bits,
+            *bits | 1 << Mark::Unpaired as u8 | 1 << Mark::Unindexed as u8,
+        );
+        for mark in [Mark::Unpaired, Mark::Unindexed] {
+            if old & (1 << mark as u8) == 0 {
+                self.lists[mark as usize].push(slot);
+            }
+        }
     }
 
     #[inline]

@@ -252,7 +252,10 @@ impl Judge {
                     });
                 }
                 if let Some((a, b)) = bodies_at(index + AHEAD / 2) {
-                    [a, b].into_iter().filter_map(Slot::mesh).for_each(|mesh| prefetch(&mesh.blocks[..mesh.blocks.len().min(3)]));
+                    [a, b]
+                        .into_iter()
+                        .filter_map(Slot::mesh)
+                        .for_each(|mesh| prefetch(&mesh.blocks[..mesh.blocks.len().min(3)]));
                 }
                 a.interacts(b) && (wraps || !a.circles_apart(b)) && name_parts(bodies, &mut pair)
             };

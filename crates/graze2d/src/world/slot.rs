@@ -75,12 +75,12 @@ impl Clone for Slot {
 
 impl Slot {
     /// The mesh, unless the slot says all about the shape.
-#[inline(always)]
-pub fn mesh(&self) -> Option<&Mesh> {
-    self.shape.as_ref().filter(|_| self.state.kind != Kind::Ball).map(Shape::mesh)
-}
+    #[inline(always)]
+    pub fn mesh(&self) -> Option<&Mesh> {
+        self.shape.as_ref().filter(|_| self.state.kind != Kind::Ball).map(Shape::mesh)
+    }
 
-/// Works out the extent and the kind after a change of shape or orientation.
+    /// Works out the extent and the kind after a change of shape or orientation.
     #[inline]
     pub fn measure(&mut self, parts_off: bool, turned: bool) {
         let Some(shape) = &self.shape else { return };
