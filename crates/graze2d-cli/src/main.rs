@@ -3,6 +3,7 @@
 mod art;
 mod fit;
 mod preview;
+mod query;
 mod report;
 mod show;
 
@@ -14,6 +15,7 @@ const EXAMPLES: &str = "\
 Examples:
   graze fit ship.png --circles 3 --out ship.json
   graze show ship.json --out preview.png
+  graze query questions.jsonl --draw first.svg
 
 The exit status is 0 for success, 1 for bad input and 2 for bad usage.";
 
@@ -23,11 +25,13 @@ The exit status is 0 for success, 1 for bad input and 2 for bad usage.";
 enum Command {
     Fit(Box<fit::Args>),
     Show(show::Args),
+    Query(query::Args),
 }
 
 fn main() -> ExitCode {
     match Command::parse() {
         Command::Fit(args) => report::exit(fit::run(&args)),
         Command::Show(args) => report::exit(show::run(&args)),
+        Command::Query(args) => query::run(args),
     }
 }

@@ -2,5 +2,6 @@
 
 mod fit;
 mod project;
+mod query;
 mod show;
 mod update;
