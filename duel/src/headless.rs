@@ -27,7 +27,7 @@ pub fn run(options: &Options) -> Result<()> {
         storm_times.extend(play.game.storm.is_some().then_some(play.game.collision_time));
     }
 
-    report_times(&play, storm_times);
+    report_times(&mut play, storm_times);
     play.summarise()?;
     if let Some(path) = &options.record {
         host::write(path, play.replay_file()?.as_bytes())?;
@@ -40,10 +40,12 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// Times go to standard error, so that standard output is the same in every run.
-fn report_times(play: &Playthrough, mut times: Vec<f64>) {
+fn report_times(play: &mut Playthrough, mut times: Vec<f64>) {
     times.sort_by(f64::total_cmp);
     if let (Some(storm), false) = (&play.game.storm, times.is_empty()) {
         let [median, slow] = [50, 99].map(|percent| times[times.len() * percent / 100] * 1e3);
+        // A picture shows the median too, since any one tick may have been interrupted.
+        play.game.collision_time = median / 1e3;
         let (bullets, ships) = (storm.count(), play.game.ships.len());
         host::warn(&format!(
             "collision of {bullets} bullets with {ships} ships: median {median:.3} ms a frame, 99% within {slow:.3} ms"

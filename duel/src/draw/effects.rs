@@ -153,7 +153,7 @@ fn flash(
         .ok()
         .filter(|pose| !has_respawned && !has_left(pose.position()));
     let pose = pose.unwrap_or(hit.pose);
-    let colour = if age / 4 % 2 == 0 { WHITE } else { GOLD }.faded(left * 3.0);
+    let colour = if (age / 4).is_multiple_of(2) { WHITE } else { GOLD }.faded(left * 3.0);
     let opacity = if hit.target == Actor::Rock || hit.shape.parts().len() == 1 { 0.3 } else { 0.7 };
     let ink = Ink { fill: colour.faded(opacity), line: colour, width: camera.zoom.min(2.5) };
     for pose in camera.poses(pose, hit.shape.reach()) {

@@ -113,7 +113,7 @@ pub fn briefing(canvas: &mut Canvas, game: &Game, x: i32) {
     let goal = match game.setup.mode {
         Mode::Duel => "Five lives each. Shots wrap round the edges.",
         Mode::Rocks => "Shoot the rocks, or fly gently into a bay for its crystal.",
-        Mode::Storm => "Close passes score and mend your shield. Drones are worth 100.",
+        Mode::Storm => "Close passes score, and mend your shield.",
         Mode::Lab => "Shoot the big copy to see which part is struck.",
     };
     let width = text::width(goal, 2).max(text::width(keys, 2)) + 40;

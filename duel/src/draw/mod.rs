@@ -27,16 +27,16 @@ use effects::Effects;
 const INSET: Area = Area::new(944, 552, 320, 200);
 const CLOSE_ZOOM: f32 = 2.0;
 
-/// The readings that the display shows. Times are means over the last second, in seconds.
+/// The readings that the display shows. Times are from the last second, in seconds.
 #[derive(Clone, Copy, Default)]
 pub struct Meters {
     /// Frames in the last whole second.
     pub last_second: u32,
     /// Frames a second since the start.
     pub average: f64,
-    /// For one tick.
+    /// For the median tick.
     pub collision: f64,
-    /// For one frame.
+    /// For the mean frame.
     pub drawing: f64,
 }
 

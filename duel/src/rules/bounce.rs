@@ -81,7 +81,7 @@ fn bounce(arena: &mut Arena, bodies: [BodyId; 2], contact: &Contact) -> Result<(
         let share = other.mass / (side.thing.mass + other.mass);
         arena.world.place_at(body, side.position + push * (sign * share))?;
         let thing = arena.world.data_mut(body)?;
-        thing.velocity = thing.velocity + impulse * (sign / thing.mass);
+        thing.velocity += impulse * (sign / thing.mass);
         thing.spin += sign * cross(side.lever, impulse) * side.turnability;
         if closing > CRASH_SPEED && thing.actor != Actor::Rock && other.actor == Actor::Rock {
             arena.report_hit(Actor::Rock, (body, part), point, Some(normal * -sign))?;

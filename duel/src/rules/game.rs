@@ -16,8 +16,8 @@ use crate::host;
 
 const DRONES: usize = 240;
 const DRONE_POINTS: u32 = 100;
-/// What one of the storm's bullets takes from a shield. A graze gives 1 back.
-const BULLET_DAMAGE: u32 = 2;
+/// What one of the storm's bullets takes from a shield. A graze gives as much back.
+const BULLET_DAMAGE: u32 = 1;
 /// The computer, left to itself, starts a new round this long after the last.
 const INTERMISSION_TICKS: u32 = 2 * TICKS_PER_SECOND;
 
@@ -204,11 +204,7 @@ impl Game {
                 self.rocks.strike(&mut self.arena, &hit)?;
                 continue;
             };
-            let damage = match (hit.shooter, hit.target) {
-                (Actor::Storm, Actor::Drone(_)) => 1,
-                (Actor::Storm, _) => BULLET_DAMAGE,
-                _ => FULL_SHIELD,
-            };
+            let damage = if hit.shooter == Actor::Storm { BULLET_DAMAGE } else { FULL_SHIELD };
             self.ships[ship].damage(&mut self.arena, damage, hit.shooter)?;
         }
         Ok(())

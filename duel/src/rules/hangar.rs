@@ -68,8 +68,8 @@ impl Design {
     ) -> Result<Design> {
         let placed = vec![
             Part::circle([0.0, 0.0], 8.0).named("hull"),
-            Part::circle([-x, y], radius).named(&format!("left {pair}")),
-            Part::circle([x, y], radius).named(&format!("right {pair}")),
+            Part::circle([-x, y], radius).named(format!("left {pair}")),
+            Part::circle([x, y], radius).named(format!("right {pair}")),
         ];
         Design::new(name, Cow::Borrowed(sheet), placed)
     }

@@ -115,7 +115,7 @@ impl Ship {
             _ => TURN_RATE * f32::from(i8::from(right) - i8::from(left)),
         };
         if thrust {
-            thing.velocity = thing.velocity + forward * THRUST;
+            thing.velocity += forward * THRUST;
         }
         if brake {
             thing.velocity = thing.velocity - capped(thing.velocity, BRAKE);

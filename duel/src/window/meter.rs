@@ -16,30 +16,30 @@ pub struct Meter {
 struct Second {
     number: u64,
     frames: u32,
-    ticks: u32,
-    collision: f64,
+    collisions: Vec<f64>,
     drawing: f64,
 }
 
 impl Meter {
     pub fn count_tick(&mut self, collision: f64) {
-        self.second.ticks += 1;
-        self.second.collision += collision;
+        self.second.collisions.push(collision);
     }
 
     /// Counts a frame that ended at `now`. Both times are in seconds.
     pub fn count_frame(&mut self, now: f64, drawing: f64) {
         let elapsed = now - *self.start.get_or_insert(now);
         if elapsed as u64 > self.second.number {
-            let past = std::mem::replace(
+            let mut past = std::mem::replace(
                 &mut self.second,
                 Second { number: elapsed as u64, ..Second::default() },
             );
             self.readings.last_second = past.frames;
             self.readings.average = self.frames as f64 / elapsed;
             self.readings.drawing = past.drawing / f64::from(past.frames);
-            if past.ticks > 0 {
-                self.readings.collision = past.collision / f64::from(past.ticks);
+            // The median, because one tick that the system interrupts would swamp a mean.
+            past.collisions.sort_by(f64::total_cmp);
+            if let Some(&median) = past.collisions.get(past.collisions.len() / 2) {
+                self.readings.collision = median;
             }
         }
         self.frames += 1;

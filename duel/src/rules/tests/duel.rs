@@ -13,8 +13,8 @@ fn ships_start_in_place_facing_down_with_their_three_circles() {
         assert_near(heading(pose.angle()), [0.0, 1.0]);
         let parts = [
             Part::circle([0.0, 0.0], 8.0).named("hull"),
-            Part::circle([-6.0, y], radius).named(&format!("left {pair}")),
-            Part::circle([6.0, y], radius).named(&format!("right {pair}")),
+            Part::circle([-6.0, y], radius).named(format!("left {pair}")),
+            Part::circle([6.0, y], radius).named(format!("right {pair}")),
         ];
         assert_eq!(game.arena.world.shape(ship.body).unwrap().parts(), parts);
         assert_eq!(game.hangar.design(ship.actor).sheet.size, [32, 32]);

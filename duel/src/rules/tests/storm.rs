@@ -44,7 +44,7 @@ fn the_count_is_adjustable_down_to_one_bullet() {
 #[test]
 fn a_close_pass_grazes_once_and_a_hit_does_not() {
     for (beside, grazes, shield) in
-        [(40.0, 0, FULL_SHIELD), (16.0, 1, FULL_SHIELD), (0.0, 0, FULL_SHIELD - 2)]
+        [(40.0, 0, FULL_SHIELD), (16.0, 1, FULL_SHIELD), (0.0, 0, FULL_SHIELD - 1)]
     {
         let mut game =
             Game::new(Setup { mode: Mode::Storm, seed: 1, players: 1, bullets: 12 }).unwrap();
