@@ -48,9 +48,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let (draft, mut file) = create_beside(&target)?;
     let written = old
         .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
-        .and_then(|()| file.write_all(bytes))
-        .and_then(|()| file.sync_all());
-    drop(file);
+        .and_then(move |()| file.write_all(bytes).and_then(|()| file.sync_all()));
     written.and_then(|()| fs::rename(&draft, &target)).inspect_err(|_| {
         let _ = fs::remove_file(&draft);
     })
