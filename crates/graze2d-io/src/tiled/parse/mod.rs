@@ -12,7 +12,7 @@ use crate::import::xml::{is_xml, parse as parse_xml};
 use crate::json::parse as parse_json;
 use crate::{Error, Result};
 
-#[expect(clippy::large_enum_variant, reason = "one exists at a time, and is unpacked at once")]
+#[allow(clippy::large_enum_variant, reason = "one exists at a time, and is unpacked at once")]
 pub(super) enum File {
     Map(Map),
     Tileset(Tileset),
