@@ -81,11 +81,12 @@ pub fn parse<T: DeserializeOwned>(line: &str) -> Result<T> {
     serde_json::from_str(line).map_err(|error| {
         let traced =
             serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(line));
-        let path = traced
-            .err()
-            .map(|error| error.path().to_string())
-            .filter(|path| error.is_data() && path != ".");
-        let place = path.unwrap_or_else(|| format!("column {}", error.column()));
+        let path = traced.err().map(|error| error.path().to_string());
+        let place = match path.filter(|path| path != "." && !path.contains('?')) {
+            Some(path) if error.is_data() => path,
+            Some(path) => format!("{path}, column {}", error.column()),
+            None => format!("column {}", error.column()),
+        };
         let message = error.to_string();
         let cause = match message.rsplit_once(" at line ") {
             _ if error.is_eof() => {
