@@ -1,13 +1,13 @@
 //! The first time after which two shapes would penetrate: a sweep of the shapes without their
 //! skins, taken back to where the whole shapes touch.
 
-use super::cast::{Landing, Strike, tied_with};
-use super::corner;
+use super::cast::{Landing, Strike};
 use super::edge::{Arrival, cast_circle};
 use super::overlap::witness;
 use super::pair::{Limit, Pair, Side, Skin, Wedge};
 use super::placed::Placed;
 use super::sweep::{each_landing, entry, strike_of};
+use super::{corner, push};
 use crate::math::{Ordered, Wide};
 
 /// The blocking sweep of two moving shapes.
@@ -23,8 +23,27 @@ pub fn blocking_sweep(a: &Placed<'_>, by_a: Wide, b: &Placed<'_>, by_b: Wide) ->
 fn ordered(a: &Placed<'_>, by_a: Wide, b: &Placed<'_>, by_b: Wide, rest: f64) -> Option<Strike> {
     let (a, b) = (Placed { travel: by_a.length(), ..*a }, Placed { travel: by_b.length(), ..*b });
     let mut strike = block(&a, by_a - by_b, &b, rest)?;
+    if let Some(lift) = lift_off(&a, &b, &strike) {
+        strike = block(&a.moved(lift), by_a - by_b, &b, rest)?;
+    }
     corner::settle(&mut strike, &a, by_a - by_b, &b);
     Some(Strike { point: strike.point + by_b * strike.t, ..strike })
+}
+
+/// Parts that have no skin to shed seem to penetrate when they only touch. This is the hair's
+/// breadth that parts them, unless both have no width, and so no side to be on.
+fn lift_off(a: &Placed<'_>, b: &Placed<'_>, strike: &Strike) -> Option<Wide> {
+    if strike.normal != Wide::ZERO {
+        return None;
+    }
+    let pair = Pair::new(a, b);
+    let sides = pair.sides(strike.parts, Skin::Exact);
+    let thin = sides.map(|side| side.is_thin(pair.skin()));
+    if thin[0] == thin[1] && !sides.iter().all(|side| side.piece.pinched) {
+        return None;
+    }
+    let budget = push::budget(a.mesh.edges + b.mesh.edges);
+    push::escape(a, b, pair.size, 6.0 * pair.skin(), budget).map(|push| push.by)
 }
 
 /// The farthest that a mover may rest from a surface: the largest of 0.5% of its bounding
@@ -59,7 +78,7 @@ pub fn block(a: &Placed<'_>, by: Wide, b: &Placed<'_>, rest: f64) -> Option<Stri
             Some(_) => shallow_block(&pair, [a.part, b.part], by, facing, rest),
         };
         // The limit stays: a later landing without skins may be an earlier touch with them.
-        best = strike.filter(|strike| strike.beats(&best)).or(best);
+        best = strike.map(|strike| strike.or_earlier(best)).or(best);
     });
     best
 }
@@ -81,7 +100,13 @@ fn shallow_block(
     let under = first_block(&lifted, [&a, &b], -lift, facing);
     match under.filter(|under| under.normal.dot(by) < -Wedge::FLAT * by.length()) {
         Some(under) => Some(Strike { t: 0.0, cornered: false, ..under }),
-        None => first_block(&lifted, [&a, &b], by, facing),
+        None => {
+            // From where it would rest, so that what it meets later is met no deeper.
+            let settled = under.map_or(1.0, |under| 1.0 - under.t);
+            let resting = Pair { a: pair.a.moved(lift * settled), ..*pair };
+            let [a, b] = resting.sides(parts, Skin::BLOCK);
+            first_block(&resting, [&a, &b], by, facing)
+        }
     }
 }
 
@@ -116,11 +141,10 @@ fn first_block(
                 return;
             }
         }
-        limit.set(tied_with(landing.arrival.t));
-        let strike = Strike { cornered: strike.cornered && !one_way, ..strike };
-        if strike.beats(&best) {
-            best = Some(strike);
-        }
+        // Surfaces that the whole shapes meet at once are met a little apart without skins.
+        limit.set(limit.get().at_most(landing.arrival.t + 16.0 * pair.skin() / by.length()));
+        let strike = strike.or_earlier(best);
+        best = Some(Strike { cornered: strike.cornered && !one_way, ..strike });
     });
     best
 }

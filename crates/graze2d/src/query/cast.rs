@@ -27,12 +27,25 @@ impl Strike {
         Self { normal: -self.normal, parts: [self.parts[1], self.parts[0]], ..self }
     }
 
-    /// Times are compared as they are reported, so that equal ones go to the lowest part.
+    /// Times are compared as they are reported, so that equal ones go to the lowest part. Starting
+    /// in contact comes before meeting a surface at once.
     #[inline]
     pub fn beats(&self, best: &Option<Self>) -> bool {
-        let key =
-            |strike: &Self| (strike.t as f32, super::pair::rank(strike.parts), strike.cornered);
+        let key = |strike: &Self| {
+            let has_normal = strike.normal != Wide::ZERO;
+            (strike.t as f32, has_normal, super::pair::rank(strike.parts), strike.cornered)
+        };
         best.as_ref().is_none_or(|best| key(self) < key(best))
+    }
+
+    /// The earlier of two strikes. Two surfaces that are met at once make a corner.
+    #[inline]
+    pub fn or_earlier(self, best: Option<Self>) -> Self {
+        let Some(other) = best else { return self };
+        let first = if self.beats(&best) { self } else { other };
+        let at_once = self.t as f32 == other.t as f32 && first.normal != Wide::ZERO;
+        let differ = self.cornered || other.cornered || self.normal.dot(other.normal) < 1.0 - 1e-12;
+        Self { cornered: first.cornered || (at_once && differ), ..first }
     }
 }
 
@@ -96,7 +109,14 @@ pub fn land(
                     visit(Landing { arrival, vertex, edge, at: point + by * arrival.t });
                 };
                 if padding.is_some() && edge.is_within(reach, point) {
-                    arrive(Arrival { t: 0.0, away: point - edge.nearest(point), lip: None });
+                    let mut away = point - edge.nearest(point);
+                    // On the edge itself, that offset is only rounding.
+                    if away.largest() <= 1e3 * slop {
+                        let left = edge.along().left();
+                        let inward = if solid == 0.0 { left.dot(by) } else { solid };
+                        away = left * -1f64.copysign(inward);
+                    }
+                    arrive(Arrival { t: 0.0, away, lip: None });
                     return limit.set(STOP);
                 }
                 if let Some(arrival) = edge.cast_face(point, by, reach, solid, slop, limit.get()) {

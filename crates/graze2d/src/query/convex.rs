@@ -1,5 +1,6 @@
 //! Fast pushes: two centred circles, and two small convex polygons by their separating axes.
 
+use super::edge::Edge;
 use super::frame::{Frame, MARGIN, Relative};
 use super::overlap::circles_apart;
 use super::placed::Placed;
@@ -108,9 +109,25 @@ fn on_face(owner: &Placed<'_>, face: &Face, other: &Placed<'_>) -> (f64, Wide, W
     let start = owner.frame.vector(block.start(lane).wide());
     let edge = owner.frame.vector(block.end(lane).wide()) - start;
     let vertex = other.mesh.blocks[face.vertex / LANES].start(face.vertex % LANES);
-    let vertex = other.frame.vector(vertex.wide()) + (other.origin() - owner.origin()) - start;
+    let vertex = other.frame.vector(vertex.wide()) + (other.origin() - owner.origin());
     let along = edge.unit();
     let away = along.left() * -1f64.copysign(owner.frame.determinant());
-    let ahead = along.dot(vertex).at_least(0.0).at_most(edge.length());
-    (-away.dot(vertex), away, owner.origin() + (start + along * ahead))
+    let (ahead, depth) = (along.dot(vertex - start), away.dot(start - vertex));
+    let mut point = start + along * ahead;
+    if ahead < 0.0 || ahead > edge.length() {
+        let end = if ahead < 0.0 { start } else { start + edge };
+        point = along_face(owner, end, away, point);
+    }
+    (depth, away, owner.origin() + point)
+}
+
+/// A face may be several edges in one line: this is the point of it that is nearest to `target`.
+#[inline(never)]
+fn along_face(owner: &Placed<'_>, end: Wide, away: Wide, target: Wide) -> Wide {
+    let edges = owner.mesh.edges_of(&owner.mesh.pieces[0]).map(|(a, b)| {
+        let [a, b] = [a, b].map(|end| owner.frame.vector(end.wide()));
+        Edge { a, b }.nearest(target)
+    });
+    let level = edges.filter(|&point| away.dot(end - point) <= 2e-6 * owner.reach());
+    level.fold(end, |p, q| if (q - target).squared() < (p - target).squared() { q } else { p })
 }

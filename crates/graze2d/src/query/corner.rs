@@ -8,7 +8,7 @@ use super::cast::Strike;
 use super::curve::{Obstacles, Track, each_curve};
 use super::pair::{Limit, Pair, Skin, Wedge};
 use super::placed::Placed;
-use crate::math::Wide;
+use crate::math::{Ordered, Wide};
 
 /// Gives a cornered strike its normal. The mover is at its start, and the obstacles are at rest.
 #[inline]
@@ -33,15 +33,16 @@ fn adjoining(
         pair.a = pair.a.moved(moved);
         let near = 8.0 * pair.skin();
         each_curve(&pair, Skin::Exact, &Limit::new(near * near), drop, |curve| {
-            let Track::Line { edge, normal } = curve.track else { return };
-            if !edge.is_within(near, Wide::ZERO) || normal.dot(heading) > Wedge::FLAT {
+            let normal = curve.normal(Wide::ZERO);
+            if normal.dot(heading) > Wedge::FLAT {
                 return;
             }
-            let along = edge.along().unit();
-            for (way, extent) in [(along, along.dot(edge.b)), (-along, -along.dot(edge.a))] {
+            for way in [normal.left(), -normal.left()] {
                 // A surface that faces the mover keeps it on the same hand all along its way.
                 let turn = &mut first[usize::from(way.cross(normal) > 0.0)];
-                if extent > near && turn.is_none_or(|(ahead, _)| way.dot(heading) < ahead) {
+                if turn.is_none_or(|(ahead, _)| way.dot(heading) < ahead)
+                    && leads(&curve.track, way, near)
+                {
                     *turn = Some((way.dot(heading), normal));
                 }
             }
@@ -51,4 +52,19 @@ fn adjoining(
     let normals = first.into_iter().flatten().map(|(_, normal)| normal);
     let opposed = normals.reduce(|a, b| if b.dot(heading) < a.dot(heading) { b } else { a });
     opposed.filter(|normal| normal.dot(heading) < -1e-9)
+}
+
+/// Whether a curve passes within `near` of no displacement, and goes on along its tangent `way`.
+fn leads(track: &Track, way: Wide, near: f64) -> bool {
+    match *track {
+        Track::Line { edge, .. } => {
+            edge.is_within(near, Wide::ZERO) && way.dot(edge.a).at_least(way.dot(edge.b)) > near
+        }
+        Track::Arc { center, radius, wedges } => {
+            let onward = way * (4.0 * Wedge::FLAT) - center.unit();
+            radius > near
+                && (center.length() - radius).abs() <= near
+                && wedges.iter().all(|wedge| wedge.rests_on(onward))
+        }
+    }
 }

@@ -114,17 +114,24 @@ fn near_parts(a: &Placed<'_>, b: &Placed<'_>, mut visit: impl FnMut([usize; 2]))
 /// Vector code decides the clear cases, and `f64` the near ones.
 #[inline]
 fn parts_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> bool {
-    lanes::clear_overlap(a, b, parts).unwrap_or_else(|| common_point(a, b, parts).is_some())
+    lanes::clear_overlap(a, b, parts).unwrap_or_else(|| point_within(a, b, parts, 0.0).is_some())
 }
 
-/// A world point that the two parts share, if they overlap.
-#[inline(never)]
+/// A world point that the two parts share, if they overlap. A fast routine rounds differently, so
+/// parts that it finds to touch may be up to a skin apart here.
 pub fn common_point(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Option<Wide> {
+    point_within(a, b, parts, 0.0).or_else(|| point_within(a, b, parts, 1.0))
+}
+
+/// A world point of one part that is within so many `skins` of the other.
+#[inline(never)]
+fn point_within(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2], skins: f64) -> Option<Wide> {
     if a.follows(b) {
-        return common_point(b, a, [parts[1], parts[0]]);
+        return point_within(b, a, [parts[1], parts[0]], skins);
     }
     let pair = Pair::new(a, b);
-    let [a, b] = pair.sides(parts, Skin::Exact);
+    let [mut a, b] = pair.sides(parts, Skin::Exact);
+    a.radius += skins * pair.skin();
     witness(&a, &b, &mut 0).map(|witness| pair.origin + witness.point(&a, &b))
 }
 

@@ -71,12 +71,16 @@ impl<'a> Pair<'a> {
         let mut sides = [Side::new(&self.a, a, self.slop()), Side::new(&self.b, b, self.slop())];
         if let Skin::Shed(share) = skin {
             let skin = self.skin();
-            let thin = sides.map(|side| !side.piece.filled && side.radius < 2.0 * skin);
+            let thin = sides.map(|side| side.is_thin(skin));
+            // Where neither can shed, they must come to rest a little apart to count as free.
+            let rigid = [0, 1].iter().all(|&this| thin[this] || sides[this].piece.pinched);
+            let least = if rigid && share == 0.0 { 0.05 * skin } else { 0.0 };
             let seamed = [&self.a, &self.b].map(|shape| shape.abuts || shape.mesh.pieces.len() > 1);
             for (this, side) in sides.iter_mut().enumerate() {
                 let left = side.radius - share * skin;
                 let widened = thin[this] && (thin[1 - this] || seamed[1 - this]);
-                side.radius = left.at_least(if widened { (3.0 - 1.5 * share) * skin } else { 0.0 });
+                side.radius =
+                    left.at_least(if widened { (3.0 - 1.5 * share) * skin } else { least });
                 side.inset = (-left).at_least(0.0);
             }
         }
@@ -153,6 +157,12 @@ impl<'a> Side<'a> {
     fn new(shape: &'a Placed<'a>, part: usize, slop: f64) -> Self {
         let piece = &shape.mesh.pieces[part];
         Self { shape, part, piece, radius: f64::from(piece.radius) * shape.scale, inset: 0.0, slop }
+    }
+
+    /// Whether the part has no width, or too little to shed a skin.
+    #[inline]
+    pub fn is_thin(&self, skin: f64) -> bool {
+        !self.piece.filled && self.radius < 2.0 * skin
     }
 
     #[inline]

@@ -51,10 +51,8 @@ pub fn general(a: &Placed<'_>, move_a: Move, b: &Placed<'_>, move_b: Move) -> Op
     pair.parts(Skin::Exact, entry(&pair, by), &limit, |a, b| {
         each_landing(a, b, by, &limit, |landing, of_first| {
             let strike = strike_of(&pair, [a, b], by, &landing, of_first, 1e3 * a.slop);
-            if strike.beats(&best) {
-                limit.set(tied_with(strike.t));
-                best = Some(strike);
-            }
+            limit.set(tied_with(strike.or_earlier(best).t));
+            best = Some(strike.or_earlier(best));
         });
     });
     let mut strike = best?;
@@ -104,13 +102,9 @@ pub fn strike_of(
 ) -> Strike {
     let Landing { arrival, at, .. } = *landing;
     let pointed = a.radius + b.radius <= sharp;
-    let normal = if pointed && arrival.lip.is_none() {
-        -by.unit()
-    } else {
-        arrival.away.unit() * if of_first { 1.0 } else { -1.0 }
-    };
-    let point =
-        if of_first { at - normal * a.radius } else { at + by * arrival.t + normal * b.radius };
+    let away = arrival.away.unit() * if of_first { 1.0 } else { -1.0 };
+    let normal = if pointed && arrival.lip.is_none() { -by.unit() } else { away };
+    let point = if of_first { at - away * a.radius } else { at + by * arrival.t + away * b.radius };
     let cornered = pointed && arrival.lip.is_none_or(|lip| lip <= sharp);
     Strike { t: arrival.t, point: pair.origin + point, normal, parts: [a.part, b.part], cornered }
 }

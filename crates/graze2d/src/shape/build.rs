@@ -114,6 +114,9 @@ impl Mesh {
         }
         let root = tree::build(&mut self.nodes, leaves, leaves + blocks.len());
         let core = self.nodes[root as usize].bounds;
+        let mut lanes =
+            blocks.clone().flat_map(|i| &self.joints[i * LANES..][..self.blocks[i].len]);
+        let pinched = filled && lanes.any(|joint| joint.inward[0] == Vec2::ZERO);
         self.pieces.push(Piece {
             blocks,
             fences: first_fence..self.fences.len(),
@@ -121,6 +124,7 @@ impl Mesh {
             core,
             radius: part.radius.at_least(0.0),
             filled,
+            pinched,
             is_disc: core.min == core.max,
             sensor: part.sensor,
             layers: part.layers,

@@ -56,6 +56,8 @@ pub struct Piece {
     pub core: Rect,
     pub radius: f32,
     pub filled: bool,
+    /// Whether its rings touch, so that some vertices have no inward direction.
+    pub pinched: bool,
     /// Whether the part is a single vertex.
     pub is_disc: bool,
     pub sensor: bool,
