@@ -238,8 +238,12 @@ impl<'a> Scene<'a> {
             probe.by - motion.by,
             limit,
             |tile, cell| {
+                // The body's own direction is not mirrored along with the tile.
+                let tile = self.dress(slot, tile);
+                let way = tile.one_way.wide();
+                let one_way = Wide::new(tile.frame.x.dot(way), tile.frame.y.dot(way)).narrow();
                 visit(&Target {
-                    shape: self.dress(slot, tile),
+                    shape: Placed { one_way, ..tile },
                     motion,
                     site: Site { cell: Some(cell), ..site },
                 });

@@ -1,0 +1,112 @@
+//! Hitboxes, hurtboxes and animation.
+
+use crate::common::{NOTHING, Named, add, ball, shape, step};
+use graze2d::{BodyId, Events, Part, Shape, World};
+
+const HIT: u32 = 1;
+const HURT: u32 = 2;
+
+/// A frame of a fighter who faces +x, with a blow at some height.
+fn frame(blow: Option<(&str, f32)>) -> Shape {
+    let hurt = |part: Part| part.with_layers(HURT).with_mask(HIT);
+    let head = hurt(Part::circle([0.0, -20.0], 4.0).named("head"));
+    let legs = hurt(Part::rect([-4.0, -10.0], [4.0, 0.0]).named("legs"));
+    let blow = blow.map(|(name, y)| {
+        Part::capsule([4.0, y], [18.0, y], 1.0).named(name).with_layers(HIT).with_mask(HURT)
+    });
+    Shape::new(blow.into_iter().chain([head, legs])).unwrap()
+}
+
+fn bout(apart: f32) -> (Named, BodyId, BodyId) {
+    let mut world = World::new();
+    world.set_part_events(true);
+    let red = add(&mut world, "red", &frame(None), [0.0, 0.0]);
+    let blue = add(&mut world, "blue", &frame(None), [apart, 0.0]);
+    world.set_flip(blue, true).unwrap();
+    (world, red, blue)
+}
+
+#[test]
+fn hurtboxes_ignore_each_other() {
+    assert_eq!(step(&mut bout(1.0).0), NOTHING);
+}
+
+#[test]
+fn a_hit_names_both_parts_and_the_place() {
+    let ((mut world, red, _), mut events) = (bout(20.0), Events::new());
+    world.set_shape(red, &frame(Some(("jab", -20.0)))).unwrap();
+    world.step(&mut events);
+    let [hit] = events.parts() else { panic!("{events:?}") };
+    assert_eq!([hit.part_a.name(), hit.part_b.name()], [Some("jab"), Some("head")]);
+    assert!((16.0..=19.0).contains(&hit.point.x) && (hit.point.y + 20.0).abs() <= 1.0, "{hit:?}");
+}
+
+#[test]
+fn a_trade_reports_both_blows() {
+    let (mut world, red, blue) = bout(20.0);
+    [red, blue]
+        .into_iter()
+        .for_each(|id| world.set_shape(id, &frame(Some(("jab", -20.0)))).unwrap());
+    let mut events = step(&mut world);
+    events.sort();
+    assert_eq!(events, ["+red blue", "+red.head blue.jab", "+red.jab blue.head"]);
+}
+
+#[test]
+fn a_kick_after_a_jab_begins_while_the_bodies_still_overlap() {
+    let (mut world, red, blue) = bout(20.0);
+    let mut show = |blow| {
+        world.set_shape(red, &frame(Some(blow))).unwrap();
+        let mut events = step(&mut world);
+        events.sort();
+        events
+    };
+    assert_eq!(show(("jab", -20.0)), ["+red blue", "+red.jab blue.head"]);
+    assert_eq!(show(("jab", -19.0)), NOTHING);
+    assert_eq!(show(("kick", -5.0)), ["+red.kick blue.legs", "-red.jab blue.head"]);
+    world.remove(blue).unwrap();
+    assert_eq!(step(&mut world), ["-red blue", "-red.kick blue.legs"]);
+}
+
+#[test]
+fn a_part_stays_off_across_frames() {
+    let (mut world, red, blue) = bout(20.0);
+    world.set_part_enabled(blue, "head", false).unwrap();
+    world.set_shape(red, &frame(Some(("jab", -20.0)))).unwrap();
+    world.set_shape(blue, &frame(Some(("kick", 9.0)))).unwrap();
+    assert_eq!(step(&mut world), NOTHING);
+    world.set_part_enabled(blue, "head", true).unwrap();
+    assert_eq!(step(&mut world), ["+red blue", "+red.jab blue.head"]);
+}
+
+#[test]
+fn swapping_and_flipping_frames_reports_nothing() {
+    let mut world = World::new();
+    let frames = [ball(4.0), shape(Part::rect([-3.0, -9.0], [12.0, 0.0]))];
+    let hero = add(&mut world, "hero", &frames[0], [0.0, 0.0]);
+    add(&mut world, "water", &ball(2.0), [0.0, 1.0]);
+    assert_eq!(step(&mut world), ["+hero water"]);
+    for tick in 0..8 {
+        world.set_shape(hero, &frames[tick % 2]).unwrap();
+        world.set_flip(hero, tick % 3 == 0).unwrap();
+        assert_eq!(step(&mut world), NOTHING);
+    }
+}
+
+#[test]
+fn a_laser_grows_and_bends_without_changing_its_twin() {
+    let (mut world, beam) = (World::new(), shape(Part::capsule([0.0, 0.0], [1.0, 0.0], 0.5)));
+    let laser = add(&mut world, "laser", &beam, [0.0, 0.0]);
+    let twin = add(&mut world, "twin", &beam, [0.0, -3.0]);
+    add(&mut world, "ahead", &ball(4.0), [100.0, 0.0]);
+    add(&mut world, "aside", &ball(4.0), [50.0, 80.0]);
+    let mut reshape = |points: &[[f32; 2]]| {
+        world.reshape_line(laser, 0, points, 0.5).unwrap();
+        step(&mut world)
+    };
+    assert_eq!(reshape(&[[0.0, 0.0], [95.0, 0.0]]), NOTHING);
+    assert_eq!(reshape(&[[0.0, 0.0], [95.5, 0.0]]), ["+laser ahead"]);
+    assert_eq!(reshape(&[[0.0, 0.0], [300.0, 0.0]]), NOTHING);
+    assert_eq!(reshape(&[[0.0, 0.0], [50.0, 0.0], [50.0, 90.0]]), ["-laser ahead", "+laser aside"]);
+    assert_eq!(world.shape(twin).unwrap().reach(), beam.reach());
+}

@@ -1,0 +1,12 @@
+//! The world, held to a brute-force model and to named scenes.
+//!
+//! `GRAZE_SEEDS=1000 cargo test --release -p graze2d --test world` runs the random tests for longer.
+
+mod common;
+mod events;
+mod fighting;
+mod limits;
+mod machines;
+mod model;
+mod stored;
+mod tiles;

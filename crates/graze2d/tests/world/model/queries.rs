@@ -1,0 +1,312 @@
+//! Every query of a view.
+
+use super::dice::Dice;
+use super::edits::Game;
+use super::{Cell, Model, Piece, Thing, Zone};
+use graze2d::{BodyId, Filter, Hit, Impact, Part, Posed, Rect, Shape, Touch, Vec2};
+
+/// A filter whose settings the model can read.
+#[derive(Clone, Copy, Debug)]
+pub struct Sieve {
+    pub mask: u32,
+    pub part_mask: u32,
+    pub ignored: Option<BodyId>,
+    pub solid_only: bool,
+    pub even_slots: bool,
+}
+
+impl Sieve {
+    pub const ALL: Self =
+        Self { mask: !0, part_mask: !0, ignored: None, solid_only: false, even_slots: false };
+
+    pub fn random(dice: &mut Dice, model: &Model) -> Self {
+        let ignored =
+            dice.rng.choice(&model.things).map(|thing| thing.id).filter(|_| dice.one_in(2));
+        let (mask, part_mask) = (dice.bits(), dice.bits());
+        let sieve = Self {
+            mask,
+            part_mask,
+            ignored,
+            solid_only: dice.one_in(4),
+            even_slots: dice.one_in(6),
+        };
+        dice.pick(&[sieve, Self::ALL])
+    }
+
+    pub fn filter(&self) -> Filter<'static> {
+        let filter = Filter::ALL.with_mask(self.mask).with_part_mask(self.part_mask);
+        let filter = self.ignored.map_or(filter, |id| filter.ignoring(id));
+        let filter = if self.solid_only { filter.solid_only() } else { filter };
+        if self.even_slots { filter.only(&|id| id.slot() % 2 == 0) } else { filter }
+    }
+
+    pub fn admits(&self, thing: &Thing) -> bool {
+        thing.layers & self.mask != 0
+            && Some(thing.id) != self.ignored
+            && !(self.even_slots && thing.id.slot() % 2 == 1)
+    }
+
+    pub fn admits_part(&self, piece: &Piece<'_>, part: usize) -> bool {
+        piece.part(part).layers() & self.part_mask != 0
+            && !(self.solid_only && piece.is_sensor(part))
+    }
+}
+
+/// Any result, in one form.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Answer {
+    pub body: BodyId,
+    pub cell: Cell,
+    pub part: usize,
+    pub sensor: bool,
+    pub offset: Vec2,
+    /// The time or the distance.
+    pub measure: f32,
+    /// A point and a direction, unless several are right.
+    pub detail: Option<(Vec2, Option<Vec2>)>,
+}
+
+macro_rules! answer {
+    ($found:expr, $measure:expr, $detail:expr) => {{
+        let (body, cell, part, sensor, offset) =
+            ($found.body, $found.cell, $found.part, $found.sensor, $found.offset);
+        Answer { body, cell, part, sensor, offset, measure: $measure, detail: $detail }
+    }};
+}
+
+impl Answer {
+    pub fn of_hit(hit: &Hit) -> Self {
+        answer!(hit, hit.t, Some((hit.point, hit.normal)))
+    }
+
+    /// Ties go to the lowest slot, cell and part.
+    pub fn order(&self, other: &Self) -> std::cmp::Ordering {
+        let key = |a: &Self| {
+            (a.measure, a.body, a.cell.map(|[x, y]| [y, x]), a.part, a.offset.y, a.offset.x)
+        };
+        key(self).partial_cmp(&key(other)).unwrap()
+    }
+}
+
+impl Piece<'_> {
+    fn answer(&self, part: usize, measure: f32, detail: Option<(Vec2, Option<Vec2>)>) -> Answer {
+        // The pair functions know no seams, and are given a mirrored tile as another shape.
+        let detail = detail.filter(|_| self.cell.is_none());
+        let (body, sensor) = (self.thing.id, self.is_sensor(part));
+        Answer { body, cell: self.cell, part, sensor, offset: self.offset, measure, detail }
+    }
+
+    pub fn struck(&self, impact: Impact) -> Answer {
+        self.answer(impact.part_b, impact.t, Some((impact.point, impact.normal)))
+    }
+}
+
+#[track_caller]
+pub fn assert_answers(
+    actual: impl Iterator<Item = Answer>,
+    expected: &[Answer],
+    asked: &dyn std::fmt::Debug,
+) {
+    let actual = Vec::from_iter(actual);
+    for index in 0..actual.len().max(expected.len()) {
+        let expected = expected.get(index).copied();
+        let has_detail = expected.is_none_or(|answer| answer.detail.is_some());
+        let actual =
+            actual.get(index).map(|&a| Answer { detail: a.detail.filter(|_| has_detail), ..a });
+        assert_eq!(actual, expected, "result {index} of {asked:?}");
+    }
+}
+
+impl Model {
+    /// The best answer for each body or cell, in order.
+    fn ask(
+        &self,
+        sieve: Sieve,
+        zone: Zone,
+        test: impl Fn(&Piece<'_>, Posed<'_>) -> Option<Answer>,
+    ) -> Vec<Answer> {
+        let test = |image: Piece<'_>| {
+            test(&image, image.posed(&image.shape(|part| sieve.admits_part(&image, part))))
+        };
+        let pieces = self.all_pieces(false);
+        let admitted = pieces.iter().filter(|piece| sieve.admits(piece.thing));
+        let mut all =
+            Vec::from_iter(admitted.filter_map(|piece| {
+                self.images(piece, zone).filter_map(test).min_by(Answer::order)
+            }));
+        all.sort_by(Answer::order);
+        all
+    }
+
+    fn touching(&self, sieve: Sieve, asker: Posed<'_>) -> Vec<Answer> {
+        self.ask(sieve, zone(asker, Vec2::ZERO), |piece, target| {
+            graze2d::overlap(asker, target).map(|found| piece.answer(found.part_b, 0.0, None))
+        })
+    }
+
+    /// Each body once, the nearest first.
+    fn nearest(&self, sieve: Sieve, asker: Posed<'_>) -> Vec<Answer> {
+        let test = |piece: &Piece<'_>, target: Posed<'_>| {
+            let gap = graze2d::distance(asker, target)?;
+            Some(piece.answer(gap.part_b, gap.distance, Some((gap.point_b, None))))
+        };
+        let mut all =
+            self.ask(sieve, Zone { center: asker.pose().position(), radius: f32::INFINITY }, test);
+        let mut seen = std::collections::BTreeSet::new();
+        all.retain(|answer| seen.insert(answer.body));
+        all
+    }
+}
+
+fn zone(asker: Posed<'_>, by: Vec2) -> Zone {
+    Zone::new(asker.pose().position(), by, asker.shape().reach() * asker.pose().scale())
+}
+
+fn touches(found: &[Touch]) -> impl Iterator<Item = Answer> {
+    found.iter().map(|touch| answer!(touch, 0.0, None))
+}
+
+impl Game {
+    /// Asks one random question.
+    pub fn check_query(&mut self) {
+        let Self { world, model, dice } = self;
+        let (sieve, art, pose, motion) =
+            (Sieve::random(dice, model), dice.sprite(), dice.pose(), dice.motion());
+        let (view, filter, at, by) =
+            (world.view(), sieve.filter(), pose.position(), motion.displacement());
+        let dot = Shape::new([Part::circle([0.0; 2], 0.0)]).unwrap();
+        let (shape, point) = (art.shape.at(pose).unwrap(), dot.at(at).unwrap());
+        let (mut found, mut hits, mut nears) = (Vec::new(), Vec::new(), Vec::new());
+        let kind = dice.rng.u32(..11);
+        let asked = &(kind, sieve, shape, motion);
+        match kind {
+            0 => {
+                view.at_point(at, filter, &mut found).unwrap();
+                assert_answers(touches(&found), &model.touching(sieve, point), asked);
+            }
+            1 => {
+                view.in_rect(Rect::new(at, at + by * 0.25), filter, &mut found).unwrap();
+                let Vec2 { x, y } = (at + by * 0.25) - at;
+                let rect = match x * y {
+                    0.0 => Part::capsule([0.0; 2], [x, y], 0.0),
+                    _ => Part::rect([x.min(0.0), y.min(0.0)], [x.max(0.0), y.max(0.0)]),
+                };
+                let expected = model.touching(sieve, Shape::new([rect]).unwrap().at(at).unwrap());
+                assert_answers(touches(&found), &expected, asked);
+            }
+            2 => {
+                view.overlapping(shape, filter, &mut found).unwrap();
+                assert_answers(touches(&found), &model.touching(sieve, shape), asked);
+            }
+            3 => {
+                let Some(id) = dice.rng.choice(&model.things).map(|thing| thing.id) else { return };
+                view.overlaps_of(id, &mut found).unwrap();
+                found.dedup_by_key(|touch| touch.body);
+                let others = model.pairs().into_iter().filter(|(ids, _)| ids.contains(&id));
+                let expected =
+                    others.map(|([a, b], (cell, _))| (if a == id { b } else { a }, cell));
+                assert_eq!(
+                    Vec::from_iter(found.iter().map(|touch| (touch.body, touch.cell))),
+                    Vec::from_iter(expected)
+                );
+            }
+            4 | 5 => {
+                let k = if kind == 4 { dice.pick(&[0, 1, 5, 1000]) } else { 1 };
+                if kind == 4 {
+                    view.k_nearest(at, k, filter, &mut nears).unwrap();
+                    assert!(
+                        k == 0 || view.nearest(at, filter) == Ok(nears.first().copied()),
+                        "{asked:?}"
+                    );
+                } else {
+                    nears.extend(view.nearest_to(shape, filter).unwrap());
+                }
+                let mut expected = model.nearest(sieve, if kind == 4 { point } else { shape });
+                expected.truncate(k);
+                let actual =
+                    nears.iter().map(|near| answer!(near, near.distance, Some((near.point, None))));
+                assert_answers(actual, &expected, asked);
+            }
+            6 => {
+                let mut contacts = Vec::new();
+                view.contacts(shape, filter, &mut contacts).unwrap();
+                let expected = model.ask(sieve, zone(shape, Vec2::ZERO), |piece, target| {
+                    let contact = graze2d::contact(shape, target)?;
+                    Some(piece.answer(
+                        contact.part_b,
+                        0.0,
+                        Some((contact.point, Some(contact.push))),
+                    ))
+                });
+                let actual = contacts
+                    .iter()
+                    .map(|c| answer!(c, 0.0, Some((c.contact.point, Some(c.contact.push)))));
+                assert_answers(actual, &expected, asked);
+            }
+            7 => {
+                let (to, mut firsts) = (at + by * 4.0, Vec::new());
+                view.ray_all(at, to, filter, &mut hits).unwrap();
+                let expected = model.ask(sieve, zone(point, to - at), |piece, target| {
+                    graze2d::ray(target, at, to).unwrap().map(|impact| piece.struck(impact))
+                });
+                assert_answers(hits.iter().map(Answer::of_hit), &expected, asked);
+                view.rays(&[[at.into(), to.into()]], filter, &mut firsts).unwrap();
+                assert_eq!(
+                    [view.ray(at, to, filter).unwrap(), firsts[0]],
+                    [hits.first().copied(); 2],
+                    "{asked:?}"
+                );
+            }
+            8 => {
+                view.sweep_all(shape, motion, filter, &mut hits).unwrap();
+                let expected = model.ask(sieve, zone(shape, by), |piece, target| {
+                    graze2d::sweep(shape, motion, target, piece.motion)
+                        .unwrap()
+                        .map(|impact| piece.struck(impact))
+                });
+                assert_answers(hits.iter().map(Answer::of_hit), &expected, asked);
+                assert_eq!(
+                    view.sweep(shape, motion, filter),
+                    Ok(hits.first().copied()),
+                    "{asked:?}"
+                );
+            }
+            9 => {
+                let mut expected = model.ask(sieve, zone(shape, by), |piece, target| {
+                    // A tile has seams, as has a shape of several parts, and no point fits in one.
+                    let unmet = piece.cell.map(|_| Part::circle([0.0; 2], 0.0).with_layers(0));
+                    let seamed =
+                        Shape::new(target.shape().parts().iter().cloned().chain(unmet)).unwrap();
+                    let target = piece.posed(&seamed);
+                    let target =
+                        piece.thing.one_way.map_or(target, |way| target.one_way(way).unwrap());
+                    graze2d::blocking_sweep(shape, by, target, Vec2::ZERO)
+                        .unwrap()
+                        .map(|impact| piece.struck(impact))
+                });
+                expected.truncate(1);
+                let hit = view.blocking_sweep(shape, by, filter).unwrap();
+                assert_answers(hit.iter().map(Answer::of_hit), &expected, asked);
+            }
+            _ => {
+                let Some(push) = view.push_out(shape, filter).unwrap() else { return };
+                let freed = art.shape.at(pose.with_position(at + push)).unwrap();
+                let slack = 0.01 + 3e-7 * (at + push).length();
+                let solid = |piece: &Piece<'_>, part: usize| {
+                    sieve.admits_part(piece, part)
+                        && !piece.is_sensor(part)
+                        && piece.thing.one_way.or(piece.part(part).one_way_direction()).is_none()
+                };
+                let holding = model.ask(sieve, zone(freed, Vec2::ZERO), |piece, _| {
+                    let contact = graze2d::contact(
+                        freed,
+                        piece.posed(&piece.shape(|part| solid(piece, part))),
+                    )?;
+                    (contact.depth > slack)
+                        .then(|| piece.answer(contact.part_b, contact.depth, None))
+                });
+                assert_eq!(holding, [], "{push:?} for {asked:?}");
+            }
+        }
+    }
+}

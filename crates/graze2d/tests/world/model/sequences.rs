@@ -1,0 +1,119 @@
+//! Long random sequences of everything that a game can do.
+
+use super::dice::{Stage, each_seed};
+use super::edits::Game;
+use graze2d::{BulletHits, Events, World};
+
+impl Game {
+    fn act(&mut self, spare: &mut World<u32>, hits: &mut BulletHits) {
+        let len = self.model.things.len();
+        if len == 0 {
+            return self.insert();
+        }
+        let index = self.dice.rng.usize(..len);
+        match self.dice.rng.u32(..100) {
+            0..10 if self.dice.rng.usize(..2 * self.dice.stage.bodies) < len => self.remove(index),
+            0..10 => self.insert(),
+            10..28 => self.move_body(index),
+            28..50 => self.edit(index),
+            50 => (0..len).for_each(|index| self.move_body(index)),
+            51 => (0..len).step_by(5).for_each(|index| self.move_body(index)),
+            52 => (0..len).step_by(2).for_each(|index| self.edit(index)),
+            53..57 => self.check_pairs(),
+            57..62 => drop(self.step()),
+            62 => self.step_beside_copies(),
+            63 => self.misuse(index),
+            64 => self.check_bodies(),
+            65 => {
+                spare.clone_from(&self.world);
+                std::mem::swap(spare, &mut self.world);
+            }
+            66 => self.world = restored(&self.world),
+            67 => {
+                self.model.ledger.wants_parts = !self.dice.one_in(3);
+                self.world.set_part_events(self.model.ledger.wants_parts);
+            }
+            68..71 => self.check_bullets(10, hits),
+            _ => self.check_query(),
+        }
+    }
+
+    /// Copies must give the very same events, points and order included.
+    fn step_beside_copies(&mut self) {
+        let mut copies = [self.world.clone(), restored(&self.world)];
+        let (expected, mut events) = (self.step(), Events::new());
+        for copy in &mut copies {
+            copy.step(&mut events);
+            assert_eq!((events.bodies(), events.parts()), (expected.bodies(), expected.parts()));
+            assert_eq!(copy.state_hash(), self.world.state_hash());
+        }
+    }
+}
+
+fn restored(world: &World<u32>) -> World<u32> {
+    let copy: World<u32> = serde_json::from_str(&serde_json::to_string(world).unwrap()).unwrap();
+    assert_eq!(copy.state_hash(), world.state_hash());
+    copy
+}
+
+fn play(stage: Stage) {
+    let (seeds, acts) = if stage.bodies > 64 { (2, 500) } else { (4, 1000) };
+    each_seed(stage, seeds, |dice| {
+        let (mut game, mut spare, mut hits) = (Game::new(dice), World::new(), BulletHits::new());
+        (0..acts).for_each(|_| game.act(&mut spare, &mut hits));
+        // With nothing left, every begin must have had its end.
+        (0..game.model.things.len()).rev().for_each(|index| game.remove(index));
+        game.step();
+        game.check_query();
+    });
+}
+
+#[test]
+fn small() {
+    play(Stage::SMALL);
+}
+
+#[test]
+fn small_and_far() {
+    play(Stage { corner: -60_000.0, ..Stage::SMALL });
+}
+
+#[test]
+fn small_with_tiles() {
+    play(Stage { tiles: true, ..Stage::SMALL });
+}
+
+#[test]
+fn small_wrapped_across() {
+    play(Stage { wraps: [true, false], corner: 60_000.0, ..Stage::SMALL });
+}
+
+#[test]
+fn small_wrapped_with_tiles() {
+    play(Stage { wraps: [true; 2], tiles: true, bodies: 8, ..Stage::SMALL });
+}
+
+#[test]
+fn large() {
+    play(Stage::LARGE);
+}
+
+#[test]
+fn large_and_very_far() {
+    play(Stage { corner: 4e6, ..Stage::LARGE });
+}
+
+#[test]
+fn large_and_far_with_tiles() {
+    play(Stage { corner: 60_000.0, tiles: true, ..Stage::LARGE });
+}
+
+#[test]
+fn large_wrapped() {
+    play(Stage { wraps: [true; 2], ..Stage::LARGE });
+}
+
+#[test]
+fn large_wrapped_down_with_tiles() {
+    play(Stage { wraps: [false, true], tiles: true, ..Stage::LARGE });
+}
