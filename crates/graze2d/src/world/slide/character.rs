@@ -14,12 +14,20 @@ pub struct Character {
     /// Whether it started on a floor, and whether it has met one since.
     grounded: bool,
     met_floor: bool,
+    /// The height of the last point that held it up.
+    footing: f64,
 }
 
 impl Character {
     pub fn new(slide: &Slide<'_>) -> Option<Self> {
         let level = Wide::polar(slide.max_slope.into()).x - 1e-6;
-        slide.up.map(|up| Self { up: up.wide().unit(), level, grounded: false, met_floor: false })
+        slide.up.map(|up| Self {
+            up: up.wide().unit(),
+            level,
+            grounded: false,
+            met_floor: false,
+            footing: f64::MIN,
+        })
     }
 
     fn is_floor(&self, normal: Wide) -> bool {
@@ -53,23 +61,28 @@ impl Walker<'_> {
     /// Whether a round foot is on the corner of a floor that the character could step up to.
     pub fn is_ledge(&self, stop: &Stop) -> bool {
         let Some(character @ Character { up, .. }) = self.character else { return false };
-        let (normal, point, mover) = (stop.strike.normal, stop.strike.point, &self.solids.mover);
+        let (normal, point, gap) = (stop.strike.normal, stop.strike.point, self.solids.rest);
         if self.slide.step == 0.0 || normal.dot(up) <= 1e-3 || character.is_floor(normal) {
             return false;
         }
-        let heights = mover.mesh.hull.iter().map(|disc| {
-            mover.frame.vector(disc.center.wide()).dot(up) - f64::from(disc.radius) * mover.scale
-        });
-        let feet = heights.fold(f64::INFINITY, f64::at_most);
-        let gap = self.solids.rest;
         let beyond = point - character.across(normal).unit() * gap + up * (2.0 * gap);
-        (point - self.at).dot(up) - feet <= f64::from(self.slide.step) + gap
+        self.is_within_a_step(&character, point)
             && self
                 .solids
                 .scene
                 .ray(beyond, up * (-4.0 * gap))
                 .and_then(|hit| hit.normal)
                 .is_some_and(|top| character.is_floor(top.wide()))
+    }
+
+    /// Whether a point is at most a step above the character's feet, or above what it stands on.
+    fn is_within_a_step(&self, &Character { up, footing, .. }: &Character, point: Wide) -> bool {
+        let mover = &self.solids.mover;
+        let heights = mover.mesh.hull.iter().map(|disc| {
+            mover.frame.vector(disc.center.wide()).dot(up) - f64::from(disc.radius) * mover.scale
+        });
+        let feet = self.at.dot(up) + heights.fold(f64::INFINITY, f64::at_most);
+        point.dot(up) - feet.at_least(footing) <= f64::from(self.slide.step) + self.solids.rest
     }
 
     fn supports(&self, stop: &Stop) -> bool {
@@ -82,7 +95,10 @@ impl Walker<'_> {
         let supports = self.supports(stop);
         match &mut self.character {
             None => {}
-            Some(character) if supports => character.met_floor = true,
+            Some(character) if supports => {
+                (character.met_floor, character.footing) =
+                    (true, stop.strike.point.dot(character.up))
+            }
             Some(character) if character.is_floor(-stop.strike.normal) => {
                 self.out.ceiling = Some(hit)
             }
@@ -93,7 +109,8 @@ impl Walker<'_> {
     /// The floor within `depth` below. On its way down the mover may glance off a wall, as in the
     /// corner between a floor and a steep slope.
     fn floor_below(&self, depth: f64) -> Option<(Stop, Wide)> {
-        let down = self.character?.up * -depth;
+        let character = self.character?;
+        let down = character.up * -depth;
         let first = self.solids.first_stop(self.at, down, 0.0)?;
         let fall = down * first.strike.t;
         if self.supports(&first) {
@@ -101,10 +118,14 @@ impl Walker<'_> {
         }
         let (normal, rest) = (first.strike.normal, down.unit() * self.solids.rest);
         let glance = rest - normal * rest.dot(normal);
-        let second = self
-            .solids
-            .first_stop(self.at + fall, glance, 0.0)
-            .filter(|second| self.supports(second))?;
+        let mut second = self.solids.first_stop(self.at + fall, glance, 0.0)?;
+        if !self.supports(&second) {
+            // Two walls that hold it between them are a level floor.
+            if character.across(normal).dot(second.strike.normal) >= 0.0 {
+                return None;
+            }
+            (second.strike.normal, second.hit.normal) = (character.up, Some(character.up.narrow()));
+        }
         Some((second, fall + glance * second.strike.t))
     }
 
@@ -141,13 +162,17 @@ impl Walker<'_> {
                 }
             }
             for round in 1..done.len() {
-                let Some(stop) = self.solids.first_shove(self.at, &done) else { break };
-                let (normal, slot) = (stop.strike.normal, stop.hit.body.slot);
-                let hit = self.touch(&stop, 0.0);
-                self.classify(&stop, hit);
+                let (slot, by) = if let Some(stop) = self.solids.first_shove(self.at, &done) {
+                    let (normal, hit) = (stop.strike.normal, self.touch(&stop, 0.0));
+                    self.classify(&stop, hit);
+                    (hit.body.slot, normal * (stop.motion.by.dot(normal) * (1.0 - stop.strike.t)))
+                } else if let Some(squeeze) = self.solids.squeeze(self.at, &done) {
+                    squeeze
+                } else {
+                    break;
+                };
                 done[round] = Some(slot);
-                let length = self
-                    .follow(slot, normal * (stop.motion.by.dot(normal) * (1.0 - stop.strike.t)));
+                let length = self.follow(slot, by);
                 moved = Some(length.at_least(moved.unwrap_or(0.0)));
             }
         }
@@ -185,25 +210,23 @@ impl Walker<'_> {
         };
         let rise = character.up * f64::from(self.slide.step);
         let rise = rise * share(self.at, rise);
-        let used = share(self.at + rise, ahead * left);
-        let stride = ahead * (left * used);
-        let drop = -rise - character.up * self.solids.rest;
-        let landing = self
-            .solids
-            .first_stop(self.at + rise + stride, drop, 0.0)
-            .filter(|_| stride.largest() > self.tiny)?;
-
-        // A ledge is judged from where the character stands, so that it is no higher than a step.
-        let is_low = (landing.strike.point - stop.strike.point).dot(character.up)
-            <= f64::from(self.slide.step) + self.solids.rest;
-        (is_low && self.supports(&landing)).then(|| {
-            for by in [rise, stride, drop * landing.strike.t] {
-                self.go(by);
-            }
-            self.touch(&landing, 1.0 - left * (1.0 - used));
-            self.clear_way = landing.strike.normal;
-            (ahead, used)
-        })
+        let (room, drop) =
+            (share(self.at + rise, ahead * left), -rise - character.up * self.solids.rest);
+        // After the longest stride, a round foot may come down on the stair after this one.
+        let (used, landing) = [room, room * 0.5, room * 0.25].into_iter().find_map(|used| {
+            let stride =
+                Some(ahead * (left * used)).filter(|stride| stride.largest() > self.tiny)?;
+            let landing = self.solids.first_stop(self.at + rise + stride, drop, 0.0)?;
+            (self.is_within_a_step(&character, landing.strike.point) && self.supports(&landing))
+                .then_some((used, landing))
+        })?;
+        for by in [rise, ahead * (left * used), drop * landing.strike.t] {
+            self.go(by);
+        }
+        let hit = self.touch(&landing, 1.0 - left * (1.0 - used));
+        self.classify(&landing, hit);
+        self.rest_on(landing.strike.normal);
+        Some((ahead, used))
     }
 
     /// Finds the floor at the end, and snaps down to it. Returns the velocity, level if on a floor.
@@ -219,7 +242,7 @@ impl Walker<'_> {
         };
         if snap > 0.0 {
             self.go(fall);
-            self.clear_way += floor.strike.normal;
+            self.rest_on(floor.strike.normal);
         }
         self.out.floor = Some(self.touch(&floor, 1.0));
         if rising || self.slide.restitution.is_some() {

@@ -1,6 +1,7 @@
 //! Move and slide.
 
 mod character;
+mod rounding;
 mod solids;
 mod walker;
 

@@ -20,14 +20,10 @@ impl Scene<'_> {
     /// Whether the mover penetrates a solid.
     pub fn holds(&self, mover: &Placed<'_>) -> bool {
         let mut held = false;
-        Obstacles::each(
-            &self.two_way_solids(),
-            Probe::of(mover, Move::NONE).bounds,
-            &mut |solid| {
-                held = penetrates(&Pair::new(mover, solid), Skin::PUSH);
-                !held
-            },
-        );
+        Obstacles::each(&self.two_way_solids(), surroundings(mover), &mut |solid| {
+            held = penetrates(&Pair::new(mover, solid), Skin::PUSH);
+            !held
+        });
         held
     }
 
@@ -39,7 +35,7 @@ impl Scene<'_> {
         // The search starts at the scale of what holds the mover, so that it does not depend on
         // the rest of the world.
         let (solids, mut size) = (self.two_way_solids(), mover.reach());
-        Obstacles::each(&solids, Probe::of(mover, Move::NONE).bounds, &mut |solid| {
+        Obstacles::each(&solids, surroundings(mover), &mut |solid| {
             if penetrates(&Pair::new(mover, solid), Skin::PUSH) {
                 size = size.at_least(solid.reach());
             }
@@ -82,6 +78,12 @@ pub struct Solids<'a> {
 impl Solids<'_> {
     pub fn any_moving(&self) -> bool {
         !self.scene.bodies.marks.list(Mark::Moved).is_empty()
+    }
+
+    /// Whether a solid that is at rest holds the mover.
+    pub fn is_embedded(&self, at: Wide) -> bool {
+        self.first_stop(at, Wide::X * self.rest, 0.0)
+            .is_some_and(|stop| stop.strike.normal == Wide::ZERO)
     }
 
     /// The first stop of a move from `at`, with the bodies in their current poses. One-way bodies
@@ -127,6 +129,24 @@ impl Solids<'_> {
             let shape = abutting(target, Selection { one_way: false, ..target.shape.parts });
             wanted.then(|| block(mover, -target.motion.by, &shape, self.rest))?
         })
+    }
+
+    /// The lowest slot of a moving solid that holds the mover, but for those `done`, and the way out
+    /// of it. Such a solid has turned into the mover, or is crushing it.
+    pub fn squeeze(&self, at: Wide, done: &[Option<u32>]) -> Option<(u32, Wide)> {
+        let (scene, mover) = (self.scene.two_way_solids(), self.mover.at(at));
+        let mut holder = None::<(u32, Wide)>;
+        scene.each(Probe::still(surroundings(&mover)), &Limit::new(1.0), &mut |target| {
+            let slot = target.site.body.slot;
+            if scene.bodies.state(slot).moving
+                && !done.contains(&Some(slot))
+                && holder.is_none_or(|(lowest, _)| slot < lowest)
+                && penetrates(&Pair::new(&mover, &abutting(target, target.shape.parts)), Skin::PUSH)
+            {
+                holder = Some((slot, target.site.offset));
+            }
+        });
+        Some((holder?.0, Scene { only: holder, ..scene }.way_out(&mover, f64::INFINITY)?))
     }
 
     fn first(
@@ -183,6 +203,11 @@ impl Solids<'_> {
         });
         best
     }
+}
+
+/// Holds the mover, and the width that its parts of none are lent.
+fn surroundings(mover: &Placed<'_>) -> Bounds {
+    mover.bounds().grown(1e-5 * (mover.reach() + mover.travel))
 }
 
 fn abutting<'t>(target: &Target<'t>, parts: Selection<'t>) -> Placed<'t> {

@@ -3,7 +3,6 @@
 use super::character::Character;
 use super::solids::{Solids, Stop};
 use super::{Slid, Slide};
-use crate::limits;
 use crate::math::{Ordered, Vec2, Wide};
 use crate::query::blocking::{rest_gap, spacing};
 use crate::query::pair::Limit;
@@ -13,7 +12,7 @@ use crate::world::hits::keep_firsts;
 use crate::world::scene::{Probe, Scene};
 
 /// The most surfaces that one move meets. It ends at the last.
-const LEGS: usize = 128;
+const LEGS: usize = 1024;
 
 pub struct Walker<'a> {
     pub solids: Solids<'a>,
@@ -22,8 +21,8 @@ pub struct Walker<'a> {
     pub at: Wide,
     /// A length below which the mover has not moved.
     pub tiny: f64,
-    /// The sum of the normals of the surfaces that it is resting on.
-    pub clear_way: Wide,
+    /// The normals of the last two surfaces that it is resting on; zero for none.
+    pub resting: [Wide; 2],
     pub out: &'a mut Slid,
 }
 
@@ -57,33 +56,19 @@ pub fn walk(
         (None, None, None, false, Vec2::ZERO);
     let (character, tiny) = (Character::new(slide), 1e-5 * (solid.reach() + travel));
     let mut walker =
-        Walker { solids, slide, character, at: start, tiny, clear_way: Wide::ZERO, out };
+        Walker { solids, slide, character, at: start, tiny, resting: [Wide::ZERO; 2], out };
 
-    let shoved = walker.ride();
-    let farthest = shoved.unwrap_or(f64::INFINITY).at_most(slide.max_recovery.into());
-    let way_out = blockers.way_out(&solid.at(walker.at), farthest);
-    (walker.out.stuck, walker.out.crushed) =
-        (way_out.is_none(), way_out.is_none() && shoved.is_some());
-    if let Some(way_out) = way_out {
-        if way_out != Wide::ZERO {
-            walker.go(way_out);
-            walker.clear_way = way_out.unit();
-            if shoved.is_none() {
-                walker.out.path.drain(..walker.out.path.len() - 1);
-                walker.find_ground();
-            }
-        }
+    let shoved = walker.ride().filter(|_| !walker.solids.is_embedded(walker.at));
+    let freed = match shoved {
+        Some(farthest) => walker.slip_out(farthest),
+        None => walker.recover(),
+    };
+    (walker.out.stuck, walker.out.crushed) = (!freed, !freed && shoved.is_some());
+    if freed {
         let velocity = walker.travel(by, true);
         walker.out.velocity = walker.land(velocity).narrow();
     }
-    let end = walker.rounded_end();
-    out.position = scene.bodies.wrap.home(end);
-    if out.path.len() > 1 {
-        out.path.pop();
-    }
-    if out.path.last() != Some(&end) {
-        out.path.push(end);
-    }
+    walker.finish(start);
     cross_sensors(scene, mover, out);
 }
 
@@ -92,10 +77,53 @@ impl Walker<'_> {
         if by != Wide::ZERO {
             self.at += by;
             self.out.path.push(self.at.narrow());
-            if by.dot(self.clear_way).abs() > self.tiny {
-                self.clear_way = Wide::ZERO;
-            }
+            self.resting = self
+                .resting
+                .map(|normal| if by.dot(normal).abs() > self.tiny { Wide::ZERO } else { normal });
         }
+    }
+
+    pub fn rest_on(&mut self, normal: Wide) {
+        let [last, earlier] = self.resting;
+        if normal != Wide::ZERO {
+            let is_new = last != Wide::ZERO && last.dot(normal) < 1.0 - 1e-9;
+            self.resting = [normal, if is_new { last } else { earlier }];
+        }
+    }
+
+    fn way_out(&self, farthest: f64) -> Option<Wide> {
+        let farthest = farthest.at_most(self.slide.max_recovery.into());
+        self.solids.scene.way_out(&self.solids.mover.at(self.at), farthest)
+    }
+
+    /// Jumps to the nearest free place, where the path then starts. Returns whether there is one.
+    fn recover(&mut self) -> bool {
+        let Some(by) = self.way_out(f64::INFINITY) else { return false };
+        if by != Wide::ZERO {
+            self.out.path.clear();
+            self.go(by);
+            self.rest_on(by.unit());
+            self.find_ground();
+        }
+        true
+    }
+
+    /// Gets clear of the moving bodies, around corners but through no wall. Returns whether it can.
+    fn slip_out(&mut self, farthest: f64) -> bool {
+        let Some(by) = self.way_out(farthest) else { return false };
+        let (from, corners) = (self.at, self.out.path.len());
+        for _ in 0..8 {
+            let left = from + by - self.at;
+            if left.largest() <= self.tiny {
+                self.go(left);
+                self.rest_on(by.unit());
+                return true;
+            }
+            self.travel(left, false);
+        }
+        self.at = from;
+        self.out.path.truncate(corners);
+        false
     }
 
     pub fn touch(&mut self, stop: &Stop, t: f64) -> Hit {
@@ -136,10 +164,8 @@ impl Walker<'_> {
             if normal == Wide::ZERO {
                 break;
             }
-            if stop.strike.cornered
-                && !core::mem::replace(&mut nudged, true)
-                && self.nudge(velocity * left)
-            {
+            if !nudged && self.nudge(&stop, velocity * left) {
+                nudged = true;
                 continue;
             }
             if own && let Some((ahead, used)) = self.step_up(&stop, wanted, left) {
@@ -148,7 +174,7 @@ impl Walker<'_> {
             }
             let hit = self.touch(&stop, if own { 1.0 - left } else { 0.0 });
             self.classify(&stop, hit);
-            self.clear_way += normal;
+            self.rest_on(normal);
             let again = met[..count].iter().any(|earlier| earlier.dot(normal) > 1.0 - 1e-12);
             if count == met.len() || (again && self.slide.restitution.is_none()) {
                 break;
@@ -177,62 +203,37 @@ impl Walker<'_> {
 
     /// Steps aside, by less than the rest gap, from a corner that juts out by no more: bodies that
     /// abut are out of line by the rounding of their positions.
-    fn nudge(&mut self, leg: Wide) -> bool {
-        let size = (0.4 * self.solids.rest).at_least(spacing(self.at));
-        let ahead = leg.unit() * (4.0 * size).at_most(leg.length());
-        let is_clear = |from: Wide, by: Wide| self.solids.first_stop(from, by, 0.0).is_none();
-        let mut ways = [size, -size].into_iter().map(|size| leg.unit().left() * size);
-        let way = ways.find(|&aside| {
-            leg.length() > self.tiny && is_clear(self.at, aside) && is_clear(self.at + aside, ahead)
-        });
-        // As little as will do, so that the mover stays on its line.
-        let least = |aside: Wide| {
-            [aside * (1.0 / 64.0), aside * 0.125]
-                .into_iter()
-                .find(|&less| is_clear(self.at + less, ahead))
-                .unwrap_or(aside)
-        };
-        way.map(least).map(|aside| self.go(aside)).is_some()
-    }
-
-    /// An `f32` position near the end that is as free as the end itself.
-    fn rounded_end(&self) -> Vec2 {
-        let bound = Wide::splat(if self.solids.scene.bodies.wrap.is_on() {
-            f64::MAX
-        } else {
-            limits::COORDINATE.into()
-        });
-        let end = self.at.at_most(bound).at_least(-bound);
-        let wrap = self.solids.scene.bodies.wrap;
-        // Rounding happens where the position is stored, which is within a wrapped world's span.
-        let laps = wrap.laps(end - wrap.wide_home(end).wide());
-        let end = end - laps;
-        let noise = 1e-4 * self.tiny;
-        if self.out.stuck || (end.narrow().wide() - end).largest() <= noise {
-            return end.narrow();
+    fn nudge(&mut self, stop: &Stop, leg: Wide) -> bool {
+        /// The angle, in radians, below which a surface hardly turns a move.
+        const GRAZING: f64 = 0.005;
+        let (heading, normal) = (leg.unit(), stop.strike.normal);
+        let in_line = stop.hit.cell.is_some() && !stop.strike.cornered;
+        if in_line || leg.length() <= self.tiny || normal.dot(heading) > -GRAZING {
+            return false;
         }
-        let options = |value: f64, clear: f64| {
-            let nearest = value as f32;
-            let error = f64::from(nearest) - value;
-            let other = if error > 0.0 { nearest.next_down() } else { nearest.next_up() };
-            if error.abs() > noise && error * clear < 0.0 {
-                [other, nearest]
-            } else {
-                [nearest, other]
-            }
+        let size = (0.4 * self.solids.rest).at_least(1.5 * spacing(self.at));
+        // So far ahead that a surface which goes on is met again.
+        let ahead = heading * (2.0 * size / GRAZING);
+        let passes = |aside: Wide| {
+            self.solids.first_stop(self.at + aside, ahead, 0.0).is_none_or(|next| {
+                next.strike.t > 2.0 * GRAZING
+                    && next.strike.normal.dot(normal) < 1.0 - 1e-6
+                    && (next.hit.body, next.hit.cell, next.hit.part)
+                        != (stop.hit.body, stop.hit.cell, stop.hit.part)
+            })
         };
-        let free_near = |point: Wide| {
-            let (xs, ys) = (options(point.x, self.clear_way.x), options(point.y, self.clear_way.y));
-            let mut corners =
-                [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().map(|(x, y)| Vec2::new(xs[x], ys[y]));
-            corners.find(|corner| !self.solids.scene.holds(&self.solids.mover.at(corner.wide())))
+        let ways = [size, -size].map(|size| heading.left() * size);
+        let Some(aside) = ways.into_iter().find(|&aside| {
+            aside.dot(normal) > -GRAZING * size
+                && passes(aside)
+                && self.solids.first_stop(self.at, aside, 0.0).is_none()
+        }) else {
+            return false;
         };
-        // The tip of a wedge may have no free position: back out of it, and then back along the path.
-        let out_of_wedge = (0..12).map(|doubling| {
-            end + self.clear_way.unit() * (spacing(end) * f64::from((1 << doubling) - 1))
-        });
-        let earlier = self.out.path.iter().rev().map(|corner| corner.wide() - laps);
-        out_of_wedge.chain(earlier).find_map(free_near).unwrap_or(end.narrow())
+        // As little as will do, so that the mover stays on its line.
+        let less = [aside * (1.0 / 64.0), aside * 0.125].into_iter().find(|&less| passes(less));
+        self.go(less.unwrap_or(aside));
+        true
     }
 }
 
