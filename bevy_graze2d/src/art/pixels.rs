@@ -1,0 +1,29 @@
+//! Fitting to a Bevy image.
+
+use super::Lack;
+use super::figure::Picture;
+use bevy_color::ColorToPacked;
+use bevy_image::Image;
+use bevy_math::{IRect, IVec2};
+use graze2d_fit::{Mask, Settings};
+
+pub fn fit(image: &Image, region: IRect, settings: &Settings) -> Result<Picture, Lack> {
+    if region.min.cmplt(IVec2::ZERO).any() || region.max.as_uvec2().cmpgt(image.size()).any() {
+        return Err(Lack::fault("its sprite shows a region outside the image"));
+    }
+    if image.data.is_none() {
+        return Err(Lack::fault(
+            "its image has no pixels here: it needs RenderAssetUsages::MAIN_WORLD",
+        ));
+    }
+    let region = region.as_urect();
+    let mut rgba = Vec::new();
+    for y in region.min.y..region.max.y {
+        for x in region.min.x..region.max.x {
+            rgba.extend(image.get_color_at(x, y)?.to_srgba().to_u8_array());
+        }
+    }
+    let mask = Mask::from_rgba(region.width(), region.height(), &rgba, settings)?;
+    let fit = graze2d_fit::fit(&mask, settings)?;
+    Picture::new(fit.shape(), region.size().as_vec2(), fit.pivot().into())
+}
