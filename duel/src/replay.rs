@@ -65,7 +65,7 @@ impl Replay {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Replay> {
-        let text = graze2d_io::decode_text(bytes)?;
+        let text = graze2d_io::internal::decode_text(bytes)?;
         let head: serde_json::Value = serde_json::from_str(&text).context("not a replay")?;
         ensure!(head["format"] == FORMAT, "not a replay: its \"format\" is not \"{FORMAT}\"");
         let version = head["version"]

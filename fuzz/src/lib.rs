@@ -25,7 +25,7 @@ pub fn colliders(bytes: &[u8]) {
     for animation in colliders.animations() {
         for time in [0, 250, u64::MAX] {
             assert_eq!(
-                colliders.frame_at(animation, time).is_none(),
+                colliders.frame_index_at(animation, time).is_none(),
                 animation.frames().is_empty()
             );
         }
@@ -45,7 +45,7 @@ pub fn art(name: &str, bytes: &[u8]) {
             assert!(sprite.image().map_or(true, |image| image.size() == [width, height]));
         }
         // Tilesets in different files may share names.
-        if colliders.frame(sprite.frame().name()).is_none() {
+        if colliders.frame_index(sprite.frame().name()).is_none() {
             colliders.push_frame(sprite.frame().clone()).unwrap();
         }
     }

@@ -2,6 +2,7 @@
 
 mod art;
 mod fit;
+mod lookup;
 mod preview;
 mod query;
 mod report;

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use graze2d_io::{Colliders, Frame, write_atomic};
+use graze2d_io::internal::write_atomic;
+use graze2d_io::{Colliders, Frame};
 
 use crate::art::flags::{Fitting, Reading};
 use crate::art::library::{File, Item, Library};
 use crate::art::paths::{Home, identity};
 use crate::art::record::{Record, Source};
+use crate::lookup;
 use crate::preview::{self, Card};
 use crate::report::{self, Result, count, some_of};
 
@@ -42,10 +44,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let colliders = Colliders::open(&args.colliders)?;
     let in_file = |cause: String| format!("{}: {cause}", args.colliders.display());
-    let chosen = args
-        .frame
-        .iter()
-        .map(|name| colliders.find(name).map_err(|error| in_file(error.to_string())));
+    let chosen = args.frame.iter().map(|name| lookup::frame(&colliders, name).map_err(in_file));
     let frames = match args.frame[..] {
         [] => colliders.frames().iter().collect(),
         _ => chosen.collect::<std::result::Result<Vec<_>, _>>()?,

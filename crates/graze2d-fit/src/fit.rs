@@ -18,7 +18,7 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// The collider, with its origin at the pivot.
+    /// The collider, of polygons or circles, with its origin at the pivot.
     pub fn shape(&self) -> &Shape {
         &self.shape
     }
@@ -26,11 +26,6 @@ impl Fit {
     /// Takes the collider.
     pub fn into_shape(self) -> Shape {
         self.shape
-    }
-
-    /// The collider's polygons or circles, relative to the pivot.
-    pub fn parts(&self) -> &[Part] {
-        self.shape.parts()
     }
 
     /// Where the collider's origin lies in the image, in pixels.
@@ -51,7 +46,7 @@ impl Fit {
             }
             _ => 0,
         };
-        self.parts().iter().map(count).sum()
+        self.shape.parts().iter().map(count).sum()
     }
 }
 

@@ -8,7 +8,7 @@
 //! let rgba = vec![255; 48 * 16 * 4];
 //! let settings = Settings::new(Mode::Circles(3));
 //! let fitted = fit(&Mask::from_rgba(48, 16, &rgba, &settings)?, &settings)?;
-//! assert_eq!(fitted.parts().len(), 3);
+//! assert_eq!(fitted.shape().parts().len(), 3);
 //! assert!(fitted.score() > 0.8);
 //! let shape: graze2d::Shape = fitted.into_shape();
 //! # Ok::<(), graze2d_fit::Error>(())
@@ -28,6 +28,10 @@ mod random;
 mod rings;
 mod score;
 mod settings;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 pub use error::Error;
 pub use fit::{Fit, fit};

@@ -57,7 +57,7 @@ pub enum Background {
     #[default]
     None,
     /// Pixels of exactly this red, green and blue are clear.
-    Colour([u8; 3]),
+    Color([u8; 3]),
     /// The commonest colour on the border, unless alpha already makes some pixel clear.
     Auto,
 }

@@ -9,16 +9,16 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     file: Option<PathBuf>,
     message: String,
-    unrecognised: bool,
+    unrecognized: bool,
 }
 
 impl Error {
     pub(crate) fn new(cause: impl Display) -> Self {
-        Self { file: None, message: cause.to_string(), unrecognised: false }
+        Self { file: None, message: cause.to_string(), unrecognized: false }
     }
 
-    pub(crate) fn unrecognised(cause: impl Display) -> Self {
-        Self { unrecognised: true, ..Self::new(cause) }
+    pub(crate) fn unrecognized(cause: impl Display) -> Self {
+        Self { unrecognized: true, ..Self::new(cause) }
     }
 
     /// Puts a place, such as a frame or a line, before the cause.
@@ -40,8 +40,8 @@ impl Error {
     }
 
     /// Whether the file is of another kind altogether, rather than a broken one of the right kind.
-    pub fn is_unrecognised(&self) -> bool {
-        self.unrecognised
+    pub fn is_unrecognized(&self) -> bool {
+        self.unrecognized
     }
 }
 

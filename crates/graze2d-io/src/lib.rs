@@ -14,7 +14,7 @@
 //!     "frames": [{"name": "ship", "size": [32, 32], "pivot": [16, 16],
 //!                 "parts": [{"type": "circle", "center": [0, 0], "radius": 8, "name": "hull"}]}]
 //! }"#.parse()?;
-//! assert_eq!(colliders.find("ship")?.shape().part_index("hull"), Some(0));
+//! assert_eq!(colliders.frame("ship")?.shape().part_index("hull"), Some(0));
 //! # Ok::<(), graze2d_io::Error>(())
 //! ```
 
@@ -35,11 +35,18 @@ mod tiled;
 
 #[cfg(feature = "art")]
 pub use art::{Art, Image, Sprite};
-pub use colliders::{Animation, Colliders, Direction, Frame, JsonPart, Properties, Value};
-pub use disk::{MAX_FILE_BYTES, write_atomic};
+pub use colliders::{Animation, Colliders, Direction, Frame, Properties, Value};
+pub use disk::MAX_FILE_BYTES;
 pub use error::{Error, Result};
 #[cfg(any(feature = "art", feature = "tiled"))]
 pub use import::ReadOptions;
-pub use text::{decode_text, text_reader};
 #[cfg(feature = "tiled")]
 pub use tiled::{Label, Level, Piece};
+
+/// Shared with this project's own programs. Not part of the stable API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::colliders::JsonPart;
+    pub use crate::disk::write_atomic;
+    pub use crate::text::{decode_text, text_reader};
+}

@@ -19,11 +19,6 @@ fn sniff(start: &[u8]) -> Option<(&'static Encoding, usize)> {
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a byte order mark, and failing those Windows-1252.
-///
-/// ```
-/// assert_eq!(graze2d_io::decode_text(b"\xFF\xFE{\0}\0")?, "{}");
-/// # Ok::<(), graze2d_io::Error>(())
-/// ```
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     decode_or(bytes, WINDOWS_1252)
 }

@@ -103,7 +103,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    Ok(graze2d_io::write_atomic(path, bytes)?)
+    Ok(graze2d_io::internal::write_atomic(path, bytes)?)
 }
 
 /// Saves text in the working folder under a name that is not yet taken, and returns that name.

@@ -139,13 +139,13 @@ fn background(text: &str) -> Result<Background, String> {
         format!("{text:?} is not a colour such as '#ff00ff', magenta or 255,0,255, nor auto")
     })?;
     let [red, green, blue, _] = colour.to_rgba8();
-    Ok(Background::Colour([red, green, blue]))
+    Ok(Background::Color([red, green, blue]))
 }
 
 /// One spelling for each colour.
 fn colour(text: &str) -> Result<String, String> {
     Ok(match background(text)? {
-        Background::Colour([red, green, blue]) => format!("#{red:02x}{green:02x}{blue:02x}"),
+        Background::Color([red, green, blue]) => format!("#{red:02x}{green:02x}{blue:02x}"),
         _ => "auto".into(),
     })
 }

@@ -97,7 +97,7 @@ impl File {
                             .then_some([red, green, blue])
                     })
                 });
-            cleared.map_or(Background::None, Background::Colour)
+            cleared.map_or(Background::None, Background::Color)
         })
     }
 }

@@ -112,7 +112,7 @@ pub fn compare(
     let seen = plan.sources.seen_animations();
     for ((link, art, digest), name) in fresh.drain(..).zip(names) {
         let is_by_hand =
-            old.animation(&name).is_some_and(|own| stamp::load::<1>(own.extras()).is_none());
+            old.animation(&name).is_ok_and(|own| stamp::load::<1>(own.extras()).is_none());
         if unused.contains_key(&link.key()) && !seen.contains(&link.key()) && !is_by_hand {
             let name = names::claim(&name, &link.path, &mut taken);
             changes.push(Change {

@@ -204,7 +204,7 @@ fn fit(job: &Job, item: &Item) -> std::result::Result<(Shape, Option<f64>), Stri
         .map_err(|cause| cause.to_string())?;
     let shape = match drawn.shape().parts() {
         [] => Ok(fit.shape().clone()),
-        slices => Shape::new(fit.parts().iter().chain(slices).cloned()),
+        slices => Shape::new(fit.shape().parts().iter().chain(slices).cloned()),
     };
     Ok((shape.map_err(|cause| cause.to_string())?, Some(fit.score())))
 }

@@ -82,7 +82,7 @@ pub fn load(found: &[Found], library: &mut Library) -> Result<Vec<Arc<File>>> {
 
     let mut files = Vec::new();
     for (Found { path, is_named, .. }, result) in found.iter().zip(results) {
-        let is_foreign = result.as_ref().is_err_and(|error| error.is_unrecognised());
+        let is_foreign = result.as_ref().is_err_and(|error| error.is_unrecognized());
         if *is_named || !(is_foreign || linked.contains(&identity(path))) {
             files.push(result?);
         }

@@ -13,7 +13,8 @@ mod survey;
 
 use std::path::{Path, PathBuf};
 
-use graze2d_io::{Colliders, write_atomic};
+use graze2d_io::Colliders;
+use graze2d_io::internal::write_atomic;
 
 use self::plan::Plan;
 use crate::art::flags::{Fitting, Reading};

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use graze2d::{Motion, Part, Pose, Posed, Shape, Vec2, limits};
-use graze2d_io::{Colliders, JsonPart};
+use graze2d_io::Colliders;
+use graze2d_io::internal::JsonPart;
 use serde::Deserialize;
 
 use super::{Result, at_key};
@@ -153,7 +154,7 @@ impl Files {
         let colliders = self.open(file)?;
         let frames = colliders.frames();
         let found = match frame {
-            Some(FrameKey::Name(name)) => colliders.find(&name).map_err(|error| error.to_string()),
+            Some(FrameKey::Name(name)) => crate::lookup::frame(colliders, &name),
             Some(FrameKey::Index(index)) => {
                 frames.get(index).ok_or(format!("no frame {index}: it has {}", frames.len()))
             }

@@ -25,7 +25,7 @@ impl<R: BufRead> Lines<R> {
                 Err(format!("the line is longer than the limit of {} MiB", self.limit >> 20))
             } else {
                 String::from_utf8(bytes).or_else(|legacy| {
-                    graze2d_io::decode_text(legacy.as_bytes())
+                    graze2d_io::internal::decode_text(legacy.as_bytes())
                         .map(String::from)
                         .map_err(|error| error.to_string())
                 })

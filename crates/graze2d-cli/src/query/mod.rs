@@ -89,7 +89,7 @@ fn converse(args: &Args) -> Result<bool> {
     }
 
     let mut lines = Lines::new(
-        graze2d_io::text_reader(input).map_err(unreadable)?,
+        graze2d_io::internal::text_reader(input).map_err(unreadable)?,
         graze2d_io::MAX_FILE_BYTES as usize,
     );
     let mut files = Files::new(file.and_then(Path::parent));
@@ -135,7 +135,8 @@ fn save(sketch: &Sketch, is_answered: bool, path: &Path) -> Result<()> {
     if !is_answered {
         return Err(format!("{}: not drawn: the first question has an error", path.display()));
     }
-    graze2d_io::write_atomic(path, sketch.to_svg().as_bytes()).map_err(|error| error.to_string())
+    graze2d_io::internal::write_atomic(path, sketch.to_svg().as_bytes())
+        .map_err(|error| error.to_string())
 }
 
 /// Puts the key that an error is about in front of it.

@@ -49,7 +49,7 @@ impl Mask {
             ([r, g, b], alpha >= settings.alpha())
         };
         let clear = match settings.background() {
-            Background::Colour(colour) => Some(colour),
+            Background::Color(colour) => Some(colour),
             Background::Auto if pixels.iter().all(|p| p[3] >= settings.alpha()) => {
                 commonest(border(width, height).map(|(x, y)| pixel(x, y).0).collect())
             }

@@ -19,7 +19,7 @@ fn exact_outlines_score_one_and_overlap_as_their_pixels_do() {
     let art = art();
     let exact = |(name, mask): &(String, Mask)| {
         let fitted = fit(mask, &Settings::new(Mode::Exact)).unwrap();
-        assert_eq!(score(mask, fitted.parts(), fitted.pivot()), 1.0, "{name}");
+        assert_eq!(score(mask, fitted.shape().parts(), fitted.pivot()), 1.0, "{name}");
         fitted
     };
     let fits: Vec<Fit> = art.iter().map(exact).collect();

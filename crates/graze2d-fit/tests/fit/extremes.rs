@@ -14,7 +14,7 @@ fn nothing_solid_gives_no_parts() {
         for mode in MODES {
             let mask = Mask::from_fn(width, height, |_, _| false).unwrap();
             let fitted = fit(&mask, &Settings::new(mode)).unwrap();
-            assert_eq!((fitted.parts().len(), fitted.score()), (0, 1.0));
+            assert_eq!((fitted.shape().parts().len(), fitted.score()), (0, 1.0));
         }
     }
 }

@@ -105,7 +105,10 @@ fn a_thin_line_keeps_an_area_along_its_length() {
         let settings = Settings::new(Mode::Vertices(4)).with_bound(bound).with_pivot([0.0, 0.0]);
         let fitted = checked_fit(&line, &settings);
         assert!(fitted.score() >= 0.49, "{}", fitted.score());
-        assert!((1..39).all(|i| holds(&fitted.parts()[0], [f64::from(i) + 0.5; 2])), "{fitted:?}");
+        assert!(
+            (1..39).all(|i| holds(&fitted.shape().parts()[0], [f64::from(i) + 0.5; 2])),
+            "{fitted:?}"
+        );
     }
 }
 

@@ -85,11 +85,11 @@ pub fn score(mask: &Mask, parts: &[Part], pivot: [f32; 2]) -> f64 {
 pub fn fit_within_budget(mask: &Mask, settings: &Settings) -> Fit {
     let case = format!("{mask:?} {settings:?}");
     let fitted = fit(mask, settings).unwrap_or_else(|error| panic!("{error}: {case}"));
-    assert!(!fitted.parts().is_empty() && fitted.score() > 0.0, "nothing fitted: {case}");
+    assert!(!fitted.shape().parts().is_empty() && fitted.score() > 0.0, "nothing fitted: {case}");
     match settings.mode() {
         Mode::Match(goal) => assert!(fitted.score() as f32 >= goal, "{}: {case}", fitted.score()),
         Mode::Vertices(most) => assert!(fitted.vertex_count() <= most as usize, "{case}"),
-        Mode::Circles(most) => assert!(fitted.parts().len() <= most as usize, "{case}"),
+        Mode::Circles(most) => assert!(fitted.shape().parts().len() <= most as usize, "{case}"),
         _ => {}
     }
     fitted
@@ -98,7 +98,7 @@ pub fn fit_within_budget(mask: &Mask, settings: &Settings) -> Fit {
 /// Fits, and checks the budget, the shape's validity, the reported match and the bound.
 pub fn checked_fit(mask: &Mask, settings: &Settings) -> Fit {
     let fitted = fit_within_budget(mask, settings);
-    let (parts, pivot) = (fitted.parts(), fitted.pivot());
+    let (parts, pivot) = (fitted.shape().parts(), fitted.pivot());
     let case = format!("{mask:?} {settings:?} {parts:?}");
     let expected = score(mask, parts, pivot);
     assert!(
@@ -171,7 +171,7 @@ pub fn topology(fitted: &Fit) -> (usize, usize) {
         Geometry::Polygon { holes, .. } => holes.len(),
         _ => 0,
     };
-    (fitted.parts().len(), fitted.parts().iter().map(holes).sum())
+    (fitted.shape().parts().len(), fitted.shape().parts().iter().map(holes).sum())
 }
 
 /// Every vertex or centre, with its part's radius.
@@ -184,5 +184,5 @@ pub fn points(fitted: &Fit) -> Vec<[f32; 3]> {
         };
         points.into_iter().map(|[x, y]| [x, y, part.radius()]).collect::<Vec<_>>()
     };
-    fitted.parts().iter().flat_map(of).collect()
+    fitted.shape().parts().iter().flat_map(of).collect()
 }

@@ -19,7 +19,7 @@ fn a_pixel_is_solid_from_the_threshold_up() {
 
 #[test]
 fn a_background_colour_is_clear_as_well_as_low_alpha() {
-    let keyed = Settings::default().with_background(Background::Colour([255, 0, 255]));
+    let keyed = Settings::default().with_background(Background::Color([255, 0, 255]));
     assert_eq!(read(4, &[PINK, GREY, [0; 4], [254, 0, 255, 255]], keyed), drawn(&[".#.#"]));
 }
 

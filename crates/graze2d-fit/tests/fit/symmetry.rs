@@ -28,7 +28,7 @@ fn symmetric_sprites_get_symmetric_colliders() {
                 let mask = masks::mirrored(&blobs, axes);
                 let fitted = fit_within_budget(&mask, &Settings::new(mode).with_bound(bound));
                 let kept = (0..2).all(|axis| !axes[axis] || is_symmetric(&fitted, axis));
-                assert!(kept, "{axes:?} {mode:?} {bound:?} {:?}", fitted.parts());
+                assert!(kept, "{axes:?} {mode:?} {bound:?} {:?}", fitted.shape().parts());
             }
         }
     }

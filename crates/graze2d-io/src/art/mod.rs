@@ -122,7 +122,7 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
     let has_pixels = PIXEL_EXTENSIONS.contains(&extension.as_str());
     if bytes.is_empty() {
         // A shell makes an empty file among the art for `graze fit art > art/colliders.json`.
-        let refuse = if has_pixels { Error::new } else { Error::unrecognised };
+        let refuse = if has_pixels { Error::new } else { Error::unrecognized };
         return Err(refuse("the file is empty"));
     }
     if let Some(format) = decode::format(path, &bytes) {
@@ -148,7 +148,7 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
     let sift = |error: Error| {
         let marks = ["\"frames\"", "\"tilewidth\"", "<TextureAtlas", "<tileset", "<map"];
         let is_ours = marks.iter().any(|mark| text.contains(mark));
-        if is_ours { error } else { Error::unrecognised(error) }
+        if is_ours { error } else { Error::unrecognized(error) }
     };
     let is_tiled = if xml::is_xml(&text) {
         let document = xml::parse(&text).map_err(sift)?;
@@ -161,7 +161,7 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
         let keys: BTreeMap<String, IgnoredAny> = json::parse(&text).map_err(sift)?;
         let has = |key| keys.contains_key(key);
         if has("format") && has("version") && text.contains("\"graze2d\"") {
-            return Err(Error::unrecognised("this is a collider file, not art"));
+            return Err(Error::unrecognized("this is a collider file, not art"));
         }
         if has("frames") || has("textures") && has("meta") {
             return sheet::json::read(path, &text, import);
@@ -173,7 +173,7 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
     match is_tiled {
         #[cfg(feature = "tiled")]
         true => tiled::read(path, &text, import),
-        _ => Err(Error::unrecognised(unknown)),
+        _ => Err(Error::unrecognized(unknown)),
     }
 }
 

@@ -22,7 +22,7 @@ pub enum Direction {
     PingPongReverse,
 }
 
-/// A named run of frames. [`Colliders::frame_at`](crate::Colliders::frame_at) plays it.
+/// A named run of frames. [`Colliders::frame_index_at`](crate::Colliders::frame_index_at) plays it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Animation {
     pub(crate) name: String,
@@ -47,16 +47,19 @@ impl Animation {
     }
 
     /// Sets the direction.
+    #[must_use]
     pub fn with_direction(self, direction: Direction) -> Self {
         Self { direction, ..self }
     }
 
     /// Ends the animation after this many passes; there and back is two. Zero means never.
+    #[must_use]
     pub fn with_repeat(self, passes: impl Into<Option<u32>>) -> Self {
         Self { repeat: passes.into().filter(|&passes| passes > 0), ..self }
     }
 
     /// Gives each step a duration in milliseconds, in place of its frame's own.
+    #[must_use]
     pub fn with_durations(self, milliseconds: impl IntoIterator<Item = u32>) -> Self {
         Self { durations: milliseconds.into_iter().collect(), ..self }
     }

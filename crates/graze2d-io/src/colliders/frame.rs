@@ -36,16 +36,19 @@ impl Frame {
     }
 
     /// Sets how long the frame shows, in milliseconds.
+    #[must_use]
     pub fn with_duration(self, milliseconds: impl Into<Option<u32>>) -> Self {
         Self { duration: milliseconds.into(), ..self }
     }
 
     /// Sets the class. An empty one is none.
+    #[must_use]
     pub fn with_class(self, class: &str) -> Self {
         Self { class: (!class.is_empty()).then(|| class.into()), ..self }
     }
 
     /// Sets the properties.
+    #[must_use]
     pub fn with_properties(self, properties: Properties) -> Self {
         Self { properties, ..self }
     }

@@ -16,7 +16,8 @@ pub use frame::Frame;
 pub use part::JsonPart;
 pub use value::{Properties, Value};
 
-use crate::{Error, MAX_FILE_BYTES, Result, decode_text, disk, write_atomic};
+use crate::text::decode_text;
+use crate::{Error, MAX_FILE_BYTES, Result, disk};
 
 const FORMAT: &str = "graze2d";
 const VERSION: u32 = 1;
@@ -35,8 +36,8 @@ const VERSION: u32 = 1;
 /// colliders.push_animation(Animation::new("pulse", [0, 1]))?;
 ///
 /// let loaded = Colliders::from_bytes(colliders.to_json().as_bytes())?;
-/// let pulse = loaded.animation("pulse").unwrap();
-/// assert_eq!(loaded.frame_at(pulse, 70).unwrap().name(), "large");
+/// assert_eq!(loaded.frame("large")?.shape().reach(), 8.0);
+/// assert_eq!(loaded.frame_index_at(loaded.animation("pulse")?, 70), Some(1));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,13 +56,16 @@ impl Colliders {
     }
 
     /// Loads a collider file from disk.
+    ///
+    /// # Errors
+    /// The file cannot be read, is not valid, or is of a newer version.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let bytes = disk::read(path, MAX_FILE_BYTES).map_err(Error::new);
         bytes.and_then(|bytes| Self::from_bytes(&bytes)).map_err(|error| error.in_file(path))
     }
 
-    /// Loads a collider file from its bytes, in any encoding that [`decode_text`] takes.
+    /// Loads a collider file from its bytes, in UTF-8, UTF-16 or Windows-1252.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         disk::check_size(bytes.len() as u64, MAX_FILE_BYTES).map_err(Error::new)?;
         read::colliders(&decode_text(bytes)?)
@@ -72,12 +76,13 @@ impl Colliders {
         write::colliders(self)
     }
 
-    /// Writes the file with [`write_atomic`], unless it would be too large to open again.
+    /// Writes the file, unless it would be too large to open again. A failure leaves the old one
+    /// whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let text = self.to_json();
         disk::check_size(text.len() as u64, MAX_FILE_BYTES)
             .map_err(|cause| Error::new(cause).in_file(path.as_ref()))?;
-        write_atomic(path, text.as_bytes())
+        disk::write_atomic(path, text.as_bytes())
     }
 
     /// Adds a frame and gives its index. Its name must be new, and its pivot finite.
@@ -99,7 +104,7 @@ impl Colliders {
     pub fn push_animation(&mut self, animation: Animation) -> Result<()> {
         let refuse = |cause| Err(Error::new(cause).at(format!("animation {:?}", animation.name)));
         let (count, steps) = (self.frames.len(), animation.frames.len());
-        if self.animation(&animation.name).is_some() {
+        if self.animation_names.contains_key(&animation.name) {
             return refuse("another animation has the same name".into());
         }
         if let Some(index) = animation.frames.iter().find(|&&index| index >= count) {
@@ -119,24 +124,17 @@ impl Colliders {
     }
 
     /// The frame of this name.
-    pub fn frame(&self, name: &str) -> Option<&Frame> {
-        self.frame_index(name).map(|index| &self.frames[index])
+    ///
+    /// # Errors
+    /// There is none. The error lists some names to choose from.
+    pub fn frame(&self, name: &str) -> Result<&Frame> {
+        let missing = || missing("frame", name, self.frames.iter().map(Frame::name));
+        self.frame_index(name).map(|index| &self.frames[index]).ok_or_else(missing)
     }
 
     /// The index of the frame of this name.
     pub fn frame_index(&self, name: &str) -> Option<usize> {
         self.frame_names.get(name).copied()
-    }
-
-    /// The frame of this name, else of this index. The error lists some names to choose from.
-    pub fn find(&self, name_or_index: &str) -> Result<&Frame> {
-        let by_index = || self.frames.get(name_or_index.parse::<usize>().ok()?);
-        self.frame(name_or_index).or_else(by_index).ok_or_else(|| {
-            let names: Vec<_> = self.frames.iter().take(8).map(Frame::name).collect();
-            let count = self.frames.len();
-            let which = if count > names.len() { ", starting with" } else { ":" };
-            Error::new(format!("no frame {name_or_index:?}; the file has {count}{which} {names:?}"))
-        })
     }
 
     /// The animations, in the file's order.
@@ -145,17 +143,21 @@ impl Colliders {
     }
 
     /// The animation of this name.
-    pub fn animation(&self, name: &str) -> Option<&Animation> {
-        self.animation_names.get(name).map(|&index| &self.animations[index])
+    ///
+    /// # Errors
+    /// There is none. The error lists some names to choose from.
+    pub fn animation(&self, name: &str) -> Result<&Animation> {
+        let missing = || missing("animation", name, self.animations.iter().map(Animation::name));
+        self.animation_names.get(name).map(|&index| &self.animations[index]).ok_or_else(missing)
     }
 
-    /// The frame that an animation shows this many milliseconds after it starts.
+    /// The index of the frame that an animation shows this many milliseconds after it starts.
     ///
     /// A frame with no duration lasts 100 ms, and an animation that has ended stays on its last
     /// frame. Gives `None` for an animation with no frames. Allocates nothing.
-    pub fn frame_at(&self, animation: &Animation, milliseconds: u64) -> Option<&Frame> {
+    pub fn frame_index_at(&self, animation: &Animation, milliseconds: u64) -> Option<usize> {
         let duration = |index: usize| self.frames.get(index)?.duration;
-        self.frames.get(animation.frame_at(milliseconds, duration)?)
+        animation.frame_at(milliseconds, duration).filter(|&index| index < self.frames.len())
     }
 
     /// The file's keys that this crate gives no meaning to. They are kept when it is saved.
@@ -167,6 +169,13 @@ impl Colliders {
     pub fn extras_mut(&mut self) -> &mut Properties {
         &mut self.extras
     }
+}
+
+fn missing<'a>(kind: &str, name: &str, names: impl ExactSizeIterator<Item = &'a str>) -> Error {
+    let count = names.len();
+    let names: Vec<_> = names.take(8).collect();
+    let which = if count > names.len() { ", starting with" } else { ":" };
+    Error::new(format!("no {kind} {name:?}; the file has {count}{which} {names:?}"))
 }
 
 impl FromStr for Colliders {

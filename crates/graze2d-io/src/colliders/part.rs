@@ -4,16 +4,6 @@ use serde::{Deserialize, Serialize, Serializer, ser};
 type Point = [f32; 2];
 
 /// A [`Part`] as collider files and `graze query` spell it. Unknown keys are refused.
-///
-/// ```
-/// use graze2d::Part;
-/// use graze2d_io::JsonPart;
-///
-/// let text = r#"{"type": "circle", "center": [0, 0], "radius": 8, "name": "hull"}"#;
-/// let part = Part::from(serde_json::from_str::<JsonPart>(text)?);
-/// assert_eq!(part, Part::circle([0.0, 0.0], 8.0).named("hull"));
-/// # Ok::<(), serde_json::Error>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "Keys")]
 pub struct JsonPart(Part);
@@ -128,11 +118,13 @@ pub(super) enum Field<'a> {
 pub(super) fn fields(part: &Part) -> Option<Vec<(&'static str, Field<'_>)>> {
     use Field::*;
     let (kind, geometry) = match part.geometry() {
-        Geometry::Circle { center } => ("circle", vec![("center", Point(*center))]),
-        Geometry::Capsule { a, b } => ("capsule", vec![("a", Point(*a)), ("b", Point(*b))]),
-        Geometry::Rect { min, max } => ("rect", vec![("min", Point(*min)), ("max", Point(*max))]),
-        Geometry::Polyline { points } => ("polyline", vec![("points", Ring(points))]),
-        Geometry::Polygon { outline, holes } => {
+        Geometry::Circle { center, .. } => ("circle", vec![("center", Point(*center))]),
+        Geometry::Capsule { a, b, .. } => ("capsule", vec![("a", Point(*a)), ("b", Point(*b))]),
+        Geometry::Rect { min, max, .. } => {
+            ("rect", vec![("min", Point(*min)), ("max", Point(*max))])
+        }
+        Geometry::Polyline { points, .. } => ("polyline", vec![("points", Ring(points))]),
+        Geometry::Polygon { outline, holes, .. } => {
             let holes = (!holes.is_empty()).then_some(("holes", Rings(holes)));
             ("polygon", [("outline", Ring(outline))].into_iter().chain(holes).collect())
         }

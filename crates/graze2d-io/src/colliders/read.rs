@@ -81,7 +81,7 @@ pub(super) fn colliders(text: &str) -> Result<Colliders> {
 fn check_header(header: &Header) -> Result<()> {
     if header.format.as_str() != Some(FORMAT) {
         let cause = format!("not a collider file: it lacks \"format\": \"{FORMAT}\"");
-        return Err(Error::unrecognised(cause));
+        return Err(Error::unrecognized(cause));
     }
     match header.version.as_f64() {
         Some(version) if version == f64::from(VERSION) => Ok(()),

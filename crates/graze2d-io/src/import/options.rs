@@ -1,4 +1,11 @@
 /// How to read art or a Tiled map.
+///
+/// ```
+/// use graze2d_io::ReadOptions;
+///
+/// let feet_of_each_cell = ReadOptions::new().with_grid([32, 48]).with_pivot([16.0, 48.0]);
+/// let only_the_walls = ReadOptions::new().with_layers(["walls", "doors"]);
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReadOptions {
     pub(crate) layers: Vec<String>,
@@ -32,31 +39,37 @@ impl ReadOptions {
 
     /// Uses only these Aseprite or Tiled layers, each given by name or as `group/name`.
     /// A group stands for what is in it.
+    #[must_use]
     pub fn with_layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { layers: names.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// Refuses a file whose contents would take more than about this many bytes: 2 GiB by default.
+    #[must_use]
     pub fn with_memory_limit(self, bytes: u64) -> Self {
         Self { memory_limit: bytes, ..self }
     }
 
     /// Cuts a plain image into cells of this width and height, row by row.
+    #[must_use]
     pub fn with_grid(self, cell: impl Into<Option<[u32; 2]>>) -> Self {
         Self { grid: cell.into(), ..self }
     }
 
     /// Sets the pixels before a grid's first cell, and those between its cells.
+    #[must_use]
     pub fn with_gaps(self, margin: u32, spacing: u32) -> Self {
         Self { margin, spacing, ..self }
     }
 
     /// Gives every frame this pivot, in pixels from its top left corner, in place of its own.
+    #[must_use]
     pub fn with_pivot(self, pivot: impl Into<Option<[f32; 2]>>) -> Self {
         Self { pivot: pivot.into(), ..self }
     }
 
     /// Whether Aseprite's slices become parts and pivots, as they do by default.
+    #[must_use]
     pub fn with_slices(self, slices: bool) -> Self {
         Self { slices, ..self }
     }

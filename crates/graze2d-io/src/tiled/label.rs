@@ -9,14 +9,14 @@ pub struct Label {
 }
 
 impl Label {
-    /// The name, which may be empty. Tiles have none.
-    pub fn name(&self) -> &str {
-        &self.name
+    /// The name, if it has one. Tiles have none.
+    pub fn name(&self) -> Option<&str> {
+        (!self.name.is_empty()).then_some(&self.name)
     }
 
-    /// The class (the "type" in some versions of Tiled), which may be empty.
-    pub fn class(&self) -> &str {
-        &self.class
+    /// The class (the "type" in some versions of Tiled), if it has one.
+    pub fn class(&self) -> Option<&str> {
+        (!self.class.is_empty()).then_some(&self.class)
     }
 
     /// The custom properties. Defaults that only the Tiled project file holds are not among them.

@@ -21,7 +21,7 @@ use crate::{Error, ReadOptions, Result};
 ///
 /// ```
 /// use graze2d::{Filter, World};
-/// use graze2d_io::{Level, ReadOptions};
+/// use graze2d_io::{Label, Level, ReadOptions};
 ///
 /// let map = r#"<map width="2" height="1" tilewidth="16" tileheight="16">
 ///   <tileset firstgid="1" name="cave" tilewidth="16" tileheight="16">
@@ -39,7 +39,7 @@ use crate::{Error, ReadOptions, Result};
 ///
 /// let hit = world.view().ray([24.0, 0.0], [24.0, 16.0], Filter::ALL)?.unwrap();
 /// let piece = &level.pieces()[*world.data(hit.body)?];
-/// assert_eq!(piece.label(hit.cell).unwrap().class(), "spikes");
+/// assert_eq!(piece.label(hit.cell).and_then(Label::class), Some("spikes"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -69,7 +69,7 @@ impl Level {
     fn import(path: &Path, mut import: Import) -> Result<Self> {
         let bytes = import.open(path)?;
         let document = Document::load(path, &xml::decode(&bytes)?, &mut import)?;
-        let layout = document.layout.ok_or_else(|| Error::unrecognised("a tileset, not a map"))?;
+        let layout = document.layout.ok_or_else(|| Error::unrecognized("a tileset, not a map"))?;
         if let Some(name) = import.options.layers.iter().find(|&name| !import.layers.contains(name))
         {
             return Err(Error::new(format!("no layer {name:?}; there are {:?}", import.layers)));

@@ -43,7 +43,7 @@ impl Document {
         match parse::file(text)? {
             File::Tileset(tileset) => drop(document.add_tileset(path, tileset, import)?),
             File::Template(_) => {
-                return Err(Error::unrecognised("a template, not a map or tileset"));
+                return Err(Error::unrecognized("a template, not a map or tileset"));
             }
             File::Map(map) => {
                 document.layout = Some(Layout::new(&map)?);

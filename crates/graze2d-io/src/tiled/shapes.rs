@@ -48,8 +48,11 @@ impl<'a> Drawing<'a> {
                 self.add_tile(tile, Some(&object.label), &place.then(to), import)
             }
             None => {
-                let place =
-                    format!("layer {:?}: {}", self.layer.map_or("", Label::name), object.title());
+                let place = format!(
+                    "layer {:?}: {}",
+                    self.layer.map_or("", |layer| &layer.name),
+                    object.title()
+                );
                 self.add_figure(object, None, &layout.projection(), to, &place, import)
             }
         }

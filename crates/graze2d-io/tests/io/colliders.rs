@@ -1,7 +1,8 @@
 use std::io::Read;
 
 use graze2d::{Part, Shape};
-use graze2d_io::{Animation, Colliders, Direction, Frame, JsonPart, Value, text_reader};
+use graze2d_io::internal::{JsonPart, text_reader};
+use graze2d_io::{Animation, Colliders, Direction, Frame, Value};
 
 use crate::{assert_refused, encodings};
 
@@ -80,10 +81,10 @@ fn errors_name_the_place_and_the_cause() {
 }
 
 #[test]
-fn a_name_wins_over_an_index() {
-    let file: Colliders = VERSION_1.replace("gone", "0").parse().unwrap();
-    assert_eq!(["0", "1", "ship"].map(|key| file.find(key).unwrap().name()), ["0", "0", "ship"]);
-    assert_refused(file.find("2"), &["no frame \"2\"", "ship"]);
+fn a_missing_name_is_refused_with_those_that_there_are() {
+    let file: Colliders = VERSION_1.parse().unwrap();
+    assert_refused(file.frame("0"), &["no frame \"0\"", "ship", "gone"]);
+    assert_refused(file.animation("run"), &["no animation \"run\"", "idle", "blink"]);
 }
 
 #[test]
@@ -111,7 +112,8 @@ fn animations_play_by_direction_duration_and_repeat() {
         .unwrap();
     }
     let play = |animation: Animation| -> String {
-        (0..10).map(|tick| file.frame_at(&animation, tick * 10).unwrap().name()).collect()
+        let shown = |time| &file.frames()[file.frame_index_at(&animation, time).unwrap()];
+        (0..10).map(|tick| shown(tick * 10).name()).collect()
     };
     let all = |direction| Animation::new("all", 0..3).with_direction(direction);
     assert_eq!(play(all(Direction::Forward)), "abbcabbcab");
@@ -122,5 +124,6 @@ fn animations_play_by_direction_duration_and_repeat() {
     assert_eq!(play(all(Direction::PingPong).with_repeat(2)), "abbcbbaaaa");
     assert_eq!(play(all(Direction::Forward).with_durations([20, 0, 10])), "aacaacaaca");
     assert_eq!(play(Animation::new("one", [1]).with_direction(Direction::PingPong)), "bbbbbbbbbb");
-    assert!(file.frame_at(&Animation::new("none", []), 0).is_none());
+    assert_eq!(file.frame_index_at(&Animation::new("none", []), 0), None);
+    assert_eq!(file.frame_index_at(&Animation::new("of another file", [3]), 0), None);
 }

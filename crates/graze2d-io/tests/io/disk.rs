@@ -1,6 +1,7 @@
 use std::fs;
 
-use graze2d_io::{Art, Colliders, MAX_FILE_BYTES, ReadOptions, write_atomic};
+use graze2d_io::internal::write_atomic;
+use graze2d_io::{Art, Colliders, MAX_FILE_BYTES, ReadOptions};
 
 use crate::assert_refused;
 

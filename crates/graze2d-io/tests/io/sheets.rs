@@ -112,6 +112,6 @@ fn errors_name_the_place_and_the_cause() {
         &["turned", "16384"],
     );
     assert_refused(sheet("a.json", JSON.replace("\"w\": 2,", "\"w\": -2,")), &["line 4", "-2"]);
-    assert!(!sheet("a.json", &JSON[..200]).unwrap_err().is_unrecognised());
-    assert!(sheet("a.json", r#"{"name": "my-game"}"#).unwrap_err().is_unrecognised());
+    assert!(!sheet("a.json", &JSON[..200]).unwrap_err().is_unrecognized());
+    assert!(sheet("a.json", r#"{"name": "my-game"}"#).unwrap_err().is_unrecognized());
 }

@@ -50,7 +50,7 @@ fn at(level: &Level, point: [f32; 2]) -> Option<(&str, &str)> {
     world.view().at_point(point, Filter::ALL, &mut touches).unwrap();
     let touch = touches.first()?;
     let label = level.pieces()[*world.data(touch.body).unwrap()].label(touch.cell).unwrap();
-    Some((label.class(), label.name()))
+    Some((label.class().unwrap_or_default(), label.name().unwrap_or_default()))
 }
 
 fn corners(shape: &Shape) -> [f32; 4] {
@@ -83,7 +83,7 @@ fn a_world_tells_spikes_from_ladders_through_every_flip() {
 
         let ground = &level.pieces()[0];
         assert_eq!(ground.label(Some([1, 0])).unwrap().properties()["damage"], Value::Int(3));
-        assert_eq!(ground.part_label(Some([1, 0]), 0).unwrap().name(), "tip");
+        assert_eq!(ground.part_label(Some([1, 0]), 0).unwrap().name(), Some("tip"));
         assert_eq!((ground.label(Some([5, 1])), level.size()), (None, [128.0, 32.0]));
         let [.., ladder, ledge] = ground.tiles().unwrap().shapes() else { panic!("shapes") };
         assert!(ladder.parts()[0].is_sensor());
@@ -99,7 +99,7 @@ fn objects_are_placed_turned_and_repaired() {
             panic!("nine")
         };
         assert_eq!(
-            (plank.position(), plank.id(), plank.layer().name()),
+            (plank.position(), plank.id(), plank.layer().name().unwrap()),
             ([110.0, 200.0], Some(1), "props")
         );
         assert_eq!(
@@ -120,7 +120,7 @@ fn objects_are_placed_turned_and_repaired() {
             [Part::circle([0.0, 0.0], 0.0).named("start").sensor(true)]
         );
         assert_eq!(corners(tile.shape().unwrap()), [16.0, -32.0, 32.0, -24.0]);
-        assert_eq!(tile.label(None).unwrap().class(), "spikes");
+        assert_eq!(tile.label(None).unwrap().class(), Some("spikes"));
 
         let [warning] = level.warnings() else { panic!("one warning") };
         assert!(warning.contains("object 5 \"bow\"") && warning.contains("repaired"), "{warning}");

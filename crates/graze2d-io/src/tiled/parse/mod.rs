@@ -20,7 +20,7 @@ pub(super) enum File {
 }
 
 pub(super) fn file(text: &str) -> Result<File> {
-    let unknown = || Err(Error::unrecognised("not a Tiled map, tileset or template"));
+    let unknown = || Err(Error::unrecognized("not a Tiled map, tileset or template"));
     if is_xml(text) {
         let document = parse_xml(text)?;
         let root = document.root_element();
