@@ -264,6 +264,7 @@ fn a_turning_sweep_that_starts_a_hair_from_a_side_gets_its_normal() {
     let (square, point) = (boxes(&[[-2.0, -2.0, 2.0, 1.0]]), disc(STILL, 0.0));
     let pose = Pose::new([-2.0, -8.7422784e-8]).with_angle(FRAC_PI_2).with_flip(true);
     let motion = Motion::new([6.0, 0.0]).turning(0.00025939397);
-    let hit = sweep(square.at(pose).unwrap(), motion, at(&point, 0.0, 0.0), STILL).unwrap().unwrap();
+    let hit =
+        sweep(square.at(pose).unwrap(), motion, at(&point, 0.0, 0.0), STILL).unwrap().unwrap();
     assert_near(hit.normal.unwrap_or(Vec2::new(-1.0, 0.0)), [-1.0, 0.0]);
 }

@@ -64,7 +64,7 @@ struct Solids<'a> {
     tiles: &'a Forbidden,
     lift: &'a Forbidden,
     lifts: [Point; 3],
-    is_round: bool,
+    is_flat_footed: bool,
 }
 
 impl Solids<'_> {
@@ -78,17 +78,18 @@ impl Solids<'_> {
         let passes = |(from, to)| self.tiles.least_gap(from, to) < -EPSILON - rounding;
         // A wall blocks the way ahead, both on the level and up the steepest floor.
         let is_at_wall = |at: Point| {
-            let blocks = |rise| {
-                self.tiles.gap(plus(at, [ahead.signum(), rise], 0.02)) < 1.5 * rounding - 1e-5
+            let blocks = |rise, length| {
+                self.tiles.gap(plus(at, [ahead.signum(), rise], length)) < 1.5 * rounding - 1e-5
             };
-            blocks(0.0) && blocks(1.0)
+            // The longer look ahead would pass over the very top of a wall.
+            [0.02, 0.002].into_iter().any(|length| blocks(0.0, length) && blocks(1.0, length))
         };
         let is_short = (end[0] - from[0] - ahead) * ahead.signum() < -0.01 - 2.0 * rounding;
-        // The oracle knows no shelves, whose ends a round foot rolls over.
+        // The oracle knows no shelves, whose ends a round or pointed foot glances off.
         let is_shelf_end = |hit: &Hit| {
             hit.cell.is_some_and(|[x, y]| LEVEL[10 - y as usize].as_bytes()[x as usize] == b'-')
                 && hit.normal.is_some_and(|normal| normal.y < 0.999)
-                && self.is_round
+                && !self.is_flat_footed
         };
         let excused = slid.touched().iter().any(is_shelf_end)
             || self.lift_gap(from) < 1.5
@@ -151,7 +152,7 @@ fn drive(seed: u64, steps: u32) -> (usize, u32) {
         let lifts =
             [0, 1, 2].map(|at| wide(stage.world.pose(stage.bodies[at]).unwrap().position()));
         if let Some(fault) =
-            (Solids { tiles: &tiles, lift: &lift, lifts, is_round: matches!(seed % 4, 1 | 2) })
+            (Solids { tiles: &tiles, lift: &lift, lifts, is_flat_footed: seed.is_multiple_of(4) })
                 .fault(from, by, &slid)
         {
             panic!(

@@ -7,8 +7,8 @@ use crate::query::blocking::spacing;
 use core::{f64::consts::FRAC_PI_8, iter::successors};
 
 impl Walker<'_> {
-    /// Sets the position, and ends the path there.
-    pub fn finish(&mut self, start: Wide) {
+    /// Sets the position, and ends the path there. Returns it if it lies nowhere near the path.
+    pub fn finish(&mut self, start: Wide) -> Option<Vec2> {
         let wrap = self.solids.scene.bodies.wrap;
         let bound = Wide::splat(if wrap.is_on() { f64::MAX } else { limits::COORDINATE.into() });
         let steady =
@@ -28,7 +28,8 @@ impl Walker<'_> {
         };
         let back = (path[last - 1].wide() - end).unit();
         let found = self.rounded(end - laps, back).map(|end| (last, end)).or_else(retreat);
-        let found = found.or_else(|| Some((0, self.free_around(start - laps)?)));
+        let elsewhere = found.is_none().then(|| self.free_around(start - laps)).flatten();
+        let found = found.or(elsewhere.map(|end| (0, end)));
         self.out.stuck |= found.is_none();
         let (kept, end) = found.unwrap_or((0, (start - laps).narrow()));
 
@@ -38,6 +39,7 @@ impl Walker<'_> {
         if self.out.path.last() != Some(&end) {
             self.out.path.push(end);
         }
+        elsewhere.map(|_| self.out.position)
     }
 
     /// A direction away from all that the mover rests on.

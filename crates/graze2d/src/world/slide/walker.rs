@@ -33,6 +33,20 @@ pub fn walk(
     slide: &Slide<'_>,
     out: &mut Slid,
 ) {
+    if let Some(elsewhere) = try_walk(scene, mover, is_sensor, slide, out) {
+        try_walk(scene, &mover.at(elsewhere.wide()), is_sensor, slide, out);
+    }
+    cross_sensors(scene, mover, out);
+}
+
+/// Returns where to start again, if the mover was freed into a gap that holds no `f32` position.
+fn try_walk(
+    scene: &Scene<'_>,
+    mover: &Placed<'_>,
+    is_sensor: bool,
+    slide: &Slide<'_>,
+    out: &mut Slid,
+) -> Option<Vec2> {
     let (start, by) = (mover.origin(), slide.by.wide());
     let travel = by.length() + f64::from(slide.snap + slide.step);
     let parts =
@@ -68,8 +82,7 @@ pub fn walk(
         let velocity = walker.travel(by, true);
         walker.out.velocity = walker.land(velocity).narrow();
     }
-    walker.finish(start);
-    cross_sensors(scene, mover, out);
+    walker.finish(start)
 }
 
 impl Walker<'_> {
@@ -216,8 +229,10 @@ impl Walker<'_> {
         let ahead = heading * (2.0 * size / GRAZING);
         let passes = |aside: Wide| {
             self.solids.first_stop(self.at + aside, ahead, 0.0).is_none_or(|next| {
+                let is_same_plane = next.strike.normal.dot(normal) >= 1.0 - 1e-6
+                    && normal.dot(next.strike.point - stop.strike.point).abs() <= 2.0 * size;
                 next.strike.t > 2.0 * GRAZING
-                    && next.strike.normal.dot(normal) < 1.0 - 1e-6
+                    && !is_same_plane
                     && (next.hit.body, next.hit.cell, next.hit.part)
                         != (stop.hit.body, stop.hit.cell, stop.hit.part)
             })
