@@ -119,7 +119,7 @@ impl Ours for Churn {
         let ids = self.names.iter().zip(&self.field.movers.at).map(insert).collect();
         let named =
             NamedBodies { world, ids, shape, events: Events::new(), touching: Touching::default() };
-        vec![Entry::new(GRAZE2D, "remove, insert, place_at, step", named)]
+        vec![Entry::new(GRAZE2D, "place_at, remove, insert, step", named)]
     }
 }
 
@@ -133,13 +133,13 @@ struct NamedBodies {
 
 impl Contender<Churn> for NamedBodies {
     fn frame(&mut self, Churn { field, names, replaced, .. }: &Churn) {
+        for (&id, &at) in self.ids.iter().zip(&field.movers.at) {
+            self.world.place_at(id, at).unwrap();
+        }
         for &place in replaced {
             self.world.remove(self.ids[place]).unwrap();
             let body = Body::new(&self.shape, names[place]).at(field.movers.at[place]);
             self.ids[place] = self.world.insert(body).unwrap();
-        }
-        for (&id, &at) in self.ids.iter().zip(&field.movers.at) {
-            self.world.place_at(id, at).unwrap();
         }
         self.world.step(&mut self.events);
     }

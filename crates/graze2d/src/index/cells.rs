@@ -11,6 +11,9 @@ pub struct Cells {
     pub density: Wide,
     /// At least one each way.
     pub count: [u32; 2],
+    /// A box is also in the cells this near to it. That is more than its own rounding to `f32`,
+    /// and than that of a walk of 50,000 cells.
+    pub rounding: f64,
 }
 
 #[inline(always)]
@@ -21,10 +24,11 @@ fn clamped(place: f64, count: u32) -> u32 {
 }
 
 impl Cells {
-    pub const ONE: Self = Self { origin: Wide::ZERO, density: Wide::ZERO, count: [1, 1] };
+    pub const ONE: Self =
+        Self { origin: Wide::ZERO, density: Wide::ZERO, count: [1, 1], rounding: 0.0 };
 
     #[inline(always)]
-    fn scaled(&self, vector: Wide) -> Wide {
+    pub fn scaled(&self, vector: Wide) -> Wide {
         Wide::new(vector.x * self.density.x, vector.y * self.density.y)
     }
 

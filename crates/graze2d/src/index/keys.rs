@@ -1,6 +1,6 @@
 //! Pairs of slots, and their sorting.
 
-use super::scratch;
+use super::{into_starts, scratch};
 use alloc::vec::Vec;
 
 /// Two slots, the lower first.
@@ -8,9 +8,16 @@ use alloc::vec::Vec;
 pub struct Key(u64);
 
 impl Key {
+    /// After every other key.
+    pub const LAST: Self = Self(u64::MAX);
+
+    #[inline]
+    pub fn ordered([low, high]: [u32; 2]) -> Self {
+        Self(u64::from(low) << 32 | u64::from(high))
+    }
     #[inline]
     pub fn new(a: u32, b: u32) -> Self {
-        Self(u64::from(a.min(b)) << 32 | u64::from(a.max(b)))
+        Self::ordered([a.min(b), a.max(b)])
     }
 
     #[inline]
@@ -33,32 +40,41 @@ impl Sorter {
             keys.sort_unstable();
         } else {
             let bits = usize::BITS - slots.leading_zeros();
-            if keys.len() > 2 * slots {
-                self.radix_sort(keys, 0, bits);
-                self.radix_sort(keys, 32, bits);
-            } else {
-                self.radix_sort(keys, 32, bits);
+            let (half, all) = (bits.div_ceil(2), u32::MAX >> (32 - bits));
+            if keys.len() < 3 * slots / 2 {
+                self.sort_by_digits(keys, [32, 32 + half], all >> (bits - half), 1 << half);
                 sort_runs(keys);
+            } else if slots <= 1 << 16 {
+                self.sort_by_digits(keys, [0, 32], all, slots);
+            } else {
+                self.sort_by_digits(keys, [0, half], all >> (bits - half), 1 << half);
+                self.sort_by_digits(keys, [32, 32 + half], all >> (bits - half), 1 << half);
             }
         }
-        keys.dedup();
+        // Repeats come at random, so no branch on them.
+        let (mut len, mut last) = (0, Key::LAST);
+        let sorted = &mut keys[..];
+        for index in 0..sorted.len() {
+            let key = sorted[index];
+            sorted[len] = key;
+            len += usize::from(core::mem::replace(&mut last, key) != key);
+        }
+        keys.truncate(len);
     }
 
-    /// A stable sort by the slot at `shift`, in two passes.
-    fn radix_sort(&mut self, keys: &mut [Key], shift: u32, bits: u32) {
-        let width = bits.div_ceil(2);
-        let digit =
-            |key: Key, pass: u32| (key.0 >> (shift + pass * width)) as usize & ((1 << width) - 1);
+    /// A stable sort by two digits below `radix`, the lesser first: the bits of `mask` at each shift.
+    fn sort_by_digits(&mut self, keys: &mut [Key], shifts: [u32; 2], mask: u32, radix: usize) {
+        let digit = |key: Key, pass: usize| ((key.0 >> shifts[pass]) as u32 & mask) as usize;
         let spare = scratch(&mut self.spare, keys.len());
-        let counts = scratch(&mut self.counts, 2 << width);
+        let counts = scratch(&mut self.counts, 2 * radix);
         counts.fill(0);
-        let (low, high) = counts.split_at_mut(1 << width);
+        let (low, high) = counts.split_at_mut(radix);
         for &key in &*keys {
             low[digit(key, 0)] += 1;
             high[digit(key, 1)] += 1;
         }
-        let pass = |from: &[Key], to: &mut [Key], places: &mut [u32], pass: u32| {
-            super::strip::into_starts(places);
+        let pass = |from: &[Key], to: &mut [Key], places: &mut [u32], pass: usize| {
+            into_starts(places);
             for &key in from {
                 let place = &mut places[digit(key, pass)];
                 to[*place as usize] = key;

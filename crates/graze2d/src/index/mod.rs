@@ -5,25 +5,30 @@
 //! - [`Grid`] persists, and answers queries.
 //! - [`Screen`] lets a stream of bullets skip the empty space between a few targets.
 
+mod band;
+mod bins;
 mod cells;
 mod grid;
 mod keys;
-mod lead;
-mod packet;
+mod meeting;
 mod screen;
 mod strip;
 mod strips;
 pub(crate) mod threads;
 
+pub(crate) use band::Band;
+pub(crate) use bins::Bins;
 pub(crate) use cells::Cells;
-pub(crate) use grid::Grid;
+pub(crate) use grid::{Batch, Grid, Lead, RAYS, Seeker};
 pub(crate) use keys::{Key, Sorter};
-pub(crate) use lead::Lead;
 pub(crate) use screen::Screen;
-pub(crate) use strips::{Proxy, Source, Strips};
+pub(crate) use strips::{Source, Strips};
 
 use crate::math::{Ordered, Rect};
 use alloc::vec::Vec;
+
+/// The bits of a slot. Those above it are free for flags.
+const SLOT: u32 = crate::limits::BODIES as u32 - 1;
 
 /// Makes room for `len` items with an eighth to spare, where a vector by itself would double.
 #[inline]
@@ -43,7 +48,14 @@ fn scratch<T: Clone + Default>(items: &mut Vec<T>, len: usize) -> &mut [T] {
     &mut items[..len]
 }
 
+/// Turns counts into the place where each starts.
+#[inline]
+fn into_starts(counts: &mut [u32]) {
+    counts.iter_mut().fold(0, |start, count| start + core::mem::replace(count, start));
+}
+
 /// What most of a set of boxes are like, whatever a few giants and strays do.
+#[derive(Clone, Copy, Default)]
 struct Typical {
     /// Holds nearly all of them.
     bounds: Rect,
@@ -70,7 +82,7 @@ impl Typical {
             }
         }
         if len == 0 {
-            return Self { bounds: Rect::default(), size: [0.0; 2] };
+            return Self::default();
         }
         let strays = len / 20;
         let [left, bottom, right, top, width, height] = values.each_mut().map(|column| {

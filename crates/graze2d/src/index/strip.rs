@@ -1,26 +1,21 @@
-//! The sweep of one strip, along x, eight candidates at a time.
+//! The sweep of one strip, eight candidates at a time.
 
-use super::{Key, Proxy, make_room, scratch};
+use super::bins::{Bins, GUEST, Proxy};
+use super::meeting::{self, MEETINGS, Meeting};
+use super::{Band, Key, SLOT, Typical, into_starts, scratch};
 use crate::math::Ordered;
 use crate::math::simd::{LANES, vectorized};
 use alloc::vec::Vec;
 use fearless_simd::{f32x8, prelude::*};
 
-/// Marks the slot of a box that starts in another strip. Two guests have already met there.
-pub const GUEST: u32 = 1 << 31;
-
-/// Whether two slots interact; `None` if all do.
-pub type Admit<'a> = Option<&'a (dyn Fn(u32, u32) -> bool + Sync)>;
-
-#[inline]
-fn admits(admit: Admit<'_>, a: u32, b: u32) -> bool {
-    (a != b) & admit.is_none_or(|admit| admit(a, b))
-}
-
-/// Turns counts into the place where each starts.
-#[inline]
-pub fn into_starts(counts: &mut [u32]) {
-    counts.iter_mut().fold(0, |start, count| start + core::mem::replace(count, start));
+/// What holds for all the strips.
+pub(super) struct Rules<'a> {
+    /// `None` if the boxes are too few to be worth sorting.
+    pub typical: Option<Typical>,
+    /// Whether two slots interact; `None` if all do.
+    pub admit: Option<&'a (dyn Fn(u32, u32) -> bool + Sync)>,
+    /// Where the bands are; `None` if there are none.
+    pub bands: Option<&'a [Bins]>,
 }
 
 /// Aligned, so that threads share no cache line.
@@ -29,112 +24,115 @@ pub fn into_starts(counts: &mut [u32]) {
 pub struct Sweeper {
     pub keys: Vec<Key>,
     pub finished: bool,
-    /// Min x, min y, max x and max y, in order of the bucket of min x.
-    sides: [Vec<f32>; 4],
-    slots: Vec<u32>,
+    proxies: Vec<Proxy>,
+    columns: Columns,
     /// Where each bucket ends.
     ends: Vec<u32>,
-    in_order: Vec<Proxy>,
     meetings: Vec<Meeting>,
 }
 
-/// The lanes of the eight boxes from `base` that overlap box `index`.
-#[derive(Clone, Copy, Default)]
-struct Meeting {
-    index: u32,
-    base: u32,
-    lanes: u32,
+/// The proxies in order of their buckets, one array for each number.
+#[derive(Default)]
+struct Columns {
+    sides: [Vec<f32>; 4],
+    bands: [Vec<f32>; 4],
+    slots: Vec<u32>,
 }
 
-const MEETINGS: usize = 512;
-
-/// Equal stretches of x. Those at the ends take all that lies beyond.
-#[derive(Clone, Copy)]
+/// Equal stretches of one axis. Those at the ends take all that lies beyond.
+#[derive(Clone, Copy, Default)]
 struct Buckets {
+    upright: bool,
     start: f32,
     per_width: f32,
     last: f32,
 }
 
 impl Buckets {
+    /// Along the axis on which the boxes are most spread, which wrapped strips may make y.
+    fn fit(proxies: &[Proxy], Typical { bounds, size }: &Typical) -> Self {
+        let (mut least, mut most) = ([f32::MAX; 4], [f32::MIN; 4]);
+        for Proxy { sides, .. } in proxies {
+            least = core::array::from_fn(|side| least[side].at_most(sides[side]));
+            most = core::array::from_fn(|side| most[side].at_least(sides[side]));
+        }
+        let range = |axis: usize, low: f32, high: f32| {
+            let has_strays = most[axis] - least[axis] > 2.0 * (high - low);
+            if has_strays { (low, high - low) } else { (least[axis], most[axis] - least[axis]) }
+        };
+        let (x, y) = (range(0, bounds.min.x, bounds.max.x), range(1, bounds.min.y, bounds.max.y));
+        let upright = x.1 * size[1] * 16.0 < y.1 * size[0];
+        let ((start, width), len) = (if upright { y } else { x }, proxies.len() as f32);
+        let count = (width / size[usize::from(upright)]).at_least(len).at_most(3.0 * len);
+        let count = count.at_most(4e6) as u32 as f32;
+        Self { upright, start, per_width: count / width.at_least(1e-20), last: count - 1.0 }
+    }
+
     #[inline(always)]
-    fn of(&self, x: f32) -> usize {
+    fn of(&self, place: f32) -> usize {
         // Adding 2²³ leaves the rounded number in the low bits, which is faster than a cast.
-        let bucket = ((x - self.start) * self.per_width).at_least(0.0).at_most(self.last);
+        let bucket = ((place - self.start) * self.per_width).at_least(0.0).at_most(self.last);
         ((bucket + 8_388_608.0).to_bits() & 0x7f_ffff) as usize
     }
 }
 
 impl Sweeper {
-    pub fn try_all(&mut self, proxies: &[Proxy], admit: Admit<'_>) {
-        for (index, a) in proxies.iter().enumerate() {
-            let near = proxies[..index]
-                .iter()
-                .filter(|b| a.rect.overlaps(&b.rect) && admits(admit, a.slot, b.slot));
-            self.keys.extend(near.map(|b| Key::new(a.slot, b.slot)));
-        }
+    /// Appends the pairs of one strip. If not all slots interact, it returns false rather than
+    /// try very many.
+    pub(super) fn sweep<'a>(
+        &mut self,
+        runs: impl Iterator<Item = &'a [Proxy]>,
+        rules: &Rules<'_>,
+    ) -> bool {
+        self.proxies.clear();
+        runs.for_each(|run| self.proxies.extend_from_slice(run));
+        self.proxies.len() < 2 || self.sweep_proxies(rules)
     }
 
-    /// Appends the pairs of one strip, most of which lies within `range` of x. If not all
-    /// slots interact, it returns false rather than try very many.
-    pub fn sweep<'a>(
-        &mut self,
-        runs: impl Iterator<Item = &'a [Proxy]> + Clone,
-        range: [f32; 2],
-
-        admit: Admit<'_>,
-    ) -> bool {
-        let len: usize = runs.clone().map(<[Proxy]>::len).sum();
-        if len < 2 {
-            return true;
-        }
+    fn sweep_proxies(&mut self, rules: &Rules<'_>) -> bool {
         // Sorting into buckets is enough, unless the boxes crowd into a few of them.
-        let count = len.min(1 << 22);
-        let per_width = count as f32 / (range[1] - range[0]).at_least(1e-20);
-        let buckets = Buckets { start: range[0], per_width, last: (count - 1) as f32 };
-        self.arrange(runs.clone(), len, buckets);
-        let found = self.keys.len();
-        if vectorized!(simd => self.scan::<_, false>(simd, len, buckets, 12 * len, admit)) {
+        let buckets = rules.typical.map(|typical| Buckets::fit(&self.proxies, &typical));
+        let (buckets, len, found) =
+            (buckets.unwrap_or_default(), self.proxies.len(), self.keys.len());
+        self.arrange(buckets, rules);
+        if vectorized!(simd => self.scan::<_, false>(simd, buckets, 12 * len, rules)) {
             return true;
         }
 
         self.keys.truncate(found);
-        let mut in_order = core::mem::take(&mut self.in_order);
-        in_order.clear();
-        in_order.extend(runs.flatten());
-        in_order.sort_unstable_by(|a, b| a.rect.min.x.total_cmp(&b.rect.min.x));
-        self.arrange([&in_order[..]].into_iter(), len, buckets);
-        self.in_order = in_order;
-        let patience = if admit.is_some() { 32 * len } else { usize::MAX };
-        vectorized!(simd => self.scan::<_, true>(simd, len, buckets, patience, admit))
+        let axis = usize::from(buckets.upright);
+        self.proxies.sort_unstable_by(|a, b| a.sides[axis].total_cmp(&b.sides[axis]));
+        self.arrange(buckets, rules);
+        let patience = if rules.admit.is_some() { 32 * len } else { usize::MAX };
+        vectorized!(simd => self.scan::<_, true>(simd, buckets, patience, rules))
     }
 
     /// A stable counting sort.
-    fn arrange<'a>(
-        &mut self,
-        runs: impl Iterator<Item = &'a [Proxy]> + Clone,
-        len: usize,
-        buckets: Buckets,
-    ) {
+    fn arrange(&mut self, buckets: Buckets, rules: &Rules<'_>) {
+        let (axis, len) = (usize::from(buckets.upright), self.proxies.len());
         let ends = scratch(&mut self.ends, buckets.last as usize + 1);
         ends.fill(0);
-        runs.clone()
-            .for_each(|run| run.iter().for_each(|proxy| ends[buckets.of(proxy.rect.min.x)] += 1));
+        self.proxies.iter().for_each(|proxy| ends[buckets.of(proxy.sides[axis])] += 1);
         into_starts(ends);
-        let [min_x, min_y, max_x, max_y] =
-            self.sides.each_mut().map(|side| scratch(side, len + LANES));
-        let slots = scratch(&mut self.slots, len + LANES);
-        for run in runs {
-            for &Proxy { rect, slot } in run {
-                let end = &mut ends[buckets.of(rect.min.x)];
-                let at = *end as usize;
-                *end += 1;
-                (min_x[at], min_y[at], max_x[at], max_y[at]) =
-                    (rect.min.x, rect.min.y, rect.max.x, rect.max.y);
-                slots[at] = slot;
-            }
+        let Columns { sides, bands, slots } = &mut self.columns;
+        let [min_x, min_y, max_x, max_y] = sides.each_mut().map(|side| scratch(side, len + LANES));
+        let slots = scratch(slots, len + LANES);
+        for &Proxy { sides, slot } in &self.proxies {
+            let end = &mut ends[buckets.of(sides[axis])];
+            let at = *end as usize;
+            *end += 1;
+            [min_x[at], min_y[at], max_x[at], max_y[at]] = sides;
+            slots[at] = slot;
         }
         min_x[len..].fill(f32::INFINITY);
+
+        let Some(bins) = rules.bands else { return };
+        let [a, b, c, d] = bands.each_mut().map(|terms| scratch(terms, len + LANES));
+        for (at, slot) in slots[..len].iter_mut().enumerate() {
+            let band;
+            (band, *slot) = Bins::band_of(bins, *slot);
+            [a[at], b[at], c[at], d[at]] = band.terms;
+        }
     }
 
     /// Returns false after `patience` extra vectors.
@@ -142,18 +140,19 @@ impl Sweeper {
     fn scan<S: Simd, const SORTED: bool>(
         &mut self,
         simd: S,
-        len: usize,
         buckets: Buckets,
         mut patience: usize,
-        admit: Admit<'_>,
+        rules: &Rules<'_>,
     ) -> bool {
-        let [min_x, min_y, max_x, max_y] = self.sides.each_ref().map(|side| &side[..len + LANES]);
-        let meetings = scratch(&mut self.meetings, MEETINGS);
-        let mut count = 0;
+        let (len, axis) = (self.proxies.len(), usize::from(buckets.upright));
+        let side = |side: usize| &self.columns.sides[side][..len + LANES];
+        let (min_x, min_y, max_x, max_y) = (side(0), side(1), side(2), side(3));
+        let (starts, stops) = (side(axis), side(axis + 2));
+        let (meetings, mut count) = (scratch(&mut self.meetings, MEETINGS), 0);
         for index in 0..len {
             let (left, bottom, right, top) =
                 (min_x[index], min_y[index], max_x[index], max_y[index]);
-            let (mut base, end) = (index + 1, self.ends[buckets.of(right)] as usize);
+            let (mut base, end) = (index + 1, self.ends[buckets.of(stops[index])] as usize);
             loop {
                 let lanes = f32x8::from_slice(simd, &min_x[base..base + LANES]).simd_le(right)
                     & f32x8::from_slice(simd, &max_x[base..base + LANES]).simd_ge(left)
@@ -164,42 +163,65 @@ impl Sweeper {
                 meetings[count] = Meeting { index: index as u32, base: base as u32, lanes };
                 count += usize::from(lanes != 0);
                 if count == MEETINGS {
-                    expand(meetings, &self.slots, &mut self.keys, admit);
+                    self.columns.expand(meetings, &mut self.keys, rules);
                     count = 0;
                 }
                 base += LANES;
-                if base >= end || (SORTED && min_x[base] > right) {
+                if base >= end || (SORTED && starts[base] > stops[index]) {
                     break;
                 }
                 let Some(left) = patience.checked_sub(1) else { return false };
                 patience = left;
             }
         }
-        expand(&mut meetings[..count], &self.slots, &mut self.keys, admit);
+        self.columns.expand(&mut meetings[..count], &mut self.keys, rules);
         true
     }
 }
 
-/// Takes one lane from each meeting a round, which needs no branch on how many it has.
-#[inline(never)]
-fn expand(mut meetings: &mut [Meeting], slots: &[u32], keys: &mut Vec<Key>, admit: Admit<'_>) {
-    while !meetings.is_empty() {
-        let (start, mut found, mut kept) = (keys.len(), 0, 0);
-        if start + meetings.len() > keys.capacity() {
-            make_room(keys, (start + meetings.len()) * 9 / 8);
+impl Columns {
+    #[inline(never)]
+    fn expand(&self, mut meetings: &mut [Meeting], keys: &mut Vec<Key>, rules: &Rules<'_>) {
+        if rules.bands.is_some() {
+            let kept = vectorized!(simd => self.narrow(simd, meetings));
+            meetings = &mut meetings[..kept];
         }
-        keys.resize(start + meetings.len(), Key::default());
-        let fresh = &mut keys[start..];
+        let (slots, admit) = (&self.slots[..], rules.admit);
+        meeting::expand(meetings, keys, |index, base, lane| {
+            let (a, b) = (slots[index], slots[base + lane]);
+            let (is_new, a, b) = (a & b & GUEST == 0, a & SLOT, b & SLOT);
+            (Key::new(a, b), is_new & (a != b) & admit.is_none_or(|admit| admit(a, b)))
+        });
+    }
+
+    /// Drops the lanes in which a box misses the other's band. Returns how many meetings are left.
+    #[inline(always)]
+    fn narrow<S: Simd>(&self, simd: S, meetings: &mut [Meeting]) -> usize {
+        #[inline(always)]
+        fn gather<S: Simd>(
+            simd: S,
+            [a, b, c, d]: &[Vec<f32>; 4],
+            meeting: &Meeting,
+        ) -> [[f32x8<S>; 4]; 2] {
+            let (index, base) = (meeting.index as usize, meeting.base as usize);
+            let others = [
+                f32x8::from_slice(simd, &a[base..base + LANES]),
+                f32x8::from_slice(simd, &b[base..base + LANES]),
+                f32x8::from_slice(simd, &c[base..base + LANES]),
+                f32x8::from_slice(simd, &d[base..base + LANES]),
+            ];
+            [Band::splat(simd, [a[index], b[index], c[index], d[index]]), others]
+        }
+        let mut kept = 0;
         for at in 0..meetings.len() {
-            let Meeting { index, base, lanes } = meetings[at];
-            let (a, b) = (slots[index as usize], slots[(base + lanes.trailing_zeros()) as usize]);
-            fresh[found] = Key::new(a & !GUEST, b & !GUEST);
-            found += usize::from((a & b & GUEST == 0) & admits(admit, a & !GUEST, b & !GUEST));
-            let lanes = lanes & (lanes - 1);
-            meetings[kept] = Meeting { index, base, lanes };
+            let meeting = meetings[at];
+            let ([own_box, boxes], [own_band, bands]) =
+                (gather(simd, &self.sides, &meeting), gather(simd, &self.bands, &meeting));
+            let near = Band::meets(own_band, boxes) & Band::meets(bands, own_box);
+            let lanes = meeting.lanes & near.to_bitmask() as u32;
+            meetings[kept] = Meeting { lanes, ..meeting };
             kept += usize::from(lanes != 0);
         }
-        keys.truncate(start + found);
-        meetings = &mut meetings[..kept];
+        kept
     }
 }

@@ -29,14 +29,6 @@ impl Rect {
     }
 
     #[inline]
-    pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        (self.min.x <= other.max.x)
-            & (other.min.x <= self.max.x)
-            & (self.min.y <= other.max.y)
-            & (other.min.y <= self.max.y)
-    }
-
-    #[inline]
     pub(crate) fn size(&self) -> Vec2 {
         self.max - self.min
     }

@@ -90,6 +90,12 @@ pub fn prefetch<T: ?Sized>(value: &T) {
     let _ = value;
 }
 
+/// For a walk through a long slice. The machine's own foresight stops at the end of each page.
+#[inline(always)]
+pub fn prefetch_ahead<T>(items: &[T], index: usize) {
+    items.get(index + 3072 / size_of::<T>()).into_iter().for_each(prefetch);
+}
+
 /// The positions of the set bits of a lane mask, lowest first.
 #[inline(always)]
 pub fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> {

@@ -42,12 +42,12 @@ pub fn contains(shape: Posed<'_>, point: impl Into<[f32; 2]>) -> Result<Option<u
     let point = check::point("point", point)?;
     let quick =
         super::lanes::quick_ball(point - shape.pose.position, 0.0, shape.shape.mesh(), &shape.pose);
-    let exact = || {
-        let point = Pose::new(point).with_scale(0.0);
-        super::overlap::placed_overlap(Shape::unit_ball(), &point, shape.shape, &shape.pose)
-            .map(|[_, part]| part)
-    };
-    Ok(quick.map_or_else(exact, |hit| hit.then_some(0)))
+    if let Some(hit) = quick {
+        return Ok(hit.then_some(0));
+    }
+    let point = Pose::new(point).with_scale(0.0);
+    let parts = super::overlap::placed_overlap(Shape::unit_ball(), point, shape.shape, shape.pose);
+    Ok(parts.map(|[_, part]| part))
 }
 
 /// The gap between two shapes and their nearest points; `None` if no two of their parts can meet.

@@ -29,18 +29,17 @@ pub fn clear_push(a: &Placed<'_>, b: &Placed<'_>, ordered: bool) -> Option<Optio
             Relative::new(&theirs, -apart.narrow(), &ours),
             Relative::new(&ours, apart.narrow(), &theirs),
         ];
-        let [first, second] = best_faces([&a.mesh.blocks, &b.mesh.blocks], &relative);
-        let (gap_a, gap_b) =
-            (f64::from(first.gap * ours.scale), f64::from(second.gap * theirs.scale));
-        if gap_a.at_least(gap_b) > margin {
+        let face =
+            best_face([&a.mesh.blocks, &b.mesh.blocks], &relative, [ours.scale, theirs.scale]);
+        if f64::from(face.gap) > margin {
             return Some(None);
-        } else if gap_a == gap_b && !ordered {
+        } else if face.is_tied && !ordered {
             return None;
         }
         // Which shape has the face is a coin's toss.
-        let of_b = gap_b >= gap_a;
-        let (owner, face, other) = select_unpredictable(of_b, (b, &second, a), (a, &first, b));
-        let (depth, away, point) = on_face(owner, face, other);
+        let of_b = face.of_second;
+        let (owner, other) = select_unpredictable(of_b, (b, a), (a, b));
+        let (depth, away, point) = on_face(owner, &face, other);
         let (sign, pushed) = select_unpredictable(of_b, (1.0, 0.0), (-1.0, depth));
         (depth, away * sign, point - away * pushed)
     } else if circles_apart(a, b) {
@@ -54,51 +53,65 @@ pub fn clear_push(a: &Placed<'_>, b: &Placed<'_>, ordered: bool) -> Option<Optio
     (depth > margin).then(|| a.meets(0, b, 0).then_some(push))
 }
 
+/// The face of either shape that the other is least far behind.
 struct Face {
-    /// The distance to the other shape's deepest vertex, in the owner's frame; negative behind.
+    /// The distance to the other's deepest vertex; negative behind.
     gap: f32,
+    of_second: bool,
+    /// Whether the first shape has as good a face.
+    is_tied: bool,
     edge: usize,
     vertex: usize,
 }
 
-/// For each shape, the face that the other is least far behind. Each map brings the other's
-/// vertices into the owner's frame.
+/// Each map brings the other's vertices into that shape's frame.
 #[inline(never)]
-fn best_faces([a, b]: [&[Block]; 2], maps: &[Relative; 2]) -> [Face; 2] {
-    vectorized!(simd => [best_face(simd, a, b, &maps[0]), best_face(simd, b, a, &maps[1])])
+fn best_face(shapes: [&[Block]; 2], maps: &[Relative; 2], scales: [f32; 2]) -> Face {
+    vectorized!(simd => {
+        let first = widest_gap(simd, shapes[0], shapes[1], &maps[0]);
+        let second = widest_gap(simd, shapes[1], shapes[0], &maps[1]);
+        let gaps = [first.0 * scales[0], second.0 * scales[1]];
+        let of_second = gaps[1] >= gaps[0];
+        let (owner, edge) = (usize::from(of_second), select_unpredictable(of_second, second.1, first.1));
+        let block = &shapes[owner][edge / LANES];
+        let along = block.end(edge % LANES) - block.start(edge % LANES);
+        let (mut least, mut vertex) = (f32::INFINITY, 0);
+        for (index, Block { ax, ay, .. }) in shapes[1 - owner].iter().enumerate() {
+            let [x, y] = maps[owner].points(load(simd, ax), load(simd, ay));
+            let heights = x * along.y - y * along.x;
+            let height = heights.reduce_min();
+            let lane = heights.simd_eq(height).to_bitmask().trailing_zeros() as usize % LANES;
+            vertex = select_unpredictable(height < least, index * LANES + lane, vertex);
+            least = least.at_most(height);
+        }
+        Face { gap: gaps[owner], of_second, is_tied: gaps[0] == gaps[1], edge, vertex }
+    })
 }
 
+/// The widest gap from a face of `owner` to `other`, in the owner's frame, and that edge.
 #[inline(always)]
-fn best_face<S: Simd>(simd: S, owner: &[Block], other: &[Block], relative: &Relative) -> Face {
-    let mut best = Face { gap: f32::NEG_INFINITY, edge: 0, vertex: 0 };
+fn widest_gap<S: Simd>(simd: S, owner: &[Block], other: &[Block], map: &Relative) -> (f32, usize) {
+    let (mut widest, mut edge) = (f32::NEG_INFINITY, 0);
     for (index, block) in owner.iter().enumerate() {
         let (ax, ay) = (load(simd, &block.ax), load(simd, &block.ay));
         let (nx, ny) = (load(simd, &block.by) - ay, ax - load(simd, &block.bx));
-        let (mut deepest, mut which) = (splat(simd, f32::INFINITY), splat(simd, 0.0));
-        for (group, Block { ax, ay, .. }) in other.iter().enumerate() {
-            let [x, y] = relative.points(load(simd, ax), load(simd, ay));
-            let (x, y, mut vertex) =
-                (x.to_array(), y.to_array(), splat(simd, (group * LANES) as i32 as f32));
+        // Turning the normals spares turning each vertex.
+        let ([ux, uy], shift) = map.heights(nx, ny);
+        let mut deepest = [splat(simd, f32::INFINITY); 2];
+        for Block { ax: xs, ay: ys, .. } in other {
             for lane in 0..LANES {
-                let height = nx * x[lane] + ny * y[lane];
-                which = height.simd_lt(deepest).select(vertex, which);
-                (deepest, vertex) = (deepest.min(height), vertex + 1.0);
+                deepest[lane % 2] = deepest[lane % 2].min(ux * xs[lane] + uy * ys[lane]);
             }
         }
         let inverse = load(simd, &block.inverse);
-        let gaps = (deepest - (nx * ax + ny * ay)) * inverse.sqrt();
+        let gaps = (deepest[0].min(deepest[1]) + (shift - (nx * ax + ny * ay))) * inverse.sqrt();
         let gaps = inverse.simd_gt(0.0).select(gaps, splat(simd, f32::NEG_INFINITY));
         let gap = gaps.reduce_max();
         let lane = gaps.simd_eq(gap).to_bitmask().trailing_zeros() as usize % LANES;
-        if index == 0 || gap > best.gap {
-            best = Face {
-                gap,
-                edge: index * LANES + lane,
-                vertex: which.to_array()[lane] as i32 as usize,
-            };
-        }
+        edge = select_unpredictable(gap > widest, index * LANES + lane, edge);
+        widest = widest.at_least(gap);
     }
-    best
+    (widest, edge)
 }
 
 /// The depth behind the face, its outward normal, and the point of it that the other shape touches

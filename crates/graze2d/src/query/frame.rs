@@ -49,10 +49,16 @@ impl Frame {
         1.0 / self.scale
     }
 
+    #[inline(always)]
+    pub fn vector(&self, vector: Vec2) -> Vec2 {
+        self.x * vector.x + self.y * vector.y
+    }
+
     /// A world vector along the frame's axes, in its units.
     #[inline(always)]
     pub fn undo(&self, vector: Vec2) -> Vec2 {
-        Vec2::new(self.x.dot(vector), self.y.dot(vector)) * (self.shrink() * self.shrink())
+        let shrink = self.shrink() * self.shrink();
+        Vec2::new((self.x * shrink).dot(vector), (self.y * shrink).dot(vector))
     }
 }
 
@@ -75,6 +81,13 @@ impl Relative {
     #[inline(always)]
     pub fn point(&self, point: Vec2) -> Vec2 {
         self.x * point.x + self.y * point.y + self.origin
+    }
+
+    /// The height of a mapped point along each normal, as factors for the point and a constant.
+    #[inline(always)]
+    pub fn heights<S: Simd>(&self, x: f32x8<S>, y: f32x8<S>) -> ([f32x8<S>; 2], f32x8<S>) {
+        let factors = [x * self.x.x + y * self.x.y, x * self.y.x + y * self.y.y];
+        (factors, x * self.origin.x + y * self.origin.y)
     }
 
     #[inline(always)]

@@ -60,6 +60,7 @@ pub fn quick_overlap(a: &Mesh, pose_a: &Pose, b: &Mesh, pose_b: &Pose) -> Option
     match (a.solo.and(b.solo)?, a.form, b.form) {
         (_, Form::Ball, _) => quick_ball(apart, a.largest * pose_a.scale, b, pose_b),
         (_, _, Form::Ball) => quick_ball(-apart, b.largest * pose_b.scale, a, pose_a),
+        (_, Form::Capsule, Form::Capsule) => capsules(a, *pose_a, apart, b, *pose_b),
         _ => {
             let (size, inner) = (
                 a.reach * pose_a.scale + b.reach * pose_b.scale,
@@ -73,14 +74,48 @@ pub fn quick_overlap(a: &Mesh, pose_a: &Pose, b: &Mesh, pose_b: &Pose) -> Option
     }
 }
 
+/// For two capsules, the first `apart` from the second.
+#[inline(never)]
+fn capsules(a: &Mesh, pose_a: Pose, apart: Vec2, b: &Mesh, pose_b: Pose) -> Option<bool> {
+    let ends = |mesh: &Mesh, pose: &Pose, at: Vec2| {
+        let (frame, block) = (Frame::from(pose), &mesh.blocks[0]);
+        (frame.vector(block.start(0)) + at, frame.vector(block.end(0)) + at)
+    };
+    let ((p, q), (r, s)) = (ends(a, &pose_a, apart), ends(b, &pose_b, Vec2::ZERO));
+    let size =
+        Some(a.reach * pose_a.scale + b.reach * pose_b.scale).filter(|&size| size > 1e-12)?;
+    let (reach, margin) = (a.solo?.0 * pose_a.scale + b.solo?.0 * pose_b.scale, MARGIN * size);
+    // Each end, from the start of the other's edge.
+    let ends = [(p - r, s - r), (q - r, s - r), (r - p, q - p), (s - p, q - p)];
+    let side = |(end, edge): (Vec2, Vec2)| {
+        // The edge's direction is only as good as its own ends.
+        let slack = margin * ((edge.x.abs() + edge.y.abs()) + (end.x.abs() + end.y.abs()));
+        let side = edge.x * end.y - edge.y * end.x;
+        i32::from(side > slack) - i32::from(side < -slack)
+    };
+    let (ours, theirs) = (side(ends[0]) * side(ends[1]), side(ends[2]) * side(ends[3]));
+    if ours + theirs == -2 {
+        return Some(true);
+    }
+    let mut nearest = f32::INFINITY;
+    for (end, edge) in ends {
+        let t = end.dot(edge) / edge.dot(edge).at_least(1e-37);
+        let gap = end - edge * t.at_least(0.0).at_most(1.0);
+        nearest = nearest.at_most(gap.dot(gap));
+    }
+    let hit = verdict(nearest, false, reach, margin)?;
+    (hit | (ours == 1) | (theirs == 1)).then_some(hit)
+}
+
 /// Likewise for a circle at `offset` from the shape's position.
 #[inline(always)]
 pub fn quick_ball(offset: Vec2, radius: f32, mesh: &Mesh, pose: &Pose) -> Option<bool> {
     let ((rounding, _), size) = (mesh.solo?, radius + mesh.reach * pose.scale);
     let ball = Ball::new(offset, radius, rounding, &Frame::from(pose), size)?;
-    mesh.relief
-        .settles(ball.center, ball.reach, ball.margin)
-        .or_else(|| ball.meets(&Outline::whole(mesh, pose)))
+    match mesh.relief.settles(ball.center, ball.reach, ball.margin) {
+        None => ball.meets(&Outline::whole(mesh, pose)),
+        settled => settled,
+    }
 }
 
 /// Whether two parts overlap; `None` if it is near.

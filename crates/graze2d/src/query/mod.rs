@@ -1,11 +1,12 @@
 //! Questions about two shapes.
 //!
 //! Each has one general routine, in `f64`, over the edges of [`pair`]. The fast routines
-//! ([`lanes`], [`convex`], [`shot`]) are chosen by the shapes and motions alone.
+//! ([`lanes`], [`convex`], [`shot`], [`bullet`]) are chosen by the shapes and motions alone.
 
 mod answers;
 mod ask;
 pub(crate) mod blocking;
+mod bullet;
 pub(crate) mod cast;
 mod convex;
 pub(crate) mod corner;

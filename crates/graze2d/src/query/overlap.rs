@@ -42,15 +42,16 @@ pub fn between(a: Wide, radius_a: f64, b: Wide, radius_b: f64) -> Wide {
 pub fn posed_overlap(a: &Shape, pose_a: &Pose, b: &Shape, pose_b: &Pose) -> Option<[usize; 2]> {
     match lanes::quick_overlap(a.mesh(), pose_a, b.mesh(), pose_b) {
         Some(hit) => hit.then_some([0, 0]),
-        None => placed_overlap(a, pose_a, b, pose_b),
+        None => placed_overlap(a, *pose_a, b, *pose_b),
     }
 }
 
+/// It takes copies, so that a caller's quick path can keep the poses in registers.
 #[inline(never)]
-pub fn placed_overlap(a: &Shape, pose_a: &Pose, b: &Shape, pose_b: &Pose) -> Option<[usize; 2]> {
+pub fn placed_overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<[usize; 2]> {
     overlap(
-        &Placed::new(a, pose_a, pose_a.position.wide()),
-        &Placed::new(b, pose_b, pose_b.position.wide()),
+        &Placed::new(a, &pose_a, pose_a.position.wide()),
+        &Placed::new(b, &pose_b, pose_b.position.wide()),
     )
 }
 

@@ -4,7 +4,7 @@ use super::cast::{Landing, Shift, Strike, land, tied_with};
 use super::overlap::{common_point, overlap};
 use super::pair::{Limit, Pair, Side, Skin};
 use super::placed::{Move, Placed};
-use super::{corner, shot, turning};
+use super::{bullet, corner, shot, turning};
 use crate::math::{Bounds, Rect, Wide};
 use crate::shape::Form;
 
@@ -15,6 +15,16 @@ pub fn sweep(a: &Placed<'_>, move_a: Move, b: &Placed<'_>, move_b: Move) -> Opti
     }
     if let Some(radius) = b.ball_radius().filter(|_| shot::suits(b, a, move_a)) {
         return shot::cast(b, radius, move_b.by, a, move_a).map(Strike::swapped);
+    }
+    let quick = match (a.mesh.form, b.mesh.form) {
+        (Form::Ball, _) if move_b.turn == 0.0 => bullet::cast(a, move_a.by, b, move_b.by),
+        (_, Form::Ball) if move_a.turn == 0.0 => {
+            bullet::cast(b, move_b.by, a, move_a.by).map(|found| found.map(Strike::swapped))
+        }
+        _ => None,
+    };
+    if let Some(found) = quick {
+        return found;
     }
     if shot::misses(a, move_a.by, b, move_b) || shot::misses(b, move_b.by, a, move_a) {
         return None;

@@ -239,6 +239,7 @@ impl Mesh {
             [] => Form::Empty,
             [piece] if piece.is_disc && piece.core.min == Vec2::ZERO => Form::Ball,
             pieces if pieces.iter().all(|piece| piece.is_disc) => Form::Discs,
+            [_] if self.edges == 1 => Form::Capsule,
             [piece] if piece.filled && piece.radius == 0.0 && self.is_small_convex(piece) => {
                 let upright = |(a, b): (Vec2, Vec2)| a.x == b.x || a.y == b.y;
                 if self.edges_of(piece).all(upright) { Form::Box } else { Form::Convex }

@@ -3,7 +3,7 @@
 use super::part::PartKey;
 use super::relief::Relief;
 use super::tree::{Node, Tree};
-use crate::math::simd::{LANES, Lanes};
+use crate::math::simd::{LANES, Lanes, prefetch};
 use crate::math::{Circle, Rect, Vec2};
 use alloc::{sync::Arc, vec::Vec};
 use core::ops::Range;
@@ -80,6 +80,8 @@ pub enum Form {
     Ball,
     /// Only circles.
     Discs,
+    /// One edge that has a length.
+    Capsule,
     /// One rectangle with no radius.
     Box,
     /// One convex polygon with no radius, of at most [`CONVEX_BLOCKS`] blocks.
@@ -139,6 +141,18 @@ pub struct Spine {
 }
 
 impl Mesh {
+    /// Starts to bring all that a test of two simple shapes reads here into the cache.
+    #[inline]
+    pub fn prefetch_head(&self) {
+        prefetch(&self.form);
+        prefetch(&self.fences);
+    }
+
+    /// Likewise for the edges of a small shape.
+    #[inline]
+    pub fn prefetch_edges(&self) {
+        self.blocks.iter().take(3).for_each(prefetch);
+    }
     /// `None` for a shape with no parts.
     #[inline]
     pub fn part_tree(&self) -> Option<Tree<'_>> {

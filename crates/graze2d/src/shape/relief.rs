@@ -74,6 +74,9 @@ impl Relief {
     /// Whether `point` is inside or within `reach`; `None` if the map leaves it within `margin`.
     #[inline(always)]
     pub fn settles(&self, point: Vec2, reach: f32, margin: f32) -> Option<bool> {
+        if self.heights.is_empty() {
+            return None;
+        }
         // A point beyond the border is farther than the border, which is as far as the map can say.
         let place = (point - self.origin) * self.density;
         let cell = |place: f32, last: f32| {
@@ -83,6 +86,10 @@ impl Relief {
         let height = *self.heights.get(index as usize)?;
         let (reach, doubt) = (reach * self.density * STEPS, margin * self.density * STEPS + DOUBT);
         let beyond = f32::from(height) - reach;
-        ((beyond > doubt) | ((beyond < -doubt) & (height < i8::MAX))).then_some(beyond < 0.0)
+        // The greatest height stands for any greater one. The first test is the predictable one.
+        if reach + doubt >= f32::from(i8::MAX) && height == i8::MAX {
+            return None;
+        }
+        if beyond.abs() > doubt { Some(beyond.is_sign_negative()) } else { None }
     }
 }

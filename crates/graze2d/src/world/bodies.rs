@@ -8,7 +8,7 @@ use super::{BodyId, TileMap};
 use crate::error::{Error, Result};
 use crate::index::{Grid, make_room};
 use crate::limits;
-use crate::math::simd::prefetch;
+use crate::math::simd::{prefetch, prefetch_ahead};
 use crate::math::{Bounds, Motion, Pose, Rect, Vec2, Wide, check};
 use crate::shape::{PartKey, Shape};
 use alloc::vec::Vec;
@@ -81,7 +81,7 @@ impl Bodies {
     pub fn change(&mut self, id: BodyId) -> Result<&mut Slot> {
         self.get(id)?;
         // Games mostly go through their bodies in order.
-        self.slots.get(id.slot() + 16).into_iter().for_each(prefetch);
+        prefetch_ahead(&self.slots, id.slot());
         self.marks.changed(id.slot);
         Ok(&mut self.slots[id.slot()])
     }
@@ -367,9 +367,19 @@ impl Bodies {
         let layers = |slot: u32| self.state(slot).layers;
         let arriving = stale.iter().filter(|&&slot| !waits(slot)).count();
         let patched = 3 * arriving <= self.slots.len()
-            && stale.iter().all(|&slot| {
-                let rect = rect(slot);
-                grid.remove(slot) && (rect.is_empty() || grid.insert(slot, rect, layers(slot)))
+            && stale.chunks(32).all(|slots| {
+                // Asking for a few bodies' memory at once lets the waits for it overlap.
+                if slots.len() > 4 {
+                    for &slot in slots {
+                        prefetch(&self.slots[slot as usize]);
+                        grid.prefetch_slot(slot);
+                    }
+                    slots.iter().for_each(|&slot| grid.prefetch_move(slot, &rect(slot)));
+                }
+                slots.iter().all(|&slot| {
+                    let rect = rect(slot);
+                    grid.remove(slot) && (rect.is_empty() || grid.insert(slot, rect, layers(slot)))
+                })
             });
         if !patched {
             grid.rebuild(self.slots.len(), rect, layers);

@@ -45,6 +45,13 @@ impl Marks {
         self.bits[slot as usize] & (1 << mark as u8) != 0
     }
 
+    /// As [`has`](Self::has), for a tight loop.
+    #[inline]
+    pub fn tester(&self, mark: Mark) -> impl Fn(u32) -> bool {
+        let bits = &self.bits[..];
+        move |slot| bits[slot as usize] & (1 << mark as u8) != 0
+    }
+
     #[inline(always)]
     pub fn set(&mut self, mark: Mark, slot: u32) {
         if !self.has(mark, slot) {
@@ -93,8 +100,8 @@ impl Marks {
     }
 
     #[inline]
-    pub fn announce(&mut self, slot: u32) {
-        self.bits[slot as usize] |= Self::ANNOUNCED;
+    pub fn announce(&mut self, slot: u32, begins: bool) {
+        self.bits[slot as usize] |= u8::from(begins) * Self::ANNOUNCED;
     }
 
     /// Whether an event has named the slot's body, which is being removed.

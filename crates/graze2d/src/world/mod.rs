@@ -258,7 +258,7 @@ impl<T> World<T> {
     /// Pairs of bodies that have not changed are remembered, and cost only their copy.
     pub fn pairs(&mut self, out: &mut Vec<Pair>) {
         self.pairing.update(&mut self.bodies, false);
-        self.pairing.copy_to(out);
+        self.pairing.list.write_to(out);
     }
 }
 

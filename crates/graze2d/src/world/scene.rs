@@ -285,7 +285,7 @@ impl<'a> Scene<'a> {
 
     /// The hit of a bullet or a ray on a body whose slot says all about it; `None` for any other.
     #[inline(always)]
-    pub fn quick_strike(&self, shot: &Shot, slot: u32, offset: Wide) -> Option<Option<Strike>> {
+    pub fn quick_hit(&self, shot: &Shot, slot: u32, offset: Wide) -> Option<Option<Hit>> {
         let state = self.bodies.state(slot);
         let solid = state.simple().filter(|_| state.kind == Kind::Ball || shot.radius == 0.0)?;
         let (origin, motion) = match self.when {
@@ -294,34 +294,15 @@ impl<'a> Scene<'a> {
             }
             _ => (state.position.wide(), Move::NONE),
         };
-        if state.kind == Kind::Ball {
+        let strike = if state.kind == Kind::Ball {
             let disc = Disc { center: Wide::ZERO, radius: solid.radius };
-            Some(shot.against_disc(origin + offset, disc, motion, 0))
+            shot.against_disc(origin + offset, disc, motion, 0)
+        } else if !state.moving || self.when == When::Now {
+            shot.against_box(origin + offset, &solid, Wide::ZERO)
         } else {
-            (!state.moving || self.when == When::Now)
-                .then(|| shot.against_box(origin + offset, &solid, Wide::ZERO))
-        }
-    }
-
-    /// The earliest hit of a ray.
-    pub fn ray(&self, at: Wide, by: Wide) -> Option<Hit> {
-        let (probe, shot) =
-            (Probe { bounds: Bounds::around(at, 0.0), by }, Shot { at, by, radius: 0.0 });
-        let first = &mut Earliest::default();
-        let limit = Limit::new(1.0);
-        self.candidates(probe, &limit, &mut |slot, offset| match self
-            .quick_strike(&shot, slot, offset)
-        {
-            Some(None) => {}
-            Some(Some(strike)) => {
-                first.offer(Hit::new(self.site(slot, offset).plain_touch(0, false), strike), &limit)
-            }
-            None => self.targets(slot, offset, probe, &limit, &mut |target| {
-                let hit = self.strike(&Placed::ball(at, 0.0), Move::straight(by), target);
-                hit.into_iter().for_each(|hit| first.offer(hit, &limit));
-            }),
-        });
-        first.0
+            return None;
+        };
+        Some(strike.map(|strike| Hit::new(self.site(slot, offset).plain_touch(0, false), strike)))
     }
 }
 

@@ -10,7 +10,7 @@ pub enum Kind {
     Ball,
     Box,
     Shape,
-    /// A shape that turns. Its extent is that of the circle of its reach, which no turn changes.
+    /// A shape that turns. Its extent is that of a circle just past its reach, which no turn changes.
     Round,
     /// A long, thin shape, which one box would fit badly.
     Slender,
@@ -19,6 +19,14 @@ pub enum Kind {
     Blank,
     #[default]
     Vacant,
+}
+
+impl Kind {
+    /// For sets of kinds.
+    #[inline]
+    pub const fn bit(self) -> u32 {
+        1 << self as u32
+    }
 }
 
 /// All that a common query reads of a body, in one cache line.
@@ -95,7 +103,7 @@ impl Slot {
             _ if turned && mesh.reach <= 1.5 * mesh.enclosing.radius => Kind::Round,
             _ => Kind::Shape,
         };
-        let reach = mesh.reach * state.scale;
+        let reach = mesh.reach * state.scale * 1.000_01;
         state.extent = match state.kind {
             Kind::Round => Rect::new([-reach; 2], [reach; 2]),
             _ => shape.extent(&state.pose()),
@@ -135,15 +143,6 @@ impl State {
             Kind::Box => Some(Simple { min: min.wide(), max: max.wide(), radius: 0.0 }),
             _ => None,
         }
-    }
-
-    /// Whether both bodies are known by their circles, and those are clear of each other.
-    #[inline]
-    pub fn circles_apart(&self, other: &Self) -> bool {
-        let is_round = |state: &Self| matches!(state.kind, Kind::Ball | Kind::Round);
-        let (apart, reach) =
-            (self.position - other.position, (self.extent.max.x + other.extent.max.x) * 1.000_01);
-        is_round(self) & is_round(other) & (apart.dot(apart) > reach * reach + 1e-30)
     }
 
     /// The extent, widened by more than its own rounding.

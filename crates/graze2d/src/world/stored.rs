@@ -209,8 +209,8 @@ impl<T> StoredWorld<T> {
         let vacant =
             (0..bodies.slots.len() as u32).filter(|&slot| bodies.state(slot).kind == Kind::Vacant);
         let is_known = |id: &BodyId| {
-            bodies.get(*id).is_ok()
-                || self.departed.binary_search_by_key(id, |entry| entry.0).is_ok()
+            let has_departed = self.departed.binary_search_by_key(id, |entry| entry.0).is_ok();
+            bodies.get(*id).is_ok() || (has_departed && id.slot() < bodies.slots.len())
         };
         let has_begun = |pair: &PartPair| {
             self.overlaps
@@ -238,7 +238,7 @@ impl<T> StoredWorld<T> {
         self.parts_off.iter().for_each(|entry| bodies.measure(entry.0));
         for id in self.overlaps.iter().flatten() {
             if bodies.get(*id).is_ok() {
-                bodies.marks.announce(id.slot);
+                bodies.marks.announce(id.slot, true);
             }
         }
         let ledger = &mut world.ledger;

@@ -310,13 +310,14 @@ impl TileMap {
             }
         };
         if reach.half.x * density.x * reach.half.y * density.y < f64::from(CHUNK * CHUNK) {
-            return Cells { origin, density, count: self.layout.size }
+            return Cells { origin, density, count: self.layout.size, ..Cells::ONE }
                 .walk(reach, by, limit)
                 .for_each(offer);
         }
         // So wide a box passes over empty chunks whole.
         let count = self.layout.size.map(|cells| cells.div_ceil(CHUNK));
-        let chunks = Cells { origin, density: density * (1.0 / f64::from(CHUNK)), count };
+        let chunks =
+            Cells { origin, density: density * (1.0 / f64::from(CHUNK)), count, ..Cells::ONE };
         for [x, y] in chunks
             .walk(reach, by, limit)
             .filter(|&chunk| self.chunks[chunks.index(chunk)].is_some())

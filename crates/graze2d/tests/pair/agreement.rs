@@ -73,7 +73,8 @@ fn every_vector_level_gives_the_scalar_result() {
     });
 }
 
-/// A second copy of a part changes neither the set nor ε, but makes the shape a compound.
+/// A second copy of a part changes neither the set nor ε, but makes the shape a compound. The fast
+/// sweeps need a centred circle, which is then one no longer.
 fn as_compounds(case: &Case) -> Case {
     let mut general = case.clone();
     for body in [&mut general.a, &mut general.b] {

@@ -269,17 +269,14 @@ impl Volley {
     /// With no gallery. Among a few bodies, most bullets are settled by trying every box.
     fn fire_each(&mut self, scene: &Scene<'_>, batch: &Batch<'_>) {
         let boxes = scene.bodies.grid.boxes();
-        let is_few = boxes.len() <= LANES && !scene.bodies.wrap.is_on();
-        for (index, &at) in batch.at.iter().enumerate() {
-            let (at, by, radius) =
-                (Vec2::from(at), Vec2::from(batch.by(index)), batch.traits(index).radius);
-            let size = (at.x.abs() + at.y.abs()) + (by.x.abs() + by.y.abs());
-            let (middle, pad) = (at + by * 0.5, radius * 1.003 + size * 3e-7);
-            let half = Vec2::new(by.x.abs() * 0.503 + pad, by.y.abs() * 0.503 + pad);
-            let path = Rect::new(middle - half, middle + half);
-            let is_sound = (size + radius <= limits::COORDINATE) & (radius >= 0.0);
-            if !(is_few && is_sound) || boxes.iter().any(|rect| rect.overlaps(&path)) {
-                self.fire_alone(scene, batch, index);
+        if boxes.len() > LANES || scene.bodies.wrap.is_on() {
+            return (0..batch.at.len()).for_each(|index| self.fire_alone(scene, batch, index));
+        }
+        for first in (0..batch.at.len()).step_by(FEW) {
+            let mut near = near_boxes(&batch.part(first..batch.at.len().min(first + FEW)), boxes);
+            while near != 0 {
+                self.fire_alone(scene, batch, first + near.trailing_zeros() as usize / 2);
+                near &= near - 1;
             }
         }
     }
@@ -317,12 +314,8 @@ impl Volley {
             }
             self.hits.push(BulletHit { bullet, hit });
         };
-        if let Some(strike) =
-            scene.quick_strike(&shot, slot, offset).filter(|_| traits.part_mask != 0)
-        {
-            return strike.into_iter().for_each(|strike| {
-                add(Hit::new(scene.site(slot, offset).plain_touch(0, false), strike))
-            });
+        if let Some(hit) = scene.quick_hit(&shot, slot, offset).filter(|_| traits.part_mask != 0) {
+            return hit.into_iter().for_each(add);
         }
         let (ball, motion) = (Placed::ball(shot.at, traits.radius), Move::straight(shot.by));
         scene.targets(slot, offset, flight.probe(), limit, &mut |target| {
@@ -377,6 +370,41 @@ impl Volley {
         let stop = hits[..kept].iter().position(|hit| !piercing && !hit.hit.sensor);
         self.hits.truncate(start + stop.map_or(kept, |stop| stop + 1));
     }
+}
+
+/// The most bullets that [`near_boxes`] takes.
+const FEW: usize = 32;
+
+/// Every second bit is for one bullet: whether it may touch one of the boxes, or has bad numbers.
+#[inline(always)]
+fn near_boxes(batch: &Batch<'_>, boxes: &[Rect]) -> u64 {
+    const GROUP: usize = LANES / 2;
+    const XS: u64 = 0x5555_5555_5555_5555;
+    let (radius, len) = (batch.shared.radius, batch.at.len());
+    if len < GROUP || radius.is_sign_negative() {
+        return XS >> (64 - 2 * len);
+    }
+    vectorized!(simd => {
+        let mut near = 0;
+        for first in (0..len).step_by(GROUP) {
+            // The last group overlaps the one before it. Each lane is one axis of one bullet.
+            let group = first.min(len - GROUP)..first.min(len - GROUP) + GROUP;
+            let at = f32x8::from_slice(simd, batch.at[group.clone()].as_flattened());
+            let by = f32x8::from_slice(simd, batch.by.get(group.clone()).unwrap_or(&[[0.0; 2]; GROUP]).as_flattened());
+            let (middle, size) = (at + by * 0.5, at.abs() + by.abs() + radius);
+            let half = by.abs() * 0.503 + size * 3e-7 + radius * 1.003;
+            let (low, high) = (middle - half, middle + half);
+            let is_sound = size.simd_le(limits::COORDINATE).to_bitmask();
+            let mut lanes = !(is_sound & is_sound >> 1);
+            for Rect { min, max } in boxes {
+                let [min, max] = [f32x8::from_slice(simd, [[min.x, min.y]; GROUP].as_flattened()), f32x8::from_slice(simd, [[max.x, max.y]; GROUP].as_flattened())];
+                let axes = (low.simd_le(max) & high.simd_ge(min)).to_bitmask();
+                lanes |= axes & axes >> 1;
+            }
+            near |= (lanes & 0xff & XS) << (2 * group.start);
+        }
+        near
+    })
 }
 
 #[inline]

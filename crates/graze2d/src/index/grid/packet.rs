@@ -1,8 +1,9 @@
 //! Eight boxes, tested at once.
 
+use crate::index::SLOT;
 use crate::math::simd::{LANES, Lanes, load, splat};
 use crate::math::{Bounds, Ordered, Rect, Wide};
-use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};
 
 /// Marks an item that is the index of another packet.
 pub const CHILD: u32 = 1 << 31;
@@ -54,6 +55,11 @@ impl Packet {
         u32x8::simd_from(simd, self.items).cast_signed().simd_lt(0)
     }
 
+    #[inline(always)]
+    pub fn slots<S: Simd>(&self, simd: S) -> i32x8<S> {
+        (u32x8::simd_from(simd, self.items) & SLOT).cast_signed()
+    }
+
     /// The lanes that overlap `rect`, are on a layer of `mask` and have all of the bits `flags`.
     #[inline(always)]
     pub fn overlapping<S: Simd>(&self, simd: S, rect: &Rect, mask: u32, flags: u32) -> u64 {
@@ -81,10 +87,12 @@ impl Packet {
 }
 
 /// A moving box, widened by more than the rounding of the test.
+#[derive(Clone, Copy)]
 pub struct Beam {
     axes: [Axis; 2],
 }
 
+#[derive(Clone, Copy)]
 struct Axis {
     from: f32,
     half: f32,

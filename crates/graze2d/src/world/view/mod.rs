@@ -1,19 +1,18 @@
-use super::bodies::Bodies;
-use super::hits::{Found, keep_firsts};
-use super::scene::{Earliest, Probe, Scene, Target, When};
-use super::slot::Kind;
+//! The queries on a world. Their work is done by [`Scene`], which is compiled once for all data types.
+
+mod gather;
+mod nearest;
+mod rays;
+
+use super::hits::Found;
+use super::scene::{Probe, Scene, Target, When};
 use super::{BodyContact, BodyId, Filter, Hit, Near, Touch, World};
 use crate::error::Result;
-use crate::index::{Lead, threads};
-
-use crate::math::{Affine, Bounds, Motion, Ordered, Rect, Vec2, Wide, check};
-use crate::query::pair::Limit;
+use crate::math::{Affine, Bounds, Motion, Rect, Vec2, Wide, check};
 use crate::query::placed::{Move, Placed};
-use crate::query::shot::Shot;
-use crate::query::{Contact, blocking, checked_ray, distance, overlap, push};
+use crate::query::{Contact, blocking, checked_ray, push};
 use crate::shape::{Posed, Shape};
 use alloc::vec::Vec;
-use core::cmp::Ordering;
 use core::{fmt, ops::Deref};
 
 /// A world that is ready for queries, from [`World::view`]. Threads can share it.
@@ -102,36 +101,10 @@ impl<'a, T> View<'a, T> {
     pub fn overlaps_of(&self, id: BodyId, out: &mut Vec<Touch>) -> Result<()> {
         self.bodies.get(id)?;
         let scene = Scene::around(&self.bodies, id.slot, Filter::ALL);
-        let Some(own) = scene.target(id.slot, Wide::ZERO) else {
-            out.clear();
-            scene.candidates(
-                Probe::still(self.bodies.state(id.slot).rect().wide()),
-                &Limit::new(1.0),
-                &mut |slot, _| {
-                    super::pairs::each_meeting(
-                        &self.bodies,
-                        [id.slot, slot],
-                        When::Now,
-                        &mut |tile, other| {
-                            let Some([_, part]) = overlap::overlap(&tile.shape, &other.shape)
-                            else {
-                                return;
-                            };
-                            let offset = (other.site.offset - tile.site.offset).narrow();
-                            out.push(Touch {
-                                cell: tile.site.cell,
-                                offset,
-                                ..other.site.touch(&other.shape, part)
-                            });
-                        },
-                    );
-                },
-            );
-            out.sort_unstable_by(Found::by_place);
-            out.dedup_by_key(|touch| touch.body);
-            return Ok(());
-        };
-        scene.touching(&own.shape, out);
+        match scene.target(id.slot, Wide::ZERO) {
+            Some(own) => scene.touching(&own.shape, out),
+            None => scene.touching_tiles(id.slot, out),
+        }
         Ok(())
     }
 
@@ -154,31 +127,7 @@ impl<'a, T> View<'a, T> {
         out: &mut Vec<Near>,
     ) -> Result<()> {
         let point = Placed::ball(check::point("point", point)?.wide(), 0.0);
-        let scene = self.scene(filter);
-        out.clear();
-        scene.widening(&point, |radius| {
-            out.clear();
-            scene.candidates(
-                scene.surroundings(&point, radius),
-                &Limit::new(1.0),
-                &mut |slot, offset| {
-                    let body = Scene { only: Some((slot, offset)), ..scene };
-                    if self.bodies.state(slot).kind == Kind::Tiles {
-                        // Its own search stops at the nearest tile, however wide this one gets.
-                        out.extend(
-                            body.nearest(&point).filter(|near| f64::from(near.distance) <= radius),
-                        );
-                    } else {
-                        body.within(&point, &Limit::new(radius), |near| out.push(near));
-                    }
-                },
-            );
-            out.sort_unstable_by(|a, b| a.body.cmp(&b.body).then_with(|| a.by_distance(b)));
-            out.dedup_by_key(|near| near.body);
-            out.len() >= k
-        });
-        out.sort_unstable_by(Near::by_distance);
-        out.truncate(k);
+        self.scene(filter).k_nearest(&point, k, out);
         Ok(())
     }
 
@@ -299,139 +248,6 @@ impl<'a, T> View<'a, T> {
             scene.settle(&mut strike, &mover, by, target);
             Some(target.hit(strike))
         }))
-    }
-}
-
-/// Widens a distance by more than its rounding to `f32`.
-const SLACK: f64 = 1.0 + 1e-6;
-
-/// So many rays wait for memory together.
-const RAY_BATCH: usize = 32;
-
-/// The work of the queries, compiled once for all data types.
-impl Scene<'_> {
-    fn collect<F: Found + Copy>(
-        &self,
-        probe: Probe,
-        out: &mut Vec<F>,
-        order: fn(&F, &F) -> Ordering,
-        test: impl Fn(&Target<'_>) -> Option<F>,
-    ) {
-        out.clear();
-        self.each(probe, &Limit::new(1.0), &mut |target| out.extend(test(target)));
-        let kept = keep_firsts(out, |found| found, false, order);
-        out.truncate(kept);
-    }
-
-    fn first(&self, probe: Probe, test: impl Fn(&Target<'_>) -> Option<Hit>) -> Option<Hit> {
-        let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
-        self.each(probe, &limit, &mut |target| {
-            test(target).into_iter().for_each(|hit| first.offer(hit, &limit))
-        });
-        first.0
-    }
-
-    fn touching(&self, asker: &Placed<'_>, out: &mut Vec<Touch>) {
-        self.collect(
-            Probe::of(asker, Move::NONE),
-            out,
-            Found::by_place,
-            |Target { shape, site, .. }| {
-                overlap::overlap(asker, shape).map(|[_, part]| site.touch(shape, part))
-            },
-        );
-    }
-
-    fn all_hits(&self, mover: &Placed<'_>, motion: Move, out: &mut Vec<Hit>) {
-        self.collect(Probe::of(mover, motion), out, Hit::by_time, |target| {
-            self.strike(mover, motion, target)
-        });
-    }
-
-    fn rays(&self, rays: &[[[f32; 2]; 2]], out: &mut [Option<Hit>]) {
-        threads::each_run(out, 1024, |first, hits| {
-            for (batch, hits) in hits.chunks_mut(RAY_BATCH).enumerate() {
-                self.ray_batch(&rays[first + batch * RAY_BATCH..], hits);
-            }
-        });
-    }
-
-    /// Mostly a ray's first box is also its hit, and the rest of the index need not be asked.
-    fn ray_batch(&self, rays: &[[[f32; 2]; 2]], hits: &mut [Option<Hit>]) {
-        let Bodies { grid, slots, wrap, .. } = self.bodies;
-        let mut leads = [Lead::default(); RAY_BATCH];
-        if grid.is_even() && !wrap.is_on() {
-            grid.leads(rays, self.filter.mask, slots, &mut leads[..hits.len()]);
-        }
-        for ((hit, &[from, to]), lead) in hits.iter_mut().zip(rays).zip(&leads) {
-            let shot = Shot { at: from.into(), by: Wide::from(to) - from.into(), radius: 0.0 };
-            if let Some(slot) = lead.slot.filter(|&slot| self.admits(slot))
-                && let Some(Some(strike)) = self.quick_strike(&shot, slot, Wide::ZERO)
-                && (strike.t as f32) < lead.alone_until
-            {
-                *hit = Some(Hit::new(self.site(slot, Wide::ZERO).plain_touch(0, false), strike));
-            } else if lead.slot.is_none() && lead.alone_until > 1.0 {
-                *hit = None;
-            } else {
-                *hit = self.ray(shot.at, shot.by);
-            }
-        }
-    }
-
-    fn nearest(&self, asker: &Placed<'_>) -> Option<Near> {
-        let mut best: Option<Near> = None;
-        self.widening(asker, |radius| {
-            let radius = Limit::new(radius);
-            self.within(asker, &radius, |near| {
-                if best.is_none_or(|best| near.by_distance(&best).is_lt()) {
-                    radius.set(f64::from(near.distance) * (1.0 + 2e-7));
-                    best = Some(near);
-                }
-            });
-            best.is_some()
-        });
-        best
-    }
-
-    /// Calls `done` with ever larger distances, until it is true or all bodies are within one.
-    fn widening(&self, asker: &Placed<'_>, mut done: impl FnMut(f64) -> bool) {
-        let grid = &self.bodies.grid;
-        if grid.len() == 0 {
-            return;
-        }
-        let all = grid.bounds().wide();
-        let farthest =
-            1.01 * ((all.center - asker.origin()).length() + all.half.length() + asker.reach());
-        let tiles = self.bodies.maps.iter().map(|map| map.cell_size().wide().largest());
-        let mut radius =
-            tiles.chain(grid.cell_size()).fold(farthest, f64::at_most).at_least(farthest * 1e-9);
-        while !done(radius) && radius < farthest {
-            radius *= 2.0;
-        }
-    }
-
-    /// Holds all that is within `radius` of the asker.
-    fn surroundings(&self, asker: &Placed<'_>, radius: f64) -> Probe {
-        let own = Probe::of(asker, Move::NONE).bounds;
-        Probe::still(self.bodies.wrap.clip(own.grown(radius * SLACK)))
-    }
-
-    /// Visits the shapes whose distance, as it is reported, is within `radius`, which may shrink.
-    fn within(&self, asker: &Placed<'_>, radius: &Limit, mut visit: impl FnMut(Near)) {
-        let own = Probe::of(asker, Move::NONE).bounds;
-        self.each(
-            self.surroundings(asker, radius.get()),
-            &Limit::new(1.0),
-            &mut |Target { shape, site, .. }| {
-                let most = radius.get() * SLACK;
-                if own.gap_squared(shape.bounds()) <= most * most
-                    && let Some(gap) = distance::gap(asker, shape, most)
-                    && f64::from(gap.length as f32) <= radius.get()
-                {
-                    visit(Near::new(site.touch(shape, gap.parts[1]), &gap));
-                }
-            },
-        );
     }
 }
 

@@ -2,20 +2,26 @@
 //! packets. An even scene needs one packet a cell; a crowded cell grows a tree, and boxes too big
 //! for the cells share one, so no scene is worse than logarithmic.
 
-use super::packet::{Beam, CHILD, Packet};
-use super::strip::into_starts;
-use super::{Cells, Typical, make_room, scratch};
-use crate::math::simd::{LANES, prefetch, set_lanes, vectorized};
-use crate::math::{Bounds, Ordered, Rect, Wide, sqrt};
-use alloc::vec::Vec;
-use core::cell::Cell;
-use fearless_simd::prelude::*;
+mod batch;
+mod lead;
+mod packet;
+mod search;
+mod tree;
 
-/// An item's slot, and whether this cell is in its first column and its first row. A query takes
+pub use batch::{Batch, Seeker};
+pub use lead::{Lead, RAYS};
+
+use super::{Cells, Typical, into_starts, make_room, scratch};
+use crate::math::simd::{LANES, prefetch};
+use crate::math::{Ordered, Rect, Wide, sqrt};
+use alloc::vec::Vec;
+use packet::{CHILD, Packet};
+use tree::Builder;
+
+/// With an item's slot: whether this cell is in its first column and its first row. A query takes
 /// an item only from the first cell that they share.
-pub const SLOT: u32 = (1 << 24) - 1;
 const FIRST: [u32; 2] = [1 << 29, 1 << 30];
-pub const BRANCH: u32 = CHILD | FIRST[0] | FIRST[1];
+const BRANCH: u32 = CHILD | FIRST[0] | FIRST[1];
 
 /// A box over more cells than this, either way, is too big for them.
 const WIDEST: u32 = 3;
@@ -24,22 +30,22 @@ const DEEPEST: usize = 32;
 const PATIENCE: u32 = 64;
 
 pub struct Grid {
-    pub(super) cells: Cells,
+    cells: Cells,
     /// The root for big boxes, then the root of each cell, then the rest.
-    pub(super) packets: Vec<Packet>,
+    packets: Vec<Packet>,
     /// Each slot's box; empty if it is not in the grid.
     stored: Vec<Rect>,
-    pub(super) tally: Tally,
+    tally: Tally,
     entries: Vec<u32>,
     ends: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Tally {
+struct Tally {
     len: usize,
-    pub big: usize,
+    big: usize,
     /// The most boxes that a cell had when it was built.
-    pub deepest: usize,
+    deepest: usize,
     /// Items that a removal did not find. They are offered to queries until the next rebuild.
     ghosts: usize,
     /// Holds every box, and some that are gone.
@@ -93,7 +99,9 @@ impl Grid {
     /// Visits the root packet of each tree that holds `rect`, with the item's flags there.
     #[inline]
     fn homes(cells: &Cells, rect: &Rect, mut visit: impl FnMut(usize, u32)) {
-        let ([left, bottom], [right, top]) = (cells.of(rect.min.wide()), cells.of(rect.max.wide()));
+        let pad = Wide::splat(cells.rounding);
+        let ([left, bottom], [right, top]) =
+            (cells.of(rect.min.wide() - pad), cells.of(rect.max.wide() + pad));
         if right - left >= WIDEST || top - bottom >= WIDEST {
             return visit(0, FIRST[0] | FIRST[1]);
         }
@@ -187,9 +195,16 @@ impl Grid {
             (bounds.min.wide().at_least(all.min.wide()), bounds.max.wide().at_most(all.max.wide()));
         let (span, cells) = ((max - min).at_least(Wide::ZERO), len as f64 / 2.2);
         let side = sqrt(span.x * span.y / cells).at_least(span.largest() / cells);
-        let side = side.at_least(1.5 * Wide::from(size).largest()).at_least(1e-20);
+        let rounding = 1.2e-7 * (min.largest() + span.largest());
+        let side =
+            side.at_least(1.5 * Wide::from(size).largest()).at_least(16.0 * rounding + 1e-20);
         let count = [span.x, span.y].map(|span| (span / side) as u32 + 1);
-        Cells { origin: min, density: Wide::splat(1.0 / side), count }
+        Cells {
+            origin: min,
+            density: Wide::splat(1.0 / side),
+            count,
+            rounding: rounding + 1e-6 * side,
+        }
     }
 
     /// Adds a slot that is not in the grid. Returns false if the grid must be rebuilt first, and
@@ -284,67 +299,18 @@ impl Grid {
         })
     }
 
-    /// Visits, once each but for ghosts, the slots on a layer of `mask` whose boxes overlap `rect`.
-    pub fn overlapping(&self, rect: &Rect, mask: u32, visit: &mut dyn FnMut(u32)) {
-        if self.tally.len == 0 {
-            return;
-        }
-        let [left, bottom] = self.cells.of(rect.min.wide());
-        let [right, top] = self.cells.of(rect.max.wide());
-        vectorized!(simd => for y in bottom..top + 1 {
-            for x in left..right + 1 {
-                let flags = (u32::from(x != left) * FIRST[0]) | (u32::from(y != bottom) * FIRST[1]);
-                self.overlapping_in(simd, 1 + self.cells.index([x, y]), rect, [mask, flags], visit);
-            }
-        });
-        if self.tally.big > 0 {
-            self.overlapping_under(0, rect, [mask, 0], visit);
-        }
-    }
-
-    #[inline(always)]
-    fn overlapping_in<S: Simd>(
-        &self,
-        simd: S,
-        at: usize,
-        rect: &Rect,
-        bits: [u32; 2],
-        visit: &mut dyn FnMut(u32),
-    ) {
-        let packet = &self.packets[at];
-        for lane in set_lanes(packet.overlapping(simd, rect, bits[0], bits[1])) {
-            match packet.items[lane] {
-                item if item & CHILD == 0 => visit(item & SLOT),
-                item => self.overlapping_under((item & !BRANCH) as usize, rect, bits, visit),
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn overlapping_under(
-        &self,
-        at: usize,
-        rect: &Rect,
-        bits: [u32; 2],
-        visit: &mut dyn FnMut(u32),
-    ) {
-        vectorized!(simd => self.overlapping_in(simd, at, rect, bits, visit));
-    }
-
-    /// The cells hold boxes that were rounded to `f32`, so a walk takes in that much more.
-    #[inline(always)]
-    pub(super) fn widened(bounds: Bounds, by: Wide) -> Bounds {
-        bounds.grown(1e-7 * (bounds.center.largest() + by.largest() + bounds.half.largest()))
-    }
-
-    /// Starts to bring what a query of a small `rect` reads into the cache.
+    /// Starts to bring what a change of the slot reads first into the cache.
     #[inline]
-    pub fn prefetch(&self, rect: &Rect) {
-        for corner in [rect.min, rect.max] {
-            self.packets
-                .get(1 + self.cells.index(self.cells.of(corner.wide())))
-                .into_iter()
-                .for_each(prefetch);
+    pub fn prefetch_slot(&self, slot: u32) {
+        self.stored.get(slot as usize).into_iter().for_each(prefetch);
+    }
+
+    /// Likewise for the cells that it leaves and, going to `rect`, enters.
+    #[inline]
+    pub fn prefetch_move(&self, slot: u32, rect: &Rect) {
+        let rects = self.stored.get(slot as usize).into_iter().chain([rect]);
+        for rect in rects.filter(|rect| !rect.is_empty() && self.cells.len() > 1) {
+            Self::homes(&self.cells, rect, |root, _| prefetch(&self.packets[root]));
         }
     }
 
@@ -352,125 +318,5 @@ impl Grid {
     #[inline]
     pub fn boxes(&self) -> &[Rect] {
         &self.stored
-    }
-
-    /// Visits, perhaps more than once, the slots on a layer of `mask` whose boxes a moving box
-    /// touches by the time `limit`, which `visit` may lower.
-    pub fn along(
-        &self,
-        bounds: Bounds,
-        by: Wide,
-        mask: u32,
-        limit: &Cell<f64>,
-        visit: &mut dyn FnMut(u32),
-    ) {
-        if self.tally.len == 0 {
-            return;
-        }
-        let beam = Beam::new(bounds, by);
-        if self.cells.len() == 1 {
-            return self.along_under(1, &beam, mask, limit, visit);
-        }
-        let bounds = Self::widened(bounds, by);
-        vectorized!(simd => for cell in self.cells.walk(bounds, by, limit) {
-            self.along_in(simd, 1 + self.cells.index(cell), &beam, mask, limit, visit);
-        });
-        if self.tally.big > 0 {
-            self.along_under(0, &beam, mask, limit, visit);
-        }
-    }
-
-    #[inline(always)]
-    fn along_in<S: Simd>(
-        &self,
-        simd: S,
-        at: usize,
-        beam: &Beam,
-        mask: u32,
-        limit: &Cell<f64>,
-        visit: &mut dyn FnMut(u32),
-    ) {
-        let packet = &self.packets[at];
-        let times = packet.entries(simd, beam, mask, limit.get() as f32);
-        let (mut lanes, times) = (times.simd_le(1.0).to_bitmask(), times.to_array());
-        while lanes != 0 {
-            // The earliest first, since its hit mostly rules the others out.
-            let lane = set_lanes(lanes)
-                .reduce(|a, b| if times[b] < times[a] { b } else { a })
-                .unwrap_or(0);
-            if times[lane] > limit.get() as f32 {
-                break;
-            }
-            lanes &= !(1 << lane);
-            match packet.items[lane] {
-                item if item & CHILD == 0 => visit(item & SLOT),
-                item => self.along_under((item & !BRANCH) as usize, beam, mask, limit, visit),
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn along_under(
-        &self,
-        at: usize,
-        beam: &Beam,
-        mask: u32,
-        limit: &Cell<f64>,
-        visit: &mut dyn FnMut(u32),
-    ) {
-        vectorized!(simd => self.along_in(simd, at, beam, mask, limit, visit));
-    }
-}
-
-struct Builder<'a, L> {
-    packets: &'a mut Vec<Packet>,
-    stored: &'a [Rect],
-    layers_of: L,
-}
-
-impl<L: Fn(u32) -> u32> Builder<'_, L> {
-    /// Makes the packet the root of a tree of `items`.
-    fn fill(&mut self, at: usize, items: &mut [u32]) {
-        if items.len() <= LANES {
-            for (lane, &item) in items.iter().enumerate() {
-                let slot = item & SLOT;
-                self.packets[at].set(
-                    lane,
-                    self.stored[slot as usize],
-                    (self.layers_of)(slot),
-                    item,
-                );
-            }
-            return;
-        }
-        let each = LANES.pow((items.len() - 1).ilog(LANES));
-        self.split(at, 0..items.len().div_ceil(each), items);
-    }
-
-    /// Shares `items` among `lanes`, halving along the longer side.
-    fn split(&mut self, at: usize, lanes: core::ops::Range<usize>, items: &mut [u32]) {
-        if lanes.len() == 1 {
-            let child = self.packets.len();
-            make_room(self.packets, child + 1);
-            self.packets.push(Packet::EMPTY);
-            self.fill(child, items);
-            let (rect, layers) = self.packets[child].summary();
-            return self.packets[at].set(lanes.start, rect, layers, child as u32 | BRANCH);
-        }
-        let stored = self.stored;
-        let middle =
-            |item: &u32| stored[(item & SLOT) as usize].min + stored[(item & SLOT) as usize].max;
-        let spread = items
-            .iter()
-            .map(middle)
-            .fold(Rect::EMPTY, |all, at| all.union(&Rect::new(at, at)))
-            .size();
-        let key = |item: &u32| if spread.x >= spread.y { middle(item).x } else { middle(item).y };
-        let (lane, half) =
-            (lanes.start + lanes.len() / 2, items.len() * (lanes.len() / 2) / lanes.len());
-        items.select_nth_unstable_by(half, |a, b| key(a).total_cmp(&key(b)));
-        let (low, high) = items.split_at_mut(half);
-        self.split(at, lanes.start..lane, low);
-        self.split(at, lane..lanes.end, high);
     }
 }

@@ -1,0 +1,63 @@
+//! Long, thin bodies, which fill little of their boxes.
+
+use crate::math::simd::splat;
+use crate::math::{Ordered, Rect, Wide, round_down, round_up};
+use fearless_simd::{f32x8, mask32x8, prelude::*};
+
+/// The band between two parallel lines that holds a body. The default holds everything.
+#[derive(Clone, Copy, Default)]
+pub struct Band {
+    /// The unit normal; then twice the middle line's height along it, and the band's width.
+    pub terms: [f32; 4],
+}
+
+impl Band {
+    /// Holds all within `radius` of the line through two points, and that moved `by` so much.
+    pub fn around([from, to]: [Wide; 2], radius: f64, by: Wide) -> Self {
+        let normal = (to - from).unit().left();
+        let rounding = 1e-6 * (from.largest() + to.largest() + by.largest() + radius);
+        let width = 2.0 * (radius + rounding) + normal.dot(by).abs();
+        let middle = normal.dot(from * 2.0 + by);
+        Self { terms: [normal.x, normal.y, middle, width].map(|term| term as f32) }
+    }
+
+    /// A box around the part of the band that is in `rect`, between two heights.
+    #[inline]
+    pub fn cut(&self, rect: &Rect, [bottom, top]: [f64; 2]) -> Rect {
+        let [nx, ny, middle, width] = self.terms.map(f64::from);
+        let (bottom, top) = (bottom.at_least(rect.min.y.into()), top.at_most(rect.max.y.into()));
+        let (mut left, mut right) = (rect.min.x, rect.max.x);
+        if nx.abs() > 1e-3 {
+            let center = (middle - ny * (bottom + top)) * (0.5 / nx);
+            let half = (width + ny.abs() * (top - bottom)) * (0.5 / nx).abs();
+            left = round_down(center - half).at_least(left).at_most(right);
+            right = round_up(center + half).at_most(right).at_least(left);
+        }
+        Rect::new([left, round_down(bottom)], [right, round_up(top)])
+    }
+
+    /// Visits boxes that together hold the part of the band that is in `rect`.
+    pub fn each_stretch(&self, rect: &Rect, mut visit: impl FnMut(Rect)) {
+        let size = rect.size();
+        let count = ((size.x.at_most(size.y) / (4.0 * self.terms[3])) as u32).clamp(1, 32);
+        let (bottom, top) = (f64::from(rect.min.y), f64::from(rect.max.y));
+        let level = |index: u32| bottom + (top - bottom) * (f64::from(index) / f64::from(count));
+        (0..count).for_each(|index| visit(self.cut(rect, [level(index), level(index + 1)])));
+    }
+
+    #[inline(always)]
+    pub fn splat<S: Simd>(simd: S, [a, b, c, d]: [f32; 4]) -> [f32x8<S>; 4] {
+        [splat(simd, a), splat(simd, b), splat(simd, c), splat(simd, d)]
+    }
+
+    /// Whether each lane's band may meet that lane's box.
+    #[inline(always)]
+    pub fn meets<S: Simd>(
+        [nx, ny, middle, width]: [f32x8<S>; 4],
+        [min_x, min_y, max_x, max_y]: [f32x8<S>; 4],
+    ) -> mask32x8<S> {
+        let apart = nx * (min_x + max_x) + ny * (min_y + max_y) - middle;
+        let girth = nx.abs() * (max_x - min_x) + ny.abs() * (max_y - min_y);
+        apart.abs().simd_le(width + girth * 1.000_01)
+    }
+}

@@ -1,0 +1,136 @@
+//! The bodies whose pairs are to be found, as boxes for the indexes.
+
+use crate::index::{Band, Batch, Bins, Key, Seeker, Source};
+use crate::math::simd::prefetch_ahead;
+use crate::math::{Bounds, Rect, Wide};
+use crate::world::bodies::Bodies;
+use crate::world::marks::Mark;
+use crate::world::slot::{Kind, State};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// Those that changed, or all.
+pub struct Changed<'a> {
+    bodies: &'a Bodies,
+    list: Option<&'a [u32]>,
+    swept: bool,
+}
+
+impl<'a> Changed<'a> {
+    pub fn new(bodies: &'a Bodies, everything: bool, swept: bool) -> Self {
+        Self { bodies, list: (!everything).then(|| bodies.marks.list(Mark::Unpaired)), swept }
+    }
+
+    #[inline]
+    fn slot(&self, index: usize) -> u32 {
+        self.list.map_or(index as u32, |list| list[index])
+    }
+
+    /// Appends their pairs with the bodies in the grid; with each other, only if `mutual`.
+    pub fn look_up(&self, batch: &mut Batch, mutual: bool, keys: &mut Vec<Key>) {
+        let Bodies { grid, marks, wrap, .. } = self.bodies;
+        let wanted = |other: u32| mutual | !marks.has(Mark::Unpaired, other);
+        for slot in (0..self.count()).map(|index| self.slot(index)) {
+            let (&State { kind, mask, .. }, rect) =
+                (self.bodies.state(slot), self.bodies.rect(slot, self.swept));
+            let mut seek = |rect: Rect| batch.seekers.push(Seeker { rect, slot, mask });
+            if rect.is_empty() {
+                continue;
+            } else if !wrap.is_on() && kind != Kind::Slender {
+                seek(rect);
+            } else {
+                self.each_stretch(slot, &rect, &mut |rect| {
+                    let offsets = wrap.images(rect.wide(), grid.bounds().wide());
+                    offsets.for_each(|offset| seek(image(&rect, -offset)));
+                });
+            }
+            if batch.seekers.len() >= Batch::FULL {
+                batch.pair(grid, keys, wanted);
+            }
+        }
+        batch.pair(grid, keys, wanted);
+    }
+
+    /// Visits boxes that together hold the body in `rect`.
+    fn each_stretch(&self, slot: u32, rect: &Rect, visit: &mut dyn FnMut(Rect)) {
+        match self.band_of(slot) {
+            Some(band) => band.each_stretch(rect, visit),
+            None => visit(*rect),
+        }
+    }
+
+    /// That of a long, thin body that does not turn.
+    fn band_of(&self, slot: u32) -> Option<Band> {
+        let (body, motion) = (&self.bodies.slots[slot as usize], self.bodies.motion(slot));
+        let mesh = body.mesh().filter(|_| !self.swept || motion.turn == 0.0)?;
+        let (spine, frame) = (mesh.spine?, body.state.pose().affine(body.state.position.wide()));
+        let back = if self.swept { self.bodies.start(slot) - frame.origin } else { Wide::ZERO };
+        let drift = if self.swept { (back + motion.displacement.wide()).length() } else { 0.0 };
+        let radius = f64::from(spine.radius + 1e-6 * mesh.reach) * f64::from(body.state.scale);
+        let [from, to] = spine.ends;
+        Some(Band::around([frame.point(from.wide()), frame.point(to.wide())], radius + drift, back))
+    }
+
+    /// Adds a body that has several boxes: its stretches, or its images in a wrapped world.
+    #[inline(never)]
+    fn add_several(&self, slot: u32, bins: &mut Bins) {
+        let (rect, wrap) = (self.bodies.rect(slot, self.swept), self.bodies.wrap);
+        for offset in wrap.images(Bounds::spanning(Wide::ZERO, wrap.0.into()), rect.wide()) {
+            match self.band_of(slot).filter(|_| offset == Wide::ZERO) {
+                Some(band) => bins.add_band(image(&rect, offset), &band, slot),
+                None => {
+                    self.each_stretch(slot, &rect, &mut |rect| bins.add(image(&rect, offset), slot))
+                }
+            }
+        }
+    }
+}
+
+/// A box moved by whole periods, and widened by the rounding that it had before.
+fn image(rect: &Rect, offset: Wide) -> Rect {
+    let bounds = rect.wide();
+    bounds.moved(offset).grown(1.2e-7 * (bounds.center.largest() + bounds.half.largest())).outward()
+}
+
+#[inline]
+fn layer_bits(state: &State) -> u64 {
+    u64::from(state.layers) << 32 | u64::from(state.mask)
+}
+
+impl Source for Changed<'_> {
+    fn count(&self) -> usize {
+        self.list.map_or(self.bodies.slots.len(), <[u32]>::len)
+    }
+
+    fn sample(&self, index: usize) -> Rect {
+        self.bodies.rect(self.slot(index), self.swept)
+    }
+
+    #[inline]
+    fn layers(&self, index: usize) -> u64 {
+        layer_bits(self.bodies.state(self.slot(index)))
+    }
+
+    fn fill(&self, range: Range<usize>, bins: &mut Bins) {
+        let (wraps, mut shared) = (self.bodies.wrap.is_on(), u64::MAX);
+        for slot in range.map(|index| self.slot(index)) {
+            prefetch_ahead(&self.bodies.slots, slot as usize);
+            let state = self.bodies.state(slot);
+            if !state.is_present() {
+                continue;
+            }
+            shared &= layer_bits(state);
+            if wraps || state.kind == Kind::Slender {
+                self.add_several(slot, bins);
+            } else {
+                bins.add(self.bodies.rect(slot, self.swept), slot);
+            }
+        }
+        bins.shared_layers = shared;
+    }
+
+    #[inline]
+    fn interact(&self, a: u32, b: u32) -> bool {
+        self.bodies.state(a).interacts(self.bodies.state(b))
+    }
+}

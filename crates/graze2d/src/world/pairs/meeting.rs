@@ -1,0 +1,76 @@
+//! The exact tests of two bodies, over all their images and tiles.
+
+use super::Pair;
+use crate::math::Wide;
+use crate::query::overlap::{overlap, posed_overlap};
+use crate::query::pair::{Limit, rank};
+use crate::query::sweep::sweep;
+use crate::world::Filter;
+use crate::world::bodies::Bodies;
+use crate::world::scene::{Probe, Scene, Target, When};
+use crate::world::slot::Kind;
+
+/// Whether the bodies overlap; if so, fills in the parts and the cell.
+#[inline(always)]
+pub fn name_parts(bodies: &Bodies, pair: &mut Pair) -> bool {
+    let (a, b) = (&bodies.slots[pair.a.slot()], &bodies.slots[pair.b.slot()]);
+    if let (Some(first), Some(second), false) =
+        (&a.shape, &b.shape, bodies.wrap.is_on() || !bodies.off.is_empty())
+    {
+        let parts = posed_overlap(first, &a.state.pose(), second, &b.state.pose());
+        pair.parts = parts.map_or([0; 2], |[a, b]| [a as u32, b as u32]);
+        return parts.is_some();
+    }
+    name_parts_of_any(bodies, pair)
+}
+
+#[inline(never)]
+fn name_parts_of_any(bodies: &Bodies, pair: &mut Pair) -> bool {
+    let mut best = None;
+    each_meeting(bodies, [pair.a.slot, pair.b.slot], When::Now, &mut |a, b| {
+        let cell = a.site.cell.or(b.site.cell).map(|[x, y]| [y as u16, x as u16]);
+        if best.is_none_or(|(first, _)| cell <= first)
+            && let Some(parts) = overlap(&a.shape, &b.shape)
+            && best.is_none_or(|(first, lowest)| (cell, rank(parts)) < (first, rank(lowest)))
+        {
+            best = Some((cell, parts));
+        }
+    });
+    best.map(|(cell, parts)| (pair.cell, pair.parts) = (cell, parts.map(|part| part as u32)))
+        .is_some()
+}
+
+#[inline(never)]
+pub fn pass_through(bodies: &Bodies, slots: [u32; 2]) -> bool {
+    let mut met = false;
+    each_meeting(bodies, slots, When::Moving, &mut |a, b| {
+        met = met || sweep(&a.shape, a.motion, &b.shape, b.motion).is_some();
+    });
+    met
+}
+
+/// Visits the shapes of two bodies that may meet, over all images and tiles, in the slots' order.
+pub fn each_meeting(
+    bodies: &Bodies,
+    slots: [u32; 2],
+    when: When,
+    visit: &mut dyn FnMut(&Target<'_>, &Target<'_>),
+) {
+    let scene = Scene::new(bodies, Filter::ALL, when);
+    let swapped = bodies.state(slots[0]).kind == Kind::Tiles;
+    let [own, other] = if swapped { [slots[1], slots[0]] } else { slots };
+    let Some(mover) = scene.target(own, Wide::ZERO) else { return };
+    let probe = Probe::of(&mover.shape, mover.motion);
+    let mut meet = |offset: Wide| {
+        scene.targets(other, offset, probe, &Limit::new(1.0), &mut |target| {
+            if swapped { visit(target, &mover) } else { visit(&mover, target) }
+        });
+    };
+    if !bodies.wrap.is_on() {
+        return meet(Wide::ZERO);
+    }
+    let theirs = bodies.rect(other, when != When::Now);
+    if !theirs.is_empty() {
+        bodies.wrap.images(probe.bounds.swept(probe.by), theirs.wide()).for_each(meet);
+    }
+}

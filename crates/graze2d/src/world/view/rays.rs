@@ -1,0 +1,74 @@
+//! Rays, one at a time and in bulk.
+
+use crate::index::{Lead, RAYS, threads};
+use crate::math::{Bounds, Wide};
+use crate::query::pair::Limit;
+use crate::query::placed::{Move, Placed};
+use crate::query::shot::Shot;
+use crate::world::Hit;
+use crate::world::bodies::Bodies;
+use crate::world::scene::{Earliest, Probe, Scene};
+
+impl Scene<'_> {
+    /// The earliest hit of a ray.
+    pub(in crate::world) fn ray(&self, at: Wide, by: Wide) -> Option<Hit> {
+        let (probe, shot) =
+            (Probe { bounds: Bounds::around(at, 0.0), by }, Shot { at, by, radius: 0.0 });
+        let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
+        self.candidates(probe, &limit, &mut |slot, offset| {
+            let mut offer =
+                |hit: Option<Hit>| hit.into_iter().for_each(|hit| first.offer(hit, &limit));
+            match self.quick_hit(&shot, slot, offset) {
+                Some(hit) => offer(hit),
+                None => self.targets(slot, offset, probe, &limit, &mut |target| {
+                    offer(self.strike(&Placed::ball(at, 0.0), Move::straight(by), target))
+                }),
+            }
+        });
+        first.0
+    }
+
+    pub(super) fn rays(&self, rays: &[[[f32; 2]; 2]], out: &mut [Option<Hit>]) {
+        threads::each_run(out, 1024, |first, hits| {
+            for (rays, hits) in rays[first..].chunks(RAYS).zip(hits.chunks_mut(RAYS)) {
+                self.ray_batch(rays, hits);
+            }
+        });
+    }
+
+    /// Mostly a ray's first box is also its hit, and the rest of the index need not be asked.
+    fn ray_batch(&self, rays: &[[[f32; 2]; 2]], hits: &mut [Option<Hit>]) {
+        let Bodies { grid, slots, wrap, .. } = self.bodies;
+        let mut leads = [Lead::default(); RAYS];
+        if grid.is_even() && !wrap.is_on() {
+            grid.leads(rays, self.filter.mask, slots, &mut leads);
+        }
+        for ((hit, &[from, to]), lead) in hits.iter_mut().zip(rays).zip(&leads) {
+            let shot = Shot { at: from.into(), by: Wide::from(to) - from.into(), radius: 0.0 };
+            let is_sure = match lead.slot {
+                Some(slot) if self.admits(slot) => {
+                    match self.quick_hit(&shot, slot, Wide::ZERO) {
+                        Some(found) => *hit = found,
+                        None => *hit = self.slow_hit(&shot, slot),
+                    }
+                    hit.as_ref().is_some_and(|hit| hit.t < lead.alone_until)
+                }
+                Some(_) => false,
+                None => {
+                    *hit = None;
+                    lead.alone_until > 1.0
+                }
+            };
+            if !is_sure {
+                *hit = self.ray(shot.at, shot.by);
+            }
+        }
+    }
+
+    /// The hit on a body of one shape.
+    #[inline(never)]
+    fn slow_hit(&self, shot: &Shot, slot: u32) -> Option<Hit> {
+        let ball = Placed::ball(shot.at, 0.0);
+        self.strike(&ball, Move::straight(shot.by), &self.target(slot, Wide::ZERO)?)
+    }
+}
