@@ -181,6 +181,10 @@ impl Canvas {
         }
     }
 
+    pub fn quad(&mut self, corners: [Vec2; 4], colour: Colour) {
+        self.fill((0..4).map(|i| [corners[i], corners[(i + 1) % 4]]), colour);
+    }
+
     /// A frame of a sheet with its pixels kept square, turned and scaled about its middle.
     pub fn sprite(&mut self, sheet: &Sheet, frame: u32, pose: Pose, opacity: f32) {
         let (texels, pivot) = (sheet.frame(frame), Vec2::from(sheet.pivot()));

@@ -66,11 +66,12 @@ impl Effects {
     fn observe_hit(&mut self, hit: &Hit) {
         let by_storm = hit.shooter == Actor::Storm;
         let life = if by_storm { STORM_FLASH_TICKS } else { FLASH_TICKS };
+        // One flash to a body keeps its label readable, and a hail of bullets from whiting it out.
+        // A bullet's does not cut a shot's short.
+        let gives_way =
+            |old: &Hit| old.body == hit.body && (!by_storm || old.shooter == Actor::Storm);
+        self.live.retain(|timed| !matches!(&timed.effect, Effect::Flash(old) if gives_way(old)));
         if !by_storm {
-            // One label to a body keeps the latest readable.
-            self.live.retain(
-                |timed| !matches!(&timed.effect, Effect::Flash(old) if old.body == hit.body),
-            );
             self.sparks(hit.point, if hit.target.competes() { 40 } else { 10 }, 2.4, GOLD);
         }
         self.add(life, Effect::Contact { at: hit.point, normal: hit.normal });
@@ -154,12 +155,13 @@ fn flash(
         .filter(|pose| !has_respawned && !has_left(pose.position()));
     let pose = pose.unwrap_or(hit.pose);
     let colour = if (age / 4).is_multiple_of(2) { WHITE } else { GOLD }.faded(left * 3.0);
-    let opacity = if hit.target == Actor::Rock || hit.shape.parts().len() == 1 { 0.3 } else { 0.7 };
+    let is_minor = hit.target == Actor::Rock || hit.shooter == Actor::Storm;
+    let opacity = if is_minor || hit.shape.parts().len() == 1 { 0.3 } else { 0.7 };
     let ink = Ink { fill: colour.faded(opacity), line: colour, width: camera.zoom.min(2.5) };
     for pose in camera.poses(pose, hit.shape.reach()) {
         canvas.shape(&hit.shape, pose, |part| (part == hit.part).then_some(ink))?;
     }
-    if hit.target == Actor::Rock || hit.shooter == Actor::Storm {
+    if is_minor {
         return Ok(());
     }
     // The label keeps clear of the body, on the side that has room. A far or small view has none.

@@ -42,7 +42,7 @@ fn score(canvas: &mut Canvas, game: &Game, ship: &Ship) {
         Area::new((edge + inwards * x).min(edge + inwards * (x + width)), y, width, height)
     };
     if game.storm.is_some() {
-        canvas.rect(from_edge(-MARGIN, 0, 290, 132), NIGHT.faded(0.8));
+        canvas.rect(from_edge(-MARGIN, 0, 290, 132), NIGHT.faded(0.88));
         canvas.rect(from_edge(0, 84, 250, 10), SLATE);
         let colour = if ship.shield < FULL_SHIELD / 3 { RED } else { GREEN };
         canvas.rect(from_edge(0, 84, (250 * ship.shield / FULL_SHIELD) as i32, 10), colour);
@@ -58,7 +58,7 @@ fn score(canvas: &mut Canvas, game: &Game, ship: &Ship) {
 
 /// The Storm's headline: how many bullets, and what they cost.
 pub fn storm(canvas: &mut Canvas, game: &Game, bullets: u32, meters: Option<&Meters>) {
-    canvas.rect(Area::new(MIDDLE - 270, 0, 540, 84), NIGHT.faded(0.8));
+    canvas.rect(Area::new(MIDDLE - 270, 0, 540, 84), NIGHT.faded(0.88));
     let headline = format!("{} bullets, {} ships", grouped(bullets), game.ships.len());
     canvas.text([MIDDLE, 16], Style::centred(3, WHITE), &headline);
     let collision = meters.map_or(game.collision_time, |meters| meters.collision);
@@ -82,7 +82,7 @@ pub fn footer(canvas: &mut Canvas, mode: Mode, meters: &Meters) {
         Mode::Storm => &[("+ -", "bullets"), ("Z", "zoom")],
         Mode::Lab => &[],
     };
-    canvas.rect(FOOTER, NIGHT.faded(0.75));
+    canvas.rect(FOOTER, NIGHT.faded(0.9));
     let keys = [("C", "collider"), ("O", "overlay")]
         .iter()
         .chain(own)
@@ -117,7 +117,7 @@ pub fn briefing(canvas: &mut Canvas, game: &Game, x: i32) {
         Mode::Lab => "Shoot the big copy to see which part is struck.",
     };
     let width = text::width(goal, 2).max(text::width(keys, 2)) + 40;
-    canvas.rect(Area::new(x - width / 2, 632, width, 66), NIGHT.faded(0.75).faded(strength));
+    canvas.rect(Area::new(x - width / 2, 632, width, 66), NIGHT.faded(0.88).faded(strength));
     canvas.text([x, 644], Style::centred(2, WHITE.faded(strength)), keys);
     canvas.text([x, 670], Style::centred(2, GOLD.faded(strength)), goal);
 }
@@ -129,13 +129,15 @@ pub fn outcome(canvas: &mut Canvas, game: &Game, outcome: Outcome) {
         Outcome::Drawn => ("A DRAW".to_owned(), WHITE),
         Outcome::Over => ("GAME OVER".to_owned(), RED),
     };
-    banner(canvas, &headline, colour, "R plays again. Esc returns to the menu.");
+    banner(canvas, Area::WHOLE, &headline, colour, "R plays again. Esc returns to the menu.");
 }
 
-pub fn banner(canvas: &mut Canvas, headline: &str, colour: Colour, detail: &str) {
-    canvas.rect(Area::new(0, 310, Area::WHOLE.width, 160), NIGHT.faded(0.8));
-    canvas.text([MIDDLE, 340], Style::centred(8, colour), headline);
-    canvas.text([MIDDLE, 426], Style::centred(2, WHITE), detail);
+/// A band across the field.
+pub fn banner(canvas: &mut Canvas, field: Area, headline: &str, colour: Colour, detail: &str) {
+    let middle = field.centre().x as i32;
+    canvas.rect(Area { y: 310, height: 160, ..field }, NIGHT.faded(0.8));
+    canvas.text([middle, 340], Style::centred(8, colour), headline);
+    canvas.text([middle, 426], Style::centred(2, WHITE), detail);
 }
 
 /// A message for the player: a file saved, or why one could not be read.

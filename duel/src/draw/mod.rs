@@ -40,6 +40,10 @@ pub struct Meters {
     pub drawing: f64,
 }
 
+fn field_area(game: &Game) -> Area {
+    if game.setup.mode == Mode::Lab { lab::FIELD } else { Area::WHOLE }
+}
+
 pub struct Painter {
     /// Whether colliders and contacts are drawn.
     pub overlay: bool,
@@ -84,8 +88,8 @@ impl Painter {
 
     /// Paints a game `lag` ticks before its present state. A picture without a window has no meters.
     pub fn game(&mut self, game: &Game, lag: f32, meters: Option<&Meters>) -> Result<()> {
-        let area = self.field(game, lag)?;
-        let canvas = &mut self.canvas;
+        self.field(game, lag)?;
+        let (canvas, area) = (&mut self.canvas, field_area(game));
         if game.setup.mode == Mode::Lab {
             lab::bench(canvas, game)?;
         } else {
@@ -118,22 +122,19 @@ impl Painter {
         Ok(())
     }
 
-    pub fn banner(&mut self, headline: &str, detail: &str) {
-        hud::banner(&mut self.canvas, headline, palette::WHITE, detail);
+    pub fn banner(&mut self, game: &Game, headline: &str, detail: &str) {
+        hud::banner(&mut self.canvas, field_area(game), headline, palette::WHITE, detail);
     }
 
     pub fn notice(&mut self, message: &str) {
         hud::notice(&mut self.canvas, message);
     }
 
-    /// Paints the field, and returns where.
-    fn field(&mut self, game: &Game, lag: f32) -> Result<Area> {
-        let area = if game.setup.mode == Mode::Lab { lab::FIELD } else { Area::WHOLE };
-        let whole = Camera::whole(area, game.arena.field, lag);
+    fn field(&mut self, game: &Game, lag: f32) -> Result<()> {
+        let whole = Camera::whole(field_area(game), game.arena.field, lag);
         if game.storm.is_none() {
             self.canvas.pixels.copy_from_slice(&self.sky.pixels);
-            self.view(&whole, game)?;
-            return Ok(area);
+            return self.view(&whole, game);
         }
         let followed = game.rivals().find(|ship| ship.lives > 0).unwrap_or(&game.ships[0]);
         let centre = whole.pose_of(game, followed.body)?.position();
@@ -152,7 +153,7 @@ impl Painter {
             game,
         )?;
         self.canvas.frame(INSET, 2, palette::GREY);
-        Ok(area)
+        Ok(())
     }
 
     fn view(&mut self, camera: &Camera, game: &Game) -> Result<()> {

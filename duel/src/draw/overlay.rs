@@ -5,7 +5,7 @@ use graze2d::Vec2;
 
 use super::camera::{Camera, Ink};
 use super::canvas::{Area, Canvas};
-use super::palette::{BLUE, GOLD, GREEN, GREY, PINK, WHITE};
+use super::palette::{BLUE, GOLD, GREEN, GREY, NIGHT, PINK, WHITE};
 use crate::rules::{Game, SHOT_RADIUS, State};
 
 pub fn colliders(canvas: &mut Canvas, camera: &Camera, game: &Game) -> Result<()> {
@@ -19,13 +19,18 @@ pub fn colliders(canvas: &mut Canvas, camera: &Camera, game: &Game) -> Result<()
                 let [x, y, right, bottom] =
                     [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y]
                         .map(|v| v.round() as i32);
-                canvas.frame(Area::new(x, y, right - x, bottom - y), 1, GREY.faded(0.3 * width));
-                canvas.ring(circle.center, circle.radius, 1.2, BLUE.faded(0.35 * width));
+                canvas.frame(Area::new(x, y, right - x, bottom - y), 1, GREY.faded(0.4 * width));
+                canvas.ring(circle.center, circle.radius, 1.4, BLUE.faded(0.45 * width));
             }
+            let is_solid = |part: usize| !shape.parts()[part].is_sensor();
             let ink = |part: usize| {
-                let line = if shape.parts()[part].is_sensor() { GOLD.faded(0.6) } else { GREEN };
+                let line = if is_solid(part) { GREEN } else { GOLD.faded(0.6) };
                 Ink { fill: line.faded(0.0), line, width }
             };
+            // A shadow keeps the lines clear of the bright art beneath them.
+            let shadow = Ink { fill: NIGHT.faded(0.2), line: NIGHT.faded(0.8), width: 2.5 * width };
+
+            canvas.shape(shape, pose, |part| is_solid(part).then_some(shadow))?;
             canvas.shape(shape, pose, |part| Some(ink(part)))?;
         }
     }

@@ -1,14 +1,15 @@
 //! The things on the field.
 
 use anyhow::Result;
-use graze2d::{Pose, Vec2};
+use graze2d::{Pose, Shape, Vec2};
 
 use super::camera::{Camera, Ink};
 use super::canvas::{Area, Canvas};
 use super::palette::{BLUE, Colour, GOLD, GREEN, NIGHT, PINK, RED, SLATE, VIOLET, WHITE};
 use crate::art;
 use crate::rules::{
-    Actor, BULLET_RADIUS, CRYSTAL_RADIUS, EXPLOSION_FRAME_TICKS, Game, Ship, State, Storm, heading,
+    Actor, BULLET_RADIUS, CRYSTAL_RADIUS, EXPLOSION_FRAME_TICKS, Game, Ship, State, Storm, cross,
+    heading, perpendicular,
 };
 
 /// Far enough from a frame's middle to take in its corners and its glow.
@@ -69,15 +70,33 @@ fn rocks(canvas: &mut Canvas, camera: &Camera, game: &Game) -> Result<()> {
     for rock in &game.rocks.all {
         let (shape, pose) = (game.arena.world.shape(rock.body)?, camera.pose_of(game, rock.body)?);
         for pose in camera.poses(pose, shape.reach() + 4.0) {
-            let halo = Ink { fill: Colour::hex(0x1a1736), line: VIOLET.faded(0.16), width: 9.0 };
-            let edge = Ink { fill: VIOLET.faded(0.08), line: Colour::hex(0xd4c2ff), width: 2.2 };
-            [halo, edge]
-                .into_iter()
-                .try_for_each(|ink| canvas.shape(shape, pose, |_| Some(ink)))?;
+            let body = Ink { fill: Colour::hex(0x2c2552), line: VIOLET.faded(0.16), width: 9.0 };
+            let edge = Ink { fill: body.fill.faded(0.0), line: Colour::hex(0xd4c2ff), width: 2.2 };
+            canvas.shape(shape, pose, |_| Some(body))?;
+            bevel(canvas, shape, pose)?;
+            canvas.shape(shape, pose, |_| Some(edge))?;
             if let Some(place) = rock.crystal(pose) {
                 crystal(canvas, place, CRYSTAL_RADIUS * camera.zoom, game.arena.tick);
             }
         }
+    }
+    Ok(())
+}
+
+/// A facet inside each edge of a rock. The light stays put, so they glint as the rock spins.
+fn bevel(canvas: &mut Canvas, shape: &Shape, pose: Pose) -> Result<()> {
+    let mut corners = Vec::new();
+    shape.at(pose)?.outline(0.2, |_, from, _| corners.push(from));
+    let corner = |index: usize| corners[index % corners.len()];
+    let turn = (0..corners.len()).map(|i| cross(corner(i), corner(i + 1))).sum::<f32>().signum();
+    let unit = |vector: Vec2| vector * vector.length().recip();
+    let inwards = |edge: usize| unit(perpendicular(corner(edge + 1) - corner(edge))) * turn;
+    let depth = 0.17 * shape.reach() * pose.scale();
+    let inner = |index: usize| corner(index) + unit(inwards(index - 1) + inwards(index)) * depth;
+    for edge in 1..=corners.len() {
+        let lit = inwards(edge).dot(Vec2::new(0.6, 0.8));
+        let colour = if lit > 0.0 { VIOLET.faded(0.5 * lit) } else { NIGHT.faded(-0.7 * lit) };
+        canvas.quad([corner(edge), corner(edge + 1), inner(edge + 1), inner(edge)], colour);
     }
     Ok(())
 }
@@ -89,8 +108,7 @@ fn crystal(canvas: &mut Canvas, place: Vec2, radius: f32, tick: u32) {
     for (left, right, colour) in
         [(-side, ridge, Colour::hex(0xc8ffdf)), (ridge, side, Colour::hex(0x1fc873))]
     {
-        let corners = [up, right, -up, left].map(|corner| place + corner);
-        canvas.fill((0..4).map(|i| [corners[i], corners[(i + 1) % 4]]), colour);
+        canvas.quad([up, right, -up, left].map(|corner| place + corner), colour);
     }
 }
 

@@ -74,7 +74,7 @@ pub fn grouped(number: u32) -> String {
 impl Canvas {
     /// Small text on a dark ground, which can be read over anything. Returns where it ends.
     pub fn caption(&mut self, [x, y]: [i32; 2], colour: Colour, text: &str) -> i32 {
-        self.rect(Area::new(x - 4, y - 4, width(text, 2) + 6, 25), NIGHT.faded(0.8));
+        self.rect(Area::new(x - 4, y - 4, width(text, 2) + 6, 25), NIGHT.faded(0.92));
         self.text([x, y], Style::left(2, colour), text)
     }
 

@@ -21,7 +21,7 @@ pub use arena::{Actor, Event, Field, Hit};
 pub use game::{Game, Outcome};
 pub use hangar::Design;
 pub use input::{Command, Controls, Mode, Setup};
-pub use numbers::{Random, heading};
+pub use numbers::{Random, cross, heading, perpendicular};
 pub use rocks::CRYSTAL_RADIUS;
 pub use ship::{FULL_SHIELD, Ship, State};
 pub use shots::SHOT_RADIUS;

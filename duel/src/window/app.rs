@@ -141,10 +141,10 @@ impl App {
                     Some(&self.meter.readings),
                 )?;
                 if play.is_over() {
-                    self.painter.banner("END OF REPLAY", "Esc returns to the menu.");
+                    self.painter.banner(&play.game, "END OF REPLAY", "Esc returns to the menu.");
                 } else if scene == Scene::Paused && !self.painter.overlay {
                     // With the overlay on, a pause is for looking closely, so nothing covers the field.
-                    self.painter.banner("PAUSED", "P goes on. O shows the colliders.");
+                    self.painter.banner(&play.game, "PAUSED", "P goes on. O shows the colliders.");
                 }
             }
             (_, None) => {}
