@@ -175,6 +175,11 @@ fn check_outputs(args: &Args) -> Result<()> {
     {
         return Err(Failure::Usage("the preview and the collider file are the same file".into()));
     }
+    // In `graze fit --out *.png`, the shell makes the first sprite the output.
+    if let Some(path) = outputs[0].filter(|path| is_picture(path)) {
+        let cause = "this is a picture's name, and the collider file is JSON; --preview draws one";
+        return Err(format!("{}: {cause}", path.display()).into());
+    }
     for path in outputs.into_iter().flatten() {
         let folder = Path::new(".").join(path.parent().unwrap_or(path));
         if path.is_dir() || !folder.is_dir() {
@@ -183,6 +188,11 @@ fn check_outputs(args: &Args) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn is_picture(path: &Path) -> bool {
+    let pictures = ["png", "gif", "bmp", "webp", "tga", "aseprite", "ase"];
+    path.extension().is_some_and(|own| pictures.iter().any(|other| own.eq_ignore_ascii_case(other)))
 }
 
 fn check(file: &Path, changes: &[Change]) -> Result<()> {

@@ -152,7 +152,12 @@ fn bad_input_is_status_1_and_leaves_the_output_whole() {
     ] {
         project.run(1, &format!("fit {line} --out out.json")).says(words);
     }
-    project.run(1, "fit a.png --out a.png").says(&["overwritten"]);
+    project.draw("b.png", &["#."]);
+    project.run(1, "fit --out a.png b.png").says(&["a.png: ", "--preview"]);
+    project.run(1, "fit a.png --out a.png").says(&["a.png: ", "--preview"]);
+    let cell = r#"<SubTexture name="b" x="0" y="0" width="2" height="1"/>"#;
+    project.write("b.xml", format!(r#"<TextureAtlas imagePath="b.png">{cell}</TextureAtlas>"#));
+    project.run(1, "fit b.xml --out b.xml").says(&["overwritten"]);
     assert_eq!((project.read("out.json"), project.read("a.png")), (b"old".into(), whole));
 }
 
