@@ -1,0 +1,5 @@
+//! Runs the manual's Rust code as doctests, in this folder, which has the files that it opens.
+
+#[cfg(doctest)]
+#[doc = include_str!("../guide.md")]
+struct Guide;
