@@ -74,7 +74,8 @@ impl Collider {
         Self::with(Source::Fitted(settings))
     }
 
-    /// The frame of a collider file that has the sprite's atlas index, or else the first.
+    /// The frame of a collider file that has the sprite's atlas index, or the first with no atlas.
+    /// So each sheet needs a file of its own.
     ///
     /// The frame lies where the sprite draws its picture. With no sprite, its pivot is at the
     /// entity's origin.

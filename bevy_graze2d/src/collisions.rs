@@ -1,11 +1,12 @@
 //! The system parameter.
 
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, vec2};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 use bevy_transform::components::Transform;
 use graze2d::{BodyId, Bullet, BulletHits, Error, Filter, Hit, Slid, Slide, Touch, View};
+use std::fmt;
 
 /// Queries, slides and bullets, in world space.
 ///
@@ -18,8 +19,9 @@ use graze2d::{BodyId, Bullet, BulletHits, Error, Filter, Hit, Slid, Slide, Touch
 /// use bevy_graze2d::prelude::*;
 ///
 /// fn look(mut collisions: Collisions) -> Result {
-///     let struck = collisions.ray(Vec2::ZERO, Vec2::new(100.0, 0.0), Filter::ALL)?;
-///     assert_eq!(struck.map(|struck| (struck.part, struck.hit.point.x)), Some((Some("hull"), 42.0)));
+///     let struck = collisions.ray(Vec2::ZERO, Vec2::new(100.0, 0.0), Filter::ALL)?.ok_or("a miss")?;
+///     assert_eq!(struck.part, Some("hull"));
+///     assert_eq!((struck.point(), struck.normal()), (Vec2::new(42.0, 0.0), Some(Vec2::NEG_X)));
 ///     Ok(())
 /// }
 ///
@@ -35,6 +37,12 @@ use graze2d::{BodyId, Bullet, BulletHits, Error, Filter, Hit, Slid, Slide, Touch
 pub struct Collisions<'w, 's> {
     bodies: ResMut<'w, Bodies>,
     buffers: Local<'s, Buffers>,
+}
+
+impl fmt::Debug for Collisions<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Collisions").field(&self.bodies.world).finish()
+    }
 }
 
 #[derive(Default)]
@@ -54,8 +62,20 @@ pub struct Struck<'a> {
     pub entity: Entity,
     /// The name of the part, if it has one.
     pub part: Option<&'a str>,
-    /// The time, the point and the normal, and whether the part is a sensor.
+    /// All that the library says of it, such as the time and whether the part is a sensor.
     pub hit: Hit,
+}
+
+impl Struck<'_> {
+    /// The hit's point, as Bevy's vector.
+    pub fn point(&self) -> Vec2 {
+        vec2(self.hit.point)
+    }
+
+    /// The hit's normal, as Bevy's vector; `None` if they started in contact.
+    pub fn normal(&self) -> Option<Vec2> {
+        self.hit.normal.map(vec2)
+    }
 }
 
 impl Collisions<'_, '_> {

@@ -1,7 +1,7 @@
 //! Begins and ends. Each is a message, once a pair, and an observer event, once for each side.
 
 use crate::Teleport;
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, vec2};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use graze2d::{Events, PartLabel, Phase};
@@ -102,7 +102,7 @@ pub(crate) fn step(
     }
     for event in events.parts() {
         let (a, b) = ((event.data_a, &event.part_a), (event.data_b, &event.part_b));
-        let point = Vec2::new(event.point.x, event.point.y);
+        let point = vec2(event.point);
         let begins = [(a, b), (b, a)].map(|((entity, part), (other, other_part))| PartBegin {
             entity,
             other,

@@ -1,15 +1,21 @@
 //! Outlines for debugging.
 
 use crate::CollisionSystems;
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, vec2};
 use bevy_app::{App, Plugin, PostUpdate};
 use bevy_color::Color;
 use bevy_ecs::prelude::*;
 use bevy_gizmos::prelude::*;
-use bevy_math::Vec2;
 use bevy_reflect::Reflect;
 
 /// Draws every collider's outline, as the queries see it. Add it after Bevy's own plugins.
+///
+/// ```no_run
+/// use bevy::prelude::*;
+/// use bevy_graze2d::prelude::*;
+///
+/// App::new().add_plugins((DefaultPlugins, Graze2dPlugin::default(), ColliderGizmoPlugin)).run();
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ColliderGizmoPlugin;
 
@@ -51,7 +57,7 @@ fn draw(bodies: Res<Bodies>, mut gizmos: Gizmos<ColliderGizmos>) -> Result {
         world.outline(id, tolerance, |part, from, to| {
             let sensor = all_sensor || shape.parts()[part].is_sensor();
             let color = if sensor { colors.sensor } else { colors.solid };
-            gizmos.line_2d(Vec2::new(from.x, from.y), Vec2::new(to.x, to.y), color);
+            gizmos.line_2d(vec2(from), vec2(to), color);
         })?;
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! One entity's body.
 
-use super::World;
 use super::placement::Placement;
+use super::{World, vec2};
 use crate::Collider;
 use crate::art::{Figure, Lack, warp};
 use bevy_ecs::entity::Entity;
@@ -162,11 +162,10 @@ impl Link {
         world.view().slide(id, slide, out)?;
         world.apply_slide(id, out)?;
         let position = match self.parent {
-            None => Vec2::from_array(out.position().into()),
+            None => vec2(out.position()),
             Some(parent) => {
                 let inward = Mat2::from_cols(parent.x_axis.xy(), parent.y_axis.xy()).inverse();
-                transform.translation.xy()
-                    + inward * Vec2::from_array((out.position() - start).into())
+                transform.translation.xy() + inward * vec2(out.position() - start)
             }
         };
         transform.translation = position.extend(transform.translation.z);

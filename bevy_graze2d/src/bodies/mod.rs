@@ -7,12 +7,17 @@ use crate::art::Art;
 use crate::{Collider, Teleport};
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
-use bevy_math::Affine3A;
+use bevy_math::{Affine3A, Vec2};
 use bevy_sprite::{Anchor, Sprite};
 use bevy_transform::components::Transform;
 use link::Link;
 
 type World = graze2d::World<Entity>;
+
+/// The library's vector as Bevy's.
+pub fn vec2(vector: graze2d::Vec2) -> Vec2 {
+    Vec2::new(vector.x, vector.y)
+}
 
 #[derive(Resource, Default)]
 pub struct Bodies {

@@ -76,6 +76,19 @@ fn a_platform_carries_a_child_of_a_turned_parent_in_the_same_frame() {
 }
 
 #[test]
+fn a_box_walks_over_tiles_that_are_entities() {
+    let mut game = Game::new();
+    game.add_systems(PostUpdate, walk.in_set(CollisionSystems::Query));
+    for column in 0..10 {
+        game.spawn((block(8.0, 8.0), at(16.0 * column as f32, -8.0)));
+    }
+    let walker = game.spawn((block(4.0, 4.0), at(0.0, 4.0), Walker(Vec2::new(3.0, -2.0))));
+    (0..40).for_each(|_| game.update());
+    let end = position(&game, walker);
+    assert!(end.abs_diff_eq(Vec3::new(120.0, 4.0, 0.0), 0.01), "{end}");
+}
+
+#[test]
 fn a_slide_starts_from_the_transform_that_it_is_given() {
     let mut game = Game::new();
     game.spawn(block(50.0, 1.0));

@@ -1,4 +1,5 @@
 use crate::game::*;
+use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
 use bevy_graze2d::fit::{Mode, Settings};
@@ -101,6 +102,17 @@ fn a_sprite_that_keeps_its_proportions_has_a_collider_that_does() {
             [false, true, true, false]
         );
     }
+}
+
+#[test]
+fn a_sprite_of_one_colour_is_a_rectangle() {
+    let mut game = Game(App::new());
+    game.add_plugins((DefaultPlugins.build().disable::<LogPlugin>(), Graze2dPlugin::default()));
+    game.spawn((Sprite::from_color(Color::WHITE, Vec2::new(40.0, 6.0)), Collider::from_sprite()));
+    game.finish();
+    game.update();
+    let points = [[19.9, 2.9], [-19.9, -2.9], [20.1, 0.0], [0.0, -3.1]];
+    assert_eq!(points.map(|point| game.is_solid(point)), [true, true, false, false]);
 }
 
 #[test]

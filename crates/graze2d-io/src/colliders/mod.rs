@@ -85,7 +85,10 @@ impl Colliders {
         disk::write_atomic(path, text.as_bytes())
     }
 
-    /// Adds a frame and gives its index. Its name must be new, and its pivot finite.
+    /// Adds a frame and gives its index.
+    ///
+    /// # Errors
+    /// Its name is taken, or its pivot is not finite.
     pub fn push_frame(&mut self, frame: Frame) -> Result<usize> {
         let index = self.frames.len();
         let refuse = |cause| Err(Error::new(cause).at(format!("frame {index} {:?}", frame.name)));
@@ -100,7 +103,10 @@ impl Colliders {
         Ok(index)
     }
 
-    /// Adds an animation. Its name must be new, and its frames must be there already.
+    /// Adds an animation.
+    ///
+    /// # Errors
+    /// Its name is taken, one of its frames is not there yet, or its durations are not one a frame.
     pub fn push_animation(&mut self, animation: Animation) -> Result<()> {
         let refuse = |cause| Err(Error::new(cause).at(format!("animation {:?}", animation.name)));
         let (count, steps) = (self.frames.len(), animation.frames.len());
