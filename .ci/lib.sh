@@ -14,3 +14,17 @@ apt_install() {
 rust_target() {
     [ -d "$(rustc --print target-libdir --target "$1")" ] || rustup target add "$1"
 }
+
+# Puts the oldest Rust that the crates allow in use.
+oldest_rust() {
+    local rust folder
+    rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+    [[ $(rustc --version) == "rustc $rust."* ]] && return
+    if rustup run "$rust.0" true 2>/dev/null || rustup toolchain install "$rust.0" --profile minimal --no-self-update; then
+        export RUSTUP_TOOLCHAIN=$rust.0
+    else
+        folder=$(realpath -m "${CARGO_TARGET_DIR:-target}/rust-$rust")
+        [ -x "$folder/bin/rustc" ] || micromamba create -qy -p "$folder" -c conda-forge "rust=$rust"
+        PATH=$folder/bin:$PATH
+    fi
+}
