@@ -8,7 +8,7 @@ use parry2d::query::details::contact_support_map_support_map;
 use parry2d::shape::{Compound, ConvexPolygon, TriMesh, Triangle};
 use parry2d::utils::point_in_poly2d;
 use scenes::polygons::{Convex, Probes};
-use scenes::{Entry, Pair, Push, Vec2};
+use scenes::{Entry, Push, Vec2};
 
 use crate::index::around;
 use crate::{BOX2D, GEO, PARRY, Peers, box2d};
@@ -26,8 +26,7 @@ fn probing(
     hit: impl Fn(Vec2) -> bool + 'static,
 ) -> Entry<Probes> {
     Entry::collecting(library, usage, move |probes: &Probes, hits| {
-        let struck = probes.movers.at.iter().zip(0..).filter(|&(&at, _)| hit(at.into()));
-        hits.extend(struck.map(|(_, probe)| Pair(probe, 0)));
+        probes.collect(hits, |at| hit(at.into()));
     })
 }
 

@@ -76,6 +76,19 @@ impl Probes {
         Self { outline, movers: Movers::scattered(rng, count, -corner, corner), radius: 0.0 }
     }
 
+    /// Appends the probes that pass a test. Each is written always and kept only on a hit, so that
+    /// no contender waits on a branch that is a coin's toss.
+    #[inline]
+    pub fn collect(&self, hits: &mut Vec<Pair>, test: impl Fn([f32; 2]) -> bool) {
+        let mut len = hits.len();
+        hits.resize(len + self.movers.count(), Pair(0, 0));
+        for (&at, probe) in self.movers.at.iter().zip(0..) {
+            hits[len] = Pair(probe, 0);
+            len += usize::from(test(at));
+        }
+        hits.truncate(len);
+    }
+
     /// `count` circles of radius 4 and the polygon of 64 vertices.
     pub fn circles(count: usize) -> Self {
         Self { radius: 4.0, ..Self::points(count, 64) }

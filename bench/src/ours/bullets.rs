@@ -49,7 +49,7 @@ impl Contender<Storm> for Fleet {
         let bullets = if storm.swept {
             Bullets::new(&storm.bullets.at, &storm.bullets.step, BULLET_RADIUS)
         } else {
-            Bullets::at(&storm.bullets.at, BULLET_RADIUS)
+            Bullets::still(&storm.bullets.at, BULLET_RADIUS)
         };
         self.ships.world.view().cast_bullets(bullets, &mut self.hits).unwrap();
     }

@@ -18,18 +18,11 @@ impl Ours for Probes {
     }
 }
 
-/// Collects the numbers of the probes that pass a test.
-#[inline]
-pub fn probe(probes: &Probes, hits: &mut Vec<Pair>, test: impl Fn([f32; 2]) -> bool) {
-    let struck = probes.movers.at.iter().zip(0..).filter(|&(&at, _)| test(at));
-    hits.extend(struck.map(|(_, probe)| Pair(probe, 0)));
-}
-
 pub fn points(scene: &Probes) -> Entry<Probes> {
     let shape = polygon(&scene.outline);
     Entry::collecting(GRAZE2D, "contains", move |probes: &Probes, hits| {
         let polygon = shape.at(Pose::IDENTITY).unwrap();
-        probe(probes, hits, |at| contains(polygon, at).unwrap().is_some());
+        probes.collect(hits, |at| contains(polygon, at).unwrap().is_some());
     })
 }
 
@@ -37,7 +30,7 @@ fn circles(scene: &Probes) -> Entry<Probes> {
     let (shape, circle) = (polygon(&scene.outline), circle(scene.radius));
     Entry::collecting(GRAZE2D, "overlap", move |probes: &Probes, hits| {
         let polygon = shape.at(Pose::IDENTITY).unwrap();
-        probe(probes, hits, |at| overlap(circle.at(at).unwrap(), polygon).is_some());
+        probes.collect(hits, |at| overlap(circle.at(at).unwrap(), polygon).is_some());
     })
 }
 
@@ -48,7 +41,7 @@ struct InBulk {
 
 impl Contender<Probes> for InBulk {
     fn frame(&mut self, probes: &Probes) {
-        let bullets = Bullets::at(&probes.movers.at, probes.radius);
+        let bullets = Bullets::still(&probes.movers.at, probes.radius);
         self.world.view().cast_bullets(bullets, &mut self.hits).unwrap();
     }
 

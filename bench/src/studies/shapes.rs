@@ -10,7 +10,7 @@ use scenes::polygons::Probes;
 use super::trial::{each_frame, interleave};
 use crate::clock::thread_ms;
 use crate::ours::polygon;
-use crate::ours::polygons::{points, probe};
+use crate::ours::polygons::points;
 use crate::race::Settings;
 use crate::report::{Cell, Table};
 
@@ -22,7 +22,7 @@ pub fn winding(settings: Settings) -> Table {
         let (mut hits, mut contains) = (Vec::new(), points(&scene).contender);
         let quadrant = each_frame(scene.clone(), move |probes| {
             hits.clear();
-            probe(probes, &mut hits, |at| winding_number(&ring, at).unwrap() != Winding::Turns(0));
+            probes.collect(&mut hits, |at| winding_number(&ring, at).unwrap() != Winding::Turns(0));
             black_box(&hits);
         });
         let vector = each_frame(scene, move |probes| contains.frame(probes));

@@ -181,7 +181,7 @@ impl Built {
         world.set_mask(self.id, settings.mask)?;
         world.set_sensor(self.id, settings.sensor)?;
         let one_way = settings.one_way.map(|way| warp::normal(self.warp.matrix2, way));
-        world.set_one_way(self.id, one_way.map(|way| way.to_array().into()))?;
+        world.set_one_way(self.id, one_way.map(|way| way.to_array()))?;
         for part in
             self.settings.replace(settings.clone()).into_iter().flat_map(|old| old.parts_off)
         {

@@ -54,10 +54,13 @@ fn main() -> Result<(), Error> {
         let slide = Slide::new(velocity).with_up([0.0, -1.0]).with_snap(4.0).with_step(4.0);
         world.view().slide(hero, slide, &mut slid)?;
         world.apply_slide(hero, &slid)?;
-        velocity = slid.velocity();
+        velocity = slid.next_move();
 
         for sensor in slid.sensors() {
-            println!("frame {frame:3}: takes the {}", world.remove(sensor.body)?);
+            // A body of several parts may be named again, once it is gone.
+            if let Ok(name) = world.remove(sensor.body) {
+                println!("frame {frame:3}: takes the {name}");
+            }
         }
         let floor = slid.floor().map(|floor| world.data(floor.body).copied()).transpose()?;
         if let Some(name) = floor.filter(|_| floor != standing_on) {

@@ -31,7 +31,7 @@ fn main() -> Result<(), Error> {
         // Backwards, so that removing a bullet does not renumber those still to come.
         for shot in hits.hits().iter().rev() {
             let hit = shot.hit;
-            let part = ship.parts()[hit.part].name().unwrap_or("?");
+            let part = world.part(hit)?.name().unwrap_or("?").to_owned();
             println!(
                 "frame {:.2}: a bullet strikes the {}'s {part}",
                 frame as f32 + hit.t,
@@ -39,7 +39,7 @@ fn main() -> Result<(), Error> {
             );
             if part != "hull" {
                 println!("            which breaks off");
-                world.set_part_enabled(hit.body, part, false)?;
+                world.set_part_enabled(hit.body, hit.part, false)?;
             }
             positions.swap_remove(shot.bullet);
             moves.swap_remove(shot.bullet);

@@ -3,8 +3,8 @@ use core::fmt;
 
 pub(crate) type Result<T> = core::result::Result<T, Error>;
 
-/// Why a call was refused. A refused call changes nothing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Why a call was refused. A refused call changes nothing. The texts are for people, and may change.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// A number is NaN, infinite, of the wrong sign or past its limit.

@@ -1,4 +1,21 @@
-//! Exact, deterministic and fast 2D collision detection for games.
+#![doc = include_str!("../README.md")]
+//!
+//! # Where to start
+//!
+//! | To | Use |
+//! |---|---|
+//! | Describe a collider | [`Part`] and [`Shape`], or [`TileMap`] |
+//! | Ask about two shapes | [`Shape::at`], then [`overlap`], [`distance`], [`contact`], [`ray`], [`sweep`] or [`blocking_sweep`] |
+//! | Keep many bodies | [`World`] and [`Body`] |
+//! | Learn what began or ended touching | [`World::step`], or [`World::pairs`] for all that touches |
+//! | Ask what is somewhere, or in the way | [`World::view`], then the queries of [`View`] |
+//! | Fire bullets | [`View::cast_bullets`] or [`View::cast_pool`] |
+//! | Move a character | [`View::slide`] |
+//! | Roll back | [`World::clone_from`](Clone::clone_from) and [`World::state_hash`] |
+//!
+//! Coordinates are `f32` in any unit, with y up or down. A positive angle, in radians, turns +x
+//! towards +y. Shapes are solid, and touching counts as overlapping. Bad input is an [`Error`],
+//! never a panic.
 
 #![no_std]
 
@@ -15,7 +32,7 @@ mod shape;
 mod world;
 
 pub use error::{Error, PartFault};
-#[cfg(feature = "simd-levels")]
+#[cfg(feature = "unstable-simd-levels")]
 #[doc(hidden)]
 pub use math::simd::levels as simd_levels;
 pub use math::{Circle, Motion, Pose, Rect, Vec2, Winding, trig, winding_number};

@@ -106,7 +106,7 @@ impl Game {
         view.sweep_all(shape, Motion::new([30.0, -9.0]).turning(1.0), all, &mut out.hits)?;
         view.blocking_sweep(shape, [30.0, -9.0], all)?;
         view.cast_bullets(Bullets::new(shots, &[[5.0, 1.0]; 1500], 1.0), &mut out.bullets)?;
-        view.cast_bullets(Bullets::at(&shots[..9], 1.0).piercing(true), &mut out.bullets)?;
+        view.cast_bullets(Bullets::still(&shots[..9], 1.0).piercing(true), &mut out.bullets)?;
         view.cast_pool(
             shots.iter().map(|&at| Some(Bullet::new(at, [0.0, 4.0], 0.5))),
             &mut out.bullets,

@@ -15,7 +15,7 @@ pub fn colliders(canvas: &mut Canvas, camera: &Camera, game: &Game) -> Result<()
         let shape = game.arena.world.shape(body)?;
         for pose in camera.poses(camera.pose_of(game, body)?, shape.reach() * 1.5) {
             let posed = shape.at(pose)?;
-            if let (Some(circle), Some(bounds)) = (posed.bounding_circle(), posed.bounds()) {
+            if let (Some(circle), Some(bounds)) = (posed.enclosing_circle(), posed.bounds()) {
                 let [x, y, right, bottom] =
                     [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y]
                         .map(|v| v.round() as i32);

@@ -94,7 +94,7 @@ fn attack(game: &Game, ship: &Ship) -> Result<Controls> {
         });
     }
     let stand_off = STAND_OFF
-        + arena.world.posed(target)?.bounding_circle().map_or(0.0, |circle| circle.radius);
+        + arena.world.posed(target)?.enclosing_circle().map_or(0.0, |circle| circle.radius);
     let approach = velocity.dot(offset) / distance.max(1.0);
     Ok(Controls {
         thrust: distance > stand_off && error.abs() < 0.6 && approach < CRUISING_SPEED,

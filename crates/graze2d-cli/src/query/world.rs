@@ -118,7 +118,7 @@ pub fn pairs(question: Pairs, files: &mut Files, sketch: &mut Sketch) -> Result<
     sketch.caption("pairs", || listed("pair", slots.iter().map(|[a, b]| format!("{a} and {b}"))));
     Ok(Answer::new()
         .with("pairs", slots)
-        .with("parts", pairs.iter().map(|pair| pair.parts()).collect::<Vec<_>>()))
+        .with("parts", pairs.iter().map(|pair| [pair.part_a(), pair.part_b()]).collect::<Vec<_>>()))
 }
 
 pub fn ray(question: Ray, files: &mut Files, sketch: &mut Sketch) -> Result<Answer> {
@@ -215,7 +215,7 @@ pub fn slide(question: Slide, files: &mut Files, sketch: &mut Sketch) -> Result<
 
     let answer = Answer::new()
         .with_vector("at", Some(slid.position()))
-        .with_vector("velocity", Some(slid.velocity()))
+        .with_vector("velocity", Some(slid.next_move()))
         .with("stuck", slid.is_stuck())
         .with("path", slid.path().iter().map(|&point| point.into()).collect::<Vec<[f32; 2]>>())
         .with("touched", scene.details(slid.touched()))

@@ -20,6 +20,13 @@ pub struct Proxy {
     pub slot: u32,
 }
 
+impl Proxy {
+    #[inline(always)]
+    pub fn new(Rect { min, max }: Rect, slot: u32) -> Self {
+        Self { sides: [min.x, min.y, max.x, max.y], slot }
+    }
+}
+
 /// Each strip is a chain of runs of this many proxies.
 const RUN: usize = 32;
 /// The most pieces that a band is cut into.
@@ -48,6 +55,8 @@ pub struct Bins {
 }
 
 impl Bins {
+    pub const GROUP: usize = 128;
+
     /// Empties the bins, for about `count` boxes.
     pub fn reset(&mut self, number: usize, strips: usize, height: f32, count: usize) {
         (self.per_height, self.room) = (1.0 / height, 8 * (count + 64).min(4096) as isize);
@@ -70,10 +79,26 @@ impl Bins {
     /// Not yet wrapped. It never falls as `y` rises.
     #[inline(always)]
     fn strip_of(&self, y: f32) -> u32 {
-        ((y * self.per_height).at_least(-FARTHEST).at_most(FARTHEST) + ROUNDER).to_bits()
+        (y * self.per_height + ROUNDER)
+            .at_least(ROUNDER - FARTHEST)
+            .to_bits()
+            .min((ROUNDER + FARTHEST).to_bits())
     }
 
-    #[inline(always)]
+    /// Adds up to [`GROUP`](Self::GROUP) boxes, with no branch on which reach a second strip.
+    pub fn add_group(&mut self, group: &[Proxy]) {
+        let (mut tall, mut len) = ([0u8; Self::GROUP], 0);
+        for (index, proxy) in group.iter().enumerate() {
+            let (first, last) = (self.strip_of(proxy.sides[1]), self.strip_of(proxy.sides[3]));
+            self.put(first, *proxy);
+            tall[len % Self::GROUP] = index as u8;
+            len += usize::from(first != last);
+        }
+        for proxy in tall[..len].iter().map(|&index| group[usize::from(index)]) {
+            self.add_guests([self.strip_of(proxy.sides[1]), self.strip_of(proxy.sides[3])], proxy);
+        }
+    }
+
     pub fn add(&mut self, rect: Rect, slot: u32) {
         self.add_over([self.strip_of(rect.min.y), self.strip_of(rect.max.y)], rect, slot);
     }
@@ -98,16 +123,18 @@ impl Bins {
         }
     }
 
+    fn add_over(&mut self, strips: [u32; 2], rect: Rect, slot: u32) {
+        self.put(strips[0], Proxy::new(rect, slot));
+        self.add_guests(strips, Proxy::new(rect, slot));
+    }
+
     #[inline(always)]
-    fn add_over(&mut self, [first, last]: [u32; 2], Rect { min, max }: Rect, slot: u32) {
-        let sides = [min.x, min.y, max.x, max.y];
-        self.put(first, Proxy { sides, slot });
-        if last != first {
-            let more = (last - first).min(self.ends.len() as u32 - 1);
-            self.room -= more as isize;
-            for step in (1..more + 1).take(if self.overflowed() { 0 } else { usize::MAX }) {
-                self.put(first + step, Proxy { sides, slot: slot | GUEST });
-            }
+    fn add_guests(&mut self, [first, last]: [u32; 2], Proxy { sides, slot }: Proxy) {
+        let more = (last - first).min(self.ends.len() as u32 - 1);
+        self.room -= more as isize;
+        if !self.overflowed() {
+            (1..more + 1)
+                .for_each(|step| self.put(first + step, Proxy { sides, slot: slot | GUEST }));
         }
     }
 

@@ -17,7 +17,7 @@ mod strips;
 pub(crate) mod threads;
 
 pub(crate) use band::Band;
-pub(crate) use bins::Bins;
+pub(crate) use bins::{Bins, Proxy};
 pub(crate) use cells::Cells;
 pub(crate) use grid::{Batch, Grid, Lead, RAYS, Seeker};
 pub(crate) use keys::{Key, Sorter};

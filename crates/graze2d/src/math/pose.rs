@@ -170,18 +170,19 @@ impl Motion {
     }
 }
 
-macro_rules! from_point {
-    ($($target:ty: $point:ty),*) => {$(
-        impl From<$point> for $target {
-            #[inline]
-            fn from(point: $point) -> Self {
-                Self::new(point)
-            }
-        }
-    )*};
+impl<P: Into<[f32; 2]>> From<P> for Pose {
+    #[inline]
+    fn from(position: P) -> Self {
+        Self::new(position)
+    }
 }
 
-from_point!(Pose: [f32; 2], Pose: Vec2, Motion: [f32; 2], Motion: Vec2);
+impl<P: Into<[f32; 2]>> From<P> for Motion {
+    #[inline]
+    fn from(displacement: P) -> Self {
+        Self::new(displacement)
+    }
+}
 
 /// A pose without its cached sine and cosine, which stored data could contradict.
 #[cfg(feature = "serde")]

@@ -19,7 +19,7 @@ pub type Lanes = [f32; LANES];
 macro_rules! vectorized {
     ($simd:pat => $body:expr) => {
         match $crate::math::simd::level() {
-            #[cfg(feature = "simd-levels")]
+            #[cfg(feature = "unstable-simd-levels")]
             fearless_simd::Level::Fallback($simd) => $body,
             level => match (level.as_avx2(), level.as_sse2()) {
                 (Some(token), _) => vectorized!(@with token, $simd => $body),
@@ -48,7 +48,7 @@ pub(crate) use vectorized;
 
 #[inline(always)]
 pub fn level() -> Level {
-    #[cfg(feature = "simd-levels")]
+    #[cfg(feature = "unstable-simd-levels")]
     if let Some(level) = levels::forced() {
         return level;
     }
@@ -107,7 +107,7 @@ pub fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> {
 }
 
 /// Forces a vector level on the whole process, so that tests can hold each to the scalar result.
-#[cfg(feature = "simd-levels")]
+#[cfg(feature = "unstable-simd-levels")]
 pub mod levels {
     use alloc::vec::Vec;
     use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -1,15 +1,14 @@
 use super::Wide;
-use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
+use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 /// A point or a displacement.
 ///
-/// Points go into the library as `impl Into<[f32; 2]>` and come out as this, so the vector type
-/// of any engine is one conversion away.
+/// Points go into the library as `impl Into<[f32; 2]>`, which the vectors of most engines are. They
+/// come out as this, and `.to_array().into()` makes an engine's vector of it.
 ///
 /// ```
 /// let normal = graze2d::Vec2::new(0.0, -1.0);
-/// let [x, y]: [f32; 2] = (normal * 3.0).into();
-/// assert_eq!((x, y), (0.0, -3.0));
+/// assert_eq!((normal * 3.0).to_array(), [0.0, -3.0]);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -29,6 +28,12 @@ impl Vec2 {
     #[inline]
     pub const fn new(x: f32, y: f32) -> Self {
         Self { x, y }
+    }
+
+    /// `[x, y]`.
+    #[inline]
+    pub const fn to_array(self) -> [f32; 2] {
+        [self.x, self.y]
     }
 
     /// The dot product.
@@ -109,6 +114,22 @@ macro_rules! vector_arithmetic {
 
 vector_arithmetic!(Vec2, f32);
 vector_arithmetic!(Wide, f64);
+
+impl Div<f32> for Vec2 {
+    type Output = Self;
+    #[inline]
+    fn div(self, divisor: f32) -> Self {
+        Self::new(self.x / divisor, self.y / divisor)
+    }
+}
+
+impl Mul<Vec2> for f32 {
+    type Output = Vec2;
+    #[inline]
+    fn mul(self, vector: Vec2) -> Vec2 {
+        vector * self
+    }
+}
 
 impl From<Vec2> for [f32; 2] {
     #[inline]

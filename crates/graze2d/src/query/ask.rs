@@ -82,7 +82,10 @@ pub fn distance(a: Posed<'_>, b: Posed<'_>) -> Option<Distance> {
 /// ```
 #[inline]
 pub fn contact(a: Posed<'_>, b: Posed<'_>) -> Option<Contact> {
-    super::push::push(&a.into(), &b.into()).map(Contact::new)
+    match super::convex::quick_push(&a, &b) {
+        Some(found) => found.map(Contact::new),
+        None => super::push::push(&a.into(), &b.into()).map(Contact::new),
+    }
 }
 
 /// Where the segment from `from` to `to` first touches the shape.

@@ -1,7 +1,7 @@
 //! Shapes' frames in `f32`, for the vector routines.
 
 use super::placed::Placed;
-use crate::math::{Affine, Pose, Vec2};
+use crate::math::{Affine, Pose, Vec2, Wide};
 use fearless_simd::{Simd, f32x8};
 
 /// Well above the rounding of a vector routine, as a share of the two shapes' reach.
@@ -33,6 +33,11 @@ impl Frame {
             y: y.narrow(),
             scale: shape.scale as f32,
         })
+    }
+
+    #[inline(always)]
+    pub fn wide(&self) -> Affine {
+        Affine { x: self.x.wide(), y: self.y.wide(), origin: Wide::ZERO }
     }
 
     /// Whether world lengths of `size` keep the squares of their squares within `f32` here.

@@ -111,7 +111,12 @@ fn capsules(a: &Mesh, pose_a: Pose, apart: Vec2, b: &Mesh, pose_b: Pose) -> Opti
 #[inline(always)]
 pub fn quick_ball(offset: Vec2, radius: f32, mesh: &Mesh, pose: &Pose) -> Option<bool> {
     let ((rounding, _), size) = (mesh.solo?, radius + mesh.reach * pose.scale);
-    let ball = Ball::new(offset, radius, rounding, &Frame::from(pose), size)?;
+    // The map from the world would take longer than the look at the relief.
+    let is_upright = (pose.angle == 0.0) & (pose.scale == 1.0) & !pose.flip;
+    let ball = match is_upright {
+        true => Ball::new(offset, radius, rounding, None, size)?,
+        false => Ball::new(offset, radius, rounding, Some(&Frame::from(pose)), size)?,
+    };
     match mesh.relief.settles(ball.center, ball.reach, ball.margin) {
         None => ball.meets(&Outline::whole(mesh, pose)),
         settled => settled,
@@ -127,7 +132,8 @@ pub fn clear_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Optio
     if ours.is_disc {
         let offset = (apart + a.frame.vector(ours.core.min.wide())).narrow();
         let part = Outline::part(b, theirs)?;
-        let ball = Ball::new(offset, ours.radius * a.scale as f32, part.radius, &part.frame, size)?;
+        let ball =
+            Ball::new(offset, ours.radius * a.scale as f32, part.radius, Some(&part.frame), size)?;
         b.mesh.relief.settles(ball.center, ball.reach, ball.margin).or_else(|| ball.meets(&part))
     } else {
         outlines(&Outline::part(a, ours)?, apart.narrow(), &Outline::part(b, theirs)?, size)
@@ -144,9 +150,16 @@ struct Ball {
 
 impl Ball {
     #[inline(always)]
-    fn new(offset: Vec2, radius: f32, rounding: f32, frame: &Frame, size: f32) -> Option<Self> {
-        let (shrink, center) = (frame.shrink(), frame.undo(offset));
-        frame.suits(size).then_some(Self {
+    fn new(
+        offset: Vec2,
+        radius: f32,
+        rounding: f32,
+        frame: Option<&Frame>,
+        size: f32,
+    ) -> Option<Self> {
+        let (shrink, center) =
+            frame.map_or((1.0, offset), |frame| (frame.shrink(), frame.undo(offset)));
+        frame.unwrap_or(&Frame::from(&Pose::IDENTITY)).suits(size).then_some(Self {
             center,
             reach: radius * shrink + rounding,
             margin: MARGIN * size * shrink,

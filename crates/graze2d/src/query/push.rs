@@ -30,9 +30,9 @@ pub struct Push {
 const EXACT_EDGES: usize = 64;
 
 /// The push for `a`, or `None` if the shapes are apart.
-#[inline(always)]
+#[inline(never)]
 pub fn push(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
-    convex::clear_push(a, b, false).unwrap_or_else(|| ordered(&{ *a }, &{ *b }))
+    convex::clear_push(a, b, false).unwrap_or_else(|| ordered(a, b))
 }
 
 #[inline(never)]
@@ -236,7 +236,7 @@ impl Search<'_> {
                     Ok(region) => {
                         self.known
                             .iter()
-                            .fold(Some((region, stride)), |newer, slot| slot.replace(newer));
+                            .try_fold((region, stride), |newer, slot| slot.replace(Some(newer)));
                         past(&|after| region.exit(path, after), stride)
                     }
                     Err((vertex, true)) => {

@@ -111,7 +111,8 @@ impl Shape {
         self.bounds().map(|_| self.mesh().about_centroid)
     }
 
-    /// The shape rebuilt with a scale of its own on each axis; a negative one mirrors.
+    /// The shape rebuilt with a scale of its own on each axis; a negative one mirrors. So
+    /// `[1.0, -1.0]` turns a shape drawn with y down into one with y up, exactly.
     ///
     /// Unless the two magnitudes are equal, round parts become polygons that stay within
     /// `tolerance` of the true curve (at most 4,096 edges each). Every part keeps its index; a

@@ -3,6 +3,15 @@ use crate::error::Result;
 use crate::math::{Circle, Pose, Rect, Vec2, check, round_up};
 
 /// A shape at a checked pose, made by [`Shape::at`]. Every query about two shapes takes these.
+///
+/// ```
+/// use graze2d::{Part, Pose, Rect, Shape};
+///
+/// let blade = Shape::new([Part::rect([0.0, -1.0], [8.0, 1.0])])?;
+/// let facing_left = blade.at(Pose::new([20.0, 0.0]).with_flip(true))?;
+/// assert_eq!(facing_left.bounds(), Some(Rect::new([12.0, -1.0], [20.0, 1.0])));
+/// # Ok::<(), graze2d::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Posed<'a> {
@@ -40,7 +49,7 @@ impl<'a> Posed<'a> {
     }
 
     /// The smallest circle around the shape; `None` if it has no parts.
-    pub fn bounding_circle(&self) -> Option<Circle> {
+    pub fn enclosing_circle(&self) -> Option<Circle> {
         self.shape.enclosing_circle().map(|Circle { center, radius }| Circle {
             center: self.pose.to_world(center),
             radius: round_up(f64::from(radius) * f64::from(self.pose.scale)),

@@ -11,7 +11,7 @@ use crate::shape::{PartKey, Shape};
 /// A body has one straight motion a step, from its pose at the last step, insertion or placing to
 /// its current pose. Bullets and events use the motion; other queries use the current pose.
 impl<T> World<T> {
-    /// Puts the body at `pose`, with no motion.
+    /// Puts the body at `pose`, with no motion. That sets its angle, scale and flip too.
     #[inline(always)]
     pub fn place(&mut self, id: BodyId, pose: Pose) -> Result<()> {
         self.bodies.set_pose(id, pose)?.moving = false;
@@ -49,7 +49,8 @@ impl<T> World<T> {
         self.bodies.extend_motion(id, motion, position)
     }
 
-    /// Puts the body where a slide ended, with no motion.
+    /// Puts the body where a slide ended, with no motion. So no event tells of what it only passed
+    /// through: [`Slid::sensors`] has that.
     pub fn apply_slide(&mut self, id: BodyId, slid: &Slid) -> Result<()> {
         self.place_at(id, slid.position())
     }
@@ -74,18 +75,24 @@ impl<T> World<T> {
         Ok(())
     }
 
-    /// Gives a capsule or polyline part of the body new points and a new radius, as for a laser
-    /// that grows or bends.
+    /// Gives a capsule or polyline part of the body, by name or by index, new points and a new
+    /// radius, as for a laser that grows or bends.
     ///
     /// The first call gives the body a copy of a shared shape. After that it allocates nothing,
     /// unless the line has more points than ever or the shape has a polygon.
     pub fn reshape_line(
         &mut self,
         id: BodyId,
-        part: usize,
+        part: impl Into<PartKey>,
         points: &[[f32; 2]],
         radius: f32,
     ) -> Result<()> {
+        let (key, pieces) = (part.into(), &self.shape(id)?.mesh().pieces);
+        let named = || pieces.iter().position(|piece| piece.key == key);
+        let part = key
+            .index()
+            .or_else(named)
+            .ok_or(Error::Unsupported("the shape has no part of that name"))?;
         let (scale, wrap) = (self.pose(id)?.scale, self.bodies.wrap);
         let shape = self.bodies.slots[id.slot()].shape.as_mut().ok_or(NO_SHAPE)?;
         shape.reshape_line(part, points, radius, |largest| {
@@ -125,9 +132,9 @@ impl<T> World<T> {
     }
 
     /// Makes the body block only on surfaces that face along `direction`, or on all.
-    pub fn set_one_way(&mut self, id: BodyId, direction: Option<Vec2>) -> Result<()> {
+    pub fn set_one_way(&mut self, id: BodyId, direction: Option<[f32; 2]>) -> Result<()> {
         self.bodies.get(id)?;
-        self.bodies.tracks[id.slot()].one_way = Bodies::check_one_way(direction)?;
+        self.bodies.tracks[id.slot()].one_way = Bodies::check_one_way(direction.map(Vec2::from))?;
         Ok(())
     }
 

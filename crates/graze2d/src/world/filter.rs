@@ -52,7 +52,8 @@ impl<'a> Filter<'a> {
         Self { sensors: false, ..self }
     }
 
-    /// Only bodies for which `test` is true. It may be asked about a body any number of times.
+    /// Only bodies for which `test` is true. It may be asked about a body any number of times,
+    /// and replaces any test given before.
     pub const fn only(self, test: &'a (dyn Fn(BodyId) -> bool + Sync)) -> Self {
         Self { test: Some(test), ..self }
     }

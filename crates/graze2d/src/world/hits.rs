@@ -96,6 +96,18 @@ results! {
     }
 }
 
+macro_rules! touch_from {
+    ($($name:ident),*) => {$(
+        impl From<$name> for Touch {
+            fn from(found: $name) -> Self {
+                found.touch()
+            }
+        }
+    )*};
+}
+
+touch_from!(Hit, Near, BodyContact);
+
 pub(super) trait Found {
     fn touch(&self) -> Touch;
 

@@ -35,7 +35,7 @@ use crate::error::{Error, Result};
 use crate::index::make_room;
 use crate::math::{Motion, Pose, Rect, Vec2, check};
 use crate::query::placed::Placed;
-use crate::shape::{Posed, Shape};
+use crate::shape::{Part, Posed, Shape};
 use alloc::vec::Vec;
 use bodies::Bodies;
 use core::fmt;
@@ -89,6 +89,20 @@ impl<T> World<T> {
     ///
     /// Positions are brought into that span. A shape may reach half a period from its position,
     /// and a move may be 16 periods long.
+    ///
+    /// ```
+    /// use graze2d::{Body, Part, Shape, World};
+    ///
+    /// let ball = Shape::new([Part::circle([0.0, 0.0], 4.0)])?;
+    /// let mut world = World::wrapping(Some(320.0), None)?;
+    /// world.insert(Body::new(&ball, ()).at([1.0, 0.0]))?;
+    /// world.insert(Body::new(&ball, ()).at([318.0, 0.0]))?;
+    ///
+    /// let mut pairs = Vec::new();
+    /// world.pairs(&mut pairs);
+    /// assert_eq!(pairs.len(), 1);
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
     pub fn wrapping(width: Option<f32>, height: Option<f32>) -> Result<Self> {
         [width, height]
             .into_iter()
@@ -186,6 +200,26 @@ impl<T> World<T> {
     /// Whether the body is a sensor.
     pub fn is_sensor(&self, id: BodyId) -> Result<bool> {
         Ok(self.bodies.get(id)?.state.sensor)
+    }
+
+    /// The direction of a one-way body, as it was given.
+    pub fn one_way(&self, id: BodyId) -> Result<Option<Vec2>> {
+        self.bodies.get(id)?;
+        Ok(Some(self.bodies.tracks[id.slot()].one_way).filter(|&way| way != Vec2::ZERO))
+    }
+
+    /// The part that a [`Hit`], a [`Touch`] or another result names, in the shape that its body or
+    /// its cell has now.
+    pub fn part(&self, found: impl Into<Touch>) -> Result<&Part> {
+        let Touch { body, part, cell, .. } = found.into();
+        let shape = match cell {
+            None => self.shape(body)?,
+            Some(cell) => {
+                let map = self.tiles(body)?;
+                &map.shapes()[map.get(cell).ok_or(Error::NoSuchPart(part))?.index()]
+            }
+        };
+        shape.parts().get(part).ok_or(Error::NoSuchPart(part))
     }
 
     /// The body's shape. A tile map has none, which is an error.

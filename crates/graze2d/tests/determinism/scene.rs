@@ -183,8 +183,10 @@ impl Scene {
         let by: Vec<_> = (0..count).map(|_| self.dice.point(-9.0, 9.0)).collect();
         let (mut pairs, mut hits, mut struck) = (Vec::new(), BulletHits::new(), Vec::new());
         world.pairs(&mut pairs);
-        self.record
-            .note("pairs", pairs.iter().map(|pair| (pair.a, pair.b, pair.parts(), pair.cell())));
+        self.record.note(
+            "pairs",
+            pairs.iter().map(|pair| (pair.a, pair.b, [pair.part_a(), pair.part_b()], pair.cell())),
+        );
 
         let view = world.view();
         view.cast_bullets(Bullets::new(&at, &by, 1.5), &mut hits)?;

@@ -14,7 +14,7 @@ fn excess(figure: &Figure, circle: Circle, origin: Point) -> f64 {
 fn posed_bounds_hold_the_shape_tightly() {
     for_cases("overlap", at_rest, |case| {
         let ([figure, _], posed) = (case.figures(0.0), case.a.posed());
-        let (bounds, circle) = (posed.bounds().unwrap(), posed.bounding_circle().unwrap());
+        let (bounds, circle) = (posed.bounds().unwrap(), posed.enclosing_circle().unwrap());
         let ((min, rounding_min), (max, rounding_max)) =
             (case.locate(bounds.min), case.locate(bounds.max));
         let slack = 1e-5 * case.a.reach() + rounding_min.max(rounding_max) + 1e-12;

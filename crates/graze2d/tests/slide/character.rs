@@ -45,7 +45,7 @@ fn it_stands_still_on_a_slope_and_keeps_its_speed_across_it() {
         let rest = stage.slide(walk([0.0, -99.0])).position();
         for _ in 0..500 {
             let slid = stage.slide(walk([0.0, -0.5]).with_snap(2.0));
-            assert!(slid.floor().is_some() && slid.velocity() == Vec2::ZERO);
+            assert!(slid.floor().is_some() && slid.next_move() == Vec2::ZERO);
         }
         assert_near(stage.position(), [30.0, rest.y]);
         assert_near(stage.slide(walk([10.0, -0.5])).position(), [40.0, rest.y + 10.0 * rise]);
@@ -147,7 +147,7 @@ fn a_jump_along_a_wall_keeps_its_height() {
         let mut stage = Stage::new(hero, [-4.0, 0.0], [ground(), block([0.0; 2], [9.0, 99.0])]);
         let slid = stage.slide(walk([3.0, 5.0]).with_step(3.0).with_snap(9.0));
         assert_near(slid.position(), [-4.0, 5.0]);
-        assert_near(slid.velocity(), [0.0, 5.0]);
+        assert_near(slid.next_move(), [0.0, 5.0]);
     }
 }
 

@@ -163,7 +163,7 @@ fn drive(seed: u64, steps: u32) -> (usize, u32) {
             stage.world.place_at(stage.mover, home).unwrap();
         }
         grounded = slid.floor().is_some();
-        by.y = if grounded { 0.0 } else { slid.velocity().y.min(by.y) };
+        by.y = if grounded { 0.0 } else { slid.next_move().y.min(by.y) };
         visited.insert(from.map(|at| (at / 16.0).floor() as i32));
         rides += u32::from(slid.floor().is_some_and(|floor| floor.cell.is_none()));
     }

@@ -15,13 +15,13 @@ fn ball() -> Part {
 fn a_free_move_is_exact() {
     let slid = Stage::new(square(), [0.5, 3.0], [ground()]).slide(Slide::new([7.25, 1.5]));
     assert_eq!(slid.path(), [Vec2::new(0.5, 3.0), Vec2::new(7.75, 4.5)]);
-    assert_eq!((slid.velocity(), slid.touched()), (Vec2::new(7.25, 1.5), &[][..]));
+    assert_eq!((slid.next_move(), slid.touched()), (Vec2::new(7.25, 1.5), &[][..]));
 }
 
 #[test]
 fn seams_do_not_catch() {
     let slid = Stage::new(square(), [8.0, 0.0], tiles()).slide(Slide::new([30.0, -2.0]));
-    assert_eq!((slid.position(), slid.velocity()), (Vec2::new(38.0, 0.0), Vec2::new(30.0, 0.0)));
+    assert_eq!((slid.position(), slid.next_move()), (Vec2::new(38.0, 0.0), Vec2::new(30.0, 0.0)));
     assert!(slid.floor().is_none(), "only characters have floors");
 }
 
@@ -30,7 +30,7 @@ fn a_corner_stops_it_and_both_surfaces_are_reported() {
     let bodies = tiles().into_iter().chain([block([32.0, 0.0], [48.0, 16.0])]);
     let mut stage = Stage::new(square(), [8.0, 0.0], bodies);
     let slid = stage.slide(Slide::new([30.0, -2.0]));
-    assert_eq!((slid.position(), slid.velocity()), (Vec2::new(28.0, 0.0), Vec2::ZERO));
+    assert_eq!((slid.position(), slid.next_move()), (Vec2::new(28.0, 0.0), Vec2::ZERO));
     let [floor, wall, ..] = slid.touched() else { panic!("{slid:?}") };
     assert_eq!(
         (floor.body, floor.t, floor.normal),
@@ -159,7 +159,7 @@ fn a_ball_bounces() {
     };
     for (restitution, height, rise) in [(1.0, 5.0, 8.0), (0.5, 3.0, 4.0), (0.0, 1.0, 0.0)] {
         assert_near(drop(restitution).position(), [6.0, height]);
-        assert_near(drop(restitution).velocity(), [6.0, rise]);
+        assert_near(drop(restitution).next_move(), [6.0, rise]);
     }
 }
 
@@ -172,7 +172,7 @@ fn a_ball_keeps_its_speed_in_a_box_of_tiles() {
             let (mut stage, mut by) =
                 (Stage::new(mover.clone(), [20.0; 2], ring.clone()), Vec2::from(first));
             for _ in 0..200 {
-                by = stage.slide(Slide::new(by).bouncing(1.0)).velocity();
+                by = stage.slide(Slide::new(by).bouncing(1.0)).next_move();
                 assert_near(Vec2::new(by.x.abs(), by.y.abs()), first.map(f32::abs));
                 assert!(
                     <[f32; 2]>::from(stage.position()).iter().all(|at| (7.99..32.01).contains(at))

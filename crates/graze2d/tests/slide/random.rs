@@ -180,7 +180,7 @@ impl Judge {
         let (gap, rest) = (self.forbidden.gap(end), self.rest(end, by));
         let path: Vec<_> = slid.path().iter().copied().map(wide).collect();
         let legs = || path.windows(2).map(|leg| self.forbidden.least_gap(leg[0], leg[1]));
-        let stopped = by != Vec2::ZERO && slid.velocity() == Vec2::ZERO;
+        let stopped = by != Vec2::ZERO && slid.next_move() == Vec2::ZERO;
         // At a corner, the surface most opposed to the move counts.
         let is_head_on =
             |hit: &Hit| hit.normal.is_some_and(|normal| normal.dot(by) < -0.9999 * by.length());

@@ -25,7 +25,7 @@ fn queries_refuse_bad_numbers() {
             view.sweep(posed, bad, all).map(drop),
             view.sweep_all(posed, Motion::NONE.turning(value), all, &mut Vec::new()),
             view.blocking_sweep(posed, bad, all).map(drop),
-            view.cast_bullets(Bullets::at(&[good], value), &mut BulletHits::new()),
+            view.cast_bullets(Bullets::still(&[good], value), &mut BulletHits::new()),
             view.cast_bullets(Bullets::new(&[good], &[], 1.0), &mut BulletHits::new()),
             view.overlaps_of(BodyId::from_bits(u64::MAX), &mut Vec::new()),
             World::<()>::wrapping(Some(value), None).map(drop),

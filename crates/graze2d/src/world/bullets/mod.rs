@@ -28,11 +28,11 @@ pub struct Bullets<'a> {
 impl<'a> Bullets<'a> {
     /// Bullets that start the step at `positions` and make `moves` during it.
     pub fn new(positions: &'a [[f32; 2]], moves: &'a [[f32; 2]], radius: f32) -> Self {
-        Self { moves: Some(moves), ..Self::at(positions, radius) }
+        Self { moves: Some(moves), ..Self::still(positions, radius) }
     }
 
     /// Bullets that stay at `positions`. The bodies' motions still count.
-    pub fn at(positions: &'a [[f32; 2]], radius: f32) -> Self {
+    pub fn still(positions: &'a [[f32; 2]], radius: f32) -> Self {
         Self { positions, moves: None, radius, filter: Filter::ALL, piercing: false }
     }
 
@@ -137,7 +137,8 @@ impl BulletHits {
     }
 
     /// The hits, in order of bullet and then of time. A bullet has one for each sensor part that
-    /// it meets up to its first solid hit, and then that one.
+    /// it meets up to its first solid hit, and then that one. Several may name one body, so expect
+    /// a stale handle if the first removes it.
     pub fn hits(&self) -> &[BulletHit] {
         self.volleys.first().map_or(&[], |volley| &volley.hits)
     }
@@ -232,7 +233,8 @@ impl<T> View<'_, T> {
     }
 
     /// As [`cast_bullets`](Self::cast_bullets), for bullets read straight from the game's own pool
-    /// or entities. `None` is an idle slot.
+    /// or entities. `None` is an idle slot. It cannot fail: bad bullets are
+    /// [rejected](BulletHits::rejected) one by one.
     ///
     /// ```
     /// use graze2d::{Body, Bullet, BulletHits, Part, Shape, World};

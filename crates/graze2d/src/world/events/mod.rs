@@ -61,7 +61,7 @@ pub struct PartEvent<T> {
 }
 
 /// The part that an event is about. It stays valid when the body's shape has changed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PartLabel {
     name: Option<Arc<str>>,

@@ -72,6 +72,21 @@ impl<T> World<T> {
 
     /// Replaces `events` with the overlaps that began or ended since the last step, and ends
     /// every motion. Bodies that passed through each other get both a begin and an end.
+    ///
+    /// ```
+    /// use graze2d::{Body, Events, Part, Phase, Shape, World};
+    ///
+    /// let ball = Shape::new([Part::circle([0.0, 0.0], 1.0)])?;
+    /// let (mut world, mut events) = (World::new(), Events::new());
+    /// let arrow = world.insert(Body::new(&ball, "arrow"))?;
+    /// world.insert(Body::new(&ball, "apple").at([50.0, 0.0]))?;
+    ///
+    /// world.move_by(arrow, [100.0, 0.0])?;
+    /// world.step(&mut events);
+    /// let phases: Vec<_> = events.bodies().iter().map(|event| event.phase).collect();
+    /// assert_eq!(phases, [Phase::Begin, Phase::End]);
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
     pub fn step(&mut self, events: &mut Events<T>)
     where
         T: Clone,

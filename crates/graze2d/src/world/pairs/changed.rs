@@ -1,6 +1,6 @@
 //! The bodies whose pairs are to be found, as boxes for the indexes.
 
-use crate::index::{Band, Batch, Bins, Key, Seeker, Source};
+use crate::index::{Band, Batch, Bins, Key, Proxy, Seeker, Source};
 use crate::math::simd::prefetch_ahead;
 use crate::math::{Bounds, Rect, Wide};
 use crate::world::bodies::Bodies;
@@ -113,18 +113,30 @@ impl Source for Changed<'_> {
 
     fn fill(&self, range: Range<usize>, bins: &mut Bins) {
         let (wraps, mut shared) = (self.bodies.wrap.is_on(), u64::MAX);
-        for slot in range.map(|index| self.slot(index)) {
-            prefetch_ahead(&self.bodies.slots, slot as usize);
-            let state = self.bodies.state(slot);
-            if !state.is_present() {
-                continue;
+        let (slots, mut group) = (&self.bodies.slots[..], [Proxy::default(); Bins::GROUP]);
+        for start in range.clone().step_by(Bins::GROUP) {
+            let mut len = 0;
+            for index in start..range.end.min(start + Bins::GROUP) {
+                let slot = self.slot(index);
+                prefetch_ahead(slots, slot as usize);
+                let state = &slots[slot as usize].state;
+                if !state.is_present() {
+                    continue;
+                }
+                shared &= layer_bits(state);
+                if wraps || state.kind == Kind::Slender {
+                    self.add_several(slot, bins);
+                } else {
+                    let rect = if self.swept && state.moving {
+                        self.bodies.rect(slot, true)
+                    } else {
+                        state.rect()
+                    };
+                    group[len % Bins::GROUP] = Proxy::new(rect, slot);
+                    len += 1;
+                }
             }
-            shared &= layer_bits(state);
-            if wraps || state.kind == Kind::Slender {
-                self.add_several(slot, bins);
-            } else {
-                bins.add(self.bodies.rect(slot, self.swept), slot);
-            }
+            bins.add_group(&group[..len]);
         }
         bins.shared_layers = shared;
     }

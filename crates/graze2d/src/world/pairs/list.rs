@@ -18,9 +18,14 @@ pub struct Pair {
 }
 
 impl Pair {
-    /// The lowest parts of `a` and `b` that overlap.
-    pub fn parts(&self) -> [usize; 2] {
-        self.parts.map(|part| part as usize)
+    /// The part of `a`, in the lowest two parts that overlap.
+    pub fn part_a(&self) -> usize {
+        self.parts[0] as usize
+    }
+
+    /// The part of `b`, likewise.
+    pub fn part_b(&self) -> usize {
+        self.parts[1] as usize
     }
 
     /// If one body is a tile map, its first cell, by rows, that the other overlaps.

@@ -15,6 +15,14 @@ use crate::shape::Posed;
 use alloc::vec::Vec;
 
 /// A move that goes as far as it can, and then along what it meets; see [`View::slide`].
+///
+/// ```
+/// use graze2d::Slide;
+///
+/// let top_down = Slide::new([3.0, 1.0]);
+/// let platformer = Slide::new([3.0, 1.0]).with_up([0.0, -1.0]).with_snap(4.0).with_step(4.0);
+/// let ball = Slide::new([3.0, 1.0]).bouncing(0.8);
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Slide<'a> {
@@ -86,7 +94,7 @@ impl<'a> Slide<'a> {
     }
 
     /// Makes the mover a ball that rebounds with this share, from 0 to 1, of its speed into each
-    /// surface. [`Slid::velocity`] is then its next move.
+    /// surface. [`Slid::next_move`] is then its next move.
     pub fn bouncing(self, restitution: f32) -> Self {
         Self { restitution: Some(restitution), ..self }
     }
@@ -109,7 +117,7 @@ impl<'a> Slide<'a> {
 }
 
 /// Where a slide ended and what it met. Use one for every slide.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Slid {
     position: Vec2,
     velocity: Vec2,
@@ -135,7 +143,7 @@ impl Slid {
     }
 
     /// The whole move as the surfaces turned it: what the mover would make next, with no forces.
-    pub fn velocity(&self) -> Vec2 {
+    pub fn next_move(&self) -> Vec2 {
         self.velocity
     }
 
@@ -145,6 +153,7 @@ impl Slid {
     }
 
     /// The sensor parts that its path crossed, in order. Each `t` is a share of the path's length.
+    /// A body is named once for each of its parts.
     pub fn sensors(&self) -> &[Hit] {
         &self.sensors
     }

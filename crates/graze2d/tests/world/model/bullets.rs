@@ -92,8 +92,11 @@ impl Game {
         } else {
             let (at, by): (Vec<_>, Vec<_>) =
                 shots.iter().flatten().map(|s| ([s.at.x, s.at.y], [s.by.x, s.by.y])).unzip();
-            let bullets =
-                if are_still { Bullets::at(&at, radius) } else { Bullets::new(&at, &by, radius) };
+            let bullets = if are_still {
+                Bullets::still(&at, radius)
+            } else {
+                Bullets::new(&at, &by, radius)
+            };
             world
                 .view()
                 .cast_bullets(bullets.with_filter(sieve.filter()).piercing(usual.piercing), out)

@@ -138,7 +138,7 @@ impl Game {
             }
             (4, _) => {
                 thing.one_way = dice.one_in(2).then(|| Vec2::new(0.0, -2.0));
-                world.set_one_way(id, thing.one_way)
+                world.set_one_way(id, thing.one_way.map(Vec2::to_array))
             }
             (5, _) => {
                 let (name, enabled) = (dice.pick(&["body", "aura", "kick"]), dice.one_in(2));
@@ -205,7 +205,7 @@ impl Game {
             world.move_to(id, point, 0.0),
             world.move_to(id, [0.0, 0.0], 500.0),
             world.set_scale(id, dice.pick(&[0.0, -1.0, f32::NAN, f32::INFINITY])),
-            world.set_one_way(id, Some(Vec2::new(f32::NAN, 1.0))),
+            world.set_one_way(id, Some([f32::NAN, 1.0])),
             world.reshape_line(id, 0, &[[0.0, 0.0], point], 1.0),
             world.reshape_line(id, 0, &[[0.0, 0.0]], -1.0),
             world.reshape_line(id, 0, &[], 1.0),

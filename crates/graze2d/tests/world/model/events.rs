@@ -116,7 +116,9 @@ impl Game {
         let mut pairs = Vec::new();
         self.world.pairs(&mut pairs);
         assert!(pairs.is_sorted_by(|p, q| (p.a, p.b) < (q.a, q.b)));
-        let actual = pairs.iter().map(|pair| ([pair.a, pair.b], (pair.cell(), pair.parts())));
+        let actual = pairs
+            .iter()
+            .map(|pair| ([pair.a, pair.b], (pair.cell(), [pair.part_a(), pair.part_b()])));
         assert_same(actual.collect(), self.model.pairs().into_iter().collect());
     }
 
