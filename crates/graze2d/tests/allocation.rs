@@ -68,16 +68,16 @@ impl Game {
     /// All move in some frames and a few in others, out and back.
     fn change(&mut self, frame: usize) {
         let Self { world, frames, actors, .. } = self;
-        let way = if frame % 2 == 0 { 1.0 } else { -1.0 };
+        let way = if frame.is_multiple_of(2) { 1.0 } else { -1.0 };
         for (index, &id) in actors.iter().enumerate().step_by(if frame % 4 < 2 { 1 } else { 9 }) {
             let motion = Motion::new([3.0 * way, (index % 3) as f32 * way]);
             world
                 .move_by(id, motion.turning(if index % 7 == 0 { 0.25 * way } else { 0.0 }))
                 .unwrap();
             world.set_shape(id, &frames[(index + frame % 2) % 3]).unwrap();
-            world.set_flip(id, frame % 2 == 0).unwrap();
+            world.set_flip(id, frame.is_multiple_of(2)).unwrap();
         }
-        world.set_part_enabled(actors[1], "head", frame % 2 == 0).unwrap();
+        world.set_part_enabled(actors[1], "head", frame.is_multiple_of(2)).unwrap();
         let index = world.remove(actors[2]).unwrap();
         actors[2] = world.insert(Body::new(&frames[0], index).at(home(index))).unwrap();
     }
@@ -86,7 +86,9 @@ impl Game {
     fn reshape(&mut self, frame: usize) {
         let points = [[0.0, 0.0], [10.0 * (frame % CYCLE) as f32, 5.0], [90.0, 40.0]];
         self.world.reshape_line(self.laser, 0, &points[..2 + frame % 2], 1.0).unwrap();
-        self.world.set_tile(self.map, [3, 1], (frame % 2 == 0).then_some(Tile::new(0))).unwrap();
+        self.world
+            .set_tile(self.map, [3, 1], (frame.is_multiple_of(2)).then_some(Tile::new(0)))
+            .unwrap();
     }
 
     fn ask_and_step(&mut self) -> Result<(), graze2d::Error> {

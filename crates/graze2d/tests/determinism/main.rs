@@ -5,7 +5,7 @@ mod record;
 mod scene;
 
 /// When a change to the library alters a result on purpose, put the new value here.
-const HASH: u64 = 0x6f1c3901803d9fa3;
+const HASH: u64 = 0x6b9699e3a90d607e;
 
 #[track_caller]
 fn check(setting: &str) {

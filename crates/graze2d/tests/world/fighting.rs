@@ -95,18 +95,20 @@ fn swapping_and_flipping_frames_reports_nothing() {
 
 #[test]
 fn a_laser_grows_and_bends_without_changing_its_twin() {
-    let (mut world, beam) = (World::new(), shape(Part::capsule([0.0, 0.0], [1.0, 0.0], 0.5)));
+    let beam = shape(Part::capsule([0.0, 0.0], [1.0, 0.0], 0.5).named("beam"));
+    let mut world = World::new();
     let laser = add(&mut world, "laser", &beam, [0.0, 0.0]);
     let twin = add(&mut world, "twin", &beam, [0.0, -3.0]);
     add(&mut world, "ahead", &ball(4.0), [100.0, 0.0]);
     add(&mut world, "aside", &ball(4.0), [50.0, 80.0]);
     let mut reshape = |points: &[[f32; 2]]| {
-        world.reshape_line(laser, 0, points, 0.5).unwrap();
+        world.reshape_line(laser, "beam", points, 0.5).unwrap();
         step(&mut world)
     };
     assert_eq!(reshape(&[[0.0, 0.0], [95.0, 0.0]]), NOTHING);
     assert_eq!(reshape(&[[0.0, 0.0], [95.5, 0.0]]), ["+laser ahead"]);
     assert_eq!(reshape(&[[0.0, 0.0], [300.0, 0.0]]), NOTHING);
     assert_eq!(reshape(&[[0.0, 0.0], [50.0, 0.0], [50.0, 90.0]]), ["-laser ahead", "+laser aside"]);
+    assert!(world.reshape_line(twin, "hilt", &[[0.0; 2]], 9.0).is_err());
     assert_eq!(world.shape(twin).unwrap().reach(), beam.reach());
 }

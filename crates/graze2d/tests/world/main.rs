@@ -3,6 +3,7 @@
 //! `GRAZE_SEEDS=1000 cargo test --release -p graze2d --test world` runs the random tests for longer.
 
 mod common;
+mod crowds;
 mod events;
 mod fighting;
 mod limits;

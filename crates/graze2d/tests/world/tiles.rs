@@ -93,7 +93,8 @@ fn walking_over_tiles_is_one_overlap_until_they_are_dug_out() {
 #[test]
 fn a_one_way_map_faces_the_same_way_in_mirrored_tiles() {
     let (mut world, map) = floor();
-    world.set_one_way(map, UP).unwrap();
+    world.set_one_way(map, Some([0.0, -1.0])).unwrap();
+    assert_eq!(world.one_way(map), Ok(UP));
     let (ball, tile) = (ball(2.0), Tile::new(0));
     for tile in [tile, tile.flip_y(true), tile.transposed(true).flip_x(true)] {
         world.set_tile(map, [2, 1], Some(tile)).unwrap();
@@ -102,4 +103,18 @@ fn a_one_way_map_faces_the_same_way_in_mirrored_tiles() {
         assert_eq!(cast(0.0, 20.0).unwrap().and_then(|hit| hit.normal), UP, "{tile:?}");
         assert_eq!(cast(60.0, -60.0), Ok(None), "{tile:?}");
     }
+}
+
+#[test]
+fn a_hit_leads_to_its_part_on_a_tile_or_a_shape() {
+    let (mut world, map) = floor();
+    let hero = add(&mut world, "hero", &ball(4.0), [8.0, 0.0]);
+    let down = |world: &mut Named, x| {
+        world.view().ray([x, -9.0], [x, 30.0], Filter::ALL).unwrap().unwrap()
+    };
+    let (on_hero, on_tile) = (down(&mut world, 8.0), down(&mut world, 40.0));
+    assert_eq!(world.part(on_hero), Ok(&world.shape(hero).unwrap().parts()[0]));
+    assert_eq!(world.part(on_tile), Ok(&world.tiles(map).unwrap().shapes()[0].parts()[0]));
+    world.set_tile(map, [2, 1], None).unwrap();
+    assert_eq!(world.part(on_tile), Err(graze2d::Error::NoSuchPart(0)));
 }
