@@ -21,8 +21,17 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
         let plain = types
             .iter()
             .find_map(|(rust, words)| Some([cause.strip_suffix(rust)?, words].concat()));
-        Error::new(plain.as_deref().unwrap_or(cause)).at(place)
+        let quoted = || Some(format!("{cause}, found {:?}", stray_text(text, &fault)?));
+        Error::new(plain.or_else(quoted).as_deref().unwrap_or(cause)).at(place)
     })
+}
+
+/// What stands where JSON allows no such thing: often a comment, `NaN` or a merge conflict.
+fn stray_text(text: &str, fault: &serde_json::Error) -> Option<String> {
+    let rest =
+        text.lines().nth(fault.line().checked_sub(1)?)?.get(fault.column().checked_sub(1)?..)?;
+    let is_stray = fault.is_syntax() && !rest.is_empty() && !rest.starts_with(['}', ']']);
+    is_stray.then(|| rest.chars().take(20).collect())
 }
 
 /// Scripts write whole numbers as `32.0`. This blanks such fractions, which keeps every column.

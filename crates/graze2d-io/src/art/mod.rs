@@ -157,7 +157,9 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
             return sheet::xml::read(path, root, import);
         }
         root.has_attribute("tilewidth")
-    } else if extension == "json" || text.trim_start().starts_with('{') {
+    } else if ["json", "tmj", "tsj"].contains(&extension.as_str())
+        || text.trim_start().starts_with('{')
+    {
         let keys: BTreeMap<String, IgnoredAny> = json::parse(&text).map_err(sift)?;
         let has = |key| keys.contains_key(key);
         if has("format") && has("version") && text.contains("\"graze2d\"") {

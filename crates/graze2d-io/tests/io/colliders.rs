@@ -69,6 +69,11 @@ fn errors_name_the_place_and_the_cause() {
     assert_refused(with_part(&format!(r#"{circle}, "raduis": 1}}"#)), &["line 2", "raduis"]);
     assert_refused(with_part(&format!(r#"{circle}, "radius": 1, "a": [0, 0]}}"#)), &["`a`"]);
     assert_refused(with_part(&format!(r#"{circle}, "radius": -1}}"#)), &["ship", "radius"]);
+    assert_refused(with_part(&format!(r#"{circle}, "radius": NaN}}"#)), &["found \"NaN}"]);
+    assert_refused(
+        format!("// é\n{VERSION_1}").parse::<Colliders>(),
+        &["line 1", "found \"// é\""],
+    );
     let bow = r#"{"type": "polygon", "outline": [[0, 0], [4, 4], [4, 0], [0, 5]]}"#;
     assert_refused(with_part(bow), &["frame 0 \"ship\"", "part 0", "cross"]);
     assert_refused("{}".parse::<Colliders>(), &["not a collider file"]);
