@@ -79,8 +79,12 @@ pub fn now() -> f64 {
 }
 
 pub fn say(line: &str) {
-    if writeln!(io::stdout(), "{line}").is_err() {
-        STDOUT_CLOSED.store(true, Relaxed);
+    match writeln!(io::stdout(), "{line}") {
+        Ok(()) => {}
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
+            STDOUT_CLOSED.store(true, Relaxed)
+        }
+        Err(cause) => fail(&anyhow::Error::new(cause).context("standard output")),
     }
 }
 

@@ -116,10 +116,10 @@ fn a_version_1_replay_still_plays_however_it_was_saved() {
         assert!(run.out.contains(line), "no {line:?} in {}", run.out);
     }
     let notepad = format!("\u{feff}{}", file.replace('\n', "\r\n"));
-    assert_eq!(
-        replay(notepad.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).out,
-        run.out
-    );
+    assert_eq!(replay(&notepad).out, run.out);
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(replay(Vec::from_iter(notepad.encode_utf16().flat_map(order))).out, run.out);
+    }
 }
 
 #[test]
@@ -181,4 +181,13 @@ fn a_closed_pipe_ends_it_quietly() {
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    let full = fs::File::create("/dev/full").unwrap();
+    let output = command(&["--headless"]).stdout(full).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(output.stderr.starts_with(b"error: standard output: "));
 }
