@@ -1,4 +1,4 @@
-# Installers shared by the CI steps. Each does nothing when its work is already done.
+# Helpers shared by the CI steps. Each does nothing when its work is already done.
 
 apt_install() {
     local missing=() sudo=()
@@ -27,4 +27,10 @@ oldest_rust() {
         [ -x "$folder/bin/rustc" ] || micromamba create -qy -p "$folder" -c conda-forge "rust=$rust"
         PATH=$folder/bin:$PATH
     fi
+}
+
+# Builds the program that a test target runs, as `cargo test --workspace` does. A plain
+# `cargo build` picks other features, and so would compile the library a second time.
+build_program() {
+    cargo test --quiet --locked --workspace --test "$1" --no-run
 }
