@@ -30,11 +30,11 @@ use alloc::vec::Vec;
 /// The bits of a slot. Those above it are free for flags.
 const SLOT: u32 = crate::limits::BODIES as u32 - 1;
 
-/// Makes room for `len` items with an eighth to spare, where a vector by itself would double.
+/// Makes room for `len` items with a sixteenth to spare, where a vector by itself would double.
 #[inline]
 pub(crate) fn make_room<T>(items: &mut Vec<T>, len: usize) {
     if len > items.capacity() {
-        items.reserve_exact(len + len / 8 + 8 - items.len());
+        items.reserve_exact(len + len / 16 + 8 - items.len());
     }
 }
 

@@ -12,7 +12,7 @@ mod convex;
 pub(crate) mod corner;
 pub(crate) mod curve;
 pub(crate) mod distance;
-mod edge;
+pub(crate) mod edge;
 mod frame;
 pub(crate) mod lanes;
 pub(crate) mod overlap;

@@ -121,6 +121,9 @@ fn parts_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> bool {
 /// A world point that the two parts share, if they overlap. A fast routine rounds differently, so
 /// parts that it finds to touch may be up to a skin apart here.
 pub fn common_point(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Option<Wide> {
+    if let (Some(ours), Some(theirs)) = (a.ball_radius(), b.ball_radius()) {
+        return Some(a.origin() + between(Wide::ZERO, ours, b.origin() - a.origin(), theirs));
+    }
     point_within(a, b, parts, 0.0).or_else(|| point_within(a, b, parts, 1.0))
 }
 

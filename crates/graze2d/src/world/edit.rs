@@ -134,7 +134,7 @@ impl<T> World<T> {
     /// Makes the body block only on surfaces that face along `direction`, or on all.
     pub fn set_one_way(&mut self, id: BodyId, direction: Option<[f32; 2]>) -> Result<()> {
         self.bodies.get(id)?;
-        self.bodies.tracks[id.slot()].one_way = Bodies::check_one_way(direction.map(Vec2::from))?;
+        self.bodies.set_one_way(id.slot, Bodies::check_one_way(direction.map(Vec2::from))?);
         Ok(())
     }
 

@@ -35,9 +35,10 @@ impl Marks {
         self.make_room();
     }
 
-    /// So that no marking allocates.
+    /// So that no change allocates. Only some games move their bodies, and then a list grows to suit.
     fn make_room(&mut self) {
-        self.lists.iter_mut().for_each(|list| make_room(list, self.bits.len()));
+        let lists = &mut self.lists[..Mark::Moved as usize];
+        lists.iter_mut().for_each(|list| make_room(list, self.bits.len()));
     }
 
     #[inline]
@@ -56,7 +57,9 @@ impl Marks {
     pub fn set(&mut self, mark: Mark, slot: u32) {
         if !self.has(mark, slot) {
             self.bits[slot as usize] |= 1 << mark as u8;
-            self.lists[mark as usize].push(slot);
+            let list = &mut self.lists[mark as usize];
+            make_room(list, list.len() + 1);
+            list.push(slot);
         }
     }
 

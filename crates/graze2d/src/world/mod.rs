@@ -2,6 +2,7 @@
 
 mod bodies;
 mod body;
+mod boxes;
 mod bullets;
 mod edit;
 mod events;
@@ -205,7 +206,7 @@ impl<T> World<T> {
     /// The direction of a one-way body, as it was given.
     pub fn one_way(&self, id: BodyId) -> Result<Option<Vec2>> {
         self.bodies.get(id)?;
-        Ok(Some(self.bodies.tracks[id.slot()].one_way).filter(|&way| way != Vec2::ZERO))
+        Ok(Some(self.bodies.one_way(id.slot)).filter(|&way| way != Vec2::ZERO))
     }
 
     /// The part that a [`Hit`], a [`Touch`] or another result names, in the shape that its body or
@@ -230,7 +231,7 @@ impl<T> World<T> {
     /// The body's shape at its current pose, with all its parts, for the queries about two shapes.
     pub fn posed(&self, id: BodyId) -> Result<Posed<'_>> {
         let (shape, pose) = (self.shape(id)?, self.pose(id)?);
-        Ok(Posed { shape, pose, one_way: self.bodies.tracks[id.slot()].one_way })
+        Ok(Posed { shape, pose, one_way: self.bodies.one_way(id.slot) })
     }
 
     /// The body's tile map. It is an error if it has none.

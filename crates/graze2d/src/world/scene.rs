@@ -2,7 +2,8 @@
 //! here, so that each query sees only one placed shape after another.
 
 use super::Filter;
-use super::bodies::{Bodies, turning_margin};
+use super::bodies::Bodies;
+use super::boxes::turning_margin;
 use super::hits::{Hit, Site};
 use super::slot::{Kind, Slot};
 use crate::math::{Bounds, Ordered, Vec2, Wide};
@@ -211,8 +212,7 @@ impl<'a> Scene<'a> {
             one_way: self.one_way != Some(false),
             ..Selection::ALL
         };
-        let one_way =
-            self.one_way.map_or(Vec2::ZERO, |_| self.bodies.tracks[slot as usize].one_way);
+        let one_way = self.one_way.map_or(Vec2::ZERO, |_| self.bodies.one_way(slot));
         Placed { parts, one_way, ..shape }
     }
 

@@ -57,14 +57,12 @@ pub struct State {
 
 const _: () = assert!(size_of::<Slot>() == 64);
 
-/// What is read only for moving bodies and blocking queries.
+/// What is read only for moving bodies.
 #[derive(Clone, Copy, Default)]
 pub struct Track {
     pub start: Vec2,
     pub start_angle: f32,
     pub motion: Motion,
-    /// As given; zero for a body that is solid both ways.
-    pub one_way: Vec2,
 }
 
 impl Clone for Slot {

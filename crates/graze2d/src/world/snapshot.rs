@@ -35,7 +35,7 @@ impl<T> World<T> {
     pub fn state_hash(&self) -> u64 {
         let (bodies, mut hasher) = (&self.bodies, Hasher::new());
         hasher.floats(&bodies.wrap.0).word(self.ledger.part_events).word(bodies.slots.len() as u64);
-        for (body, track) in bodies.slots.iter().zip(&bodies.tracks) {
+        for ((body, track), slot) in bodies.slots.iter().zip(&bodies.tracks).zip(0..) {
             let State {
                 position,
                 angle,
@@ -54,14 +54,8 @@ impl<T> World<T> {
                 continue;
             }
             hasher.word(body.shape.as_ref().map_or(0, |shape| shape.mesh().fingerprint));
-            hasher.floats(&[
-                position.x,
-                position.y,
-                angle,
-                scale,
-                track.one_way.x,
-                track.one_way.y,
-            ]);
+            let way = bodies.one_way(slot);
+            hasher.floats(&[position.x, position.y, angle, scale, way.x, way.y]);
             hasher.word(layers).word(mask).word(flip).word(sensor).word(moving);
             if moving {
                 let (start, by) = (track.start, track.motion.displacement);

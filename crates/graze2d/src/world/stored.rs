@@ -126,7 +126,7 @@ impl<T: Serialize> Serialize for World<T> {
                 }
             };
             let (state, one_way) =
-                (&body.state, Some(track.one_way).filter(|&way| way != Vec2::ZERO));
+                (&body.state, Some(bodies.one_way(slot)).filter(|&way| way != Vec2::ZERO));
             let settings = Settings {
                 pose: state.pose(),
                 layers: state.layers,

@@ -11,12 +11,12 @@ mod tree;
 pub use batch::{Batch, Seeker};
 pub use lead::{Lead, RAYS};
 
-use super::{Cells, Typical, into_starts, make_room, scratch};
+use super::{Cells, Typical, make_room};
 use crate::math::simd::{LANES, prefetch};
 use crate::math::{Ordered, Rect, Wide, sqrt};
 use alloc::vec::Vec;
 use packet::{CHILD, Packet};
-use tree::Builder;
+use tree::{Builder, Entry};
 
 /// With an item's slot: whether this cell is in its first column and its first row. A query takes
 /// an item only from the first cell that they share.
@@ -36,8 +36,9 @@ pub struct Grid {
     /// Each slot's box; empty if it is not in the grid.
     stored: Vec<Rect>,
     tally: Tally,
-    entries: Vec<u32>,
-    ends: Vec<u32>,
+    /// While it is built: the boxes in each cell, and the items of those that need a tree.
+    counts: Vec<u32>,
+    crowded: Vec<Entry>,
 }
 
 #[derive(Clone, Copy)]
@@ -67,8 +68,8 @@ impl Default for Grid {
             credit: 0,
             room: 0,
         };
-        let (stored, entries, ends) = Default::default();
-        Self { cells: Cells::ONE, packets: Vec::new(), stored, tally, entries, ends }
+        let (stored, counts, crowded) = Default::default();
+        Self { cells: Cells::ONE, packets: Vec::new(), stored, tally, counts, crowded }
     }
 }
 
@@ -136,34 +137,42 @@ impl Grid {
         self.cells = if len <= LANES * LANES { Cells::ONE } else { self.fit_cells(len, &bounds) };
 
         let roots = 1 + self.cells.len();
-        let ends = scratch(&mut self.ends, roots + 1);
-        ends.fill(0);
-        present
-            .clone()
-            .for_each(|(_, rect)| Self::homes(&self.cells, rect, |root, _| ends[root] += 1));
-        let deepest = ends[1..].iter().max().map_or(0, |&most| most as usize);
-        into_starts(ends);
-        let entries = scratch(&mut self.entries, ends[roots] as usize);
+        self.packets.clear();
+        make_room(&mut self.packets, roots + roots / 16);
+        self.packets.resize(roots, Packet::EMPTY);
+        self.counts.clear();
+        self.counts.resize(roots, 0);
+        self.crowded.clear();
         for (slot, rect) in present {
             Self::homes(&self.cells, rect, |root, flags| {
-                entries[ends[root] as usize] = slot | flags;
-                ends[root] += 1;
+                let (count, packet) = (&mut self.counts[root], &mut self.packets[root]);
+                match *count as usize {
+                    lane @ ..LANES => packet.set(lane, *rect, layers_of(slot), slot | flags),
+                    LANES => {
+                        let items = packet.items.into_iter().chain([slot | flags]);
+                        self.crowded.extend(items.map(|item| Entry { root: root as u32, item }));
+                    }
+                    _ => self.crowded.push(Entry { root: root as u32, item: slot | flags }),
+                }
+                *count += 1;
             });
         }
 
-        self.packets.clear();
-        make_room(&mut self.packets, roots);
-        self.packets.resize(roots, Packet::EMPTY);
+        self.crowded.sort_unstable_by_key(|entry| entry.root);
         let mut builder = Builder { packets: &mut self.packets, stored: &self.stored, layers_of };
-        (0..roots).fold(0, |start, root| {
-            builder.fill(root, &mut entries[start..ends[root] as usize]);
-            ends[root] as usize
-        });
-        let room = self.packets.len() + self.packets.len() / 8 + 2;
-        make_room(&mut self.packets, room);
+        for entries in self.crowded.chunk_by_mut(|a, b| a.root == b.root) {
+            builder.packets[entries[0].root as usize] = Packet::EMPTY;
+            builder.fill(entries[0].root as usize, entries);
+        }
+        let deepest = self.counts[1..].iter().max().map_or(0, |&most| most as usize);
+        // Room for the trees that insertions add.
+        let room = self.packets.len() + self.packets.len() / 16 + 2;
+        if room > self.packets.capacity() {
+            self.packets.reserve_exact(room + room / 64 - self.packets.len());
+        }
         self.tally = Tally {
             len,
-            big: ends[0] as usize,
+            big: self.counts[0] as usize,
             deepest,
             ghosts: 0,
             bounds,
@@ -188,12 +197,12 @@ impl Grid {
         }
     }
 
-    /// About two boxes to a cell, and no cell smaller than the typical box.
+    /// Two or three boxes to a cell, and no cell smaller than the typical box.
     fn fit_cells(&self, len: usize, all: &Rect) -> Cells {
         let Typical { bounds, size } = Typical::of(self.stored.len(), |slot| self.stored[slot]);
         let (min, max) =
             (bounds.min.wide().at_least(all.min.wide()), bounds.max.wide().at_most(all.max.wide()));
-        let (span, cells) = ((max - min).at_least(Wide::ZERO), len as f64 / 2.2);
+        let (span, cells) = ((max - min).at_least(Wide::ZERO), len as f64 / 2.5);
         let side = sqrt(span.x * span.y / cells).at_least(span.largest() / cells);
         let rounding = 1.2e-7 * (min.largest() + span.largest());
         let side =
@@ -297,6 +306,11 @@ impl Grid {
                 && *patience > 0
                 && self.remove_under((child & !BRANCH) as usize, rect, item, patience)
         })
+    }
+
+    #[inline]
+    pub fn contains(&self, slot: u32) -> bool {
+        self.stored.get(slot as usize).is_some_and(|rect| !rect.is_empty())
     }
 
     /// Starts to bring what a change of the slot reads first into the cache.

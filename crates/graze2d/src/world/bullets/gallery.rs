@@ -8,7 +8,7 @@ use crate::math::simd::{LANES, Lanes, load};
 use crate::math::{Bounds, Ordered, Rect, Vec2, Wide};
 use crate::query::placed::Move;
 use crate::query::shot::{self, Disc};
-use crate::world::bodies::turning_margin;
+use crate::world::boxes::turning_margin;
 use crate::world::hits::Site;
 use crate::world::scene::Scene;
 use alloc::vec::Vec;

@@ -4,10 +4,10 @@ use super::{PartLabel, Phase, body_order};
 use crate::math::{Vec2, Wide};
 use crate::query::overlap::{common_point, each_overlap};
 use crate::shape::PartKey;
-use crate::world::BodyId;
 use crate::world::bodies::Bodies;
 use crate::world::pairs::each_meeting;
 use crate::world::scene::{Target, When};
+use crate::world::{BodyId, Hit};
 use alloc::vec::Vec;
 
 /// Two parts that overlap.
@@ -47,49 +47,39 @@ pub fn report(old: &[PartPair], found: &[PartPair], mut emit: impl FnMut(Phase, 
     old.for_each(|before| emit(Phase::End, before));
 }
 
-/// Finds, in order, the parts of these bodies that overlap or passed through each other.
-pub fn find(
-    bodies: &Bodies,
-    pairs: &mut dyn Iterator<Item = [BodyId; 2]>,
-    out: &mut Vec<PartPair>,
-) {
-    for ids in pairs {
-        let slots = ids.map(|id| id.slot);
-        let mut add = |targets: [&Target<'_>; 2], parts: [usize; 2], point: Vec2, passing: bool| {
-            let [a, b] = [0, 1].map(|side| {
-                let piece = &targets[side].shape.mesh.pieces[parts[side]];
-                (piece.key, PartLabel { name: piece.name.clone(), index: parts[side] })
-            });
-            let (cell, point) =
-                (targets[0].site.cell.or(targets[1].site.cell), bodies.wrap.home(point));
-            out.push(PartPair { ids, cell, keys: [a.0, b.0], labels: [a.1, b.1], point, passing });
-        };
-        each_meeting(bodies, slots, When::Now, &mut |a, b| {
-            each_overlap(&a.shape, &b.shape, |parts| {
-                let point = common_point(&a.shape, &b.shape, parts).unwrap_or(Wide::ZERO);
-                add([a, b], parts, point.narrow(), false);
-            });
+/// Appends, in order, the parts of two bodies that overlap or passed through each other.
+pub fn find(bodies: &Bodies, ids: [BodyId; 2], out: &mut Vec<PartPair>) {
+    let (slots, start) = (ids.map(|id| id.slot), out.len());
+    let pair = |targets: [&Target<'_>; 2], parts: [usize; 2], point: Vec2, passing: bool| {
+        let [a, b] = [0, 1].map(|side| {
+            let piece = &targets[side].shape.mesh.pieces[parts[side]];
+            (piece.key, PartLabel { name: piece.name.clone(), index: parts[side] })
         });
-        if slots.iter().any(|&slot| bodies.state(slot).moving) {
-            each_meeting(bodies, slots, When::Moving, &mut |a, b| {
-                for part in (0..a.shape.mesh.pieces.len()).filter(|&part| a.shape.admits(part)) {
-                    b.each_part(
-                        &a.shape.only(part),
-                        a.motion,
-                        |_| true,
-                        |hit| add([a, b], [part, hit.part], hit.point, true),
-                    );
-                }
-            });
-        }
+        let (cell, point) =
+            (targets[0].site.cell.or(targets[1].site.cell), bodies.wrap.home(point));
+        PartPair { ids, cell, keys: [a.0, b.0], labels: [a.1, b.1], point, passing }
+    };
+    each_meeting(bodies, slots, When::Now, &mut |a, b| {
+        each_overlap(&a.shape, &b.shape, |parts| {
+            let point = common_point(&a.shape, &b.shape, parts).unwrap_or(Wide::ZERO);
+            out.push(pair([a, b], parts, point.narrow(), false));
+        });
+    });
+    let is_one_part = |&slot: &u32| {
+        bodies.slots[slot as usize].shape.as_ref().is_some_and(|shape| shape.parts().len() == 1)
+    };
+    let is_complete = out.len() > start && slots.iter().all(is_one_part);
+    if !is_complete && slots.iter().any(|&slot| bodies.state(slot).moving) {
+        each_meeting(bodies, slots, When::Moving, &mut |a, b| {
+            for part in (0..a.shape.mesh.pieces.len()).filter(|&part| a.shape.admits(part)) {
+                let add = |hit: Hit| out.push(pair([a, b], [part, hit.part], hit.point, true));
+                b.each_part(&a.shape.only(part), a.motion, |_| true, add);
+            }
+        });
     }
     let detail = |pair: &PartPair| {
-        (
-            pair.passing,
-            pair.labels.each_ref().map(PartLabel::index),
-            [pair.point.x, pair.point.y].map(f32::to_bits),
-        )
+        let indices = pair.labels.each_ref().map(PartLabel::index);
+        (pair.passing, indices, pair.point.to_array().map(f32::to_bits))
     };
-    out.sort_unstable_by_key(|pair| (pair.order(), detail(pair)));
-    out.dedup_by_key(|pair| pair.order());
+    out[start..].sort_unstable_by_key(|pair| (pair.order(), detail(pair)));
 }

@@ -124,7 +124,14 @@ impl<T> World<T> {
 
         let fresh = &mut ledger.fresh_parts;
         if ledger.part_events {
-            parts::find(bodies, &mut overlapping.iter().copied().chain(passing), fresh);
+            let mut passing = passing.peekable();
+            for ids in overlapping.iter().copied().map(Some).chain([None]) {
+                let is_earlier =
+                    |&other: &_| ids.is_none_or(|ids| body_order(other) < body_order(ids));
+                let earlier = core::iter::from_fn(|| passing.next_if(is_earlier));
+                earlier.chain(ids).for_each(|ids| parts::find(bodies, ids, fresh));
+            }
+            fresh.dedup_by_key(|pair| pair.order());
         }
         events.parts.clear();
         parts::report(&ledger.parts, fresh, |phase, pair| {

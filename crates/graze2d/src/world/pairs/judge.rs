@@ -1,6 +1,6 @@
 //! From candidates to the pairs that truly overlap.
 
-use super::list::{List, Pair};
+use super::list::{List, Pair, key};
 use super::meeting::{name_parts, pass_through};
 use crate::index::{Key, Sorter, make_room};
 use crate::math::simd::prefetch;
@@ -70,12 +70,27 @@ impl Judge {
 
         self.passing.clear();
         if swept {
-            let mut overlapping = ids.iter().map(|&ids| super::list::key(ids)).peekable();
-            let missed = self.keys.iter().filter(|key| overlapping.next_if_eq(key).is_none());
-            self.passing.extend(missed.filter(|key| {
-                let [a, b] = key.slots().map(|slot| bodies.state(slot));
-                (a.moving | b.moving) && a.interacts(b) && pass_through(bodies, key.slots())
-            }));
+            self.find_passing(bodies);
+        }
+    }
+
+    fn find_passing(&mut self, bodies: &Bodies) {
+        let (keys, overlapping) = (&mut self.keys[..], &self.found.ids[..]);
+        let (mut next, mut len) = (0, 0);
+        for index in 0..keys.len() {
+            let is_hit = overlapping.get(next).map_or(Key::LAST, |&ids| key(ids)) == keys[index];
+            keys[len] = keys[index];
+            (next, len) = (next + usize::from(is_hit), len + usize::from(!is_hit));
+        }
+        let missed = &keys[..len];
+        for (index, &key) in missed.iter().enumerate() {
+            for slot in missed.get(index + AHEAD / 2).into_iter().flat_map(|later| later.slots()) {
+                prefetch(&bodies.slots[slot as usize]);
+                prefetch(&bodies.tracks[slot as usize]);
+            }
+            if pass_through(bodies, key.slots()) {
+                self.passing.push(key);
+            }
         }
     }
 }

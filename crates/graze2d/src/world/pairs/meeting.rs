@@ -2,6 +2,7 @@
 
 use super::Pair;
 use crate::math::Wide;
+use crate::query::edge::Edge;
 use crate::query::overlap::{overlap, posed_overlap};
 use crate::query::pair::{Limit, rank};
 use crate::query::sweep::sweep;
@@ -40,8 +41,27 @@ fn name_parts_of_any(bodies: &Bodies, pair: &mut Pair) -> bool {
         .is_some()
 }
 
-#[inline(never)]
-pub fn pass_through(bodies: &Bodies, slots: [u32; 2]) -> bool {
+/// Whether the bodies meet during their motions.
+pub fn pass_through(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> bool {
+    let (a, b) = (bodies.state(first), bodies.state(second));
+    if !((a.moving | b.moving) && a.interacts(b)) {
+        return false;
+    }
+    if !bodies.wrap.is_on() {
+        let (ours, theirs) = (bodies.motion(first), bodies.motion(second));
+        let by = ours.displacement.wide() - theirs.displacement.wide();
+        let is_near = if a.kind == Kind::Ball && b.kind == Kind::Ball {
+            let apart = bodies.start(second) - bodies.start(first);
+            let reach = f64::from(a.extent.max.x + b.extent.max.x) * 1.000_01 + 1e-9 * by.largest();
+            Edge { a: Wide::ZERO, b: by }.is_within(reach, apart)
+        } else {
+            let rounding = 1e-9 * by.largest();
+            bodies.start_bounds(first).grown(rounding).entry(by, bodies.start_bounds(second)) <= 1.0
+        };
+        if !is_near {
+            return false;
+        }
+    }
     let mut met = false;
     each_meeting(bodies, slots, When::Moving, &mut |a, b| {
         met = met || sweep(&a.shape, a.motion, &b.shape, b.motion).is_some();

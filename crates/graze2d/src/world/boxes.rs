@@ -1,0 +1,125 @@
+//! The boxes around bodies and their motions, and the upkeep of the grid that holds them.
+
+use super::bodies::Bodies;
+use super::marks::Mark;
+use super::slot::{Kind, Slot, Track};
+use crate::math::simd::prefetch;
+use crate::math::{Bounds, Motion, Rect, Vec2, Wide};
+
+impl Bodies {
+    /// Where the body's motion starts; in a wrapped world, the image that leads to its position.
+    #[inline]
+    pub fn start(&self, slot: u32) -> Wide {
+        let (state, track) = (self.state(slot), &self.tracks[slot as usize]);
+        if !state.moving {
+            return state.position.wide();
+        }
+        let start = track.start.wide();
+        start - self.wrap.laps(start + track.motion.displacement.wide() - state.position.wide())
+    }
+
+    /// A box that holds the body all through its motion, if it moves along with the position.
+    #[inline]
+    pub fn start_bounds(&self, slot: u32) -> Bounds {
+        let (Slot { shape, state }, Motion { displacement, turn }) =
+            (&self.slots[slot as usize], self.motion(slot));
+        let extent = state.safe_extent().wide().moved(self.start(slot));
+        let Some(shape) = shape.as_ref().filter(|_| turn != 0.0 && state.kind != Kind::Ball) else {
+            return extent;
+        };
+        // The angle that the motion ends at and the stored one differ by their rounding.
+        let reach = f64::from(shape.reach() * state.scale);
+        let start_angle = self.tracks[slot as usize].start_angle;
+        let swing = f64::from(
+            turn.abs() + (state.angle - (start_angle + turn)).abs() + 2e-7 * state.angle.abs(),
+        );
+        let bounds = if swing < 0.5 {
+            extent.grown(reach * swing)
+        } else {
+            Bounds::around(self.start(slot), reach)
+        };
+        bounds.grown(turning_margin(reach, displacement.wide(), turn.into()))
+    }
+
+    /// The box of a body, empty if no query could meet it; with `swept`, of its whole motion.
+    #[inline(always)]
+    pub fn rect(&self, slot: u32, swept: bool) -> Rect {
+        let state = self.state(slot);
+        if !state.is_present() {
+            Rect::EMPTY
+        } else if swept && state.moving {
+            self.swept_rect(slot)
+        } else {
+            state.rect()
+        }
+    }
+
+    fn swept_rect(&self, slot: u32) -> Rect {
+        let (state, Track { start, motion, .. }) = (self.state(slot), &self.tracks[slot as usize]);
+        if motion.turn != 0.0 || self.wrap.is_on() {
+            return self
+                .start_bounds(slot)
+                .swept(motion.displacement.wide())
+                .outward()
+                .union(&state.rect());
+        }
+        let end = *start + motion.displacement;
+        let path = Rect::new(*start, *start)
+            .union(&Rect::new(end, end))
+            .union(&Rect::new(state.position, state.position));
+        let pad = 2.4e-7 * (end.x.abs() + end.y.abs());
+        let (Rect { min, max }, pad) = (state.safe_extent(), Vec2::new(pad, pad));
+        Rect::new(path.min - pad + min, path.max + pad + max)
+    }
+
+    /// Brings the grid up to date, at a cost that follows the changes. Bodies with the mark
+    /// `except` are left out of it.
+    #[inline]
+    pub fn index(&mut self, except: Option<Mark>) {
+        if !self.marks.list(Mark::Unindexed).is_empty() {
+            self.reindex(except);
+        }
+    }
+
+    fn reindex(&mut self, except: Option<Mark>) {
+        let mut grid = core::mem::take(&mut self.grid);
+        let stale = self.marks.list(Mark::Unindexed);
+        let waits = |slot: u32| {
+            except.is_some_and(|mark| {
+                self.marks.has(mark, slot) && self.marks.has(Mark::Unindexed, slot)
+            })
+        };
+        let rect = |slot: u32| if waits(slot) { Rect::EMPTY } else { self.rect(slot, true) };
+        let layers = |slot: u32| self.state(slot).layers;
+        let arriving = stale.iter().filter(|&&slot| !waits(slot)).count();
+        let mut patch = |slots: &[u32]| {
+            if slots.iter().all(|&slot| waits(slot) && !grid.contains(slot)) {
+                return true;
+            }
+            // Asking for several bodies' memory at once lets the waits for it overlap.
+            if slots.len() > 4 {
+                for &slot in slots {
+                    prefetch(&self.slots[slot as usize]);
+                    grid.prefetch_slot(slot);
+                }
+                slots.iter().for_each(|&slot| grid.prefetch_move(slot, &rect(slot)));
+            }
+            slots.iter().all(|&slot| {
+                let rect = rect(slot);
+                grid.remove(slot) && (rect.is_empty() || grid.insert(slot, rect, layers(slot)))
+            })
+        };
+        let patched = 3 * arriving <= self.slots.len() && stale.chunks(32).all(&mut patch);
+        if !patched {
+            grid.rebuild(self.slots.len(), rect, layers);
+        }
+        self.grid = grid;
+        self.marks.clear(Mark::Unindexed, except);
+    }
+}
+
+/// More than the gap at which a turning sweep may report a hit, for one shape's share of ε.
+#[inline]
+pub fn turning_margin(reach: f64, by: Wide, turn: f64) -> f64 {
+    1e-3 * (reach * (1.0 + turn.abs()) + 1.5 * by.largest())
+}
