@@ -3,3 +3,7 @@
 #[cfg(doctest)]
 #[doc = include_str!("../guide.md")]
 struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
