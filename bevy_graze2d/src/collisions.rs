@@ -94,7 +94,7 @@ impl Collisions<'_, '_> {
     /// Names what a hit of a slide or of the [`view`](Self::view) struck; `None` if that is gone.
     pub fn struck(&self, hit: Hit) -> Option<Struck<'_>> {
         let world = &self.bodies.world;
-        let part = world.shape(hit.body).ok()?.parts().get(hit.part).and_then(|part| part.name());
+        let part = world.part(hit).ok()?.name();
         Some(Struck { entity: *world.data(hit.body).ok()?, part, hit })
     }
 
