@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use anyhow::{Context, Result};
+use graze2d::Pose;
 
 use crate::host;
 use crate::replay::{Replay, Step};
@@ -126,19 +127,14 @@ impl Playthrough {
             "round {round}; shots on target in all rounds: player {player}, enemy {enemy}"
         ));
         for ship in game.rivals() {
-            let pose = game.arena.world.pose(ship.body)?;
-            let (at, facing) =
-                (pose.position(), pose.angle().to_degrees().round().rem_euclid(360.0));
+            let place = describe(game.arena.world.pose(ship.body)?);
             let grazes = if game.storm.is_some() {
                 format!(", grazes {}", ship.grazes)
             } else {
                 String::new()
             };
             let (actor, score, lives) = (ship.actor, ship.score, ship.lives);
-            host::say(&format!(
-                "{actor}: score {score}, lives {lives}{grazes}, at ({:.0}, {:.0}) facing {facing}",
-                at.x, at.y
-            ));
+            host::say(&format!("{actor}: score {score}, lives {lives}{grazes}, {place}"));
         }
         host::say(&format!("state {state}"));
         Ok(())
@@ -151,5 +147,24 @@ impl Playthrough {
     /// The text of a replay of everything so far.
     pub fn replay_file(&self) -> Result<String> {
         Replay { state: Some(self.state()?), ..self.recording.clone() }.to_json()
+    }
+}
+
+/// In whole pixels and degrees: integers, since a float may print as "-0".
+fn describe(pose: Pose) -> String {
+    let (at, degrees) = (pose.position(), pose.angle().to_degrees());
+    let [x, y, degrees] = [at.x, at.y, degrees].map(|value| value.round() as i32);
+    format!("at ({x}, {y}) facing {}", degrees.rem_euclid(360))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ship_just_left_of_north_faces_0() {
+        let facing = |angle| describe(Pose::new([-0.0, 9.6]).with_angle(angle));
+        assert_eq!(facing(-0.001), "at (0, 10) facing 0");
+        assert_eq!(facing(-0.02), "at (0, 10) facing 359");
     }
 }
