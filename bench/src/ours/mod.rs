@@ -28,7 +28,7 @@ pub fn polygon(outline: &[Vec2]) -> Shape {
 }
 
 /// The pose of a thing that turns.
-#[inline]
+#[inline(always)]
 pub fn pose(movers: &Movers, index: usize) -> Pose {
     Pose::new(movers.at[index]).with_angle(movers.angle[index])
 }

@@ -51,7 +51,8 @@ impl Strips {
         let Typical { bounds, size } = typical.unwrap_or_default();
         let far = bounds.min.y.abs().at_least(bounds.max.y.abs());
         let mut height = (6.0 * size[1]).at_least(far * 1e-6).at_least(1e-20);
-        let strips = (count / 128).next_power_of_two().min(2048);
+        let spanned = (2.0 * bounds.size().y / height) as usize;
+        let strips = (count / 128).min(spanned.max(count / 1024)).min(2048).next_power_of_two();
         loop {
             threads::each(bins, |share, bins| {
                 let range = threads::part(count, share, shares);
@@ -89,6 +90,14 @@ impl Strips {
     /// What the last sweep found.
     pub fn keys(&self) -> impl Iterator<Item = &[Key]> {
         self.sweepers[..self.shares].iter().map(|sweeper| &sweeper.keys[..])
+    }
+
+    /// What it found, if one thread did, to be worked on in place.
+    pub fn only_keys(&mut self) -> Option<&mut Vec<Key>> {
+        match &mut self.sweepers[..self.shares] {
+            [only] => Some(&mut only.keys),
+            _ => None,
+        }
     }
 
     /// Forgets what the last sweep found.

@@ -48,7 +48,7 @@ impl Pose {
     }
 
     /// Sets the angle, in radians. A positive angle turns +x towards +y.
-    #[inline]
+    #[inline(always)]
     pub fn with_angle(self, angle: f32) -> Self {
         let (sin, cos) = trig::sin_cos(angle);
         Self { angle, heading: Vec2::new(cos, sin), ..self }

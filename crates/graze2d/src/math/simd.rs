@@ -98,7 +98,7 @@ pub fn prefetch_ahead<T>(items: &[T], index: usize) {
 
 /// The positions of the set bits of a lane mask, lowest first.
 #[inline(always)]
-pub fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> {
+pub fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
     core::iter::from_fn(move || {
         let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % LANES);
         mask &= mask.wrapping_sub(1);

@@ -10,10 +10,14 @@
 use core::f64::consts::FRAC_2_PI;
 
 /// The sine and cosine of `angle`, in radians, each within 3.1e-8 of the true value.
-#[inline]
+#[inline(always)]
 pub fn sin_cos(angle: f32) -> (f32, f32) {
-    let (sin, cos) = wide_sin_cos(angle.into());
-    (sin as f32, cos as f32)
+    let ([sin, cos], quarters) = about_quarter_turn(angle.into());
+    // Bit operations, because the quadrant of a turning body is hard to predict.
+    const SIGNS: [u64; 4] = [0, 1 << 63, 1 << 63 | 1 << 31, 1 << 31];
+    let both = u64::from((sin as f32).to_bits()) | u64::from((cos as f32).to_bits()) << 32;
+    let both = both.rotate_left(32 * quarters as u32) ^ SIGNS[quarters];
+    (f32::from_bits(both as u32), f32::from_bits((both >> 32) as u32))
 }
 
 /// The angle from +x to the vector (x, y), in radians from -π to π.
@@ -21,37 +25,37 @@ pub fn atan2(y: f32, x: f32) -> f32 {
     libm::atan2(y.into(), x.into()) as f32
 }
 
-/// Within 1e-10: Taylor series about the nearest quarter turn.
+/// Within 1e-10.
 #[inline]
 pub(crate) fn wide_sin_cos(angle: f64) -> (f64, f64) {
+    let ([sin, cos], quarters) = about_quarter_turn(angle);
+    [(sin, cos), (cos, -sin), (-sin, -cos), (-cos, sin)][quarters]
+}
+
+/// The sine and cosine of what is left of the angle after so many quarter turns, by Taylor series.
+#[inline(always)]
+fn about_quarter_turn(angle: f64) -> ([f64; 2], usize) {
     if angle.abs() > 1e5 {
-        return libm::sincos(angle);
+        return (libm::sincos(angle).into(), 0);
     }
     // Adding this leaves a number rounded to a whole one, which is then in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
+    const TERMS: [[f64; 2]; 6] = [
+        [-1. / 6., -1. / 2.],
+        [1. / 120., 1. / 24.],
+        [-1. / 5040., -1. / 720.],
+        [1. / 362_880., 1. / 40_320.],
+        [-1. / 39_916_800., -1. / 3_628_800.],
+        [1. / 6_227_020_800., 1. / 479_001_600.],
+    ];
     let shifted = angle * FRAC_2_PI + ROUNDER;
     let x = angle - (shifted - ROUNDER) * core::f64::consts::FRAC_PI_2;
-    let x2 = x * x;
-    let x4 = x2 * x2;
-    let series =
-        |[a, b, c, d, e, f]: [f64; 6]| (a + b * x2) + x4 * ((c + d * x2) + x4 * (e + f * x2));
-    let sin = x * series([1.0, -1. / 6., 1. / 120., -1. / 5040., 1. / 362_880., -1. / 39_916_800.]);
-    let cos = 1.0
-        - x2 * series([
-            0.5,
-            -1. / 24.,
-            1. / 720.,
-            -1. / 40_320.,
-            1. / 3_628_800.,
-            -1. / 479_001_600.,
-        ]);
-
-    // Bit operations, because the quadrant of a turning body is hard to predict.
-    let quadrant = shifted.to_bits();
-    let swap = (sin.to_bits() ^ cos.to_bits()) & (quadrant & 1).wrapping_neg();
-    let signed =
-        |value: f64, sign: u64| f64::from_bits(value.to_bits() ^ swap ^ ((sign & 2) << 62));
-    (signed(sin, quadrant), signed(cos, quadrant.wrapping_add(1)))
+    let (x2, x4) = (x * x, (x * x) * (x * x));
+    let series = |of: usize, first: f64| {
+        let pair = |at: usize| TERMS[at][of] + TERMS[at + 1][of] * x2;
+        first + (first * x2) * (pair(0) + x4 * (pair(2) + x4 * pair(4)))
+    };
+    ([series(0, x), series(1, 1.0)], shifted.to_bits() as usize % 4)
 }
 
 #[cfg(test)]
@@ -65,6 +69,8 @@ mod tests {
                 let (sin, cos) = wide_sin_cos(angle);
                 assert!((sin - libm::sin(angle)).abs() < 1e-10, "sin {angle}");
                 assert!((cos - libm::cos(angle)).abs() < 1e-10, "cos {angle}");
+                let (sin, cos) = wide_sin_cos(f64::from(angle as f32));
+                assert_eq!(sin_cos(angle as f32), (sin as f32, cos as f32), "{angle}");
             }
         }
     }

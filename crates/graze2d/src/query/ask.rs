@@ -80,12 +80,17 @@ pub fn distance(a: Posed<'_>, b: Posed<'_>) -> Option<Distance> {
 /// assert_eq!(contact.map(|contact| contact.push), Some(Vec2::new(0.0, 0.5)));
 /// # Ok::<(), graze2d::Error>(())
 /// ```
-#[inline]
+#[inline(always)]
 pub fn contact(a: Posed<'_>, b: Posed<'_>) -> Option<Contact> {
     match super::convex::quick_push(&a, &b) {
         Some(found) => found.map(Contact::new),
-        None => super::push::push(&a.into(), &b.into()).map(Contact::new),
+        None => any_contact(a, b),
     }
+}
+
+#[inline(never)]
+fn any_contact(a: Posed<'_>, b: Posed<'_>) -> Option<Contact> {
+    super::push::push(&a.into(), &b.into()).map(Contact::new)
 }
 
 /// Where the segment from `from` to `to` first touches the shape.

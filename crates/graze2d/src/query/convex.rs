@@ -5,11 +5,11 @@ use super::frame::{Frame, MARGIN, Relative};
 use super::overlap::circles_apart;
 use super::placed::Placed;
 use super::push::Push;
-use crate::math::simd::{LANES, load, splat, vectorized};
-use crate::math::{Ordered, Wide};
+use crate::math::simd::{LANES, Lanes, load, splat, vectorized};
+use crate::math::{Vec2, Wide};
 use crate::shape::{Block, Form, Mesh, Posed};
-use core::hint::select_unpredictable;
-use fearless_simd::prelude::*;
+use core::slice::from_ref;
+use fearless_simd::{prelude::*, u32x8};
 
 /// The push for `a`, if the shapes have a fast routine and are not near a mere touch. Unless
 /// they are `ordered`, it leaves the ties that their order would have to settle.
@@ -30,7 +30,11 @@ pub fn clear_push(a: &Placed<'_>, b: &Placed<'_>, ordered: bool) -> Option<Optio
         let apart = a.origin() - b.origin();
         let normal = if apart == Wide::ZERO { Wide::X } else { apart.unit() };
         let depth = ours + theirs - apart.length();
-        Some(push_by(depth, normal, b.origin() + normal * theirs, (a.reach() + b.reach()) as f32)?)
+        if depth <= f64::from(MARGIN) * (a.reach() + b.reach()) {
+            return None;
+        }
+        let point = b.origin() + normal * theirs;
+        Some(Push { by: normal * depth, normal, point, parts: [0, 0], shortest: true })
     };
     Some(found.filter(|_| a.meets(0, b, 0)))
 }
@@ -51,143 +55,154 @@ fn is_convex(mesh: &Mesh) -> bool {
     matches!(mesh.form, Form::Box | Form::Convex)
 }
 
-/// `None` if it is near a mere touch of shapes of this `size`.
-#[inline(always)]
-fn push_by(depth: f64, normal: Wide, point: Wide, size: f32) -> Option<Push> {
-    let push = Push { by: normal * depth, normal, point, parts: [0, 0], shortest: true };
-    (depth > f64::from(MARGIN * size)).then_some(push)
-}
-
 struct Polygon<'a> {
     mesh: &'a Mesh,
     frame: Frame,
     at: Wide,
 }
 
-#[inline(never)]
+#[inline(always)]
 fn polygons_push(polygons @ [a, b]: &[Polygon<'_>; 2], ordered: bool) -> Option<Option<Push>> {
-    let (size, apart) =
-        (a.mesh.reach * a.frame.scale + b.mesh.reach * b.frame.scale, (a.at - b.at).narrow());
+    let size = a.mesh.reach * a.frame.scale + b.mesh.reach * b.frame.scale;
     if !(a.frame.suits(size) & b.frame.suits(size)) {
-        return None;
-    } else if apart.dot(apart) > size * size * 1.001 {
-        return Some(None);
+        None
+    } else if (a.at - b.at).squared() > f64::from(size * size * 1.001) {
+        Some(None)
+    } else {
+        near_push(polygons, size, ordered)
     }
-    vectorized!(simd => {
-        let maps = [Relative::new(&b.frame, -apart, &a.frame), Relative::new(&a.frame, apart, &b.frame)];
-        let face = best_face(simd, [&a.mesh.blocks, &b.mesh.blocks], &maps, [a.frame.scale, b.frame.scale]);
-        if face.gap > MARGIN * size {
-            Some(None)
-        } else if face.is_tied && !ordered {
-            None
-        } else {
-            // Which shape has the face is a coin's toss.
-            let owner = usize::from(face.of_second);
-            let (depth, away, point) = on_face(&polygons[owner], &face, &polygons[1 - owner]);
-            let (sign, pushed) = ([-1.0, 1.0][owner], [1.0, 0.0][owner] * depth);
-            push_by(depth, away * sign, point - away * pushed, size).map(Some)
-        }
+}
+
+#[inline(never)]
+fn near_push(
+    polygons @ [a, b]: &[Polygon<'_>; 2],
+    size: f32,
+    ordered: bool,
+) -> Option<Option<Push>> {
+    vectorized!(simd => match (&a.mesh.blocks[..], &b.mesh.blocks[..]) {
+        // The same, with no loops left in it.
+        ([ours], [theirs]) => by_faces(simd, polygons, [from_ref(ours), from_ref(theirs)], size, ordered),
+        (ours, theirs) => by_faces(simd, polygons, [ours, theirs], size, ordered),
     })
 }
 
-/// The face of either shape that the other is least far behind.
-struct Face {
-    /// The distance to the other's deepest vertex; negative behind.
-    gap: f32,
-    of_second: bool,
-    /// Whether the first shape has as good a face.
-    is_tied: bool,
-    edge: usize,
-    vertex: usize,
-}
-
-/// Each map brings the other's vertices into that shape's frame.
+/// The push is along the face, of either shape, that the other is least far behind.
 #[inline(always)]
-fn best_face<S: Simd>(
+fn by_faces<S: Simd>(
     simd: S,
-    shapes: [&[Block]; 2],
-    maps: &[Relative; 2],
-    scales: [f32; 2],
-) -> Face {
-    let first = widest_gap(simd, shapes[0], shapes[1], &maps[0]);
-    let second = widest_gap(simd, shapes[1], shapes[0], &maps[1]);
-    let gaps = [first.0 * scales[0], second.0 * scales[1]];
-    let of_second = gaps[1] >= gaps[0];
-    let (owner, edge) =
-        (usize::from(of_second), select_unpredictable(of_second, second.1, first.1));
-    let block = &shapes[owner][edge / LANES];
-    let along = block.end(edge % LANES) - block.start(edge % LANES);
-    let (mut least, mut vertex) = (f32::INFINITY, 0);
-    for (index, Block { ax, ay, .. }) in shapes[1 - owner].iter().enumerate() {
-        let [x, y] = maps[owner].points(load(simd, ax), load(simd, ay));
-        let heights = x * along.y - y * along.x;
-        let height = heights.reduce_min();
-        let lane = heights.simd_eq(height).to_bitmask().trailing_zeros() as usize % LANES;
-        vertex = select_unpredictable(height < least, index * LANES + lane, vertex);
-        least = least.at_most(height);
+    polygons @ [a, b]: &[Polygon<'_>; 2],
+    blocks: [&[Block]; 2],
+    size: f32,
+    ordered: bool,
+) -> Option<Option<Push>> {
+    let apart = (a.at - b.at).narrow();
+    let maps =
+        [Relative::new(&b.frame, -apart, &a.frame), Relative::new(&a.frame, apart, &b.frame)];
+    let faces = [
+        Faces::new(simd, blocks[0], blocks[1], &maps[0]),
+        Faces::new(simd, blocks[1], blocks[0], &maps[1]),
+    ];
+    let (ours, theirs) =
+        (load(simd, &faces[0].gaps) * a.frame.scale, load(simd, &faces[1].gaps) * b.frame.scale);
+    let gap = ours.max(theirs).reduce_max();
+    if gap.abs() <= MARGIN * size {
+        return None;
+    } else if gap > 0.0 {
+        return Some(None);
     }
-    Face { gap: gaps[owner], of_second, is_tied: gaps[0] == gaps[1], edge, vertex }
+    let (ours, theirs) = (ours.simd_eq(gap).to_bitmask(), theirs.simd_eq(gap).to_bitmask());
+    if ours * theirs != 0 && !ordered {
+        return None;
+    }
+
+    // Which shape has the face is a coin's toss, so all that depends on it is arithmetic.
+    let place = (theirs | ours << LANES).trailing_zeros();
+    let (is_ours, lane) = (place / LANES as u32 % 2, place as usize % LANES);
+    let side = 1 - is_ours as usize;
+    let (owner, map) = (&polygons[side], &maps[side]);
+    let away = Vec2::new(faces[side].normals[0][lane], faces[side].normals[1][lane]);
+    let (block, along) =
+        (&blocks[side][faces[side].blocks[lane] as usize], Vec2::new(-away.y, away.x));
+    let vertex = map.point(deepest_vertex(simd, blocks[1 - side], map.back(away)));
+    let (start, end) = (block.start(lane), block.end(lane));
+    let ahead = along.dot(vertex - start);
+    let mut point = start + along * ahead;
+    if (ahead < 0.0) | (along.dot(vertex - end) > 0.0) {
+        point = along_face(owner.mesh, if ahead < 0.0 { start } else { end }, away, point);
+    }
+    let scale = f32::from_bits(owner.frame.scale.to_bits() | is_ours << 31);
+    let normal = (owner.frame.vector(away) / scale).wide();
+    let by = normal * f64::from(-gap);
+    let point = owner.at + owner.frame.vector(point).wide() + by * f64::from(is_ours);
+    Some(Some(Push { by, normal, point, parts: [0, 0], shortest: true }))
 }
 
-/// The widest gap from a face of `owner` to `other`, in the owner's frame, and that edge.
-#[inline(always)]
-fn widest_gap<S: Simd>(simd: S, owner: &[Block], other: &[Block], map: &Relative) -> (f32, usize) {
-    let (mut widest, mut edge) = (f32::NEG_INFINITY, 0);
-    for (index, block) in owner.iter().enumerate() {
-        let (ax, ay) = (load(simd, &block.ax), load(simd, &block.ay));
-        let (nx, ny) = (load(simd, &block.by) - ay, ax - load(simd, &block.bx));
-        // Turning the normals spares turning each vertex.
-        let ([ux, uy], shift) = map.heights(nx, ny);
-        let mut deepest = [splat(simd, f32::INFINITY); 2];
-        for Block { ax: xs, ay: ys, .. } in other {
-            for lane in 0..LANES {
-                deepest[lane % 2] = deepest[lane % 2].min(ux * xs[lane] + uy * ys[lane]);
+/// In each lane, the face of a polygon that another is least far behind, in the first one's frame.
+struct Faces {
+    /// The distance to the other's deepest vertex; negative behind.
+    gaps: Lanes,
+    normals: [Lanes; 2],
+    blocks: [u32; LANES],
+}
+
+impl Faces {
+    /// The map brings `other` into the owner's frame.
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, owner: &[Block], other: &[Block], map: &Relative) -> Self {
+        let (mut widest, mut blocks) = (splat(simd, f32::NEG_INFINITY), u32x8::splat(simd, 0));
+        let mut normals = [splat(simd, 0.0); 2];
+        for (index, block) in (0..).zip(owner) {
+            let (ax, ay) = (load(simd, &block.ax), load(simd, &block.ay));
+            let (nx, ny) = (load(simd, &block.by) - ay, ax - load(simd, &block.bx));
+            // A true division, so that the normal of a level or upright edge is exact.
+            let length = (nx * nx + ny * ny).sqrt().max(1e-30);
+            let (nx, ny) = (nx / length, ny / length);
+            // Turning the normals spares turning each vertex.
+            let ([ux, uy], shift) = map.heights(nx, ny);
+            let mut deepest = [splat(simd, f32::INFINITY); 2];
+            for Block { ax: xs, ay: ys, .. } in other {
+                for lane in 0..LANES {
+                    deepest[lane % 2] = deepest[lane % 2].min(ux * xs[lane] + uy * ys[lane]);
+                }
+            }
+            let gaps = deepest[0].min(deepest[1]) + (shift - (nx * ax + ny * ay));
+            let is_wider = length.simd_gt(1e-15) & gaps.simd_gt(widest);
+            widest = is_wider.select(gaps, widest);
+            if index == 0 {
+                normals = [nx, ny];
+            } else {
+                blocks = is_wider.select(u32x8::splat(simd, index), blocks);
+                normals = [is_wider.select(nx, normals[0]), is_wider.select(ny, normals[1])];
             }
         }
-        let inverse = load(simd, &block.inverse);
-        let gaps = (deepest[0].min(deepest[1]) + (shift - (nx * ax + ny * ay))) * inverse.sqrt();
-        let gaps = inverse.simd_gt(0.0).select(gaps, splat(simd, f32::NEG_INFINITY));
-        let gap = gaps.reduce_max();
-        let lane = gaps.simd_eq(gap).to_bitmask().trailing_zeros() as usize % LANES;
-        edge = select_unpredictable(gap > widest, index * LANES + lane, edge);
-        widest = widest.at_least(gap);
+        let normals = [normals[0].to_array(), normals[1].to_array()];
+        Self { gaps: widest.to_array(), normals, blocks: blocks.to_array() }
     }
-    (widest, edge)
 }
 
-/// The depth behind the face, its outward normal, and the point of it that the other shape touches
-/// once pushed out.
+/// The vertex that lies least far along `way`.
 #[inline(always)]
-fn on_face(owner: &Polygon<'_>, face: &Face, other: &Polygon<'_>) -> (f64, Wide, Wide) {
-    let (block, lane) = (&owner.mesh.blocks[face.edge / LANES], face.edge % LANES);
-    let frame = owner.frame.wide();
-    let start = frame.vector(block.start(lane).wide());
-    let edge = frame.vector(block.end(lane).wide()) - start;
-    let vertex = other.mesh.blocks[face.vertex / LANES].start(face.vertex % LANES);
-    let vertex = other.frame.wide().vector(vertex.wide()) + (other.at - owner.at);
-    let along = edge.unit();
-    let away = along.left() * -1f64.copysign(frame.determinant());
-    let (ahead, depth) = (along.dot(vertex - start), away.dot(start - vertex));
-    let mut point = start + along * ahead;
-    if (ahead < 0.0) | (ahead > edge.length()) {
-        point = along_face(owner, if ahead < 0.0 { start } else { start + edge }, away, point);
+fn deepest_vertex<S: Simd>(simd: S, blocks: &[Block], way: Vec2) -> Vec2 {
+    let (mut least, mut vertex) = (f32::INFINITY, Vec2::ZERO);
+    for (index, block) in blocks.iter().enumerate() {
+        let heights = load(simd, &block.ax) * way.x + load(simd, &block.ay) * way.y;
+        let height = heights.reduce_min();
+        if index == 0 || height < least {
+            let lane = heights.simd_eq(height).to_bitmask().trailing_zeros() as usize % LANES;
+            (least, vertex) = (height, block.start(lane));
+        }
     }
-    (depth, away, owner.at + point)
+    vertex
 }
 
 /// A face may be several edges in one line: this is the point of it that is nearest to `target`.
 #[inline(never)]
-fn along_face(
-    Polygon { mesh, frame, .. }: &Polygon<'_>,
-    end: Wide,
-    away: Wide,
-    target: Wide,
-) -> Wide {
-    let edges = mesh.edges_of(&mesh.pieces[0]).map(|(a, b)| {
-        let [a, b] = [a, b].map(|end| frame.wide().vector(end.wide()));
-        Edge { a, b }.nearest(target)
-    });
-    let flat = f64::from(MARGIN * mesh.reach * frame.scale);
-    let level = edges.filter(|&point| away.dot(end - point) <= flat);
-    level.fold(end, |p, q| if (q - target).squared() < (p - target).squared() { q } else { p })
+fn along_face(mesh: &Mesh, end: Vec2, away: Vec2, target: Vec2) -> Vec2 {
+    let (end, away, target) = (end.wide(), away.wide(), target.wide());
+    let edges = mesh.edges_of(&mesh.pieces[0]).map(|(a, b)| Edge { a: a.wide(), b: b.wide() });
+    let is_level = |point: &Wide| away.dot(end - *point) <= f64::from(MARGIN * mesh.reach);
+    let level = edges.map(|edge| edge.nearest(target)).filter(is_level);
+    level
+        .fold(end, |p, q| if (q - target).squared() < (p - target).squared() { q } else { p })
+        .narrow()
 }

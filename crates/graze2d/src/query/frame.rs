@@ -1,7 +1,7 @@
 //! Shapes' frames in `f32`, for the vector routines.
 
 use super::placed::Placed;
-use crate::math::{Affine, Pose, Vec2, Wide};
+use crate::math::{Affine, Pose, Vec2};
 use fearless_simd::{Simd, f32x8};
 
 /// Well above the rounding of a vector routine, as a share of the two shapes' reach.
@@ -18,8 +18,9 @@ pub struct Frame {
 impl From<&Pose> for Frame {
     #[inline(always)]
     fn from(pose: &Pose) -> Self {
-        let x = pose.heading * pose.scale;
-        Self { x: if pose.flip { -x } else { x }, y: Vec2::new(-x.y, x.x), scale: pose.scale }
+        let Pose { heading, scale, flip, .. } = *pose;
+        let across = f32::from_bits(scale.to_bits() ^ u32::from(flip) << 31);
+        Self { x: heading * across, y: Vec2::new(-heading.y, heading.x) * scale, scale }
     }
 }
 
@@ -33,11 +34,6 @@ impl Frame {
             y: y.narrow(),
             scale: shape.scale as f32,
         })
-    }
-
-    #[inline(always)]
-    pub fn wide(&self) -> Affine {
-        Affine { x: self.x.wide(), y: self.y.wide(), origin: Wide::ZERO }
     }
 
     /// Whether world lengths of `size` keep the squares of their squares within `f32` here.
@@ -88,15 +84,16 @@ impl Relative {
         self.x * point.x + self.y * point.y + self.origin
     }
 
+    /// A normal, taken back to the first frame, where it is as long as the map stretches.
+    #[inline(always)]
+    pub fn back(&self, normal: Vec2) -> Vec2 {
+        Vec2::new(self.x.dot(normal), self.y.dot(normal))
+    }
+
     /// The height of a mapped point along each normal, as factors for the point and a constant.
     #[inline(always)]
     pub fn heights<S: Simd>(&self, x: f32x8<S>, y: f32x8<S>) -> ([f32x8<S>; 2], f32x8<S>) {
         let factors = [x * self.x.x + y * self.x.y, x * self.y.x + y * self.y.y];
         (factors, x * self.origin.x + y * self.origin.y)
-    }
-
-    #[inline(always)]
-    pub fn points<S: Simd>(&self, x: f32x8<S>, y: f32x8<S>) -> [f32x8<S>; 2] {
-        [x * self.x.x + y * self.y.x + self.origin.x, x * self.x.y + y * self.y.y + self.origin.y]
     }
 }

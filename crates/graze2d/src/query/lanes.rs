@@ -7,7 +7,7 @@ use super::frame::{Frame, MARGIN, Relative};
 use super::placed::Placed;
 use crate::math::simd::{LANES, load, set_lanes, splat, vectorized};
 use crate::math::{Circle, Ordered, Pose, Rect, Vec2};
-use crate::shape::{Block, Fence, Form, Mesh, Piece};
+use crate::shape::{Block, Fence, Form, Mesh, Piece, UNFENCED_BLOCKS};
 use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
@@ -32,7 +32,8 @@ impl<'a> Outline<'a> {
     #[inline(always)]
     fn whole(mesh: &'a Mesh, pose: &Pose) -> Self {
         let (radius, filled) = mesh.solo.unwrap_or_default();
-        let (blocks, fences) = (&mesh.blocks[..], &mesh.fences[..]);
+        let blocks = &mesh.blocks[..];
+        let fences = if blocks.len() > UNFENCED_BLOCKS { &mesh.fences[..] } else { &[] };
         Self { blocks, fences, circle: mesh.enclosing, radius, filled, frame: Frame::from(pose) }
     }
 

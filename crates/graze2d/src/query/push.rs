@@ -29,6 +29,10 @@ pub struct Push {
 /// Up to this many edges a shape, the search always runs to its end.
 const EXACT_EDGES: usize = 64;
 
+/// Edges that lie along each other mark out regions of no width. After so many jumps on one curve,
+/// a walk is crawling through those, and speeds up.
+const CRAWL: usize = 4096;
+
 /// The push for `a`, or `None` if the shapes are apart.
 #[inline(never)]
 pub fn push(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
@@ -192,16 +196,17 @@ impl Search<'_> {
 
     /// The first free point of a path that is within the limit.
     fn walk(&self, path: &Path, from: f64, to: f64, limit: &Limit) -> Option<Wide> {
-        let mut s = from;
+        let (mut s, mut jumps) = (from, 0);
         while s <= to && self.left.get() > 0 {
             let at = path.at(s);
             if at.squared() > limit.get() {
                 break;
             }
-            match self.blocked_until(path, s, sqrt(limit.get())) {
-                Some(next) => s = next,
-                None => return Some(at),
-            }
+            let Some(next) = self.blocked_until(path, s, sqrt(limit.get())) else {
+                return Some(at);
+            };
+            jumps += 1;
+            s = if jumps < CRAWL { next } else { next.at_least(s + (s - from) / 128.0) };
         }
         None
     }

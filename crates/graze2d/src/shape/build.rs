@@ -1,6 +1,6 @@
 //! Checks parts and turns them into a [`Mesh`].
 
-use super::mesh::{Block, CONVEX_BLOCKS, Form, Joint, Mesh, Piece};
+use super::mesh::{Block, CONVEX_BLOCKS, Form, Joint, Mesh, Piece, UNFENCED_BLOCKS};
 use super::relief::Relief;
 use super::tree::{self, Branch, Node, Tree};
 use super::{Geometry, Part, PartKey, extent, rings};
@@ -101,7 +101,7 @@ impl Mesh {
             self.nodes.push(Node::leaf(bounds, index));
         }
         let first_fence = self.fences.len();
-        for nodes in self.nodes[leaves..].chunks(LANES).filter(|_| blocks.len() > 3) {
+        for nodes in self.nodes[leaves..].chunks(LANES).filter(|_| blocks.len() > UNFENCED_BLOCKS) {
             // NaN fails every comparison, so a spare lane is never near.
             let mut fence = [[f32::NAN; LANES]; 4];
             for (lane, Node { bounds: Rect { min, max }, .. }) in nodes.iter().enumerate() {

@@ -91,12 +91,15 @@ pub enum Form {
 
 pub const CONVEX_BLOCKS: usize = 4;
 
+/// So few blocks are quicker to test than their fences.
+pub const UNFENCED_BLOCKS: usize = 3;
+
 /// Min x, min y, max x and max y of eight blocks.
 pub type Fence = [Lanes; 4];
 
-/// In this order, so that a test of two simple shapes reads as few cache lines as it can.
+/// In this order, so that a test of two small shapes reads only the first cache line.
 #[derive(Clone, Default)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Mesh {
     pub form: Form,
     /// Whether every part is solid both ways and on every layer, with a full mask.
@@ -145,13 +148,14 @@ impl Mesh {
     #[inline]
     pub fn prefetch_head(&self) {
         prefetch(&self.form);
-        prefetch(&self.fences);
     }
 
     /// Likewise for the edges of a small shape.
     #[inline]
     pub fn prefetch_edges(&self) {
-        self.blocks.iter().take(3).for_each(prefetch);
+        let first = &self.blocks[..self.blocks.len().min(UNFENCED_BLOCKS)];
+        prefetch(first);
+        first.last().into_iter().for_each(|block| prefetch(&block.len));
     }
     /// `None` for a shape with no parts.
     #[inline]

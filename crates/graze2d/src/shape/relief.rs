@@ -11,8 +11,11 @@ const EDGES: core::ops::RangeInclusive<usize> = 40..=2048;
 const STEPS: f32 = 16.0;
 const BAND: usize = 8;
 
-/// In steps: from a cell's centre to its corner, and the rounding of a stored distance.
-const DOUBT: f32 = 13.0;
+/// In steps: the rounding of a stored distance, and of a place on the map.
+const DOUBT: f32 = 1.25;
+
+/// Adding this leaves a number rounded to a whole one in the low bits.
+const ROUNDER: f32 = 8_388_608.0;
 
 #[derive(Clone, Default)]
 pub struct Relief {
@@ -29,7 +32,7 @@ pub struct Relief {
 impl Relief {
     /// The map of rings of `count` edges that lie in `bounds`.
     pub fn new(edges: impl Iterator<Item = (Vec2, Vec2)>, count: usize, bounds: &Rect) -> Self {
-        let (size, side) = (bounds.size(), (count * 3 / 2).min(128) as f32);
+        let (size, side) = (bounds.size(), (count * 2).min(128) as f32);
         let longest = size.x.at_least(size.y);
         // Rounding must be far below a step.
         let far = bounds.wide().center.largest() as f32;
@@ -78,18 +81,20 @@ impl Relief {
             return None;
         }
         // A point beyond the border is farther than the border, which is as far as the map can say.
-        let place = (point - self.origin) * self.density;
-        let cell = |place: f32, last: f32| {
-            (place.at_least(0.0).at_most(last) + 8_388_608.0).to_bits() & 0xffff
-        };
-        let index = cell(place.y, self.last.y) * self.columns + cell(place.x, self.last.x);
-        let height = *self.heights.get(index as usize)?;
+        let Vec2 { x, y } = (point - self.origin) * self.density;
+        let place =
+            Vec2::new(x.at_least(0.0).at_most(self.last.x), y.at_least(0.0).at_most(self.last.y));
+        let (rounder, bits) = (Vec2::new(ROUNDER, ROUNDER), |cell: f32| cell.to_bits() & 0xffff);
+        let cell = place + rounder;
+        let height = *self.heights.get((bits(cell.y) * self.columns + bits(cell.x)) as usize)?;
         let (reach, doubt) = (reach * self.density * STEPS, margin * self.density * STEPS + DOUBT);
-        let beyond = f32::from(height) - reach;
-        // The greatest height stands for any greater one. The first test is the predictable one.
-        if reach + doubt >= f32::from(i8::MAX) && height == i8::MAX {
+        // The greatest height stands for any greater one.
+        if reach >= f32::from(i8::MAX) && height == i8::MAX {
             return None;
         }
-        if beyond.abs() > doubt { Some(beyond.is_sign_negative()) } else { None }
+        // The point's own distance is within `aside` of that of its cell's centre.
+        let (beyond, aside) = (f32::from(height) - reach, (place - (cell - rounder)) * STEPS);
+        let spare = beyond.abs() - doubt;
+        if spare * spare.abs() > aside.dot(aside) { Some(beyond.is_sign_negative()) } else { None }
     }
 }

@@ -16,6 +16,7 @@ use alloc::vec::Vec;
 #[derive(Default)]
 pub struct Bodies {
     pub slots: Vec<Slot>,
+    /// Empty until a body moves, rather than being placed.
     pub tracks: Vec<Track>,
     /// As given, or zero for a body that is solid both ways. It ends at the last that ever was not.
     one_way: Vec<Vec2>,
@@ -38,7 +39,7 @@ const NO_TILES: Error = Error::Unsupported("the body is not a tile map");
 impl Bodies {
     pub fn copy_from(&mut self, other: &Self) {
         make_room(&mut self.slots, other.slots.len());
-        make_room(&mut self.tracks, other.slots.len());
+
         self.slots.clone_from(&other.slots);
         self.tracks.clone_from(&other.tracks);
         self.one_way.clone_from(&other.one_way);
@@ -104,7 +105,7 @@ impl Bodies {
 
     #[inline]
     pub fn motion(&self, slot: u32) -> Motion {
-        if self.state(slot).moving { self.tracks[slot as usize].motion } else { Motion::NONE }
+        self.track(slot).map_or(Motion::NONE, |track| track.motion)
     }
 
     /// Checks a pose for a shape, or for a tile map.
@@ -157,10 +158,9 @@ impl Bodies {
     pub fn add_slot(&mut self) -> u32 {
         let len = self.slots.len() + 1;
         make_room(&mut self.slots, len);
-        make_room(&mut self.tracks, len);
 
         self.slots.push(Slot::default());
-        self.tracks.push(Track::default());
+
         self.marks.add_slot();
         len as u32 - 1
     }
@@ -272,7 +272,7 @@ impl Bodies {
                 state.pose().with_position(position).with_angle(turned(state.angle, step.turn)),
             )?;
         }
-        let track = &mut self.tracks[id.slot()];
+        let track = self.track_mut(id.slot);
         track.motion = motion;
         if !state.moving {
             (track.start, track.start_angle) = (state.position, state.angle);
@@ -280,6 +280,21 @@ impl Bodies {
             self.marks.set(Mark::Moved, id.slot);
         }
         Ok(())
+    }
+
+    #[inline]
+    pub fn track_mut(&mut self, slot: u32) -> &mut Track {
+        if slot as usize >= self.tracks.len() {
+            make_room(&mut self.tracks, self.slots.len());
+            self.tracks.resize(self.slots.len(), Track::default());
+        }
+        &mut self.tracks[slot as usize]
+    }
+
+    /// That of a body that has a motion.
+    #[inline]
+    pub fn track(&self, slot: u32) -> Option<&Track> {
+        self.state(slot).moving.then(|| &self.tracks[slot as usize])
     }
 
     pub fn clear_motions(&mut self) {

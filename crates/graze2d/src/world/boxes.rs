@@ -10,10 +10,8 @@ impl Bodies {
     /// Where the body's motion starts; in a wrapped world, the image that leads to its position.
     #[inline]
     pub fn start(&self, slot: u32) -> Wide {
-        let (state, track) = (self.state(slot), &self.tracks[slot as usize]);
-        if !state.moving {
-            return state.position.wide();
-        }
+        let state = self.state(slot);
+        let Some(track) = self.track(slot) else { return state.position.wide() };
         let start = track.start.wide();
         start - self.wrap.laps(start + track.motion.displacement.wide() - state.position.wide())
     }

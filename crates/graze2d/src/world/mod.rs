@@ -204,7 +204,7 @@ impl<T> World<T> {
     }
 
     /// The direction of a one-way body, as it was given.
-    pub fn one_way(&self, id: BodyId) -> Result<Option<Vec2>> {
+    pub fn one_way_direction(&self, id: BodyId) -> Result<Option<Vec2>> {
         self.bodies.get(id)?;
         Ok(Some(self.bodies.one_way(id.slot)).filter(|&way| way != Vec2::ZERO))
     }

@@ -35,7 +35,7 @@ impl<T> World<T> {
     pub fn state_hash(&self) -> u64 {
         let (bodies, mut hasher) = (&self.bodies, Hasher::new());
         hasher.floats(&bodies.wrap.0).word(self.ledger.part_events).word(bodies.slots.len() as u64);
-        for ((body, track), slot) in bodies.slots.iter().zip(&bodies.tracks).zip(0..) {
+        for (body, slot) in bodies.slots.iter().zip(0..) {
             let State {
                 position,
                 angle,
@@ -57,7 +57,7 @@ impl<T> World<T> {
             let way = bodies.one_way(slot);
             hasher.floats(&[position.x, position.y, angle, scale, way.x, way.y]);
             hasher.word(layers).word(mask).word(flip).word(sensor).word(moving);
-            if moving {
+            if let Some(track) = bodies.track(slot) {
                 let (start, by) = (track.start, track.motion.displacement);
                 hasher.floats(&[
                     start.x,

@@ -114,7 +114,7 @@ impl<T: Serialize> Serialize for World<T> {
         let (bodies, ledger) = (&self.bodies, &self.ledger);
         let (mut shapes, mut known) = (Vec::new(), BTreeMap::new());
         let mut store = |slot: u32| {
-            let (body, track) = (&bodies.slots[slot as usize], &bodies.tracks[slot as usize]);
+            let body = &bodies.slots[slot as usize];
             let data = self.data[slot as usize].as_ref()?;
             let collider = match &body.shape {
                 None => StoredCollider::Tiles(bodies.maps[bodies.map_index(slot).ok()?].clone()),
@@ -134,7 +134,8 @@ impl<T: Serialize> Serialize for World<T> {
                 sensor: state.sensor,
                 one_way,
             };
-            let motion = state.moving.then_some((track.start, track.start_angle, track.motion));
+            let motion =
+                bodies.track(slot).map(|track| (track.start, track.start_angle, track.motion));
             Some(StoredBody { collider, settings, motion, data })
         };
         let slots = (0..bodies.slots.len() as u32)
@@ -196,8 +197,7 @@ impl<T> StoredWorld<T> {
                 body.state.moving = true;
                 bodies.check_pose(bodies.slots[slot as usize].shape.as_ref(), &start_pose)?;
                 bodies.wrap.check_move(motion.checked()?.displacement)?;
-                let track = &mut bodies.tracks[slot as usize];
-                *track = Track { start, start_angle, motion, ..*track };
+                *bodies.track_mut(slot) = Track { start, start_angle, motion };
                 bodies.marks.set(Mark::Moved, slot);
             }
             world.data.push(Some(data));

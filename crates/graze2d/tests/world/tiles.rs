@@ -94,7 +94,7 @@ fn walking_over_tiles_is_one_overlap_until_they_are_dug_out() {
 fn a_one_way_map_faces_the_same_way_in_mirrored_tiles() {
     let (mut world, map) = floor();
     world.set_one_way(map, Some([0.0, -1.0])).unwrap();
-    assert_eq!(world.one_way(map), Ok(UP));
+    assert_eq!(world.one_way_direction(map), Ok(UP));
     let (ball, tile) = (ball(2.0), Tile::new(0));
     for tile in [tile, tile.flip_y(true), tile.transposed(true).flip_x(true)] {
         world.set_tile(map, [2, 1], Some(tile)).unwrap();

@@ -1,6 +1,6 @@
 //! Many boxes against the grid. Listing their cells first lets the waits for memory overlap.
 
-use super::{BRANCH, FIRST, Grid};
+use super::{FIRST, Grid};
 use crate::index::meeting::{self, Meeting};
 use crate::index::{Key, SLOT};
 use crate::math::Rect;
@@ -87,8 +87,7 @@ impl Batch {
             let (Seeker { rect, slot, mask }, packet) = (&self.seekers[index as usize], &packets[base as usize]);
             let (lanes, children) = (packet.overlapping(simd, rect, *mask, flags), packet.children(simd).to_bitmask());
             for lane in set_lanes(lanes & children) {
-                let child = (packet.items[lane] & !BRANCH) as usize;
-                grid.overlapping_under(child, rect, [*mask, flags], &mut |other| add(*slot, other));
+                grid.overlapping_under(packet.child(lane), rect, [*mask, flags], &mut |other| add(*slot, other));
             }
             visits[count] = Meeting { lanes: (lanes & !children) as u32, ..visit };
             count += usize::from(lanes & !children != 0);

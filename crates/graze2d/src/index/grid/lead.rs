@@ -1,8 +1,8 @@
 //! The first box on each of many rays. All take one step before any takes the next, so that the
 //! waits for memory overlap and no branch depends on how far a ray goes.
 
+use super::Grid;
 use super::packet::{Beam, Packet};
-use super::{BRANCH, Grid};
 use crate::index::{Cells, SLOT};
 use crate::math::simd::{LANES, prefetch, set_lanes, vectorized};
 use crate::math::{Bounds, Ordered, Wide};
@@ -35,19 +35,15 @@ struct Race {
 }
 
 impl Race {
+    /// Offers a packet's items, and returns the lanes of the trees that the ray enters.
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, packets: &[Packet], at: usize, beam: &Beam, mask: u32) {
-        let (packet, never) = (&packets[at], i32x8::splat(simd, NEVER));
+    fn add<S: Simd>(&mut self, simd: S, packet: &Packet, beam: &Beam, mask: u32) -> u64 {
+        let never = i32x8::splat(simd, NEVER);
         let times = packet.entries(simd, beam, mask, 1.0);
         let (mut ranks, children) = (times.to_bits().cast_signed(), packet.children(simd));
         let branches = (children & ranks.simd_lt(never)).to_bitmask();
         ranks = ranks.simd_le(SLOT as Rank).select(packet.slots(simd), ranks);
-        if branches != 0 {
-            ranks = children.select(never, ranks);
-            for lane in set_lanes(branches) {
-                self.descend(packets, (packet.items[lane] & !BRANCH) as usize, beam, mask);
-            }
-        }
+        ranks = children.select(never, ranks);
         let first = ranks.reduce_min();
         let lanes = ranks.simd_eq(first);
         let (bits, rest) = (lanes.to_bitmask(), lanes.select(never, ranks).reduce_min());
@@ -58,11 +54,14 @@ impl Race {
         self.second = self.second.min(second).min(loser);
         self.slot = select_unpredictable(first < self.first, slot, self.slot);
         self.first = self.first.min(first);
+        branches
     }
 
     #[inline(never)]
     fn descend(&mut self, packets: &[Packet], at: usize, beam: &Beam, mask: u32) {
-        vectorized!(simd => self.add(simd, packets, at, beam, mask));
+        for lane in set_lanes(vectorized!(simd => self.add(simd, &packets[at], beam, mask))) {
+            self.descend(packets, packets[at].child(lane), beam, mask);
+        }
     }
 }
 
@@ -115,7 +114,7 @@ impl Runner {
         let (first, last) = (cells.of(from), cells.of(to));
         let (start, by) = (cells.scaled(from - cells.origin), cells.scaled(to - from));
         // Farther than this, the walk rounds by more than the cells allow for.
-        let second = if start.largest() + by.largest() < 5e4 { NEVER } else { -1 };
+        let second = if start.squared() + by.squared() < 1e9 { NEVER } else { -1 };
         Self {
             beam: Beam::new(Bounds::around(from, 0.0), to - from),
             axes: [
@@ -175,17 +174,30 @@ impl Grid {
                 }
             }
             let (mut walking, mut len) = (core::array::from_fn::<_, RAYS, _>(|index| index as u8), rays.len());
+            let mut forks = [(0, 0, 0); RAYS];
             while len > 0 {
-                let mut kept = 0;
+                let (mut kept, mut forked) = (0, 0);
                 for at in 0..len {
                     let index = walking[at % RAYS];
                     let runner = &mut runners[usize::from(index) % RAYS];
-                    runner.race.add(simd, packets, runner.packet as usize, &runner.beam, mask);
+                    let branches = runner.race.add(simd, &packets[runner.packet as usize], &runner.beam, mask);
+                    forks[forked % RAYS] = (index, branches as u8, runner.packet);
+                    forked += usize::from(branches != 0);
                     walking[kept % RAYS] = index;
                     kept += usize::from(runner.advance());
                     prefetch(&packets[runner.packet as usize]);
                     prefetch(&bodies[(runner.race.slot as usize).min(bodies.len() - 1)]);
                 }
+                // The few trees come after the round, which at worst takes a ray a cell too far.
+                let children = |&(index, lanes, at): &(u8, u8, u32)| {
+                    set_lanes(lanes.into()).map(move |lane| (index, packets[at as usize].child(lane)))
+                };
+                let trees = forks[..forked].iter().flat_map(children);
+                trees.clone().for_each(|(_, child)| prefetch(&packets[child]));
+                trees.for_each(|(index, child)| {
+                    let Runner { race, beam, .. } = &mut runners[usize::from(index)];
+                    race.descend(packets, child, beam, mask);
+                });
                 len = kept;
             }
             out.iter_mut().zip(&runners).for_each(|(lead, runner)| *lead = runner.lead());

@@ -37,6 +37,12 @@ impl Packet {
         (self.layers[lane], self.items[lane]) = (layers, item);
     }
 
+    /// The packet that a lane of [`children`](Self::children) leads to.
+    #[inline]
+    pub fn child(&self, lane: usize) -> usize {
+        (self.items[lane] & !super::BRANCH) as usize
+    }
+
     /// The box and the layers of all the lanes.
     pub fn summary(&self) -> (Rect, u32) {
         let used = (0..LANES).filter(|&lane| self.layers[lane] != 0);
@@ -110,12 +116,13 @@ impl Axis {
 impl Beam {
     #[inline(always)]
     pub fn new(Bounds { center, half }: Bounds, by: Wide) -> Self {
-        let margin = 2e-7 * center.largest() + 1e-6 * (by.largest() + half.largest()) + 1e-20;
-        let axis = |from: f64, half: f64, by: f64| Axis {
-            from: from as f32,
-            half: (half + margin) as f32,
-            pace: (1.0 / by as f32).at_most(1e30).at_least(-1e30),
+        let [from, half, by] = [center.narrow(), half.narrow(), by.narrow()];
+        let margin = 1e-6 * ((by.x.abs() + by.y.abs()) + (half.x + half.y)) + 1e-20;
+        let axis = |from: f32, half: f32, by: f32| Axis {
+            from,
+            half: half + (margin + 2e-7 * from.abs()),
+            pace: 1.0 / by.abs().at_least(1e-30).copysign(by),
         };
-        Self { axes: [axis(center.x, half.x, by.x), axis(center.y, half.y, by.y)] }
+        Self { axes: [axis(from.x, half.x, by.x), axis(from.y, half.y, by.y)] }
     }
 }

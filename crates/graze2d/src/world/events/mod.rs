@@ -36,7 +36,8 @@ pub struct Event<T> {
     pub data_b: T,
 }
 
-/// Two parts began or ended overlapping; see [`World::set_part_events`].
+/// Two parts began or ended overlapping; see
+/// [`World::set_part_events`](crate::World::set_part_events).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PartEvent<T> {
@@ -98,7 +99,8 @@ impl<T> Events<T> {
         &self.bodies
     }
 
-    /// The events about parts; none unless [`World::set_part_events`] asked for them.
+    /// The events about parts; none unless
+    /// [`World::set_part_events`](crate::World::set_part_events) asked for them.
     pub fn parts(&self) -> &[PartEvent<T>] {
         &self.parts
     }

@@ -24,43 +24,46 @@ const BATCH: usize = 256;
 pub struct Judge {
     pub found: List,
     pub passing: Vec<Key>,
-    keys: Vec<Key>,
+    share: Vec<Key>,
     sorter: Sorter,
 }
 
 impl Judge {
-    /// Takes the `count` keys of the lists, or those whose lower slot is in `range`.
-    pub fn take<'k>(
+    /// Decides the keys of the lists whose lower slot is in a range.
+    pub fn decide_share<'k>(
         &mut self,
         lists: impl Iterator<Item = &'k [Key]>,
-        count: usize,
-        range: Option<Range<u32>>,
+        Range { start, end }: Range<u32>,
+        bodies: &Bodies,
+        swept: bool,
     ) {
-        make_room(&mut self.keys, count + 1);
-        let Some(Range { start, end }) = range else {
-            self.keys.clear();
-            return lists.for_each(|keys| self.keys.extend_from_slice(keys));
-        };
-        self.keys.resize(count + 1, Key::default());
-        let mut len = 0;
-        lists.flatten().for_each(|&key| {
-            self.keys[len] = key;
-            len += usize::from(key.slots()[0].wrapping_sub(start) < end - start);
-        });
-        self.keys.truncate(len);
+        let mut keys = core::mem::take(&mut self.share);
+        keys.clear();
+        for run in lists.flat_map(|list| list.chunks(1024)) {
+            let mut len = keys.len();
+            keys.extend_from_slice(run);
+            let room = &mut keys[..];
+            for &key in run {
+                room[len] = key;
+                len += usize::from(key.slots()[0].wrapping_sub(start) < end - start);
+            }
+            keys.truncate(len);
+        }
+        self.decide(&mut keys, bodies, swept);
+        self.share = keys;
     }
 
     /// With `swept`, it also finds the pairs that only pass through each other.
-    pub fn decide(&mut self, bodies: &Bodies, swept: bool) {
-        self.sorter.sort(&mut self.keys, bodies.slots.len());
+    pub fn decide(&mut self, keys: &mut Vec<Key>, bodies: &Bodies, swept: bool) {
+        self.sorter.sort(keys, bodies.slots.len());
         let List { ids, detailed } = &mut self.found;
-        make_room(ids, self.keys.len());
-        ids.resize(self.keys.len(), [BodyId::from_bits(0); 2]);
+        make_room(ids, keys.len());
+        ids.resize(keys.len(), [BodyId::from_bits(0); 2]);
         detailed.clear();
         let (mut len, mut doubts) = (0, Doubts { places: [0; BATCH], len: 0 });
-        for start in (0..self.keys.len()).step_by(BATCH) {
-            let found = &mut ids[len..][..BATCH.min(self.keys.len() - start)];
-            let count = by_slots(bodies, &self.keys[start..], found, &mut doubts);
+        for start in (0..keys.len()).step_by(BATCH) {
+            let found = &mut ids[len..][..BATCH.min(keys.len() - start)];
+            let count = by_slots(bodies, &keys[start..], found, &mut doubts);
             len += match &doubts.places[..doubts.len] {
                 [] => count,
                 places => by_shapes(bodies, &mut found[..count], places, detailed),
@@ -70,12 +73,12 @@ impl Judge {
 
         self.passing.clear();
         if swept {
-            self.find_passing(bodies);
+            self.find_passing(keys, bodies);
         }
     }
 
-    fn find_passing(&mut self, bodies: &Bodies) {
-        let (keys, overlapping) = (&mut self.keys[..], &self.found.ids[..]);
+    fn find_passing(&mut self, keys: &mut [Key], bodies: &Bodies) {
+        let overlapping = &self.found.ids[..];
         let (mut next, mut len) = (0, 0);
         for index in 0..keys.len() {
             let is_hit = overlapping.get(next).map_or(Key::LAST, |&ids| key(ids)) == keys[index];
@@ -86,7 +89,7 @@ impl Judge {
         for (index, &key) in missed.iter().enumerate() {
             for slot in missed.get(index + AHEAD / 2).into_iter().flat_map(|later| later.slots()) {
                 prefetch(&bodies.slots[slot as usize]);
-                prefetch(&bodies.tracks[slot as usize]);
+                bodies.tracks.get(slot as usize).into_iter().for_each(prefetch);
             }
             if pass_through(bodies, key.slots()) {
                 self.passing.push(key);

@@ -78,18 +78,23 @@ impl Pairing {
 
     /// Leaves the pairs among the candidates with the first judge.
     fn judge(&mut self, bodies: &Bodies, swept: bool) {
-        let lists = || self.strips.keys().chain([&self.from_grid[..]]);
-        let count = lists().map(<[Key]>::len).sum();
+        let count = self.strips.keys().map(<[Key]>::len).sum::<usize>() + self.from_grid.len();
         let shares = threads::shares(count, 4096);
         let judges = threads::workers(&mut self.judges, shares);
-        // The lower of two slots is more often low, so the low shares are narrower.
-        let edge = |share: usize| {
-            (bodies.slots.len() as f64 * (1.0 - sqrt(1.0 - share as f64 / shares as f64))) as u32
-        };
-        threads::each(judges, |share, judge| {
-            judge.take(lists(), count, (shares > 1).then(|| edge(share)..edge(share + 1)));
-            judge.decide(bodies, swept);
-        });
+        if let ([judge], Some(keys)) = (&mut *judges, self.strips.only_keys()) {
+            keys.extend_from_slice(&self.from_grid);
+            judge.decide(keys, bodies, swept);
+        } else {
+            // The lower of two slots is more often low, so the low shares are narrower.
+            let edge = |share: usize| {
+                (bodies.slots.len() as f64 * (1.0 - sqrt(1.0 - share as f64 / shares as f64)))
+                    as u32
+            };
+            threads::each(judges, |share, judge| {
+                let lists = self.strips.keys().chain([&self.from_grid[..]]);
+                judge.decide_share(lists, edge(share)..edge(share + 1), bodies, swept);
+            });
+        }
         let Some((first, rest)) = judges.split_first_mut() else { return };
         self.passing.extend_from_slice(&first.passing);
         for judge in rest {

@@ -1,6 +1,7 @@
 //! Rays, one at a time and in bulk.
 
 use crate::index::{Lead, RAYS, threads};
+
 use crate::math::{Bounds, Wide};
 use crate::query::pair::Limit;
 use crate::query::placed::{Move, Placed};
@@ -40,27 +41,20 @@ impl Scene<'_> {
     fn ray_batch(&self, rays: &[[[f32; 2]; 2]], hits: &mut [Option<Hit>]) {
         let Bodies { grid, slots, wrap, .. } = self.bodies;
         let mut leads = [Lead::default(); RAYS];
+
         if grid.is_even() && !wrap.is_on() {
             grid.leads(rays, self.filter.mask, slots, &mut leads);
         }
         for ((hit, &[from, to]), lead) in hits.iter_mut().zip(rays).zip(&leads) {
             let shot = Shot { at: from.into(), by: Wide::from(to) - from.into(), radius: 0.0 };
-            let is_sure = match lead.slot {
-                Some(slot) if self.admits(slot) => {
-                    match self.quick_hit(&shot, slot, Wide::ZERO) {
-                        Some(found) => *hit = found,
-                        None => *hit = self.slow_hit(&shot, slot),
-                    }
-                    hit.as_ref().is_some_and(|hit| hit.t < lead.alone_until)
-                }
-                Some(_) => false,
-                None => {
-                    *hit = None;
-                    lead.alone_until > 1.0
-                }
-            };
-            if !is_sure {
-                *hit = self.ray(shot.at, shot.by);
+            let found = lead.slot.filter(|&slot| self.admits(slot)).and_then(|slot| {
+                self.quick_hit(&shot, slot, Wide::ZERO)
+                    .unwrap_or_else(|| self.slow_hit(&shot, slot))
+            });
+            match found {
+                Some(found) if found.t < lead.alone_until => *hit = Some(found),
+                _ if lead.slot.is_none() && lead.alone_until > 1.0 => *hit = None,
+                _ => *hit = self.ray(shot.at, shot.by),
             }
         }
     }
