@@ -23,8 +23,20 @@ pub fn blocking_sweep(a: &Placed<'_>, by_a: Wide, b: &Placed<'_>, by_b: Wide) ->
 fn ordered(a: &Placed<'_>, by_a: Wide, b: &Placed<'_>, by_b: Wide, rest: f64) -> Option<Strike> {
     let (a, b) = (Placed { travel: by_a.length(), ..*a }, Placed { travel: by_b.length(), ..*b });
     let mut strike = block(&a, by_a - by_b, &b, rest)?;
-    if let Some(lift) = lift_off(&a, &b, &strike) {
+    let lift = lift_off(&a, &b, &strike);
+    if let Some(lift) = lift {
         strike = block(&a.moved(lift), by_a - by_b, &b, rest)?;
+    }
+    // Where rings touch they shed no skin, so two such places block even in passing.
+    if a.mesh.pieces[strike.parts[0]].pinched && b.mesh.pieces[strike.parts[1]].pinched {
+        let (by, skin) = (by_a - by_b, Pair::new(&a, &b).skin());
+        for side in [0.5, -0.5] {
+            let aside = lift.unwrap_or(Wide::ZERO) + by.unit().left() * (side * skin);
+            let other = block(&a.moved(aside), by, &b, rest)?;
+            if (other.t - strike.t) * by.length() > 100.0 * skin {
+                strike = other;
+            }
+        }
     }
     corner::settle(&mut strike, &a, by_a - by_b, &b);
     Some(Strike { point: strike.point + by_b * strike.t, ..strike })
@@ -78,12 +90,13 @@ pub fn block(a: &Placed<'_>, by: Wide, b: &Placed<'_>, rest: f64) -> Option<Stri
             Some(_) => shallow_block(&pair, [a.part, b.part], by, facing, rest),
         };
         // The limit stays: a later landing without skins may be an earlier touch with them.
-        best = strike.map(|strike| strike.or_earlier(best)).or(best);
+        let moment = if facing == [Wide::ZERO; 2] { 8.0 * pair.skin() / by.length() } else { 0.0 };
+        best = strike.map(|strike| strike.or_earlier_by(moment, best)).or(best);
     });
     best
 }
 
-/// A one-way part that the mover starts in blocks it only if a lift by `rest` frees it.
+/// A one-way part that the mover starts in blocks it only if a move by `rest` frees it.
 fn shallow_block(
     pair: &Pair<'_>,
     parts: [usize; 2],
@@ -95,14 +108,21 @@ fn shallow_block(
     let lifted = Pair { a: pair.a.moved(lift), ..*pair };
     let [a, b] = lifted.sides(parts, Skin::BLOCK);
     if witness(&a, &b, &mut 0).is_some() {
-        return None;
+        // It may be against a side, from where it can still meet a surface that faces it.
+        let (mover, solid) = (pair.a.only(parts[0]), pair.b.only(parts[1]));
+        let aside = push::escape(&mover, &solid, pair.size, rest, push::budget(0))?.by;
+        let freed = Pair { a: pair.a.moved(aside), ..*pair };
+        let [a, b] = freed.sides(parts, Skin::BLOCK);
+        return first_block(&freed, [&a, &b], by, facing);
     }
-    let under = first_block(&lifted, [&a, &b], -lift, facing);
+    // A little past where it was, or rounding would decide whether a mere touch is found.
+    const PAST: f64 = 1.001;
+    let under = first_block(&lifted, [&a, &b], lift * -PAST, facing);
     match under.filter(|under| under.normal.dot(by) < -Wedge::FLAT * by.length()) {
         Some(under) => Some(Strike { t: 0.0, cornered: false, ..under }),
         None => {
             // From where it would rest, so that what it meets later is met no deeper.
-            let settled = under.map_or(1.0, |under| 1.0 - under.t);
+            let settled = under.map_or(1.0, |under| 1.0 - under.t * PAST);
             let resting = Pair { a: pair.a.moved(lift * settled), ..*pair };
             let [a, b] = resting.sides(parts, Skin::BLOCK);
             first_block(&resting, [&a, &b], by, facing)
@@ -127,23 +147,32 @@ fn first_block(
             false => ([&whole[1], &whole[0]], -by),
         };
         let touch = first_touch(mover, moves, target, &landing, pair.skin());
-        let strike =
+        let mut strike =
             strike_of(pair, [&whole[0], &whole[1]], by, &touch, of_first, 64.0 * pair.skin());
         if one_way {
+            let faces = |normal: Wide| {
+                facing.iter().all(|&way| way == Wide::ZERO || way.dot(normal) > Wedge::FLAT)
+            };
             // Having passed through other surfaces, a vertex can land where the shapes cannot rest.
             let away = if of_first { strike.normal } else { -strike.normal };
             let rests = |side: &Side<'_>, (block, lane), on| side.wedge(block, lane).rests_on(on);
-            let faces = |way: &Wide| *way == Wide::ZERO || way.dot(strike.normal) > Wedge::FLAT;
-            if !facing.iter().all(faces)
-                || !rests(mover, touch.vertex, away)
-                || (touch.arrival.lip.is_none() && !rests(target, touch.edge, -away))
-            {
-                return;
+            let is_sharp = |side: &Side<'_>| side.piece.filled && side.piece.radius == 0.0;
+            let is_held = faces(strike.normal)
+                && rests(mover, touch.vertex, away)
+                && (touch.arrival.lip.is_some()
+                    || (rests(target, touch.edge, -away) && !(is_sharp(a) && is_sharp(b))));
+            if !is_held {
+                // At a corner, which may be a seam, another of its surfaces may face the right way.
+                let (mover, solid) = (pair.a.only(a.part), pair.b.only(b.part));
+                let other =
+                    strike.cornered.then(|| corner::surface(&mover, by, strike.t, &solid, faces));
+                let Some(normal) = other.flatten() else { return };
+                strike.normal = normal;
             }
         }
         // Surfaces that the whole shapes meet at once are met a little apart without skins.
         limit.set(limit.get().at_most(landing.arrival.t + 16.0 * pair.skin() / by.length()));
-        let strike = strike.or_earlier(best);
+        let strike = strike.or_earlier_by(8.0 * pair.skin() / by.length(), best);
         best = Some(Strike { cornered: strike.cornered && !one_way, ..strike });
     });
     best

@@ -41,9 +41,16 @@ impl Strike {
     /// The earlier of two strikes. Two surfaces that are met at once make a corner.
     #[inline]
     pub fn or_earlier(self, best: Option<Self>) -> Self {
+        self.or_earlier_by(0.0, best)
+    }
+
+    /// Likewise, if times that differ by `moment` count as at once.
+    #[inline]
+    pub fn or_earlier_by(self, moment: f64, best: Option<Self>) -> Self {
         let Some(other) = best else { return self };
         let first = if self.beats(&best) { self } else { other };
-        let at_once = self.t as f32 == other.t as f32 && first.normal != Wide::ZERO;
+        let at_once = (self.t as f32 == other.t as f32 || (self.t - other.t).abs() < moment)
+            && first.normal != Wide::ZERO;
         let differ = self.cornered || other.cornered || self.normal.dot(other.normal) < 1.0 - 1e-12;
         Self { cornered: first.cornered || (at_once && differ), ..first }
     }
@@ -110,11 +117,16 @@ pub fn land(
                 };
                 if padding.is_some() && edge.is_within(reach, point) {
                     let mut away = point - edge.nearest(point);
-                    // On the edge itself, that offset is only rounding.
-                    if away.largest() <= 1e3 * slop {
+                    // Between sharp parts that offset is only rounding, and the edge has the normal.
+                    if mover.radius + target.radius <= 1e3 * slop && edge.a != edge.b {
                         let left = edge.along().left();
-                        let inward = if solid == 0.0 { left.dot(by) } else { solid };
-                        away = left * -1f64.copysign(inward);
+                        let side = if left.dot(away).abs() > 1e3 * slop * left.largest() {
+                            -away
+                        } else {
+                            by
+                        };
+                        away = left
+                            * -1f64.copysign(if solid == 0.0 { left.dot(side) } else { solid });
                     }
                     arrive(Arrival { t: 0.0, away, lip: None });
                     return limit.set(STOP);

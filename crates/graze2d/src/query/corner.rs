@@ -6,6 +6,7 @@
 
 use super::cast::Strike;
 use super::curve::{Obstacles, Track, each_curve};
+use super::overlap::penetrates;
 use super::pair::{Limit, Pair, Skin, Wedge};
 use super::placed::Placed;
 use crate::math::{Ordered, Wide};
@@ -14,44 +15,102 @@ use crate::math::{Ordered, Wide};
 #[inline]
 pub fn settle(strike: &mut Strike, mover: &Placed<'_>, by: Wide, obstacles: &dyn Obstacles) {
     if strike.cornered {
-        strike.normal =
-            adjoining(mover, by * strike.t, by.unit(), obstacles).unwrap_or(strike.normal);
+        let corner = Corner { mover, moved: by * strike.t, heading: by.unit(), obstacles };
+        strike.normal = corner.normal().unwrap_or(strike.normal);
     }
 }
 
-fn adjoining(
+/// Of the surfaces that a mover moves into at a corner, the most opposed that is `wanted`.
+pub fn surface(
     mover: &Placed<'_>,
+    by: Wide,
+    t: f64,
+    solid: &Placed<'_>,
+    wanted: impl Fn(Wide) -> bool,
+) -> Option<Wide> {
+    let (heading, mut best) = (by.unit(), None::<Wide>);
+    Corner { mover, moved: by * t, heading, obstacles: solid }.each_surface(|_, normal, _| {
+        if wanted(normal)
+            && normal.dot(heading) < best.map_or(-Wedge::FLAT, |best| best.dot(heading))
+        {
+            best = Some(normal);
+        }
+    });
+    best
+}
+
+struct Corner<'a> {
+    mover: &'a Placed<'a>,
     moved: Wide,
     heading: Wide,
-    obstacles: &dyn Obstacles,
-) -> Option<Wide> {
-    // For each way of turning: how far ahead the first surface leads, and its normal.
-    let mut first: [Option<(f64, Wide)>; 2] = [None; 2];
-    let region = mover.bounds().moved(moved).grown(1e-4 * (mover.reach() + mover.travel));
-    obstacles.each(region, &mut |obstacle| {
-        let mut pair = Pair::new(mover, obstacle);
-        pair.a = pair.a.moved(moved);
-        let near = 8.0 * pair.skin();
-        each_curve(&pair, Skin::Exact, &Limit::new(near * near), drop, |curve| {
-            let normal = curve.normal(Wide::ZERO);
-            if normal.dot(heading) > Wedge::FLAT {
-                return;
+    obstacles: &'a dyn Obstacles,
+}
+
+impl Corner<'_> {
+    fn normal(&self) -> Option<Wide> {
+        // For each way of turning: how far ahead the first surface leads, and its normal.
+        let (mut first, mut scale) = ([None::<(f64, Wide)>; 2], 0.0);
+        self.each_surface(|way, normal, near| {
+            // A surface that faces the mover keeps it on the same hand all along its way.
+            let turn = &mut first[usize::from(way.cross(normal) > 0.0)];
+            if turn.is_none_or(|(ahead, _)| way.dot(self.heading) < ahead) {
+                *turn = Some((way.dot(self.heading), normal));
             }
-            for way in [normal.left(), -normal.left()] {
-                // A surface that faces the mover keeps it on the same hand all along its way.
-                let turn = &mut first[usize::from(way.cross(normal) > 0.0)];
-                if turn.is_none_or(|(ahead, _)| way.dot(heading) < ahead)
-                    && leads(&curve.track, way, near)
-                {
-                    *turn = Some((way.dot(heading), normal));
-                }
-            }
+            scale = near.at_least(scale);
         });
-        true
-    });
-    let normals = first.into_iter().flatten().map(|(_, normal)| normal);
-    let opposed = normals.reduce(|a, b| if b.dot(heading) < a.dot(heading) { b } else { a });
-    opposed.filter(|normal| normal.dot(heading) < -1e-9)
+        let opposed =
+            |a: Wide, b: Wide| if b.dot(self.heading) < a.dot(self.heading) { b } else { a };
+        let mut normal = first.into_iter().flatten().map(|(_, normal)| normal).reduce(opposed);
+
+        // A mover that starts here came from nowhere, and may have a solid behind it too.
+        let stride = 64.0 * scale;
+        if self.moved.largest() < stride && !self.is_free(self.heading * -stride) {
+            let mut real = None;
+            self.each_surface(|way, normal, _| {
+                if self.is_free((way + normal * 0.02) * stride) {
+                    real = Some(real.map_or(normal, |best| opposed(best, normal)));
+                }
+            });
+            normal = real.or(normal);
+        }
+        normal.filter(|normal| normal.dot(self.heading) < -1e-9)
+    }
+
+    /// Visits the mover, displaced `by` so much from the corner, with each obstacle near it.
+    fn each_pair(&self, by: Wide, mut visit: impl FnMut(&Pair<'_>) -> bool) {
+        let (mover, moved) = (self.mover, self.moved + by);
+        let region = mover.bounds().moved(moved).grown(1e-4 * (mover.reach() + mover.travel));
+        self.obstacles.each(region, &mut |obstacle| {
+            let pair = Pair::new(mover, obstacle);
+            visit(&Pair { a: pair.a.moved(moved), ..pair })
+        });
+    }
+
+    /// Visits the tangent and the normal of each surface that leads from the corner and does not
+    /// face away, with the distance that counts as at the corner.
+    fn each_surface(&self, mut visit: impl FnMut(Wide, Wide, f64)) {
+        self.each_pair(Wide::ZERO, |pair| {
+            let near = 8.0 * pair.skin();
+            each_curve(pair, Skin::Exact, &Limit::new(near * near), drop, |curve| {
+                let normal = curve.normal(Wide::ZERO);
+                for way in [normal.left(), -normal.left()] {
+                    if normal.dot(self.heading) <= Wedge::FLAT && leads(&curve.track, way, near) {
+                        visit(way, normal, near);
+                    }
+                }
+            });
+            true
+        });
+    }
+
+    fn is_free(&self, by: Wide) -> bool {
+        let mut free = true;
+        self.each_pair(by, |pair| {
+            free &= !penetrates(pair, Skin::BLOCK);
+            free
+        });
+        free
+    }
 }
 
 /// Whether a curve passes within `near` of no displacement, and goes on along its tangent `way`.

@@ -4,7 +4,7 @@ use super::edge::Edge;
 use super::lanes;
 use super::pair::{Limit, Pair, STOP, Side, Skin, rank};
 use super::placed::Placed;
-use crate::math::{Pose, Rect, Wide};
+use crate::math::{Ordered, Pose, Rect, Wide};
 use crate::shape::{Form, Shape};
 
 /// Why two parts overlap.
@@ -152,7 +152,8 @@ pub fn penetrates(pair: &Pair<'_>, skin: Skin) -> bool {
 
 /// The general test. Adds the pairs of edges that it tried to `work`.
 pub fn witness(a: &Side<'_>, b: &Side<'_>, work: &mut usize) -> Option<Witness> {
-    let reach = a.radius + b.radius;
+    // Or rounding could put a vertex just outside, with no edge seen to cross.
+    let reach = (a.radius + b.radius).at_least(a.slop);
     let (limit, mut found) = (Limit::new(0.0), None);
     a.blocks(b, a.gap(b, reach), &limit, |ours, theirs| {
         *work += ours.len() * theirs.len();

@@ -76,6 +76,13 @@ impl Disc {
     }
 }
 
+/// The normal when a point that moves `by` so much meets one that orbits, at the time `t`.
+#[cold]
+fn head_on(by: Wide, orbiter: Wide, turn: f64, t: f64) -> Wide {
+    let closing = by - orbiter.turned(Wide::polar(turn * t)).left() * turn;
+    if closing == Wide::ZERO { Wide::X } else { -closing.unit() }
+}
+
 /// A circle that moves in a straight line.
 #[derive(Clone, Copy)]
 pub struct Shot {
@@ -105,8 +112,9 @@ impl Shot {
         } else {
             turning::cast_orbiting(from, by, disc.center, motion.turn, reach)?
         };
-        // Two points meet head on.
-        let normal = if reach > 0.0 { away } else { -by }.unit();
+
+        let normal =
+            if reach > 0.0 { away.unit() } else { head_on(by, disc.center, motion.turn, t) };
         let point = self.at + self.by * t - normal * self.radius;
         Some(Strike { t, point, normal, parts: [0, part], cornered: false })
     }

@@ -8,6 +8,7 @@ mod part;
 mod posed;
 mod relief;
 mod rings;
+mod stretch;
 mod tree;
 
 pub use part::{Geometry, Part, PartKey};
@@ -135,7 +136,7 @@ impl Shape {
         }
         check::positive("tolerance", tolerance)?;
         let Data { parts, mesh } = &*self.0;
-        let parts = curves::stretch(parts, mesh, scale.into(), tolerance.into(), limits::EDGES);
+        let parts = stretch::stretch(parts, mesh, scale.into(), tolerance.into(), limits::EDGES);
         Self::new(parts.ok_or(Error::TooManyEdges)?)
     }
 

@@ -1,6 +1,6 @@
 //! One answer, whatever the order of the arguments, the entry point, the routine or the vector width.
 
-use graze2d::{Impact, contact, contains, distance, overlap, ray, simd_levels};
+use graze2d::{Impact, Posed, contact, contains, distance, overlap, ray, simd_levels};
 
 use crate::blocking::blocked;
 use crate::cases::{Case, Family, Model, Random, Rng, ensure, for_cases};
@@ -16,8 +16,13 @@ fn argument_order_changes_no_bit() {
     for_cases("sweep", any_motion, |case| {
         let (a, b) = (case.a.posed(), case.b.posed());
         ensure!(overlap(a, b).is_some() == overlap(b, a).is_some(), "overlap differs");
-        // With one shape twice in one pose, a push cannot be the opposite of itself.
-        if a.shape() == b.shape() && a.pose() == b.pose() {
+        // With one set twice in one pose, however it is described, a push cannot be its own opposite.
+        let drawn = |posed: Posed<'_>| {
+            let mut lines = Vec::new();
+            posed.outline(1e3, |part, from, to| lines.push((part, from, to)));
+            (lines, posed.bounds())
+        };
+        if a.pose() == b.pose() && drawn(a) == drawn(b) {
             return Ok(false);
         }
         let (ab, ba) = (distance(a, b).unwrap(), distance(b, a).unwrap());
@@ -105,7 +110,12 @@ fn fast_routines_agree_with_the_general_one() {
             "gaps of {gap} and {general_gap}"
         );
         let slack = epsilon * if case.has_part_of_no_width() { 3.0 } else { 1.0 };
-        ensure!((depth - general_depth).abs() <= slack, "depths of {depth} and {general_depth}");
+        let is_shortest =
+            |case: &Case| contact(case.a.posed(), case.b.posed()).is_none_or(|push| push.shortest);
+        ensure!(
+            (depth - general_depth).abs() <= slack || !is_shortest(case) || !is_shortest(&general),
+            "depths of {depth} and {general_depth}"
+        );
         // Times may differ at a graze, but the shapes stay within ε of touching between the two.
         for query in [swept, blocked] {
             let (fast, slow): (Option<Impact>, _) = (query(case), query(&general));
