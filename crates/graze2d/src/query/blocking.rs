@@ -90,8 +90,13 @@ pub fn block(a: &Placed<'_>, by: Wide, b: &Placed<'_>, rest: f64) -> Option<Stri
             Some(_) => shallow_block(&pair, [a.part, b.part], by, facing, rest),
         };
         // The limit stays: a later landing without skins may be an earlier touch with them.
-        let moment = if facing == [Wide::ZERO; 2] { 8.0 * pair.skin() / by.length() } else { 0.0 };
-        best = strike.map(|strike| strike.or_earlier_by(moment, best)).or(best);
+        let Some(strike) = strike else { return };
+        if facing == [Wide::ZERO; 2] {
+            best = Some(strike.or_earlier_by(8.0 * pair.skin() / by.length(), best));
+        } else if strike.beats(&best) {
+            // One-way parts make no corner, whose normal might face the wrong way.
+            best = Some(strike);
+        }
     });
     best
 }
@@ -104,29 +109,31 @@ fn shallow_block(
     facing: [Wide; 2],
     rest: f64,
 ) -> Option<Strike> {
+    let block_from = |offset: Wide| {
+        let freed = Pair { a: pair.a.moved(offset), ..*pair };
+        let [a, b] = freed.sides(parts, Skin::BLOCK);
+        first_block(&freed, [&a, &b], by, facing)
+    };
+    // It may be against a side, from where it can still meet a surface that faces it.
+    let aside = || {
+        let (mover, solid) = (pair.a.only(parts[0]), pair.b.only(parts[1]));
+        push::escape(&mover, &solid, pair.size, rest, push::budget(0)).map(|push| push.by)
+    };
     let lift = (facing[0] + facing[1]).unit() * rest;
     let lifted = Pair { a: pair.a.moved(lift), ..*pair };
     let [a, b] = lifted.sides(parts, Skin::BLOCK);
     if witness(&a, &b, &mut 0).is_some() {
-        // It may be against a side, from where it can still meet a surface that faces it.
-        let (mover, solid) = (pair.a.only(parts[0]), pair.b.only(parts[1]));
-        let aside = push::escape(&mover, &solid, pair.size, rest, push::budget(0))?.by;
-        let freed = Pair { a: pair.a.moved(aside), ..*pair };
-        let [a, b] = freed.sides(parts, Skin::BLOCK);
-        return first_block(&freed, [&a, &b], by, facing);
+        return block_from(aside()?);
     }
     // A little past where it was, or rounding would decide whether a mere touch is found.
     const PAST: f64 = 1.001;
-    let under = first_block(&lifted, [&a, &b], lift * -PAST, facing);
-    match under.filter(|under| under.normal.dot(by) < -Wedge::FLAT * by.length()) {
-        Some(under) => Some(Strike { t: 0.0, cornered: false, ..under }),
-        None => {
-            // From where it would rest, so that what it meets later is met no deeper.
-            let settled = under.map_or(1.0, |under| 1.0 - under.t * PAST);
-            let resting = Pair { a: pair.a.moved(lift * settled), ..*pair };
-            let [a, b] = resting.sides(parts, Skin::BLOCK);
-            first_block(&resting, [&a, &b], by, facing)
+    match first_block(&lifted, [&a, &b], lift * -PAST, facing) {
+        Some(under) if under.normal.dot(by) < -Wedge::FLAT * by.length() => {
+            Some(Strike { t: 0.0, cornered: false, ..under })
         }
+        // From where it would rest, so that what it meets later is met no deeper.
+        Some(under) => block_from(lift * (1.0 - under.t * PAST)),
+        None => block_from(aside().unwrap_or(lift)),
     }
 }
 

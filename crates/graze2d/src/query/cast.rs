@@ -116,9 +116,9 @@ pub fn land(
                     visit(Landing { arrival, vertex, edge, at: point + by * arrival.t });
                 };
                 if padding.is_some() && edge.is_within(reach, point) {
-                    let mut away = point - edge.nearest(point);
+                    let (mut away, mut lip) = (point - edge.nearest(point), None);
                     // Between sharp parts that offset is only rounding, and the edge has the normal.
-                    if mover.radius + target.radius <= 1e3 * slop && edge.a != edge.b {
+                    if mover.is_sharp_with(target) && edge.a != edge.b {
                         let left = edge.along().left();
                         let side = if left.dot(away).abs() > 1e3 * slop * left.largest() {
                             -away
@@ -127,8 +127,9 @@ pub fn land(
                         };
                         away = left
                             * -1f64.copysign(if solid == 0.0 { left.dot(side) } else { solid });
+                        lip = Some(0.0);
                     }
-                    arrive(Arrival { t: 0.0, away, lip: None });
+                    arrive(Arrival { t: 0.0, away, lip });
                     return limit.set(STOP);
                 }
                 if let Some(arrival) = edge.cast_face(point, by, reach, solid, slop, limit.get()) {

@@ -39,6 +39,15 @@ pub fn surface(
     best
 }
 
+/// Of the sides that part a mover's vertex from an obstacle's, the normal most opposed to `by`.
+pub fn between([mover, obstacle]: [Wedge; 2], by: Wide) -> Option<Wide> {
+    let sides = mover.0[..2].iter().chain(&obstacle.0[..2]).filter(|&&way| way != Wide::ZERO);
+    let normals = sides.flat_map(|way| [way.left(), -way.left()]);
+    normals
+        .filter(|&normal| mover.rests_on(normal) && obstacle.rests_on(-normal))
+        .min_by(|a, b| a.dot(by).total_cmp(&b.dot(by)))
+}
+
 struct Corner<'a> {
     mover: &'a Placed<'a>,
     moved: Wide,

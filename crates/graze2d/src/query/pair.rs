@@ -165,6 +165,12 @@ impl<'a> Side<'a> {
         !self.piece.filled && self.radius < 2.0 * skin
     }
 
+    /// Whether neither part is rounded.
+    #[inline]
+    pub fn is_sharp_with(&self, other: &Self) -> bool {
+        self.radius + other.radius <= 1e3 * self.slop
+    }
+
     #[inline]
     pub fn tree(&self) -> Tree<'a> {
         self.shape.mesh.block_tree(self.piece)

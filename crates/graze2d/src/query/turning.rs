@@ -4,8 +4,9 @@
 //! chords, padded by that error, proves the time before its hit to be clear; only what is left is
 //! split further.
 
-use super::cast::{Shift, Strike, land, tied_with};
-use super::edge::cast_circle;
+use super::cast::{Landing, Shift, Strike, land, tied_with};
+use super::corner;
+use super::edge::{Arrival, cast_circle};
 use super::pair::{Limit, Pair, Skin};
 use super::placed::{Move, Placed};
 use crate::math::{Affine, Ordered, Rect, Wide, sqrt};
@@ -139,8 +140,14 @@ fn first_landing(pair: &Pair<'_>, to: &Affine, padding: f64) -> Option<(f64, Str
     let (limit, mut best) = (Limit::new(1.0), None);
     pair.parts(Skin::Exact, cost, &limit, |a, b| {
         land(a, &shift, b, Some(padding), &limit, |landing| {
-            let away = landing.arrival.away;
-            let normal = if away == Wide::ZERO { Wide::X } else { away.unit() };
+            let Landing { arrival: Arrival { away, lip, .. }, vertex, edge, .. } = landing;
+            let mut normal = if away == Wide::ZERO { Wide::X } else { away.unit() };
+            // The padding rounds a sharp vertex, but that curve is no surface of the shape.
+            if lip.is_none() && a.is_sharp_with(b) {
+                let by = shift.0.point(a.shape.mesh.blocks[vertex.0].start(vertex.1).wide());
+                let wedges = [a.wedge(vertex.0, vertex.1), b.wedge(edge.0, edge.1)];
+                normal = corner::between(wedges, by).unwrap_or(normal);
+            }
             let point = landing.at - normal * a.radius;
             let parts = [a.part, b.part];
             let strike = Strike { t: landing.arrival.t, point, normal, parts, cornered: false };

@@ -268,3 +268,21 @@ fn a_turning_sweep_that_starts_a_hair_from_a_side_gets_its_normal() {
         sweep(square.at(pose).unwrap(), motion, at(&point, 0.0, 0.0), STILL).unwrap().unwrap();
     assert_near(hit.normal.unwrap_or(Vec2::new(-1.0, 0.0)), [-1.0, 0.0]);
 }
+
+#[test]
+fn a_turning_sweep_onto_a_vertex_in_a_straight_side_gets_the_normal_of_the_side() {
+    let slab = [[-8.0, 0.0], [8.0, 0.0], [8.0, 12.0], [4.0, 12.0], [-8.0, 12.0]];
+    let (slab, point) = (Shape::new([Part::polygon(slab)]).unwrap(), disc([0.0, 1.0], 0.0));
+    let motion = Motion::new([12.0, -33.0]).turning(9.637461e-5);
+    let hit = sweep(at(&point, 0.0, 22.0), motion, at(&slab, 0.0, 0.0), STILL).unwrap();
+    assert_hit(hit, 1.0 / 3.0, [0.0, 1.0]);
+}
+
+#[test]
+fn one_way_parts_that_meet_at_a_corner_block_only_with_a_side_that_faces_their_way() {
+    let tiles = [[0.0, -1.0, 1.0, 0.0], [0.0, 0.0, 1.0, 1.0], [1.0, 0.0, 2.0, 1.0]];
+    let tiles = tiles.map(|[x0, y0, x1, y1]| Part::rect([x0, y0], [x1, y1]).one_way([0.8, 0.6]));
+    let (tiles, block) = (Shape::new(tiles).unwrap(), boxes(&[[0.0, -1.0, 1.0, 0.0]]));
+    let hit = blocking_sweep(at(&block, 1.0, 0.0), [-1.0, 2.0], at(&tiles, 0.0, 0.0), STILL);
+    assert_hit(hit.unwrap(), 0.0, [1.0, 0.0]);
+}
