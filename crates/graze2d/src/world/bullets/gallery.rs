@@ -1,7 +1,7 @@
 //! The targets laid out for a stream of bullets: a screen that skips empty space, and circles
 //! that reject most of the rest in one vector.
 
-use super::volley::Batch;
+use super::batch::Batch;
 use crate::index::Screen;
 use crate::limits;
 use crate::math::simd::{LANES, Lanes, load};

@@ -1,6 +1,7 @@
 //! Bullets in bulk. They are not bodies: they have no handles and are never indexed, but stream
 //! past the targets from the game's own memory.
 
+mod batch;
 mod gallery;
 mod volley;
 
@@ -10,9 +11,10 @@ use crate::error::{Error, Result};
 use crate::index::threads;
 use crate::math::check;
 use alloc::vec::Vec;
+use batch::{BATCH, Batch};
 use core::fmt;
 use gallery::Gallery;
-use volley::{BATCH, Batch, Volley};
+use volley::Volley;
 
 /// Bullets of one radius, in plain slices, for [`View::cast_bullets`].
 #[derive(Clone, Copy, Debug)]

@@ -1,3 +1,9 @@
+//! A grid of shapes that is one body.
+
+mod tile;
+
+pub use tile::Tile;
+
 use crate::error::{Error, Result};
 use crate::index::Cells;
 use crate::math::{Affine, Bounds, Hasher, Rect, Vec2, Wide, check};
@@ -6,80 +12,6 @@ use crate::query::placed::Placed;
 use crate::shape::Shape;
 use alloc::{sync::Arc, vec, vec::Vec};
 use core::fmt;
-
-/// One of a [`TileMap`]'s shapes, mirrored about the middle of its cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[must_use]
-pub struct Tile {
-    index: usize,
-    flips: u32,
-}
-
-impl Tile {
-    const FLIP_X: u32 = 1;
-    const FLIP_Y: u32 = 2;
-    const TRANSPOSED: u32 = 4;
-
-    /// The map's shape of this index, as drawn.
-    pub const fn new(index: usize) -> Self {
-        Self { index, flips: 0 }
-    }
-
-    /// Sets whether left and right are swapped.
-    pub const fn flip_x(self, flip: bool) -> Self {
-        self.with(Self::FLIP_X, flip)
-    }
-
-    /// Sets whether top and bottom are swapped.
-    pub const fn flip_y(self, flip: bool) -> Self {
-        self.with(Self::FLIP_Y, flip)
-    }
-
-    /// Sets whether x and y are swapped, before the flips. With them it gives the quarter turns.
-    pub const fn transposed(self, transposed: bool) -> Self {
-        self.with(Self::TRANSPOSED, transposed)
-    }
-
-    /// The index of the tile's shape.
-    pub const fn index(self) -> usize {
-        self.index
-    }
-
-    /// Whether left and right are swapped.
-    pub const fn is_flipped_x(self) -> bool {
-        self.flips & Self::FLIP_X != 0
-    }
-
-    /// Whether top and bottom are swapped.
-    pub const fn is_flipped_y(self) -> bool {
-        self.flips & Self::FLIP_Y != 0
-    }
-
-    /// Whether x and y are swapped.
-    pub const fn is_transposed(self) -> bool {
-        self.flips & Self::TRANSPOSED != 0
-    }
-
-    const fn with(self, bit: u32, on: bool) -> Self {
-        Self { flips: if on { self.flips | bit } else { self.flips & !bit }, ..self }
-    }
-
-    /// A cell's stored value, in which 0 is empty.
-    pub(super) fn decode(code: u32) -> Option<Self> {
-        (code >> 3).checked_sub(1).map(|index| Self { index: index as usize, flips: code & 7 })
-    }
-
-    /// The map from the tile's shape to its cell.
-    #[inline]
-    fn frame(self, cell_size: Wide) -> Affine {
-        let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
-        let (x, y) =
-            (Wide::new(sign(self.is_flipped_x()), 0.0), Wide::new(0.0, sign(self.is_flipped_y())));
-        let (x, y) = if self.is_transposed() { (y, x) } else { (x, y) };
-        let middle = cell_size * 0.5;
-        Affine { x, y, origin: middle - (x * middle.x + y * middle.y) }
-    }
-}
 
 /// The side of the squares of cells that clones share.
 const CHUNK: u32 = 32;
@@ -186,8 +118,7 @@ impl TileMap {
     pub fn set(&mut self, cell: [u32; 2], tile: Option<Tile>) -> Result<()> {
         let place = self.place(cell).ok_or(Error::NoSuchCell(cell))?;
         let tile_bounds = self.bounds_with(tile)?;
-        let (old, new) =
-            (self.code(place), tile.map_or(0, |tile| (tile.index as u32 + 1) << 3 | tile.flips));
+        let (old, new) = (self.code(place), tile.map_or(0, Tile::encode));
         if old != new {
             let chunk = self.chunks[place.0].get_or_insert_with(|| Arc::new([0; _]));
             Arc::make_mut(chunk)[place.1] = new;
@@ -206,9 +137,9 @@ impl TileMap {
         let Some(tile) = tile else { return Ok(self.layout.tile_bounds) };
         let shape = self
             .shapes
-            .get(tile.index)
-            .filter(|_| tile.index < 1 << 28)
-            .ok_or(Error::NoSuchTile(tile.index))?;
+            .get(tile.index())
+            .filter(|_| tile.index() < 1 << 28)
+            .ok_or(Error::NoSuchTile(tile.index()))?;
         let bounds =
             shape.bounds().map(|rect| tile.frame(self.cell_size().wide()).bounds(&rect).outward());
         Ok(self.layout.tile_bounds.union(&bounds.unwrap_or(Rect::EMPTY)))
@@ -259,7 +190,7 @@ impl TileMap {
     /// Holds the cells and any tile that they could have. Unlike the extent, it does not depend on
     /// which were once set, and so is the same for a stored map.
     pub(super) fn widest_extent(&self) -> Rect {
-        let tiles = (0..8 * self.shapes.len()).map(|n| Tile { index: n / 8, flips: n as u32 % 8 });
+        let tiles = (0..self.shapes.len()).flat_map(Tile::orientations);
         let bounds = tiles.filter_map(|tile| self.bounds_with(Some(tile)).ok());
         self.extent_with(bounds.fold(self.layout.tile_bounds, |all, rect| all.union(&rect)))
     }
@@ -283,7 +214,7 @@ impl TileMap {
     pub(super) fn placed(&self, origin: Wide, cell: [u32; 2], tile: Tile) -> Placed<'_> {
         let frame = tile.frame(self.cell_size().wide());
         let frame = Affine { origin: origin + (self.corner(cell) + frame.origin), ..frame };
-        Placed { abuts: true, ..Placed::mapped(&self.shapes[tile.index], frame, 1.0) }
+        Placed { abuts: true, ..Placed::mapped(&self.shapes[tile.index()], frame, 1.0) }
     }
 
     /// Visits the tiles of the map at `origin` that a box may touch as it moves `by`, up to the

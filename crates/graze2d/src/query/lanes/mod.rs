@@ -1,0 +1,107 @@
+//! Overlap of two parts in `f32`, eight edges at a time.
+//!
+//! Every test here has a margin well above its rounding and answers `None` inside it, so that it
+//! can only ever agree with the `f64` test.
+
+mod ball;
+mod outlines;
+
+use super::frame::Frame;
+use super::placed::Placed;
+use crate::math::{Circle, Ordered, Pose, Rect, Vec2};
+use crate::shape::{Block, Fence, Form, Mesh, Piece, UNFENCED_BLOCKS};
+use ball::Ball;
+use outlines::{capsules, outlines};
+
+/// One part, in its shape's frame.
+#[derive(Clone, Copy)]
+struct Outline<'a> {
+    blocks: &'a [Block],
+    fences: &'a [Fence],
+    /// Around the edges.
+    circle: Circle,
+    radius: f32,
+    filled: bool,
+    frame: Frame,
+}
+
+impl<'a> Outline<'a> {
+    /// Reads nothing but the head of the mesh.
+    #[inline(always)]
+    fn whole(mesh: &'a Mesh, pose: &Pose) -> Self {
+        let (radius, filled) = mesh.solo.unwrap_or_default();
+        let blocks = &mesh.blocks[..];
+        let fences = if blocks.len() > UNFENCED_BLOCKS { &mesh.fences[..] } else { &[] };
+        Self { blocks, fences, circle: mesh.enclosing, radius, filled, frame: Frame::from(pose) }
+    }
+
+    #[inline]
+    fn part(shape: &Placed<'a>, piece: &Piece) -> Option<Self> {
+        let Rect { min, max } = piece.core;
+        let circle = Circle { center: (min + max) * 0.5, radius: (max - min).length() * 0.500_001 };
+        let (blocks, fences) =
+            (shape.mesh.blocks_of(piece), &shape.mesh.fences[piece.fences.clone()]);
+        Some(Self {
+            blocks,
+            fences,
+            circle,
+            radius: piece.radius,
+            filled: piece.filled,
+            frame: Frame::of(shape)?,
+        })
+    }
+}
+
+/// Whether two shapes of one plain part each overlap; `None` for others, or if it is near.
+#[inline(always)]
+pub fn quick_overlap(a: &Mesh, pose_a: &Pose, b: &Mesh, pose_b: &Pose) -> Option<bool> {
+    let apart = pose_a.position - pose_b.position;
+    match (a.solo.and(b.solo)?, a.form, b.form) {
+        (_, Form::Ball, _) => quick_ball(apart, a.largest * pose_a.scale, b, pose_b),
+        (_, _, Form::Ball) => quick_ball(-apart, b.largest * pose_b.scale, a, pose_a),
+        (_, Form::Capsule, Form::Capsule) => capsules(a, *pose_a, apart, b, *pose_b),
+        _ => {
+            let (size, inner) = (
+                a.reach * pose_a.scale + b.reach * pose_b.scale,
+                a.inner * pose_a.scale + b.inner * pose_b.scale,
+            );
+            if a.inner.at_most(b.inner) > 0.0 && apart.dot(apart) < inner * inner {
+                return Some(true);
+            }
+            outlines(&Outline::whole(a, pose_a), apart, &Outline::whole(b, pose_b), size)
+        }
+    }
+}
+
+/// Likewise for a circle at `offset` from the shape's position.
+#[inline(always)]
+pub fn quick_ball(offset: Vec2, radius: f32, mesh: &Mesh, pose: &Pose) -> Option<bool> {
+    let ((rounding, _), size) = (mesh.solo?, radius + mesh.reach * pose.scale);
+    // The map from the world would take longer than the look at the relief.
+    let is_upright = (pose.angle == 0.0) & (pose.scale == 1.0) & !pose.flip;
+    let ball = match is_upright {
+        true => Ball::new(offset, radius, rounding, None, size)?,
+        false => Ball::new(offset, radius, rounding, Some(&Frame::from(pose)), size)?,
+    };
+    match mesh.relief.settles(ball.center, ball.reach, ball.margin) {
+        None => ball.meets(&Outline::whole(mesh, pose)),
+        settled => settled,
+    }
+}
+
+/// Whether two parts overlap; `None` if it is near.
+pub fn clear_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Option<bool> {
+    let (ours, theirs) = (&a.mesh.pieces[parts[0]], &b.mesh.pieces[parts[1]]);
+    let ((a, ours), (b, theirs)) =
+        if theirs.is_disc { ((b, theirs), (a, ours)) } else { ((a, ours), (b, theirs)) };
+    let (size, apart) = ((a.reach() + b.reach()) as f32, a.origin() - b.origin());
+    if ours.is_disc {
+        let offset = (apart + a.frame.vector(ours.core.min.wide())).narrow();
+        let part = Outline::part(b, theirs)?;
+        let ball =
+            Ball::new(offset, ours.radius * a.scale as f32, part.radius, Some(&part.frame), size)?;
+        b.mesh.relief.settles(ball.center, ball.reach, ball.margin).or_else(|| ball.meets(&part))
+    } else {
+        outlines(&Outline::part(a, ours)?, apart.narrow(), &Outline::part(b, theirs)?, size)
+    }
+}
