@@ -157,8 +157,9 @@ impl<'a> Placed<'a> {
     pub fn follows(&self, other: &Self) -> bool {
         let key = |shape @ Self { mesh, frame: Affine { x, y, origin }, .. }: &Self| {
             // A circle goes by its size, as a bullet is the unit circle scaled.
-            let identity = shape.ball_radius().map(f64::to_bits).ok_or(mesh.fingerprint);
-            (mesh.edges, identity, [origin.x, origin.y, x.x, x.y, y.x, y.y])
+            let identity = shape.ball_radius().map(f64::to_bits).ok_or(mesh.geometry);
+            // Names and layers come last, so that they change no bit either.
+            (mesh.edges, identity, [origin.x, origin.y, x.x, x.y, y.x, y.y], mesh.fingerprint)
         };
         key(self) > key(other)
     }

@@ -73,7 +73,7 @@ impl Mesh {
             _ => None,
         };
         self.form = self.classify();
-        self.fingerprint = self.hash();
+        self.hash();
         extent::measure(self);
         if let [piece @ Piece { filled: true, .. }] = &self.pieces[..] {
             self.relief = Relief::new(self.edges_of(piece), self.edges, &piece.core);
@@ -255,17 +255,20 @@ impl Mesh {
         piece.blocks.len() <= CONVEX_BLOCKS && self.edges_of(piece).all(all_left_of)
     }
 
-    fn hash(&self) -> u64 {
+    fn hash(&mut self) {
         let mut hasher = Hasher::new();
         for piece in &self.pieces {
-            hasher.word(piece.key.0).word(piece.layers).word(piece.mask);
-            hasher.word(piece.filled).word(piece.sensor);
-            hasher.floats(&[piece.radius, piece.one_way.x, piece.one_way.y]);
+            hasher.word(piece.filled).floats(&[piece.radius]);
             for (start, end) in self.edges_of(piece) {
                 hasher.floats(&[start.x, start.y, end.x, end.y]);
             }
         }
-        hasher.finish()
+        self.geometry = hasher.finish();
+        for piece in &self.pieces {
+            hasher.word(piece.key.0).word(piece.layers).word(piece.mask).word(piece.sensor);
+            hasher.floats(&[piece.one_way.x, piece.one_way.y]);
+        }
+        self.fingerprint = hasher.finish();
     }
 }
 

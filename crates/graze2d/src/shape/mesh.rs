@@ -132,6 +132,8 @@ pub struct Mesh {
     /// Holds the whole shape, and is worth testing only when the shape is long and thin.
     pub spine: Option<Spine>,
     pub edges: usize,
+    /// A hash of the edges and radii.
+    pub geometry: u64,
     /// A hash of all that affects a query.
     pub fingerprint: u64,
 }

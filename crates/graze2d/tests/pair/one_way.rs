@@ -35,6 +35,8 @@ fn one_way_blocks_only_at_surfaces_that_face_its_direction() {
         let (got, as_solid, epsilon) =
             (blocked(case), blocked(&solid(case)), case.epsilon() + 1e-12);
         let [a, b] = case.figures(0.0);
+        // A mover that starts in a one-way part moves on from where it would rest on it.
+        let lift = if a.separation(&b) <= epsilon { rest_gap(case) } else { 0.0 };
         if let Some(hit) = &got {
             let normal = hit.normal.ok_or(format!("{hit:?}: a one-way body frees no mover"))?;
             ensure!(facing(normal) > -1e-6, "{hit:?} faces away from {direction:?}");
@@ -42,9 +44,8 @@ fn one_way_blocks_only_at_surfaces_that_face_its_direction() {
                 Point::of(normal).dot(case.shift()) < 1e-6 * case.shift().length(),
                 "{hit:?} is not moved into"
             );
-            let slack =
-                3.0 * epsilon + if a.separation(&b) <= epsilon { rest_gap(case) } else { 0.0 };
-            check_touch(case, hit, slack).map_err(|why| format!("{hit:?}: {why}"))?;
+            check_touch(case, hit, 3.0 * epsilon + lift)
+                .map_err(|why| format!("{hit:?}: {why}"))?;
         }
         // What stops a mover that starts clear, at a surface that faces the right way, still does.
         if let Some(want) = as_solid
@@ -59,7 +60,7 @@ fn one_way_blocks_only_at_surfaces_that_face_its_direction() {
                 .iter()
                 .all(|&at| obstacles.separation(&[at]).abs() < 0.5 * epsilon);
             ensure!(
-                !is_flat || obstacles.separation(&[Point::ZERO, until]) >= -epsilon,
+                !is_flat || obstacles.separation(&[Point::ZERO, until]) >= -epsilon - lift,
                 "{got:?} passes {want:?}"
             );
         }

@@ -222,3 +222,13 @@ fn bad_numbers_are_errors_that_name_the_cause() {
         assert!(error.to_string().contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_point_in_a_sharp_corner_of_lines_stays_in_when_its_moves_grow() {
+    let pen = body(Part::polyline([[0.0, 0.0], [40.0, 3.0], [0.0, 6.0], [0.0, 0.0]]));
+    let mut stage = Stage::new(Part::circle([0.0; 2], 0.0), [39.0, 3.0], [pen]);
+    for length in [2.0, 2.0, 200.0, 2000.0] {
+        assert!(stage.slide(Slide::new([length, 0.0])).position().x < 40.0);
+    }
+    assert_near(stage.slide(Slide::new([-10.0, 0.0])).position(), [30.0, 3.0]);
+}

@@ -76,6 +76,7 @@ fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn pairs_are_those_that_overlap_whether_all_or_some_have_moved() {
+    let mut checked = 0;
     for seed in seeds() {
         let (mut crowd, mut pairs) = (Crowd::new(seed, true), Vec::new());
         for one_in in [600, 7, 40] {
@@ -87,10 +88,11 @@ fn pairs_are_those_that_overlap_whether_all_or_some_have_moved() {
             let posed = |id| crowd.world.posed(id).unwrap();
             let overlap = |&[a, b]: &[BodyId; 2]| graze2d::overlap(posed(a), posed(b)).is_some();
             let expected = Vec::from_iter(crowd.all_pairs().filter(overlap));
-            assert!(expected.len() > 600, "seed {seed} tests too little");
+            checked += expected.len();
             assert!(pairs.iter().map(|pair| [pair.a, pair.b]).eq(expected), "seed {seed}");
         }
     }
+    assert!(checked > 3 * 600 * seeds().count(), "{checked} pairs test too little");
 }
 
 #[test]

@@ -27,6 +27,17 @@ impl Scene<'_> {
         held
     }
 
+    /// The mover, with no more skin than it has room for. The width lent to a part of none grows
+    /// with the move, and a push that made room for it could cross a line.
+    pub fn fitted<'m>(&self, mover: Placed<'m>) -> Placed<'m> {
+        if mover.mesh.pieces.iter().all(|piece| piece.filled || piece.radius > 0.0) {
+            return mover;
+        }
+        let slimmer =
+            [1.0, 0.125, 0.0].map(|share| Placed { travel: mover.travel * share, ..mover });
+        slimmer.into_iter().find(|mover| !self.holds(mover)).unwrap_or(mover)
+    }
+
     /// The shortest move, of at most `farthest`, that frees the mover from all solids.
     pub fn way_out(&self, mover: &Placed<'_>, farthest: f64) -> Option<Wide> {
         if !self.holds(mover) {

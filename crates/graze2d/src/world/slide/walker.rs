@@ -51,9 +51,9 @@ fn try_walk(
     let travel = by.length() + f64::from(slide.snap + slide.step);
     let parts =
         Selection { sensors: false, mask: if is_sensor { 0 } else { u32::MAX }, ..mover.parts };
-    let solid = Placed { parts, travel, ..*mover };
     let blockers =
         Scene { filter: scene.filter.solid_only(), one_way: Some(!slide.drop_through), ..*scene };
+    let solid = blockers.fitted(Placed { parts, travel, ..*mover });
     let solids = Solids {
         scene: blockers,
         mover: solid,

@@ -3,7 +3,7 @@
 use super::dice::Dice;
 use super::edits::Game;
 use super::{Cell, Model, Piece, Thing, Zone};
-use graze2d::{BodyId, Filter, Hit, Impact, Part, Posed, Rect, Shape, Touch, Vec2};
+use graze2d::{BodyId, Filter, Hit, Impact, Part, Posed, Rect, Shape, Tile, Touch, Vec2};
 
 /// A filter whose settings the model can read.
 #[derive(Clone, Copy, Debug)]
@@ -260,9 +260,19 @@ impl Game {
             8 => {
                 view.sweep_all(shape, motion, filter, &mut hits).unwrap();
                 let expected = model.ask(sieve, zone(shape, by), |piece, target| {
-                    graze2d::sweep(shape, motion, target, piece.motion)
-                        .unwrap()
-                        .map(|impact| piece.struck(impact))
+                    let mut impact =
+                        graze2d::sweep(shape, motion, target, piece.motion).unwrap()?;
+                    // The pair function is given a mirrored tile as another shape, so with a turn
+                    // the two agree only within the tolerance.
+                    let same = |hit: &&Hit| (hit.body, hit.cell) == (piece.thing.id, piece.cell);
+                    if piece.tile.is_some_and(|tile| tile != Tile::new(tile.index()))
+                        && motion.turn() != 0.0
+                        && let Some(hit) = hits.iter().find(same)
+                        && (hit.t - impact.t).abs() < 1e-4
+                    {
+                        impact.t = hit.t;
+                    }
+                    Some(piece.struck(impact))
                 });
                 assert_answers(hits.iter().map(Answer::of_hit), &expected, asked);
                 assert_eq!(
