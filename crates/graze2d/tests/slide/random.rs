@@ -9,6 +9,9 @@ const CELL: f32 = 16.0;
 /// The farthest that any obstacle reaches from its position.
 const OBSTACLE_REACH: f64 = 23.0;
 
+/// Seeds that reach rare cases: landing on the lip of a seam, and a point in a sharp corner.
+const RARE: [u64; 8] = [3231, 3562, 6306, 13391, 14779, 16026, 16712, 18598];
+
 /// A mover, as the library takes it and as convex pieces.
 fn figure(kind: u64) -> (Shape, Vec<Convex>) {
     let convex =
@@ -217,7 +220,7 @@ impl Judge {
 fn check(count: u64, run: impl Fn(Trial) -> Result<(), String>) {
     let fault =
         |seed| Some(format!("seed {seed} (figure {}): {}", seed % 9, run(Trial::new(seed)).err()?));
-    let faults: Vec<_> = seeds(count).filter_map(fault).collect();
+    let faults: Vec<_> = seeds(count).chain(RARE).filter_map(fault).collect();
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
 }
 

@@ -1,6 +1,7 @@
 //! Move and slide.
 
 mod character;
+mod lips;
 mod rounding;
 mod solids;
 mod walker;

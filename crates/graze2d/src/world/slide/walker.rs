@@ -1,10 +1,11 @@
 //! The slide itself: free the mover, travel, and round the end towards free space.
 
 use super::character::Character;
+use super::lips::Lip;
 use super::solids::{Solids, Stop};
 use super::{Slid, Slide};
 use crate::math::{Ordered, Vec2, Wide};
-use crate::query::blocking::{rest_gap, spacing};
+use crate::query::blocking::rest_gap;
 use crate::query::pair::Limit;
 use crate::query::placed::{Move, Placed, Selection};
 use crate::world::Hit;
@@ -162,25 +163,31 @@ impl Walker<'_> {
         let (mut met, mut count, mut nudged) = ([Wide::ZERO; 6], 0, false);
         for _ in 0..LEGS {
             let leg = velocity * left;
-            let Some(stop) = self.solids.first_stop(self.at, leg, if own { left } else { 0.0 })
+            let Some(mut stop) = self.solids.first_stop(self.at, leg, if own { left } else { 0.0 })
             else {
                 self.go(leg);
                 return velocity;
             };
-            let (t, normal) = (stop.strike.t, stop.strike.normal);
+            let t = stop.strike.t;
             let surface = if left > 0.0 { stop.motion.by * (1.0 / left) } else { Wide::ZERO };
             self.go(leg * t);
             left *= 1.0 - t;
             if (leg * t).largest() > self.tiny {
                 (count, nudged) = (0, false);
             }
-            if normal == Wide::ZERO {
+            if stop.strike.normal == Wide::ZERO {
                 break;
             }
-            if !nudged && self.nudge(&stop, velocity * left) {
-                nudged = true;
-                continue;
+            match (!nudged).then(|| self.lip(&stop, velocity * left)).flatten() {
+                Some(Lip::Aside(aside)) => {
+                    self.go(aside);
+                    nudged = true;
+                    continue;
+                }
+                Some(Lip::Floor(floor)) => stop = floor,
+                None => {}
             }
+            let normal = stop.strike.normal;
             if own && let Some((ahead, used)) = self.step_up(&stop, wanted, left) {
                 (wanted, velocity, left, count) = (ahead, ahead, left * (1.0 - used), 0);
                 continue;
@@ -212,43 +219,6 @@ impl Walker<'_> {
             }
         }
         Wide::ZERO
-    }
-
-    /// Steps aside, by less than the rest gap, from a corner that juts out by no more: bodies that
-    /// abut are out of line by the rounding of their positions.
-    fn nudge(&mut self, stop: &Stop, leg: Wide) -> bool {
-        /// The angle, in radians, below which a surface hardly turns a move.
-        const GRAZING: f64 = 0.005;
-        let (heading, normal) = (leg.unit(), stop.strike.normal);
-        let in_line = stop.hit.cell.is_some() && !stop.strike.cornered;
-        if in_line || leg.length() <= self.tiny || normal.dot(heading) > -GRAZING {
-            return false;
-        }
-        let size = (0.4 * self.solids.rest).at_least(1.5 * spacing(self.at));
-        // So far ahead that a surface which goes on is met again.
-        let ahead = heading * (2.0 * size / GRAZING);
-        let passes = |aside: Wide| {
-            self.solids.first_stop(self.at + aside, ahead, 0.0).is_none_or(|next| {
-                let is_same_plane = next.strike.normal.dot(normal) >= 1.0 - 1e-6
-                    && normal.dot(next.strike.point - stop.strike.point).abs() <= 2.0 * size;
-                next.strike.t > 2.0 * GRAZING
-                    && !is_same_plane
-                    && (next.hit.body, next.hit.cell, next.hit.part)
-                        != (stop.hit.body, stop.hit.cell, stop.hit.part)
-            })
-        };
-        let ways = [size, -size].map(|size| heading.left() * size);
-        let Some(aside) = ways.into_iter().find(|&aside| {
-            aside.dot(normal) > -GRAZING * size
-                && passes(aside)
-                && self.solids.first_stop(self.at, aside, 0.0).is_none()
-        }) else {
-            return false;
-        };
-        // As little as will do, so that the mover stays on its line.
-        let less = [aside * (1.0 / 64.0), aside * 0.125].into_iter().find(|&less| passes(less));
-        self.go(less.unwrap_or(aside));
-        true
     }
 }
 
