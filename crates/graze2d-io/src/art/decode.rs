@@ -13,7 +13,7 @@ use image::{
 
 use super::Image;
 use super::picture::{Sheet, check_size};
-use super::quirks::{declare_bmp_alpha, webp_sizes_agree};
+use super::quirks::{declare_bmp_alpha, png_palettes_are_whole, webp_sizes_agree};
 use crate::import::{self, Import};
 use crate::{Error, Result};
 
@@ -104,6 +104,10 @@ impl Encoded {
         check_size(size, import).map_err(|error| error.in_file(&self.path))?;
         if size.contains(&0) {
             return Err(Error::new("the image has no pixels").in_file(&self.path));
+        }
+        if self.format == ImageFormat::Png && !png_palettes_are_whole(&self.bytes) {
+            let cause = "the image is damaged: its palette is not from 1 to 256 whole colours";
+            return Err(Error::new(cause).in_file(&self.path));
         }
         let chunks = self.bytes.get(12..).unwrap_or_default();
         if self.format == ImageFormat::WebP && !webp_sizes_agree(chunks, size, false) {

@@ -50,3 +50,17 @@ pub(super) fn webp_sizes_agree(mut chunks: &[u8], size: [u32; 2], is_frame: bool
     }
     !(is_frame && follows_alpha)
 }
+
+/// Whether each palette of a PNG is from 1 to 256 whole colours. The decoder panics on others.
+pub(super) fn png_palettes_are_whole(file: &[u8]) -> bool {
+    let mut chunks = file.get(8..).unwrap_or_default();
+    while let Some((&[a, b, c, d, ref name @ ..], rest)) = chunks.split_first_chunk::<8>() {
+        let length = u32::from_be_bytes([a, b, c, d]) as usize;
+        match name {
+            b"IEND" => break,
+            b"PLTE" if !length.is_multiple_of(3) || !(3..=768).contains(&length) => return false,
+            _ => chunks = rest.get(length.saturating_add(4)..).unwrap_or_default(),
+        }
+    }
+    true
+}

@@ -97,3 +97,10 @@ fn a_broken_image_is_an_error_that_names_it() {
     );
     assert_refused(read(&[("a.jpg", b"\xFF\xD8\xFF\xE0")]), &["JPEG", "save it as PNG"]);
 }
+
+#[test]
+fn a_png_with_part_of_a_colour_in_its_palette_is_refused_undecoded() {
+    let whole = png(&SHAPE);
+    let damaged = [&whole[..33], b"\0\0\0\x02PLTE\x01\x02\0\0\0\0", &whole[33..]].concat();
+    assert_refused(read(&[("a.png", &damaged)]), &["a.png", "palette"]);
+}

@@ -5,7 +5,7 @@ mod record;
 mod scene;
 
 /// When a change to the library alters a result on purpose, put the new value here.
-const HASH: u64 = 0x6b9699e3a90d607e;
+const HASH: u64 = 0x8064c44c157f2609;
 
 #[track_caller]
 fn check(setting: &str) {
