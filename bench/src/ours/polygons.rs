@@ -55,9 +55,9 @@ impl Ours for Convex {
         let shapes: Vec<Shape> = self.outlines.iter().map(|outline| polygon(outline)).collect();
         let pushes = move |Convex { outline_of, movers, .. }: &Convex, hits: &mut Vec<Push>| {
             for pair in 0..movers.count() / 2 {
-let a = shapes[outline_of[2 * pair]].at(pose(movers, 2 * pair)).unwrap();
-let b = shapes[outline_of[2 * pair + 1]].at(pose(movers, 2 * pair + 1)).unwrap();
-if let Some(contact) = contact(a, b) {
+                let a = shapes[outline_of[2 * pair]].at(pose(movers, 2 * pair)).unwrap();
+                let b = shapes[outline_of[2 * pair + 1]].at(pose(movers, 2 * pair + 1)).unwrap();
+                if let Some(contact) = contact(a, b) {
                     let normal = Vec2::new(contact.normal.x, contact.normal.y);
                     hits.push(Push { pair: pair as u32, normal, depth: contact.depth });
                 }
