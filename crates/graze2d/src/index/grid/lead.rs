@@ -26,8 +26,16 @@ type Rank = i32;
 
 const NEVER: Rank = f32::INFINITY.to_bits() as Rank;
 
-#[derive(Clone, Copy)]
+/// By bits: the compiler would make branches of `min` and `max` here, and each is a coin's toss.
+#[inline(always)]
+fn sorted(a: Rank, b: Rank) -> [Rank; 2] {
+    let swap = (a ^ b) & (b.wrapping_sub(a) >> 31);
+    [a ^ swap, b ^ swap]
+}
+
+#[derive(Clone, Copy, Default)]
 struct Race {
+    /// Any slot, while `first` is never.
     slot: u32,
     first: Rank,
     /// That of any other slot.
@@ -50,10 +58,11 @@ impl Race {
         let slot = packet.items[bits.trailing_zeros() as usize % LANES] & SLOT;
         let second = select_unpredictable(bits & bits.wrapping_sub(1) == 0, rest, first);
 
-        let loser = select_unpredictable(slot == self.slot, NEVER, first.max(self.first));
-        self.second = self.second.min(second).min(loser);
+        let [winner, loser] = sorted(first, self.first);
+        let loser = select_unpredictable(slot == self.slot, NEVER, loser);
+        self.second = sorted(self.second, sorted(second, loser)[0])[0];
         self.slot = select_unpredictable(first < self.first, slot, self.slot);
-        self.first = self.first.min(first);
+        self.first = winner;
         branches
     }
 
@@ -97,7 +106,7 @@ fn if_left(left: u32, time: f64) -> f64 {
     f64::from_bits(select_unpredictable(left == 0, f64::INFINITY.to_bits(), time.to_bits()))
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Runner {
     beam: Beam,
     axes: [Crossings; 2],
@@ -122,7 +131,7 @@ impl Runner {
                 Crossings::new(start.y, by.y, [first[1], last[1]], cells.count[0]),
             ],
             packet: 1 + cells.index(first) as u32,
-            race: Race { slot: u32::MAX, first: NEVER, second },
+            race: Race { slot: 0, first: NEVER, second },
             searched: 0.0,
         }
     }
@@ -130,7 +139,9 @@ impl Runner {
     /// Goes on to the next cell, unless the lead is sure by then. Returns whether it did.
     #[inline(always)]
     fn advance(&mut self) -> bool {
-        let axis = &mut self.axes[usize::from(self.axes[1].next < self.axes[0].next)];
+        // By the sign bit, for the same reason. If neither has a crossing left, either will do.
+        let sooner = (self.axes[1].next - self.axes[0].next).to_bits() >> 63;
+        let axis = &mut self.axes[sooner as usize];
         self.searched = axis.next as f32;
         let goes_on = self.searched <= f32::from_bits(self.race.first as u32).at_most(2.0);
         self.packet = self.packet.wrapping_add(select_unpredictable(goes_on, axis.stride, 0));
@@ -165,7 +176,7 @@ impl Grid {
     pub fn leads<B>(&self, rays: &[[[f32; 2]; 2]], mask: u32, bodies: &[B], out: &mut [Lead]) {
         let packets = &self.packets[..];
         vectorized!(simd => {
-            let mut runners = [Runner::new(&self.cells, rays[0]); RAYS];
+            let mut runners = [Runner::default(); RAYS];
             for (runner, &ray) in runners.iter_mut().zip(rays) {
                 *runner = Runner::new(&self.cells, ray);
                 prefetch(&packets[runner.packet as usize]);
@@ -186,7 +197,7 @@ impl Grid {
                     walking[kept % RAYS] = index;
                     kept += usize::from(runner.advance());
                     prefetch(&packets[runner.packet as usize]);
-                    prefetch(&bodies[(runner.race.slot as usize).min(bodies.len() - 1)]);
+                    prefetch(&bodies[runner.race.slot as usize]);
                 }
                 // The few trees come after the round, which at worst takes a ray a cell too far.
                 let children = |&(index, lanes, at): &(u8, u8, u32)| {

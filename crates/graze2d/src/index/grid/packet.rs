@@ -93,12 +93,12 @@ impl Packet {
 }
 
 /// A moving box, widened by more than the rounding of the test.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Beam {
     axes: [Axis; 2],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Axis {
     from: f32,
     half: f32,

@@ -101,14 +101,15 @@ fn renew<T: Copy>(
     stale: impl Fn(u32) -> bool,
     fresh: &[T],
 ) {
-    let (old, mut kept) = (&mut items[..], 0);
-    for index in 0..old.len() {
-        prefetch_ahead(old, index);
-        // Written always and kept only if neither is stale: no branch on that.
-        let (item, [a, b]) = (old[index], ids(&old[index]));
-        old[kept] = item;
-        kept += usize::from(!(stale(a.slot) | stale(b.slot)));
-    }
+    let is_stale = |item: &T| {
+        let [a, b] = ids(item);
+        stale(a.slot) | stale(b.slot)
+    };
+    // About as many go as come.
+    let mut kept = match fresh.len() < items.len() / 32 {
+        true => drop_few(items, is_stale),
+        false => drop_many(items, is_stale),
+    };
     items.truncate(kept);
     make_room(items, kept + fresh.len());
     items.extend_from_slice(fresh);
@@ -127,4 +128,40 @@ fn renew<T: Copy>(
         items.copy_within(at..kept, at + before + 1);
         (items[at + before], kept) = (*item, at);
     }
+}
+
+/// Moves the items that stay to the front, a run at a time, and returns how many.
+#[inline]
+fn drop_few<T: Copy>(items: &mut [T], goes: impl Fn(&T) -> bool) -> usize {
+    const GROUP: usize = 8;
+    let (mut kept, mut start) = (0, 0);
+    for first in (0..items.len()).step_by(GROUP) {
+        prefetch_ahead(items, first);
+        prefetch_ahead(items, first + GROUP / 2);
+        let group = items[first..].first_chunk::<GROUP>();
+        if group.is_some_and(|group| !group.iter().fold(false, |any, item| any | goes(item))) {
+            continue;
+        }
+        for index in first..items.len().min(first + GROUP) {
+            if goes(&items[index]) {
+                items.copy_within(start..index, kept);
+                (kept, start) = (kept + index - start, index + 1);
+            }
+        }
+    }
+    items.copy_within(start.., kept);
+    kept + items.len() - start
+}
+
+/// Likewise, with no branch on whether an item goes.
+#[inline]
+fn drop_many<T: Copy>(items: &mut [T], goes: impl Fn(&T) -> bool) -> usize {
+    let mut kept = 0;
+    for index in 0..items.len() {
+        prefetch_ahead(items, index);
+        let item = items[index];
+        items[kept] = item;
+        kept += usize::from(!goes(&item));
+    }
+    kept
 }

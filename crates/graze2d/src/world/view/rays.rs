@@ -1,7 +1,7 @@
 //! Rays, one at a time and in bulk.
 
 use crate::index::{Lead, RAYS, threads};
-
+use crate::math::simd::prefetch_ahead;
 use crate::math::{Bounds, Wide};
 use crate::query::pair::Limit;
 use crate::query::placed::{Move, Placed};
@@ -31,13 +31,14 @@ impl Scene<'_> {
 
     pub(super) fn rays(&self, rays: &[[[f32; 2]; 2]], out: &mut [Option<Hit>]) {
         threads::each_run(out, 1024, |first, hits| {
-            for (rays, hits) in rays[first..].chunks(RAYS).zip(hits.chunks_mut(RAYS)) {
-                self.ray_batch(rays, hits);
+            for (batch, rays) in rays[first..][..hits.len()].chunks(RAYS).enumerate() {
+                self.ray_batch(rays, &mut hits[batch * RAYS..]);
             }
         });
     }
 
     /// Mostly a ray's first box is also its hit, and the rest of the index need not be asked.
+    /// `hits` may go on past the batch.
     fn ray_batch(&self, rays: &[[[f32; 2]; 2]], hits: &mut [Option<Hit>]) {
         let Bodies { grid, slots, wrap, .. } = self.bodies;
         let mut leads = [Lead::default(); RAYS];
@@ -45,7 +46,9 @@ impl Scene<'_> {
         if grid.is_even() && !wrap.is_on() {
             grid.leads(rays, self.filter.mask, slots, &mut leads);
         }
-        for ((hit, &[from, to]), lead) in hits.iter_mut().zip(rays).zip(&leads) {
+        for (index, (&[from, to], lead)) in rays.iter().zip(&leads).enumerate() {
+            prefetch_ahead(hits, index);
+            let hit = &mut hits[index];
             let shot = Shot { at: from.into(), by: Wide::from(to) - from.into(), radius: 0.0 };
             let found = lead.slot.filter(|&slot| self.admits(slot)).and_then(|slot| {
                 self.quick_hit(&shot, slot, Wide::ZERO)
