@@ -5,7 +5,8 @@ use geo::{Coord, Intersects, MonotonicPolygons, MultiPolygon};
 use parry2d::math::Pose;
 use parry2d::query::PointQuery;
 use parry2d::query::details::contact_support_map_support_map;
-use parry2d::shape::{Compound, ConvexPolygon, TriMesh, Triangle};
+use parry2d::shape::{Compound, ConvexPolygon, SharedShape, TriMesh, Triangle};
+use parry2d::transformation::hertel_mehlhorn;
 use parry2d::utils::point_in_poly2d;
 use scenes::polygons::{Convex, Probes};
 use scenes::{Entry, Push, Vec2};
@@ -45,16 +46,13 @@ fn points(outline: &[Vec2], mesh: TriMesh) -> Vec<Entry<Probes>> {
 }
 
 fn circles(radius: f32, mesh: TriMesh) -> Vec<Entry<Probes>> {
-    let compound = Compound::decompose_trimesh(&mesh).expect("the mesh has triangles");
-    let pieces: Vec<ConvexPolygon> = compound
-        .shapes()
-        .iter()
-        .map(|(_, piece)| {
-            let corners = piece.as_triangle().map(|triangle| triangle.vertices().to_vec());
-            let corners = corners.or_else(|| Some(piece.as_convex_polygon()?.points().to_vec()));
-            corners.and_then(ConvexPolygon::from_convex_polyline).expect("a piece is convex")
-        })
+    // `Compound::decompose_trimesh` drops nearly collinear vertices, and so errs by over a graze.
+    let pieces: Vec<ConvexPolygon> = hertel_mehlhorn(mesh.vertices(), mesh.indices())
+        .into_iter()
+        .map(|ring| ConvexPolygon::from_convex_polyline_unmodified(ring).expect("a convex piece"))
         .collect();
+    let placed = pieces.iter().map(|piece| (Pose::IDENTITY, SharedShape::new(piece.clone())));
+    let compound = Compound::new(placed.collect());
     let triangles: Vec<Triangle> = mesh.triangles().collect();
     let polygons: Vec<_> = triangles.iter().map(|t| box2d::Polygon::new(t.vertices())).collect();
     let tree = box2d::Tree::new(&Vec::from_iter(triangles.iter().map(Triangle::local_aabb)));

@@ -9,7 +9,7 @@ use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
 /// Above this many blocks, walking the part's tree is faster than testing their boxes in turn.
-const FENCED_BLOCKS: usize = 512;
+const FENCED_BLOCKS: usize = 2048;
 
 /// A circle in a part's frame.
 pub struct Ball {
