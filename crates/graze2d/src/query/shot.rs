@@ -55,7 +55,8 @@ pub fn misses(ball: &Placed<'_>, by: Wide, target: &Placed<'_>, motion: Move) ->
     // With more than the gap at which a turning sweep may report a hit.
     let size = radius + target.reach() + by.length() + motion.by.length() + swing;
     let around = radius + half.length() + swing + 2e-3 * size;
-    around < 4.0 * target.reach()
+    // The test reads every block in the circle, so it is worth making only if they are few.
+    around * (target.mesh.blocks.len().max(16) as f64) < 64.0 * target.reach()
         && lanes::clear_overlap(&Placed::ball(ball.origin() + half, around as f32), target, [0, 0])
             == Some(false)
 }
