@@ -51,10 +51,11 @@ impl Options {
             everything && !flag("json") || is_named(study.name) || is_named(ALL_STUDIES)
         };
         let frames = matches.get_one("frames").copied().unwrap_or(60);
+        let hurry = flag("quick") && !matches.contains_id("frames");
         Self {
             workloads: WORKLOADS.iter().filter(wants_workload).collect(),
             studies: STUDIES.iter().filter(wants_study).collect(),
-            settings: Settings { lineup, frames, small: flag("small") },
+            settings: Settings { lineup, frames, small: flag("small"), hurry },
             json: flag("json"),
             verbose: flag("verbose"),
             page: matches.get_one("page").cloned(),
@@ -76,7 +77,7 @@ fn command() -> Command {
             arg!([WORKLOAD]... "What to run [default: everything; with --json, no studies]")
                 .value_parser(PossibleValuesParser::new(names.iter().map(|(name, _)| *name)))
                 .hide_possible_values(true),
-            arg!(--quick "Leave out the slow peers, the extra sizes and the studies"),
+            arg!(--quick "Leave out the slow peers, the extra sizes, the studies and some frames"),
             arg!(--json "Print a line of JSON for each workload instead of a table"),
             arg!(-v --verbose "Also list every usage of every library").conflicts_with("json"),
             arg!(--alone "Run graze2d without its peers"),

@@ -1,5 +1,7 @@
 //! Runs contenders in turn on the same frames, timing them and comparing their hits.
 
+use std::time::{Duration, Instant};
+
 use scenes::{Entry, Scene};
 
 use crate::clock::{Times, thread_ms};
@@ -10,6 +12,10 @@ pub const WARM_UP: u32 = 10;
 
 /// Timed frames after which a hopeless usage stops. They span one period of parry2d's rebuilds.
 const TRIAL: u32 = 10;
+
+/// In a hurry, warming up ends after this long; after three times as long, so do the timed frames,
+/// at a multiple of [`TRIAL`].
+const PATIENCE: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Lineup {
@@ -23,6 +29,8 @@ pub struct Settings {
     pub lineup: Lineup,
     pub frames: u32,
     pub small: bool,
+    /// Whether to run fewer frames of a slow scene.
+    pub hurry: bool,
 }
 
 impl Settings {
@@ -101,8 +109,10 @@ fn run<S: Scene>(mut scene: S, entries: Vec<Entry<S>>, settings: Settings) -> Ou
     let mut runners: Vec<Runner<S>> = entries.into_iter().map(runner).collect();
     let mut stopped = Vec::new();
     let mut hits = 0;
-    let frames = settings.frames.saturating_add(WARM_UP);
-    for frame in 0..frames {
+    let (mut frame, mut timed, mut is_warm, start) = (0, 0u32, false, Instant::now());
+    let is_late = |times: u32| settings.hurry && start.elapsed() > PATIENCE * times;
+    while timed < settings.frames && !(timed > 0 && timed.is_multiple_of(TRIAL) && is_late(3)) {
+        is_warm |= frame >= WARM_UP || (frame >= 2 && is_late(1));
         let mut earlier = Vec::new();
         scene.advance();
         for _ in 1..scene.batch() {
@@ -118,7 +128,7 @@ fn run<S: Scene>(mut scene: S, entries: Vec<Entry<S>>, settings: Settings) -> Ou
             let contender = &mut runner.entry.contender;
             contender.prepare(&scene);
             let ms = thread_ms(|| earlier.iter().chain([&scene]).for_each(|s| contender.frame(s)));
-            if frame >= WARM_UP {
+            if is_warm {
                 runner.times.record(ms / scene.batch() as f64);
             }
             runner.hits = contender.hits();
@@ -132,7 +142,8 @@ fn run<S: Scene>(mut scene: S, entries: Vec<Entry<S>>, settings: Settings) -> Ou
                 format!("{GRAZE2D} and {library} ({usage}) differ in frame {frame}: {what}")
             });
         }
-        if frame + 1 == WARM_UP + TRIAL && !settings.small {
+        (frame, timed) = (frame + 1, timed + u32::from(is_warm));
+        if timed == TRIAL && !settings.small {
             stopped = take_hopeless(&mut runners, settings.lineup);
         }
     }
@@ -150,7 +161,7 @@ fn run<S: Scene>(mut scene: S, entries: Vec<Entry<S>>, settings: Settings) -> Ou
     };
     let mut scores: Vec<Score> = runners.into_iter().map(score).collect();
     scores.sort_by(|a, b| a.times.mean().total_cmp(&b.times.mean()));
-    Outcome { scores, hits: hits as f64 / f64::from(frames), disagreements }
+    Outcome { scores, hits: hits as f64 / f64::from(frame), disagreements }
 }
 
 /// Removes the peers that are far slower than the fastest peer.
@@ -190,7 +201,7 @@ mod tests {
         }
         let altered = Altered(scene.ours().remove(0).contender, alter);
         let entries = vec![scene.ours().remove(0), Entry::new("altered", "", altered)];
-        let settings = Settings { lineup: Lineup::All, frames: 1, small: true };
+        let settings = Settings { lineup: Lineup::All, frames: 1, small: true, hurry: false };
         !run(scene, entries, settings).disagreements.is_empty()
     }
 
