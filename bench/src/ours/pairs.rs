@@ -48,6 +48,12 @@ impl Bodies {
         }
     }
 
+    fn place_moved(&mut self, idle: &Idle) {
+        for &body in &idle.moved {
+            self.world.place_at(self.ids[body], idle.field.movers.at[body]).unwrap();
+        }
+    }
+
     pub fn slot_pairs(&self) -> Vec<Pair> {
         self.pairs.iter().map(|pair| Pair(pair.a.slot() as u32, pair.b.slot() as u32)).collect()
     }
@@ -72,20 +78,36 @@ impl Contender<Field> for Bodies {
 
 impl Ours for Idle {
     fn ours(&self) -> Vec<Entry<Self>> {
-        vec![Entry::new(GRAZE2D, "place_at, pairs", Bodies::of_field(&self.field))]
+        vec![
+            Entry::new(GRAZE2D, "place_at, pairs", Bodies::of_field(&self.field)),
+            Entry::new(GRAZE2D, "place_at, iter_pairs", InPlace(Bodies::of_field(&self.field))),
+        ]
     }
 }
 
 impl Contender<Idle> for Bodies {
     fn frame(&mut self, idle: &Idle) {
-        for &body in &idle.moved {
-            self.world.place_at(self.ids[body], idle.field.movers.at[body]).unwrap();
-        }
+        self.place_moved(idle);
         self.world.pairs(&mut self.pairs);
     }
 
     fn hits(&mut self) -> Vec<Pair> {
         self.slot_pairs()
+    }
+}
+
+/// Leaves the pairs in the list that it keeps between frames, as the peers do in this scene.
+struct InPlace(Bodies);
+
+impl Contender<Idle> for InPlace {
+    fn frame(&mut self, idle: &Idle) {
+        self.0.place_moved(idle);
+        std::hint::black_box(self.0.world.iter_pairs().len());
+    }
+
+    fn hits(&mut self) -> Vec<Pair> {
+        self.0.pairs = self.0.world.iter_pairs().collect();
+        self.0.slot_pairs()
     }
 }
 

@@ -158,6 +158,39 @@ fn saving_and_rolling_back_allocate_nothing() {
     });
 }
 
+/// Slow bodies keep their candidates, for as long as their pace and their courses allow.
+#[test]
+fn a_herd_that_never_repeats_itself_allocates_nothing_once_warm() {
+    const SIDE: f32 = 2000.0;
+    for seed in 0..8 {
+        let (mut rng, mut world) = (fastrand::Rng::with_seed(seed), World::new());
+        let radius = [10.0, 25.0][seed as usize % 2];
+        let ball = Shape::new([Part::circle([0.0, 0.0], radius)]).unwrap();
+        let mut point = |size: f32| [rng.f32() * size, rng.f32() * size];
+        for _ in 0..3000 * (seed / 4) {
+            world.insert(Body::new(&block(), ()).at(point(SIDE))).unwrap();
+        }
+        let mut herd = Vec::from_iter((0..1000).map(|_| {
+            let (at, by) = (point(SIDE), point(2.0).map(|speed| speed - 1.0));
+            (world.insert(Body::new(&ball, ()).at(at)).unwrap(), at, by)
+        }));
+        let mut play = |frames: usize| {
+            for _ in 0..frames {
+                for (id, at, by) in &mut herd {
+                    for (at, by) in at.iter_mut().zip(by) {
+                        *by = if (0.0..SIDE).contains(&(*at + *by)) { *by } else { -*by };
+                        *at += *by;
+                    }
+                    world.place_at(*id, *at).unwrap();
+                }
+                assert!(world.iter_pairs().len() > 0);
+            }
+        };
+        play(120);
+        assert_eq!(measure(|| play(300)).count_total, 0, "seed {seed}");
+    }
+}
+
 #[test]
 fn a_full_map_takes_a_few_bytes_a_cell_and_its_clones_share_them() {
     const SIDE: u32 = 2000;

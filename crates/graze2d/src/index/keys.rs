@@ -1,6 +1,6 @@
 //! Pairs of slots, and their sorting.
 
-use super::{into_starts, scratch};
+use super::{into_starts, keep_if, scratch};
 use alloc::vec::Vec;
 
 /// Two slots, the lower first.
@@ -51,15 +51,8 @@ impl Sorter {
                 self.sort_by_digits(keys, [32, 32 + half], all >> (bits - half), 1 << half);
             }
         }
-        // Repeats come at random, so no branch on them.
-        let (mut len, mut last) = (0, Key::LAST);
-        let sorted = &mut keys[..];
-        for index in 0..sorted.len() {
-            let key = sorted[index];
-            sorted[len] = key;
-            len += usize::from(core::mem::replace(&mut last, key) != key);
-        }
-        keys.truncate(len);
+        let mut last = Key::LAST;
+        keep_if(keys, 0, |key| core::mem::replace(&mut last, key) != key);
     }
 
     /// A stable sort by two digits below `radix`, the lesser first: the bits of `mask` at each shift.

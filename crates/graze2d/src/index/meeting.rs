@@ -1,6 +1,6 @@
 //! From the lane masks of vector tests to pairs of slots, with no branch on any candidate.
 
-use super::{Key, make_room};
+use super::{Key, make_ample_room};
 use crate::math::simd::LANES;
 use alloc::vec::Vec;
 
@@ -27,7 +27,7 @@ pub fn expand(
     while !meetings.is_empty() {
         let (start, mut found, mut kept) = (keys.len(), 0, 0);
         if start + meetings.len() > keys.capacity() {
-            make_room(keys, (start + meetings.len()) * 9 / 8);
+            make_ample_room(keys, (start + meetings.len()) * 9 / 8);
         }
         keys.resize(start + meetings.len(), Key::default());
         let fresh = &mut keys[start..];

@@ -38,11 +38,35 @@ pub(crate) fn make_room<T>(items: &mut Vec<T>, len: usize) {
     }
 }
 
+/// Likewise for a length that varies by chance, which is by a greater share where it is small.
+#[inline]
+pub(crate) fn make_ample_room<T>(items: &mut Vec<T>, len: usize) {
+    if len > items.capacity() {
+        make_room(items, len + len.min(2048) + 64);
+    }
+}
+
+/// Of the items from `start` on, keeps those that are `wanted`, with no branch on that.
+#[inline(always)]
+pub(crate) fn keep_if<T: Copy>(
+    items: &mut Vec<T>,
+    start: usize,
+    mut wanted: impl FnMut(T) -> bool,
+) {
+    let (tail, mut kept) = (&mut items[start..], 0);
+    for index in 0..tail.len() {
+        let item = tail[index];
+        tail[kept] = item;
+        kept += usize::from(wanted(item));
+    }
+    items.truncate(start + kept);
+}
+
 /// Lengthens a scratch vector to at least `len`, and returns that much of it.
 #[inline]
 fn scratch<T: Clone + Default>(items: &mut Vec<T>, len: usize) -> &mut [T] {
     if len > items.len() {
-        make_room(items, len);
+        make_ample_room(items, len);
         items.resize(len, T::default());
     }
     &mut items[..len]

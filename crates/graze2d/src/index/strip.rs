@@ -2,7 +2,7 @@
 
 use super::bins::{Bins, GUEST, Proxy};
 use super::meeting::{self, MEETINGS, Meeting};
-use super::{Band, Key, SLOT, Typical, into_starts, scratch};
+use super::{Band, Key, SLOT, Typical, into_starts, make_ample_room, scratch};
 use crate::math::Ordered;
 use crate::math::simd::{LANES, vectorized};
 use alloc::vec::Vec;
@@ -12,6 +12,8 @@ use fearless_simd::{f32x8, prelude::*};
 pub(super) struct Rules<'a> {
     /// `None` if the boxes are too few to be worth sorting.
     pub typical: Option<Typical>,
+    /// The most keys that are wanted of one thread.
+    pub most: usize,
     /// Whether two slots interact; `None` if all do.
     pub admit: Option<&'a (dyn Fn(u32, u32) -> bool + Sync)>,
     /// Where the bands are; `None` if there are none.
@@ -77,15 +79,19 @@ impl Buckets {
 }
 
 impl Sweeper {
-    /// Appends the pairs of one strip. If not all slots interact, it returns false rather than
-    /// try very many.
+    /// Appends the pairs of one strip. It returns false rather than find more than the most, or try
+    /// very many if not all slots interact.
     pub(super) fn sweep<'a>(
         &mut self,
         runs: impl Iterator<Item = &'a [Proxy]>,
         rules: &Rules<'_>,
     ) -> bool {
         self.proxies.clear();
-        runs.for_each(|run| self.proxies.extend_from_slice(run));
+        for run in runs {
+            let len = self.proxies.len() + run.len();
+            make_ample_room(&mut self.proxies, len);
+            self.proxies.extend_from_slice(run);
+        }
         self.proxies.len() < 2 || self.sweep_proxies(rules)
     }
 
@@ -165,6 +171,9 @@ impl Sweeper {
                 if count == MEETINGS {
                     self.columns.expand(meetings, &mut self.keys, rules);
                     count = 0;
+                    if self.keys.len() > rules.most {
+                        return false;
+                    }
                 }
                 base += LANES;
                 if base >= end || (SORTED && starts[base] > stops[index]) {
@@ -175,7 +184,7 @@ impl Sweeper {
             }
         }
         self.columns.expand(&mut meetings[..count], &mut self.keys, rules);
-        true
+        self.keys.len() <= rules.most
     }
 }
 

@@ -1,7 +1,7 @@
 //! All overlapping pairs among boxes: cut the plane into horizontal strips, and sweep each.
 
 use super::strip::{Rules, Sweeper};
-use super::{Bins, Key, Typical, threads};
+use super::{Bins, Key, SLOT, Typical, threads};
 use crate::math::{Ordered, Rect};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -14,6 +14,8 @@ pub trait Source: Sync {
     /// A body's layers, and below them its mask.
     fn layers(&self, index: usize) -> u64;
     fn fill(&self, range: Range<usize>, bins: &mut Bins);
+    /// Visits boxes that together hold each body, with its slot.
+    fn each_box(&self, visit: &mut dyn FnMut(Rect, u32));
     /// Whether the bodies in two slots interact.
     fn interact(&self, a: u32, b: u32) -> bool;
 }
@@ -22,7 +24,15 @@ pub trait Source: Sync {
 pub struct Strips {
     bins: Vec<Bins>,
     sweepers: Vec<Sweeper>,
+    /// How many of each the last sweep filled.
     shares: usize,
+    /// The layers and masks of its bodies together, as far as needed to tell whether any interact.
+    layers: u64,
+}
+
+#[inline]
+fn interacts(layers: u64) -> bool {
+    layers & (layers >> 32) != 0
 }
 
 impl Strips {
@@ -31,19 +41,15 @@ impl Strips {
 
     /// Finds the pairs that interact and whose boxes overlap, some more than once.
     ///
-    /// Returns false if it gave up on a crowd in which layers may rule most pairs out.
-    pub fn sweep(&mut self, source: &impl Source) -> bool {
-        let (count, interacts) = (source.count(), |bits: u64| bits & (bits >> 32) != 0);
-        let mut some = 0;
-        self.discard();
-        if !(0..count).any(|index| {
-            some |= source.layers(index);
-            interacts(some)
-        }) {
+    /// Returns false, and keeps nothing, if it gave up: on a crowd in which layers may rule most
+    /// pairs out, or because there are more than the `most`.
+    pub fn sweep(&mut self, source: &impl Source, most: usize) -> bool {
+        (self.shares, self.layers) = (0, 0);
+        if !self.may_interact(source) {
             return true;
         }
+        let count = source.count();
         let shares = threads::shares(count, 4096);
-        self.shares = shares;
         let bins = threads::workers(&mut self.bins, shares);
         let sweepers = threads::workers(&mut self.sweepers, shares);
 
@@ -74,6 +80,7 @@ impl Strips {
         let (bins, interact) = (&*bins, |a, b| source.interact(a, b));
         let rules = Rules {
             typical,
+            most,
             admit: if interacts(all) { None } else { Some(&interact) },
             bands: bins.iter().any(|bins| !bins.bands.is_empty()).then_some(bins),
         };
@@ -84,7 +91,43 @@ impl Strips {
                 .step_by(shares)
                 .all(|strip| sweeper.sweep(bins.iter().flat_map(|bins| bins.runs(strip)), &rules));
         });
-        sweepers.iter().all(|sweeper| sweeper.finished)
+        let finished = sweepers.iter().all(|sweeper| sweeper.finished);
+        self.shares = if finished { shares } else { 0 };
+        finished
+    }
+
+    /// Adds more bodies to those of a finished sweep, and appends their pairs. The boxes that they
+    /// had before stay. Returns false if it gave up, as it does after trying `patience` boxes.
+    pub fn join(&mut self, source: &impl Source, keys: &mut Vec<Key>, patience: usize) -> bool {
+        if !self.may_interact(source) {
+            return true;
+        }
+        let (all, mut tried) = (&mut self.bins[..self.shares], 0);
+        let has_room = |all: &[Bins]| all.first().is_some_and(|bins| !bins.overflowed());
+        source.each_box(&mut |rect, slot| {
+            if tried > patience || !has_room(all) {
+                return;
+            }
+            for bins in &*all {
+                tried += bins.overlapping(&rect, |other| {
+                    let other = Bins::band_of(all, other).1 & SLOT;
+                    if other != slot && source.interact(slot, other) {
+                        keys.push(Key::new(slot, other));
+                    }
+                });
+            }
+            all[0].add(rect, slot);
+        });
+        tried <= patience && has_room(all)
+    }
+
+    /// Whether any two bodies might interact, among those so far and these.
+    fn may_interact(&mut self, source: &impl Source) -> bool {
+        interacts(self.layers)
+            || (0..source.count()).any(|index| {
+                self.layers |= source.layers(index);
+                interacts(self.layers)
+            })
     }
 
     /// What the last sweep found.
@@ -92,16 +135,8 @@ impl Strips {
         self.sweepers[..self.shares].iter().map(|sweeper| &sweeper.keys[..])
     }
 
-    /// What it found, if one thread did, to be worked on in place.
-    pub fn only_keys(&mut self) -> Option<&mut Vec<Key>> {
-        match &mut self.sweepers[..self.shares] {
-            [only] => Some(&mut only.keys),
-            _ => None,
-        }
-    }
-
-    /// Forgets what the last sweep found.
-    pub fn discard(&mut self) {
-        self.shares = 0;
+    /// The threads that found it.
+    pub fn sweepers(&mut self) -> &mut [Sweeper] {
+        &mut self.sweepers[..self.shares]
     }
 }

@@ -41,6 +41,14 @@ impl Rect {
         )
     }
 
+    /// Whether `other` is within it and is not empty.
+    #[inline]
+    pub(crate) fn holds(&self, other: &Self) -> bool {
+        ((self.min.x <= other.min.x) & (self.min.y <= other.min.y))
+            & ((other.max.x <= self.max.x) & (other.max.y <= self.max.y))
+            & !other.is_empty()
+    }
+
     #[inline]
     pub(crate) fn wide(&self) -> Bounds {
         Bounds::spanning(self.min.wide(), self.max.wide())

@@ -32,7 +32,7 @@ pub(crate) fn wide_sin_cos(angle: f64) -> (f64, f64) {
     [(sin, cos), (cos, -sin), (-sin, -cos), (-cos, sin)][quarters]
 }
 
-/// The sine and cosine of what is left of the angle after so many quarter turns, by Taylor series.
+/// The sine and cosine of what is left of the angle after so many quarter turns.
 #[inline(always)]
 fn about_quarter_turn(angle: f64) -> ([f64; 2], usize) {
     if angle.abs() > 1e5 {
@@ -40,20 +40,19 @@ fn about_quarter_turn(angle: f64) -> ([f64; 2], usize) {
     }
     // Adding this leaves a number rounded to a whole one, which is then in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
-    const TERMS: [[f64; 2]; 6] = [
-        [-1. / 6., -1. / 2.],
-        [1. / 120., 1. / 24.],
-        [-1. / 5040., -1. / 720.],
-        [1. / 362_880., 1. / 40_320.],
-        [-1. / 39_916_800., -1. / 3_628_800.],
-        [1. / 6_227_020_800., 1. / 479_001_600.],
+    // Of x², x⁴, x⁶ and x⁸ in sin x / x and in cos x, for the least greatest error: 3e-12 and 6e-11.
+    const TERMS: [[f64; 2]; 4] = [
+        [-0.166_666_666_279_682_24, -0.499_999_997_248_889_94],
+        [0.008_333_328_235_665_533, 0.041_666_623_298_440_61],
+        [-0.000_198_390_428_827_953_32, -0.001_388_676_294_878_857],
+        [2.716_006_116_366_713_7e-6, 2.439_036_911_963_093_3e-5],
     ];
     let shifted = angle * FRAC_2_PI + ROUNDER;
     let x = angle - (shifted - ROUNDER) * core::f64::consts::FRAC_PI_2;
     let (x2, x4) = (x * x, (x * x) * (x * x));
     let series = |of: usize, first: f64| {
         let pair = |at: usize| TERMS[at][of] + TERMS[at + 1][of] * x2;
-        first + (first * x2) * (pair(0) + x4 * (pair(2) + x4 * pair(4)))
+        (first + (first * x2) * pair(0)) + (first * x2 * x4) * pair(2)
     };
     ([series(0, x), series(1, 1.0)], shifted.to_bits() as usize % 4)
 }

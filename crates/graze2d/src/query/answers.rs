@@ -4,7 +4,7 @@
 
 use super::cast::Strike;
 use super::push::Push;
-use crate::math::{Vec2, Wide};
+use crate::math::Vec2;
 
 /// Two parts that share a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,7 +94,7 @@ impl Contact {
 impl Impact {
     #[inline]
     pub(crate) fn new(Strike { t, point, normal, parts: [part_a, part_b], .. }: Strike) -> Self {
-        let normal = (normal != Wide::ZERO).then(|| normal.narrow());
+        let normal = ((normal.x != 0.0) | (normal.y != 0.0)).then_some(normal.narrow());
         Self { t: t as f32 + 0.0, point: point.narrow(), normal, part_a, part_b }
     }
 }

@@ -1,15 +1,15 @@
 //! Fast pushes: two centred circles, and two small convex polygons by their separating axes.
 
 use super::edge::Edge;
-use super::frame::{Frame, MARGIN, Relative};
+use super::frame::{Frame, MARGIN};
 use super::overlap::circles_apart;
 use super::placed::Placed;
 use super::push::Push;
 use crate::math::simd::{LANES, Lanes, load, splat, vectorized};
 use crate::math::{Vec2, Wide};
-use crate::shape::{Block, Form, Mesh, Posed};
+use crate::shape::{Block, Faces, Form, Mesh, Posed};
 use core::slice::from_ref;
-use fearless_simd::{prelude::*, u32x8};
+use fearless_simd::{f32x8, prelude::*, u32x8};
 
 /// The push for `a`, if the shapes have a fast routine and are not near a mere touch. Unless
 /// they are `ordered`, it leaves the ties that their order would have to settle.
@@ -79,10 +79,15 @@ fn near_push(
     size: f32,
     ordered: bool,
 ) -> Option<Option<Push>> {
-    vectorized!(simd => match (&a.mesh.blocks[..], &b.mesh.blocks[..]) {
+    vectorized!(simd => match (&a.mesh.blocks[..], &a.mesh.faces[..], &b.mesh.blocks[..], &b.mesh.faces[..]) {
         // The same, with no loops left in it.
-        ([ours], [theirs]) => by_faces(simd, polygons, [from_ref(ours), from_ref(theirs)], size, ordered),
-        (ours, theirs) => by_faces(simd, polygons, [ours, theirs], size, ordered),
+        ([ours], [our_faces], [theirs], [their_faces]) => {
+            let faces = [from_ref(our_faces), from_ref(their_faces)];
+            by_faces(simd, polygons, [from_ref(ours), from_ref(theirs)], faces, size, ordered)
+        }
+        (ours, our_faces, theirs, their_faces) => {
+            by_faces(simd, polygons, [ours, theirs], [our_faces, their_faces], size, ordered)
+        }
     })
 }
 
@@ -92,25 +97,19 @@ fn by_faces<S: Simd>(
     simd: S,
     polygons @ [a, b]: &[Polygon<'_>; 2],
     blocks: [&[Block]; 2],
+    faces: [&[Faces]; 2],
     size: f32,
     ordered: bool,
 ) -> Option<Option<Push>> {
     let apart = (a.at - b.at).narrow();
-    let maps =
-        [Relative::new(&b.frame, -apart, &a.frame), Relative::new(&a.frame, apart, &b.frame)];
-    let faces = [
-        Faces::new(simd, blocks[0], blocks[1], &maps[0]),
-        Faces::new(simd, blocks[1], blocks[0], &maps[1]),
-    ];
-    let (ours, theirs) =
-        (load(simd, &faces[0].gaps) * a.frame.scale, load(simd, &faces[1].gaps) * b.frame.scale);
-    let gap = ours.max(theirs).reduce_max();
-    if gap.abs() <= MARGIN * size {
-        return None;
-    } else if gap > 0.0 {
-        return Some(None);
+    let (our_gaps, ours) = Widest::of(simd, faces[0], &a.frame, blocks[1], &b.frame, -apart);
+    let (their_gaps, theirs) = Widest::of(simd, faces[1], &b.frame, blocks[0], &a.frame, apart);
+    let widest = [ours, theirs];
+    let gap = our_gaps.max(their_gaps).reduce_max();
+    if gap >= -MARGIN * size {
+        return (gap > MARGIN * size).then_some(None);
     }
-    let (ours, theirs) = (ours.simd_eq(gap).to_bitmask(), theirs.simd_eq(gap).to_bitmask());
+    let (ours, theirs) = (our_gaps.simd_eq(gap).to_bitmask(), their_gaps.simd_eq(gap).to_bitmask());
     if ours * theirs != 0 && !ordered {
         return None;
     }
@@ -119,65 +118,84 @@ fn by_faces<S: Simd>(
     let place = (theirs | ours << LANES).trailing_zeros();
     let (is_ours, lane) = (place / LANES as u32 % 2, place as usize % LANES);
     let side = 1 - is_ours as usize;
-    let (owner, map) = (&polygons[side], &maps[side]);
-    let away = Vec2::new(faces[side].normals[0][lane], faces[side].normals[1][lane]);
-    let (block, along) =
-        (&blocks[side][faces[side].blocks[lane] as usize], Vec2::new(-away.y, away.x));
-    let vertex = map.point(deepest_vertex(simd, blocks[1 - side], map.back(away)));
-    let (start, end) = (block.start(lane), block.end(lane));
-    let ahead = along.dot(vertex - start);
-    let mut point = start + along * ahead;
-    if (ahead < 0.0) | (along.dot(vertex - end) > 0.0) {
-        point = along_face(owner.mesh, if ahead < 0.0 { start } else { end }, away, point);
-    }
+    let (owner, other, Widest { ways, blocks: indices }) =
+        (&polygons[side], &polygons[1 - side], &widest[side]);
+    let index = if blocks[0].len() + blocks[1].len() == 2 { 0 } else { indices[lane] as usize };
+    let (away, block) = (faces[side][index].normal(lane), &blocks[side][index]);
+    let way = Vec2::new(ways[0][lane], ways[1][lane]);
+    let vertex = other.frame.vector(deepest_vertex(simd, blocks[1 - side], way));
     let scale = f32::from_bits(owner.frame.scale.to_bits() | is_ours << 31);
     let normal = (owner.frame.vector(away) / scale).wide();
     let by = normal * f64::from(-gap);
-    let point = owner.at + owner.frame.vector(point).wide() + by * f64::from(is_ours);
+    let mut point = other.at + vertex.wide() + by * f64::from(1 - is_ours);
+
+    // The vertex is past an end of the edge only if two faces are level, or nearly so.
+    let (along, start, end) = (Vec2::new(-away.y, away.x), block.start(lane), block.end(lane));
+    let ahead = along.dot(owner.frame.undo(vertex + (other.at - owner.at).narrow()) - start);
+    if (ahead < 0.0) | (ahead > along.dot(end - start)) {
+        let nearer = if ahead < 0.0 { start } else { end };
+        let on_face = along_face(owner.mesh, nearer, away, start + along * ahead);
+        point = owner.at + owner.frame.vector(on_face).wide() + by * f64::from(is_ours);
+    }
     Some(Some(Push { by, normal, point, parts: [0, 0], shortest: true }))
 }
 
-/// In each lane, the face of a polygon that another is least far behind, in the first one's frame.
-struct Faces {
-    /// The distance to the other's deepest vertex; negative behind.
-    gaps: Lanes,
-    normals: [Lanes; 2],
+/// In each lane, the face of a polygon that another is least far behind.
+struct Widest {
+    /// Its normal, in the other's frame and of any length.
+    ways: [Lanes; 2],
     blocks: [u32; LANES],
 }
 
-impl Faces {
-    /// The map brings `other` into the owner's frame.
+impl Widest {
+    /// With the distances from those faces to the other's deepest vertices, negative behind.
+    /// `apart` is the other's position less the owner's.
     #[inline(always)]
-    fn new<S: Simd>(simd: S, owner: &[Block], other: &[Block], map: &Relative) -> Self {
-        let (mut widest, mut blocks) = (splat(simd, f32::NEG_INFINITY), u32x8::splat(simd, 0));
-        let mut normals = [splat(simd, 0.0); 2];
-        for (index, block) in (0..).zip(owner) {
-            let (ax, ay) = (load(simd, &block.ax), load(simd, &block.ay));
-            let (nx, ny) = (load(simd, &block.by) - ay, ax - load(simd, &block.bx));
-            // A true division, so that the normal of a level or upright edge is exact.
-            let length = (nx * nx + ny * ny).sqrt().max(1e-30);
-            let (nx, ny) = (nx / length, ny / length);
+    fn of<S: Simd>(
+        simd: S,
+        faces: &[Faces],
+        frame: &Frame,
+        other: &[Block],
+        other_frame: &Frame,
+        apart: Vec2,
+    ) -> (f32x8<S>, Self) {
+        let ([across, along], apart) = (frame.back_axes(other_frame), frame.back(apart));
+        let (mut widest, mut blocks) = (splat(simd, 0.0), u32x8::splat(simd, 0));
+        let mut ways = [widest; 2];
+        for (index, Faces { x, y, heights }) in (0..).zip(faces) {
             // Turning the normals spares turning each vertex.
-            let ([ux, uy], shift) = map.heights(nx, ny);
-            let mut deepest = [splat(simd, f32::INFINITY); 2];
-            for Block { ax: xs, ay: ys, .. } in other {
-                for lane in 0..LANES {
-                    deepest[lane % 2] = deepest[lane % 2].min(ux * xs[lane] + uy * ys[lane]);
-                }
+            let (x, y) = (load(simd, x), load(simd, y));
+            let (ux, uy) = (x * across.x + y * across.y, x * along.x + y * along.y);
+            let mut deepest = least_height(&other[0], ux, uy);
+            for block in &other[1..] {
+                deepest = deepest.min(least_height(block, ux, uy));
             }
-            let gaps = deepest[0].min(deepest[1]) + (shift - (nx * ax + ny * ay));
-            let is_wider = length.simd_gt(1e-15) & gaps.simd_gt(widest);
-            widest = is_wider.select(gaps, widest);
+            let shift =
+                (x * apart.x + y * apart.y) * frame.shrink() - load(simd, heights) * frame.scale;
+            let gaps = deepest * frame.shrink() + shift;
             if index == 0 {
-                normals = [nx, ny];
+                (widest, ways) = (gaps, [ux, uy]);
             } else {
+                let is_wider = gaps.simd_gt(widest);
+                widest = is_wider.select(gaps, widest);
                 blocks = is_wider.select(u32x8::splat(simd, index), blocks);
-                normals = [is_wider.select(nx, normals[0]), is_wider.select(ny, normals[1])];
+                ways = [is_wider.select(ux, ways[0]), is_wider.select(uy, ways[1])];
             }
         }
-        let normals = [normals[0].to_array(), normals[1].to_array()];
-        Self { gaps: widest.to_array(), normals, blocks: blocks.to_array() }
+        let ways = [ways[0].to_array(), ways[1].to_array()];
+        (widest, Self { ways, blocks: blocks.to_array() })
     }
+}
+
+/// Of the block's vertices, along the vector in each lane.
+#[inline(always)]
+fn least_height<S: Simd>(Block { ax, ay, .. }: &Block, x: f32x8<S>, y: f32x8<S>) -> f32x8<S> {
+    let mut heights = [x; LANES];
+    for lane in 0..LANES {
+        heights[lane] = x * ax[lane] + y * ay[lane];
+    }
+    let [a, b, c, d, e, f, g, h] = heights;
+    a.min(b).min(c.min(d)).min(e.min(f).min(g.min(h)))
 }
 
 /// The vertex that lies least far along `way`.

@@ -2,7 +2,6 @@
 
 use super::placed::Placed;
 use crate::math::{Affine, Pose, Vec2};
-use fearless_simd::{Simd, f32x8};
 
 /// Well above the rounding of a vector routine, as a share of the two shapes' reach.
 pub const MARGIN: f32 = 2e-6;
@@ -55,6 +54,18 @@ impl Frame {
         self.x * vector.x + self.y * vector.y
     }
 
+    /// The factors of a point's coordinates in its height along a world vector.
+    #[inline(always)]
+    pub fn back(&self, vector: Vec2) -> Vec2 {
+        Vec2::new(self.x.dot(vector), self.y.dot(vector))
+    }
+
+    /// [`back`](Self::back) for each axis of another frame.
+    #[inline(always)]
+    pub fn back_axes(&self, other: &Self) -> [Vec2; 2] {
+        [self.back(other.x), self.back(other.y)]
+    }
+
     /// A world vector along the frame's axes, in its units.
     #[inline(always)]
     pub fn undo(&self, vector: Vec2) -> Vec2 {
@@ -82,18 +93,5 @@ impl Relative {
     #[inline(always)]
     pub fn point(&self, point: Vec2) -> Vec2 {
         self.x * point.x + self.y * point.y + self.origin
-    }
-
-    /// A normal, taken back to the first frame, where it is as long as the map stretches.
-    #[inline(always)]
-    pub fn back(&self, normal: Vec2) -> Vec2 {
-        Vec2::new(self.x.dot(normal), self.y.dot(normal))
-    }
-
-    /// The height of a mapped point along each normal, as factors for the point and a constant.
-    #[inline(always)]
-    pub fn heights<S: Simd>(&self, x: f32x8<S>, y: f32x8<S>) -> ([f32x8<S>; 2], f32x8<S>) {
-        let factors = [x * self.x.x + y * self.x.y, x * self.y.x + y * self.y.y];
-        (factors, x * self.origin.x + y * self.origin.y)
     }
 }

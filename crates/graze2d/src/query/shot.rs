@@ -93,6 +93,11 @@ pub struct Shot {
 }
 
 impl Shot {
+    #[inline(always)]
+    pub fn ray(from: [f32; 2], to: [f32; 2]) -> Self {
+        Self { at: from.into(), by: Wide::from(to) - from.into(), radius: 0.0 }
+    }
+
     /// Against a circle of a shape at `origin`.
     #[inline(always)]
     pub fn against_disc(
@@ -142,13 +147,12 @@ impl Shot {
         if t.at_least(0.0) > leave.at_most(1.0) {
             return None;
         }
-        if t <= 0.0 {
-            return Some(Strike::at_start(self.at, [0, 0]));
-        }
+        // A start inside is a coin's toss too.
+        let (is_outside, t) = (t > 0.0, t.at_least(0.0));
         let across_x = (x.0 > y.0) | ((x.0 == y.0) & (by.x.abs() >= by.y.abs()));
-        let share = f64::from(u8::from(across_x));
-        let normal = -Wide::new(share.copysign(by.x), (1.0 - share).copysign(by.y));
-        let cornered = (x.0 == y.0) | (t == leave);
+        let share = |across: bool| f64::from(u8::from(across & is_outside));
+        let normal = -Wide::new(share(across_x).copysign(by.x), share(!across_x).copysign(by.y));
+        let cornered = ((x.0 == y.0) | (t == leave)) & is_outside;
         Some(Strike { t, point: self.at + self.by * t, normal, parts: [0, 0], cornered })
     }
 }

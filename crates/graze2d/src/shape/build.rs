@@ -1,6 +1,8 @@
 //! Checks parts and turns them into a [`Mesh`].
 
-use super::mesh::{Block, CONVEX_BLOCKS, Form, Joint, Mesh, Piece, UNFENCED_BLOCKS};
+use super::mesh::{
+    Block, CONVEX_BLOCKS, Faces, Form, Joint, Mesh, Piece, RING_BLOCKS, UNFENCED_BLOCKS,
+};
 use super::relief::Relief;
 use super::tree::{self, Branch, Node, Tree};
 use super::{Geometry, Part, PartKey, extent, rings};
@@ -72,7 +74,13 @@ impl Mesh {
             [piece] if self.plain => Some((piece.radius, piece.filled)),
             _ => None,
         };
+        let has_holes = |part: &Part| matches!(&part.geometry, Geometry::Polygon { holes, .. } if !holes.is_empty());
+        let is_ring = self.solo == Some((0.0, true)) && !has_holes(&parts[0]);
+        self.ring = if is_ring && self.blocks.len() <= RING_BLOCKS { self.edges as u8 } else { 0 };
         self.form = self.classify();
+        if matches!(self.form, Form::Box | Form::Convex) {
+            self.faces = self.blocks.iter().map(Faces::of).collect();
+        }
         self.hash();
         extent::measure(self);
         if let [piece @ Piece { filled: true, .. }] = &self.pieces[..] {

@@ -13,6 +13,7 @@ use core::ops::Range;
 /// Every vertex starts exactly one edge, so a line ends with an edge of no length and a circle is
 /// only that. Spare lanes hold edges of no length at the last point.
 #[derive(Clone, Default)]
+#[repr(C, align(64))]
 pub struct Block {
     pub ax: Lanes,
     pub ay: Lanes,
@@ -32,6 +33,42 @@ impl Block {
     #[inline]
     pub fn end(&self, lane: usize) -> Vec2 {
         Vec2::new(self.bx[lane], self.by[lane])
+    }
+}
+
+/// The lines of a block's edges, in a convex polygon.
+#[derive(Clone)]
+#[repr(align(32))]
+pub struct Faces {
+    /// The outward unit normals.
+    pub x: Lanes,
+    pub y: Lanes,
+    /// How far each line is along its normal; infinite for an edge too short to have one.
+    pub heights: Lanes,
+}
+
+impl Faces {
+    pub fn of(block: &Block) -> Self {
+        let mut faces = Self { x: [0.0; LANES], y: [0.0; LANES], heights: [f32::INFINITY; LANES] };
+        for lane in 0..block.len {
+            let (start, end) = (block.start(lane).wide(), block.end(lane).wide());
+            let length = (end - start).length();
+            if length > 1e-15 {
+                // A true division, so that the normal of a level or upright edge is exact.
+                let normal = Vec2::new(
+                    ((end.y - start.y) / length) as f32,
+                    ((start.x - end.x) / length) as f32,
+                );
+                (faces.x[lane], faces.y[lane]) = (normal.x, normal.y);
+                faces.heights[lane] = normal.wide().dot(start) as f32;
+            }
+        }
+        faces
+    }
+
+    #[inline]
+    pub fn normal(&self, lane: usize) -> Vec2 {
+        Vec2::new(self.x[lane], self.y[lane])
     }
 }
 
@@ -90,6 +127,7 @@ pub enum Form {
 }
 
 pub const CONVEX_BLOCKS: usize = 4;
+pub const RING_BLOCKS: usize = 4;
 
 /// So few blocks are quicker to test than their fences.
 pub const UNFENCED_BLOCKS: usize = 3;
@@ -106,6 +144,9 @@ pub struct Mesh {
     pub plain: bool,
     /// Whether any part is a sensor.
     pub sensors: bool,
+    /// If the shape is one plain ring with no radius, of at most [`RING_BLOCKS`] blocks: its
+    /// vertices. Otherwise 0.
+    pub ring: u8,
     /// If the shape is one plain part: its radius, and whether it is filled.
     pub solo: Option<(f32, bool)>,
     /// The largest magnitude of a coordinate or radius.
@@ -117,6 +158,8 @@ pub struct Mesh {
     pub enclosing: Circle,
     pub blocks: Vec<Block>,
     pub fences: Vec<Fence>,
+    /// One for each block of a box or a convex polygon.
+    pub faces: Vec<Faces>,
     /// Only for a lone polygon.
     pub relief: Relief,
     pub bounds: Rect,
@@ -152,13 +195,12 @@ impl Mesh {
         prefetch(&self.form);
     }
 
-    /// Likewise for the edges of a small shape.
+    /// Likewise for the vertices of a small shape.
     #[inline]
-    pub fn prefetch_edges(&self) {
-        let first = &self.blocks[..self.blocks.len().min(UNFENCED_BLOCKS)];
-        prefetch(first);
-        first.last().into_iter().for_each(|block| prefetch(&block.len));
+    pub fn prefetch_vertices(&self) {
+        self.blocks.iter().take(RING_BLOCKS).for_each(|block| prefetch(&block.ax));
     }
+
     /// `None` for a shape with no parts.
     #[inline]
     pub fn part_tree(&self) -> Option<Tree<'_>> {

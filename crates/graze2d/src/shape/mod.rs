@@ -15,7 +15,7 @@ pub use part::{Geometry, Part, PartKey};
 pub use posed::Posed;
 
 pub(crate) use curves::outline;
-pub(crate) use mesh::{Block, Fence, Form, Mesh, Piece, UNFENCED_BLOCKS};
+pub(crate) use mesh::{Block, Faces, Fence, Form, Mesh, Piece, RING_BLOCKS, UNFENCED_BLOCKS};
 pub(crate) use tree::{Branch, Tree};
 
 use crate::error::{Error, Result};

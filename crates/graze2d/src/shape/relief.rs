@@ -14,17 +14,24 @@ const BAND: usize = 8;
 /// In steps: the rounding of a stored distance, and of a place on the map.
 const DOUBT: f32 = 1.25;
 
+/// So many steps are more than the doubt, half a cell's diagonal, a rounded reach's half step, and
+/// the vector routines' margin for a shape as far off its origin as a mapped one may be (0.6).
+const CLEAR: i32 = 14;
+
 /// Adding this leaves a number rounded to a whole one in the low bits.
-const ROUNDER: f32 = 8_388_608.0;
+const ROUNDER: f32 = 12_582_912.0;
 
 #[derive(Clone, Default)]
 pub struct Relief {
-    /// At the centre of each cell, by rows; negative inside. Empty if the shape has no map.
+    /// At the centre of each cell, by rows; negative inside. Under 2¹⁶ of them, or none for a shape
+    /// that has no map.
     heights: Vec<i8>,
-    /// The centre of the first cell.
-    origin: Vec2,
+    /// Cells to a unit, and steps.
     density: f32,
-    /// The last column and the last row.
+    steps: f32,
+    /// The [`ROUNDER`] plus the whole column and row of the shape's origin.
+    origin: Vec2,
+    /// Likewise of the last cell.
     last: Vec2,
     columns: u32,
 }
@@ -39,13 +46,15 @@ impl Relief {
         if !EDGES.contains(&count) || longest < 1e-3 || far > 100.0 * longest {
             return Self::default();
         }
-        let (density, border) = (side / longest, BAND as f32 + 1.0);
-        let origin = bounds.min - Vec2::new(border, border) * (1.0 / density);
-        let [columns, rows] = [size.x, size.y].map(|span| (span * density) as usize + 2 * BAND + 4);
+        let (density, rounder) = (side / longest, Vec2::new(ROUNDER, ROUNDER));
+        let border = Vec2::new(BAND as f32 + 1.5, BAND as f32 + 1.5);
+        let origin = (border - bounds.min * density) + rounder;
+        let place = |point: Vec2| point * density + (origin - rounder);
+        let [columns, rows] = [size.x, size.y].map(|span| (span * density) as usize + 2 * BAND + 5);
 
         let mut squares = alloc::vec![(BAND * BAND) as f32; columns * rows];
         let mut crossings = alloc::vec![false; columns * rows];
-        for (a, b) in edges.map(|(a, b)| ((a - origin) * density, (b - origin) * density)) {
+        for (a, b) in edges.map(|(a, b)| (place(a), place(b))) {
             let along = b - a;
             let inverse = 1.0 / along.dot(along).at_least(1e-12);
             let near = |a: f32, b: f32| {
@@ -70,8 +79,9 @@ impl Relief {
             inside ^= crossing;
             (sqrt(square.into()) as f32 * if inside { -STEPS } else { STEPS }) as i8
         });
-        let last = Vec2::new((columns - 1) as f32, (rows - 1) as f32);
-        Self { heights: heights.collect(), origin, density, last, columns: columns as u32 }
+        let last = Vec2::new((columns - 1) as f32, (rows - 1) as f32) + rounder;
+        let (heights, steps) = (heights.collect(), density * STEPS);
+        Self { heights, density, steps, origin, last, columns: columns as u32 }
     }
 
     /// Whether `point` is inside or within `reach`; `None` if the map leaves it within `margin`.
@@ -81,20 +91,28 @@ impl Relief {
             return None;
         }
         // A point beyond the border is farther than the border, which is as far as the map can say.
-        let Vec2 { x, y } = (point - self.origin) * self.density;
-        let place =
-            Vec2::new(x.at_least(0.0).at_most(self.last.x), y.at_least(0.0).at_most(self.last.y));
-        let (rounder, bits) = (Vec2::new(ROUNDER, ROUNDER), |cell: f32| cell.to_bits() & 0xffff);
-        let cell = place + rounder;
-        let height = *self.heights.get((bits(cell.y) * self.columns + bits(cell.x)) as usize)?;
-        let (reach, doubt) = (reach * self.density * STEPS, margin * self.density * STEPS + DOUBT);
+        let (scaled, first) = (point * self.density, Vec2::new(ROUNDER, ROUNDER));
+        let cell = clamped(scaled + self.origin, first, self.last);
+        let index = cell.y.to_bits().wrapping_mul(self.columns).wrapping_add(cell.x.to_bits());
+        let (height, reach) = (*self.heights.get(usize::from(index as u16))?, reach * self.steps);
         // The greatest height stands for any greater one.
-        if reach >= f32::from(i8::MAX) && height == i8::MAX {
+        if reach < f32::from(i8::MAX) {
+            let beyond = i32::from(height) - i32::from((reach + ROUNDER).to_bits() as u8);
+            if beyond.abs() >= CLEAR {
+                return Some(beyond < 0);
+            }
+        } else if height == i8::MAX {
             return None;
         }
         // The point's own distance is within `aside` of that of its cell's centre.
-        let (beyond, aside) = (f32::from(height) - reach, (place - (cell - rounder)) * STEPS);
-        let spare = beyond.abs() - doubt;
-        if spare * spare.abs() > aside.dot(aside) { Some(beyond.is_sign_negative()) } else { None }
+        let place = clamped(scaled, first - self.origin, self.last - self.origin);
+        let (beyond, aside) = (f32::from(height) - reach, (place - (cell - self.origin)) * STEPS);
+        let spare = beyond.abs() - (margin * self.steps + DOUBT);
+        (spare * spare.abs() > aside.dot(aside)).then_some(beyond.is_sign_negative())
     }
+}
+
+#[inline(always)]
+fn clamped(Vec2 { x, y }: Vec2, min: Vec2, max: Vec2) -> Vec2 {
+    Vec2::new(x.at_least(min.x).at_most(max.x), y.at_least(min.y).at_most(max.y))
 }

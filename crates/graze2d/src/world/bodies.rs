@@ -6,7 +6,7 @@ use super::slot::{Kind, Slot, State, Track};
 use super::wrap::Wrap;
 use super::{BodyId, TileMap};
 use crate::error::{Error, Result};
-use crate::index::{Grid, make_room};
+use crate::index::{Grid, Key, make_room};
 use crate::limits;
 use crate::math::simd::prefetch_ahead;
 use crate::math::{Motion, Pose, Vec2, Wide, check};
@@ -16,6 +16,9 @@ use alloc::vec::Vec;
 #[derive(Default)]
 pub struct Bodies {
     pub slots: Vec<Slot>,
+    /// Those of the slots again, so that naming many pairs reads a sixteenth of the memory. It ends
+    /// at the last that ever was not 0.
+    generations: Vec<u32>,
     /// Empty until a body moves, rather than being placed.
     pub tracks: Vec<Track>,
     /// As given, or zero for a body that is solid both ways. It ends at the last that ever was not.
@@ -39,8 +42,9 @@ const NO_TILES: Error = Error::Unsupported("the body is not a tile map");
 impl Bodies {
     pub fn copy_from(&mut self, other: &Self) {
         make_room(&mut self.slots, other.slots.len());
-
         self.slots.clone_from(&other.slots);
+        make_room(&mut self.generations, other.slots.len());
+        self.generations.clone_from(&other.generations);
         self.tracks.clone_from(&other.tracks);
         self.one_way.clone_from(&other.one_way);
         self.free.clone_from(&other.free);
@@ -65,6 +69,21 @@ impl Bodies {
     #[inline]
     pub fn id(&self, slot: u32) -> BodyId {
         BodyId { slot, generation: self.state(slot).generation }
+    }
+
+    #[inline(always)]
+    pub fn ids(&self, key: Key) -> [BodyId; 2] {
+        let generation = |slot: u32| self.generations.get(slot as usize).copied().unwrap_or(0);
+        key.slots().map(|slot| BodyId { slot, generation: generation(slot) })
+    }
+
+    pub fn set_generation(&mut self, slot: u32, generation: u32) {
+        self.slots[slot as usize].state.generation = generation;
+        if generation != 0 || (slot as usize) < self.generations.len() {
+            make_room(&mut self.generations, self.slots.len());
+            self.generations.resize(self.generations.len().max(slot as usize + 1), 0);
+            self.generations[slot as usize] = generation;
+        }
     }
 
     #[inline(always)]
@@ -158,9 +177,7 @@ impl Bodies {
     pub fn add_slot(&mut self) -> u32 {
         let len = self.slots.len() + 1;
         make_room(&mut self.slots, len);
-
         self.slots.push(Slot::default());
-
         self.marks.add_slot();
         len as u32 - 1
     }
@@ -205,8 +222,8 @@ impl Bodies {
     }
 
     pub fn remove(&mut self, id: BodyId) -> Result<()> {
-        let state = State { generation: id.generation.wrapping_add(1), ..State::default() };
-        *self.change(id)? = Slot { shape: None, state };
+        *self.change(id)? = Slot::default();
+        self.set_generation(id.slot, id.generation.wrapping_add(1));
         if let Ok(at) = self.map_index(id.slot) {
             self.map_slots.remove(at);
             self.maps.remove(at);

@@ -3,7 +3,7 @@
 use super::bodies::Bodies;
 use super::marks::Mark;
 use super::slot::{Kind, Slot, Track};
-use crate::math::simd::prefetch;
+use crate::math::simd::{LANES, prefetch};
 use crate::math::{Bounds, Motion, Rect, Vec2, Wide};
 
 impl Bodies {
@@ -71,12 +71,22 @@ impl Bodies {
     }
 
     /// Brings the grid up to date, at a cost that follows the changes. Bodies with the mark
-    /// `except` are left out of it.
+    /// `except` may be left out of it.
     #[inline]
     pub fn index(&mut self, except: Option<Mark>) {
         if !self.marks.list(Mark::Unindexed).is_empty() {
-            self.reindex(except);
+            if self.slots.len() <= LANES { self.reindex_few() } else { self.reindex(except) }
         }
+    }
+
+    fn reindex_few(&mut self) {
+        let mut few = [(Rect::EMPTY, 0); LANES];
+        let few = &mut few[..self.slots.len().min(LANES)];
+        for (slot, entry) in (0..).zip(&mut *few) {
+            *entry = (self.rect(slot, true), self.state(slot).layers);
+        }
+        self.grid.rebuild_few(few);
+        self.marks.clear(Mark::Unindexed, None);
     }
 
     fn reindex(&mut self, except: Option<Mark>) {

@@ -118,12 +118,16 @@ impl<T> World<T> {
 
     /// Sets the layers that the body is on.
     pub fn set_layers(&mut self, id: BodyId, layers: u32) -> Result<()> {
-        self.bodies.change(id).map(|body| body.state.layers = layers)
+        self.bodies.change(id)?.state.layers = layers;
+        self.pairing.forget(id.slot);
+        Ok(())
     }
 
     /// Sets the layers of the bodies that it meets.
     pub fn set_mask(&mut self, id: BodyId, mask: u32) -> Result<()> {
-        self.bodies.change(id).map(|body| body.state.mask = mask)
+        self.bodies.change(id)?.state.mask = mask;
+        self.pairing.forget(id.slot);
+        Ok(())
     }
 
     /// Sets whether the body is only reported, and blocks no slide and stops no bullet.

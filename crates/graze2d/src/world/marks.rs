@@ -1,6 +1,6 @@
 //! Which bodies have changed, for each thing that is kept up to date lazily.
 
-use crate::index::make_room;
+use crate::index::{Key, make_ample_room, make_room};
 use alloc::vec::Vec;
 
 #[derive(Clone, Copy)]
@@ -11,13 +11,40 @@ pub enum Mark {
     Unindexed,
     /// It has moved in this step.
     Moved,
+    /// Its candidates are kept.
+    Leashed,
+    /// It was not within a leash at the last update.
+    Stray,
 }
 
 /// A bit for each mark of each slot, and a list of the slots that have each.
 #[derive(Default)]
 pub struct Marks {
     bits: Vec<u8>,
-    lists: [Vec<u32>; 3],
+    lists: [Vec<u32>; 5],
+}
+
+/// The slots that have a mark.
+#[derive(Clone, Copy)]
+pub struct Set<'a> {
+    bits: &'a [u8],
+    bit: u8,
+    pub in_order: &'a [u32],
+}
+
+impl Set<'_> {
+    /// With no branch on each.
+    #[inline(always)]
+    pub fn has_any(self, slots: impl Iterator<Item = u32>) -> bool {
+        slots.fold(0, |bits, slot| bits | self.bits[slot as usize]) & self.bit != 0
+    }
+
+    #[inline(always)]
+    pub fn has_either(self, key: Key) -> bool {
+        let [low, high] = key.slots();
+        // Where the lower has it, the look at the higher would only miss the cache.
+        self.bits[low as usize] & self.bit != 0 || self.bits[high as usize] & self.bit != 0
+    }
 }
 
 impl Marks {
@@ -35,7 +62,7 @@ impl Marks {
         self.make_room();
     }
 
-    /// So that no change allocates. Only some games move their bodies, and then a list grows to suit.
+    /// So that no change allocates. Only some games have the other marks, and then a list grows to suit.
     fn make_room(&mut self) {
         let lists = &mut self.lists[..Mark::Moved as usize];
         lists.iter_mut().for_each(|list| make_room(list, self.bits.len()));
@@ -46,11 +73,11 @@ impl Marks {
         self.bits[slot as usize] & (1 << mark as u8) != 0
     }
 
-    /// As [`has`](Self::has), for a tight loop.
     #[inline]
-    pub fn tester(&self, mark: Mark) -> impl Fn(u32) -> bool {
-        let bits = &self.bits[..];
-        move |slot| bits[slot as usize] & (1 << mark as u8) != 0
+    pub fn sorted(&mut self, mark: Mark) -> Set<'_> {
+        let list = &mut self.lists[mark as usize];
+        list.sort_unstable();
+        Set { bits: &self.bits, bit: 1 << mark as u8, in_order: list }
     }
 
     #[inline(always)]
@@ -58,7 +85,7 @@ impl Marks {
         if !self.has(mark, slot) {
             self.bits[slot as usize] |= 1 << mark as u8;
             let list = &mut self.lists[mark as usize];
-            make_room(list, list.len() + 1);
+            make_ample_room(list, list.len() + 1);
             list.push(slot);
         }
     }

@@ -10,6 +10,7 @@ mod filter;
 mod hits;
 mod id;
 mod marks;
+mod nearby;
 mod pairs;
 mod scene;
 mod slide;
@@ -127,6 +128,7 @@ impl<T> World<T> {
             self.data.push(None);
         }
         self.data[id.slot()] = Some(body.data);
+        self.pairing.forget(id.slot);
         Ok(id)
     }
 
@@ -293,7 +295,25 @@ impl<T> World<T> {
     /// Pairs of bodies that have not changed are remembered, and cost only their copy.
     pub fn pairs(&mut self, out: &mut Vec<Pair>) {
         self.pairing.update(&mut self.bodies, false);
-        self.pairing.list.write_to(out);
+        self.pairing.list.write_to(&self.bodies, out);
+    }
+
+    /// The same [`pairs`](Self::pairs), read from the world's own list. That spares the copy, which
+    /// is most of the cost where few bodies move, but it borrows the world.
+    ///
+    /// ```
+    /// use graze2d::{Body, Part, Shape, World};
+    ///
+    /// let ball = Shape::new([Part::circle([0.0, 0.0], 4.0)])?;
+    /// let mut world = World::new();
+    /// let left = world.insert(Body::new(&ball, ()))?;
+    /// let right = world.insert(Body::new(&ball, ()).at([7.0, 0.0]))?;
+    /// assert!(world.iter_pairs().map(|pair| (pair.a, pair.b)).eq([(left, right)]));
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
+    pub fn iter_pairs(&mut self) -> impl ExactSizeIterator<Item = Pair> {
+        self.pairing.update(&mut self.bodies, false);
+        self.pairing.list.iter(&self.bodies)
     }
 }
 

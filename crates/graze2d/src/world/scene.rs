@@ -5,6 +5,7 @@ use super::Filter;
 use super::bodies::Bodies;
 use super::boxes::turning_margin;
 use super::hits::{Hit, Site};
+use super::nearby::Nearby;
 use super::slot::{Kind, Slot};
 use crate::math::{Bounds, Ordered, Vec2, Wide};
 use crate::query::cast::{Strike, tied_with};
@@ -105,12 +106,14 @@ pub struct Scene<'a> {
     /// Whether the query blocks, and so needs to know what is one-way; and then whether it meets
     /// such shapes.
     pub one_way: Option<bool>,
+    /// Stands in for the index in one region.
+    pub nearby: Option<&'a Nearby>,
 }
 
 impl<'a> Scene<'a> {
     #[inline]
     pub fn new(bodies: &'a Bodies, filter: Filter<'a>, when: When) -> Self {
-        Self { bodies, filter, when, asker: None, only: None, one_way: None }
+        Self { bodies, filter, when, asker: None, only: None, one_way: None, nearby: None }
     }
 
     /// What the body in `slot` interacts with.
@@ -145,6 +148,10 @@ impl<'a> Scene<'a> {
         let Bodies { grid, wrap, .. } = self.bodies;
         if let Some((slot, offset)) = self.only {
             return visit(slot, offset);
+        }
+        if let Some(images) = self.nearby.and_then(|all| all.within(probe.bounds.swept(probe.by))) {
+            let wanted = images.filter(|&(slot, _)| limit.get() != STOP && self.admits(slot));
+            return wanted.for_each(|(slot, offset)| visit(slot, offset));
         }
         let mut search = |offset: Wide| {
             let (bounds, by) = (probe.bounds.moved(-offset), probe.by);
@@ -286,6 +293,19 @@ impl<'a> Scene<'a> {
     /// The hit of a bullet or a ray on a body whose slot says all about it; `None` for any other.
     #[inline(always)]
     pub fn quick_hit(&self, shot: &Shot, slot: u32, offset: Wide) -> Option<Option<Hit>> {
+        Some(
+            self.quick_strike(shot, slot, offset)?
+                .map(|strike| self.plain_hit(slot, offset, strike)),
+        )
+    }
+
+    #[inline(always)]
+    pub fn plain_hit(&self, slot: u32, offset: Wide, strike: Strike) -> Hit {
+        Hit::new(self.site(slot, offset).plain_touch(0, false), strike)
+    }
+
+    #[inline(always)]
+    pub fn quick_strike(&self, shot: &Shot, slot: u32, offset: Wide) -> Option<Option<Strike>> {
         let state = self.bodies.state(slot);
         let solid = state.simple().filter(|_| state.kind == Kind::Ball || shot.radius == 0.0)?;
         let (origin, motion) = match self.when {
@@ -294,15 +314,14 @@ impl<'a> Scene<'a> {
             }
             _ => (state.position.wide(), Move::NONE),
         };
-        let strike = if state.kind == Kind::Ball {
+        if state.kind == Kind::Ball {
             let disc = Disc { center: Wide::ZERO, radius: solid.radius };
-            shot.against_disc(origin + offset, disc, motion, 0)
+            Some(shot.against_disc(origin + offset, disc, motion, 0))
         } else if !state.moving || self.when == When::Now {
-            shot.against_box(origin + offset, &solid, Wide::ZERO)
+            Some(shot.against_box(origin + offset, &solid, Wide::ZERO))
         } else {
-            return None;
-        };
-        Some(strike.map(|strike| Hit::new(self.site(slot, offset).plain_touch(0, false), strike)))
+            None
+        }
     }
 }
 

@@ -19,7 +19,7 @@ impl<T: Clone> Clone for World<T> {
     fn clone_from(&mut self, other: &Self) {
         self.bodies.copy_from(&other.bodies);
         self.data.clone_from(&other.data);
-        self.pairing.list.copy_from(&other.pairing.list);
+        self.pairing.copy_from(&other.pairing);
         self.ledger.bodies.clone_from(&other.ledger.bodies);
         self.ledger.parts.clone_from(&other.ledger.parts);
         self.ledger.departed.clone_from(&other.ledger.departed);

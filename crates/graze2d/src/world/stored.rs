@@ -172,7 +172,7 @@ impl<T> StoredWorld<T> {
         let bodies = &mut world.bodies;
         for (generation, body) in self.slots {
             let slot = bodies.add_slot();
-            bodies.slots[slot as usize].state.generation = generation;
+            bodies.set_generation(slot, generation);
             let Some(StoredBody { collider, settings, motion, data }) = body else {
                 world.data.push(None);
                 continue;

@@ -5,7 +5,7 @@ mod record;
 mod scene;
 
 /// When a change to the library alters a result on purpose, put the new value here.
-const HASH: u64 = 0x8064c44c157f2609;
+const HASH: u64 = 0x203a954eded6fea0;
 
 #[track_caller]
 fn check(setting: &str) {

@@ -2,7 +2,7 @@
 
 use graze2d::{Overlap, Winding, contains, overlap, overlapping_parts, winding_number};
 
-use crate::cases::{Case, Model, Random, at_rest, ensure, for_cases, for_seeds, grid};
+use crate::cases::{Case, Cast, Model, Random, Rng, at_rest, ensure, for_cases, for_seeds, grid};
 use crate::oracle::{Kind, Point, whole};
 
 /// Holds a yes or no about each pair of parts, lowest first, to both oracles.
@@ -51,6 +51,15 @@ fn overlap_names_the_parts_that_touch() {
         ensure!(pairs.is_sorted_by(|p, q| p < q), "{pairs:?} are out of order");
         check_parts(case, |i, j| Some(pairs.contains(&(i, j))))?;
         Ok(first.is_some())
+    });
+}
+
+#[test]
+fn lone_polygons_overlap_when_they_touch() {
+    let rings = |rng: &mut Rng, case: &mut Case| *case = Cast::of_rings(rng, false).case(rng);
+    for_cases("overlap", rings, |case| {
+        let hit = overlap(case.a.posed(), case.b.posed()).is_some();
+        check_parts(case, |_, _| Some(hit)).map(|()| hit)
     });
 }
 

@@ -2,7 +2,7 @@
 
 use graze2d::contact;
 
-use crate::cases::{Case, Family, at_rest, ensure, for_cases};
+use crate::cases::{Case, Cast, Family, Rng, at_rest, ensure, for_cases};
 use crate::oracle::{Figure, NOISE, Obstacles, Point};
 
 /// Whether a part of no width, moved by `shift`, has a point well inside `solid`. A seam between
@@ -79,4 +79,10 @@ fn check(case: &Case) -> Result<bool, String> {
 #[test]
 fn a_push_separates_and_none_shorter_does() {
     for_cases("push", at_rest, check);
+}
+
+#[test]
+fn so_it_is_for_convex_polygons_of_many_edges() {
+    let rings = |rng: &mut Rng, case: &mut Case| *case = Cast::of_rings(rng, true).case(rng);
+    for_cases("push", rings, check);
 }

@@ -3,14 +3,15 @@
 
 use super::Grid;
 use super::packet::{Beam, Packet};
-use crate::index::{Cells, SLOT};
+use super::runners::{RAYS, Runners};
+use crate::index::SLOT;
+use crate::math::Ordered;
 use crate::math::simd::{LANES, prefetch, set_lanes, vectorized};
-use crate::math::{Bounds, Ordered, Wide};
 use core::hint::select_unpredictable;
 use fearless_simd::{i32x8, prelude::*};
 
-/// So many rays walk together.
-pub const RAYS: usize = 64;
+/// How many rays ahead to ask for memory.
+const AHEAD: usize = 8;
 
 /// The slot whose box a ray enters first. Of those that it starts in, the lowest.
 #[derive(Clone, Copy, Default)]
@@ -20,10 +21,12 @@ pub struct Lead {
     pub alone_until: f32,
 }
 
-/// The bits of a time, which sort as the times do. A box that the ray starts in has its slot for
-/// a rank, which as a time is next to nothing.
+/// The bits of a time, which sort as the times do, with a lane in place of the lowest three. A box
+/// that the ray starts in has its slot above the lane, which as a time is next to nothing.
 type Rank = i32;
 
+const LANE: Rank = LANES as Rank - 1;
+const INSIDE: Rank = (SLOT as Rank) << 3 | LANE;
 const NEVER: Rank = f32::INFINITY.to_bits() as Rank;
 
 /// By bits: the compiler would make branches of `min` and `max` here, and each is a coin's toss.
@@ -33,7 +36,7 @@ fn sorted(a: Rank, b: Rank) -> [Rank; 2] {
     [a ^ swap, b ^ swap]
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Race {
     /// Any slot, while `first` is never.
     slot: u32,
@@ -42,123 +45,57 @@ struct Race {
     second: Rank,
 }
 
+/// The ranks of a packet's items, and the lanes of the trees that the ray enters.
+#[inline(always)]
+fn ranks<S: Simd>(simd: S, packet: &Packet, beam: &Beam, mask: u32) -> (i32x8<S>, u64) {
+    let (never, children) = (i32x8::splat(simd, NEVER), packet.children(simd));
+    let times = packet.entries(simd, beam, mask, 1.0).to_bits().cast_signed();
+    let ranks = times.simd_le(INSIDE).select(packet.slots(simd) << 3, times & !LANE);
+    let lanes = i32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+    (children.select(never, ranks) | lanes, (children & times.simd_lt(never)).to_bitmask())
+}
+
 impl Race {
-    /// Offers a packet's items, and returns the lanes of the trees that the ray enters.
+    /// Offers a packet's items.
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, packet: &Packet, beam: &Beam, mask: u32) -> u64 {
+    fn add<S: Simd>(&mut self, simd: S, packet: &Packet, ranks: i32x8<S>) {
         let never = i32x8::splat(simd, NEVER);
-        let times = packet.entries(simd, beam, mask, 1.0);
-        let (mut ranks, children) = (times.to_bits().cast_signed(), packet.children(simd));
-        let branches = (children & ranks.simd_lt(never)).to_bitmask();
-        ranks = ranks.simd_le(SLOT as Rank).select(packet.slots(simd), ranks);
-        ranks = children.select(never, ranks);
         let first = ranks.reduce_min();
-        let lanes = ranks.simd_eq(first);
-        let (bits, rest) = (lanes.to_bitmask(), lanes.select(never, ranks).reduce_min());
-        let slot = packet.items[bits.trailing_zeros() as usize % LANES] & SLOT;
-        let second = select_unpredictable(bits & bits.wrapping_sub(1) == 0, rest, first);
+        let second = ranks.simd_eq(first).select(never, ranks).reduce_min();
+        let slot = packet.items[(first & LANE) as usize] & SLOT;
 
         let [winner, loser] = sorted(first, self.first);
         let loser = select_unpredictable(slot == self.slot, NEVER, loser);
         self.second = sorted(self.second, sorted(second, loser)[0])[0];
         self.slot = select_unpredictable(first < self.first, slot, self.slot);
         self.first = winner;
-        branches
     }
 
     #[inline(never)]
     fn descend(&mut self, packets: &[Packet], at: usize, beam: &Beam, mask: u32) {
-        for lane in set_lanes(vectorized!(simd => self.add(simd, &packets[at], beam, mask))) {
+        let branches = vectorized!(simd => {
+            let (ranks, branches) = ranks(simd, &packets[at], beam, mask);
+            self.add(simd, &packets[at], ranks);
+            branches
+        });
+        for lane in set_lanes(branches) {
             self.descend(packets, packets[at].child(lane), beam, mask);
         }
     }
-}
 
-/// A ray's way across the cells on one axis.
-#[derive(Clone, Copy, Default)]
-struct Crossings {
-    /// When it next changes cell, and the time between changes.
-    next: f64,
-    pace: f64,
-    left: u32,
-    /// The change in the packet's index, wrapping.
-    stride: u32,
-}
-
-impl Crossings {
-    /// For a ray that goes `from` a place `by` so much, in cells, and from cell `first` to `last`.
+    /// When the ray enters the first box.
     #[inline(always)]
-    fn new(from: f64, by: f64, [first, last]: [u32; 2], stride: u32) -> Self {
-        let (inverse, left) = (1.0 / by, first.abs_diff(last));
-        let next = (f64::from(first + u32::from(last > first)) - from) * inverse;
-        Self {
-            next: if_left(left, next),
-            pace: inverse.abs(),
-            left,
-            stride: select_unpredictable(last > first, stride, stride.wrapping_neg()),
-        }
-    }
-}
-
-/// The time of a crossing, or infinity if none are left. By bits, so that it takes no branch.
-#[inline(always)]
-fn if_left(left: u32, time: f64) -> f64 {
-    f64::from_bits(select_unpredictable(left == 0, f64::INFINITY.to_bits(), time.to_bits()))
-}
-
-#[derive(Clone, Copy, Default)]
-struct Runner {
-    beam: Beam,
-    axes: [Crossings; 2],
-    packet: u32,
-    race: Race,
-    /// Until when its cells have been searched.
-    searched: f32,
-}
-
-impl Runner {
-    #[inline(always)]
-    fn new(cells: &Cells, [from, to]: [[f32; 2]; 2]) -> Self {
-        let (from, to) = (Wide::from(from), Wide::from(to));
-        let (first, last) = (cells.of(from), cells.of(to));
-        let (start, by) = (cells.scaled(from - cells.origin), cells.scaled(to - from));
-        // Farther than this, the walk rounds by more than the cells allow for.
-        let second = if start.squared() + by.squared() < 1e9 { NEVER } else { -1 };
-        Self {
-            beam: Beam::new(Bounds::around(from, 0.0), to - from),
-            axes: [
-                Crossings::new(start.x, by.x, [first[0], last[0]], 1),
-                Crossings::new(start.y, by.y, [first[1], last[1]], cells.count[0]),
-            ],
-            packet: 1 + cells.index(first) as u32,
-            race: Race { slot: 0, first: NEVER, second },
-            searched: 0.0,
-        }
+    fn time(&self) -> f32 {
+        f32::from_bits((self.first & !LANE) as u32)
     }
 
-    /// Goes on to the next cell, unless the lead is sure by then. Returns whether it did.
+    /// For a ray whose cells have been `searched` until a time.
     #[inline(always)]
-    fn advance(&mut self) -> bool {
-        // By the sign bit, for the same reason. If neither has a crossing left, either will do.
-        let sooner = (self.axes[1].next - self.axes[0].next).to_bits() >> 63;
-        let axis = &mut self.axes[sooner as usize];
-        self.searched = axis.next as f32;
-        let goes_on = self.searched <= f32::from_bits(self.race.first as u32).at_most(2.0);
-        self.packet = self.packet.wrapping_add(select_unpredictable(goes_on, axis.stride, 0));
-        axis.left = axis.left.wrapping_sub(1);
-        axis.next = if_left(axis.left, axis.next + axis.pace);
-        goes_on
-    }
-
-    #[inline(always)]
-    fn lead(&self) -> Lead {
-        let Race { slot, first, second } = self.race;
-        let alone_until = f32::from_bits(second as u32).at_most(self.searched * 0.999_999);
+    fn lead(&self, searched: f32) -> Lead {
         // Another box that it starts in has a higher slot, and so loses a tie at exactly 0.
-        let is_tied = (0..=SLOT as Rank).contains(&second);
-        let alone_until = select_unpredictable(is_tied, 1, alone_until.to_bits());
-        let alone_until = if second < 0 { 0.0 } else { f32::from_bits(alone_until) };
-        Lead { slot: (first < NEVER).then_some(slot), alone_until }
+        let second = select_unpredictable(self.second <= INSIDE, 1, self.second & !LANE);
+        let alone_until = f32::from_bits(second as u32).at_most(searched * 0.999_999);
+        Lead { slot: (self.first < NEVER).then_some(self.slot), alone_until }
     }
 }
 
@@ -169,6 +106,7 @@ impl Grid {
             && self.tally.big <= LANES
             && self.tally.deepest <= LANES * LANES
             && self.cells.len() > 1
+            && Runners::suit(&self.cells)
     }
 
     /// The leads of one to [`RAYS`] rays, among the slots on a layer of `mask`. It starts to bring
@@ -176,42 +114,51 @@ impl Grid {
     pub fn leads<B>(&self, rays: &[[[f32; 2]; 2]], mask: u32, bodies: &[B], out: &mut [Lead]) {
         let packets = &self.packets[..];
         vectorized!(simd => {
-            let mut runners = [Runner::default(); RAYS];
-            for (runner, &ray) in runners.iter_mut().zip(rays) {
-                *runner = Runner::new(&self.cells, ray);
-                prefetch(&packets[runner.packet as usize]);
-                if self.tally.big > 0 {
-                    runner.race.descend(packets, 0, &runner.beam, mask);
-                }
+            let mut runners = Runners::default();
+            let mut walking = runners.start(simd, &self.cells, rays);
+            let mut races = [Race { slot: 0, first: NEVER, second: NEVER }; RAYS];
+            if self.tally.big > 0 {
+                (0..rays.len()).for_each(|ray| races[ray].descend(packets, 0, &runners.beam(ray), mask));
             }
-            let (mut walking, mut len) = (core::array::from_fn::<_, RAYS, _>(|index| index as u8), rays.len());
-            let mut forks = [(0, 0, 0); RAYS];
-            while len > 0 {
-                let (mut kept, mut forked) = (0, 0);
-                for at in 0..len {
-                    let index = walking[at % RAYS];
-                    let runner = &mut runners[usize::from(index) % RAYS];
-                    let branches = runner.race.add(simd, &packets[runner.packet as usize], &runner.beam, mask);
-                    forks[forked % RAYS] = (index, branches as u8, runner.packet);
-                    forked += usize::from(branches != 0);
-                    walking[kept % RAYS] = index;
-                    kept += usize::from(runner.advance());
-                    prefetch(&packets[runner.packet as usize]);
-                    prefetch(&bodies[runner.race.slot as usize]);
+            let (mut turns, mut forks) = ([(0, i32x8::splat(simd, 0)); RAYS], [(0, 0); RAYS]);
+            while walking != 0 {
+                let (mut later, mut len, mut forked) = (each_bit(walking), 0, 0);
+                later.by_ref().take(AHEAD).for_each(|ray| prefetch(&packets[runners.packet(ray)]));
+                // Two short loops overlap their rays' arithmetic better than one long one.
+                for ray in each_bit(walking) {
+                    later.next().into_iter().for_each(|ray| prefetch(&packets[runners.packet(ray)]));
+                    let (ranks, branches) = ranks(simd, &packets[runners.packet(ray)], &runners.beam(ray), mask);
+                    (turns[len % RAYS], forks[forked % RAYS]) = ((ray, ranks), (ray as u8, branches as u8));
+                    (len, forked) = (len + 1, forked + usize::from(branches != 0));
+                }
+                for &(ray, ranks) in &turns[..len] {
+                    let race = &mut races[ray % RAYS];
+                    race.add(simd, &packets[runners.packet(ray)], ranks);
+                    runners.goals[ray] = race.time();
+                    prefetch(&bodies[race.slot as usize]);
                 }
                 // The few trees come after the round, which at worst takes a ray a cell too far.
-                let children = |&(index, lanes, at): &(u8, u8, u32)| {
-                    set_lanes(lanes.into()).map(move |lane| (index, packets[at as usize].child(lane)))
+                let children = |&(ray, lanes): &(u8, u8)| {
+                    let (ray, packet) = (usize::from(ray), &packets[runners.packet(ray.into())]);
+                    set_lanes(lanes.into()).map(move |lane| (ray, packet.child(lane)))
                 };
                 let trees = forks[..forked].iter().flat_map(children);
                 trees.clone().for_each(|(_, child)| prefetch(&packets[child]));
-                trees.for_each(|(index, child)| {
-                    let Runner { race, beam, .. } = &mut runners[usize::from(index)];
-                    race.descend(packets, child, beam, mask);
-                });
-                len = kept;
+                trees.for_each(|(ray, child)| races[ray].descend(packets, child, &runners.beam(ray), mask));
+                walking = runners.advance(simd, &self.cells, walking);
             }
-            out.iter_mut().zip(&runners).for_each(|(lead, runner)| *lead = runner.lead());
+            for (ray, lead) in (0..RAYS).zip(out) {
+                *lead = races[ray].lead(runners.searched[ray]);
+            }
         });
     }
+}
+
+#[inline(always)]
+fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize % RAYS);
+        bits &= bits.wrapping_sub(1);
+        bit
+    })
 }

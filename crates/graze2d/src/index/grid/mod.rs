@@ -5,11 +5,13 @@
 mod batch;
 mod lead;
 mod packet;
+mod runners;
 mod search;
 mod tree;
 
 pub use batch::{Batch, Seeker};
-pub use lead::{Lead, RAYS};
+pub use lead::Lead;
+pub use runners::RAYS;
 
 use super::{Cells, Typical, make_room};
 use crate::math::simd::{LANES, prefetch};
@@ -25,6 +27,8 @@ const BRANCH: u32 = CHILD | FIRST[0] | FIRST[1];
 
 /// A box over more cells than this, either way, is too big for them.
 const WIDEST: u32 = 3;
+/// A box is also in the cells within this share of a side, so that rays may walk them in `f32`.
+const SPILL: f64 = 1.0 / 128.0;
 const DEEPEST: usize = 32;
 /// The most packets that a removal searches. Among many boxes in one place, it may take more.
 const PATIENCE: u32 = 64;
@@ -57,19 +61,15 @@ struct Tally {
     room: usize,
 }
 
+impl Tally {
+    const NONE: Self =
+        Self { len: 0, big: 0, deepest: 0, ghosts: 0, bounds: Rect::EMPTY, credit: 0, room: 0 };
+}
+
 impl Default for Grid {
     fn default() -> Self {
-        let tally = Tally {
-            len: 0,
-            big: 0,
-            deepest: 0,
-            ghosts: 0,
-            bounds: Rect::EMPTY,
-            credit: 0,
-            room: 0,
-        };
-        let (stored, counts, crowded) = Default::default();
-        Self { cells: Cells::ONE, packets: Vec::new(), stored, tally, counts, crowded }
+        let (packets, stored, counts, crowded) = Default::default();
+        Self { cells: Cells::ONE, packets, stored, tally: Tally::NONE, counts, crowded }
     }
 }
 
@@ -127,9 +127,6 @@ impl Grid {
         self.stored.clear();
         make_room(&mut self.stored, slots);
         self.stored.extend((0..slots as u32).map(rect_of));
-        if slots <= LANES {
-            return self.rebuild_few(layers_of);
-        }
         let present = (0..).zip(&self.stored).filter(|(_, rect)| !rect.is_empty());
         let (len, bounds) = present
             .clone()
@@ -181,20 +178,24 @@ impl Grid {
         };
     }
 
-    /// One packet, with none of the fixed cost of sorting into cells.
+    /// Starts afresh with up to eight slots' boxes and layers, with none of the fixed cost of
+    /// sorting into cells.
     #[inline]
-    fn rebuild_few(&mut self, layers_of: impl Fn(u32) -> u32) {
-        self.packets.resize(2, Packet::EMPTY);
-        self.cells = Cells::ONE;
-        self.tally = Tally { room: 2, ..Self::default().tally };
+    pub fn rebuild_few(&mut self, slots: &[(Rect, u32)]) {
+        if self.packets.len() != 2 {
+            self.packets.resize(2, Packet::EMPTY);
+        }
+        self.stored.clear();
+        self.stored.extend(slots.iter().map(|slot| slot.0));
+        let (mut len, mut bounds) = (0, Rect::EMPTY);
         self.packets[0].layers = [0; LANES];
         let packet = &mut self.packets[1];
         packet.layers = [0; LANES];
-        for (slot, rect) in (0..).zip(&self.stored).filter(|(_, rect)| !rect.is_empty()) {
-            packet.set(slot as usize % LANES, *rect, layers_of(slot), slot | FIRST[0] | FIRST[1]);
-            (self.tally.len, self.tally.bounds) =
-                (self.tally.len + 1, self.tally.bounds.union(rect));
+        for (lane, &(rect, layers)) in (0..LANES).zip(slots).filter(|slot| !slot.1.0.is_empty()) {
+            packet.set(lane, rect, layers, lane as u32 | FIRST[0] | FIRST[1]);
+            (len, bounds) = (len + 1, bounds.union(&rect));
         }
+        (self.cells, self.tally) = (Cells::ONE, Tally { len, bounds, room: 2, ..Tally::NONE });
     }
 
     /// Two or three boxes to a cell, and no cell smaller than the typical box.
@@ -212,7 +213,7 @@ impl Grid {
             origin: min,
             density: Wide::splat(1.0 / side),
             count,
-            rounding: rounding + 1e-6 * side,
+            rounding: rounding + SPILL * side,
         }
     }
 

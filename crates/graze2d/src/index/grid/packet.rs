@@ -83,8 +83,8 @@ impl Packet {
     pub fn entries<S: Simd>(&self, simd: S, beam: &Beam, mask: u32, until: f32) -> f32x8<S> {
         let [min_x, min_y, max_x, max_y] = &self.sides;
         let [x, y] = &beam.axes;
-        let (left, right) = (x.time(load(simd, min_x), x.half), x.time(load(simd, max_x), -x.half));
-        let (bottom, top) = (y.time(load(simd, min_y), y.half), y.time(load(simd, max_y), -y.half));
+        let [left, right] = x.times(load(simd, min_x), load(simd, max_x));
+        let [bottom, top] = y.times(load(simd, min_y), load(simd, max_y));
         let enter = left.min(right).max(bottom.min(top)).max(0.0);
         let leave = left.max(right).min(bottom.max(top)).min(until);
         (enter.simd_le(leave) & !self.off_layers(simd, mask))
@@ -93,23 +93,32 @@ impl Packet {
 }
 
 /// A moving box, widened by more than the rounding of the test.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Beam {
-    axes: [Axis; 2],
+    pub axes: [Axis; 2],
 }
 
 #[derive(Clone, Copy, Default)]
-struct Axis {
-    from: f32,
-    half: f32,
+pub struct Axis<T = f32> {
+    pub from: T,
+    pub half: T,
     /// One over the move.
-    pace: f32,
+    pub pace: T,
+}
+
+impl<S: Simd> Axis<f32x8<S>> {
+    /// What [`Beam::new`] makes for eight rays. `length` is |x| + |y| of each move.
+    #[inline(always)]
+    pub fn of_rays(simd: S, from: f32x8<S>, by: f32x8<S>, length: f32x8<S>) -> Self {
+        let half = (length * 1e-6 + 1e-20) + from.abs() * 2e-7;
+        Self { from, half, pace: splat(simd, 1.0) / by.abs().max(1e-30).copysign(by) }
+    }
 }
 
 impl Axis {
     #[inline(always)]
-    fn time<S: Simd>(&self, side: f32x8<S>, lead: f32) -> f32x8<S> {
-        (side - self.from - lead) * self.pace
+    fn times<S: Simd>(&self, min: f32x8<S>, max: f32x8<S>) -> [f32x8<S>; 2] {
+        [(min - self.from - self.half) * self.pace, (max - self.from + self.half) * self.pace]
     }
 }
 

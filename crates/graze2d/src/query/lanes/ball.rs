@@ -64,8 +64,9 @@ impl Ball {
 #[inline(always)]
 pub fn verdict(nearest: f32, inside: bool, reach: f32, margin: f32) -> Option<bool> {
     let (inner, outer) = ((reach - margin).at_least(0.0), reach + margin);
-    let hit = (inside & (nearest > margin * margin)) | (nearest < inner * inner);
-    (hit | (nearest > outer * outer)).then_some(hit)
+    let (depth, outer) = (inner * inner - nearest, select_unpredictable(inside, margin, outer));
+    // One comparison, or the compiler would branch on the hit, which is a coin's toss.
+    (depth.at_least(nearest - outer * outer) > 0.0).then_some(inside | (depth > 0.0))
 }
 
 /// Whether `center` is within `reach` of the edges, or inside them if they are `filled`.

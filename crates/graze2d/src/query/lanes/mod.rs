@@ -5,6 +5,7 @@
 
 mod ball;
 mod outlines;
+mod rings;
 
 use super::frame::Frame;
 use super::placed::Placed;
@@ -67,6 +68,13 @@ pub fn quick_overlap(a: &Mesh, pose_a: &Pose, b: &Mesh, pose_b: &Pose) -> Option
             );
             if a.inner.at_most(b.inner) > 0.0 && apart.dot(apart) < inner * inner {
                 return Some(true);
+            } else if apart.dot(apart) > size * size * 1.001 + 1e-30 {
+                return Some(false);
+            } else if a.ring.min(b.ring) > 0
+                && let Some(hit) =
+                    rings::rings([a, b], &[pose_a.into(), pose_b.into()], apart, size)
+            {
+                return Some(hit);
             }
             outlines(&Outline::whole(a, pose_a), apart, &Outline::whole(b, pose_b), size)
         }

@@ -2,7 +2,7 @@
 
 use super::parts::{self, PartPair};
 use super::{Event, Events, PartEvent, Phase};
-use crate::index::make_room;
+use crate::index::make_ample_room;
 use crate::world::{BodyId, World};
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
@@ -21,6 +21,7 @@ pub struct Ledger<T> {
     /// The data of removed bodies that may still be owed an end.
     pub departed: Vec<(BodyId, T)>,
     pub part_events: bool,
+    fresh_bodies: Vec<[BodyId; 2]>,
     fresh_parts: Vec<PartPair>,
     changes: Vec<([BodyId; 2], Phase)>,
 }
@@ -32,6 +33,7 @@ impl<T> Default for Ledger<T> {
             parts: Vec::new(),
             departed: Vec::new(),
             part_events: false,
+            fresh_bodies: Vec::new(),
             fresh_parts: Vec::new(),
             changes: Vec::new(),
         }
@@ -93,9 +95,11 @@ impl<T> World<T> {
     {
         let Self { bodies, data, pairing, ledger } = self;
         pairing.update(bodies, true);
-        let overlapping = &pairing.list.ids;
-        let passing = pairing.passing.iter().map(|key| key.slots().map(|slot| bodies.id(slot)));
-        let Ledger { bodies: begun, changes, departed, .. } = ledger;
+        let passing = pairing.passing.iter().map(|&key| bodies.ids(key));
+        let Ledger { bodies: begun, fresh_bodies: overlapping, changes, departed, .. } = ledger;
+        overlapping.clear();
+        make_ample_room(overlapping, pairing.list.keys.len());
+        overlapping.extend(pairing.list.keys.iter().map(|&key| bodies.ids(key)));
         compare(begun, overlapping, changes);
         // A pair that had begun is already ending.
         let has_begun = |ids| begun.binary_search_by_key(&body_order(ids), |&ids| body_order(ids));
@@ -106,8 +110,7 @@ impl<T> World<T> {
         if changes.len() > unsorted {
             changes.sort_unstable_by_key(|&(ids, phase)| (body_order(ids), phase == Phase::End));
         }
-        make_room(begun, overlapping.len());
-        begun.clone_from(overlapping);
+        core::mem::swap(begun, overlapping);
 
         let rank = |id: BodyId| id.to_bits().rotate_left(32);
         departed.sort_unstable_by_key(|entry| rank(entry.0));
@@ -125,7 +128,7 @@ impl<T> World<T> {
         let fresh = &mut ledger.fresh_parts;
         if ledger.part_events {
             let mut passing = passing.peekable();
-            for ids in overlapping.iter().copied().map(Some).chain([None]) {
+            for ids in begun.iter().copied().map(Some).chain([None]) {
                 let is_earlier =
                     |&other: &_| ids.is_none_or(|ids| body_order(other) < body_order(ids));
                 let earlier = core::iter::from_fn(|| passing.next_if(is_earlier));

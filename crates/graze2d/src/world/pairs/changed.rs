@@ -9,16 +9,31 @@ use crate::world::slot::{Kind, State};
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// Those that changed, or all.
+/// Those that have a mark, or all.
 pub struct Changed<'a> {
     bodies: &'a Bodies,
     list: Option<&'a [u32]>,
     swept: bool,
+    /// Unless there are none, they stand for the bodies that are not slender.
+    leashes: &'a [Rect],
 }
 
 impl<'a> Changed<'a> {
-    pub fn new(bodies: &'a Bodies, everything: bool, swept: bool) -> Self {
-        Self { bodies, list: (!everything).then(|| bodies.marks.list(Mark::Unpaired)), swept }
+    pub fn new(bodies: &'a Bodies, which: Option<Mark>, swept: bool, leashes: &'a [Rect]) -> Self {
+        Self { bodies, list: which.map(|mark| bodies.marks.list(mark)), swept, leashes }
+    }
+
+    #[inline]
+    fn slots(&self) -> impl Iterator<Item = u32> {
+        (0..self.count()).map(|index| self.slot(index))
+    }
+
+    #[inline(always)]
+    fn rect(&self, slot: u32) -> Rect {
+        match self.leashes.get(slot as usize) {
+            Some(leash) if self.bodies.state(slot).kind != Kind::Slender => *leash,
+            _ => self.bodies.rect(slot, self.swept),
+        }
     }
 
     #[inline]
@@ -27,12 +42,21 @@ impl<'a> Changed<'a> {
     }
 
     /// Appends their pairs with the bodies in the grid; with each other, only if `mutual`.
-    pub fn look_up(&self, batch: &mut Batch, mutual: bool, keys: &mut Vec<Key>) {
+    /// Returns false rather than go on past the `most` keys.
+    pub fn look_up(
+        &self,
+        batch: &mut Batch,
+        mutual: bool,
+        keys: &mut Vec<Key>,
+        most: usize,
+    ) -> bool {
         let Bodies { grid, marks, wrap, .. } = self.bodies;
+        if grid.len() == 0 {
+            return true;
+        }
         let wanted = |other: u32| mutual | !marks.has(Mark::Unpaired, other);
-        for slot in (0..self.count()).map(|index| self.slot(index)) {
-            let (&State { kind, mask, .. }, rect) =
-                (self.bodies.state(slot), self.bodies.rect(slot, self.swept));
+        for slot in self.slots() {
+            let (&State { kind, mask, .. }, rect) = (self.bodies.state(slot), self.rect(slot));
             let mut seek = |rect: Rect| batch.seekers.push(Seeker { rect, slot, mask });
             if rect.is_empty() {
                 continue;
@@ -46,9 +70,13 @@ impl<'a> Changed<'a> {
             }
             if batch.seekers.len() >= Batch::FULL {
                 batch.pair(grid, keys, wanted);
+                if keys.len() > most {
+                    return false;
+                }
             }
         }
         batch.pair(grid, keys, wanted);
+        keys.len() <= most
     }
 
     /// Visits boxes that together hold the body in `rect`.
@@ -62,7 +90,8 @@ impl<'a> Changed<'a> {
     /// That of a long, thin body that does not turn.
     fn band_of(&self, slot: u32) -> Option<Band> {
         let (body, motion) = (&self.bodies.slots[slot as usize], self.bodies.motion(slot));
-        let mesh = body.mesh().filter(|_| !self.swept || motion.turn == 0.0)?;
+        let is_straight = !self.swept || motion.turn == 0.0;
+        let mesh = body.mesh().filter(|_| is_straight && body.state.kind == Kind::Slender)?;
         let (spine, frame) = (mesh.spine?, body.state.pose().affine(body.state.position.wide()));
         let back = if self.swept { self.bodies.start(slot) - frame.origin } else { Wide::ZERO };
         let drift = if self.swept { (back + motion.displacement.wide()).length() } else { 0.0 };
@@ -71,11 +100,17 @@ impl<'a> Changed<'a> {
         Some(Band::around([frame.point(from.wide()), frame.point(to.wide())], radius + drift, back))
     }
 
+    /// Those at which an image of `rect` reaches into the world.
+    fn offsets(&self, rect: &Rect) -> impl Iterator<Item = Wide> + use<> {
+        let wrap = self.bodies.wrap;
+        wrap.images(Bounds::spanning(Wide::ZERO, wrap.0.into()), rect.wide())
+    }
+
     /// Adds a body that has several boxes: its stretches, or its images in a wrapped world.
     #[inline(never)]
     fn add_several(&self, slot: u32, bins: &mut Bins) {
-        let (rect, wrap) = (self.bodies.rect(slot, self.swept), self.bodies.wrap);
-        for offset in wrap.images(Bounds::spanning(Wide::ZERO, wrap.0.into()), rect.wide()) {
+        let rect = self.rect(slot);
+        for offset in self.offsets(&rect) {
             match self.band_of(slot).filter(|_| offset == Wide::ZERO) {
                 Some(band) => bins.add_band(image(&rect, offset), &band, slot),
                 None => {
@@ -103,7 +138,7 @@ impl Source for Changed<'_> {
     }
 
     fn sample(&self, index: usize) -> Rect {
-        self.bodies.rect(self.slot(index), self.swept)
+        self.rect(self.slot(index))
     }
 
     #[inline]
@@ -127,10 +162,10 @@ impl Source for Changed<'_> {
                 if wraps || state.kind == Kind::Slender {
                     self.add_several(slot, bins);
                 } else {
-                    let rect = if self.swept && state.moving {
-                        self.bodies.rect(slot, true)
-                    } else {
-                        state.rect()
+                    let rect = match self.leashes.get(slot as usize) {
+                        Some(leash) => *leash,
+                        None if self.swept && state.moving => self.bodies.rect(slot, true),
+                        None => state.rect(),
                     };
                     group[len % Bins::GROUP] = Proxy::new(rect, slot);
                     len += 1;
@@ -139,6 +174,15 @@ impl Source for Changed<'_> {
             bins.add_group(&group[..len]);
         }
         bins.shared_layers = shared;
+    }
+
+    fn each_box(&self, visit: &mut dyn FnMut(Rect, u32)) {
+        for slot in self.slots().filter(|&slot| self.bodies.state(slot).is_present()) {
+            let rect = self.rect(slot);
+            for offset in self.offsets(&rect) {
+                self.each_stretch(slot, &rect, &mut |rect| visit(image(&rect, offset), slot));
+            }
+        }
     }
 
     #[inline]

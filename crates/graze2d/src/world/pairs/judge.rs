@@ -1,13 +1,13 @@
 //! From candidates to the pairs that truly overlap.
 
-use super::list::{List, Pair, key};
-use super::meeting::{name_parts, pass_through};
-use crate::index::{Key, Sorter, make_room};
+use super::list::{Detail, List};
+use super::meeting::{are_whole, name_parts, pass_through, quick_verdict};
+use crate::index::{Key, Sorter, keep_if, make_ample_room};
 use crate::math::simd::prefetch;
 use crate::query::placed::Simple;
 use crate::shape::Mesh;
-use crate::world::BodyId;
 use crate::world::bodies::Bodies;
+use crate::world::marks::Mark;
 use crate::world::slot::{Kind, Slot};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -24,7 +24,8 @@ const BATCH: usize = 256;
 pub struct Judge {
     pub found: List,
     pub passing: Vec<Key>,
-    share: Vec<Key>,
+    /// The keys that it last gathered.
+    pub share: Vec<Key>,
     sorter: Sorter,
 }
 
@@ -37,64 +38,83 @@ impl Judge {
         bodies: &Bodies,
         swept: bool,
     ) {
-        let mut keys = core::mem::take(&mut self.share);
-        keys.clear();
-        for run in lists.flat_map(|list| list.chunks(1024)) {
-            let mut len = keys.len();
-            keys.extend_from_slice(run);
-            let room = &mut keys[..];
-            for &key in run {
-                room[len] = key;
-                len += usize::from(key.slots()[0].wrapping_sub(start) < end - start);
-            }
-            keys.truncate(len);
-        }
-        self.decide(&mut keys, bodies, swept);
+        let mut keys = self.gather(lists, |key| key.slots()[0].wrapping_sub(start) < end - start);
+        self.sort_and_decide(&mut keys, bodies, swept);
         self.share = keys;
     }
 
-    /// With `swept`, it also finds the pairs that only pass through each other.
-    pub fn decide(&mut self, keys: &mut Vec<Key>, bodies: &Bodies, swept: bool) {
-        self.sorter.sort(keys, bodies.slots.len());
-        let List { ids, detailed } = &mut self.found;
-        make_room(ids, keys.len());
-        ids.resize(keys.len(), [BodyId::from_bits(0); 2]);
-        detailed.clear();
-        let (mut len, mut doubts) = (0, Doubts { places: [0; BATCH], len: 0 });
-        for start in (0..keys.len()).step_by(BATCH) {
-            let found = &mut ids[len..][..BATCH.min(keys.len() - start)];
-            let count = by_slots(bodies, &keys[start..], found, &mut doubts);
-            len += match &doubts.places[..doubts.len] {
-                [] => count,
-                places => by_shapes(bodies, &mut found[..count], places, detailed),
-            };
-        }
-        ids.truncate(len);
+    /// Decides those of some sorted keys that have a changed body.
+    pub fn decide_changed(&mut self, keys: &[Key], bodies: &Bodies, swept: bool) {
+        let has_changed = |slot: u32| bodies.marks.has(Mark::Unpaired, slot);
+        let keys =
+            self.gather([keys].into_iter(), |key| key.slots().map(has_changed) != [false; 2]);
+        self.decide(&keys, bodies, swept);
+        self.share = keys;
+    }
 
+    /// The `wanted` keys of the lists, in the memory of the share.
+    fn gather<'k>(
+        &mut self,
+        lists: impl Iterator<Item = &'k [Key]>,
+        wanted: impl Fn(Key) -> bool,
+    ) -> Vec<Key> {
+        let mut keys = core::mem::take(&mut self.share);
+        keys.clear();
+        for run in lists.flat_map(|list| list.chunks(1024)) {
+            let start = keys.len();
+            keys.extend_from_slice(run);
+            keep_if(&mut keys, start, &wanted);
+        }
+        keys
+    }
+
+    pub fn sort_and_decide(&mut self, keys: &mut Vec<Key>, bodies: &Bodies, swept: bool) {
+        self.sorter.sort(keys, bodies.slots.len());
+        self.decide(keys, bodies, swept);
+    }
+
+    /// Decides sorted keys. With `swept`, it also finds the pairs that only pass through each other.
+    pub fn decide(&mut self, keys: &[Key], bodies: &Bodies, swept: bool) {
+        let List { keys: hits, details } = &mut self.found;
+        hits.clear();
+        details.clear();
+        let (mut found, mut doubts) = ([Key::LAST; BATCH], Doubts { places: [0; BATCH], len: 0 });
+        for start in (0..keys.len()).step_by(BATCH) {
+            let mut count = by_slots(bodies, &keys[start..], &mut found, &mut doubts);
+            if doubts.len > 0 {
+                let doubts = &doubts.places[..doubts.len];
+                count = by_shapes(bodies, &mut found[..count], doubts, details);
+            }
+            if hits.len() + count > hits.capacity() {
+                make_ample_room(hits, hits.len() + (keys.len() - start));
+            }
+            hits.extend_from_slice(&found[..count]);
+        }
         self.passing.clear();
         if swept {
             self.find_passing(keys, bodies);
         }
     }
 
-    fn find_passing(&mut self, keys: &mut [Key], bodies: &Bodies) {
-        let overlapping = &self.found.ids[..];
-        let (mut next, mut len) = (0, 0);
-        for index in 0..keys.len() {
-            let is_hit = overlapping.get(next).map_or(Key::LAST, |&ids| key(ids)) == keys[index];
-            keys[len] = keys[index];
-            (next, len) = (next + usize::from(is_hit), len + usize::from(!is_hit));
-        }
-        let missed = &keys[..len];
-        for (index, &key) in missed.iter().enumerate() {
+    fn find_passing(&mut self, keys: &[Key], bodies: &Bodies) {
+        let (overlapping, missed, mut next) = (&self.found.keys[..], &mut self.passing, 0);
+        make_ample_room(missed, keys.len());
+        missed.extend_from_slice(keys);
+        keep_if(missed, 0, |key| {
+            let is_hit = overlapping.get(next).copied().unwrap_or(Key::LAST) == key;
+            next += usize::from(is_hit);
+            !is_hit
+        });
+        let mut len = 0;
+        for index in 0..missed.len() {
             for slot in missed.get(index + AHEAD / 2).into_iter().flat_map(|later| later.slots()) {
                 prefetch(&bodies.slots[slot as usize]);
                 bodies.tracks.get(slot as usize).into_iter().for_each(prefetch);
             }
-            if pass_through(bodies, key.slots()) {
-                self.passing.push(key);
-            }
+            missed[len] = missed[index];
+            len += usize::from(pass_through(bodies, missed[index].slots()));
         }
+        missed.truncate(len);
     }
 }
 
@@ -112,14 +132,9 @@ struct Doubts {
 /// Fills `found` from as many of the first keys, but for those that their slots alone rule out.
 /// Returns how many are left.
 #[inline(never)]
-fn by_slots(
-    bodies: &Bodies,
-    keys: &[Key],
-    found: &mut [[BodyId; 2]],
-    doubts: &mut Doubts,
-) -> usize {
+fn by_slots(bodies: &Bodies, keys: &[Key], found: &mut [Key; BATCH], doubts: &mut Doubts) -> usize {
     let (wraps, mut len, mut doubted) = (bodies.wrap.is_on(), 0, 0);
-    for (index, key) in keys[..found.len()].iter().enumerate() {
+    for (index, key) in keys.iter().take(BATCH).enumerate() {
         if let Some(later) = keys.get(index + AHEAD) {
             slots(bodies, later.slots()).into_iter().for_each(prefetch);
         }
@@ -141,7 +156,7 @@ fn by_slots(
         };
         // Written always and kept only on a hit: no branch on a coin's toss.
         let may_hit = may_hit & a.interacts(b);
-        found[len] = [bodies.id(key.slots()[0]), bodies.id(key.slots()[1])];
+        found[len % BATCH] = *key;
         doubts.places[doubted % BATCH] = len as u8;
         (len, doubted) = (len + usize::from(may_hit), doubted + usize::from(may_hit & !is_sure));
     }
@@ -153,28 +168,31 @@ fn by_slots(
 #[inline(never)]
 fn by_shapes(
     bodies: &Bodies,
-    found: &mut [[BodyId; 2]],
+    found: &mut [Key],
     doubts: &[u8],
-    detailed: &mut Vec<Pair>,
+    details: &mut Vec<(Key, Detail)>,
 ) -> usize {
-    let mut misses = [false; BATCH];
-    for (index, &place) in doubts.iter().enumerate() {
-        // A shape's edges are two steps from its slot.
-        for (ahead, prefetch) in [(6, Mesh::prefetch_head as fn(&Mesh)), (3, Mesh::prefetch_edges)]
-        {
-            if let Some(&later) = doubts.get(index + ahead) {
-                let [a, b] = found[usize::from(later)];
-                slots(bodies, [a.slot, b.slot])
-                    .into_iter()
-                    .filter_map(Slot::mesh)
-                    .for_each(prefetch);
-            }
+    let (mut misses, are_whole) = ([false; BATCH], are_whole(bodies));
+    // A shape's vertices are two steps from its slot, so it is asked for in two stages.
+    const STAGE: usize = 4;
+    let mut coming = [[None::<&Mesh>; 2]; STAGE];
+    for index in 0..doubts.len() + 2 * STAGE {
+        let meshes = &mut coming[index % STAGE];
+        meshes.iter().flatten().for_each(|mesh| mesh.prefetch_vertices());
+        if let Some(&later) = doubts.get(index) {
+            *meshes = slots(bodies, found[usize::from(later)].slots()).map(Slot::mesh);
+            meshes.iter().flatten().for_each(|mesh| mesh.prefetch_head());
         }
-        let mut pair = Pair::plain(found[usize::from(place)]);
-        misses[usize::from(place)] = !name_parts(bodies, &mut pair);
-        if pair.parts != [0; 2] || pair.cell.is_some() {
-            detailed.push(pair);
-        }
+        let Some(&place) = doubts.get(index.wrapping_sub(2 * STAGE)) else { continue };
+        let key = found[usize::from(place)];
+        let quick = if are_whole { quick_verdict(slots(bodies, key.slots())) } else { None };
+        misses[usize::from(place)] = !quick.unwrap_or_else(|| {
+            let detail = name_parts(bodies, key.slots());
+            details.extend(
+                detail.filter(|&detail| detail != Detail::default()).map(|detail| (key, detail)),
+            );
+            detail.is_some()
+        });
     }
     let mut len = 0;
     for (index, &missed) in misses[..found.len()].iter().enumerate() {

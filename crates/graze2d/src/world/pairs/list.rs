@@ -1,8 +1,10 @@
 //! Pairs in order, stored compactly.
 
-use crate::index::{Key, make_room, threads};
+use crate::index::{Key, make_ample_room, threads};
 use crate::math::simd::prefetch_ahead;
 use crate::world::BodyId;
+use crate::world::bodies::Bodies;
+use crate::world::marks::Set;
 use alloc::vec::Vec;
 
 /// Two bodies that overlap, from [`World::pairs`](crate::World::pairs).
@@ -12,113 +14,105 @@ pub struct Pair {
     pub a: BodyId,
     /// The body in the higher slot.
     pub b: BodyId,
-    pub(super) parts: [u32; 2],
+    detail: Detail,
+}
+
+/// Where two bodies overlap. The default is the first parts of two that are no tile maps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Detail {
+    pub parts: [u32; 2],
     /// The row and the column.
-    pub(super) cell: Option<[u16; 2]>,
+    pub cell: Option<[u16; 2]>,
 }
 
 impl Pair {
     /// The part of `a`, in the lowest two parts that overlap.
     pub fn part_a(&self) -> usize {
-        self.parts[0] as usize
+        self.detail.parts[0] as usize
     }
 
     /// The part of `b`, likewise.
     pub fn part_b(&self) -> usize {
-        self.parts[1] as usize
+        self.detail.parts[1] as usize
     }
 
     /// If one body is a tile map, its first cell, by rows, that the other overlaps.
     pub fn cell(&self) -> Option<[u32; 2]> {
-        self.cell.map(|[y, x]| [x.into(), y.into()])
-    }
-
-    /// The first parts of two bodies that are no tile maps.
-    #[inline]
-    pub(super) fn plain([a, b]: [BodyId; 2]) -> Self {
-        Self { a, b, parts: [0; 2], cell: None }
+        self.detail.cell.map(|[y, x]| [x.into(), y.into()])
     }
 
     #[inline]
-    pub(super) fn ids(&self) -> [BodyId; 2] {
-        [self.a, self.b]
+    fn new([a, b]: [BodyId; 2], detail: Detail) -> Self {
+        Self { a, b, detail }
     }
-}
-
-#[inline]
-pub fn key([a, b]: [BodyId; 2]) -> Key {
-    Key::ordered([a.slot, b.slot])
 }
 
 #[derive(Default)]
 pub struct List {
-    pub ids: Vec<[BodyId; 2]>,
-    /// Those that are not plain, again.
-    pub detailed: Vec<Pair>,
+    pub keys: Vec<Key>,
+    /// Those that are not the default, in order.
+    pub details: Vec<(Key, Detail)>,
 }
 
 impl List {
     pub fn copy_from(&mut self, other: &Self) {
-        make_room(&mut self.ids, other.ids.len());
-        self.ids.clone_from(&other.ids);
-        self.detailed.clone_from(&other.detailed);
+        make_ample_room(&mut self.keys, other.keys.len());
+        self.keys.clone_from(&other.keys);
+        self.details.clone_from(&other.details);
     }
 
     pub fn append(&mut self, other: &Self) {
-        self.ids.extend_from_slice(&other.ids);
-        self.detailed.extend_from_slice(&other.detailed);
+        self.keys.extend_from_slice(&other.keys);
+        self.details.extend_from_slice(&other.details);
     }
 
-    pub fn write_to(&self, out: &mut Vec<Pair>) {
-        make_room(out, self.ids.len());
-        out.resize(self.ids.len(), Pair::plain([BodyId::from_bits(0); 2]));
+    #[inline]
+    pub fn iter<'a>(&'a self, bodies: &'a Bodies) -> impl ExactSizeIterator<Item = Pair> {
+        let mut details = self.details.iter().peekable();
+        self.keys.iter().map(move |&key| {
+            let detail = details.next_if(|detail| detail.0 == key);
+            Pair::new(bodies.ids(key), detail.map_or(Detail::default(), |detail| detail.1))
+        })
+    }
+
+    /// Replaces `out` with what [`iter`](Self::iter) gives, faster and on several threads.
+    pub fn write_to(&self, bodies: &Bodies, out: &mut Vec<Pair>) {
+        make_ample_room(out, self.keys.len());
+        out.resize(self.keys.len(), Pair::new([BodyId::from_bits(0); 2], Detail::default()));
         threads::each_run(out, 8192, |first, pairs| {
-            for (index, &ids) in self.ids[first..][..pairs.len()].iter().enumerate() {
+            for (index, &key) in self.keys[first..][..pairs.len()].iter().enumerate() {
                 prefetch_ahead(pairs, index);
-                pairs[index] = Pair::plain(ids);
+                pairs[index] = Pair::new(bodies.ids(key), Detail::default());
             }
         });
-        let mut places = out.iter_mut();
-        for detailed in &self.detailed {
-            places
-                .find(|pair| pair.ids() == detailed.ids())
-                .into_iter()
-                .for_each(|pair| *pair = *detailed);
+        let mut places = self.keys.iter().zip(out);
+        for &(key, detail) in &self.details {
+            if let Some((_, pair)) = places.find(|place| *place.0 == key) {
+                pair.detail = detail;
+            }
         }
     }
 
     /// Replaces the pairs of the slots that are `stale` with the `fresh` ones.
-    pub fn renew(&mut self, stale: impl Fn(u32) -> bool, fresh: &Self) {
-        renew(&mut self.ids, |ids| *ids, &stale, &fresh.ids);
-        renew(&mut self.detailed, Pair::ids, &stale, &fresh.detailed);
+    pub fn renew(&mut self, stale: Set<'_>, fresh: &Self) {
+        renew(&mut self.keys, |&key| key, stale, &fresh.keys);
+        renew(&mut self.details, |detail| detail.0, stale, &fresh.details);
     }
 }
 
+/// Replaces the items of the slots that are `stale` with the `fresh` ones. Both are in order.
 #[inline]
-fn renew<T: Copy>(
-    items: &mut Vec<T>,
-    ids: impl Fn(&T) -> [BodyId; 2],
-    stale: impl Fn(u32) -> bool,
-    fresh: &[T],
-) {
-    let is_stale = |item: &T| {
-        let [a, b] = ids(item);
-        stale(a.slot) | stale(b.slot)
-    };
-    // About as many go as come.
-    let mut kept = match fresh.len() < items.len() / 32 {
-        true => drop_few(items, is_stale),
-        false => drop_many(items, is_stale),
-    };
+pub fn renew<T: Copy>(items: &mut Vec<T>, key: impl Fn(&T) -> Key, stale: Set<'_>, fresh: &[T]) {
+    let mut kept = drop_stale(items, &key, stale);
     items.truncate(kept);
-    make_room(items, kept + fresh.len());
+    make_ample_room(items, kept + fresh.len());
     items.extend_from_slice(fresh);
     // From the back, each fresh item moves the run that comes after it.
     for (before, item) in fresh.iter().enumerate().rev() {
         if kept == 0 {
             return items[..=before].copy_from_slice(&fresh[..=before]);
         }
-        let is_earlier = |other: &T| key(ids(other)) < key(ids(item));
+        let is_earlier = |other: &T| key(other) < key(item);
         let mut span = 1;
         while span < kept && !is_earlier(&items[kept - span]) {
             span *= 4;
@@ -130,38 +124,32 @@ fn renew<T: Copy>(
     }
 }
 
-/// Moves the items that stay to the front, a run at a time, and returns how many.
-#[inline]
-fn drop_few<T: Copy>(items: &mut [T], goes: impl Fn(&T) -> bool) -> usize {
+/// Moves the items that stay to the front, and returns how many. Mostly few go, or nearly all.
+#[inline(never)]
+fn drop_stale<T: Copy>(items: &mut [T], key: impl Fn(&T) -> Key, stale: Set<'_>) -> usize {
     const GROUP: usize = 8;
-    let (mut kept, mut start) = (0, 0);
+    // All from `start` up to the group stay. The stale slots below its first are behind.
+    let (mut kept, mut start, mut ahead) = (0, 0, stale.in_order);
     for first in (0..items.len()).step_by(GROUP) {
         prefetch_ahead(items, first);
-        prefetch_ahead(items, first + GROUP / 2);
-        let group = items[first..].first_chunk::<GROUP>();
-        if group.is_some_and(|group| !group.iter().fold(false, |any, item| any | goes(item))) {
-            continue;
-        }
-        for index in first..items.len().min(first + GROUP) {
-            if goes(&items[index]) {
-                items.copy_within(start..index, kept);
-                (kept, start) = (kept + index - start, index + 1);
+        if let Some(group) = items[first..].first_chunk::<GROUP>() {
+            let [least, most] = [0, GROUP - 1].map(|index| key(&group[index]).slots()[0]);
+            while ahead.first().is_some_and(|&slot| slot < least) {
+                ahead = &ahead[1..];
             }
+            if ahead.first().is_none_or(|&slot| slot > most)
+                && !stale.has_any(group.iter().map(|item| key(item).slots()[1]))
+            {
+                continue;
+            }
+        }
+        items.copy_within(start..first, kept);
+        (kept, start) = (kept + first - start, items.len().min(first + GROUP));
+        for index in first..start {
+            items[kept] = items[index];
+            kept += usize::from(!stale.has_either(key(&items[kept])));
         }
     }
     items.copy_within(start.., kept);
     kept + items.len() - start
-}
-
-/// Likewise, with no branch on whether an item goes.
-#[inline]
-fn drop_many<T: Copy>(items: &mut [T], goes: impl Fn(&T) -> bool) -> usize {
-    let mut kept = 0;
-    for index in 0..items.len() {
-        prefetch_ahead(items, index);
-        let item = items[index];
-        items[kept] = item;
-        kept += usize::from(!goes(&item));
-    }
-    kept
 }

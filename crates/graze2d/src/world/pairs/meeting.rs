@@ -1,34 +1,46 @@
 //! The exact tests of two bodies, over all their images and tiles.
 
-use super::Pair;
+use super::list::Detail;
 use crate::math::Wide;
 use crate::query::edge::Edge;
-use crate::query::overlap::{overlap, posed_overlap};
+use crate::query::lanes::{quick_ball, quick_overlap};
+use crate::query::overlap::{overlap, placed_overlap};
 use crate::query::pair::{Limit, rank};
 use crate::query::sweep::sweep;
 use crate::world::Filter;
 use crate::world::bodies::Bodies;
 use crate::world::scene::{Probe, Scene, Target, When};
-use crate::world::slot::Kind;
+use crate::world::slot::{Kind, Slot};
 
-/// Whether the bodies overlap; if so, fills in the parts and the cell.
-#[inline(always)]
-pub fn name_parts(bodies: &Bodies, pair: &mut Pair) -> bool {
-    let (a, b) = (&bodies.slots[pair.a.slot()], &bodies.slots[pair.b.slot()]);
-    if let (Some(first), Some(second), false) =
-        (&a.shape, &b.shape, bodies.wrap.is_on() || !bodies.off.is_empty())
-    {
-        let parts = posed_overlap(first, &a.state.pose(), second, &b.state.pose());
-        pair.parts = parts.map_or([0; 2], |[a, b]| [a as u32, b as u32]);
-        return parts.is_some();
-    }
-    name_parts_of_any(bodies, pair)
+/// Whether each body is just its shape, with no images and no part switched off.
+#[inline]
+pub fn are_whole(bodies: &Bodies) -> bool {
+    !bodies.wrap.is_on() && bodies.off.is_empty()
 }
 
+/// Whether two [whole](are_whole) bodies of one plain part each overlap; `None` for others, or if
+/// it is near.
+#[inline(always)]
+pub fn quick_verdict([a, b]: [&Slot; 2]) -> Option<bool> {
+    let (ball, other) = if a.state.kind == Kind::Ball { (a, b) } else { (b, a) };
+    if ball.state.kind == Kind::Ball {
+        let (offset, radius) =
+            (ball.state.position - other.state.position, ball.state.extent.max.x);
+        return quick_ball(offset, radius, other.mesh()?, &other.state.pose());
+    }
+    quick_overlap(a.mesh()?, &a.state.pose(), b.mesh()?, &b.state.pose())
+}
+
+/// Where the bodies overlap, if they do.
 #[inline(never)]
-fn name_parts_of_any(bodies: &Bodies, pair: &mut Pair) -> bool {
+pub fn name_parts(bodies: &Bodies, slots: [u32; 2]) -> Option<Detail> {
+    let [a, b] = slots.map(|slot| &bodies.slots[slot as usize]);
+    if let (Some(first), Some(second), true) = (&a.shape, &b.shape, are_whole(bodies)) {
+        let parts = placed_overlap(first, a.state.pose(), second, b.state.pose())?;
+        return Some(Detail { parts: parts.map(|part| part as u32), cell: None });
+    }
     let mut best = None;
-    each_meeting(bodies, [pair.a.slot, pair.b.slot], When::Now, &mut |a, b| {
+    each_meeting(bodies, slots, When::Now, &mut |a, b| {
         let cell = a.site.cell.or(b.site.cell).map(|[x, y]| [y as u16, x as u16]);
         if best.is_none_or(|(first, _)| cell <= first)
             && let Some(parts) = overlap(&a.shape, &b.shape)
@@ -37,8 +49,7 @@ fn name_parts_of_any(bodies: &Bodies, pair: &mut Pair) -> bool {
             best = Some((cell, parts));
         }
     });
-    best.map(|(cell, parts)| (pair.cell, pair.parts) = (cell, parts.map(|part| part as u32)))
-        .is_some()
+    best.map(|(cell, parts)| Detail { parts: parts.map(|part| part as u32), cell })
 }
 
 /// Whether the bodies meet during their motions.

@@ -1,21 +1,29 @@
 //! All overlapping pairs. They are remembered, and only those of changed bodies are found again.
 
+mod candidates;
 mod changed;
 mod judge;
+mod leashes;
 mod list;
 mod meeting;
+mod pace;
+#[cfg(test)]
+mod tests;
 
 pub use list::Pair;
 pub(super) use meeting::each_meeting;
 
 use super::bodies::Bodies;
 use super::marks::Mark;
-use crate::index::{Batch, Key, Strips, threads};
+use crate::index::{Key, threads};
 use crate::math::sqrt;
 use alloc::vec::Vec;
-use changed::Changed;
+use candidates::Candidates;
 use judge::Judge;
 use list::List;
+
+/// The fewest candidates that are worth a thread.
+const SHARE: usize = 4096;
 
 #[derive(Default)]
 pub struct Pairing {
@@ -23,13 +31,22 @@ pub struct Pairing {
     pub list: List,
     /// After an update with motions: the pairs, in order, that met on the way but do not overlap.
     pub passing: Vec<Key>,
-    strips: Strips,
-    batch: Batch,
-    from_grid: Vec<Key>,
+    candidates: Candidates,
     judges: Vec<Judge>,
 }
 
 impl Pairing {
+    pub fn copy_from(&mut self, other: &Self) {
+        self.list.copy_from(&other.list);
+        self.candidates.lease = None;
+    }
+
+    /// Must be told of a body that is new, or has new layers or a new mask.
+    #[inline]
+    pub fn forget(&mut self, slot: u32) {
+        self.candidates.leashes.cut(slot);
+    }
+
     /// Finds the pairs of the changed bodies; with `swept`, also those that pass through each other.
     pub fn update(&mut self, bodies: &mut Bodies, swept: bool) {
         self.passing.clear();
@@ -43,63 +60,72 @@ impl Pairing {
         if changed == 0 {
             return;
         }
-        let everything = 3 * changed >= bodies.slots.len();
-        self.find_candidates(bodies, everything, swept);
-        if everything {
-            // The old pairs are of no use, so the judge fills their memory.
-            let judge = &mut threads::workers(&mut self.judges, 1)[0];
-            core::mem::swap(&mut self.list, &mut judge.found);
-            self.judge(bodies, swept);
-            core::mem::swap(&mut self.list, &mut self.judges[0].found);
+        let lease = self.candidates.follow(bodies, swept);
+        let everything =
+            3 * changed >= bodies.slots.len() && lease.is_none_or(|lease| lease.is_complete);
+        // If the old pairs are of no use, the first judge fills their memory.
+        self.swap_lists_if(everything);
+        let shares = if lease.is_some() {
+            let whole = everything || changed == bodies.marks.list(Mark::Leashed).len();
+            self.judge_kept(bodies, whole, swept)
         } else {
-            self.judge(bodies, swept);
-            let stale = bodies.marks.tester(Mark::Unpaired);
-            self.list.renew(stale, &self.judges[0].found);
+            self.candidates.search(bodies, everything, swept);
+            self.judge_found(bodies, swept)
+        };
+        for share in 0..shares {
+            self.passing.extend_from_slice(&self.judges[share].passing);
+            if let [first, .., judge] = &mut self.judges[..=share] {
+                first.found.append(&judge.found);
+            }
+        }
+        self.swap_lists_if(everything);
+        if !everything {
+            self.list.renew(bodies.marks.sorted(Mark::Unpaired), &self.judges[0].found);
         }
         bodies.marks.clear(Mark::Unpaired, None);
     }
 
-    /// Changed bodies are swept against each other, and look the others up in the grid.
-    fn find_candidates(&mut self, bodies: &mut Bodies, everything: bool, swept: bool) {
-        let finished = self.strips.sweep(&Changed::new(bodies, everything, swept));
-        self.from_grid.clear();
-        if finished && everything {
-            return;
-        }
-        if !finished {
-            self.strips.discard();
-        }
-        bodies.index(finished.then_some(Mark::Unpaired));
-        if bodies.grid.len() > 0 {
-            let changed = Changed::new(bodies, everything, swept);
-            changed.look_up(&mut self.batch, !finished, &mut self.from_grid);
+    fn swap_lists_if(&mut self, wanted: bool) {
+        if wanted {
+            core::mem::swap(&mut self.list, &mut threads::workers(&mut self.judges, 1)[0].found);
         }
     }
 
-    /// Leaves the pairs among the candidates with the first judge.
-    fn judge(&mut self, bodies: &Bodies, swept: bool) {
-        let count = self.strips.keys().map(<[Key]>::len).sum::<usize>() + self.from_grid.len();
-        let shares = threads::shares(count, 4096);
+    /// Judges the `whole` of the kept candidates, or those of changed bodies. Returns how many
+    /// judges it took.
+    fn judge_kept(&mut self, bodies: &Bodies, whole: bool, swept: bool) -> usize {
+        let keys = &self.candidates.kept[..];
+        let shares = threads::shares(keys.len(), SHARE);
+        threads::each(threads::workers(&mut self.judges, shares), |share, judge| {
+            let keys = &keys[threads::part(keys.len(), share, shares)];
+            match whole {
+                true => judge.decide(keys, bodies, swept),
+                false => judge.decide_changed(keys, bodies, swept),
+            }
+        });
+        shares
+    }
+
+    /// Likewise for the candidates of a search.
+    fn judge_found(&mut self, bodies: &Bodies, swept: bool) -> usize {
+        let candidates = &mut self.candidates;
+        let shares = threads::shares(candidates.lists().map(<[Key]>::len).sum(), SHARE);
         let judges = threads::workers(&mut self.judges, shares);
-        if let ([judge], Some(keys)) = (&mut *judges, self.strips.only_keys()) {
-            keys.extend_from_slice(&self.from_grid);
-            judge.decide(keys, bodies, swept);
-        } else {
-            // The lower of two slots is more often low, so the low shares are narrower.
-            let edge = |share: usize| {
-                (bodies.slots.len() as f64 * (1.0 - sqrt(1.0 - share as f64 / shares as f64)))
-                    as u32
-            };
-            threads::each(judges, |share, judge| {
-                let lists = self.strips.keys().chain([&self.from_grid[..]]);
-                judge.decide_share(lists, edge(share)..edge(share + 1), bodies, swept);
-            });
+        if let ([judge], Some(list)) = (&mut *judges, candidates.only_list()) {
+            let mut keys = core::mem::take(list);
+            judge.sort_and_decide(&mut keys, bodies, swept);
+            candidates.keep([&keys[..]].into_iter());
+            candidates.only_list().into_iter().for_each(|list| core::mem::swap(list, &mut keys));
+            return shares;
         }
-        let Some((first, rest)) = judges.split_first_mut() else { return };
-        self.passing.extend_from_slice(&first.passing);
-        for judge in rest {
-            first.found.append(&judge.found);
-            self.passing.extend_from_slice(&judge.passing);
-        }
+        // The lower of two slots is more often low, so the low shares are narrower.
+        let edge = |share: usize| {
+            (bodies.slots.len() as f64 * (1.0 - sqrt(1.0 - share as f64 / shares as f64))) as u32
+        };
+        threads::each(judges, |share, judge| {
+            judge.decide_share(candidates.lists(), edge(share)..edge(share + 1), bodies, swept);
+        });
+        candidates.keep(judges.iter().map(|judge| &judge.share[..]));
+        shares
     }
 }

@@ -14,6 +14,7 @@ use crate::math::{Vec2, Wide, check};
 use crate::query::placed::Placed;
 use crate::shape::Posed;
 use alloc::vec::Vec;
+use walker::walk;
 
 /// A move that goes as far as it can, and then along what it meets; see [`View::slide`].
 ///
@@ -220,30 +221,12 @@ impl<T> View<'_, T> {
             .target(id.slot, Wide::ZERO)
             .ok_or(NO_SHAPE)?;
         let scene = Scene::around(&self.bodies, id.slot, slide.filter);
-        run(&scene, &own.shape, own.site.sensor, &slide, out)
+        walk(&scene, &own.shape, own.site.sensor, &slide, out)
     }
 
     /// As [`slide`](Self::slide), for a shape that is not in the world.
     pub fn slide_shape(&self, shape: Posed<'_>, slide: Slide<'_>, out: &mut Slid) -> Result<()> {
         let mover = Placed { one_way: Vec2::ZERO, ..self.mover(shape, Vec2::ZERO)? };
-        run(&Scene::new(&self.bodies, slide.filter, When::Now), &mover, false, &slide, out)
+        walk(&Scene::new(&self.bodies, slide.filter, When::Now), &mover, false, &slide, out)
     }
-}
-
-fn run(
-    scene: &Scene<'_>,
-    mover: &Placed<'_>,
-    is_sensor: bool,
-    slide: &Slide<'_>,
-    out: &mut Slid,
-) -> Result<()> {
-    slide.check()?;
-    let wrap = scene.bodies.wrap;
-    wrap.check_move(slide.by)?;
-    wrap.check_move(Vec2::new(1.0, 1.0) * (slide.snap + slide.step))?;
-    if !wrap.is_on() {
-        check::point("end of the move", (mover.origin() + slide.by.wide()).narrow())?;
-    }
-    walker::walk(scene, mover, is_sensor, slide, out);
-    Ok(())
 }

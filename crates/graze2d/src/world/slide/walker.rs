@@ -4,12 +4,14 @@ use super::character::Character;
 use super::lips::Lip;
 use super::solids::{Solids, Stop};
 use super::{Slid, Slide};
-use crate::math::{Ordered, Vec2, Wide};
+use crate::error::Result;
+use crate::math::{Ordered, Vec2, Wide, check};
 use crate::query::blocking::rest_gap;
 use crate::query::pair::Limit;
 use crate::query::placed::{Move, Placed, Selection};
 use crate::world::Hit;
 use crate::world::hits::keep_firsts;
+use crate::world::nearby::Nearby;
 use crate::world::scene::{Probe, Scene};
 
 /// The most surfaces that one move meets. It ends at the last.
@@ -27,17 +29,33 @@ pub struct Walker<'a> {
     pub out: &'a mut Slid,
 }
 
+/// Checks a slide and makes it.
 pub fn walk(
     scene: &Scene<'_>,
     mover: &Placed<'_>,
     is_sensor: bool,
     slide: &Slide<'_>,
     out: &mut Slid,
-) {
+) -> Result<()> {
+    slide.check()?;
+    let (wrap, by) = (scene.bodies.wrap, slide.by.wide());
+    wrap.check_move(slide.by)?;
+    wrap.check_move(Vec2::new(1.0, 1.0) * (slide.snap + slide.step))?;
+    if !wrap.is_on() {
+        check::point("end of the move", (mover.origin() + by).narrow())?;
+    }
+    // A slide asks about its own neighbourhood at least four times.
+    let margin = 2.0 * rest_gap(mover, by.largest()) + f64::from(slide.snap);
+    let is_short = by.largest() + margin <= 4.0 * mover.reach();
+    let region = mover.bounds().swept(by).grown(margin);
+    let nearby = is_short.then(|| Nearby::gather(scene, region)).flatten();
+    let scene = &Scene { nearby: nearby.as_ref(), ..*scene };
+
     if let Some(elsewhere) = try_walk(scene, mover, is_sensor, slide, out) {
         try_walk(scene, &mover.at(elsewhere.wide()), is_sensor, slide, out);
     }
     cross_sensors(scene, mover, out);
+    Ok(())
 }
 
 /// Returns where to start again, if the mover was freed into a gap that holds no `f32` position.

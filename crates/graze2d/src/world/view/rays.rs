@@ -48,24 +48,32 @@ impl Scene<'_> {
         }
         for (index, (&[from, to], lead)) in rays.iter().zip(&leads).enumerate() {
             prefetch_ahead(hits, index);
-            let hit = &mut hits[index];
-            let shot = Shot { at: from.into(), by: Wide::from(to) - from.into(), radius: 0.0 };
-            let found = lead.slot.filter(|&slot| self.admits(slot)).and_then(|slot| {
-                self.quick_hit(&shot, slot, Wide::ZERO)
-                    .unwrap_or_else(|| self.slow_hit(&shot, slot))
-            });
-            match found {
-                Some(found) if found.t < lead.alone_until => *hit = Some(found),
-                _ if lead.slot.is_none() && lead.alone_until > 1.0 => *hit = None,
-                _ => *hit = self.ray(shot.at, shot.by),
+            let (hit, shot) = (&mut hits[index], Shot::ray(from, to));
+            // Built in its place: a copy would wait for the stores of its fields.
+            if let Some(slot) = lead.slot.filter(|&slot| self.admits(slot))
+                && let Some(Some(strike)) = self.quick_strike(&shot, slot, Wide::ZERO)
+                && (strike.t as f32) < lead.alone_until
+            {
+                *hit = Some(self.plain_hit(slot, Wide::ZERO, strike));
+            } else {
+                self.follow_lead(Shot::ray(from, to), lead, hit);
             }
         }
     }
 
-    /// The hit on a body of one shape.
+    /// For a ray whose lead is not a plain circle or box that it strikes first.
     #[inline(never)]
-    fn slow_hit(&self, shot: &Shot, slot: u32) -> Option<Hit> {
-        let ball = Placed::ball(shot.at, 0.0);
-        self.strike(&ball, Move::straight(shot.by), &self.target(slot, Wide::ZERO)?)
+    fn follow_lead(&self, Shot { at, by, .. }: Shot, lead: &Lead, hit: &mut Option<Hit>) {
+        let target = lead
+            .slot
+            .filter(|&slot| self.admits(slot))
+            .and_then(|slot| self.target(slot, Wide::ZERO));
+        *hit = match target
+            .and_then(|target| self.strike(&Placed::ball(at, 0.0), Move::straight(by), &target))
+        {
+            Some(found) if found.t < lead.alone_until => Some(found),
+            _ if lead.slot.is_none() && lead.alone_until > 1.0 => None,
+            _ => self.ray(at, by),
+        };
     }
 }

@@ -20,6 +20,22 @@ pub fn convex(rng: &mut Rng, size: f64) -> Vec<Outline> {
     vec![part(rng, kind, size * 0.3, size)]
 }
 
+/// A polygon of up to four blocks of edges, or just over: spiky, nearly round, `convex`, or a coil.
+pub fn lone_ring(rng: &mut Rng, size: f64, convex: bool) -> Vec<Outline> {
+    let (count, roughness) = (rng.u32(3..35), rng.pick(&[0.15, 0.5, 0.9]));
+    let ring = if convex {
+        star(rng, count, size, size)
+    } else if count >= 12 && rng.one_in(4) {
+        let (step, inner) = (rng.between(3.0, 5.8) / f64::from(count / 2), rng.between(0.5, 0.9));
+        let rim = |length| (0..count / 2).map(move |i| Point::polar(length, step * f64::from(i)));
+        rim(size).chain(rim(size * inner).rev()).collect()
+    } else {
+        star(rng, count, size * roughness, size)
+    };
+    let center = if rng.bool() { Point::ZERO } else { rng.within(2.0 * size) };
+    vec![polygon(rng, vec![ring], center, 0.0)]
+}
+
 fn any_part(rng: &mut Rng, spread: f64, size: f64) -> Outline {
     let kind = rng.u32(..10);
     part(rng, kind, spread, size)

@@ -50,6 +50,16 @@ impl Cast {
         Self { family, models }
     }
 
+    /// Two [lone rings](free::lone_ring).
+    pub fn of_rings(rng: &mut Rng, convex: bool) -> Self {
+        let unit = rng.magnitude(0.05, 500.0);
+        let models = [(); 2].map(|()| {
+            let size = unit * if rng.one_in(3) { rng.magnitude(0.05, 1.0) } else { 1.0 };
+            Model::new(free::lone_ring(rng, size, convex))
+        });
+        Self { family: Family::Free, models }
+    }
+
     pub fn case(&self, rng: &mut Rng) -> Case {
         let [a, b] = self
             .models

@@ -115,6 +115,7 @@ impl Game {
     pub fn check_pairs(&mut self) {
         let mut pairs = Vec::new();
         self.world.pairs(&mut pairs);
+        assert!(self.world.iter_pairs().eq(pairs.iter().copied()));
         assert!(pairs.is_sorted_by(|p, q| (p.a, p.b) < (q.a, q.b)));
         let actual = pairs
             .iter()
