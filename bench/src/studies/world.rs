@@ -62,7 +62,7 @@ pub fn threads(settings: Settings) -> Table {
     table
 }
 
-/// What dropping a warmed-up world frees, spare capacity included. The game's buffers are apart.
+/// What dropping a warmed-up world frees, spare capacity included. The game's buffers and shapes are apart.
 pub fn memory(settings: Settings) -> Table {
     fn row<S: Scene>(
         name: &str,
@@ -74,6 +74,8 @@ pub fn memory(settings: Settings) -> Table {
             scene.advance();
             frame(&mut bodies, &scene);
         }
+        let shape = |&id| bodies.world.shape(id).cloned();
+        let _shapes = Vec::from_iter(bodies.ids.iter().map(shape));
         let before = ALLOCATOR.allocated();
         drop(bodies.world);
         let bytes = before.saturating_sub(ALLOCATOR.allocated()) as f64 / bodies.ids.len() as f64;
@@ -93,6 +95,9 @@ pub fn memory(settings: Settings) -> Table {
         let bodies = Bodies::of_field(&field);
         table.push(row(name, field, bodies, frame));
     }
+    let field = Field::mixed(settings.size(20_000));
+    let bodies = Bodies::of_field(&field);
+    table.push(row("mixed", field, bodies, Bodies::frame));
     let idle = Idle::new(settings.size(100_000));
     let bodies = Bodies::of_field(&idle.field);
     table.push(row("idle", idle, bodies, Bodies::frame));

@@ -171,13 +171,13 @@ impl Bins {
     }
 
     /// Visits the slots of the proxies that overlap `rect`, and returns how many it tried.
-    pub fn overlapping(&self, &Rect { min, max }: &Rect, mut visit: impl FnMut(u32)) -> usize {
-        let strips = (self.strip_of(min.y)..=self.strip_of(max.y)).take(self.ends.len());
+    pub fn overlapping(&self, rect: &Rect, mut visit: impl FnMut(u32)) -> usize {
+        let strips = (self.strip_of(rect.min.y)..=self.strip_of(rect.max.y)).take(self.ends.len());
         let mut tried = 0;
         for run in strips.flat_map(|strip| self.runs(strip as usize & (self.ends.len() - 1))) {
             tried += run.len() + 1;
             for &Proxy { sides: [left, bottom, right, top], slot } in run {
-                if (left <= max.x) & (bottom <= max.y) & (right >= min.x) & (top >= min.y) {
+                if rect.overlaps(&Rect::new([left, bottom], [right, top])) {
                     visit(slot);
                 }
             }

@@ -2,7 +2,7 @@
 
 use super::bins::{Bins, GUEST, Proxy};
 use super::meeting::{self, MEETINGS, Meeting};
-use super::{Band, Key, SLOT, Typical, into_starts, make_ample_room, scratch};
+use super::{Band, Key, SLOT, Typical, into_starts, keep_if, make_ample_room, scratch};
 use crate::math::Ordered;
 use crate::math::simd::{LANES, vectorized};
 use alloc::vec::Vec;
@@ -195,12 +195,15 @@ impl Columns {
             let kept = vectorized!(simd => self.narrow(simd, meetings));
             meetings = &mut meetings[..kept];
         }
-        let (slots, admit) = (&self.slots[..], rules.admit);
+        let (slots, start) = (&self.slots[..], keys.len());
         meeting::expand(meetings, keys, |index, base, lane| {
             let (a, b) = (slots[index], slots[base + lane]);
             let (is_new, a, b) = (a & b & GUEST == 0, a & SLOT, b & SLOT);
-            (Key::new(a, b), is_new & (a != b) & admit.is_none_or(|admit| admit(a, b)))
+            (Key::new(a, b), is_new & (a != b))
         });
+        if let Some(admit) = rules.admit {
+            keep_if(keys, start, |key| admit(key.slots()[0], key.slots()[1]));
+        }
     }
 
     /// Drops the lanes in which a box misses the other's band. Returns how many meetings are left.

@@ -41,6 +41,12 @@ impl Rect {
         )
     }
 
+    #[inline]
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        ((self.min.x <= other.max.x) & (self.min.y <= other.max.y))
+            & ((other.min.x <= self.max.x) & (other.min.y <= self.max.y))
+    }
+
     /// Whether `other` is within it and is not empty.
     #[inline]
     pub(crate) fn holds(&self, other: &Self) -> bool {

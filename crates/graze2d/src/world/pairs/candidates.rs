@@ -75,14 +75,16 @@ impl Candidates {
         true
     }
 
-    /// Finds those of the changed bodies, or of all. If that starts a lease, the caller must
-    /// [`keep`](Self::keep) them once they are sorted.
+    /// Finds those of the changed bodies, or of all. The caller must then
+    /// [sort them in place](Self::sort_in_place), or sort them itself and [`keep`](Self::keep) them.
     pub fn search(&mut self, bodies: &mut Bodies, everything: bool, swept: bool) {
         let which = (!everything).then_some(Mark::Unpaired);
         let count = Changed::new(bodies, which, swept, &[]).count();
         let mut plan = self.pace.plan(count, everything);
         while !self.try_search(bodies, which, swept, plan) {
-            plan.take().inspect(|plan| self.pace.review(plan, 0));
+            if let Some(failed) = plan.take() {
+                self.pace.review(&failed, 0);
+            }
         }
         self.pace.found(plan, self.lists().map(<[Key]>::len).sum(), count);
         self.lease = plan.map(|plan| Lease { plan, is_complete: everything, age: 1 });
@@ -118,25 +120,32 @@ impl Candidates {
         self.strips.keys().chain([&self.looked_up[..]])
     }
 
-    /// The same as one list, to be worked on in place, unless several threads found it.
-    pub fn only_list(&mut self) -> Option<&mut Vec<Key>> {
-        match self.strips.sweepers() {
-            [] => Some(&mut self.looked_up),
+    /// Runs `job`, which must sort them, on the same as one list, and keeps that. Returns false
+    /// instead if several threads found them.
+    pub fn sort_in_place(&mut self, job: impl FnOnce(&mut Vec<Key>)) -> bool {
+        let list = match self.strips.sweepers() {
+            [] => &mut self.looked_up,
             [only] => {
                 only.keys.append(&mut self.looked_up);
-                Some(&mut only.keys)
+                &mut only.keys
             }
-            _ => None,
-        }
+            _ => return false,
+        };
+        job(list);
+        gather(&mut self.kept, self.lease.map(|_| &list[..]));
+        true
     }
 
     /// Keeps what the last search found, if it started a lease. Together the lists are in order.
     pub fn keep<'k>(&mut self, lists: impl Iterator<Item = &'k [Key]>) {
-        self.kept.clear();
-        for keys in lists.filter(|_| self.lease.is_some()) {
-            let len = self.kept.len() + keys.len();
-            make_ample_room(&mut self.kept, len);
-            self.kept.extend_from_slice(keys);
-        }
+        gather(&mut self.kept, lists.filter(|_| self.lease.is_some()));
+    }
+}
+
+fn gather<'k>(all: &mut Vec<Key>, lists: impl IntoIterator<Item = &'k [Key]>) {
+    all.clear();
+    for keys in lists {
+        make_ample_room(all, all.len() + keys.len());
+        all.extend_from_slice(keys);
     }
 }

@@ -100,17 +100,11 @@ impl<'a> Changed<'a> {
         Some(Band::around([frame.point(from.wide()), frame.point(to.wide())], radius + drift, back))
     }
 
-    /// Those at which an image of `rect` reaches into the world.
-    fn offsets(&self, rect: &Rect) -> impl Iterator<Item = Wide> + use<> {
-        let wrap = self.bodies.wrap;
-        wrap.images(Bounds::spanning(Wide::ZERO, wrap.0.into()), rect.wide())
-    }
-
     /// Adds a body that has several boxes: its stretches, or its images in a wrapped world.
     #[inline(never)]
     fn add_several(&self, slot: u32, bins: &mut Bins) {
-        let rect = self.rect(slot);
-        for offset in self.offsets(&rect) {
+        let (rect, wrap) = (self.rect(slot), self.bodies.wrap);
+        for offset in wrap.images(Bounds::spanning(Wide::ZERO, wrap.0.into()), rect.wide()) {
             match self.band_of(slot).filter(|_| offset == Wide::ZERO) {
                 Some(band) => bins.add_band(image(&rect, offset), &band, slot),
                 None => {
@@ -176,12 +170,10 @@ impl Source for Changed<'_> {
         bins.shared_layers = shared;
     }
 
+    /// Only a world that does not wrap has leashes, and so strays to join a sweep.
     fn each_box(&self, visit: &mut dyn FnMut(Rect, u32)) {
         for slot in self.slots().filter(|&slot| self.bodies.state(slot).is_present()) {
-            let rect = self.rect(slot);
-            for offset in self.offsets(&rect) {
-                self.each_stretch(slot, &rect, &mut |rect| visit(image(&rect, offset), slot));
-            }
+            self.each_stretch(slot, &self.rect(slot), &mut |rect| visit(rect, slot));
         }
     }
 

@@ -18,6 +18,16 @@ const AHEAD: usize = 24;
 /// So many candidates' slots stay in the first cache until their shapes are tested.
 const BATCH: usize = 256;
 
+/// What all the judges of an update share.
+#[derive(Clone, Copy)]
+pub struct Brief<'a> {
+    pub bodies: &'a Bodies,
+    /// Whether to find also the pairs that only pass through each other.
+    pub swept: bool,
+    /// Whether the candidates were found by their leashes, so that their own boxes may be apart.
+    pub loose: bool,
+}
+
 /// One thread's share of the exact tests. Aligned, so that threads share no cache line.
 #[derive(Default)]
 #[repr(align(128))]
@@ -35,20 +45,19 @@ impl Judge {
         &mut self,
         lists: impl Iterator<Item = &'k [Key]>,
         Range { start, end }: Range<u32>,
-        bodies: &Bodies,
-        swept: bool,
+        brief: Brief<'_>,
     ) {
         let mut keys = self.gather(lists, |key| key.slots()[0].wrapping_sub(start) < end - start);
-        self.sort_and_decide(&mut keys, bodies, swept);
+        self.sort_and_decide(&mut keys, brief);
         self.share = keys;
     }
 
     /// Decides those of some sorted keys that have a changed body.
-    pub fn decide_changed(&mut self, keys: &[Key], bodies: &Bodies, swept: bool) {
-        let has_changed = |slot: u32| bodies.marks.has(Mark::Unpaired, slot);
+    pub fn decide_changed(&mut self, keys: &[Key], brief: Brief<'_>) {
+        let has_changed = |slot: u32| brief.bodies.marks.has(Mark::Unpaired, slot);
         let keys =
             self.gather([keys].into_iter(), |key| key.slots().map(has_changed) != [false; 2]);
-        self.decide(&keys, bodies, swept);
+        self.decide(&keys, brief);
         self.share = keys;
     }
 
@@ -68,22 +77,22 @@ impl Judge {
         keys
     }
 
-    pub fn sort_and_decide(&mut self, keys: &mut Vec<Key>, bodies: &Bodies, swept: bool) {
-        self.sorter.sort(keys, bodies.slots.len());
-        self.decide(keys, bodies, swept);
+    pub fn sort_and_decide(&mut self, keys: &mut Vec<Key>, brief: Brief<'_>) {
+        self.sorter.sort(keys, brief.bodies.slots.len());
+        self.decide(keys, brief);
     }
 
-    /// Decides sorted keys. With `swept`, it also finds the pairs that only pass through each other.
-    pub fn decide(&mut self, keys: &[Key], bodies: &Bodies, swept: bool) {
+    /// Decides sorted keys.
+    pub fn decide(&mut self, keys: &[Key], brief: Brief<'_>) {
         let List { keys: hits, details } = &mut self.found;
         hits.clear();
         details.clear();
         let (mut found, mut doubts) = ([Key::LAST; BATCH], Doubts { places: [0; BATCH], len: 0 });
         for start in (0..keys.len()).step_by(BATCH) {
-            let mut count = by_slots(bodies, &keys[start..], &mut found, &mut doubts);
+            let mut count = by_slots(brief, &keys[start..], &mut found, &mut doubts);
             if doubts.len > 0 {
                 let doubts = &doubts.places[..doubts.len];
-                count = by_shapes(bodies, &mut found[..count], doubts, details);
+                count = by_shapes(brief.bodies, &mut found[..count], doubts, details);
             }
             if hits.len() + count > hits.capacity() {
                 make_ample_room(hits, hits.len() + (keys.len() - start));
@@ -91,8 +100,8 @@ impl Judge {
             hits.extend_from_slice(&found[..count]);
         }
         self.passing.clear();
-        if swept {
-            self.find_passing(keys, bodies);
+        if brief.swept {
+            self.find_passing(keys, brief.bodies);
         }
     }
 
@@ -132,7 +141,12 @@ struct Doubts {
 /// Fills `found` from as many of the first keys, but for those that their slots alone rule out.
 /// Returns how many are left.
 #[inline(never)]
-fn by_slots(bodies: &Bodies, keys: &[Key], found: &mut [Key; BATCH], doubts: &mut Doubts) -> usize {
+fn by_slots(
+    Brief { bodies, loose, .. }: Brief<'_>,
+    keys: &[Key],
+    found: &mut [Key; BATCH],
+    doubts: &mut Doubts,
+) -> usize {
     let (wraps, mut len, mut doubted) = (bodies.wrap.is_on(), 0, 0);
     for (index, key) in keys.iter().take(BATCH).enumerate() {
         if let Some(later) = keys.get(index + AHEAD) {
@@ -140,19 +154,19 @@ fn by_slots(bodies: &Bodies, keys: &[Key], found: &mut [Key; BATCH], doubts: &mu
         }
         let [Slot { state: a, .. }, Slot { state: b, .. }] = slots(bodies, key.slots());
         let (kinds, apart) = (a.kind.bit() | b.kind.bit(), a.position.wide() - b.position.wide());
+        let are_round = kinds & !(Kind::Ball.bit() | Kind::Round.bit()) == 0;
         let (may_hit, is_sure) = if wraps {
             (true, false)
         } else if kinds & Kind::Box.bit() != 0
             && let (Some(a), Some(b)) = (a.simple(), b.simple())
         {
             (a.overlaps(apart, &b), true)
+        } else if loose && !are_round {
+            (a.rect().overlaps(&b.rect()), false)
         } else {
             // The circle of a turning shape is rounded up by more than this test rounds.
             let near = Simple::balls_overlap(apart, a.extent.max.x.into(), b.extent.max.x.into());
-            (
-                near | (kinds & !(Kind::Ball.bit() | Kind::Round.bit()) != 0),
-                kinds == Kind::Ball.bit(),
-            )
+            (near | !are_round, kinds == Kind::Ball.bit())
         };
         // Written always and kept only on a hit: no branch on a coin's toss.
         let may_hit = may_hit & a.interacts(b);

@@ -19,7 +19,7 @@ use crate::index::{Key, threads};
 use crate::math::sqrt;
 use alloc::vec::Vec;
 use candidates::Candidates;
-use judge::Judge;
+use judge::{Brief, Judge};
 use list::List;
 
 /// The fewest candidates that are worth a thread.
@@ -67,10 +67,10 @@ impl Pairing {
         self.swap_lists_if(everything);
         let shares = if lease.is_some() {
             let whole = everything || changed == bodies.marks.list(Mark::Leashed).len();
-            self.judge_kept(bodies, whole, swept)
+            self.judge_kept(Brief { bodies, swept, loose: true }, whole)
         } else {
             self.candidates.search(bodies, everything, swept);
-            self.judge_found(bodies, swept)
+            self.judge_found(Brief { bodies, swept, loose: self.candidates.lease.is_some() })
         };
         for share in 0..shares {
             self.passing.extend_from_slice(&self.judges[share].passing);
@@ -93,37 +93,36 @@ impl Pairing {
 
     /// Judges the `whole` of the kept candidates, or those of changed bodies. Returns how many
     /// judges it took.
-    fn judge_kept(&mut self, bodies: &Bodies, whole: bool, swept: bool) -> usize {
+    fn judge_kept(&mut self, brief: Brief<'_>, whole: bool) -> usize {
         let keys = &self.candidates.kept[..];
         let shares = threads::shares(keys.len(), SHARE);
         threads::each(threads::workers(&mut self.judges, shares), |share, judge| {
             let keys = &keys[threads::part(keys.len(), share, shares)];
             match whole {
-                true => judge.decide(keys, bodies, swept),
-                false => judge.decide_changed(keys, bodies, swept),
+                true => judge.decide(keys, brief),
+                false => judge.decide_changed(keys, brief),
             }
         });
         shares
     }
 
     /// Likewise for the candidates of a search.
-    fn judge_found(&mut self, bodies: &Bodies, swept: bool) -> usize {
+    fn judge_found(&mut self, brief: Brief<'_>) -> usize {
         let candidates = &mut self.candidates;
         let shares = threads::shares(candidates.lists().map(<[Key]>::len).sum(), SHARE);
         let judges = threads::workers(&mut self.judges, shares);
-        if let ([judge], Some(list)) = (&mut *judges, candidates.only_list()) {
-            let mut keys = core::mem::take(list);
-            judge.sort_and_decide(&mut keys, bodies, swept);
-            candidates.keep([&keys[..]].into_iter());
-            candidates.only_list().into_iter().for_each(|list| core::mem::swap(list, &mut keys));
+        if let [judge] = judges
+            && candidates.sort_in_place(|keys| judge.sort_and_decide(keys, brief))
+        {
             return shares;
         }
         // The lower of two slots is more often low, so the low shares are narrower.
         let edge = |share: usize| {
-            (bodies.slots.len() as f64 * (1.0 - sqrt(1.0 - share as f64 / shares as f64))) as u32
+            (brief.bodies.slots.len() as f64 * (1.0 - sqrt(1.0 - share as f64 / shares as f64)))
+                as u32
         };
         threads::each(judges, |share, judge| {
-            judge.decide_share(candidates.lists(), edge(share)..edge(share + 1), bodies, swept);
+            judge.decide_share(candidates.lists(), edge(share)..edge(share + 1), brief);
         });
         candidates.keep(judges.iter().map(|judge| &judge.share[..]));
         shares

@@ -58,7 +58,8 @@ impl Pace {
     pub fn watch(&mut self, bodies: &Bodies, swept: bool) {
         let changed = bodies.marks.list(Mark::Unpaired);
         self.stride = f32::INFINITY;
-        if changed.len() < FEWEST {
+        // In a wrapped world, no quick test would rule out the extra candidates.
+        if changed.len() < FEWEST || bodies.wrap.is_on() {
             return;
         }
         let (mut fastest, mut second, mut sizes) = (0f32, 0f32, 0.0);

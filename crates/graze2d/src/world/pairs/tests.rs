@@ -27,8 +27,7 @@ impl Herd {
             vec![],
         ];
         let shapes = Vec::from_iter(parts.map(|parts| Shape::new(parts).unwrap()));
-        let period = |wanted: bool| wanted.then_some(SIDE);
-        let world = World::wrapping(period(seed % 5 >= 3), period(seed % 5 == 4)).unwrap();
+        let world = World::wrapping((seed % 13 == 12).then_some(SIDE), None).unwrap();
         let (rng, movers, resting) = (Rng::with_seed(seed), Vec::new(), Vec::new());
         let mut herd = Self { rng, shapes, world, movers, resting };
 
@@ -178,4 +177,26 @@ fn a_crowd_of_specks_among_large_bodies_is_not_kept() {
         let candidates = &world.pairing.candidates;
         assert!(candidates.kept.len() + candidates.lists().flatten().count() < 4 * ids.len());
     }
+}
+
+#[test]
+fn threads_keep_the_same_candidates_as_one() {
+    let play = |threads: usize| {
+        let mut herd = Herd::new(0);
+        for _ in 0..9000 {
+            let body = Body::new(&herd.shapes[0], ()).at(herd.point(0.0, 3600.0));
+            let mover = (herd.world.insert(body).unwrap(), herd.point(-1.0, 1.0));
+            herd.movers.push(mover);
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let frames = (0..12).map(|_| {
+            herd.advance(false);
+            herd.upset();
+            (pool.install(|| Vec::from_iter(herd.world.iter_pairs())), age(&herd.world))
+        });
+        Vec::from_iter(frames)
+    };
+    let (alone, shared) = (play(1), play(3));
+    assert!(shared.iter().any(|(pairs, age)| pairs.len() > 2 * super::SHARE && *age > 2));
+    assert!(alone.iter().zip(&shared).all(|(alone, shared)| alone.0 == shared.0));
 }

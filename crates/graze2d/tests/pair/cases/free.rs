@@ -24,6 +24,8 @@ pub fn convex(rng: &mut Rng, size: f64) -> Vec<Outline> {
 pub fn lone_ring(rng: &mut Rng, size: f64, convex: bool) -> Vec<Outline> {
     let (count, roughness) = (rng.u32(3..35), rng.pick(&[0.15, 0.5, 0.9]));
     let ring = if convex {
+        // The oracle of pushes is slow with many edges.
+        let count = if rng.one_in(8) { count } else { 3 + count / 3 };
         star(rng, count, size, size)
     } else if count >= 12 && rng.one_in(4) {
         let (step, inner) = (rng.between(3.0, 5.8) / f64::from(count / 2), rng.between(0.5, 0.9));
