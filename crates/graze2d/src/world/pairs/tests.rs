@@ -39,8 +39,10 @@ impl Herd {
             herd.resting.push(id);
         }
         for _ in 0..400 {
-            // In some herds, no mover meets another.
-            let mover = (herd.spawn(2, if seed % 4 == 1 { 1 } else { 3 }), herd.point(-1.0, 1.0));
+            // In some herds no mover meets another; in all, some meet nothing until they change.
+            let usual = (2, if seed % 4 == 1 { 1 } else { 3 });
+            let (layers, mask) = [usual, usual, (4, usual.1), (2, 0)][herd.rng.usize(..4)];
+            let mover = (herd.spawn(layers, mask), herd.point(-1.0, 1.0));
             herd.movers.push(mover);
         }
         herd
