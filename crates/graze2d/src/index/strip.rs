@@ -212,7 +212,7 @@ impl Columns {
         #[inline(always)]
         fn gather<S: Simd>(
             simd: S,
-            [a, b, c, d]: &[Vec<f32>; 4],
+            [a, b, c, d]: [&[f32]; 4],
             meeting: &Meeting,
         ) -> [[f32x8<S>; 4]; 2] {
             let (index, base) = (meeting.index as usize, meeting.base as usize);
@@ -224,11 +224,18 @@ impl Columns {
             ];
             [Band::splat(simd, [a[index], b[index], c[index], d[index]]), others]
         }
+        // Of one length, so that one check of an index serves all.
+        let len = self.slots.len().min(self.bands[0].len());
+        let ([a, b, c, d], [e, f, g, h]) = (&self.sides, &self.bands);
+        let (sides, terms) = (
+            [&a[..len], &b[..len], &c[..len], &d[..len]],
+            [&e[..len], &f[..len], &g[..len], &h[..len]],
+        );
         let mut kept = 0;
         for at in 0..meetings.len() {
             let meeting = meetings[at];
             let ([own_box, boxes], [own_band, bands]) =
-                (gather(simd, &self.sides, &meeting), gather(simd, &self.bands, &meeting));
+                (gather(simd, sides, &meeting), gather(simd, terms, &meeting));
             let near = Band::meets(own_band, boxes) & Band::meets(bands, own_box);
             let lanes = meeting.lanes & near.to_bitmask() as u32;
             meetings[kept] = Meeting { lanes, ..meeting };

@@ -144,3 +144,13 @@ fn extreme_numbers_get_finite_answers() {
         },
     );
 }
+
+#[test]
+fn tiny_polygons_at_a_huge_scale_still_overlap() {
+    let notched = [[-2.0, -2.0], [2.0, -2.0], [1.0, 0.0], [2.0, 2.0], [-2.0, 2.0]];
+    let tiny = notched.map(|point: [f32; 2]| point.map(|value| value * 1e-33));
+    let shape = Shape::new([Part::polygon(tiny)]).unwrap();
+    let at = |x: f32| shape.at(Pose::new([x, 10.0 * x.signum()]).with_scale(1e37)).unwrap();
+    assert!(graze2d::overlap(at(-1.0), at(35_000.0)).is_some());
+    assert!(graze2d::overlap(at(-1.0), at(45_000.0)).is_none());
+}

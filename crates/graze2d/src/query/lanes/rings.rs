@@ -1,38 +1,78 @@
 //! Two small polygons that reach only a little way into each other, as most that meet do.
 
-use crate::math::Vec2;
 use crate::math::simd::{LANES, load, splat, vectorized};
+use crate::math::{Ordered, Vec2};
 use crate::query::frame::{Frame, MARGIN};
 use crate::shape::{Mesh, RING_BLOCKS};
+use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*};
 
-/// Whether two [lone rings](Mesh::ring) overlap, if the eight edges that face the other on each
-/// settle it. `apart` is the first's position less the second's, and `size` their reaches together.
+/// Whether two [lone rings](Mesh::ring) overlap; `None` if it is near, or one may be in the other.
+/// `apart` is the first's position less the second's, and at most about `size`, their reaches together.
 #[inline]
 pub fn rings(meshes: [&Mesh; 2], frames: &[Frame; 2], apart: Vec2, size: f32) -> Option<bool> {
     let length = apart.x.abs() + apart.y.abs();
-    if !(length > 1e-9 && size > 1e-9) {
+    // So that the areas below stay within `f32`.
+    let scale = frames[0].scale.at_least(frames[1].scale);
+    if !((length > 1e-4 * size) & (size > 1e-4) & (size.at_least(scale) < 1e8)) {
         return None;
     }
-    // Each is laid out with x towards the other. That shrinks lengths by up to √2.
-    let axis = apart * (1.0 / length);
-    let (distance, margin) = (axis.dot(apart), MARGIN * (size + length));
+    // Each is laid out with x towards the other, and all lengths times that of `apart`.
+    let (distance, margin) = (apart.dot(apart), MARGIN * (size + length) * length);
+    // An area multiplies the rounding of a place by lengths of up to twice the size.
+    let slack = 8.0 * margin * (size * length);
     vectorized!(simd => {
         let (mut ours, mut theirs) = (Ring::BLANK, Ring::BLANK);
-        let our_front = ours.lay_out(simd, meshes[0], &frames[0], -axis);
-        let their_front = theirs.lay_out(simd, meshes[1], &frames[1], axis);
+        let our_front = ours.lay_out(simd, meshes[0], &frames[0], -apart);
+        let their_front = theirs.lay_out(simd, meshes[1], &frames[1], apart);
         let depth = our_front + their_front - distance + margin;
         if depth < 0.0 {
             return Some(false);
         }
-        let (our_start, ours_suffice) = ours.window(simd, meshes[0], our_front, depth);
-        let (their_start, theirs_suffice) = theirs.window(simd, meshes[1], their_front, depth);
-        let gap = least_gap(simd, [&ours, &theirs], [our_start, their_start], distance);
-        // The areas multiply the rounding of a place by lengths of up to twice the size.
-        let slack = 8.0 * margin * size;
-        let hit = gap < -slack;
-        (hit | ((gap > slack) & ours_suffice & theirs_suffice)).then_some(hit)
+        let (a, b) = (ours.front(simd, meshes[0], our_front, depth), theirs.front(simd, meshes[1], their_front, depth));
+        let mut gap = least_gap(simd, [&ours, &theirs], [a.window, b.window], distance);
+        // One comparison, or the compiler would branch on the hit, which is a coin's toss.
+        if select_unpredictable(a.fits_window() & b.fits_window(), 0, gap.to_bits() as i32) > 0 {
+            for i in a.blocks() {
+                for j in b.blocks() {
+                    gap = gap.at_most(least_gap(simd, [&ours, &theirs], [i, j], distance));
+                }
+            }
+            if gap > slack && (a.is_all() || b.is_all()) {
+                return None;
+            }
+        }
+        (gap.abs() > slack).then_some(gap < 0.0)
     })
+}
+
+/// The vertices of a ring that reach as far as the other does. Only their edges can meet it.
+struct Front {
+    /// A bit for each vertex, twice round.
+    near: u64,
+    count: u32,
+    /// The first of the eight edges around the foremost vertex.
+    window: usize,
+}
+
+impl Front {
+    /// Then also some vertex is not near, so the ring is not inside the other.
+    #[inline(always)]
+    fn fits_window(&self) -> bool {
+        self.near >> self.window & ((1 << self.count) - 1) & !0b1111_1110 == 0
+    }
+
+    #[inline(always)]
+    fn is_all(&self) -> bool {
+        self.near.trailing_ones() >= self.count
+    }
+
+    /// The first edge of each block that has a near vertex.
+    #[inline(always)]
+    fn blocks(&self) -> impl Iterator<Item = usize> {
+        let firsts = (0..Ring::MOST.min(self.count as usize)).step_by(LANES);
+        firsts.filter(|first| self.near >> first & 0x1ff != 0)
+    }
 }
 
 /// The vertices in order, and then the first eight again.
@@ -64,10 +104,9 @@ impl Ring {
         front.reduce_max()
     }
 
-    /// The first of eight edges around the foremost vertex; and whether all the other edges, and
-    /// so some vertex, are more than `depth` behind it.
+    /// The vertices that are within `depth` of the `front`.
     #[inline(always)]
-    fn window<S: Simd>(&self, simd: S, mesh: &Mesh, front: f32, depth: f32) -> (usize, bool) {
+    fn front<S: Simd>(&self, simd: S, mesh: &Mesh, front: f32, depth: f32) -> Front {
         let (mut foremost, mut near) = (0, 0);
         for index in 0..RING_BLOCKS.min(mesh.blocks.len()) {
             let x = f32x8::from_slice(simd, &self.x[index * LANES..][..LANES]);
@@ -77,9 +116,8 @@ impl Ring {
         let count = u32::from(mesh.ring);
         let (all, back) = ((1 << count) - 1, (count / 2).min(LANES as u32 / 2));
         let start = foremost.trailing_zeros() + count - back;
-        let start = start.min(start.wrapping_sub(count));
-        let near = ((near & all) * ((1 << count) + 1)) >> start & all;
-        (start as usize % Self::MOST, near & !0b1111_1110 == 0)
+        let window = start.min(start.wrapping_sub(count)) as usize % Self::MOST;
+        Front { near: (near & all) * ((1 << count) + 1), count, window }
     }
 }
 

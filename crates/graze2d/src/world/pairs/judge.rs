@@ -25,6 +25,7 @@ pub struct Brief<'a> {
     /// Whether to find also the pairs that only pass through each other.
     pub swept: bool,
     /// Whether the candidates were found by their leashes, so that their own boxes may be apart.
+    /// Never in a wrapped world.
     pub loose: bool,
 }
 
@@ -87,12 +88,12 @@ impl Judge {
         let List { keys: hits, details } = &mut self.found;
         hits.clear();
         details.clear();
-        let (mut found, mut doubts) = ([Key::LAST; BATCH], Doubts { places: [0; BATCH], len: 0 });
+        let Some(any) = brief.bodies.slots.first() else { return };
+        let (mut found, mut doubts) = ([Key::LAST; BATCH], [([any; 2], 0); BATCH]);
         for start in (0..keys.len()).step_by(BATCH) {
-            let mut count = by_slots(brief, &keys[start..], &mut found, &mut doubts);
-            if doubts.len > 0 {
-                let doubts = &doubts.places[..doubts.len];
-                count = by_shapes(brief.bodies, &mut found[..count], doubts, details);
+            let [mut count, doubted] = by_slots(brief, &keys[start..], &mut found, &mut doubts);
+            if doubted > 0 {
+                count = by_shapes(brief.bodies, &mut found[..count], &doubts[..doubted], details);
             }
             if hits.len() + count > hits.capacity() {
                 make_ample_room(hits, hits.len() + (keys.len() - start));
@@ -132,50 +133,45 @@ fn slots(bodies: &Bodies, [a, b]: [u32; 2]) -> [&Slot; 2] {
     [&bodies.slots[a as usize], &bodies.slots[b as usize]]
 }
 
-/// The places of the pairs that only their shapes can settle.
-struct Doubts {
-    places: [u8; BATCH],
-    len: usize,
-}
+/// A pair that only its shapes can settle, and its place among those found.
+type Doubt<'a> = ([&'a Slot; 2], u8);
 
 /// Fills `found` from as many of the first keys, but for those that their slots alone rule out.
-/// Returns how many are left.
+/// Returns how many are left, and how many of those are in doubt.
 #[inline(never)]
-fn by_slots(
-    Brief { bodies, loose, .. }: Brief<'_>,
+fn by_slots<'a>(
+    Brief { bodies, loose, .. }: Brief<'a>,
     keys: &[Key],
     found: &mut [Key; BATCH],
-    doubts: &mut Doubts,
-) -> usize {
+    doubts: &mut [Doubt<'a>; BATCH],
+) -> [usize; 2] {
     let (wraps, mut len, mut doubted) = (bodies.wrap.is_on(), 0, 0);
     for (index, key) in keys.iter().take(BATCH).enumerate() {
         if let Some(later) = keys.get(index + AHEAD) {
             slots(bodies, later.slots()).into_iter().for_each(prefetch);
         }
-        let [Slot { state: a, .. }, Slot { state: b, .. }] = slots(bodies, key.slots());
+        let both @ [Slot { state: a, .. }, Slot { state: b, .. }] = slots(bodies, key.slots());
         let (kinds, apart) = (a.kind.bit() | b.kind.bit(), a.position.wide() - b.position.wide());
-        let are_round = kinds & !(Kind::Ball.bit() | Kind::Round.bit()) == 0;
-        let (may_hit, is_sure) = if wraps {
-            (true, false)
-        } else if kinds & Kind::Box.bit() != 0
-            && let (Some(a), Some(b)) = (a.simple(), b.simple())
+        // Written always and kept only on a hit: no branch on a coin's toss.
+        found[len % BATCH] = *key;
+        if kinds & Kind::Box.bit() != 0
+            && let (Some(ours), Some(theirs), false) = (a.simple(), b.simple(), wraps)
         {
-            (a.overlaps(apart, &b), true)
-        } else if loose && !are_round {
-            (a.rect().overlaps(&b.rect()), false)
+            len += usize::from(ours.overlaps(apart, &theirs) & a.interacts(b));
+            continue;
+        }
+        let are_round = !wraps & (kinds & !(Kind::Ball.bit() | Kind::Round.bit()) == 0);
+        let is_near = if loose && !are_round {
+            a.rect().overlaps(&b.rect())
         } else {
             // The circle of a turning shape is rounded up by more than this test rounds.
-            let near = Simple::balls_overlap(apart, a.extent.max.x.into(), b.extent.max.x.into());
-            (near | !are_round, kinds == Kind::Ball.bit())
+            !are_round | Simple::balls_overlap(apart, a.extent.max.x.into(), b.extent.max.x.into())
         };
-        // Written always and kept only on a hit: no branch on a coin's toss.
-        let may_hit = may_hit & a.interacts(b);
-        found[len % BATCH] = *key;
-        doubts.places[doubted % BATCH] = len as u8;
+        let (may_hit, is_sure) = (is_near & a.interacts(b), !wraps & (kinds == Kind::Ball.bit()));
+        doubts[doubted % BATCH] = (both, len as u8);
         (len, doubted) = (len + usize::from(may_hit), doubted + usize::from(may_hit & !is_sure));
     }
-    doubts.len = doubted;
-    len
+    [len, doubted]
 }
 
 /// Keeps the pairs that overlap at the front, and returns how many.
@@ -183,24 +179,21 @@ fn by_slots(
 fn by_shapes(
     bodies: &Bodies,
     found: &mut [Key],
-    doubts: &[u8],
+    doubts: &[Doubt<'_>],
     details: &mut Vec<(Key, Detail)>,
 ) -> usize {
     let (mut misses, are_whole) = ([false; BATCH], are_whole(bodies));
-    // A shape's vertices are two steps from its slot, so it is asked for in two stages.
-    const STAGE: usize = 4;
-    let mut coming = [[None::<&Mesh>; 2]; STAGE];
-    for index in 0..doubts.len() + 2 * STAGE {
-        let meshes = &mut coming[index % STAGE];
-        meshes.iter().flatten().for_each(|mesh| mesh.prefetch_vertices());
-        if let Some(&later) = doubts.get(index) {
-            *meshes = slots(bodies, found[usize::from(later)].slots()).map(Slot::mesh);
-            meshes.iter().flatten().for_each(|mesh| mesh.prefetch_head());
-        }
-        let Some(&place) = doubts.get(index.wrapping_sub(2 * STAGE)) else { continue };
-        let key = found[usize::from(place)];
-        let quick = if are_whole { quick_verdict(slots(bodies, key.slots())) } else { None };
+    let ask = |doubt: Option<&Doubt<'_>>, prefetch: fn(&Mesh)| {
+        doubt.into_iter().flat_map(|doubt| doubt.0).filter_map(Slot::mesh).for_each(prefetch);
+    };
+    (0..6).for_each(|index| ask(doubts.get(index), Mesh::prefetch_head));
+    for (index, &(slots, place)) in doubts.iter().enumerate() {
+        // A shape's vertices are two steps from its slot.
+        ask(doubts.get(index + 6), Mesh::prefetch_head);
+        ask(doubts.get(index + 3), Mesh::prefetch_vertices);
+        let quick = if are_whole { quick_verdict(slots) } else { None };
         misses[usize::from(place)] = !quick.unwrap_or_else(|| {
+            let key = found[usize::from(place)];
             let detail = name_parts(bodies, key.slots());
             details.extend(
                 detail.filter(|&detail| detail != Detail::default()).map(|detail| (key, detail)),
