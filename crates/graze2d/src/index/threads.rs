@@ -1,7 +1,9 @@
 //! Splitting work among threads. Each share is computed alone and the shares are joined in order,
 //! so no result depends on how many there are.
 
+use alloc::vec::Vec;
 use core::ops::Range;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// How many shares `items` are worth, given the fewest that pay for waking a thread.
 #[inline]
@@ -23,7 +25,7 @@ pub fn part(len: usize, share: usize, shares: usize) -> Range<usize> {
 
 /// The first `shares` workers, adding any that are missing.
 #[inline]
-pub fn workers<W: Default>(all: &mut alloc::vec::Vec<W>, shares: usize) -> &mut [W] {
+pub fn workers<W: Default>(all: &mut Vec<W>, shares: usize) -> &mut [W] {
     if all.len() < shares {
         all.resize_with(shares, W::default);
     }
@@ -51,4 +53,40 @@ pub fn each_run<T: Send>(items: &mut [T], fewest: usize, job: impl Fn(usize, &mu
     }
     let _ = fewest;
     job(0, items);
+}
+
+/// Appends many items, on several threads.
+#[inline]
+pub fn append<T: Copy + Send + Sync>(items: &mut Vec<T>, more: &[T]) {
+    #[cfg(feature = "rayon")]
+    if shares(size_of_val(more), 1 << 15) > 1 {
+        use rayon::prelude::*;
+        return items.par_extend(more.par_iter().with_min_len((1 << 15) / size_of::<T>()).copied());
+    }
+    items.extend_from_slice(more);
+}
+
+/// Numbered tasks for workers that may not be equally fast. The first worker takes them from the
+/// front and the others from the back, so the first one's results are already in their place.
+pub struct Tasks {
+    count: usize,
+    taken: AtomicUsize,
+    back: AtomicUsize,
+}
+
+impl Tasks {
+    pub fn new(count: usize) -> Self {
+        Self { count, taken: AtomicUsize::new(0), back: AtomicUsize::new(count) }
+    }
+
+    /// Those that a worker gets, until there are none left.
+    pub fn of(&self, worker: usize) -> impl Iterator<Item = usize> {
+        let turns = (0..).take_while(|_| self.taken.fetch_add(1, Relaxed) < self.count);
+        turns.map(move |turn| if worker == 0 { turn } else { self.back.fetch_sub(1, Relaxed) - 1 })
+    }
+
+    /// In the end, those that the others got.
+    pub fn of_others(self) -> Range<usize> {
+        self.back.into_inner()..self.count
+    }
 }

@@ -12,9 +12,12 @@ use crate::index::threads;
 use crate::math::check;
 use alloc::vec::Vec;
 use batch::{BATCH, Batch};
-use core::fmt;
+use core::{fmt, ops::Range};
 use gallery::Gallery;
 use volley::Volley;
+
+/// So many bullets go to a thread at a time.
+const TASK: usize = 16 * BATCH;
 
 /// Bullets of one radius, in plain slices, for [`View::cast_bullets`].
 #[derive(Clone, Copy, Debug)]
@@ -156,20 +159,26 @@ impl BulletHits {
         let shared = Traits { radius, mask, part_mask, ignored, piercing };
         let all = Batch { first: 0, at: positions, by: moves.unwrap_or(&[]), own: &[], shared };
         let gallery = self.gallery.prepare(scene, &all, positions.len()).then_some(&self.gallery);
-        let shares = threads::shares(positions.len(), 16 * BATCH);
-        let volleys = threads::workers(&mut self.volleys, shares);
-        threads::each(volleys, |share, volley| {
-            volley.clear();
-            let range = threads::part(positions.len(), share, shares);
+        let fire = |volley: &mut Volley, range: Range<usize>| {
             for first in range.clone().step_by(BATCH) {
                 volley.fire(scene, gallery, &all.part(first..range.end.min(first + BATCH)));
             }
-        });
-        if let [first, rest @ ..] = volleys {
-            for volley in rest {
-                first.hits.extend_from_slice(&volley.hits);
-                first.rejected.extend_from_slice(&volley.rejected);
+        };
+        let volleys = threads::workers(&mut self.volleys, threads::shares(positions.len(), TASK));
+        volleys.iter_mut().for_each(Volley::clear);
+        if let [only] = volleys {
+            return fire(only, 0..positions.len());
+        }
+        let tasks = threads::Tasks::new(positions.len().div_ceil(TASK));
+        threads::each(volleys, |worker, volley| {
+            for task in tasks.of(worker) {
+                volley.begin(task);
+                fire(volley, task * TASK..positions.len().min((task + 1) * TASK));
             }
+        });
+        let Some((first, others)) = volleys.split_first_mut() else { return };
+        for task in tasks.of_others() {
+            others.iter_mut().for_each(|other| other.hand_over(task, first));
         }
     }
 

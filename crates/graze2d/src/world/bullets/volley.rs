@@ -4,6 +4,7 @@ use super::BulletHit;
 use super::batch::{BATCH, Batch, FEW, Flight, all_within, check_bullet, near_boxes, within};
 use super::gallery::{Gallery, Stand};
 use crate::error::Error;
+use crate::index::threads;
 use crate::math::simd::{LANES, set_lanes, vectorized};
 use crate::math::{Ordered, Rect, Vec2, Wide};
 use crate::query::cast::{Strike, tied_with};
@@ -31,12 +32,28 @@ pub struct Volley {
     pub rejected: Vec<(usize, Error)>,
     marked: Option<Box<[[u32; 2]; BATCH]>>,
     candidates: Vec<Candidate>,
+    /// Each task that it took, and how many hits and rejections it had before that.
+    tasks: Vec<[usize; 3]>,
 }
 
 impl Volley {
     pub fn clear(&mut self) {
         self.hits.clear();
         self.rejected.clear();
+        self.tasks.clear();
+    }
+
+    pub fn begin(&mut self, task: usize) {
+        self.tasks.push([task, self.hits.len(), self.rejected.len()]);
+    }
+
+    /// If `task` is the last that it has, moves the results of that to the end of `other`.
+    pub fn hand_over(&mut self, task: usize, other: &mut Self) {
+        if let Some([_, hits, rejected]) = self.tasks.pop_if(|last| last[0] == task) {
+            threads::append(&mut other.hits, &self.hits[hits..]);
+            self.hits.truncate(hits);
+            other.rejected.extend(self.rejected.drain(rejected..));
+        }
     }
 
     #[inline]
