@@ -62,7 +62,7 @@ impl Marks {
         self.make_room();
     }
 
-    /// So that no change allocates. Only some games have the other marks, and then a list grows to suit.
+    /// So that no change allocates. Only some games have the other marks, whose lists grow to suit.
     fn make_room(&mut self) {
         let lists = &mut self.lists[..Mark::Moved as usize];
         lists.iter_mut().for_each(|list| make_room(list, self.bits.len()));

@@ -8,8 +8,9 @@ use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*};
 
 /// Whether two [lone rings](Mesh::ring) overlap; `None` if it is near, or one may be in the other.
-/// `apart` is the first's position less the second's, and at most about `size`, their reaches together.
-#[inline]
+/// `apart` is the first's position less the second's, and at most about `size`, their reaches
+/// together.
+#[inline(never)]
 pub fn rings(meshes: [&Mesh; 2], frames: &[Frame; 2], apart: Vec2, size: f32) -> Option<bool> {
     let length = apart.x.abs() + apart.y.abs();
     // So that the areas below stay within `f32`.

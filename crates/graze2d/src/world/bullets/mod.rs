@@ -12,7 +12,7 @@ use crate::index::threads;
 use crate::math::check;
 use alloc::vec::Vec;
 use batch::{BATCH, Batch};
-use core::{fmt, ops::Range};
+use core::fmt;
 use gallery::Gallery;
 use volley::Volley;
 
@@ -159,26 +159,12 @@ impl BulletHits {
         let shared = Traits { radius, mask, part_mask, ignored, piercing };
         let all = Batch { first: 0, at: positions, by: moves.unwrap_or(&[]), own: &[], shared };
         let gallery = self.gallery.prepare(scene, &all, positions.len()).then_some(&self.gallery);
-        let fire = |volley: &mut Volley, range: Range<usize>| {
-            for first in range.clone().step_by(BATCH) {
-                volley.fire(scene, gallery, &all.part(first..range.end.min(first + BATCH)));
+        match threads::workers(&mut self.volleys, threads::shares(positions.len(), TASK)) {
+            [only] => {
+                only.clear();
+                only.fire_range(scene, gallery, &all, 0..positions.len());
             }
-        };
-        let volleys = threads::workers(&mut self.volleys, threads::shares(positions.len(), TASK));
-        volleys.iter_mut().for_each(Volley::clear);
-        if let [only] = volleys {
-            return fire(only, 0..positions.len());
-        }
-        let tasks = threads::Tasks::new(positions.len().div_ceil(TASK));
-        threads::each(volleys, |worker, volley| {
-            for task in tasks.of(worker) {
-                volley.begin(task);
-                fire(volley, task * TASK..positions.len().min((task + 1) * TASK));
-            }
-        });
-        let Some((first, others)) = volleys.split_first_mut() else { return };
-        for task in tasks.of_others() {
-            others.iter_mut().for_each(|other| other.hand_over(task, first));
+            volleys => cast_on_threads(volleys, scene, gallery, &all),
         }
     }
 
@@ -196,6 +182,33 @@ impl BulletHits {
         at.clear();
         by.clear();
         own.clear();
+    }
+}
+
+/// Leaves all the results with the first volley.
+#[inline(never)]
+fn cast_on_threads(
+    volleys: &mut [Volley],
+    scene: &Scene<'_>,
+    gallery: Option<&Gallery>,
+    all: &Batch<'_>,
+) {
+    let tasks = threads::Tasks::new(all.at.len().div_ceil(TASK));
+    threads::each(volleys, |worker, volley| {
+        volley.clear();
+        for task in tasks.of(worker) {
+            volley.begin(task);
+            volley.fire_range(
+                scene,
+                gallery,
+                all,
+                task * TASK..all.at.len().min((task + 1) * TASK),
+            );
+        }
+    });
+    let Some((first, others)) = volleys.split_first_mut() else { return };
+    for task in tasks.of_others() {
+        others.iter_mut().for_each(|other| other.hand_over(task, first));
     }
 }
 

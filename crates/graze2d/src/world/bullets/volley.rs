@@ -14,6 +14,7 @@ use crate::world::Hit;
 use crate::world::hits::keep_firsts;
 use crate::world::scene::{Scene, Target};
 use alloc::{boxed::Box, vec::Vec};
+use core::ops::Range;
 use fearless_simd::prelude::*;
 
 /// A bullet of the batch, and the circles of a target that it may touch.
@@ -37,10 +38,27 @@ pub struct Volley {
 }
 
 impl Volley {
+    #[inline]
     pub fn clear(&mut self) {
         self.hits.clear();
         self.rejected.clear();
         self.tasks.clear();
+    }
+
+    /// Fires some of `all` the bullets, a batch at a time.
+    #[inline(always)]
+    pub fn fire_range(
+        &mut self,
+        scene: &Scene<'_>,
+        gallery: Option<&Gallery>,
+        all: &Batch<'_>,
+        range: Range<usize>,
+    ) {
+        let mut first = range.start;
+        while first < range.end {
+            self.fire(scene, gallery, &all.part(first..range.end.min(first + BATCH)));
+            first += BATCH;
+        }
     }
 
     pub fn begin(&mut self, task: usize) {
