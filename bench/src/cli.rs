@@ -14,10 +14,11 @@ Examples:
   bench                              every workload and study
   bench --quick --json               a line for each workload, in under 50 seconds
   bench swarm bullets --verbose      two workloads, with every usage of every peer
+  bench compounds --sprites art      ships fitted to your own pictures
   bench rays --alone --frames 500    graze2d only, for a profiler
   bench --page docs/performance.md   renew the figures and the chart
 
-Exits with 1 if the contenders' hits disagree or the page cannot be written, and 2 on bad usage.";
+Exits with 1 if the contenders' hits disagree or a file cannot be used, and 2 on bad usage.";
 
 /// The name that stands for all the studies.
 const ALL_STUDIES: &str = "studies";
@@ -29,6 +30,7 @@ pub struct Options {
     pub json: bool,
     pub verbose: bool,
     pub page: Option<PathBuf>,
+    pub sprites: Option<PathBuf>,
 }
 
 impl Options {
@@ -58,6 +60,7 @@ impl Options {
             settings: Settings { lineup, frames, small: flag("small"), hurry },
             json: flag("json"),
             verbose: flag("verbose"),
+            sprites: matches.get_one("sprites").cloned(),
             page: matches.get_one("page").cloned(),
         }
     }
@@ -68,7 +71,7 @@ fn command() -> Command {
     let studies = STUDIES.iter().map(|study| (study.name, study.title));
     let names: Vec<_> =
         workloads.chain([(ALL_STUDIES, "All of the studies below")]).chain(studies).collect();
-    let list: String = names.iter().map(|(name, about)| format!("  {name:15}{about}\n")).collect();
+    let list: String = names.iter().map(|(name, about)| format!("  {name:16}{about}\n")).collect();
     Command::new("bench")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Times graze2d beside other collision libraries, and checks that their hits agree")
@@ -84,8 +87,10 @@ fn command() -> Command {
             arg!(--frames <N> "How many frames to time after warming up [default: 60]")
                 .value_parser(value_parser!(u32).range(1..)),
             arg!(--small "Shrink the scenes, to check agreement; the times then mean little"),
+            arg!(--sprites <FOLDER> "Fit the ships to the PNG files here [default: the project's own]")
+                .value_parser(value_parser!(PathBuf)),
             arg!(--page <FILE> "Run everything, and rewrite the figures in this Markdown page")
                 .value_parser(value_parser!(PathBuf))
-                .conflicts_with_all(["WORKLOAD", "quick", "json", "alone", "frames", "small"]),
+                .conflicts_with_all(["WORKLOAD", "quick", "json", "alone", "frames", "small", "sprites"]),
         ])
 }

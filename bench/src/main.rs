@@ -5,6 +5,7 @@ mod clock;
 mod ours;
 mod race;
 mod report;
+mod sprites;
 mod studies;
 mod workloads;
 
@@ -15,6 +16,7 @@ use std::process::ExitCode;
 
 use cli::Options;
 use report::Page;
+use sprites::Sprites;
 
 /// Counts live bytes for the memory study, at the cost of one atomic addition an allocation.
 #[global_allocator]
@@ -37,6 +39,8 @@ fn main() -> ExitCode {
 
 fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let page = options.page.as_deref().map(Page::open).transpose()?;
+    let given = options.sprites.as_deref().map(Sprites::open).transpose()?;
+    let sprites = given.as_ref().unwrap_or_else(|| Sprites::own());
     if let Some(flaw) = unfairness(options) {
         if page.is_some() {
             return Err(flaw.into());
@@ -48,7 +52,7 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let mut results = Vec::new();
     for workload in &options.workloads {
         progress(workload.name);
-        let outcome = workload.run(options.settings);
+        let outcome = workload.run(sprites, options.settings)?;
         if options.json {
             writeln!(out, "{}", report::json(workload, &outcome))?;
         }

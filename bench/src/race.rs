@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use scenes::{Entry, Scene};
+use scenes::{Entry, PLAIN_GRID, Scene};
 
 use crate::clock::{Times, thread_ms};
 use crate::ours::{GRAZE2D, Ours};
@@ -54,6 +54,8 @@ pub struct Outcome {
     pub hits: f64,
     /// The first difference from graze2d of each contender that had any.
     pub disagreements: Vec<String>,
+    /// Whether the plain grid counts as a peer, besides being shown apart.
+    pub grid_is_peer: bool,
 }
 
 impl Outcome {
@@ -63,7 +65,7 @@ impl Outcome {
 
     /// Each peer at its best, fastest first.
     pub fn peers(&self) -> impl Iterator<Item = &Score> {
-        let mut seen = vec![GRAZE2D];
+        let mut seen = if self.grid_is_peer { vec![GRAZE2D] } else { vec![GRAZE2D, PLAIN_GRID] };
         self.scores.iter().filter(move |score| {
             let is_new = !seen.contains(&score.library);
             seen.push(score.library);
@@ -73,7 +75,17 @@ impl Outcome {
 
     /// How many times as fast as the fastest peer graze2d is.
     pub fn ratio(&self) -> Option<f64> {
-        Some(self.peers().next()?.times.mean() / self.ours().times.mean())
+        self.peers().next().map(|peer| self.over(peer))
+    }
+
+    /// The plain grid at its best.
+    pub fn grid(&self) -> Option<&Score> {
+        self.scores.iter().find(|score| score.library == PLAIN_GRID)
+    }
+
+    /// How many times as fast as a contender graze2d is.
+    pub fn over(&self, other: &Score) -> f64 {
+        other.times.mean() / self.ours().times.mean()
     }
 }
 
@@ -137,7 +149,8 @@ fn run<S: Scene>(mut scene: S, entries: Vec<Entry<S>>, settings: Settings) -> Ou
         let (reference, others) = runners.split_first_mut().expect("there is a contender");
         hits += reference.hits.len();
         for other in others.iter_mut().filter(|other| other.disagreement.is_none()) {
-            other.disagreement = scene.compare(&reference.hits, &other.hits).err().map(|what| {
+            let compare = if other.entry.is_exact { S::compare } else { S::compare_to_a_pixel };
+            other.disagreement = compare(&scene, &reference.hits, &other.hits).err().map(|what| {
                 let Entry { library, usage, .. } = &other.entry;
                 format!("{GRAZE2D} and {library} ({usage}) differ in frame {frame}: {what}")
             });
@@ -161,12 +174,12 @@ fn run<S: Scene>(mut scene: S, entries: Vec<Entry<S>>, settings: Settings) -> Ou
     };
     let mut scores: Vec<Score> = runners.into_iter().map(score).collect();
     scores.sort_by(|a, b| a.times.mean().total_cmp(&b.times.mean()));
-    Outcome { scores, hits: hits as f64 / f64::from(frame), disagreements }
+    Outcome { scores, hits: hits as f64 / f64::from(frame), disagreements, grid_is_peer: false }
 }
 
 /// Removes the peers that are far slower than the fastest peer.
 fn take_hopeless<S: Scene>(runners: &mut Vec<Runner<S>>, lineup: Lineup) -> Vec<Runner<S>> {
-    let is_peer = |runner: &Runner<S>| runner.entry.library != GRAZE2D;
+    let is_peer = |runner: &Runner<S>| ![GRAZE2D, PLAIN_GRID].contains(&runner.entry.library);
     let means = runners.iter().filter(|runner| is_peer(runner)).map(|runner| runner.times.mean());
     let limit = means.fold(f64::MAX, f64::min) * if lineup == Lineup::All { 4.0 } else { 1.5 };
     runners.extract_if(.., |runner| is_peer(runner) && runner.times.mean() > limit).collect()
@@ -174,14 +187,17 @@ fn take_hopeless<S: Scene>(runners: &mut Vec<Runner<S>>, lineup: Lineup) -> Vec<
 
 #[cfg(test)]
 mod tests {
+    use scenes::arena::{self, Arena};
     use scenes::bullets::Storm;
     use scenes::crowd::Crowd;
     use scenes::field::{Churn, Field, Idle};
     use scenes::level::{Level, Rays};
     use scenes::polygons::{Convex, Probes, Stars};
+    use scenes::ships::{Dogfight, SpriteStorm};
     use scenes::{Contender, Pair, Push, Strike};
 
     use super::*;
+    use crate::sprites::{Fit, Sprites};
 
     /// Whether graze2d is found to differ from a copy of itself whose hits are altered.
     fn is_caught<S: Ours>(scene: S, alter: fn(&mut Vec<S::Hit>)) -> bool {
@@ -230,6 +246,38 @@ mod tests {
         check(Crowd::new(100), early);
         check(Storm::new(1000), |hits| hits[0].target ^= 1);
         check(Convex::new(20), |hits: &mut Vec<Push>| hits[0].normal *= -1.0);
+    }
+
+    #[test]
+    fn one_wrong_hit_is_caught_among_fitted_ships() {
+        let ships = |fit| Sprites::own().ships(fit, 16.0).unwrap();
+        for fit in [Fit::EightCircles, Fit::Exact] {
+            check(Dogfight::new(100, ships(fit)), |hits| hits.push(Pair(0, 1)));
+        }
+        let kinds = ships(Fit::SixteenVertices);
+        check(SpriteStorm { storm: Storm::swept(1000), kinds: kinds.clone() }, |hits| {
+            hits.iter_mut().for_each(|hit| hit.t *= 0.5);
+        });
+        let arena = Arena::new(500, kinds);
+        check(arena.clone(), |hits| hits.push(arena::Hit::Touch(Pair(0, 9))));
+        assert!(is_caught(arena, |hits| hits.retain(|hit| matches!(hit, arena::Hit::Touch(_)))));
+    }
+
+    #[test]
+    fn a_mask_may_err_by_a_pixel_and_no_more() {
+        let kinds = Sprites::own().ships(Fit::Exact, 16.0).unwrap();
+        let mut scene = SpriteStorm { storm: Storm::new(1), kinds };
+        let ship = &scene.kinds.0[0];
+        let tip = ship.polygons[0][0].iter().max_by(|a, b| a.length().total_cmp(&b.length()));
+        let (tip, pixel) = (*tip.unwrap(), ship.pixels.as_ref().unwrap().side);
+        (scene.storm.ships.at[0], scene.storm.ships.angle[0]) = ([0.0; 2], 0.0);
+        let hit = [Strike { mover: 0, target: 0, t: 0.0 }];
+        for (pixels, is_excused) in [(1.0, true), (2.0, false)] {
+            let distance = scenes::bullets::BULLET_RADIUS + pixels * pixel;
+            scene.storm.bullets.at[0] = (tip + tip.normalize() * distance).into();
+            assert_eq!(scene.compare_to_a_pixel(&[], &hit).is_ok(), is_excused);
+            assert!(scene.compare(&[], &hit).is_err());
+        }
     }
 
     #[test]

@@ -1,12 +1,15 @@
 //! The workloads, and the ratios over the fastest peer that they must reach.
 
+use scenes::arena::Arena;
 use scenes::bullets::Storm;
 use scenes::crowd::Crowd;
 use scenes::field::{Churn, Field, Idle};
 use scenes::level::{Level, Rays};
 use scenes::polygons::{Convex, Probes, Stars};
+use scenes::ships::{Dogfight, Kinds, SpriteStorm};
 
 use crate::race::{Lineup, Outcome, Settings, race};
+use crate::sprites::{Fit, Sprites};
 
 pub struct Workload {
     pub name: &'static str,
@@ -14,28 +17,36 @@ pub struct Workload {
     /// `None` for another size of a workload.
     pub target: Option<f64>,
     size: usize,
-    race: fn(usize, Settings) -> Outcome,
+    race: fn(usize, &Sprites, Settings) -> Result<Outcome, String>,
 }
 
 impl Workload {
-    pub fn run(&self, mut settings: Settings) -> Outcome {
+    /// Fails if a picture cannot be fitted.
+    pub fn run(&self, sprites: &Sprites, mut settings: Settings) -> Result<Outcome, String> {
         // rapier2d would take minutes over a million bodies.
         if self.size >= 1_000_000 && settings.lineup == Lineup::All {
             settings.lineup = Lineup::Fastest;
         }
-        (self.race)(settings.size(self.size), settings)
+        let outcome = (self.race)(settings.size(self.size), sprites, settings)?;
+        Ok(Outcome { grid_is_peer: AGAINST_A_GRID.contains(&self.name), ..outcome })
     }
 }
 
-/// Each row is a name, a target, a size, what builds a scene of that size, and a description.
+/// For so few bullets a game would write a grid, so that is the peer to beat.
+const AGAINST_A_GRID: [&str; 2] = ["bullets-10k", "bullets-1k"];
+
+/// Each row is a name, a target, a size, what builds a scene of that size, and a description. A
+/// scene of fitted ships is also given those, by their fit and their reach.
 macro_rules! workloads {
-    ($($name:literal, $target:expr, $size:literal, $build:expr, $scene:literal;)*) => {
+    ($($name:literal, $target:expr, $size:literal, $build:expr $(=> $fit:ident $reach:literal)?, $scene:literal;)*) => {
         &[$(Workload {
             name: $name,
             scene: $scene,
             target: $target,
             size: $size,
-            race: |size, settings| race($build(size), settings),
+            race: |size, _sprites, settings| {
+                Ok(race($build(size $(, _sprites.ships(Fit::$fit, $reach)?)?), settings))
+            },
         }),*]
     };
 }
@@ -48,6 +59,13 @@ pub static WORKLOADS: &[Workload] = workloads! {
     "mixed", Some(1.5), 20_000, Field::mixed, "20k clustered circles of radius 1 to 200";
     "bullets", Some(8.0), 100_000, Storm::new, "100k bullets against 200 ships";
     "bullets-swept", Some(5.0), 100_000, Storm::swept, "The same, swept along their moves";
+    "bullets-10k", Some(1.2), 10_000, Storm::new, "10k still bullets, against a plain grid too";
+    "bullets-1k", None, 1000, Storm::new, "The same with 1k";
+    "compounds", Some(4.0), 2000, Dogfight::new => EightCircles 20.0, "2k turning ships of 8 circles, all pairs";
+    "pixel-pairs", Some(1.5), 2000, Dogfight::new => Exact 20.0, "The same with exact outlines";
+    "sprite-bullets", Some(10.0), 100_000, swept_storm => SixteenVertices 16.0, "100k swept bullets against 200 ships of 16 vertices";
+    "pixel-bullets", Some(3.0), 100_000, still_storm => Exact 16.0, "100k still bullets against their exact outlines";
+    "arena", Some(4.0), 10_000, Arena::new => SixteenVertices 16.0, "A shooter's whole frame, in three rooms";
     "concave", Some(5.0), 2000, Stars::new, "2k turning stars, all pairs";
     "level", Some(1.5), 50_000, Level::new, "1k circles against 50k resting boxes";
     "rays", Some(4.0), 100_000, Rays::new, "100k rays in that level";
@@ -67,6 +85,14 @@ pub static WORKLOADS: &[Workload] = workloads! {
 
 fn points<const VERTICES: usize>(count: usize) -> Probes {
     Probes::points(count, VERTICES)
+}
+
+fn swept_storm(bullets: usize, kinds: Kinds) -> SpriteStorm {
+    SpriteStorm { storm: Storm::swept(bullets), kinds }
+}
+
+fn still_storm(bullets: usize, kinds: Kinds) -> SpriteStorm {
+    SpriteStorm { storm: Storm::new(bullets), kinds }
 }
 
 fn tiny(_size: usize) -> Storm {

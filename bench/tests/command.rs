@@ -20,9 +20,21 @@ fn json_lines(args: &str) -> Vec<Value> {
 #[cfg(feature = "peers")]
 fn every_contender_agrees_on_small_scenes() {
     let lines = json_lines("--small --json --frames 12");
-    assert_eq!(lines.iter().filter(|line| line["must_reach"].is_number()).count(), 17);
+    assert_eq!(lines.iter().filter(|line| line["must_reach"].is_number()).count(), 23);
     for line in lines {
         assert_eq!(line["agree"], true, "{line}");
+    }
+}
+
+#[test]
+#[cfg(feature = "peers")]
+fn ships_are_fitted_to_the_pictures_of_a_folder() {
+    let args = "compounds sprite-bullets --small --json --frames 1";
+    let own = json_lines(args);
+    let given = json_lines(&format!("{args} --sprites ../bevy_graze2d/assets"));
+    assert_eq!(given.len(), 2);
+    for (own, given) in own.iter().zip(given) {
+        assert!(given["agree"] == true && given["hits"] != own["hits"], "{given} beside {own}");
     }
 }
 
@@ -47,6 +59,8 @@ fn mistakes_are_named_and_set_the_exit_status() {
         ("swarn", 2, "swarm"),
         ("--frames 0", 2, "--frames"),
         ("--page x.md --quick", 2, "--quick"),
+        ("compounds --sprites missing", 1, "missing: "),
+        ("compounds --sprites src", 1, "src: no PNG file here has a solid pixel"),
         ("--page missing.md", 1, "missing.md: "),
         ("--page Cargo.toml", 1, "Cargo.toml: the marker <!-- bench: results --> is missing"),
     ] {

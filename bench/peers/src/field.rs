@@ -2,9 +2,11 @@
 
 use parry2d::bounding_volume::Aabb;
 use parry2d::shape::SharedShape;
-use scenes::field::{Churn, Field, Idle, Touching};
-use scenes::{Contender, Entry, Pair, Vec2};
+use scenes::field::{Churn, Field, Idle};
+use scenes::{Contender, Entry, PLAIN_GRID, Pair, Vec2};
 
+use crate::events::PairDiffer;
+use crate::grid::PointGrid;
 use crate::index::{Index, Layout, Method, around};
 use crate::rapier::Sensors;
 use crate::{Peers, RAPIER};
@@ -27,7 +29,8 @@ impl Peers for Field {
                 outsize_pairs(field, &mut index, hits);
             })
         };
-        methods.map(entry).into()
+        let grids = [1.0, 1.5].into_iter().filter(|_| self.is_swarm());
+        methods.map(entry).into_iter().chain(grids.map(|cell| plain_grid(self, cell))).collect()
     }
 
     fn popular_peer(&self) -> Option<Entry<Self>> {
@@ -44,6 +47,19 @@ impl Peers for Field {
             hits.extend(sensors.step());
         }))
     }
+}
+
+/// With cells of so many diameters.
+fn plain_grid(field: &Field, cell: f32) -> Entry<Field> {
+    let diameter = 2.0 * field.radius[0];
+    let mut grid = PointGrid::new(&field.movers, diameter, cell * diameter);
+    Entry::collecting(
+        PLAIN_GRID,
+        format!("cells of {}", cell * diameter),
+        move |field: &Field, hits| {
+            grid.pairs(&field.movers, |a, b| hits.push(Pair(a as u32, b as u32)));
+        },
+    )
 }
 
 #[inline]
@@ -165,6 +181,7 @@ impl Contender<Idle> for KeptPairs {
             });
         }
         moved.iter().for_each(|&body| has_moved[body] = false);
+        Idle::read(pairs.iter().copied());
     }
 
     fn hits(&mut self) -> Vec<Pair> {
@@ -181,49 +198,28 @@ impl Peers for Churn {
             Method::Box2d { margin: 4.0 },
         ];
         let entry = |method: Method| {
-            let (now, before, events, touching) = Default::default();
             let index = index_circles(&self.field, method);
-            let differ = PairDiffer { index, now, before, events, touching };
+            let differ = Churner { index, events: PairDiffer::default() };
             Entry::new(method.library(), format!("{method}, diffing sorted pairs"), differ)
         };
         methods.map(entry).into()
     }
 }
 
-/// Finds events by merging two frames' sorted pairs. A new body takes over the old one's leaf.
-struct PairDiffer {
+/// A new body takes over the old one's leaf.
+struct Churner {
     index: Index,
-    now: Vec<u64>,
-    before: Vec<u64>,
-    events: Vec<(u64, bool)>,
-    touching: Touching,
+    events: PairDiffer,
 }
 
-impl Contender<Churn> for PairDiffer {
+impl Contender<Churn> for Churner {
     fn frame(&mut self, Churn { field, names, .. }: &Churn) {
-        let Self { index, now, before, events, .. } = self;
-        std::mem::swap(now, before);
-        now.clear();
-        circle_pairs(field, index, |a, b| {
-            let Pair(a, b) = Pair(names[a], names[b]).sorted();
-            now.push(u64::from(a) << 32 | u64::from(b));
+        self.events.renew(|now| {
+            circle_pairs(field, &mut self.index, |a, b| now.add(Pair(names[a], names[b])));
         });
-        now.sort_unstable();
-        events.clear();
-        let mut old = before.iter().copied().peekable();
-        for &pair in now.iter() {
-            while let Some(ended) = old.next_if(|&old| old < pair) {
-                events.push((ended, false));
-            }
-            if old.next_if_eq(&pair).is_none() {
-                events.push((pair, true));
-            }
-        }
-        events.extend(old.map(|ended| (ended, false)));
     }
 
     fn hits(&mut self) -> Vec<Pair> {
-        let unpack = |&(key, begins): &(u64, bool)| (Pair((key >> 32) as u32, key as u32), begins);
-        self.touching.after(self.events.iter().map(unpack))
+        self.events.touching()
     }
 }

@@ -50,11 +50,16 @@ impl Storm {
         Self { bullets: Movers::scattered(rng, bullets, Vec2::ZERO, screen), ships, swept: false }
     }
 
-    fn gap(&self, strike: Strike, times: [f64; 2]) -> f64 {
+    /// The bullet's path between two times, as its target sees it.
+    pub(crate) fn path(&self, strike: Strike, times: [f64; 2]) -> [DVec2; 2] {
         let (bullet, ship) = (strike.mover as usize, strike.target as usize);
         let step = self.bullets.velocity(bullet) - self.ships.velocity(ship);
         let step = if self.swept { step.as_dvec2() } else { DVec2::ZERO };
-        let path = geometry::span(self.bullets.position(bullet).as_dvec2(), step, times);
+        geometry::span(self.bullets.position(bullet).as_dvec2(), step, times)
+    }
+
+    fn gap(&self, strike: Strike, times: [f64; 2]) -> f64 {
+        let (path, ship) = (self.path(strike, times), strike.target as usize);
         geometry::least(SHIP.map(|(center, radius)| {
             geometry::to_segment(self.ships.to_world(ship, center), path)
                 - f64::from(radius + BULLET_RADIUS)
@@ -76,5 +81,12 @@ impl Scene for Storm {
 
     fn batch(&self) -> usize {
         if self.bullets.count() < 100 { 200 } else { 1 }
+    }
+}
+
+impl AsRef<Self> for Storm {
+    #[inline]
+    fn as_ref(&self) -> &Self {
+        self
     }
 }

@@ -2,6 +2,9 @@
 
 use crate::Scene;
 
+/// What stands for the library where a game writes a grid for the scene and uses none.
+pub const PLAIN_GRID: &str = "a plain grid";
+
 /// One way of answering a scene's question.
 pub trait Contender<S: Scene> {
     /// Untimed work before a frame.
@@ -20,6 +23,8 @@ pub struct Entry<S: Scene> {
     pub library: &'static str,
     /// How the library is used. A library's figure is that of its fastest usage.
     pub usage: String,
+    /// Whether it is exact, or right only to a pixel.
+    pub is_exact: bool,
     /// The code that runs.
     pub contender: Box<dyn Contender<S>>,
 }
@@ -31,7 +36,13 @@ impl<S: Scene> Entry<S> {
         usage: impl ToString,
         contender: impl Contender<S> + 'static,
     ) -> Self {
-        Self { library, usage: usage.to_string(), contender: Box::new(contender) }
+        Self { library, usage: usage.to_string(), is_exact: true, contender: Box::new(contender) }
+    }
+
+    /// Marks a contender that reads pixel masks.
+    #[must_use]
+    pub fn right_to_a_pixel(self) -> Self {
+        Self { is_exact: false, ..self }
     }
 
     /// Names a contender that appends each frame's hits to an empty buffer.

@@ -94,6 +94,11 @@ impl Field {
         self.outsize.push(half_axis);
     }
 
+    /// Whether all the bodies are equal circles, spread over an area.
+    pub fn is_swarm(&self) -> bool {
+        self.outsize.is_empty() && !self.sparse
+    }
+
     /// How many bodies come before the outsize ones.
     #[inline]
     pub fn circles(&self) -> usize {
@@ -141,6 +146,13 @@ impl Idle {
     /// A swarm of `count` bodies.
     pub fn new(count: usize) -> Self {
         Self { field: Field::swarm(count), moved: Vec::new(), rng: Rng::with_seed(6) }
+    }
+
+    /// Reads both bodies of every pair, as a game must. It is part of each contender's frame, or
+    /// one that keeps its list would be timed for no answer.
+    #[inline]
+    pub fn read(pairs: impl Iterator<Item = Pair>) {
+        std::hint::black_box(pairs.fold(0u32, |sum, Pair(a, b)| sum.wrapping_add(a ^ b)));
     }
 }
 

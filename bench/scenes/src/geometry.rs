@@ -34,21 +34,30 @@ pub fn path_to_box([from, to]: [DVec2; 2], center: DVec2, half: DVec2) -> f64 {
     at(low)
 }
 
-pub fn to_ring(point: DVec2, ring: &[DVec2]) -> f64 {
+/// To what is inside an odd number of the rings.
+pub fn to_area(point: DVec2, rings: &[Vec<DVec2>]) -> f64 {
     let passes_right = |&[a, b]: &[DVec2; 2]| {
         (a.y > point.y) != (b.y > point.y)
             && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
     };
-    let distance = least(edges(ring).map(|edge| to_segment(point, edge)));
-    if edges(ring).filter(passes_right).count() % 2 == 1 { -distance } else { distance }
+    let distance = least(edges(rings).map(|edge| to_segment(point, edge)));
+    if edges(rings).filter(passes_right).count() % 2 == 1 { -distance } else { distance }
 }
 
-/// Exact when the rings are apart; otherwise the deepest of many points along their edges.
-pub fn between_rings(p: &[DVec2], q: &[DVec2]) -> f64 {
-    let one_way = |from, to| {
-        let samples = |[a, b]: [DVec2; 2]| (0..32).map(move |i| a.lerp(b, f64::from(i) / 32.0));
-        least(edges(from).flat_map(samples).map(|point| to_ring(point, to)))
-    };
+/// Exact when the path stays outside; otherwise the deepest of its points, a fifth of a unit apart.
+pub fn path_to_area(path @ [from, to]: [DVec2; 2], rings: &[Vec<DVec2>]) -> f64 {
+    let gap = least(edges(rings).map(|edge| between_segments(path, edge)));
+    if gap > 0.0 && to_area(from, rings) > 0.0 {
+        return gap;
+    }
+    let steps = (5.0 * from.distance(to)) as u32 + 1;
+    let points = (0..=steps).map(|step| from.lerp(to, f64::from(step) / f64::from(steps)));
+    least(points.map(|point| to_area(point, rings))).min(0.0)
+}
+
+/// Exact when the areas are apart; otherwise the deepest of many points along their edges.
+pub fn between_areas(p: &[Vec<DVec2>], q: &[Vec<DVec2>]) -> f64 {
+    let one_way = |from, to| least(edges(from).map(|edge| path_to_area(edge, to)));
     one_way(p, q).min(one_way(q, p))
 }
 
@@ -61,6 +70,6 @@ pub fn least(values: impl IntoIterator<Item = f64>) -> f64 {
     values.into_iter().fold(f64::INFINITY, f64::min)
 }
 
-fn edges(ring: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
-    (0..ring.len()).map(|i| [ring[i], ring[(i + 1) % ring.len()]])
+fn edges(rings: &[Vec<DVec2>]) -> impl Iterator<Item = [DVec2; 2]> {
+    rings.iter().flat_map(|ring| (0..ring.len()).map(|i| [ring[i], ring[(i + 1) % ring.len()]]))
 }

@@ -3,6 +3,7 @@
 //! Nothing here depends on a collision library, so the check favours no contender.
 
 mod agreement;
+pub mod arena;
 pub mod bullets;
 mod contender;
 pub mod crowd;
@@ -11,9 +12,10 @@ mod geometry;
 pub mod level;
 mod movers;
 pub mod polygons;
+pub mod ships;
 
 pub use agreement::{Pair, Push, Strike};
-pub use contender::{Contender, Entry};
+pub use contender::{Contender, Entry, PLAIN_GRID};
 pub use glam::Vec2;
 pub use movers::Movers;
 
@@ -30,6 +32,14 @@ pub trait Scene: Clone + 'static {
     /// # Errors
     /// Describes the first difference that is not a grazing case.
     fn compare(&self, first: &[Self::Hit], second: &[Self::Hit]) -> Result<(), String>;
+
+    /// As [`compare`](Self::compare), where one answer was read from pixel masks.
+    ///
+    /// # Errors
+    /// Describes the first difference that is more than a pixel from grazing.
+    fn compare_to_a_pixel(&self, first: &[Self::Hit], second: &[Self::Hit]) -> Result<(), String> {
+        self.compare(first, second)
+    }
 
     /// How many frames are timed together, for scenes where one is too short for the clock.
     fn batch(&self) -> usize {

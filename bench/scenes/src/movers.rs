@@ -40,6 +40,17 @@ impl Movers {
         self
     }
 
+    /// The things of several groups, as they are in this frame.
+    pub(crate) fn joined<const N: usize>(groups: &[Self; N]) -> Self {
+        let mut all = Self::default();
+        for group in groups {
+            all.at.extend(&group.at);
+            all.step.extend(&group.step);
+            all.angle.extend(&group.angle);
+        }
+        all
+    }
+
     pub(crate) fn push(&mut self, at: Vec2, step: Vec2) {
         self.at.push(at.into());
         self.step.push(step.into());
@@ -68,6 +79,11 @@ impl Movers {
                 *step = -*step;
             }
         }
+    }
+
+    /// The two corners that the things stay between, to within a move.
+    pub fn walls(&self) -> [Vec2; 2] {
+        self.walls
     }
 
     /// How many things there are.

@@ -51,7 +51,7 @@ impl Scene for Stars {
 
     fn compare(&self, first: &[Pair], second: &[Pair]) -> Result<(), String> {
         let outline = |star: usize| posed(&self.outlines[star], &self.movers, star);
-        let gap = |a, b| geometry::between_rings(&outline(a), &outline(b));
+        let gap = |a, b| geometry::between_areas(&[outline(a)], &[outline(b)]);
         agreement::unordered_pairs([first, second], gap)
     }
 }
@@ -103,10 +103,10 @@ impl Scene for Probes {
     }
 
     fn compare(&self, first: &[Pair], second: &[Pair]) -> Result<(), String> {
-        let outline: Vec<DVec2> = self.outline.iter().map(|point| point.as_dvec2()).collect();
+        let outline = [self.outline.iter().map(|point| point.as_dvec2()).collect()];
         agreement::pairs([first, second], |probe, _| {
             let at = self.movers.position(probe).as_dvec2();
-            geometry::to_ring(at, &outline) - f64::from(self.radius)
+            geometry::to_area(at, &outline) - f64::from(self.radius)
         })
     }
 }

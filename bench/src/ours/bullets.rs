@@ -28,7 +28,10 @@ impl Fleet {
     /// Gives the scene's ships another shape.
     pub fn of(storm: &Storm, shape: &Shape) -> Self {
         let ship = |ship| Body::new(shape, ()).at(pose(&storm.ships, ship));
-        let ships = Bodies::new((0..storm.ships.count()).map(ship));
+        Self::with(Bodies::new((0..storm.ships.count()).map(ship)))
+    }
+
+    pub fn with(ships: Bodies) -> Self {
         Self { ships, hits: BulletHits::new(), turning: false }
     }
 
@@ -55,11 +58,14 @@ impl Contender<Storm> for Fleet {
     }
 
     fn hits(&mut self) -> Vec<Strike> {
-        let strike = |&BulletHit { bullet, hit, .. }: &BulletHit| Strike {
-            mover: bullet as u32,
-            target: hit.body.slot() as u32,
-            t: hit.t,
-        };
-        self.hits.hits().iter().map(strike).collect()
+        strikes(&self.hits).collect()
     }
+}
+
+pub fn strikes(hits: &BulletHits) -> impl Iterator<Item = Strike> {
+    hits.hits().iter().map(|&BulletHit { bullet, hit, .. }| Strike {
+        mover: bullet as u32,
+        target: hit.body.slot() as u32,
+        t: hit.t,
+    })
 }

@@ -2,11 +2,13 @@
 //!
 //! The scenes are valid, so an error from the library is a fault in it, and panics here.
 
+mod arena;
 pub mod bullets;
 mod crowd;
 pub mod level;
 pub mod pairs;
 pub mod polygons;
+pub mod ships;
 
 use graze2d::{Part, Pose, Shape};
 use scenes::{Entry, Movers, Scene, Vec2};

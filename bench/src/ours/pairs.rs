@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use graze2d::{Body, BodyId, Events, Part, Phase, Pose, Shape, World};
 use scenes::field::{Churn, Field, Idle, Touching};
 use scenes::polygons::Stars;
-use scenes::{Contender, Entry, Pair};
+use scenes::{Contender, Entry, Movers, Pair};
 
 use super::{GRAZE2D, Ours, circle, polygon, pose};
 
@@ -48,6 +48,14 @@ impl Bodies {
         }
     }
 
+    /// Places every body, and turns it.
+    #[inline]
+    pub fn place(&mut self, movers: &Movers) {
+        for (body, &id) in self.ids.iter().enumerate() {
+            self.world.place(id, pose(movers, body)).unwrap();
+        }
+    }
+
     fn place_moved(&mut self, idle: &Idle) {
         for &body in &idle.moved {
             self.world.place_at(self.ids[body], idle.field.movers.at[body]).unwrap();
@@ -55,8 +63,13 @@ impl Bodies {
     }
 
     pub fn slot_pairs(&self) -> Vec<Pair> {
-        self.pairs.iter().map(|pair| Pair(pair.a.slot() as u32, pair.b.slot() as u32)).collect()
+        self.pairs.iter().copied().map(slots).collect()
     }
+}
+
+#[inline]
+fn slots(pair: graze2d::Pair) -> Pair {
+    Pair(pair.a.slot() as u32, pair.b.slot() as u32)
 }
 
 impl Ours for Field {
@@ -89,6 +102,7 @@ impl Contender<Idle> for Bodies {
     fn frame(&mut self, idle: &Idle) {
         self.place_moved(idle);
         self.world.pairs(&mut self.pairs);
+        Idle::read(self.pairs.iter().copied().map(slots));
     }
 
     fn hits(&mut self) -> Vec<Pair> {
@@ -102,7 +116,7 @@ struct InPlace(Bodies);
 impl Contender<Idle> for InPlace {
     fn frame(&mut self, idle: &Idle) {
         self.0.place_moved(idle);
-        std::hint::black_box(self.0.world.iter_pairs().len());
+        Idle::read(self.0.world.iter_pairs().map(slots));
     }
 
     fn hits(&mut self) -> Vec<Pair> {
@@ -122,9 +136,7 @@ impl Ours for Stars {
 
 impl Contender<Stars> for Bodies {
     fn frame(&mut self, stars: &Stars) {
-        for (star, &id) in self.ids.iter().enumerate() {
-            self.world.place(id, pose(&stars.movers, star)).unwrap();
-        }
+        self.place(&stars.movers);
         self.world.pairs(&mut self.pairs);
     }
 

@@ -27,6 +27,8 @@ pub fn json(workload: &Workload, outcome: &Outcome) -> Value {
         "must_reach": workload.target,
         "ours_worst_ms": outcome.ours().times.worst,
         "peers_worst_ms": each_peer(|peer| peer.times.worst),
+        "grid_ms": outcome.grid().map(|grid| grid.times.mean()),
+        "grid_ratio": outcome.grid().map(|grid| outcome.over(grid)),
         "hits": outcome.hits.round(),
     })
 }
@@ -37,7 +39,7 @@ fn agreement(outcome: &Outcome) -> Option<bool> {
     (!agree || outcome.peers().next().is_some()).then_some(agree)
 }
 
-/// graze2d against the fastest peer.
+/// graze2d against the fastest peer, and against a plain grid.
 pub fn summary(results: &Results) -> Table {
     let mut table = Table::new([
         "Workload",
@@ -48,6 +50,8 @@ pub fn summary(results: &Results) -> Table {
         "Worst",
         "Ratio",
         "Target",
+        "Plain grid ms",
+        "Grid ratio",
         "Agree",
     ]);
     for (workload, outcome) in results {
@@ -65,6 +69,8 @@ pub fn summary(results: &Results) -> Table {
             peer.map(|peer| peer.times.worst).into(),
             outcome.ratio().map(Cell::Ratio).into(),
             target.into(),
+            outcome.grid().map(|grid| grid.times.mean()).into(),
+            outcome.grid().map(|grid| Cell::Ratio(outcome.over(grid))).into(),
             agreement(outcome).map(|agree| if agree { "yes" } else { "NO" }).into(),
         ]);
     }
@@ -101,8 +107,11 @@ fn runners_up(results: &Results) -> Table {
 
 /// Says where a peer is faster, where its worst frame is better, and which targets are missed.
 fn verdict(results: &Results) -> String {
-    let (mut wins, mut steadier, mut short) = (Vec::new(), Vec::new(), Vec::new());
+    let [mut wins, mut steadier, mut short, mut gridded] = [const { Vec::new() }; 4];
     for (Workload { name, target, .. }, outcome) in results {
+        if outcome.grid().is_some_and(|grid| outcome.over(grid) < 1.0) {
+            gridded.push(format!("`{name}`"));
+        }
         let (Some(peer), Some(ratio)) = (outcome.peers().next(), outcome.ratio()) else { continue };
         if ratio < 1.0 {
             wins.push(format!(
@@ -127,6 +136,7 @@ fn verdict(results: &Results) -> String {
     for (names, claim) in [
         (steadier, "graze2d has the lower mean but the longer worst frame"),
         (short, "graze2d is the fastest, but by less than its target,"),
+        (gridded, "A plain grid is faster than graze2d"),
     ] {
         if !names.is_empty() {
             text += &format!("\n{claim} on {}.\n", names.join(", "));
@@ -149,7 +159,10 @@ mod tests {
             times: Times { count: 1, total: ms, worst: ms },
         };
         let scores = [("graze2d", ours_ms), ("geo", 3.0), ("geo", 9.0)].map(score).into();
-        [(&WORKLOADS[0], Outcome { scores, hits: 1.0, disagreements: Vec::new() })]
+        [(
+            &WORKLOADS[0],
+            Outcome { scores, hits: 1.0, disagreements: Vec::new(), grid_is_peer: false },
+        )]
     }
 
     #[test]
@@ -160,6 +173,18 @@ mod tests {
         );
         assert!(verdict(&results(2.0)).ends_with("by less than its target, on `swarm`.\n"));
         assert!(verdict(&results(6.0)).ends_with("- `swarm`: geo is 2.00× as fast.\n"));
+    }
+
+    #[test]
+    fn a_plain_grid_has_a_column_of_its_own_and_is_no_peer() {
+        let mut results = results(1.0);
+        let times = Times { count: 1, total: 0.5, worst: 0.5 };
+        let grid = Score { library: scenes::PLAIN_GRID, usage: String::new(), times };
+        results[0].1.scores.insert(0, grid);
+        assert!(summary(&results).markdown().contains("| 3.00× | 2× | 0.500 | 0.50× | yes |"));
+        assert!(verdict(&results).ends_with("A plain grid is faster than graze2d on `swarm`.\n"));
+        results[0].1.grid_is_peer = true;
+        assert_eq!(results[0].1.ratio(), Some(0.5));
     }
 
     #[test]

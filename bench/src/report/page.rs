@@ -94,7 +94,9 @@ mod tests {
             text
         });
 
-        assert!(text.contains("| swarm | 1.00 | 1.00 | geo | 3.00 | 3.00 | 3.00× | 2× | yes |"));
+        assert!(
+            text.contains("| swarm | 1.00 | 1.00 | geo | 3.00 | 3.00 | 3.00× | 2× |  |  | yes |")
+        );
         assert!(!text.contains("geo is 2.00× as fast") && chart.contains(">3.00×<"));
         let prose = |mut text: String| {
             REGIONS.iter().for_each(|name| fill(&mut text, name, "").unwrap());

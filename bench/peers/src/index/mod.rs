@@ -40,6 +40,15 @@ impl Method {
             Self::Box2d { .. } => BOX2D,
         }
     }
+
+    /// The same, with parry2d if that tests the shapes.
+    pub fn library_with(self, parry: bool) -> &'static str {
+        match self {
+            Self::Packed { .. } if parry => "packed_spatial_index + parry2d",
+            Self::Box2d { .. } if parry => "Box2D + parry2d",
+            _ => self.library(),
+        }
+    }
 }
 
 impl fmt::Display for Method {
