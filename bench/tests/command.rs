@@ -41,7 +41,7 @@ fn ships_are_fitted_to_the_pictures_of_a_folder() {
 #[test]
 fn every_study_runs() {
     let lines = json_lines("studies --small --json --frames 1");
-    assert_eq!(lines.len(), 11);
+    assert_eq!(lines.len(), 12);
     for line in lines {
         assert!(line["rows"][1].is_object(), "{line}");
     }

@@ -1,6 +1,7 @@
 //! Side studies: graze2d against itself.
 
 mod bullets;
+mod compounds;
 mod shapes;
 mod trial;
 mod world;
@@ -24,6 +25,7 @@ pub static STUDIES: &[Study] = &[
     study("memory", world::memory, "Bytes a body"),
     study("events", world::events, "A step with events against one without"),
     study("rollback", world::rollback, "An eight-frame rollback"),
+    study("parts", compounds::parts, "Ships of several parts: hitboxes, wrapping, events, islands"),
     study("ships", bullets::ships, "Ships that turn within the step, and fitted concave ships"),
     study("circles", bullets::circles, "The cost of 1, 3, 8 and 16 circles a ship"),
     study("storage", bullets::storage, "Dense arrays, an array of structs and boxed sprites"),

@@ -9,8 +9,8 @@ pub const MARGIN: f32 = 2e-6;
 /// The images of the axes, each `scale` long.
 #[derive(Clone, Copy)]
 pub struct Frame {
-    x: Vec2,
-    y: Vec2,
+    pub x: Vec2,
+    pub y: Vec2,
     pub scale: f32,
 }
 
@@ -28,11 +28,13 @@ impl Frame {
     #[inline(always)]
     pub fn of(shape: &Placed<'_>) -> Option<Self> {
         let Affine { x, y, .. } = shape.frame;
-        (x.x.abs() == y.y.abs()).then(|| Self {
-            x: x.narrow(),
-            y: y.narrow(),
-            scale: shape.scale as f32,
-        })
+        (x.x.abs() == y.y.abs()).then(|| Self::narrowed(shape))
+    }
+
+    /// For a stretched shape, `scale` is the length of the longer axis.
+    #[inline(always)]
+    pub fn narrowed(Placed { frame, scale, .. }: &Placed<'_>) -> Self {
+        Self { x: frame.x.narrow(), y: frame.y.narrow(), scale: *scale as f32 }
     }
 
     /// Whether world lengths of `size` keep the squares of their squares within `f32` here.

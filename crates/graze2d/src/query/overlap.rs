@@ -1,7 +1,7 @@
 //! Whether two shapes share a point.
 
 use super::edge::Edge;
-use super::lanes;
+use super::lanes::{self, Compounds};
 use super::pair::{Limit, Pair, STOP, Side, Skin, rank};
 use super::placed::Placed;
 use crate::math::{Ordered, Pose, Rect, Wide};
@@ -40,7 +40,13 @@ pub fn between(a: Wide, radius_a: f64, b: Wide, radius_b: f64) -> Wide {
 /// [`overlap`] for two whole shapes, which can mostly do without `f64`.
 #[inline(always)]
 pub fn posed_overlap(a: &Shape, pose_a: &Pose, b: &Shape, pose_b: &Pose) -> Option<[usize; 2]> {
-    match lanes::quick_overlap(a.mesh(), pose_a, b.mesh(), pose_b) {
+    match lanes::quick_overlap(
+        a.mesh(),
+        pose_a,
+        pose_a.position - pose_b.position,
+        b.mesh(),
+        pose_b,
+    ) {
         Some(hit) => hit.then_some([0, 0]),
         None => placed_overlap(a, *pose_a, b, *pose_b),
     }
@@ -58,6 +64,9 @@ pub fn placed_overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Optio
 /// The lowest pair of parts that overlap.
 #[inline]
 pub fn overlap(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
+    if let Some(compounds) = Compounds::at_rest(a, b) {
+        return lowest_of_compounds(a, b, &compounds);
+    }
     if let (Some(first), Some(second)) = (a.simple(), b.simple()) {
         let hit = first.overlaps(a.origin() - b.origin(), &second) && a.meets(0, b, 0);
         return hit.then_some([0, 0]);
@@ -82,6 +91,44 @@ pub fn circles_apart(a: &Placed<'_>, b: &Placed<'_>) -> bool {
         || b.mesh.form == Form::Empty
 }
 
+#[inline]
+fn lowest_of_compounds(
+    a: &Placed<'_>,
+    b: &Placed<'_>,
+    compounds: &Compounds<'_>,
+) -> Option<[usize; 2]> {
+    let (mut best, swapped) = (None::<[usize; 2]>, a.follows(b));
+    let rank = |[i, j]: [usize; 2]| rank(if swapped { [j, i] } else { [i, j] });
+    compounds.each_block(|mut pairs| {
+        while pairs.near != 0 {
+            let bit = pairs.lowest(swapped);
+            let parts = pairs.at(bit);
+            if best.is_some_and(|best| rank(best) < rank(parts)) {
+                break;
+            }
+            pairs.near &= !(1 << bit);
+            if near_parts_overlap(a, b, compounds, parts) {
+                best = Some(parts);
+                break;
+            }
+        }
+    });
+    best
+}
+
+/// For two parts whose circles are near.
+#[inline(always)]
+fn near_parts_overlap(
+    a: &Placed<'_>,
+    b: &Placed<'_>,
+    compounds: &Compounds<'_>,
+    parts: [usize; 2],
+) -> bool {
+    a.meets(parts[0], b, parts[1])
+        && (compounds.surely_overlap(parts) || parts_overlap(a, b, parts))
+}
+
+/// For shapes of very many parts, by their trees.
 fn lowest_parts(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
     if a.follows(b) {
         return lowest_parts(b, a).map(|[b, a]| [a, b]);
@@ -99,6 +146,13 @@ fn lowest_parts(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
 pub fn each_overlap(a: &Placed<'_>, b: &Placed<'_>, mut visit: impl FnMut([usize; 2])) {
     if a.mesh.pieces.len() == 1 && b.mesh.pieces.len() == 1 {
         return overlap(a, b).into_iter().for_each(visit);
+    }
+    if let Some(compounds) = Compounds::at_rest(a, b) {
+        return compounds.each_pair(|parts| {
+            if near_parts_overlap(a, b, &compounds, parts) {
+                visit(parts);
+            }
+        });
     }
     near_parts(a, b, |parts| {
         if parts_overlap(a, b, parts) {
@@ -123,6 +177,12 @@ fn parts_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> bool {
 pub fn common_point(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Option<Wide> {
     if let (Some(ours), Some(theirs)) = (a.ball_radius(), b.ball_radius()) {
         return Some(a.origin() + between(Wide::ZERO, ours, b.origin() - a.origin(), theirs));
+    }
+    if let (Some(ours), Some(theirs)) = (a.disc(parts[0]), b.disc(parts[1])) {
+        let [(from, (center, radius)), (to, (other_center, other_radius))] =
+            if a.follows(b) { [(b, theirs), (a, ours)] } else { [(a, ours), (b, theirs)] };
+        let other_center = other_center + (to.origin() - from.origin());
+        return Some(from.origin() + between(center, radius, other_center, other_radius));
     }
     point_within(a, b, parts, 0.0).or_else(|| point_within(a, b, parts, 1.0))
 }

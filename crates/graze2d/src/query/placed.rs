@@ -100,6 +100,13 @@ impl<'a> Placed<'a> {
         (self.mesh.form == Form::Ball).then(|| f64::from(self.mesh.largest * self.scale as f32))
     }
 
+    /// The centre, relative to the position, and the radius of a part that is a circle.
+    #[inline]
+    pub fn disc(&self, part: usize) -> Option<(Wide, f64)> {
+        let Piece { is_disc, core, radius, .. } = &self.mesh.pieces[part];
+        is_disc.then(|| (self.frame.vector(core.min.wide()), f64::from(*radius) * self.scale))
+    }
+
     /// The shape as an upright box with a radius, if it is one.
     #[inline]
     pub fn simple(&self) -> Option<Simple> {
@@ -139,9 +146,7 @@ impl<'a> Placed<'a> {
         if self.is_whole() & other.is_whole() {
             return true;
         }
-        let (a, b) = (&self.mesh.pieces[part], &other.mesh.pieces[other_part]);
-        a.mask & b.layers != 0
-            && b.mask & a.layers != 0
+        self.mesh.pieces[part].interacts(&other.mesh.pieces[other_part])
             && self.admits(part)
             && other.admits(other_part)
     }
@@ -154,12 +159,13 @@ impl<'a> Placed<'a> {
 
     /// An order that ignores which is the first argument. Routines run on the two shapes in this
     /// order, so that swapping the arguments changes no bit of the result.
+    #[inline]
     pub fn follows(&self, other: &Self) -> bool {
         let key = |shape @ Self { mesh, frame: Affine { x, y, origin }, .. }: &Self| {
             // A circle goes by its size, as a bullet is the unit circle scaled.
-            let identity = shape.ball_radius().map(f64::to_bits).ok_or(mesh.geometry);
+            let identity = shape.ball_radius().map(f64::to_bits).ok_or(mesh.precedence());
             // Names and layers come last, so that they change no bit either.
-            (mesh.edges, identity, [origin.x, origin.y, x.x, x.y, y.x, y.y], mesh.fingerprint)
+            (identity, [origin.x, origin.y, x.x, x.y, y.x, y.y], mesh.fingerprint)
         };
         key(self) > key(other)
     }

@@ -7,7 +7,6 @@ use super::overlap::between;
 use super::placed::{Move, Placed, Simple};
 use super::{lanes, turning};
 use crate::math::{Ordered, Wide};
-use crate::shape::Form;
 
 /// The most circles that are tested one by one.
 pub const DISCS: usize = 16;
@@ -15,7 +14,7 @@ pub const DISCS: usize = 16;
 /// Whether the shape is a few circles, with the same index in its hull as among its parts.
 #[inline]
 pub fn is_few_discs(shape: &Placed<'_>) -> bool {
-    matches!(shape.mesh.form, Form::Ball | Form::Discs) && shape.mesh.hull.len() <= DISCS
+    shape.mesh.is_circles() && shape.mesh.hull.len() <= DISCS
 }
 
 /// Whether [`cast`] handles the centred circle `ball` against `target`.

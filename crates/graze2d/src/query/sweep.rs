@@ -1,11 +1,13 @@
 //! The first time at which two moving shapes overlap.
 
 use super::cast::{Landing, Shift, Strike, land, tied_with};
+use super::edge::cast_circle;
+use super::lanes::Compounds;
 use super::overlap::{common_point, overlap};
 use super::pair::{Limit, Pair, Side, Skin};
 use super::placed::{Move, Placed};
 use super::{bullet, corner, shot, turning};
-use crate::math::{Bounds, Rect, Wide};
+use crate::math::{Bounds, Ordered, Rect, Wide};
 use crate::shape::Form;
 
 /// Finds the routine for the two shapes and their motions.
@@ -49,22 +51,33 @@ pub fn general(a: &Placed<'_>, move_a: Move, b: &Placed<'_>, move_b: Move) -> Op
         travel: motion.by.length() + motion.turn.abs() * shape.reach(),
         ..*shape
     });
-    let pair = Pair::new(&a, &b);
+    let (pair, compounds) = (Pair::new(&a, &b), Compounds::moving(&a, move_a, &b, move_b));
     if move_a.turn != 0.0 || move_b.turn != 0.0 {
-        return turning::sweep(&pair, move_a, move_b);
+        let mut may_meet = compounds.is_none();
+        compounds.inspect(|compounds| compounds.each_block(|pairs| may_meet |= pairs.near != 0));
+        return may_meet.then(|| turning::sweep(&pair, move_a, move_b))?;
     }
     if by == Wide::ZERO {
         return None;
     }
 
     let (limit, mut best) = (Limit::new(1.0), None);
-    pair.parts(Skin::Exact, entry(&pair, by), &limit, |a, b| {
+    let mut sweep_parts = |a: &Side<'_>, b: &Side<'_>| {
         each_landing(a, b, by, &limit, |landing, of_first| {
             let strike = strike_of(&pair, [a, b], by, &landing, of_first, 1e3 * a.slop);
             limit.set(tied_with(strike.or_earlier(best).t));
             best = Some(strike.or_earlier(best));
         });
-    });
+    };
+    match compounds {
+        Some(compounds) => compounds.each_pair(|parts| {
+            if a.meets(parts[0], &b, parts[1]) {
+                let [a, b] = pair.sides(parts, Skin::Exact);
+                sweep_parts(&a, &b);
+            }
+        }),
+        None => pair.parts(Skin::Exact, entry(&pair, by), &limit, sweep_parts),
+    }
     let mut strike = best?;
     corner::settle(&mut strike, &a, by, &b);
     Some(Strike { point: strike.point + move_b.by * strike.t, ..strike })
@@ -87,6 +100,15 @@ pub fn each_landing(
     limit: &Limit,
     mut visit: impl FnMut(Landing, bool),
 ) {
+    if a.piece.is_disc && b.piece.is_disc {
+        let [vertex, edge] = [a, b].map(|side| (side.piece.blocks.start, 0));
+        let (from, to) = (a.edge(vertex.0, 0).a, b.edge(edge.0, 0).a);
+        let reach = (a.radius + b.radius).at_least(a.slop);
+        if let Some(arrival) = cast_circle(from - to, by, reach, limit.get()) {
+            visit(Landing { arrival, vertex, edge, at: from + by * arrival.t }, true);
+        }
+        return;
+    }
     // Vertices against a disc are the disc against the ends of edges, which the other pass covers.
     for (mover, target, by, of_first, needed) in [
         (a, b, by, true, a.piece.is_disc || !b.piece.is_disc),

@@ -1,5 +1,6 @@
 //! Checks parts and turns them into a [`Mesh`].
 
+use super::circles::{CIRCLED_PARTS, PartCircles};
 use super::mesh::{
     Block, CONVEX_BLOCKS, Faces, Form, Joint, Mesh, Piece, RING_BLOCKS, UNFENCED_BLOCKS,
 };
@@ -65,18 +66,22 @@ impl Mesh {
             }
         }
 
+        self.circles.clear();
+        if parts.len() <= CIRCLED_PARTS {
+            self.circles.reserve_exact(parts.len().div_ceil(LANES));
+            self.circles.extend(self.pieces.chunks(LANES).map(PartCircles::of));
+        }
+
         let is_plain = |piece: &Piece| {
             piece.layers & piece.mask == u32::MAX && !piece.sensor && piece.one_way == Vec2::ZERO
         };
         self.plain = self.pieces.iter().all(is_plain);
         self.sensors = self.pieces.iter().any(|piece| piece.sensor);
         self.solo = match &self.pieces[..] {
-            [piece] if self.plain => Some((piece.radius, piece.filled)),
+            [piece] if piece.layers != 0 && piece.mask != 0 => Some((piece.radius, piece.filled)),
             _ => None,
         };
-        let has_holes = |part: &Part| matches!(&part.geometry, Geometry::Polygon { holes, .. } if !holes.is_empty());
-        let is_ring = self.solo == Some((0.0, true)) && !has_holes(&parts[0]);
-        self.ring = if is_ring && self.blocks.len() <= RING_BLOCKS { self.edges as u8 } else { 0 };
+        self.ring = self.solo.map_or(0, |_| self.pieces[0].ring);
         self.form = self.classify();
         if matches!(self.form, Form::Box | Form::Convex) {
             self.faces = self.blocks.iter().map(Faces::of).collect();
@@ -99,7 +104,8 @@ impl Mesh {
         let one_way = part.one_way.map_or(Ok(Vec2::ZERO), |way| check::direction("one-way", way));
         let one_way = one_way.map_err(|_| blame((PartFault::Direction, first)))?;
 
-        let first_block = self.blocks.len();
+        let (first_block, first_hull, first_edge) =
+            (self.blocks.len(), self.hull.len(), self.edges);
         let filled = self.add_geometry(part, &blame)?;
         let blocks = first_block..self.blocks.len();
         let leaves = self.nodes.len();
@@ -125,13 +131,20 @@ impl Mesh {
         let mut lanes =
             blocks.clone().flat_map(|i| &self.joints[i * LANES..][..self.blocks[i].len]);
         let pinched = filled && lanes.any(|joint| joint.inward[0] == Vec2::ZERO);
+        let has_holes =
+            matches!(&part.geometry, Geometry::Polygon { holes, .. } if !holes.is_empty());
+        let is_ring = filled && part.radius == 0.0 && !has_holes && blocks.len() <= RING_BLOCKS;
+        let ring = if is_ring { (self.edges - first_edge) as u8 } else { 0 };
+        let circle = extent::enclosing(&self.hull[first_hull..]);
         self.pieces.push(Piece {
             blocks,
             fences: first_fence..self.fences.len(),
             root,
             core,
+            circle,
             radius: part.radius.at_least(0.0),
             filled,
+            ring,
             pinched,
             is_disc: core.min == core.max,
             sensor: part.sensor,

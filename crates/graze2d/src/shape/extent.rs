@@ -41,6 +41,13 @@ pub fn measure(mesh: &mut Mesh) {
     mesh.inner = inner_radius(mesh) as f32;
 }
 
+/// The smallest circle around the centres of one part's hull.
+pub fn enclosing(hull: &[Circle]) -> Circle {
+    let center = enclosing_center(hull).narrow();
+    let distances = hull.iter().map(|circle| (circle.center.wide() - center.wide()).length());
+    Circle { center, radius: round_up(distances.fold(0.0, f64::at_least)) }
+}
+
 /// The distance from the origin to the edges of a lone polygon that it is in, less a margin.
 fn inner_radius(mesh: &Mesh) -> f64 {
     let [piece] = &mesh.pieces[..] else { return 0.0 };

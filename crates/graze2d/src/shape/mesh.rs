@@ -1,5 +1,6 @@
 //! The one form in which every shape is queried: edges with a radius, optionally filled.
 
+use super::circles::PartCircles;
 use super::part::PartKey;
 use super::relief::Relief;
 use super::tree::{Node, Tree};
@@ -91,8 +92,13 @@ pub struct Piece {
     pub root: u32,
     /// Around the edges, without the radius.
     pub core: Rect,
+    /// Likewise.
+    pub circle: Circle,
     pub radius: f32,
     pub filled: bool,
+    /// If the part is one filled ring with no radius, of at most [`RING_BLOCKS`] blocks: its
+    /// vertices. Otherwise 0.
+    pub ring: u8,
     /// Whether its rings touch, so that some vertices have no inward direction.
     pub pinched: bool,
     /// Whether the part is a single vertex.
@@ -144,10 +150,9 @@ pub struct Mesh {
     pub plain: bool,
     /// Whether any part is a sensor.
     pub sensors: bool,
-    /// If the shape is one plain ring with no radius, of at most [`RING_BLOCKS`] blocks: its
-    /// vertices. Otherwise 0.
+    /// The [`Piece::ring`] of a [solo](Self::solo) part. Otherwise 0.
     pub ring: u8,
-    /// If the shape is one plain part: its radius, and whether it is filled.
+    /// If the shape is one part, with some layer and some mask: its radius, and whether it is filled.
     pub solo: Option<(f32, bool)>,
     /// The largest magnitude of a coordinate or radius.
     pub largest: f32,
@@ -157,6 +162,8 @@ pub struct Mesh {
     pub inner: f32,
     pub enclosing: Circle,
     pub blocks: Vec<Block>,
+    /// Empty for a shape of very many parts.
+    pub circles: Vec<PartCircles>,
     pub fences: Vec<Fence>,
     /// One for each block of a box or a convex polygon.
     pub faces: Vec<Faces>,
@@ -188,7 +195,27 @@ pub struct Spine {
     pub radius: f32,
 }
 
+impl Piece {
+    /// Whether each one's mask has a layer of the other.
+    #[inline]
+    pub fn interacts(&self, other: &Self) -> bool {
+        self.mask & other.layers != 0 && other.mask & self.layers != 0
+    }
+}
+
 impl Mesh {
+    /// What orders two shapes that are not both circles, before their poses do.
+    #[inline(always)]
+    pub fn precedence(&self) -> u128 {
+        (self.edges as u128) << 64 | u128::from(self.geometry)
+    }
+
+    /// Whether all the parts are circles.
+    #[inline(always)]
+    pub fn is_circles(&self) -> bool {
+        matches!(self.form, Form::Ball | Form::Discs)
+    }
+
     /// Starts to bring all that a test of two simple shapes reads here into the cache.
     #[inline]
     pub fn prefetch_head(&self) {

@@ -1,6 +1,7 @@
 //! Shapes: how they are described, checked and laid out for queries.
 
 mod build;
+mod circles;
 mod curves;
 mod extent;
 mod mesh;
@@ -14,6 +15,7 @@ mod tree;
 pub use part::{Geometry, Part, PartKey};
 pub use posed::Posed;
 
+pub(crate) use circles::{PartCircles, PartSet};
 pub(crate) use curves::outline;
 pub(crate) use mesh::{Block, Faces, Fence, Form, Mesh, Piece, RING_BLOCKS, UNFENCED_BLOCKS};
 pub(crate) use tree::{Branch, Tree};

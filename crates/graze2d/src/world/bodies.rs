@@ -3,6 +3,7 @@
 use super::body::{Collider, Settings};
 use super::marks::{Mark, Marks};
 use super::slot::{Kind, Slot, State, Track};
+use super::switches::Switches;
 use super::wrap::Wrap;
 use super::{BodyId, TileMap};
 use crate::error::{Error, Result};
@@ -28,8 +29,7 @@ pub struct Bodies {
     /// The tile maps, and their slots in order.
     pub maps: Vec<TileMap>,
     pub map_slots: Vec<u32>,
-    /// The parts that are switched off, in order.
-    pub off: Vec<(u32, PartKey)>,
+    pub switches: Switches,
     pub wrap: Wrap,
     pub marks: Marks,
     pub grid: Grid,
@@ -50,7 +50,7 @@ impl Bodies {
         self.free.clone_from(&other.free);
         self.maps.clone_from(&other.maps);
         self.map_slots.clone_from(&other.map_slots);
-        self.off.clone_from(&other.off);
+        self.switches.copy_from(&other.switches);
         self.wrap = other.wrap;
         self.marks.copy_from(&other.marks);
         self.grid.copy_from(&other.grid);
@@ -113,13 +113,11 @@ impl Bodies {
         self.map_slots.binary_search(&slot).map_err(|_| NO_TILES)
     }
 
-    #[inline]
-    pub fn parts_off(&self, slot: u32) -> &[(u32, PartKey)] {
-        if self.off.is_empty() {
-            return &[];
+    pub fn switch_part(&mut self, slot: u32, key: PartKey, enabled: bool) {
+        if self.switches.switch(slot, key, enabled) {
+            self.marks.changed(slot);
+            self.measure(slot);
         }
-        let from = &self.off[self.off.partition_point(|entry| entry.0 < slot)..];
-        &from[..from.partition_point(|entry| entry.0 == slot)]
     }
 
     #[inline]
@@ -228,17 +226,17 @@ impl Bodies {
             self.map_slots.remove(at);
             self.maps.remove(at);
         }
-        let first = self.off.partition_point(|entry| entry.0 < id.slot);
-        self.off.drain(first..first + self.parts_off(id.slot).len());
+        self.switches.forget(id.slot);
         self.free.push(id.slot);
         Ok(())
     }
 
-    /// Brings the cached extent up to date.
+    /// Brings the cached extent up to date, after a change of the shape or of which parts are off.
     #[inline]
     pub fn measure(&mut self, slot: u32) {
-        let parts_off = !self.parts_off(slot).is_empty();
-        self.slots[slot as usize].measure(parts_off, false);
+        let body = &mut self.slots[slot as usize];
+        self.switches.refit(slot, body.shape.as_ref());
+        body.measure(self.switches.any_of(slot), false);
     }
 
     /// Checks and sets a pose, and leaves the motion as it is.
@@ -264,8 +262,7 @@ impl Bodies {
         let same = !turned && state.scale == pose.scale && state.flip == pose.flip;
         state.set_pose(&pose);
         if !same {
-            let parts_off = !self.parts_off(id.slot).is_empty();
-            self.slots[id.slot()].measure(parts_off, turned);
+            self.slots[id.slot()].measure(self.switches.any_of(id.slot), turned);
         }
         Ok(&mut self.slots[id.slot()].state)
     }

@@ -152,20 +152,13 @@ impl<T> World<T> {
         part: impl Into<PartKey>,
         enabled: bool,
     ) -> Result<()> {
-        let entry = (id.slot, self.key(id, part.into())?);
-        match (self.bodies.off.binary_search(&entry), enabled) {
-            (Ok(at), true) => drop(self.bodies.off.remove(at)),
-            (Err(at), false) => self.bodies.off.insert(at, entry),
-            _ => return Ok(()),
-        }
-        self.bodies.change(id)?;
-        self.bodies.measure(id.slot);
+        self.bodies.switch_part(id.slot, self.key(id, part.into())?, enabled);
         Ok(())
     }
 
     /// Whether a part of this body is switched on.
     pub fn is_part_enabled(&self, id: BodyId, part: impl Into<PartKey>) -> Result<bool> {
-        Ok(self.bodies.off.binary_search(&(id.slot, self.key(id, part.into())?)).is_err())
+        Ok(!self.bodies.switches.is_off(id.slot, self.key(id, part.into())?))
     }
 
     fn key(&self, id: BodyId, part: PartKey) -> Result<PartKey> {

@@ -18,6 +18,7 @@ mod slot;
 mod snapshot;
 #[cfg(feature = "serde")]
 mod stored;
+mod switches;
 mod tiles;
 mod view;
 mod wrap;
@@ -262,7 +263,7 @@ impl<T> World<T> {
         tolerance: f32,
         mut segment: impl FnMut(usize, Vec2, Vec2),
     ) -> Result<()> {
-        let (body, off) = (self.bodies.get(id)?, self.bodies.parts_off(id.slot));
+        let (body, off) = (self.bodies.get(id)?, self.bodies.switches.of(id.slot));
         let origin = body.state.position.wide();
         let mut draw = |Placed { mesh, frame, scale, .. }: Placed<'_>| {
             crate::shape::outline(mesh, &frame, f64::from(tolerance) / scale, |part, from, to| {

@@ -211,7 +211,7 @@ impl<'a> Scene<'a> {
         'a: 's,
     {
         let (Filter { part_mask: mask, sensors, .. }, off) =
-            (self.filter, self.bodies.parts_off(slot));
+            (self.filter, self.bodies.switches.of(slot));
         let parts = Selection {
             mask,
             sensors,

@@ -1,6 +1,6 @@
 //! What the world stores for each body.
 
-use crate::math::{Motion, Pose, Rect, Vec2};
+use crate::math::{Motion, Ordered, Pose, Rect, Vec2};
 use crate::query::placed::Simple;
 use crate::shape::{Form, Mesh, Shape};
 
@@ -141,6 +141,13 @@ impl State {
             Kind::Box => Some(Simple { min: min.wide(), max: max.wide(), radius: 0.0 }),
             _ => None,
         }
+    }
+
+    /// How far the body reaches from its position along each axis.
+    #[inline]
+    pub fn reaches(&self) -> Vec2 {
+        let Rect { min, max } = self.extent;
+        Vec2::new(max.x.at_least(-min.x), max.y.at_least(-min.y))
     }
 
     /// The extent, widened by more than its own rounding.

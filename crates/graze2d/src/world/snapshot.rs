@@ -75,7 +75,7 @@ impl<T> World<T> {
         };
         list(&mut bodies.free.iter().map(|&slot| slot.into()));
         list(&mut bodies.maps.iter().map(super::TileMap::hash));
-        list(&mut bodies.off.iter().flat_map(|&(slot, key)| [slot.into(), key.0]));
+        list(&mut bodies.switches.all().iter().flat_map(|&(slot, key)| [slot.into(), key.0]));
         list(&mut self.ledger.bodies.iter().flatten().map(|id| id.to_bits()));
         list(&mut self.ledger.parts.iter().flat_map(|pair| {
             let cell = pair.cell.map_or(u64::MAX, |[x, y]| u64::from(x) << 32 | u64::from(y));

@@ -147,7 +147,7 @@ impl<T: Serialize> Serialize for World<T> {
             shapes,
             slots,
             free: bodies.free.clone(),
-            parts_off: bodies.off.clone(),
+            parts_off: bodies.switches.all().to_vec(),
             part_events: ledger.part_events,
             overlaps: ledger.bodies.clone(),
             part_overlaps: ledger.parts.clone(),
@@ -234,8 +234,7 @@ impl<T> StoredWorld<T> {
             return Err(DAMAGED);
         }
         bodies.free.extend(self.free);
-        bodies.off.clone_from(&self.parts_off);
-        self.parts_off.iter().for_each(|entry| bodies.measure(entry.0));
+        self.parts_off.iter().for_each(|&(slot, key)| bodies.switch_part(slot, key, false));
         for id in self.overlaps.iter().flatten() {
             if bodies.get(*id).is_ok() {
                 bodies.marks.announce(id.slot, true);

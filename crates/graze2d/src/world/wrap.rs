@@ -1,7 +1,8 @@
 //! Wrap-around: a body stands for all its images, a whole number of periods apart.
 
 use crate::error::Result;
-use crate::math::{Bounds, Ordered, Vec2, Wide, check, floor};
+use crate::math::{Bounds, Ordered, Rect, Vec2, Wide, check, floor};
+use core::hint::select_unpredictable;
 
 /// The period on each axis; 0 where the world does not wrap.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,6 +39,32 @@ impl Wrap {
             if period == 0.0 { 0.0 } else { floor(apart / period + 0.5) as f64 * period }
         };
         Wide::new(laps(apart.x, self.0[0].into()), laps(apart.y, self.0[1].into()))
+    }
+
+    /// The same for two points of the world's span, with no division.
+    #[inline(always)]
+    pub fn lap(&self, apart: Wide) -> Wide {
+        let lap = |apart: f64, period: f64| {
+            select_unpredictable(2.0 * apart.abs() > period, period.copysign(apart), 0.0)
+        };
+        Wide::new(lap(apart.x, self.0[0].into()), lap(apart.y, self.0[1].into()))
+    }
+
+    /// Whether two bodies that reach so far together, on each axis, can meet only at the image
+    /// whose position is nearest.
+    #[inline]
+    pub fn has_one_image(&self, reach: Vec2) -> bool {
+        let mut axes = self.0.into_iter().zip([reach.x, reach.y]);
+        axes.all(|(period, reach)| period == 0.0 || reach < 0.49 * period)
+    }
+
+    /// A box within which a body has no other image in the world's span.
+    pub fn interior(&self) -> Rect {
+        let [x, y] = self.0.map(|period| match period {
+            0.0 => [f32::NEG_INFINITY, f32::INFINITY],
+            _ => [1e-5 * period, 0.999_99 * period],
+        });
+        Rect::new([x[0], y[0]], [x[1], y[1]])
     }
 
     /// The offsets at which an image of `target` overlaps `region`, and perhaps a few more. Without

@@ -4,15 +4,20 @@
 //! can only ever agree with the `f64` test.
 
 mod ball;
+mod compound;
 mod outlines;
+mod part_pairs;
 mod rings;
+
+pub use compound::{Compound, Compounds, Lowest};
 
 use super::frame::Frame;
 use super::placed::Placed;
-use crate::math::{Circle, Ordered, Pose, Rect, Vec2};
+use crate::math::{Circle, Ordered, Pose, Vec2};
 use crate::shape::{Block, Fence, Form, Mesh, Piece, UNFENCED_BLOCKS};
 use ball::Ball;
 use outlines::{capsules, outlines};
+use rings::{SmallRing, rings};
 
 /// One part, in its shape's frame.
 #[derive(Clone, Copy)]
@@ -38,14 +43,12 @@ impl<'a> Outline<'a> {
 
     #[inline]
     fn part(shape: &Placed<'a>, piece: &Piece) -> Option<Self> {
-        let Rect { min, max } = piece.core;
-        let circle = Circle { center: (min + max) * 0.5, radius: (max - min).length() * 0.500_001 };
         let (blocks, fences) =
             (shape.mesh.blocks_of(piece), &shape.mesh.fences[piece.fences.clone()]);
         Some(Self {
             blocks,
             fences,
-            circle,
+            circle: piece.circle,
             radius: piece.radius,
             filled: piece.filled,
             frame: Frame::of(shape)?,
@@ -53,11 +56,18 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// Whether two shapes of one plain part each overlap; `None` for others, or if it is near.
+/// Whether two shapes of one part each overlap; `None` for others, or if it is near. `apart` is the
+/// first's position less the second's, and stands in for those of the poses.
 #[inline(always)]
-pub fn quick_overlap(a: &Mesh, pose_a: &Pose, b: &Mesh, pose_b: &Pose) -> Option<bool> {
-    let apart = pose_a.position - pose_b.position;
+pub fn quick_overlap(
+    a: &Mesh,
+    pose_a: &Pose,
+    apart: Vec2,
+    b: &Mesh,
+    pose_b: &Pose,
+) -> Option<bool> {
     match (a.solo.and(b.solo)?, a.form, b.form) {
+        _ if !(a.plain | b.plain) && !a.pieces[0].interacts(&b.pieces[0]) => Some(false),
         (_, Form::Ball, _) => quick_ball(apart, a.largest * pose_a.scale, b, pose_b),
         (_, _, Form::Ball) => quick_ball(-apart, b.largest * pose_b.scale, a, pose_a),
         (_, Form::Capsule, Form::Capsule) => capsules(a, *pose_a, apart, b, *pose_b),
@@ -72,7 +82,7 @@ pub fn quick_overlap(a: &Mesh, pose_a: &Pose, b: &Mesh, pose_b: &Pose) -> Option
                 return Some(false);
             } else if a.ring.min(b.ring) > 0
                 && let Some(hit) =
-                    rings::rings([a, b], &[pose_a.into(), pose_b.into()], apart, size)
+                    rings(&[whole_ring(a, pose_a), whole_ring(b, pose_b)], apart, size)
             {
                 return Some(hit);
             }
@@ -81,7 +91,12 @@ pub fn quick_overlap(a: &Mesh, pose_a: &Pose, b: &Mesh, pose_b: &Pose) -> Option
     }
 }
 
-/// Likewise for a circle at `offset` from the shape's position.
+#[inline(always)]
+fn whole_ring<'a>(mesh: &'a Mesh, pose: &Pose) -> SmallRing<'a> {
+    SmallRing { blocks: &mesh.blocks, vertices: mesh.ring, frame: pose.into() }
+}
+
+/// As [`quick_overlap`], for a circle at `offset` from the shape's position.
 #[inline(always)]
 pub fn quick_ball(offset: Vec2, radius: f32, mesh: &Mesh, pose: &Pose) -> Option<bool> {
     let ((rounding, _), size) = (mesh.solo?, radius + mesh.reach * pose.scale);
@@ -110,6 +125,16 @@ pub fn clear_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Optio
             Ball::new(offset, ours.radius * a.scale as f32, part.radius, Some(&part.frame), size)?;
         b.mesh.relief.settles(ball.center, ball.reach, ball.margin).or_else(|| ball.meets(&part))
     } else {
-        outlines(&Outline::part(a, ours)?, apart.narrow(), &Outline::part(b, theirs)?, size)
+        let (first, second, apart) =
+            (Outline::part(a, ours)?, Outline::part(b, theirs)?, apart.narrow());
+        let ring = |Outline { blocks, frame, .. }, piece: &Piece| SmallRing {
+            blocks,
+            vertices: piece.ring,
+            frame,
+        };
+        let are_rings = ours.ring.min(theirs.ring) > 0;
+        let quick =
+            are_rings.then(|| rings(&[ring(first, ours), ring(second, theirs)], apart, size));
+        quick.flatten().or_else(|| outlines(&first, apart, &second, size))
     }
 }

@@ -3,18 +3,25 @@
 use crate::math::simd::{LANES, load, splat, vectorized};
 use crate::math::{Ordered, Vec2};
 use crate::query::frame::{Frame, MARGIN};
-use crate::shape::{Mesh, RING_BLOCKS};
+use crate::shape::{Block, RING_BLOCKS};
 use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*};
 
-/// Whether two [lone rings](Mesh::ring) overlap; `None` if it is near, or one may be in the other.
+/// A part that is [one small ring](crate::shape::Piece::ring), and the frame of its shape.
+pub struct SmallRing<'a> {
+    pub blocks: &'a [Block],
+    pub vertices: u8,
+    pub frame: Frame,
+}
+
+/// Whether two rings overlap; `None` if it is near, or one may be in the other.
 /// `apart` is the first's position less the second's, and at most about `size`, their reaches
 /// together.
 #[inline(never)]
-pub fn rings(meshes: [&Mesh; 2], frames: &[Frame; 2], apart: Vec2, size: f32) -> Option<bool> {
+pub fn rings([first, second]: &[SmallRing<'_>; 2], apart: Vec2, size: f32) -> Option<bool> {
     let length = apart.x.abs() + apart.y.abs();
     // So that the areas below stay within `f32`.
-    let scale = frames[0].scale.at_least(frames[1].scale);
+    let scale = first.frame.scale.at_least(second.frame.scale);
     if !((length > 1e-4 * size) & (size > 1e-4) & (size.at_least(scale) < 1e8)) {
         return None;
     }
@@ -24,13 +31,13 @@ pub fn rings(meshes: [&Mesh; 2], frames: &[Frame; 2], apart: Vec2, size: f32) ->
     let slack = 8.0 * margin * (size * length);
     vectorized!(simd => {
         let (mut ours, mut theirs) = (Ring::BLANK, Ring::BLANK);
-        let our_front = ours.lay_out(simd, meshes[0], &frames[0], -apart);
-        let their_front = theirs.lay_out(simd, meshes[1], &frames[1], apart);
+        let our_front = ours.lay_out(simd, first, -apart);
+        let their_front = theirs.lay_out(simd, second, apart);
         let depth = our_front + their_front - distance + margin;
         if depth < 0.0 {
             return Some(false);
         }
-        let (a, b) = (ours.front(simd, meshes[0], our_front, depth), theirs.front(simd, meshes[1], their_front, depth));
+        let (a, b) = (ours.front(simd, first, our_front, depth), theirs.front(simd, second, their_front, depth));
         let mut gap = least_gap(simd, [&ours, &theirs], [a.window, b.window], distance);
         // One comparison, or the compiler would branch on the hit, which is a coin's toss.
         if select_unpredictable(a.fits_window() & b.fits_window(), 0, gap.to_bits() as i32) > 0 {
@@ -89,17 +96,22 @@ impl Ring {
 
     /// Fills it about the shape's position, with x along `axis`. Returns the greatest x.
     #[inline(always)]
-    fn lay_out<S: Simd>(&mut self, simd: S, mesh: &Mesh, frame: &Frame, axis: Vec2) -> f32 {
+    fn lay_out<S: Simd>(
+        &mut self,
+        simd: S,
+        &SmallRing { blocks, vertices, frame }: &SmallRing<'_>,
+        axis: Vec2,
+    ) -> f32 {
         let (along, across) = (frame.back(axis), frame.back(Vec2::new(-axis.y, axis.x)));
         let mut front = splat(simd, f32::NEG_INFINITY);
-        for (index, block) in (0..RING_BLOCKS).zip(&mesh.blocks) {
+        for (index, block) in (0..RING_BLOCKS).zip(blocks) {
             let (x, y) = (load(simd, &block.ax), load(simd, &block.ay));
             let (x, y) = (x * along.x + y * along.y, x * across.x + y * across.y);
             x.store_slice(&mut self.x[index * LANES..][..LANES]);
             y.store_slice(&mut self.y[index * LANES..][..LANES]);
             front = front.max(x);
         }
-        let count = usize::from(mesh.ring).min(Self::MOST);
+        let count = usize::from(vertices).min(Self::MOST);
         self.x.copy_within(..LANES, count);
         self.y.copy_within(..LANES, count);
         front.reduce_max()
@@ -107,14 +119,14 @@ impl Ring {
 
     /// The vertices that are within `depth` of the `front`.
     #[inline(always)]
-    fn front<S: Simd>(&self, simd: S, mesh: &Mesh, front: f32, depth: f32) -> Front {
+    fn front<S: Simd>(&self, simd: S, ring: &SmallRing<'_>, front: f32, depth: f32) -> Front {
         let (mut foremost, mut near) = (0, 0);
-        for index in 0..RING_BLOCKS.min(mesh.blocks.len()) {
+        for index in 0..RING_BLOCKS.min(ring.blocks.len()) {
             let x = f32x8::from_slice(simd, &self.x[index * LANES..][..LANES]);
             foremost |= x.simd_eq(front).to_bitmask() << (index * LANES);
             near |= x.simd_ge(front - depth).to_bitmask() << (index * LANES);
         }
-        let count = u32::from(mesh.ring);
+        let count = u32::from(ring.vertices);
         let (all, back) = ((1 << count) - 1, (count / 2).min(LANES as u32 / 2));
         let start = foremost.trailing_zeros() + count - back;
         let window = start.min(start.wrapping_sub(count)) as usize % Self::MOST;

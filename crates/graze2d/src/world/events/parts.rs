@@ -2,8 +2,10 @@
 
 use super::{PartLabel, Phase, body_order};
 use crate::math::{Vec2, Wide};
+use crate::query::lanes::Compounds;
 use crate::query::overlap::{common_point, each_overlap};
-use crate::shape::PartKey;
+use crate::query::sweep::sweep;
+use crate::shape::{PartKey, Piece};
 use crate::world::bodies::Bodies;
 use crate::world::pairs::each_meeting;
 use crate::world::scene::{Target, When};
@@ -51,13 +53,12 @@ pub fn report(old: &[PartPair], found: &[PartPair], mut emit: impl FnMut(Phase, 
 pub fn find(bodies: &Bodies, ids: [BodyId; 2], out: &mut Vec<PartPair>) {
     let (slots, start) = (ids.map(|id| id.slot), out.len());
     let pair = |targets: [&Target<'_>; 2], parts: [usize; 2], point: Vec2, passing: bool| {
-        let [a, b] = [0, 1].map(|side| {
-            let piece = &targets[side].shape.mesh.pieces[parts[side]];
-            (piece.key, PartLabel { name: piece.name.clone(), index: parts[side] })
-        });
+        let [a, b] = [0, 1].map(|side| &targets[side].shape.mesh.pieces[parts[side]]);
+        let label = |piece: &Piece, index: usize| PartLabel { name: piece.name.clone(), index };
+        let labels = [label(a, parts[0]), label(b, parts[1])];
         let (cell, point) =
             (targets[0].site.cell.or(targets[1].site.cell), bodies.wrap.home(point));
-        PartPair { ids, cell, keys: [a.0, b.0], labels: [a.1, b.1], point, passing }
+        PartPair { ids, cell, keys: [a.key, b.key], labels, point, passing }
     };
     each_meeting(bodies, slots, When::Now, &mut |a, b| {
         each_overlap(&a.shape, &b.shape, |parts| {
@@ -65,21 +66,43 @@ pub fn find(bodies: &Bodies, ids: [BodyId; 2], out: &mut Vec<PartPair>) {
             out.push(pair([a, b], parts, point.narrow(), false));
         });
     });
-    let is_one_part = |&slot: &u32| {
-        bodies.slots[slot as usize].shape.as_ref().is_some_and(|shape| shape.parts().len() == 1)
-    };
-    let is_complete = out.len() > start && slots.iter().all(is_one_part);
-    if !is_complete && slots.iter().any(|&slot| bodies.state(slot).moving) {
-        each_meeting(bodies, slots, When::Moving, &mut |a, b| {
-            for part in (0..a.shape.mesh.pieces.len()).filter(|&part| a.shape.admits(part)) {
-                let add = |hit: Hit| out.push(pair([a, b], [part, hit.part], hit.point, true));
-                b.each_part(&a.shape.only(part), a.motion, |_| true, add);
-            }
-        });
-    }
     let detail = |pair: &PartPair| {
         let indices = pair.labels.each_ref().map(PartLabel::index);
         (pair.passing, indices, pair.point.to_array().map(f32::to_bits))
     };
-    out[start..].sort_unstable_by_key(|pair| (pair.order(), detail(pair)));
+    let sort = |pairs: &mut [PartPair]| pairs.sort_unstable_by_key(|p| (p.order(), detail(p)));
+    sort(&mut out[start..]);
+
+    let is_one_part = |&slot: &u32| {
+        bodies.slots[slot as usize].shape.as_ref().is_some_and(|shape| shape.parts().len() == 1)
+    };
+    let overlapping = start..out.len();
+    let is_complete = !overlapping.is_empty() && slots.iter().all(is_one_part);
+    if is_complete || !slots.iter().any(|&slot| bodies.state(slot).moving) {
+        return;
+    }
+    each_meeting(bodies, slots, When::Moving, &mut |a, b| {
+        let Some(compounds) = Compounds::moving(&a.shape, a.motion, &b.shape, b.motion) else {
+            for part in (0..a.shape.mesh.pieces.len()).filter(|&part| a.shape.admits(part)) {
+                let add = |hit: Hit| out.push(pair([a, b], [part, hit.part], hit.point, true));
+                b.each_part(&a.shape.only(part), a.motion, |_| true, add);
+            }
+            return;
+        };
+        compounds.each_pair(|parts @ [i, j]| {
+            let keys = [a.shape.mesh.pieces[i].key, b.shape.mesh.pieces[j].key];
+            let known = (a.site.cell.or(b.site.cell), keys);
+            if a.shape.meets(i, &b.shape, j)
+                && out[overlapping.clone()]
+                    .binary_search_by_key(&known, |p| (p.cell, p.keys))
+                    .is_err()
+                && let Some(strike) = sweep(&a.shape.only(i), a.motion, &b.shape.only(j), b.motion)
+            {
+                out.push(pair([a, b], parts, strike.point.narrow(), true));
+            }
+        });
+    });
+    if out.len() > overlapping.end {
+        sort(&mut out[start..]);
+    }
 }

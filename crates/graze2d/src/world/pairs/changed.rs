@@ -142,6 +142,7 @@ impl Source for Changed<'_> {
 
     fn fill(&self, range: Range<usize>, bins: &mut Bins) {
         let (wraps, mut shared) = (self.bodies.wrap.is_on(), u64::MAX);
+        let interior = self.bodies.wrap.interior();
         let (slots, mut group) = (&self.bodies.slots[..], [Proxy::default(); Bins::GROUP]);
         for start in range.clone().step_by(Bins::GROUP) {
             let mut len = 0;
@@ -153,14 +154,14 @@ impl Source for Changed<'_> {
                     continue;
                 }
                 shared &= layer_bits(state);
-                if wraps || state.kind == Kind::Slender {
+                let rect = match self.leashes.get(slot as usize) {
+                    Some(leash) => *leash,
+                    None if self.swept && state.moving => self.bodies.rect(slot, true),
+                    None => state.rect(),
+                };
+                if state.kind == Kind::Slender || (wraps && !interior.holds(&rect)) {
                     self.add_several(slot, bins);
                 } else {
-                    let rect = match self.leashes.get(slot as usize) {
-                        Some(leash) => *leash,
-                        None if self.swept && state.moving => self.bodies.rect(slot, true),
-                        None => state.rect(),
-                    };
                     group[len % Bins::GROUP] = Proxy::new(rect, slot);
                     len += 1;
                 }

@@ -1,9 +1,10 @@
 //! From candidates to the pairs that truly overlap.
 
 use super::list::{Detail, List};
-use super::meeting::{are_whole, name_parts, pass_through, quick_verdict};
+use super::meeting::{Neighbours, are_circle_compounds, name_parts, pass_through};
 use crate::index::{Key, Sorter, keep_if, make_ample_room};
-use crate::math::simd::prefetch;
+use crate::math::simd::{prefetch, vectorized};
+use crate::query::lanes::Lowest;
 use crate::query::placed::Simple;
 use crate::shape::Mesh;
 use crate::world::bodies::Bodies;
@@ -91,9 +92,13 @@ impl Judge {
         let Some(any) = brief.bodies.slots.first() else { return };
         let (mut found, mut doubts) = ([Key::LAST; BATCH], [([any; 2], 0); BATCH]);
         for start in (0..keys.len()).step_by(BATCH) {
-            let [mut count, doubted] = by_slots(brief, &keys[start..], &mut found, &mut doubts);
+            let [mut count, doubted] = match brief.bodies.wrap.is_on() {
+                true => by_slots::<true>(brief, &keys[start..], &mut found, &mut doubts),
+                false => by_slots::<false>(brief, &keys[start..], &mut found, &mut doubts),
+            };
             if doubted > 0 {
-                count = by_shapes(brief.bodies, &mut found[..count], &doubts[..doubted], details);
+                count =
+                    by_shapes(brief.bodies, &mut found[..count], &mut doubts[..doubted], details);
             }
             if hits.len() + count > hits.capacity() {
                 make_ample_room(hits, hits.len() + (keys.len() - start));
@@ -139,39 +144,68 @@ type Doubt<'a> = ([&'a Slot; 2], u8);
 /// Fills `found` from as many of the first keys, but for those that their slots alone rule out.
 /// Returns how many are left, and how many of those are in doubt.
 #[inline(never)]
-fn by_slots<'a>(
+fn by_slots<'a, const WRAPS: bool>(
     Brief { bodies, loose, .. }: Brief<'a>,
     keys: &[Key],
     found: &mut [Key; BATCH],
     doubts: &mut [Doubt<'a>; BATCH],
 ) -> [usize; 2] {
-    let (wraps, mut len, mut doubted) = (bodies.wrap.is_on(), 0, 0);
+    let (wrap, mut len, mut doubted) = (bodies.wrap, 0, 0);
     for (index, key) in keys.iter().take(BATCH).enumerate() {
         if let Some(later) = keys.get(index + AHEAD) {
             slots(bodies, later.slots()).into_iter().for_each(prefetch);
         }
         let both @ [Slot { state: a, .. }, Slot { state: b, .. }] = slots(bodies, key.slots());
-        let (kinds, apart) = (a.kind.bit() | b.kind.bit(), a.position.wide() - b.position.wide());
+        let (kinds, mut apart) =
+            (a.kind.bit() | b.kind.bit(), a.position.wide() - b.position.wide());
+        if WRAPS {
+            // Two circles that meet at any image do so at the nearest.
+            apart = a.position.wide() - (b.position.wide() + wrap.lap(apart));
+        }
         // Written always and kept only on a hit: no branch on a coin's toss.
         found[len % BATCH] = *key;
         if kinds & Kind::Box.bit() != 0
-            && let (Some(ours), Some(theirs), false) = (a.simple(), b.simple(), wraps)
+            && let (Some(ours), Some(theirs)) = (a.simple(), b.simple())
+            && (!WRAPS || wrap.has_one_image(a.reaches() + b.reaches()))
         {
             len += usize::from(ours.overlaps(apart, &theirs) & a.interacts(b));
             continue;
         }
-        let are_round = !wraps & (kinds & !(Kind::Ball.bit() | Kind::Round.bit()) == 0);
+        let are_round = kinds & !(Kind::Ball.bit() | Kind::Round.bit()) == 0;
         let is_near = if loose && !are_round {
             a.rect().overlaps(&b.rect())
         } else {
             // The circle of a turning shape is rounded up by more than this test rounds.
             !are_round | Simple::balls_overlap(apart, a.extent.max.x.into(), b.extent.max.x.into())
         };
-        let (may_hit, is_sure) = (is_near & a.interacts(b), !wraps & (kinds == Kind::Ball.bit()));
+        let (may_hit, is_sure) = (is_near & a.interacts(b), kinds == Kind::Ball.bit());
         doubts[doubted % BATCH] = (both, len as u8);
         (len, doubted) = (len + usize::from(may_hit), doubted + usize::from(may_hit & !is_sure));
     }
     [len, doubted]
+}
+
+/// What the shapes say of each pair of a batch, by its place among those found.
+struct Verdicts {
+    misses: [bool; BATCH],
+    /// Made for the first pair that may need one.
+    details: Option<[Detail; BATCH]>,
+}
+
+impl Verdicts {
+    #[inline(always)]
+    fn details(&mut self) -> &mut [Detail; BATCH] {
+        self.details.get_or_insert_with(|| [Detail::default(); BATCH])
+    }
+
+    /// By the general routine.
+    fn decide(&mut self, bodies: &Bodies, key: Key, place: usize) {
+        let detail = name_parts(bodies, key.slots());
+        self.misses[place] = detail.is_none();
+        if let Some(detail) = detail.filter(|&detail| !detail.is_default()) {
+            self.details()[place] = detail;
+        }
+    }
 }
 
 /// Keeps the pairs that overlap at the front, and returns how many.
@@ -179,32 +213,62 @@ fn by_slots<'a>(
 fn by_shapes(
     bodies: &Bodies,
     found: &mut [Key],
-    doubts: &[Doubt<'_>],
+    doubts: &mut [Doubt<'_>],
     details: &mut Vec<(Key, Detail)>,
 ) -> usize {
-    let (mut misses, are_whole) = ([false; BATCH], are_whole(bodies));
+    let mut verdicts = Verdicts { misses: [false; BATCH], details: None };
     let ask = |doubt: Option<&Doubt<'_>>, prefetch: fn(&Mesh)| {
         doubt.into_iter().flat_map(|doubt| doubt.0).filter_map(Slot::mesh).for_each(prefetch);
     };
     (0..6).for_each(|index| ask(doubts.get(index), Mesh::prefetch_head));
-    for (index, &(slots, place)) in doubts.iter().enumerate() {
+    // Compounds of circles gather at the front of the doubts, for a loop of their own.
+    let mut compounds = 0;
+    for index in 0..doubts.len() {
+        let (slots, place) = (doubts[index].0, usize::from(doubts[index].1));
+        if are_circle_compounds(slots) {
+            doubts[compounds] = doubts[index];
+            compounds += 1;
+            continue;
+        }
         // A shape's vertices are two steps from its slot.
         ask(doubts.get(index + 6), Mesh::prefetch_head);
         ask(doubts.get(index + 3), Mesh::prefetch_vertices);
-        let quick = if are_whole { quick_verdict(slots) } else { None };
-        misses[usize::from(place)] = !quick.unwrap_or_else(|| {
-            let key = found[usize::from(place)];
-            let detail = name_parts(bodies, key.slots());
-            details.extend(
-                detail.filter(|&detail| detail != Detail::default()).map(|detail| (key, detail)),
-            );
-            detail.is_some()
-        });
+        let near = Neighbours::new(bodies.wrap, found[place].slots(), slots);
+        match near.and_then(|near| near.quick_verdict(&bodies.switches)) {
+            Some(is_hit) => verdicts.misses[place] = !is_hit,
+            None => verdicts.decide(bodies, found[place], place),
+        }
+    }
+    if compounds > 0 {
+        by_circles(bodies, found, &doubts[..compounds], &mut verdicts);
+    }
+
+    if let Some(all) = &verdicts.details {
+        // A miss has the default detail.
+        let start = details.len();
+        details.extend(found.iter().copied().zip(all.iter().copied()));
+        keep_if(details, start, |(_, detail)| !detail.is_default());
     }
     let mut len = 0;
-    for (index, &missed) in misses[..found.len()].iter().enumerate() {
+    for (index, &missed) in verdicts.misses[..found.len()].iter().enumerate() {
         found[len] = found[index];
         len += usize::from(!missed);
     }
     len
+}
+
+#[inline(never)]
+fn by_circles(bodies: &Bodies, found: &[Key], doubts: &[Doubt<'_>], verdicts: &mut Verdicts) {
+    vectorized!(simd => for &(slots, place) in doubts {
+        let (place, key) = (usize::from(place), found[usize::from(place)]);
+        if let Some(near) = Neighbours::new(bodies.wrap, key.slots(), slots)
+            && let Some(compounds) = near.compounds(&bodies.switches)
+            && let Lowest { is_decided: true, is_hit, parts } = compounds.lowest(simd)
+        {
+            verdicts.misses[place] = !is_hit;
+            verdicts.details()[place].parts = parts;
+        } else {
+            verdicts.decide(bodies, key, place);
+        }
+    });
 }

@@ -25,6 +25,14 @@ pub struct Detail {
     pub cell: Option<[u16; 2]>,
 }
 
+impl Detail {
+    /// With no branch.
+    #[inline(always)]
+    pub fn is_default(&self) -> bool {
+        (self.parts[0] | self.parts[1] == 0) & self.cell.is_none()
+    }
+}
+
 impl Pair {
     /// The part of `a`, in the lowest two parts that overlap.
     pub fn part_a(&self) -> usize {

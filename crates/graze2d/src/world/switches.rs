@@ -1,0 +1,84 @@
+//! The parts that are switched off, for all the bodies of a world.
+
+use crate::shape::{PartKey, PartSet, Shape};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+#[derive(Default)]
+pub struct Switches {
+    /// The slot and the key of each, in order.
+    off: Vec<(u32, PartKey)>,
+    /// By slot, which parts of the body's current shape those are; all, for a tile map. It ends at
+    /// the last body that ever had any.
+    sets: Vec<PartSet>,
+}
+
+impl Switches {
+    pub fn copy_from(&mut self, other: &Self) {
+        self.off.clone_from(&other.off);
+        self.sets.clone_from(&other.sets);
+    }
+
+    /// The slot and the key of each part that is off, in order.
+    pub fn all(&self) -> &[(u32, PartKey)] {
+        &self.off
+    }
+
+    pub fn is_off(&self, slot: u32, key: PartKey) -> bool {
+        self.off.binary_search(&(slot, key)).is_ok()
+    }
+
+    /// The parts of a body's current shape that are off.
+    #[inline(always)]
+    pub fn set_of(&self, slot: u32) -> PartSet {
+        self.sets.get(slot as usize).copied().unwrap_or(PartSet::NONE)
+    }
+
+    /// Whether a part of the body's current shape may be off.
+    #[inline(always)]
+    pub fn any_of(&self, slot: u32) -> bool {
+        self.sets.get(slot as usize).is_some_and(|set| *set != PartSet::NONE)
+    }
+
+    /// The entries of a body, unless none of them bears on its current shape.
+    #[inline]
+    pub fn of(&self, slot: u32) -> &[(u32, PartKey)] {
+        if self.any_of(slot) { &self.off[self.places(slot)] } else { &[] }
+    }
+
+    fn places(&self, slot: u32) -> Range<usize> {
+        let first = self.off.partition_point(|entry| entry.0 < slot);
+        first..first + self.off[first..].iter().take_while(|entry| entry.0 == slot).count()
+    }
+
+    /// Returns whether that is a change, after which the body must be [`refit`](Self::refit).
+    pub fn switch(&mut self, slot: u32, key: PartKey, enabled: bool) -> bool {
+        match (self.off.binary_search(&(slot, key)), enabled) {
+            (Ok(at), true) => drop(self.off.remove(at)),
+            (Err(at), false) => self.off.insert(at, (slot, key)),
+            _ => return false,
+        }
+        self.sets.resize(self.sets.len().max(slot as usize + 1), PartSet::NONE);
+        true
+    }
+
+    /// Finds a body's keys in its shape, which a tile map does not have.
+    #[inline]
+    pub fn refit(&mut self, slot: u32, shape: Option<&Shape>) {
+        if (slot as usize) < self.sets.len() {
+            let off = &self.off[self.places(slot)];
+            self.sets[slot as usize] = match shape {
+                _ if off.is_empty() => PartSet::NONE,
+                None => PartSet::ALL,
+                Some(shape) => PartSet::of(&shape.mesh().pieces, |piece| {
+                    off.binary_search(&(slot, piece.key)).is_ok()
+                }),
+            };
+        }
+    }
+
+    pub fn forget(&mut self, slot: u32) {
+        self.off.drain(self.places(slot));
+        self.refit(slot, None);
+    }
+}
