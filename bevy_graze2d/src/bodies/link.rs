@@ -185,9 +185,9 @@ impl Built {
         for part in
             self.settings.replace(settings.clone()).into_iter().flat_map(|old| old.parts_off)
         {
-            world.set_part_enabled(self.id, part, true)?;
+            world.preset_part_enabled(self.id, part, true)?;
         }
-        settings.parts_off.iter().try_for_each(|&part| world.set_part_enabled(self.id, part, false))
+        settings.parts_off.iter().try_for_each(|&part| world.preset_part_enabled(self.id, part, false))
     }
 
     /// Extends the body's motion to `pose`, turning the shorter way.

@@ -35,6 +35,8 @@ pub enum Error {
     StaleBody(BodyId),
     /// The shape has no part of this index.
     NoSuchPart(usize),
+    /// The body's shape has no part of the name that was given.
+    NoSuchName(BodyId),
     /// The cell lies outside the tile map.
     NoSuchCell([u32; 2]),
     /// The tile map has no shape of this index.
@@ -85,6 +87,11 @@ impl fmt::Display for Error {
             Self::TooManyBodies => write!(f, "a world can have at most {} bodies", limits::BODIES),
             Self::StaleBody(id) => write!(f, "{id:?} was removed, or belongs to another world"),
             Self::NoSuchPart(part) => write!(f, "the shape has no part {part}"),
+            Self::NoSuchName(id) => write!(
+                f,
+                "the shape of {id:?} has no part of that name; check its spelling and letter case, \
+                 or use `preset_part_enabled` to switch a part that only another shape has"
+            ),
             Self::NoSuchCell([x, y]) => write!(f, "cell ({x}, {y}) is outside the tile map"),
             Self::NoSuchTile(index) => write!(f, "the tile map has no shape {index}"),
             Self::Unsupported(reason) => f.write_str(reason),

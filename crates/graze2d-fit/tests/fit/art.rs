@@ -1,5 +1,6 @@
 //! Tests on real sprites, which are not in the repository: `GRAZE_SPRITES` names their folder.
 
+use graze2d::{Body, Part, Pose, Shape, World};
 use graze2d_fit::{Fit, Mask, Mode, Settings, Symmetry, fit, score};
 
 use crate::{
@@ -50,5 +51,48 @@ fn budgets_reach_their_median_and_tenth_percentile() {
             art.iter().map(|(_, mask)| fit_within_budget(mask, &settings).score()).collect();
         let found = (quantile(&scores, 0.5), quantile(&scores, 0.1));
         assert!(found.0 >= median && found.1 >= tenth, "{mode:?} reached only {found:?}");
+    }
+}
+
+/// A shape of over 128 parts takes the general routine, so parts that meet nothing lead there.
+#[test]
+#[ignore = "needs GRAZE_SPRITES"]
+fn fitted_ships_have_the_pairs_and_parts_of_the_general_routine() {
+    let ships = Vec::from_iter(art().into_iter().filter(|(name, _)| name.contains("ship_")));
+    for mode in [Mode::Circles(8), Mode::Circles(16), Mode::default()] {
+        let shape =
+            |(_, mask): &(String, Mask)| fit(mask, &Settings::new(mode)).unwrap().into_shape();
+        let shapes = Vec::from_iter(ships.iter().map(shape));
+        let unmet = || std::iter::repeat_n(Part::circle([0.0, 0.0], 0.0).with_layers(0), 128);
+        let padded =
+            |shape: &Shape| Shape::new(shape.parts().iter().cloned().chain(unmet())).unwrap();
+        let [fast, general] = [shapes.clone(), shapes.iter().map(padded).collect()].map(|shapes| {
+            let (dice, mut world, mut pairs) = (&mut Dice(11), World::new(), Vec::new());
+            for shape in shapes.iter().cycle().take(2000) {
+                let [x, y, angle] =
+                    [2800.0, 2800.0, 7.0].map(|most| dice.below(1 << 16) as f32 / 65536.0 * most);
+                let pose = Pose::new([x, y]).with_angle(angle).with_scale(20.0 / shape.reach());
+                world.insert(Body::new(shape, ()).at(pose)).unwrap();
+            }
+            world.pairs(&mut pairs);
+            let all_parts = |pair: &graze2d::Pair| {
+                let ([a, b], mut parts) =
+                    ([pair.a, pair.b].map(|id| world.posed(id).unwrap()), Vec::new());
+                graze2d::overlapping_parts(a, b, &mut parts);
+                assert!(
+                    parts
+                        .iter()
+                        .any(|hit| (hit.part_a, hit.part_b) == (pair.part_a(), pair.part_b()))
+                );
+                (pair.a, pair.b, pair.part_a() + pair.part_b(), parts)
+            };
+            Vec::from_iter(pairs.iter().map(all_parts))
+        });
+        assert!(
+            fast.len() > 400 && fast == general,
+            "{mode:?}: {} and {}",
+            fast.len(),
+            general.len()
+        );
     }
 }

@@ -91,19 +91,20 @@ impl Level {
         })
     }
 
-    /// Adds a body for each piece for which `data`, given its index, returns some. On an error
-    /// it adds none.
+    /// Adds a body for each piece for which `data`, given its index, returns some. The ids are
+    /// in the order of the [`pieces`](Self::pieces), with `None` for each that was skipped. On an
+    /// error it adds no body.
     pub fn insert_into<T: Clone>(
         &self,
         world: &mut World<T>,
         mut data: impl FnMut(usize, &Piece) -> Option<T>,
-    ) -> Result<Vec<BodyId>, graze2d::Error> {
+    ) -> Result<Vec<Option<BodyId>>, graze2d::Error> {
         let mut ids = Vec::new();
         for (index, piece) in self.pieces.iter().enumerate() {
             match data(index, piece).map(|data| world.insert(piece.body(data))).transpose() {
-                Ok(id) => ids.extend(id),
+                Ok(id) => ids.push(id),
                 Err(error) => {
-                    ids.into_iter().try_for_each(|id| world.remove(id).map(drop))?;
+                    ids.into_iter().flatten().try_for_each(|id| world.remove(id).map(drop))?;
                     return Err(error);
                 }
             }

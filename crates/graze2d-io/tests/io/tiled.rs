@@ -59,6 +59,16 @@ fn corners(shape: &Shape) -> [f32; 4] {
 }
 
 #[test]
+fn ids_match_the_pieces_also_after_one_that_is_skipped() {
+    let (level, mut world) = (cave(TMX).unwrap(), World::new());
+    let ids = level.insert_into(&mut world, |index, _| (index != 1).then_some(index)).unwrap();
+    assert!(ids.len() == level.pieces().len() && ids.len() > 2);
+    for (index, id) in ids.into_iter().enumerate() {
+        assert_eq!(id.map(|id| *world.data(id).unwrap()), (index != 1).then_some(index));
+    }
+}
+
+#[test]
 fn a_world_tells_spikes_from_ladders_through_every_flip() {
     for name in ["cave.tmx", "cave.tmj"] {
         let level = Level::open(on_disk(name), &ReadOptions::new()).unwrap();

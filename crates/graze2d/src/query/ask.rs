@@ -1,13 +1,13 @@
 //! The public questions about two posed shapes.
 //!
 //! Two parts meet only if each one's mask has a layer of the other. Sensor parts are reported like
-//! any other.
+//! any other, except by the blocking sweep.
 
 use super::answers::{Contact, Distance, Impact, Overlap};
 use super::placed::{Move, Placed};
 use crate::error::Result;
-use crate::math::{Motion, Pose, Vec2, Wide, check};
-use crate::shape::{Posed, Shape};
+use crate::math::{Motion, Vec2, Wide, check};
+use crate::shape::Posed;
 use alloc::vec::Vec;
 
 /// The lowest parts of two shapes that share a point. Touching counts, and so does containment.
@@ -23,7 +23,7 @@ use alloc::vec::Vec;
 /// ```
 #[inline(always)]
 pub fn overlap(a: Posed<'_>, b: Posed<'_>) -> Option<Overlap> {
-    super::overlap::posed_overlap(a.shape, &a.pose, b.shape, &b.pose).map(Overlap::new)
+    super::overlap::posed_overlap(a, b).map(Overlap::new)
 }
 
 /// Replaces `out` with every pair of parts that share a point, in order.
@@ -42,12 +42,15 @@ pub fn contains(shape: Posed<'_>, point: impl Into<[f32; 2]>) -> Result<Option<u
     let point = check::point("point", point)?;
     let quick =
         super::lanes::quick_ball(point - shape.pose.position, 0.0, shape.shape.mesh(), &shape.pose);
-    if let Some(hit) = quick {
-        return Ok(hit.then_some(0));
-    }
-    let point = Pose::new(point).with_scale(0.0);
-    let parts = super::overlap::placed_overlap(Shape::unit_ball(), point, shape.shape, shape.pose);
-    Ok(parts.map(|[_, part]| part))
+    Ok(match quick {
+        Some(hit) if shape.off.is_empty() => hit.then_some(0),
+        _ => any_contains(shape, point),
+    })
+}
+
+#[inline(never)]
+fn any_contains(shape: Posed<'_>, point: Vec2) -> Option<usize> {
+    super::overlap::overlap(&Placed::ball(point.wide(), 0.0), &shape.into()).map(|[_, part]| part)
 }
 
 /// The gap between two shapes and their nearest points; `None` if no two of their parts can meet.
@@ -161,7 +164,8 @@ pub fn sweep(
 /// along or moves away does not count.
 ///
 /// Moving into a surface already touched gives t = 0 with its normal; starting in penetration
-/// gives t = 0 and none. One-way shapes and parts block only on their facing surfaces.
+/// gives t = 0 and none. One-way shapes and parts block only on their facing surfaces. Sensors
+/// neither block nor are blocked.
 ///
 /// ```
 /// use graze2d::{Part, Shape, Vec2};
@@ -183,5 +187,6 @@ pub fn blocking_sweep(
 ) -> Result<Option<Impact>> {
     let [by_a, by_b] =
         [check::point("move", move_a)?, check::point("move", move_b)?].map(Vec2::wide);
-    Ok(super::blocking::blocking_sweep(&a.into(), by_a, &b.into(), by_b).map(Impact::new))
+    let [a, b] = [a, b].map(|shape| Placed::from(shape).solid(shape.sensor));
+    Ok(super::blocking::blocking_sweep(&a, by_a, &b, by_b).map(Impact::new))
 }

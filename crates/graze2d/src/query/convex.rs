@@ -43,9 +43,13 @@ pub fn clear_push(a: &Placed<'_>, b: &Placed<'_>, ordered: bool) -> Option<Optio
 #[inline(always)]
 pub fn quick_push(a: &Posed<'_>, b: &Posed<'_>) -> Option<Option<Push>> {
     #[inline(always)]
-    fn polygon<'a>(Posed { shape, pose, .. }: &Posed<'a>) -> Option<Polygon<'a>> {
+    fn polygon<'a>(Posed { shape, pose, off, .. }: &Posed<'a>) -> Option<Polygon<'a>> {
         let (mesh, at) = (shape.mesh(), pose.position.wide());
-        (is_convex(mesh) & mesh.plain).then(|| Polygon { mesh, frame: Frame::from(pose), at })
+        (is_convex(mesh) & mesh.plain & off.is_empty()).then(|| Polygon {
+            mesh,
+            frame: Frame::from(pose),
+            at,
+        })
     }
     polygons_push(&[polygon(a)?, polygon(b)?], false)
 }

@@ -45,7 +45,7 @@ pub fn between([mover, obstacle]: [Wedge; 2], by: Wide) -> Option<Wide> {
     let normals = sides.flat_map(|way| [way.left(), -way.left()]);
     normals
         .filter(|&normal| mover.rests_on(normal) && obstacle.rests_on(-normal))
-        .min_by(|a, b| a.dot(by).total_cmp(&b.dot(by)))
+        .reduce(|best, next| if next.dot(by) < best.dot(by) { next } else { best })
 }
 
 struct Corner<'a> {

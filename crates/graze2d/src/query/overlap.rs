@@ -4,8 +4,8 @@ use super::edge::Edge;
 use super::lanes::{self, Compounds};
 use super::pair::{Limit, Pair, STOP, Side, Skin, rank};
 use super::placed::Placed;
-use crate::math::{Ordered, Pose, Rect, Wide};
-use crate::shape::{Form, Shape};
+use crate::math::{Ordered, Rect, Wide};
+use crate::shape::{Form, Posed};
 
 /// Why two parts overlap.
 #[derive(Clone, Copy)]
@@ -37,28 +37,20 @@ pub fn between(a: Wide, radius_a: f64, b: Wide, radius_b: f64) -> Wide {
     if radius_a > 0.0 { a + (b - a) * (radius_a / (radius_a + radius_b)) } else { a }
 }
 
-/// [`overlap`] for two whole shapes, which can mostly do without `f64`.
+/// [`overlap`] for two posed shapes, which can mostly do without `f64`.
 #[inline(always)]
-pub fn posed_overlap(a: &Shape, pose_a: &Pose, b: &Shape, pose_b: &Pose) -> Option<[usize; 2]> {
-    match lanes::quick_overlap(
-        a.mesh(),
-        pose_a,
-        pose_a.position - pose_b.position,
-        b.mesh(),
-        pose_b,
-    ) {
-        Some(hit) => hit.then_some([0, 0]),
-        None => placed_overlap(a, *pose_a, b, *pose_b),
+pub fn posed_overlap(a: Posed<'_>, b: Posed<'_>) -> Option<[usize; 2]> {
+    let apart = a.pose.position - b.pose.position;
+    match lanes::quick_overlap(a.shape.mesh(), &a.pose, apart, b.shape.mesh(), &b.pose) {
+        Some(hit) if a.off.is_empty() & b.off.is_empty() => hit.then_some([0, 0]),
+        _ => placed_overlap(a, b),
     }
 }
 
 /// It takes copies, so that a caller's quick path can keep the poses in registers.
 #[inline(never)]
-pub fn placed_overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<[usize; 2]> {
-    overlap(
-        &Placed::new(a, &pose_a, pose_a.position.wide()),
-        &Placed::new(b, &pose_b, pose_b.position.wide()),
-    )
+fn placed_overlap(a: Posed<'_>, b: Posed<'_>) -> Option<[usize; 2]> {
+    overlap(&a.into(), &b.into())
 }
 
 /// The lowest pair of parts that overlap.

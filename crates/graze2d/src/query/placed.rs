@@ -39,7 +39,8 @@ impl<'a> From<Posed<'a>> for Placed<'a> {
     #[inline]
     fn from(posed: Posed<'a>) -> Self {
         let origin = posed.pose.position.wide();
-        Self { one_way: posed.one_way, ..Self::new(posed.shape, &posed.pose, origin) }
+        let parts = Selection { off: posed.off, ..Selection::ALL };
+        Self { parts, one_way: posed.one_way, ..Self::new(posed.shape, &posed.pose, origin) }
     }
 }
 
@@ -57,10 +58,10 @@ impl<'a> Placed<'a> {
         Self { mesh, frame, scale, parts, one_way: Vec2::ZERO, abuts: false, travel: 0.0 }
     }
 
-    /// A circle, or a point.
+    /// A circle, or a point. Adding zero turns a radius of -0 into 0.
     #[inline]
     pub fn ball(center: Wide, radius: f32) -> Self {
-        Self::new(Shape::unit_ball(), &Pose::IDENTITY.with_scale(radius), center)
+        Self::new(Shape::unit_ball(), &Pose::IDENTITY.with_scale(radius + 0.0), center)
     }
 
     #[inline]
@@ -81,6 +82,13 @@ impl<'a> Placed<'a> {
     #[inline]
     pub fn only(&self, part: usize) -> Self {
         Self { parts: Selection { only: Some(part as u32), ..self.parts }, ..*self }
+    }
+
+    /// Without its sensor parts; with no parts at all if it `is_sensor` as a whole.
+    #[inline]
+    pub fn solid(&self, is_sensor: bool) -> Self {
+        let mask = if is_sensor { 0 } else { self.parts.mask };
+        Self { parts: Selection { sensors: false, mask, ..self.parts }, ..*self }
     }
 
     #[inline]
@@ -163,7 +171,7 @@ impl<'a> Placed<'a> {
     pub fn follows(&self, other: &Self) -> bool {
         let key = |shape @ Self { mesh, frame: Affine { x, y, origin }, .. }: &Self| {
             // A circle goes by its size, as a bullet is the unit circle scaled.
-            let identity = shape.ball_radius().map(f64::to_bits).ok_or(mesh.precedence());
+            let identity = shape.ball_radius().ok_or(mesh.precedence());
             // Names and layers come last, so that they change no bit either.
             (identity, [origin.x, origin.y, x.x, x.y, y.x, y.y], mesh.fingerprint)
         };

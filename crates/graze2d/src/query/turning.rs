@@ -19,6 +19,9 @@ struct Chords {
     speed: f64,
     /// What ε is 1e-5 of.
     size: f64,
+    /// The share of that which comes from shapes that turn. Only their boxes are widened enough for
+    /// a hit that is reported at a gap of more than ε.
+    turning_size: f64,
 }
 
 impl Chords {
@@ -33,9 +36,10 @@ impl Chords {
     ) -> Option<(f64, T)> {
         let (mut from, mut step, mut casts) = (start, end - start, 0u32);
         loop {
-            // Shapes that spin very near each other for long get the 100 ε that the contract
-            // allows, which bounds the casts at a few thousand.
-            let tolerance = self.size * if casts < 256 { 2.5e-6 } else { 4e-4 };
+            // Shapes that spin very near each other for long get up to the 100 ε that the
+            // contract allows, which saves most of the casts.
+            let relaxed = if casts < 256 { 0.0 } else { 4e-4 * self.turning_size };
+            let tolerance = relaxed.at_least(2.5e-6 * self.size);
             casts += 1;
             let to = (from + step).at_most(end);
             let error = self.bend * (to - from) * (to - from);
@@ -68,7 +72,12 @@ pub fn cast_orbiting(
 ) -> Option<(f64, Wide)> {
     let orbit = center.length();
     let speed = by.length() + orbit * turn.abs();
-    let chords = Chords { bend: orbit * turn * turn / 8.0, speed, size: orbit + reach + speed };
+    let chords = Chords {
+        bend: orbit * turn * turn / 8.0,
+        speed,
+        size: orbit + reach + speed,
+        turning_size: orbit * (1.0 + turn.abs()),
+    };
     let offset = |t: f64| from + by * t - center.turned(Wide::polar(turn * t));
     chords.first(0.0, 1.0, |start, end, padding| {
         let (near, reach) =
@@ -95,6 +104,11 @@ pub fn sweep(pair: &Pair<'_>, move_a: Move, move_b: Move) -> Option<Strike> {
     let spin = move_a.turn - move_b.turn;
     let farthest = (apart + by * start).length().at_least((apart + by * end).length());
     let views = [(&pair.a, move_a, &pair.b, move_b, 1.0), (&pair.b, move_b, &pair.a, move_a, -1.0)];
+    let share = |shape: &Placed<'_>, motion: Move| match motion.turn {
+        0.0 => 0.0,
+        _ => shape.reach() + shape.travel,
+    };
+    let turning_size = share(&pair.a, move_a) + share(&pair.b, move_b);
     let (mut best, mut end) = (None, end);
     for (mover, motion, target, carrier, sign) in views {
         if target.mesh.form == crate::shape::Form::Ball {
@@ -111,6 +125,7 @@ pub fn sweep(pair: &Pair<'_>, move_a: Move, move_b: Move) -> Option<Strike> {
             bend: (spin * spin * arm + turn * turn * farthest + 2.0 * turn * by.length()) / 8.0,
             speed: spin.abs() * arm + turn * farthest + by.length(),
             size: pair.size,
+            turning_size,
         };
         let hit = chords.first(start, end, |from, to, padding| {
             let a = Placed { frame: frame(from), ..*mover };

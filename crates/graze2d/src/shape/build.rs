@@ -196,7 +196,8 @@ impl Mesh {
     }
 
     fn add_hull(&mut self, points: impl IntoIterator<Item = Point>, radius: f32) {
-        self.hull.extend(points.into_iter().map(|point| Circle { center: point.into(), radius }));
+        let circle = |point| Circle { center: unsigned_zeros(point).into(), radius: radius + 0.0 };
+        self.hull.extend(points.into_iter().map(circle));
     }
 
     /// `touches` are the vertices, in order, at which the polygon's rings touch.
@@ -236,6 +237,7 @@ impl Mesh {
     }
 
     fn add_edge(&mut self, lane: usize, start: Point, end: Point, joint: Joint) {
+        let [start, end] = [start, end].map(unsigned_zeros);
         if lane == 0 {
             self.blocks.push(Block::default());
             self.joints.extend([Joint::default(); LANES]);
@@ -291,6 +293,11 @@ impl Mesh {
         }
         self.fingerprint = hasher.finish();
     }
+}
+
+/// Turns -0 into 0. Shapes that are equal then have the same hash, which decides their order.
+fn unsigned_zeros(point: Point) -> Point {
+    point.map(|value| value + 0.0)
 }
 
 /// The points without immediate repeats.

@@ -2,7 +2,7 @@
 
 use super::mesh::{Mesh, Spine};
 use super::rings::order;
-use crate::math::{Circle, Ordered, Wide, orientation, round_up, sqrt};
+use crate::math::{Circle, Ordered, Pose, Rect, Vec2, Wide, orientation, round_up, sqrt};
 use alloc::vec::Vec;
 use core::f64::consts::PI;
 
@@ -39,6 +39,24 @@ pub fn measure(mesh: &mut Mesh) {
     mesh.enclosing = about(enclosing_center(hull));
     mesh.spine = spine(hull, mesh.enclosing.center.wide());
     mesh.inner = inner_radius(mesh) as f32;
+}
+
+/// The least rectangle around some circles of a posed shape, relative to its position.
+#[inline]
+pub fn extent_of(circles: impl Iterator<Item = Circle>, pose: &Pose) -> Rect {
+    let (x, scale) = (pose.heading * pose.scale, pose.scale);
+    let y = Vec2::new(-x.y, x.x);
+    let x = if pose.flip { -x } else { x };
+    // The two maxima and the two negated minima, which fit one vector.
+    let (along_x, along_y) = ([x.x, x.y, -x.x, -x.y], [y.x, y.y, -y.x, -y.y]);
+    let mut far = [f32::NEG_INFINITY; 4];
+    for Circle { center, radius } in circles {
+        far = core::array::from_fn(|side| {
+            let reach = along_x[side] * center.x + along_y[side] * center.y + radius * scale;
+            far[side].at_least(reach)
+        });
+    }
+    Rect::new([-far[2], -far[3]], [far[0], far[1]])
 }
 
 /// The smallest circle around the centres of one part's hull.

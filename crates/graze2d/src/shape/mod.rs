@@ -17,12 +17,14 @@ pub use posed::Posed;
 
 pub(crate) use circles::{PartCircles, PartSet};
 pub(crate) use curves::outline;
+pub(crate) use extent::extent_of;
 pub(crate) use mesh::{Block, Faces, Fence, Form, Mesh, Piece, RING_BLOCKS, UNFENCED_BLOCKS};
+pub(crate) use posed::without;
 pub(crate) use tree::{Branch, Tree};
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::math::{Circle, Ordered, Pose, Rect, Vec2, check};
+use crate::math::{Circle, Pose, Rect, Vec2, check};
 use alloc::{borrow::ToOwned, boxed::Box, sync::Arc, vec::Vec};
 use core::fmt;
 use once_cell::race::OnceBox;
@@ -75,7 +77,7 @@ impl Shape {
     pub fn at(&self, pose: impl Into<Pose>) -> Result<Posed<'_>> {
         let pose = pose.into();
         pose.check(self.mesh().largest)?;
-        Ok(Posed { shape: self, pose, one_way: Vec2::ZERO })
+        Ok(Posed { shape: self, pose, one_way: Vec2::ZERO, sensor: false, off: &[] })
     }
 
     /// The parts, as they were given. Results refer to them by their index here.
@@ -157,29 +159,17 @@ impl Shape {
     /// its reach; empty if it has no parts.
     #[inline]
     pub(crate) fn extent(&self, pose: &Pose) -> Rect {
-        let (x, scale) = (pose.heading * pose.scale, pose.scale);
-        let y = Vec2::new(-x.y, x.x);
-        let x = if pose.flip { -x } else { x };
-        // The two maxima and the two negated minima, which fit one vector.
-        let (along_x, along_y) = ([x.x, x.y, -x.x, -x.y], [y.x, y.y, -y.x, -y.y]);
-        let mut far = [f32::NEG_INFINITY; 4];
-        for Circle { center, radius } in &self.mesh().hull {
-            far = core::array::from_fn(|side| {
-                let reach = along_x[side] * center.x + along_y[side] * center.y + radius * scale;
-                far[side].at_least(reach)
-            });
-        }
-        Rect::new([-far[2], -far[3]], [far[0], far[1]])
+        extent_of(self.mesh().hull.iter().copied(), pose)
     }
 
     /// Replaces the points and radius of a capsule or polyline part, in place unless the shape is
-    /// shared. `check` is given the largest new coordinate, and may refuse.
+    /// shared. `check` is given the mesh as it still is, once the numbers are sound, and may refuse.
     pub(crate) fn reshape_line(
         &mut self,
         part: usize,
         points: &[[f32; 2]],
         radius: f32,
-        check: impl FnOnce(f32) -> Result<()>,
+        check: impl FnOnce(&Mesh) -> Result<()>,
     ) -> Result<()> {
         let old = &self.parts().get(part).ok_or(Error::NoSuchPart(part))?.geometry;
         if !matches!(old, Geometry::Capsule { .. } | Geometry::Polyline { .. }) {
@@ -190,9 +180,7 @@ impl Shape {
         if others + build::line_edges(points.iter().copied()) > limits::EDGES {
             return Err(Error::TooManyEdges);
         }
-        check(
-            points.iter().flatten().fold(radius, |largest, value| largest.at_least(value.abs())),
-        )?;
+        check(self.mesh())?;
 
         let Data { parts, mesh } = Arc::make_mut(&mut self.0);
         match (&mut parts[part].geometry, points) {

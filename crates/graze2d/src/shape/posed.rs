@@ -1,8 +1,9 @@
-use super::{Shape, curves};
+use super::{Mesh, PartKey, Shape, curves};
 use crate::error::Result;
 use crate::math::{Circle, Pose, Rect, Vec2, check, round_up};
 
-/// A shape at a checked pose, made by [`Shape::at`]. Every query about two shapes takes these.
+/// A shape at a checked pose, made by [`Shape::at`] or [`World::posed`](crate::World::posed).
+/// Every query about two shapes takes these.
 ///
 /// ```
 /// use graze2d::{Part, Pose, Rect, Shape};
@@ -19,6 +20,10 @@ pub struct Posed<'a> {
     pub(crate) pose: Pose,
     /// A unit vector in the shape's frame, or zero.
     pub(crate) one_way: Vec2,
+    /// Whether it stands for a body that is a sensor.
+    pub(crate) sensor: bool,
+    /// That body's parts that are switched off, in order, each with its slot.
+    pub(crate) off: &'a [(u32, PartKey)],
 }
 
 impl<'a> Posed<'a> {
@@ -58,14 +63,24 @@ impl<'a> Posed<'a> {
 
     /// Calls `segment` with the part and the two ends of each line of the outline, in world
     /// space, for debug drawing. Curves are followed to within `tolerance`, using at most 4,096
-    /// lines a circle. A point has no lines.
+    /// lines a circle. A point has no lines, and nor has a part that is switched off.
     pub fn outline(&self, tolerance: f32, segment: impl FnMut(usize, Vec2, Vec2)) {
         let frame = self.pose.affine(self.pose.position.wide());
-        curves::outline(
-            self.shape.mesh(),
-            &frame,
-            f64::from(tolerance) / f64::from(self.pose.scale),
-            segment,
-        );
+        let tolerance = f64::from(tolerance) / f64::from(self.pose.scale);
+        let mesh = self.shape.mesh();
+        curves::outline(mesh, &frame, tolerance, without(self.off, mesh, segment));
+    }
+}
+
+/// Passes on the lines of the parts that are not `off`.
+pub(crate) fn without(
+    off: &[(u32, PartKey)],
+    mesh: &Mesh,
+    mut segment: impl FnMut(usize, Vec2, Vec2),
+) -> impl FnMut(usize, Vec2, Vec2) {
+    move |part, from, to| {
+        if off.binary_search_by_key(&mesh.pieces[part].key, |entry| entry.1).is_err() {
+            segment(part, from, to);
+        }
     }
 }

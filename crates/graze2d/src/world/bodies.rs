@@ -125,12 +125,12 @@ impl Bodies {
         self.track(slot).map_or(Motion::NONE, |track| track.motion)
     }
 
-    /// Checks a pose for a shape, or for a tile map.
+    /// Checks a pose for a shape, or for a tile map, at the end of a motion that has this `turn`.
     #[inline]
-    pub fn check_pose(&self, shape: Option<&Shape>, pose: &Pose) -> Result<()> {
+    pub fn check_pose(&self, shape: Option<&Shape>, pose: &Pose, turn: f32) -> Result<()> {
         pose.check(shape.map_or(0.0, |shape| shape.mesh().largest))?;
         match shape {
-            Some(shape) => self.wrap.check_reach(shape.reach() * pose.scale),
+            Some(shape) => self.wrap.check_shape(shape, pose, turn),
             None if pose.angle != 0.0 || pose.scale != 1.0 || pose.flip => Err(RIGID),
             None => Ok(()),
         }
@@ -154,20 +154,15 @@ impl Bodies {
     pub fn check(&self, collider: &Collider, settings: &Settings) -> Result<()> {
         Self::check_one_way(settings.one_way)?;
         match collider {
-            Collider::Shape(shape) => self.check_pose(Some(shape), &settings.pose),
+            Collider::Shape(shape) => self.check_pose(Some(shape), &settings.pose, 0.0),
             Collider::Tiles(map) => {
                 let ([across, down], cell) = (map.size(), map.cell_size());
                 let span = Vec2::new(across as f32 * cell.x, down as f32 * cell.y);
-                self.wrap.check_span(
-                    "extent of a tile map in a wrapped world",
-                    span,
-                    1.000_001,
-                    "at most a period",
-                )?;
-                map.shapes()
-                    .iter()
-                    .try_for_each(|shape| self.wrap.check_reach(shape.reach() / 4.0))?;
-                self.check_pose(None, &settings.pose)
+                self.wrap.check_width("width of a tile map along an axis that wraps", span)?;
+                // A tile may be transposed, so its reach counts on both axes.
+                let mut reaches = map.shapes().iter().map(|shape| Vec2::from([shape.reach(); 2]));
+                reaches.try_for_each(|reaches| self.wrap.check_reach(reaches))?;
+                self.check_pose(None, &settings.pose, 0.0)
             }
         }
     }
@@ -239,12 +234,15 @@ impl Bodies {
         body.measure(self.switches.any_of(slot), false);
     }
 
-    /// Checks and sets a pose, and leaves the motion as it is.
+    /// Checks and sets a pose, and leaves the motion as it is. `turn` is what that will have.
     #[inline(always)]
-    pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<&mut State> {
+    pub fn set_pose(&mut self, id: BodyId, pose: Pose, turn: f32) -> Result<&mut State> {
         let state = &self.get(id)?.state;
-        if !matches!(state.kind, Kind::Ball | Kind::Round) || state.scale != pose.scale {
-            return self.set_pose_and_measure(id, pose);
+        if !matches!(state.kind, Kind::Ball | Kind::Round)
+            || state.scale != pose.scale
+            || !self.wrap.holds(state.extent.max.x)
+        {
+            return self.set_pose_and_measure(id, pose, turn);
         }
         // The extent stays as it is, so the shape need not be read.
         pose.check(0.0)?;
@@ -254,8 +252,8 @@ impl Bodies {
         Ok(state)
     }
 
-    fn set_pose_and_measure(&mut self, id: BodyId, pose: Pose) -> Result<&mut State> {
-        self.check_pose(self.get(id)?.shape.as_ref(), &pose)?;
+    fn set_pose_and_measure(&mut self, id: BodyId, pose: Pose, turn: f32) -> Result<&mut State> {
+        self.check_pose(self.get(id)?.shape.as_ref(), &pose, turn)?;
         let pose = pose.with_position(self.wrap.home(pose.position));
         let state = &mut self.change(id)?.state;
         let turned = state.heading != pose.heading;
@@ -273,10 +271,13 @@ impl Bodies {
         let state = self.get(id)?.state;
         let so_far = self.motion(id.slot);
         let step = step.checked()?;
-        let motion = Motion::new(so_far.displacement + step.displacement)
-            .turning(so_far.turn + step.turn)
-            .checked()?;
-        self.wrap.check_move(motion.displacement)?;
+        let motion =
+            Motion::new(so_far.displacement + step.displacement).turning(so_far.turn + step.turn);
+        if let Err(error) = motion.checked().and_then(|_| self.wrap.check_move(motion.displacement))
+        {
+            self.wrap.check_move(step.displacement)?;
+            return Err(unended(error, motion.turn));
+        }
         if step.turn == 0.0 {
             let position = self.wrap.home(check::point("position", position)?);
             self.change(id)?.state.position = position;
@@ -284,6 +285,7 @@ impl Bodies {
             self.set_pose(
                 id,
                 state.pose().with_position(position).with_angle(turned(state.angle, step.turn)),
+                motion.turn,
             )?;
         }
         let track = self.track_mut(id.slot);
@@ -324,6 +326,18 @@ impl Bodies {
         }
         self.marks.clear(Mark::Moved, None);
     }
+}
+
+/// The error for motions that are each within the limits, but not together. Mostly the game has
+/// never ended a frame.
+#[cold]
+fn unended(error: Error, turn: f32) -> Error {
+    let Error::Number { value, expected, .. } = error else { return error };
+    let what = match value == turn {
+        true => "sum of a body's turns since `step` or `clear_motions` last ended a frame",
+        false => "sum of a body's moves since `step` or `clear_motions` last ended a frame",
+    };
+    Error::Number { what, value, expected }
 }
 
 /// The sum, brought back within a circle once it is large enough to lose accuracy.

@@ -1,9 +1,9 @@
 //! Changing bodies.
 
 use super::bodies::{Bodies, NO_SHAPE};
-use super::{BodyId, Slid, Tile, World};
+use super::{BodyId, Slid, Tile, TileMap, World};
 use crate::error::{Error, Result};
-use crate::math::{Motion, Ordered, Pose, Vec2, check};
+use crate::math::{Circle, Motion, Ordered, Pose, Vec2, check};
 use crate::shape::{PartKey, Shape};
 
 /// # Moving
@@ -14,7 +14,7 @@ impl<T> World<T> {
     /// Puts the body at `pose`, with no motion. That sets its angle, scale and flip too.
     #[inline(always)]
     pub fn place(&mut self, id: BodyId, pose: Pose) -> Result<()> {
-        self.bodies.set_pose(id, pose)?.moving = false;
+        self.bodies.set_pose(id, pose, 0.0)?.moving = false;
         Ok(())
     }
 
@@ -51,8 +51,11 @@ impl<T> World<T> {
 
     /// Puts the body where a slide ended, with no motion. So no event tells of what it only passed
     /// through: [`Slid::sensors`] has that.
+    ///
+    /// # Errors
+    /// If no slide has filled `slid`, or if the slide of another body has.
     pub fn apply_slide(&mut self, id: BodyId, slid: &Slid) -> Result<()> {
-        self.place_at(id, slid.position())
+        self.place_at(id, slid.position_for(id)?)
     }
 
     /// Ends every motion without reporting events.
@@ -68,7 +71,7 @@ impl<T> World<T> {
     /// Swaps the body's shape, as for the next frame of an animation. It allocates nothing.
     pub fn set_shape(&mut self, id: BodyId, shape: &Shape) -> Result<()> {
         if self.shape(id)?.identity() != shape.identity() {
-            self.bodies.check_pose(Some(shape), &self.pose(id)?)?;
+            self.bodies.check_pose(Some(shape), &self.pose(id)?, self.motion(id)?.turn)?;
             self.bodies.change(id)?.shape = Some(shape.clone());
             self.bodies.measure(id.slot);
         }
@@ -89,17 +92,22 @@ impl<T> World<T> {
     ) -> Result<()> {
         let (key, pieces) = (part.into(), &self.shape(id)?.mesh().pieces);
         let named = || pieces.iter().position(|piece| piece.key == key);
-        let part = key
-            .index()
-            .or_else(named)
-            .ok_or(Error::Unsupported("the shape has no part of that name"))?;
-        let (scale, wrap) = (self.pose(id)?.scale, self.bodies.wrap);
+        let part = key.index().or_else(named).ok_or(Error::NoSuchName(id))?;
+        let (pose, turn, wrap) = (self.pose(id)?, self.motion(id)?.turn, self.bodies.wrap);
         let shape = self.bodies.slots[id.slot()].shape.as_mut().ok_or(NO_SHAPE)?;
-        shape.reshape_line(part, points, radius, |largest| {
-            check::coordinate("size of the scaled shape", largest * scale)?;
-            let farthest =
-                points.iter().map(|&point| Vec2::from(point).length()).fold(0.0, f32::at_least);
-            wrap.check_reach((farthest + radius) * scale)
+        shape.reshape_line(part, points, radius, |old| {
+            let line = points.iter().map(|&point| Circle { center: point.into(), radius });
+            let largest =
+                points.iter().flatten().fold(radius, |most, value| most.at_least(value.abs()));
+            check::coordinate("size of the scaled shape", largest * pose.scale)?;
+            if !wrap.is_on() {
+                return Ok(());
+            }
+            let others = old.pieces.iter().enumerate().filter(|other| other.0 != part);
+            let others = others.flat_map(|(_, piece)| {
+                old.edges_of(piece).map(|(center, _)| Circle { center, radius: piece.radius })
+            });
+            wrap.check_circles(others.chain(line), &pose, turn)
         })?;
         self.bodies.change(id)?;
         self.bodies.measure(id.slot);
@@ -108,12 +116,12 @@ impl<T> World<T> {
 
     /// Sets whether the body's x becomes -x.
     pub fn set_flip(&mut self, id: BodyId, flip: bool) -> Result<()> {
-        self.bodies.set_pose(id, self.pose(id)?.with_flip(flip)).map(drop)
+        self.bodies.set_pose(id, self.pose(id)?.with_flip(flip), self.motion(id)?.turn).map(drop)
     }
 
     /// Sets the body's scale.
     pub fn set_scale(&mut self, id: BodyId, scale: f32) -> Result<()> {
-        self.bodies.set_pose(id, self.pose(id)?.with_scale(scale)).map(drop)
+        self.bodies.set_pose(id, self.pose(id)?.with_scale(scale), self.motion(id)?.turn).map(drop)
     }
 
     /// Sets the layers that the body is on.
@@ -142,11 +150,25 @@ impl<T> World<T> {
         Ok(())
     }
 
-    /// Switches a part of this body off or on, by name or by index.
+    /// Switches a part of this body off or on, by name or by index. The switch stays with the name
+    /// across changes of shape. An index stands for that part's name, if it has one.
     ///
-    /// The switch stays with the name across changes of shape, so the name need not be in the
-    /// current one. An index must be, and stands for that part's name if it has one.
+    /// # Errors
+    /// If the body's shape, or every shape of its tile map, lacks the part, unless that is off. So
+    /// a mistyped name is an error; see [`preset_part_enabled`](Self::preset_part_enabled).
     pub fn set_part_enabled(
+        &mut self,
+        id: BodyId,
+        part: impl Into<PartKey>,
+        enabled: bool,
+    ) -> Result<()> {
+        self.bodies.switch_part(id.slot, self.known_key(id, part.into())?, enabled);
+        Ok(())
+    }
+
+    /// As [`set_part_enabled`](Self::set_part_enabled), for a name that the body's shape may lack
+    /// until a later frame of its animation. Nothing can then tell if the name is mistyped.
+    pub fn preset_part_enabled(
         &mut self,
         id: BodyId,
         part: impl Into<PartKey>,
@@ -156,15 +178,27 @@ impl<T> World<T> {
         Ok(())
     }
 
-    /// Whether a part of this body is switched on.
+    /// Whether a part of this body is switched on. It fails where
+    /// [`set_part_enabled`](Self::set_part_enabled) does.
     pub fn is_part_enabled(&self, id: BodyId, part: impl Into<PartKey>) -> Result<bool> {
-        Ok(!self.bodies.switches.is_off(id.slot, self.key(id, part.into())?))
+        Ok(!self.bodies.switches.is_off(id.slot, self.known_key(id, part.into())?))
     }
 
     fn key(&self, id: BodyId, part: PartKey) -> Result<PartKey> {
         self.bodies.get(id)?;
         let Some(index) = part.index() else { return Ok(part) };
         Ok(self.shape(id)?.mesh().pieces.get(index).ok_or(Error::NoSuchPart(index))?.key)
+    }
+
+    /// The key of a part that the body has, or that is off.
+    fn known_key(&self, id: BodyId, part: PartKey) -> Result<PartKey> {
+        let key = self.key(id, part)?;
+        let shapes = self.tiles(id).map_or(self.bodies.get(id)?.shape.as_slice(), TileMap::shapes);
+        let mut pieces = shapes.iter().flat_map(|shape| &shape.mesh().pieces);
+        let is_known = part.index().is_some()
+            || self.bodies.switches.is_off(id.slot, key)
+            || pieces.any(|piece| piece.key == key);
+        if is_known { Ok(key) } else { Err(Error::NoSuchName(id)) }
     }
 
     /// Fills or empties a cell of the body's tile map.

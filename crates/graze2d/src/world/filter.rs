@@ -1,5 +1,9 @@
 use super::BodyId;
+use super::few::Few;
+use crate::error::Result;
 use core::fmt;
+
+type Test<'a> = &'a (dyn Fn(BodyId) -> bool + Sync);
 
 /// Which bodies and parts a query may meet.
 ///
@@ -20,17 +24,22 @@ use core::fmt;
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Filter<'a> {
-    pub(super) mask: u32,
-    pub(super) part_mask: u32,
-    pub(super) ignored: Option<BodyId>,
-    pub(super) sensors: bool,
-    pub(super) test: Option<&'a (dyn Fn(BodyId) -> bool + Sync)>,
+    mask: u32,
+    part_mask: u32,
+    sensors: bool,
+    ignored: Few<BodyId, 16>,
+    tests: Few<Test<'a>, 4>,
 }
 
 impl<'a> Filter<'a> {
     /// Everything, sensors included.
-    pub const ALL: Self =
-        Self { mask: u32::MAX, part_mask: u32::MAX, ignored: None, sensors: true, test: None };
+    pub const ALL: Self = Self {
+        mask: u32::MAX,
+        part_mask: u32::MAX,
+        sensors: true,
+        ignored: Few::new(BodyId::UNUSED),
+        tests: Few::new(&|_| true),
+    };
 
     /// Only bodies on one of these layers.
     pub const fn with_mask(self, mask: u32) -> Self {
@@ -42,9 +51,10 @@ impl<'a> Filter<'a> {
         Self { part_mask, ..self }
     }
 
-    /// Not this body, which need not still exist. It replaces any body given before.
+    /// Not this body, which need not still exist. Calls add up, to 16 bodies; a query with more is
+    /// an error, so use [`only`](Self::only) for a longer list.
     pub const fn ignoring(self, body: BodyId) -> Self {
-        Self { ignored: Some(body), ..self }
+        Self { ignored: self.ignored.with(body), ..self }
     }
 
     /// No sensor bodies or parts.
@@ -52,20 +62,45 @@ impl<'a> Filter<'a> {
         Self { sensors: false, ..self }
     }
 
-    /// Only bodies for which `test` is true. It may be asked about a body any number of times,
-    /// and replaces any test given before.
+    /// Only bodies for which `test` is true. It may be asked about a body any number of times.
+    /// Calls add up, to 4 tests that must all be true; a query with more is an error.
     pub const fn only(self, test: &'a (dyn Fn(BodyId) -> bool + Sync)) -> Self {
-        Self { test: Some(test), ..self }
+        Self { tests: self.tests.with(test), ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn checked(&self) -> Result<Criteria<'_>> {
+        let Self { mask, part_mask, sensors, .. } = *self;
+        let ignored = self.ignored.check("number of bodies that a filter ignores", "at most 16")?;
+        let tests = self.tests.check("number of a filter's tests", "at most 4")?;
+        Ok(Criteria { mask, part_mask, sensors, ignored, tests })
+    }
+}
+
+/// A checked [`Filter`], which borrows its lists and so is cheap to copy.
+#[derive(Clone, Copy)]
+pub(super) struct Criteria<'a> {
+    pub mask: u32,
+    pub part_mask: u32,
+    pub sensors: bool,
+    pub ignored: &'a [BodyId],
+    pub tests: &'a [Test<'a>],
+}
+
+impl Criteria<'_> {
+    pub const ALL: Self =
+        Self { mask: u32::MAX, part_mask: u32::MAX, sensors: true, ignored: &[], tests: &[] };
+
+    pub fn solid_only(self) -> Self {
+        Self { sensors: false, ..self }
     }
 
     /// Leaves the parts to be judged.
     #[inline]
-    pub(super) fn admits(&self, id: BodyId, layers: u32, sensor: bool) -> bool {
-        (layers & self.mask != 0)
-            & (self.part_mask != 0)
-            & (self.sensors | !sensor)
-            & (self.ignored != Some(id))
-            && self.test.is_none_or(|test| test(id))
+    pub fn admits(&self, id: BodyId, layers: u32, sensor: bool) -> bool {
+        (layers & self.mask != 0) & (self.part_mask != 0) & (self.sensors | !sensor)
+            && self.ignored.iter().all(|&ignored| ignored != id)
+            && self.tests.iter().all(|test| test(id))
     }
 }
 
@@ -79,7 +114,10 @@ impl fmt::Debug for Filter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { mask, part_mask, ignored, sensors, .. } = self;
         let mut fields = f.debug_struct("Filter");
-        fields.field("mask", mask).field("part_mask", part_mask).field("ignored", ignored);
+        fields
+            .field("mask", mask)
+            .field("part_mask", part_mask)
+            .field("ignored", &ignored.as_slice());
         fields.field("sensors", sensors).finish_non_exhaustive()
     }
 }

@@ -11,6 +11,9 @@ pub struct BodyId {
 }
 
 impl BodyId {
+    /// Fills the places of a list that hold no handle.
+    pub(crate) const UNUSED: Self = Self { slot: u32::MAX, generation: 0 };
+
     /// The body's place in the world: 0, 1, 2 and so on, with the slots of removed bodies reused.
     /// It suits as an index into the game's own arrays.
     #[inline]

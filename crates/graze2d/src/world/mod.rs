@@ -6,11 +6,13 @@ mod boxes;
 mod bullets;
 mod edit;
 mod events;
+mod few;
 mod filter;
 mod hits;
 mod id;
 mod marks;
 mod nearby;
+mod obstacles;
 mod pairs;
 mod scene;
 mod slide;
@@ -38,7 +40,7 @@ use crate::error::{Error, Result};
 use crate::index::make_room;
 use crate::math::{Motion, Pose, Rect, Vec2, check};
 use crate::query::placed::Placed;
-use crate::shape::{Part, Posed, Shape};
+use crate::shape::{Part, Posed, Shape, outline, without};
 use alloc::vec::Vec;
 use bodies::Bodies;
 use core::fmt;
@@ -90,8 +92,8 @@ impl<T> World<T> {
 
     /// An empty world that wraps around on each axis that has a period, and spans from 0 up to it.
     ///
-    /// Positions are brought into that span. A shape may reach half a period from its position,
-    /// and a move may be 16 periods long.
+    /// Positions are brought into that span. Along an axis that wraps, a body may be a period
+    /// wide and reach 16 periods from its position, and a move may be 16 periods long.
     ///
     /// ```
     /// use graze2d::{Body, Part, Shape, World};
@@ -231,10 +233,13 @@ impl<T> World<T> {
         self.bodies.shape(id)
     }
 
-    /// The body's shape at its current pose, with all its parts, for the queries about two shapes.
+    /// The body's shape at its current pose, for the queries about two shapes. They leave out the
+    /// parts that are switched off, and know if the body is one-way or a sensor. They do not look
+    /// at the bodies' layers, nor across the edges of a wrapped world.
     pub fn posed(&self, id: BodyId) -> Result<Posed<'_>> {
         let (shape, pose) = (self.shape(id)?, self.pose(id)?);
-        Ok(Posed { shape, pose, one_way: self.bodies.one_way(id.slot) })
+        let (one_way, off) = (self.bodies.one_way(id.slot), self.bodies.switches.of(id.slot));
+        Ok(Posed { shape, pose, one_way, sensor: self.is_sensor(id)?, off })
     }
 
     /// The body's tile map. It is an error if it has none.
@@ -266,11 +271,7 @@ impl<T> World<T> {
         let (body, off) = (self.bodies.get(id)?, self.bodies.switches.of(id.slot));
         let origin = body.state.position.wide();
         let mut draw = |Placed { mesh, frame, scale, .. }: Placed<'_>| {
-            crate::shape::outline(mesh, &frame, f64::from(tolerance) / scale, |part, from, to| {
-                if !off.contains(&(id.slot, mesh.pieces[part].key)) {
-                    segment(part, from, to);
-                }
-            });
+            outline(mesh, &frame, f64::from(tolerance) / scale, without(off, mesh, &mut segment));
         };
         if let Some(shape) = &body.shape {
             draw(Placed::new(shape, &body.state.pose(), origin));

@@ -1,16 +1,15 @@
 //! The bodies as shapes in a query's way. Wrapping, tile maps, layers and motions are dealt with
 //! here, so that each query sees only one placed shape after another.
 
-use super::Filter;
 use super::bodies::Bodies;
 use super::boxes::turning_margin;
+use super::filter::Criteria;
 use super::hits::{Hit, Site};
 use super::nearby::Nearby;
 use super::slot::{Kind, Slot};
 use crate::math::{Bounds, Ordered, Vec2, Wide};
 use crate::query::cast::{Strike, tied_with};
 use crate::query::corner;
-use crate::query::curve::Obstacles;
 use crate::query::pair::{Limit, STOP};
 use crate::query::placed::{Move, Placed, Selection};
 use crate::query::shot::{Disc, Shot};
@@ -97,7 +96,7 @@ pub type Visit<'v> = &'v mut dyn FnMut(&Target<'_>);
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub bodies: &'a Bodies,
-    pub filter: Filter<'a>,
+    pub filter: Criteria<'a>,
     pub when: When,
     /// The slot of the body that asks, which must be in each target's mask.
     pub asker: Option<u32>,
@@ -112,13 +111,13 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     #[inline]
-    pub fn new(bodies: &'a Bodies, filter: Filter<'a>, when: When) -> Self {
+    pub fn new(bodies: &'a Bodies, filter: Criteria<'a>, when: When) -> Self {
         Self { bodies, filter, when, asker: None, only: None, one_way: None, nearby: None }
     }
 
     /// What the body in `slot` interacts with.
-    pub fn around(bodies: &'a Bodies, slot: u32, filter: Filter<'a>) -> Self {
-        let filter = filter.with_mask(filter.mask & bodies.state(slot).mask);
+    pub fn around(bodies: &'a Bodies, slot: u32, filter: Criteria<'a>) -> Self {
+        let filter = Criteria { mask: filter.mask & bodies.state(slot).mask, ..filter };
         Self { asker: Some(slot), ..Self::new(bodies, filter, When::Now) }
     }
 
@@ -210,7 +209,7 @@ impl<'a> Scene<'a> {
     where
         'a: 's,
     {
-        let (Filter { part_mask: mask, sensors, .. }, off) =
+        let (Criteria { part_mask: mask, sensors, .. }, off) =
             (self.filter, self.bodies.switches.of(slot));
         let parts = Selection {
             mask,
@@ -337,16 +336,5 @@ impl Earliest {
             limit.set(tied_with(hit.t.into()).at_most(limit.get()));
             self.0 = Some(hit);
         }
-    }
-}
-
-impl Obstacles for Scene<'_> {
-    fn each(&self, region: Bounds, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
-        let limit = Limit::new(1.0);
-        Scene::each(self, Probe::still(region), &limit, &mut |target| {
-            if limit.get() != STOP && !visit(&Placed { abuts: true, ..target.shape }) {
-                limit.set(STOP);
-            }
-        });
     }
 }

@@ -1,6 +1,6 @@
 //! What the world stores for each body.
 
-use crate::math::{Motion, Ordered, Pose, Rect, Vec2};
+use crate::math::{Bounds, Motion, Ordered, Pose, Rect, Vec2};
 use crate::query::placed::Simple;
 use crate::shape::{Form, Mesh, Shape};
 
@@ -86,6 +86,16 @@ impl Slot {
         self.shape.as_ref().filter(|_| self.state.kind != Kind::Ball).map(Shape::mesh)
     }
 
+    /// A box around the body that the index's box holds. Unlike that, it is the same whether the body
+    /// turned to its pose or was put there. A tile map's is only some box around its tiles.
+    pub fn settled_bounds(&self) -> Bounds {
+        let mut state = self.state;
+        if let (Some(shape), Kind::Round) = (&self.shape, state.kind) {
+            state.extent = shape.extent(&state.pose());
+        }
+        state.safe_extent().wide().moved(state.position.wide())
+    }
+
     /// Works out the extent and the kind after a change of shape or orientation.
     #[inline]
     pub fn measure(&mut self, parts_off: bool, turned: bool) {
@@ -150,11 +160,12 @@ impl State {
         Vec2::new(max.x.at_least(-min.x), max.y.at_least(-min.y))
     }
 
-    /// The extent, widened by more than its own rounding.
+    /// The extent, widened by more than its own rounding, and than the body's share of any gap at
+    /// which a query may report a hit. So no result depends on whether an index offers more.
     #[inline]
     pub fn safe_extent(&self) -> Rect {
         let Rect { min, max } = self.extent;
-        let pad = 5e-7 * ((min.x.abs() + min.y.abs()) + (max.x.abs() + max.y.abs()));
+        let pad = 6e-6 * ((min.x.abs() + min.y.abs()) + (max.x.abs() + max.y.abs()));
         Rect::new(min - Vec2::new(pad, pad), max + Vec2::new(pad, pad))
     }
 

@@ -1,6 +1,7 @@
 //! Rollback: copying a world, and telling whether two are in step.
 
 use super::World;
+use super::events::PartPair;
 use super::slot::{Kind, State};
 use crate::math::Hasher;
 
@@ -77,10 +78,7 @@ impl<T> World<T> {
         list(&mut bodies.maps.iter().map(super::TileMap::hash));
         list(&mut bodies.switches.all().iter().flat_map(|&(slot, key)| [slot.into(), key.0]));
         list(&mut self.ledger.bodies.iter().flatten().map(|id| id.to_bits()));
-        list(&mut self.ledger.parts.iter().flat_map(|pair| {
-            let cell = pair.cell.map_or(u64::MAX, |[x, y]| u64::from(x) << 32 | u64::from(y));
-            [pair.ids[0].to_bits(), pair.ids[1].to_bits(), cell, pair.keys[0].0, pair.keys[1].0]
-        }));
+        list(&mut self.ledger.parts.iter().map(PartPair::hash));
         hasher.finish()
     }
 }

@@ -195,8 +195,14 @@ impl<T> StoredWorld<T> {
                     "zero",
                 )?;
                 body.state.moving = true;
-                bodies.check_pose(bodies.slots[slot as usize].shape.as_ref(), &start_pose)?;
                 bodies.wrap.check_move(motion.checked()?.displacement)?;
+                let shape = bodies.slots[slot as usize].shape.as_ref();
+                bodies.check_pose(shape, &settings.pose, motion.turn)?;
+                // The shape may have come only after the start, so it need not have fitted there.
+                match shape {
+                    Some(_) => start_pose.check(0.0)?,
+                    None => bodies.check_pose(None, &start_pose, 0.0)?,
+                }
                 *bodies.track_mut(slot) = Track { start, start_angle, motion };
                 bodies.marks.set(Mark::Moved, slot);
             }

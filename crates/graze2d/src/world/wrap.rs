@@ -1,7 +1,8 @@
 //! Wrap-around: a body stands for all its images, a whole number of periods apart.
 
 use crate::error::Result;
-use crate::math::{Bounds, Ordered, Rect, Vec2, Wide, check, floor};
+use crate::math::{Bounds, Circle, Ordered, Pose, Rect, Vec2, Wide, check, floor};
+use crate::shape::{Shape, extent_of};
 use core::hint::select_unpredictable;
 
 /// The period on each axis; 0 where the world does not wrap.
@@ -77,7 +78,7 @@ impl Wrap {
                 0..1
             } else {
                 // Nothing that passed its checks spans more, and a wider search finds nothing new.
-                let (apart, half) = (apart / period, (half / period + 1e-6).at_most(40.0));
+                let (apart, half) = (apart / period, (half / period + 1e-6).at_most(96.0));
                 floor(apart - half).saturating_add(1)..floor(apart + half).saturating_add(1)
             };
             laps.map(move |laps| laps as f64 * period)
@@ -85,6 +86,12 @@ impl Wrap {
         let xs = axis(apart.x, half.x, self.0[0].into());
         axis(apart.y, half.y, self.0[1].into())
             .flat_map(move |y| xs.clone().map(move |x| Wide::new(x, y)))
+    }
+
+    /// `region` with all that is within `distance` of it, but no more than a period around it.
+    pub fn grow(&self, region: Bounds, distance: f64) -> Bounds {
+        let margin = self.clip(Bounds::around(Wide::ZERO, distance)).half;
+        Bounds { half: region.half + margin, ..region }
     }
 
     /// `region`, cut down to a period each way from its centre.
@@ -97,10 +104,57 @@ impl Wrap {
         }
     }
 
+    /// Whether a circle of this radius is at most a period wide.
+    #[inline(always)]
+    pub fn holds(&self, radius: f32) -> bool {
+        !self.is_on() || self.0.iter().all(|&period| period == 0.0 || radius <= period * 0.5)
+    }
+
     #[inline]
-    pub fn check_reach(&self, reach: f32) -> Result<()> {
-        let fits = self.0.iter().all(|&period| period == 0.0 || reach <= period * 0.5);
-        check::that(fits, "reach of a shape in a wrapped world", reach, "at most half a period")
+    pub fn check_radius(&self, radius: f32) -> Result<()> {
+        check::that(
+            self.holds(radius),
+            "radius in a wrapped world",
+            radius,
+            "at most half a period",
+        )
+    }
+
+    /// Checks a shape at one end of a motion that has this `turn`.
+    #[inline]
+    pub fn check_shape(&self, shape: &Shape, pose: &Pose, turn: f32) -> Result<()> {
+        if self.holds(shape.reach() * pose.scale) {
+            return Ok(());
+        }
+        self.check_circles(shape.mesh().hull.iter().copied(), pose, turn)
+    }
+
+    /// Likewise for circles that have the convex hull of a shape. There is at least one.
+    #[inline(never)]
+    pub fn check_circles(
+        &self,
+        circles: impl Iterator<Item = Circle>,
+        pose: &Pose,
+        turn: f32,
+    ) -> Result<()> {
+        let mut reach = 0f32;
+        let measure =
+            |circle: &Circle| reach = reach.at_least(circle.center.length() + circle.radius);
+        let Rect { min, max } = extent_of(circles.inspect(measure), pose);
+        self.check_width("width of a body along an axis that wraps", max - min)?;
+        let reach = reach * pose.scale;
+        let along = |min: f32, max: f32| (max.at_least(-min) + reach * turn.abs()).at_most(reach);
+        self.check_reach(Vec2::new(along(min.x, max.x), along(min.y, max.y)))
+    }
+
+    /// With room for the rounding of an extent.
+    pub fn check_width(&self, what: &'static str, size: Vec2) -> Result<()> {
+        self.check_span(what, size, 1.000_01, "at most a period")
+    }
+
+    pub fn check_reach(&self, reaches: Vec2) -> Result<()> {
+        let what = "reach of a shape along an axis that wraps, with its turn";
+        self.check_span(what, reaches, 16.0, "at most 16 periods")
     }
 
     #[inline]
@@ -109,7 +163,7 @@ impl Wrap {
     }
 
     #[inline]
-    pub fn check_span(
+    fn check_span(
         &self,
         what: &'static str,
         span: Vec2,

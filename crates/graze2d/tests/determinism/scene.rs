@@ -115,7 +115,7 @@ impl Scene {
             world.remove(ids.swap_remove(self.dice.below(120)))?;
             world.set_shape(ids[self.dice.below(119)], &self.shape())?;
             world.set_mask(ids[self.dice.below(119)], 3)?;
-            world.set_part_enabled(ids[self.dice.below(119)], "wings", false)?;
+            world.preset_part_enabled(ids[self.dice.below(119)], "wings", false)?;
             for &id in &ids[12..60] {
                 world.move_by(id, self.motion(6.0))?;
             }

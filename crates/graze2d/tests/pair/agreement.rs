@@ -1,9 +1,12 @@
 //! One answer, whatever the order of the arguments, the entry point, the routine or the vector width.
 
+use std::rc::Rc;
+
 use graze2d::{Impact, Posed, contact, contains, distance, overlap, ray, simd_levels};
 
 use crate::blocking::blocked;
 use crate::cases::{Case, Family, Model, Random, Rng, ensure, for_cases};
+use crate::compounds::padded;
 use crate::oracle::Point;
 use crate::sweep::{aim_ray, swept};
 
@@ -79,11 +82,14 @@ fn every_vector_level_gives_the_scalar_result() {
 }
 
 /// A second copy of a part changes neither the set nor ε, but makes the shape a compound. The fast
-/// sweeps need a centred circle, which is then one no longer.
+/// sweeps need a centred circle, which is then one no longer. The padding rules out the vectors that
+/// compounds have.
 fn as_compounds(case: &Case) -> Case {
     let mut general = case.clone();
     for body in [&mut general.a, &mut general.b] {
         body.model = Model::new([&body.model.parts[..], &body.model.parts[..1]].concat());
+        let model = Rc::get_mut(&mut body.model).unwrap();
+        model.shape = padded(&model.shape);
     }
     general
 }

@@ -9,6 +9,7 @@ mod oracle;
 mod agreement;
 mod blocking;
 mod bounds;
+mod compounds;
 mod distance;
 mod examples;
 mod impact;

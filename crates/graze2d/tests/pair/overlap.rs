@@ -35,23 +35,25 @@ fn check_parts(case: &Case, answer: impl Fn(usize, usize) -> Option<bool>) -> Re
     Ok(())
 }
 
+pub fn check_lowest_and_all(case: &Case) -> Result<bool, String> {
+    let mut all = Vec::new();
+    overlapping_parts(case.a.posed(), case.b.posed(), &mut all);
+    let first = overlap(case.a.posed(), case.b.posed());
+    let rank = |hit: &Overlap| hit.part_a + hit.part_b;
+    let is_lowest = first.as_ref().map(rank) == all.iter().map(rank).min();
+    ensure!(
+        is_lowest && first.is_none_or(|first| all.contains(&first)),
+        "{first:?} is not the lowest of {all:?}"
+    );
+    let pairs: Vec<_> = all.iter().map(|hit| (hit.part_a, hit.part_b)).collect();
+    ensure!(pairs.is_sorted_by(|p, q| p < q), "{pairs:?} are out of order");
+    check_parts(case, |i, j| Some(pairs.contains(&(i, j))))?;
+    Ok(first.is_some())
+}
+
 #[test]
 fn overlap_names_the_parts_that_touch() {
-    for_cases("overlap", at_rest, |case| {
-        let mut all = Vec::new();
-        overlapping_parts(case.a.posed(), case.b.posed(), &mut all);
-        let first = overlap(case.a.posed(), case.b.posed());
-        let rank = |hit: &Overlap| hit.part_a + hit.part_b;
-        let is_lowest = first.as_ref().map(rank) == all.iter().map(rank).min();
-        ensure!(
-            is_lowest && first.is_none_or(|first| all.contains(&first)),
-            "{first:?} is not the lowest of {all:?}"
-        );
-        let pairs: Vec<_> = all.iter().map(|hit| (hit.part_a, hit.part_b)).collect();
-        ensure!(pairs.is_sorted_by(|p, q| p < q), "{pairs:?} are out of order");
-        check_parts(case, |i, j| Some(pairs.contains(&(i, j))))?;
-        Ok(first.is_some())
-    });
+    for_cases("overlap", at_rest, check_lowest_and_all);
 }
 
 #[test]

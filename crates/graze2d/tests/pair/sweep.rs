@@ -29,7 +29,7 @@ fn check_start(case: &Case, hit: Option<Impact>) -> Result<(), String> {
     Ok(())
 }
 
-fn check_straight(case: &Case, hit: Option<Impact>) -> Result<(), String> {
+pub fn check_straight(case: &Case, hit: Option<Impact>) -> Result<(), String> {
     let (epsilon, shift) = (case.epsilon() + 1e-12, case.shift());
     check_start(case, hit)?;
     if let Some(hit) = &hit {

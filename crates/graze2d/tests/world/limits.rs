@@ -49,7 +49,7 @@ fn the_limits_themselves_are_allowed() {
 }
 
 #[test]
-fn a_wrapped_world_limits_reach_and_moves() {
+fn a_wrapped_world_limits_width_and_moves() {
     let mut world = World::wrapping(Some(100.0), None).unwrap();
     let id =
         add(&mut world, "a", &shape(Part::capsule([0.0, 0.0], [40.0, 0.0], 1.0)), [-10.0, -10.0]);
@@ -60,8 +60,9 @@ fn a_wrapped_world_limits_reach_and_moves() {
         world.insert(Body::new(&large, "b")).map(drop),
         world.insert(Body::tiles(level(&["#######"]), "b")).map(drop),
         world.set_shape(id, &large),
-        world.set_scale(id, 1.5),
-        world.reshape_line(id, 0, &[[0.0, 0.0], [40.0, 40.0]], 1.0),
+        world.set_scale(id, 2.5),
+        world.reshape_line(id, 0, &[[0.0, 0.0], [99.0, 40.0]], 1.0),
+        world.reshape_line(id, 0, &[[1601.0, 0.0]], 1.0),
         world.move_by(id, [1.0, 0.0]),
         world.view().ray([0.0, 0.0], [1601.0, 0.0], Filter::ALL).map(drop),
         world.view().overlapping(large.at([0.0, 0.0]).unwrap(), Filter::ALL, &mut Vec::new()),

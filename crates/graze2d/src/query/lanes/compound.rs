@@ -273,3 +273,36 @@ fn interacting<S: Simd>(simd: S, ours: &PartCircles, theirs: &PartCircles) -> u6
     }
     !apart
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Part, Shape, overlap};
+
+    #[test]
+    fn the_circles_decide_nearly_every_pair_of_ships_and_as_the_pair_function_does() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut number = |most: f32| rng.f32() * most;
+        let ships = [8, 8, 3, 19].map(|count| {
+            let circle = |_| Part::circle([number(24.0) - 12.0, number(24.0) - 12.0], number(7.0));
+            Shape::new((0..count).map(circle)).unwrap()
+        });
+        let (mut decided, mut hits) = (0, 0);
+        for index in 0..4000 {
+            let [a, b] = [index % 4, index / 4 % 4].map(|ship| {
+                let pose = Pose::new([number(50.0), number(50.0)]).with_angle(number(7.0));
+                ships[ship].at(pose.with_flip(index % 3 == 0)).unwrap()
+            });
+            let shapes =
+                [&a, &b].map(|ship| Compound::new(ship.shape.mesh(), &ship.pose, PartSet::NONE));
+            let compounds = Compounds::new(shapes, a.pose.position - b.pose.position).unwrap();
+            let Lowest { is_decided, is_hit, parts } = vectorized!(simd => compounds.lowest(simd));
+            if is_decided {
+                let expected = overlap(a, b).map(|hit| [hit.part_a as u32, hit.part_b as u32]);
+                assert_eq!(is_hit.then_some(parts), expected);
+                (decided, hits) = (decided + 1, hits + u32::from(is_hit));
+            }
+        }
+        assert!(decided > 3990 && (1000..3000).contains(&hits), "{decided}, {hits}");
+    }
+}

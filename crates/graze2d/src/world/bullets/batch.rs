@@ -6,7 +6,7 @@ use crate::limits;
 use crate::math::simd::{LANES, vectorized};
 use crate::math::{Bounds, Rect, check};
 use crate::query::shot::Shot;
-use crate::world::Filter;
+use crate::world::filter::Criteria;
 use crate::world::scene::{Probe, Scene};
 use core::ops::Range;
 use fearless_simd::{f32x8, prelude::*};
@@ -23,7 +23,7 @@ pub struct Batch<'a> {
     pub by: &'a [[f32; 2]],
     /// Each bullet's index and traits; empty if they are alike.
     pub own: &'a [(usize, Traits)],
-    /// Has the largest radius, in either case.
+    /// Has the largest radius, in either case; infinity if a bullet has bad traits.
     pub shared: Traits,
 }
 
@@ -65,9 +65,11 @@ pub struct Flight<'a> {
 
 impl Flight<'_> {
     #[inline]
-    pub fn scene<'s>(&self, scene: &Scene<'s>) -> Scene<'s> {
-        let Traits { mask, part_mask, ignored, .. } = *self.traits;
-        Scene { filter: Filter { mask, part_mask, ignored, ..scene.filter }, ..*scene }
+    pub fn scene<'s>(&'s self, scene: &Scene<'s>) -> Scene<'s> {
+        let (Traits { mask, part_mask, .. }, own) = (*self.traits, self.traits.ignored.as_slice());
+        // Bullets in slices have one filter, and those in a pool only their own.
+        let ignored = if own.is_empty() { scene.filter.ignored } else { own };
+        Scene { filter: Criteria { mask, part_mask, ignored, ..scene.filter }, ..*scene }
     }
 
     #[inline]
@@ -85,7 +87,7 @@ pub fn near_boxes(batch: &Batch<'_>, boxes: &[Rect]) -> u64 {
     const GROUP: usize = LANES / 2;
     const XS: u64 = 0x5555_5555_5555_5555;
     let (radius, len) = (batch.shared.radius, batch.at.len());
-    if len < GROUP || radius.is_sign_negative() {
+    if len < GROUP || radius == f32::INFINITY {
         return XS >> (64 - 2 * len);
     }
     vectorized!(simd => {
@@ -112,11 +114,13 @@ pub fn near_boxes(batch: &Batch<'_>, boxes: &[Rect]) -> u64 {
 }
 
 #[inline]
-pub fn check_bullet(scene: &Scene<'_>, at: [f32; 2], by: [f32; 2], radius: f32) -> Result<()> {
+pub fn check_bullet(scene: &Scene<'_>, at: [f32; 2], by: [f32; 2], traits: &Traits) -> Result<()> {
+    let radius = traits.radius;
+    traits.ignored.check("number of bodies that a bullet ignores", "at most 4")?;
     check::point("bullet's position", at)?;
     check::length("bullet's radius", radius)?;
     scene.bodies.wrap.check_move(check::point("bullet's move", by)?)?;
-    scene.bodies.wrap.check_reach(radius)
+    scene.bodies.wrap.check_radius(radius)
 }
 
 /// False for NaN.

@@ -5,11 +5,13 @@ mod batch;
 mod gallery;
 mod volley;
 
+use super::few::Few;
+use super::filter::Criteria;
 use super::scene::{Scene, When};
 use super::{BodyId, Filter, Hit, View};
 use crate::error::{Error, Result};
 use crate::index::threads;
-use crate::math::check;
+use crate::math::{Ordered, check};
 use alloc::vec::Vec;
 use batch::{BATCH, Batch};
 use core::fmt;
@@ -61,22 +63,36 @@ pub struct Bullet {
     traits: Traits,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Traits {
     radius: f32,
     mask: u32,
     part_mask: u32,
-    ignored: Option<BodyId>,
+    ignored: Few<BodyId, 4>,
     piercing: bool,
+}
+
+impl Traits {
+    const ALL: Self = Self {
+        radius: 0.0,
+        mask: u32::MAX,
+        part_mask: u32::MAX,
+        ignored: Few::new(BodyId::UNUSED),
+        piercing: false,
+    };
+
+    /// `None` if the radius is negative or NaN, or the bullet ignores too many bodies.
+    #[inline(always)]
+    fn radius_if_sound(&self) -> Option<f32> {
+        ((self.radius >= 0.0) & self.ignored.is_whole()).then_some(self.radius)
+    }
 }
 
 impl Bullet {
     /// A bullet that starts the step `at` a point and moves `by` so much during it.
     #[inline]
     pub fn new(at: impl Into<[f32; 2]>, by: impl Into<[f32; 2]>, radius: f32) -> Self {
-        let traits =
-            Traits { radius, mask: u32::MAX, part_mask: u32::MAX, ignored: None, piercing: false };
-        Self { at: at.into(), by: by.into(), traits }
+        Self { at: at.into(), by: by.into(), traits: Traits { radius, ..Traits::ALL } }
     }
 
     /// Hits only bodies on one of these layers.
@@ -93,10 +109,11 @@ impl Bullet {
         self
     }
 
-    /// Passes through this body, such as its shooter, which need not still exist.
+    /// Passes through this body, such as its shooter, which need not still exist. Calls add up, to
+    /// 4 bodies; a bullet with more is [rejected](BulletHits::rejected).
     #[inline]
     pub fn ignoring(mut self, body: BodyId) -> Self {
-        self.traits.ignored = Some(body);
+        self.traits.ignored = self.traits.ignored.with(body);
         self
     }
 
@@ -154,9 +171,9 @@ impl BulletHits {
     }
 
     fn cast_slices(&mut self, scene: &Scene<'_>, bullets: &Bullets<'_>) {
-        let Bullets { positions, moves, radius, filter, piercing } = *bullets;
-        let Filter { mask, part_mask, ignored, .. } = filter;
-        let shared = Traits { radius, mask, part_mask, ignored, piercing };
+        let Bullets { positions, moves, radius, piercing, .. } = *bullets;
+        let Criteria { mask, part_mask, .. } = scene.filter;
+        let shared = Traits { radius, mask, part_mask, piercing, ..Traits::ALL };
         let all = Batch { first: 0, at: positions, by: moves.unwrap_or(&[]), own: &[], shared };
         let gallery = self.gallery.prepare(scene, &all, positions.len()).then_some(&self.gallery);
         match threads::workers(&mut self.volleys, threads::shares(positions.len(), TASK)) {
@@ -171,10 +188,9 @@ impl BulletHits {
     /// Casts the batch in the pool. `drawn` is whether the gallery is of this cast.
     fn cast_pool(&mut self, scene: &Scene<'_>, expected: usize, drawn: &mut bool) {
         let Pool { at, by, own } = &mut self.pool;
-        // The largest radius by its bits, so that a negative one or NaN is larger than any.
-        let radius =
-            f32::from_bits(own.iter().map(|own| own.1.radius.to_bits()).max().unwrap_or(0));
-        let batch = Batch { first: 0, at, by, own, shared: Traits { radius, ..Traits::default() } };
+        let radii = own.iter().map(|own| own.1.radius_if_sound().unwrap_or(f32::INFINITY));
+        let radius = radii.fold(0.0, f32::at_least);
+        let batch = Batch { first: 0, at, by, own, shared: Traits { radius, ..Traits::ALL } };
         if !*drawn || self.gallery.is_outgrown(&batch) {
             *drawn = self.gallery.prepare(scene, &batch, expected);
         }
@@ -244,7 +260,7 @@ impl<T> View<'_, T> {
     /// [`BulletHits::rejected`].
     pub fn cast_bullets(&self, bullets: Bullets<'_>, out: &mut BulletHits) -> Result<()> {
         check::length("bullets' radius", bullets.radius)?;
-        self.bodies.wrap.check_reach(bullets.radius)?;
+        self.bodies.wrap.check_radius(bullets.radius)?;
         let moves = bullets.moves.map_or(bullets.positions.len(), <[_]>::len);
         check::that(
             moves == bullets.positions.len(),
@@ -252,7 +268,10 @@ impl<T> View<'_, T> {
             moves as f32,
             "that of the positions",
         )?;
-        out.cast_slices(&Scene::new(&self.bodies, bullets.filter, When::Moving), &bullets);
+        out.cast_slices(
+            &Scene::new(&self.bodies, bullets.filter.checked()?, When::Moving),
+            &bullets,
+        );
         Ok(())
     }
 
@@ -278,7 +297,7 @@ impl<T> View<'_, T> {
     /// # Ok::<(), graze2d::Error>(())
     /// ```
     pub fn cast_pool(&self, pool: impl IntoIterator<Item = Option<Bullet>>, out: &mut BulletHits) {
-        let scene = Scene::new(&self.bodies, Filter::ALL, When::Moving);
+        let scene = Scene::new(&self.bodies, Criteria::ALL, When::Moving);
         threads::workers(&mut out.volleys, 1)[0].clear();
         let pool = pool.into_iter();
         let (promised, mut drawn) = (pool.size_hint().0, false);

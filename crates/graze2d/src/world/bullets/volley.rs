@@ -96,7 +96,7 @@ impl Volley {
         } else {
             for index in 0..batch.at.len() {
                 let group = groups.next_if(|group| usize::from(group[0].index) == index);
-                if !(is_small(batch.traits(index).radius)
+                if !(batch.traits(index).radius_if_sound().is_some_and(is_small)
                     && within(batch.at[index], &gallery.range)
                     && within(batch.by(index), &strides))
                 {
@@ -192,7 +192,7 @@ impl Volley {
         for &Candidate { lanes, target, .. } in candidates {
             let Stand { site, layers, origin, motion, discs, has_sensors } =
                 &gallery.stands[target as usize];
-            if layers & traits.mask == 0 || traits.ignored == Some(site.body) {
+            if layers & traits.mask == 0 || traits.ignored.as_slice().contains(&site.body) {
                 continue;
             }
             let Some(discs) = discs else {
@@ -253,9 +253,7 @@ impl Volley {
     #[inline(never)]
     fn fire_alone(&mut self, scene: &Scene<'_>, batch: &Batch<'_>, index: usize) {
         let (flight, start) = (batch.flight(index), self.hits.len());
-        if let Err(error) =
-            check_bullet(scene, batch.at[index], batch.by(index), flight.traits.radius)
-        {
+        if let Err(error) = check_bullet(scene, batch.at[index], batch.by(index), flight.traits) {
             return self.rejected.push((flight.bullet, error));
         }
         let (scene, limit) = (flight.scene(scene), Limit::new(1.0));

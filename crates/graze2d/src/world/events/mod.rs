@@ -3,7 +3,6 @@
 mod parts;
 mod step;
 
-#[cfg(feature = "serde")]
 pub(super) use parts::PartPair;
 pub(super) use step::{Ledger, body_order};
 

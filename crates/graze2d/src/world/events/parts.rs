@@ -1,7 +1,7 @@
 //! The pairs of parts behind part events.
 
 use super::{PartLabel, Phase, body_order};
-use crate::math::{Vec2, Wide};
+use crate::math::{Hasher, Vec2, Wide};
 use crate::query::lanes::Compounds;
 use crate::query::overlap::{common_point, each_overlap};
 use crate::query::sweep::sweep;
@@ -29,6 +29,18 @@ pub struct PartPair {
 impl PartPair {
     pub fn order(&self) -> impl Ord + use<> {
         (body_order(self.ids), self.cell, self.keys)
+    }
+
+    /// Of all that its end will report.
+    pub fn hash(&self) -> u64 {
+        let Self { ids, cell, keys, labels, point, passing: _ } = self;
+        let mut hasher = Hasher::new();
+        for ((id, key), PartLabel { name, index }) in ids.iter().zip(keys).zip(labels) {
+            hasher.word(id.to_bits()).word(key.0).word(*index as u64);
+            hasher.word(name.is_some()).text(name.as_deref().unwrap_or_default());
+        }
+        let [x, y] = cell.unwrap_or_default();
+        hasher.word(cell.is_some()).word(x).word(y).floats(&point.to_array()).finish()
     }
 }
 

@@ -9,8 +9,8 @@ use crate::query::pair::{Limit, rank};
 use crate::query::placed::Placed;
 use crate::query::sweep::sweep;
 use crate::shape::Form;
-use crate::world::Filter;
 use crate::world::bodies::Bodies;
+use crate::world::filter::Criteria;
 use crate::world::scene::{Probe, Scene, Target, When};
 use crate::world::slot::{Kind, Slot};
 use crate::world::switches::Switches;
@@ -147,7 +147,7 @@ pub fn each_meeting(
     when: When,
     visit: &mut dyn FnMut(&Target<'_>, &Target<'_>),
 ) {
-    let scene = Scene::new(bodies, Filter::ALL, when);
+    let scene = Scene::new(bodies, Criteria::ALL, when);
     let swapped = bodies.state(slots[0]).kind == Kind::Tiles;
     let [own, other] = if swapped { [slots[1], slots[0]] } else { slots };
     let Some(mover) = scene.target(own, Wide::ZERO) else { return };

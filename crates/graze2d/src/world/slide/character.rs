@@ -146,11 +146,8 @@ impl Walker<'_> {
         if self.solids.any_moving() {
             let under = self.solids.first_stop_before(self.at, up * (-2.0 * self.solids.rest));
             let mut done = [None; 5];
-            if let Some(Stop { strike, hit, origin, motion }) =
-                under.filter(|under| self.supports(under))
-            {
-                self.character =
-                    self.character.map(|character| Character { grounded: true, ..character });
+            let floor = under.filter(|under| self.supports(under));
+            if let Some(Stop { strike, hit, origin, motion }) = floor {
                 let arm = strike.point - origin;
                 let by = motion.by + (arm.turned(Wide::polar(motion.turn)) - arm);
                 if by != Wide::ZERO {
@@ -175,6 +172,8 @@ impl Walker<'_> {
                 let length = self.follow(slot, by);
                 moved = Some(length.at_least(moved.unwrap_or(0.0)));
             }
+            // If nothing has moved the character, it finds its ground as in a world at rest.
+            self.character.as_mut()?.grounded = floor.is_some() && moved.is_some();
         }
         if !self.character?.grounded {
             self.find_ground();

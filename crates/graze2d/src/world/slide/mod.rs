@@ -7,10 +7,11 @@ mod solids;
 mod walker;
 
 use super::bodies::NO_SHAPE;
+use super::filter::Criteria;
 use super::scene::{Scene, When};
 use super::{BodyId, Filter, Hit, View};
-use crate::error::Result;
-use crate::math::{Vec2, Wide, check};
+use crate::error::{Error, Result};
+use crate::math::{Motion, Vec2, Wide, check};
 use crate::query::placed::Placed;
 use crate::shape::Posed;
 use alloc::vec::Vec;
@@ -121,6 +122,7 @@ impl<'a> Slide<'a> {
 /// Where a slide ended and what it met. Use one for every slide.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Slid {
+    mover: Mover,
     position: Vec2,
     velocity: Vec2,
     touched: Vec<Hit>,
@@ -133,6 +135,15 @@ pub struct Slid {
     crushed: bool,
 }
 
+/// Whose slide filled a [`Slid`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Mover {
+    #[default]
+    Nobody,
+    Shape,
+    Body(BodyId),
+}
+
 impl Slid {
     /// An empty buffer.
     pub fn new() -> Self {
@@ -142,6 +153,19 @@ impl Slid {
     /// Where the mover ends; in a wrapped world, within the world's span.
     pub fn position(&self) -> Vec2 {
         self.position
+    }
+
+    /// The position, if the slide can have been this body's.
+    pub(super) fn position_for(&self, id: BodyId) -> Result<Vec2> {
+        match self.mover {
+            Mover::Nobody => {
+                Err(Error::Unsupported("no slide has filled this `Slid`; call `slide` first"))
+            }
+            Mover::Body(other) if other != id => {
+                Err(Error::Unsupported("this `Slid` was last filled by the slide of another body"))
+            }
+            _ => Ok(self.position),
+        }
     }
 
     /// The whole move as the surfaces turned it: what the mover would make next, with no forces.
@@ -217,16 +241,21 @@ impl<T> View<'_, T> {
     /// ```
     pub fn slide(&self, id: BodyId, slide: Slide<'_>, out: &mut Slid) -> Result<()> {
         self.bodies.get(id)?;
-        let own = Scene::new(&self.bodies, Filter::ALL, When::Now)
+        let own = Scene::new(&self.bodies, Criteria::ALL, When::Now)
             .target(id.slot, Wide::ZERO)
             .ok_or(NO_SHAPE)?;
-        let scene = Scene::around(&self.bodies, id.slot, slide.filter);
-        walk(&scene, &own.shape, own.site.sensor, &slide, out)
+        let scene = Scene::around(&self.bodies, id.slot, slide.filter.checked()?);
+        walk(&scene, &own.shape, own.site.sensor, &slide, out)?;
+        out.mover = Mover::Body(id);
+        Ok(())
     }
 
     /// As [`slide`](Self::slide), for a shape that is not in the world.
     pub fn slide_shape(&self, shape: Posed<'_>, slide: Slide<'_>, out: &mut Slid) -> Result<()> {
-        let mover = Placed { one_way: Vec2::ZERO, ..self.mover(shape, Vec2::ZERO)? };
-        walk(&Scene::new(&self.bodies, slide.filter, When::Now), &mover, false, &slide, out)
+        let mover = Placed { one_way: Vec2::ZERO, ..self.mover(shape, Motion::NONE)? };
+        let scene = Scene::new(&self.bodies, slide.filter.checked()?, When::Now);
+        walk(&scene, &mover, shape.sensor, &slide, out)?;
+        out.mover = Mover::Shape;
+        Ok(())
     }
 }

@@ -3,7 +3,6 @@
 use crate::math::{Bounds, Ordered, Wide};
 use crate::query::blocking::{block, spacing};
 use crate::query::cast::Strike;
-use crate::query::curve::Obstacles;
 use crate::query::overlap::penetrates;
 use crate::query::pair::{Limit, Pair, Skin};
 use crate::query::placed::{Move, Placed, Selection};
@@ -19,12 +18,8 @@ impl Scene<'_> {
 
     /// Whether the mover penetrates a solid.
     pub fn holds(&self, mover: &Placed<'_>) -> bool {
-        let mut held = false;
-        Obstacles::each(&self.two_way_solids(), surroundings(mover), &mut |solid| {
-            held = penetrates(&Pair::new(mover, solid), Skin::PUSH);
-            !held
-        });
-        held
+        let penetrated = |solid: &Placed<'_>| penetrates(&Pair::new(mover, solid), Skin::PUSH);
+        self.two_way_solids().any_obstacle(surroundings(mover), penetrated)
     }
 
     /// The mover, with no more skin than it has room for. The width lent to a part of none grows
@@ -46,11 +41,11 @@ impl Scene<'_> {
         // The search starts at the scale of what holds the mover, so that it does not depend on
         // the rest of the world.
         let (solids, mut size) = (self.two_way_solids(), mover.reach());
-        Obstacles::each(&solids, surroundings(mover), &mut |solid| {
+        solids.any_obstacle(surroundings(mover), |solid| {
             if penetrates(&Pair::new(mover, solid), Skin::PUSH) {
                 size = size.at_least(solid.reach());
             }
-            true
+            false
         });
         let periods = self
             .bodies
@@ -87,6 +82,7 @@ pub struct Solids<'a> {
 }
 
 impl Solids<'_> {
+    /// It is also true if a body has moved and was then placed, so no result may depend on it.
     pub fn any_moving(&self) -> bool {
         !self.scene.bodies.marks.list(Mark::Moved).is_empty()
     }

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::math::{Ordered, Vec2, Wide, check};
 use crate::query::blocking::rest_gap;
 use crate::query::pair::Limit;
-use crate::query::placed::{Move, Placed, Selection};
+use crate::query::placed::{Move, Placed};
 use crate::world::Hit;
 use crate::world::hits::keep_firsts;
 use crate::world::nearby::Nearby;
@@ -68,11 +68,9 @@ fn try_walk(
 ) -> Option<Vec2> {
     let (start, by) = (mover.origin(), slide.by.wide());
     let travel = by.length() + f64::from(slide.snap + slide.step);
-    let parts =
-        Selection { sensors: false, mask: if is_sensor { 0 } else { u32::MAX }, ..mover.parts };
     let blockers =
         Scene { filter: scene.filter.solid_only(), one_way: Some(!slide.drop_through), ..*scene };
-    let solid = blockers.fitted(Placed { parts, travel, ..*mover });
+    let solid = blockers.fitted(Placed { travel, ..mover.solid(is_sensor) });
     let solids = Solids {
         scene: blockers,
         mover: solid,
@@ -271,11 +269,11 @@ fn cross_sensors(scene: &Scene<'_>, mover: &Placed<'_>, Slid { path, sensors, ..
         before += by.length();
     }
     // Where one leg ends on a sensor and the next starts there, the first has the normal.
-    let kept = keep_firsts(
-        sensors,
-        |hit| hit,
-        true,
-        |a, b| a.by_time(b).then(a.normal.is_none().cmp(&b.normal.is_none())),
-    );
+    // The rest of the key makes the order total, so that it owes nothing to the index's.
+    let tie = |&Hit { normal, own_part, point, .. }: &Hit| {
+        let Vec2 { x, y } = normal.unwrap_or(Vec2::ZERO);
+        (normal.is_none(), own_part, [point.x, point.y, x, y].map(f32::to_bits))
+    };
+    let kept = keep_firsts(sensors, |hit| hit, true, |a, b| a.by_time(b).then(tie(a).cmp(&tie(b))));
     sensors.truncate(kept);
 }

@@ -218,7 +218,7 @@ impl TileMap {
     }
 
     /// Visits the tiles of the map at `origin` that a box may touch as it moves `by`, up to the
-    /// time `limit`.
+    /// time `limit`. For a box at rest, their order does not depend on which tiles were once set.
     pub(super) fn along(
         &self,
         origin: Wide,
@@ -228,33 +228,44 @@ impl TileMap {
         mut visit: impl FnMut(Placed<'_>, [u32; 2]),
     ) {
         let (size, tiles) = (self.cell_size().wide(), self.layout.tile_bounds.wide());
+        let margin = 1e-6 * size.largest();
         let reach = Bounds {
             center: bounds.center - tiles.center + size * 0.5,
-            half: bounds.half + tiles.half - size * 0.5,
+            half: bounds.half + tiles.half - size * 0.5 + Wide::splat(2.0 * margin),
         };
         let density = Wide::new(1.0 / size.x, 1.0 / size.y);
         let mut offer = |cell: [u32; 2]| {
             let Some(tile) = self.get(cell) else { return };
             let placed = self.placed(origin, cell, tile);
-            if bounds.entry(by, placed.bounds().grown(1e-6 * size.largest())) <= limit.get() {
+            if bounds.entry(by, placed.bounds().grown(margin)) <= limit.get() {
                 visit(placed, cell);
             }
         };
-        if reach.half.x * density.x * reach.half.y * density.y < f64::from(CHUNK * CHUNK) {
-            return Cells { origin, density, count: self.layout.size, ..Cells::ONE }
-                .walk(reach, by, limit)
-                .for_each(offer);
+        let cells = Cells { origin, density, count: self.layout.size, ..Cells::ONE };
+        let is_wide =
+            reach.half.x * density.x * reach.half.y * density.y >= f64::from(CHUNK * CHUNK);
+        if by != Wide::ZERO && !is_wide {
+            return cells.walk(reach, by, limit).for_each(offer);
         }
-        // So wide a box passes over empty chunks whole.
+        // A chunk at a time, which passes over empty ones whole.
+        let swept = reach.swept(by);
+        let (first, last) = (cells.of(swept.min()), cells.of(swept.max()));
         let count = self.layout.size.map(|cells| cells.div_ceil(CHUNK));
-        let chunks =
-            Cells { origin, density: density * (1.0 / f64::from(CHUNK)), count, ..Cells::ONE };
-        for [x, y] in chunks
-            .walk(reach, by, limit)
-            .filter(|&chunk| self.chunks[chunks.index(chunk)].is_some())
-        {
-            (0..CHUNK * CHUNK)
-                .for_each(|at| offer([x * CHUNK + at % CHUNK, y * CHUNK + at / CHUNK]));
+        let chunks = Cells { density: density * (1.0 / f64::from(CHUNK)), count, ..cells };
+        let visit_chunk = |chunk: [u32; 2]| {
+            let span = |axis: usize| {
+                first[axis].max(chunk[axis] * CHUNK)
+                    ..(last[axis] + 1).min((chunk[axis] + 1) * CHUNK)
+            };
+            if self.chunks[chunks.index(chunk)].is_some() {
+                span(1).for_each(|y| span(0).for_each(|x| offer([x, y])));
+            }
+        };
+        if by == Wide::ZERO {
+            let span = |axis: usize| first[axis] / CHUNK..last[axis] / CHUNK + 1;
+            span(1).flat_map(|y| span(0).map(move |x| [x, y])).for_each(visit_chunk);
+        } else {
+            chunks.walk(reach, by, limit).for_each(visit_chunk);
         }
     }
 }

@@ -4,6 +4,7 @@ mod gather;
 mod nearest;
 mod rays;
 
+use super::filter::Criteria;
 use super::hits::Found;
 use super::scene::{Probe, Scene, Target, When};
 use super::{BodyContact, BodyId, Filter, Hit, Near, Touch, World};
@@ -19,7 +20,7 @@ use core::{fmt, ops::Deref};
 ///
 /// A query that fills a vector clears it first, and gives one result for each body, or for each
 /// cell of a tile map. Ties go to the lowest slot, then the lowest part. Queries fail only on bad
-/// numbers and stale handles.
+/// numbers, stale handles and a [`Filter`] that was given too much.
 ///
 /// ```
 /// use graze2d::{Body, Filter, Part, Shape, World};
@@ -43,14 +44,14 @@ impl<'a, T> View<'a, T> {
     }
 
     #[inline]
-    fn scene<'f>(&'f self, filter: Filter<'f>) -> Scene<'f> {
-        Scene::new(&self.0.bodies, filter, When::Now)
+    fn scene<'f>(&'f self, filter: &'f Filter<'f>) -> Result<Scene<'f>> {
+        Ok(Scene::new(&self.0.bodies, filter.checked()?, When::Now))
     }
 
     /// Checks a shape and its move against the limits of a wrapped world.
-    pub(super) fn mover<'s>(&self, shape: Posed<'s>, by: Vec2) -> Result<Placed<'s>> {
-        self.bodies.wrap.check_reach(shape.shape.reach() * shape.pose.scale)?;
-        self.bodies.wrap.check_move(by)?;
+    pub(super) fn mover<'s>(&self, shape: Posed<'s>, motion: Motion) -> Result<Placed<'s>> {
+        self.bodies.wrap.check_shape(shape.shape, &shape.pose, motion.turn)?;
+        self.bodies.wrap.check_move(motion.displacement)?;
         Ok(shape.into())
     }
 
@@ -68,7 +69,8 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
         out: &mut Vec<Touch>,
     ) -> Result<()> {
-        self.scene(filter).touching(&Placed::ball(check::point("point", point)?.wide(), 0.0), out);
+        self.scene(&filter)?
+            .touching(&Placed::ball(check::point("point", point)?.wide(), 0.0), out);
         Ok(())
     }
 
@@ -80,7 +82,7 @@ impl<'a, T> View<'a, T> {
         let size = region.half * 2.0;
         let frame =
             Affine { x: Wide::new(size.x, 0.0), y: Wide::new(0.0, size.y), origin: a.at_most(b) };
-        self.scene(filter)
+        self.scene(&filter)?
             .touching(&Placed::mapped(Shape::unit_square(), frame, size.largest()), out);
         Ok(())
     }
@@ -92,7 +94,7 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
         out: &mut Vec<Touch>,
     ) -> Result<()> {
-        self.scene(filter).touching(&self.mover(shape, Vec2::ZERO)?, out);
+        self.scene(&filter)?.touching(&self.mover(shape, Motion::NONE)?, out);
         Ok(())
     }
 
@@ -100,7 +102,7 @@ impl<'a, T> View<'a, T> {
     /// result names the first cell of the map that the other body overlaps.
     pub fn overlaps_of(&self, id: BodyId, out: &mut Vec<Touch>) -> Result<()> {
         self.bodies.get(id)?;
-        let scene = Scene::around(&self.bodies, id.slot, Filter::ALL);
+        let scene = Scene::around(&self.bodies, id.slot, Criteria::ALL);
         match scene.target(id.slot, Wide::ZERO) {
             Some(own) => scene.touching(&own.shape, out),
             None => scene.touching_tiles(id.slot, out),
@@ -110,12 +112,12 @@ impl<'a, T> View<'a, T> {
 
     /// The body nearest to a point.
     pub fn nearest(&self, point: impl Into<[f32; 2]>, filter: Filter<'_>) -> Result<Option<Near>> {
-        Ok(self.scene(filter).nearest(&Placed::ball(check::point("point", point)?.wide(), 0.0)))
+        Ok(self.scene(&filter)?.nearest(&Placed::ball(check::point("point", point)?.wide(), 0.0)))
     }
 
     /// The body nearest to a shape.
     pub fn nearest_to(&self, shape: Posed<'_>, filter: Filter<'_>) -> Result<Option<Near>> {
-        Ok(self.scene(filter).nearest(&self.mover(shape, Vec2::ZERO)?))
+        Ok(self.scene(&filter)?.nearest(&self.mover(shape, Motion::NONE)?))
     }
 
     /// The `k` bodies nearest to a point, the nearest first. A tile map counts once.
@@ -127,7 +129,7 @@ impl<'a, T> View<'a, T> {
         out: &mut Vec<Near>,
     ) -> Result<()> {
         let point = Placed::ball(check::point("point", point)?.wide(), 0.0);
-        self.scene(filter).k_nearest(&point, k, out);
+        self.scene(&filter)?.k_nearest(&point, k, out);
         Ok(())
     }
 
@@ -139,8 +141,8 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
         out: &mut Vec<BodyContact>,
     ) -> Result<()> {
-        let mover = self.mover(shape, Vec2::ZERO)?;
-        self.scene(filter).collect(
+        let mover = self.mover(shape, Motion::NONE)?;
+        self.scene(&filter)?.collect(
             Probe::of(&mover, Move::NONE),
             out,
             Found::by_place,
@@ -153,13 +155,13 @@ impl<'a, T> View<'a, T> {
     }
 
     /// The shortest move that takes a shape out of all solid bodies at once, so that no seam is a
-    /// way out. Sensors and one-way bodies do not count.
+    /// way out. Sensors, the shape's own included, and one-way bodies do not count.
     ///
     /// It is zero if the shape penetrates nothing, and `None` if no way out was found. In a very
     /// dense scene the move still frees the shape, but may not be the shortest.
     pub fn push_out(&self, shape: Posed<'_>, filter: Filter<'_>) -> Result<Option<Vec2>> {
-        let mover = self.mover(shape, Vec2::ZERO)?;
-        Ok(self.scene(filter).way_out(&mover, f64::INFINITY).map(Wide::narrow))
+        let mover = self.mover(shape, Motion::NONE)?.solid(shape.sensor);
+        Ok(self.scene(&filter)?.way_out(&mover, f64::INFINITY).map(Wide::narrow))
     }
 
     /// The first hit of the segment from `from` to `to`; see [`ray`](crate::ray).
@@ -171,7 +173,7 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
     ) -> Result<Option<Hit>> {
         let (from, by) = self.checked_ray(from.into(), to.into())?;
-        Ok(self.scene(filter).ray(from, by))
+        Ok(self.scene(&filter)?.ray(from, by))
     }
 
     /// The first hit on each body along a segment, in order of time.
@@ -183,7 +185,7 @@ impl<'a, T> View<'a, T> {
         out: &mut Vec<Hit>,
     ) -> Result<()> {
         let (from, by) = self.checked_ray(from.into(), to.into())?;
-        self.scene(filter).all_hits(&Placed::ball(from, 0.0), Move::straight(by), out);
+        self.scene(&filter)?.all_hits(&Placed::ball(from, 0.0), Move::straight(by), out);
         Ok(())
     }
 
@@ -196,8 +198,9 @@ impl<'a, T> View<'a, T> {
         out: &mut Vec<Option<Hit>>,
     ) -> Result<()> {
         rays.iter().try_for_each(|&[from, to]| self.checked_ray(from, to).map(drop))?;
+        let scene = self.scene(&filter)?;
         out.resize(rays.len(), None);
-        self.scene(filter).rays(rays, out);
+        scene.rays(rays, out);
         Ok(())
     }
 
@@ -210,7 +213,7 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
     ) -> Result<Option<Hit>> {
         let motion = motion.into().checked()?;
-        let (scene, mover) = (self.scene(filter), self.mover(shape, motion.displacement)?);
+        let (scene, mover) = (self.scene(&filter)?, self.mover(shape, motion)?);
         Ok(scene.first(Probe::of(&mover, motion.into()), |target| {
             scene.strike(&mover, motion.into(), target)
         }))
@@ -225,11 +228,11 @@ impl<'a, T> View<'a, T> {
         out: &mut Vec<Hit>,
     ) -> Result<()> {
         let motion = motion.into().checked()?;
-        self.scene(filter).all_hits(&self.mover(shape, motion.displacement)?, motion.into(), out);
+        self.scene(&filter)?.all_hits(&self.mover(shape, motion)?, motion.into(), out);
         Ok(())
     }
 
-    /// The first body that a moving shape would penetrate; see
+    /// The first solid body that a moving shape would penetrate; see
     /// [`blocking_sweep`](crate::blocking_sweep).
     pub fn blocking_sweep(
         &self,
@@ -237,12 +240,9 @@ impl<'a, T> View<'a, T> {
         by: impl Into<[f32; 2]>,
         filter: Filter<'_>,
     ) -> Result<Option<Hit>> {
-        let by = check::point("move", by)?;
-        let (scene, mover, by) = (
-            Scene { one_way: Some(true), ..self.scene(filter) },
-            self.mover(shape, by)?,
-            by.wide(),
-        );
+        let (by, scene) = (check::point("move", by)?, self.scene(&filter)?);
+        let scene = Scene { filter: scene.filter.solid_only(), one_way: Some(true), ..scene };
+        let (mover, by) = (self.mover(shape, Motion::new(by))?.solid(shape.sensor), by.wide());
         Ok(scene.first(Probe::of(&mover, Move::straight(by)), |target| {
             let mut strike = blocking::blocking_sweep(&mover, by, &target.shape, Wide::ZERO)?;
             scene.settle(&mut strike, &mover, by, target);

@@ -75,7 +75,7 @@ impl Scene<'_> {
     /// Holds all that is within `radius` of the asker.
     fn surroundings(&self, asker: &Placed<'_>, radius: f64) -> Probe {
         let own = Probe::of(asker, Move::NONE).bounds;
-        Probe::still(self.bodies.wrap.clip(own.grown(radius * SLACK)))
+        Probe::still(self.bodies.wrap.grow(own, radius * SLACK))
     }
 
     /// Visits the shapes whose distance, as it is reported, is within `radius`, which may shrink.

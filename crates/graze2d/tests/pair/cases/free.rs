@@ -38,6 +38,20 @@ pub fn lone_ring(rng: &mut Rng, size: f64, convex: bool) -> Vec<Outline> {
     vec![polygon(rng, vec![ring], center, 0.0)]
 }
 
+/// As the fitter makes them: up to three vectors of circles, or a few islands.
+pub fn compound(rng: &mut Rng, size: f64) -> Vec<Outline> {
+    let (count, kinds): (_, &[u32]) = match rng.u32(..6) {
+        0 | 1 => (rng.u32(2..6), &[3, 4, 5, 5, 7]),
+        2 => (rng.u32(1..20), &[0, 0, 0, 1]),
+        _ => (rng.pick(&[3, 8, 8, 9]), &[0]),
+    };
+    let one = |_| {
+        let kind = rng.pick(kinds);
+        part(rng, kind, size, size * 0.3)
+    };
+    (0..count).map(one).collect()
+}
+
 fn any_part(rng: &mut Rng, spread: f64, size: f64) -> Outline {
     let kind = rng.u32(..10);
     part(rng, kind, spread, size)

@@ -60,6 +60,16 @@ impl Cast {
         Self { family: Family::Free, models }
     }
 
+    /// Two [compounds](free::compound).
+    pub fn of_compounds(rng: &mut Rng) -> Self {
+        let unit = rng.magnitude(0.05, 500.0);
+        let models = [(); 2].map(|()| {
+            let size = unit * if rng.one_in(3) { rng.magnitude(0.05, 1.0) } else { 1.0 };
+            Model::new(free::compound(rng, size))
+        });
+        Self { family: Family::Free, models }
+    }
+
     pub fn case(&self, rng: &mut Rng) -> Case {
         let [a, b] = self
             .models

@@ -60,7 +60,7 @@ pub fn dressed_as(bare: Part, like: &Part) -> Part {
     like.name().map_or(part.clone(), |name| part.named(name))
 }
 
-/// Shapes for each route through the library. None reaches farther than 16.
+/// Shapes for each route through the library. None is wider than 32, at any angle.
 pub fn sprites() -> Vec<Rc<Art>> {
     let square = |half: f32| [[-half, -half], [half, -half], [half, half], [-half, half]];
     let beads = |count: u8| {
@@ -103,6 +103,17 @@ pub fn sprites() -> Vec<Rc<Art>> {
         ]),
         Art::new(beads(11)),
         Art::new(beads(18)),
+        Art::new(
+            (0..8u8).map(|n| Part::circle([f32::from(n % 4) * 2.5, f32::from(n / 4) * 3.0], 2.0)),
+        ),
+        Art::new([
+            Part::polygon([[-5.0, -4.0], [3.0, -5.0], [0.0, 0.0], [4.0, 5.0], [-4.0, 4.0]])
+                .named("body"),
+            Part::polygon([[6.0, -1.0], [9.0, 0.0], [6.0, 2.0]]),
+        ]),
+        // In a small wrapped world, these reach past half a period.
+        Art::new([Part::rect([0.0, -1.0], [30.0, 1.0])]),
+        Art::new([Part::circle([70.0, 0.0], 3.0), Part::circle([74.0, 0.0], 2.0)]),
         Art::new([body()]),
         Art::new([body(), blow("jab", -2.0)]),
         Art::new([

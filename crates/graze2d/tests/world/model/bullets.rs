@@ -26,7 +26,7 @@ impl Shot {
         let Sieve { mask, part_mask, ignored, .. } = self.sieve;
         let bullet =
             Bullet::new(self.at, self.by, self.radius).with_mask(mask).with_part_mask(part_mask);
-        ignored.map_or(bullet, |id| bullet.ignoring(id)).piercing(self.piercing)
+        ignored.into_iter().flatten().fold(bullet, Bullet::ignoring).piercing(self.piercing)
     }
 }
 
@@ -63,7 +63,8 @@ impl Game {
     pub fn check_bullets(&mut self, count: usize, out: &mut BulletHits) {
         let Self { world, model, dice } = self;
         let (is_pool, are_still, are_even) = (dice.one_in(2), dice.one_in(4), dice.one_in(2));
-        let (radius, sieve) = (dice.pick(&[0.0, 0.5, 1.3]), Sieve::random(dice, model));
+        let (radius, sieve) =
+            (dice.pick(&[0.0, -0.0, 0.5, 0.5, 1.3, 1.3]), Sieve::random(dice, model));
         let usual =
             Shot { at: Vec2::ZERO, by: Vec2::ZERO, radius, sieve, piercing: dice.one_in(3) };
         let shots = Vec::from_iter((0..count).map(|_| {
@@ -74,7 +75,8 @@ impl Game {
             if is_pool {
                 shot.sieve =
                     Sieve { solid_only: false, even_slots: false, ..Sieve::random(dice, model) };
-                shot.radius = dice.pick(&[radius, radius, 0.0, if are_even { 0.25 } else { 20.0 }]);
+                shot.radius =
+                    dice.pick(&[radius, radius, 0.0, -0.0, if are_even { 0.25 } else { 20.0 }]);
                 shot.piercing = dice.one_in(4);
             }
             match dice.rng.u32(..if are_even { 3000 } else { 100 }) {

@@ -62,13 +62,15 @@ impl Dice {
     pub fn vector(&mut self, most: f32) -> Vec2 {
         let vector = [self.signed(most), self.signed(most)];
         vector
-            .map(|value| {
-                if self.pitch == 0.0 {
-                    value
-                } else {
-                    (value / self.pitch).round() * self.pitch + 0.0
-                }
-            })
+            .map(
+                |value| {
+                    if self.pitch == 0.0 {
+                        value
+                    } else {
+                        (value / self.pitch).round() * self.pitch
+                    }
+                },
+            )
             .into()
     }
 
@@ -85,13 +87,13 @@ impl Dice {
 
     pub fn stride(&mut self) -> Vec2 {
         let most = self.pick(&[0.0, 2.0, 2.0, 2.0, 8.0, 8.0, 30.0, 30.0, 150.0]);
-        let by = self.vector(most);
-        self.pick(&[by, by, by, Vec2::new(by.x, 0.0), Vec2::new(0.0, by.y)])
+        let (by, zero) = (self.vector(most), self.pick(&[0.0, -0.0]));
+        self.pick(&[by, by, by, Vec2::new(by.x, zero), Vec2::new(zero, by.y)])
     }
 
     pub fn motion(&mut self) -> Motion {
         let most = self.pick(&[0.0, 0.0, 0.0, 0.0, 0.0, 0.05, 0.05, 0.6, 7.0]);
-        Motion::new(self.stride()).turning(self.signed(most) + 0.0)
+        Motion::new(self.stride()).turning(self.signed(most))
     }
 
     pub fn scale(&mut self) -> f32 {

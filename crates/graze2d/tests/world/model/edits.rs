@@ -3,8 +3,9 @@
 use super::art::{self, Art, CELL};
 use super::dice::Dice;
 use super::{Collider, Model, Thing, key};
-use graze2d::{Body, Geometry, Motion, Part, Pose, Tile, TileMap, Vec2, World};
+use graze2d::{Body, Error, Geometry, Motion, Part, Pose, Tile, TileMap, Vec2, World};
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 pub struct Game {
     pub world: World<u32>,
@@ -142,8 +143,13 @@ impl Game {
             }
             (5, _) => {
                 let (name, enabled) = (dice.pick(&["body", "aura", "kick"]), dice.one_in(2));
+                let mut result = world.set_part_enabled(id, name, enabled);
+                if !thing.knows(name, &model.tile_set) {
+                    assert_eq!(result, Err(Error::NoSuchName(id)));
+                    result = world.preset_part_enabled(id, name, enabled);
+                }
                 switch(&mut thing.off, name.into(), enabled);
-                world.set_part_enabled(id, name, enabled)
+                result
             }
             (_, Collider::Tiles(tiles)) => {
                 set_cell(tiles, cell, tile);
@@ -211,6 +217,7 @@ impl Game {
             world.reshape_line(id, 0, &[], 1.0),
             world.reshape_line(id, 99, &[[0.0, 0.0]], 1.0),
             world.set_part_enabled(id, 99, false),
+            world.set_part_enabled(id, "Body", false),
             world.set_tile(id, [0, 8], None),
             world.set_tile(id, [0, 0], Some(Tile::new(99))),
         ];
@@ -247,12 +254,21 @@ impl Game {
             assert_eq!((world.pose(id), world.motion(id)), (Ok(thing.pose), Ok(thing.motion())));
             assert_eq!((world.layers(id), world.mask(id)), (Ok(thing.layers), Ok(thing.mask)));
             assert_eq!((world.data(id), world.is_sensor(id)), (Ok(&thing.data), Ok(thing.sensor)));
-            assert_eq!(world.is_part_enabled(id, "body"), Ok(!thing.off.contains("body")));
+            let is_on = thing.knows("body", &model.tile_set).then(|| !thing.off.contains("body"));
+            assert_eq!(world.is_part_enabled(id, "body").ok(), is_on);
             assert_eq!(world.shape(id).ok(), thing.art().map(|art| &art.shape));
             if let Some(art) = thing.art() {
                 assert_eq!(world.bounds(id), Ok(art.shape.at(thing.pose).unwrap().bounds()));
             }
         }
+    }
+}
+
+impl Thing {
+    /// Whether it has a part of this name, or has switched one off.
+    fn knows(&self, name: &str, tile_set: &[Rc<Art>]) -> bool {
+        let has = |art: &Art| art.shape.part_index(name).is_some();
+        self.off.contains(name) || self.art().map_or(tile_set.iter().any(|art| has(art)), has)
     }
 }
 

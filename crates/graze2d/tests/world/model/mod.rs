@@ -3,6 +3,7 @@
 
 mod art;
 mod bullets;
+mod copies;
 mod dice;
 mod edits;
 mod events;
@@ -65,11 +66,17 @@ struct Piece<'a> {
 struct Zone {
     center: Vec2,
     radius: f32,
+    /// Whether the nearest image of each piece is wanted too, however far it is.
+    has_nearest: bool,
 }
 
 impl Zone {
     fn new(start: Vec2, by: Vec2, reach: f32) -> Self {
-        Self { center: start + by * 0.5, radius: (reach + 0.5 * by.length()) * 1.25 + 1.0 }
+        Self {
+            center: start + by * 0.5,
+            radius: (reach + 0.5 * by.length()) * 1.25 + 1.0,
+            has_nearest: false,
+        }
     }
 }
 
@@ -169,14 +176,11 @@ impl Model {
         let (apart, reach) = (zone.center - own.center, zone.radius + own.radius);
         let axis = move |apart: f32, period: Option<f32>| {
             let laps = match period {
-                // With no bound, the nearest image is among these.
-                Some(p) if reach.is_infinite() => {
-                    (apart / p).round() as i32 - 1..(apart / p).round() as i32 + 2
-                }
                 Some(p) => {
+                    let reach = if zone.has_nearest { reach + p / 2.0 } else { reach };
                     ((apart - reach) / p).ceil() as i32..((apart + reach) / p).floor() as i32 + 1
                 }
-                None => 0..i32::from(apart.abs() <= reach),
+                None => 0..i32::from(zone.has_nearest || apart.abs() <= reach),
             };
             laps.map(move |laps| laps as f32 * period.unwrap_or(0.0))
         };

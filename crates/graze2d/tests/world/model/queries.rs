@@ -10,18 +10,19 @@ use graze2d::{BodyId, Filter, Hit, Impact, Part, Posed, Rect, Shape, Tile, Touch
 pub struct Sieve {
     pub mask: u32,
     pub part_mask: u32,
-    pub ignored: Option<BodyId>,
+    pub ignored: [Option<BodyId>; 2],
     pub solid_only: bool,
     pub even_slots: bool,
 }
 
 impl Sieve {
     pub const ALL: Self =
-        Self { mask: !0, part_mask: !0, ignored: None, solid_only: false, even_slots: false };
+        Self { mask: !0, part_mask: !0, ignored: [None; 2], solid_only: false, even_slots: false };
 
     pub fn random(dice: &mut Dice, model: &Model) -> Self {
-        let ignored =
-            dice.rng.choice(&model.things).map(|thing| thing.id).filter(|_| dice.one_in(2));
+        let ignored = [(); 2].map(|()| {
+            dice.rng.choice(&model.things).map(|thing| thing.id).filter(|_| dice.one_in(2))
+        });
         let (mask, part_mask) = (dice.bits(), dice.bits());
         let sieve = Self {
             mask,
@@ -35,14 +36,14 @@ impl Sieve {
 
     pub fn filter(&self) -> Filter<'static> {
         let filter = Filter::ALL.with_mask(self.mask).with_part_mask(self.part_mask);
-        let filter = self.ignored.map_or(filter, |id| filter.ignoring(id));
+        let filter = self.ignored.into_iter().flatten().fold(filter, Filter::ignoring);
         let filter = if self.solid_only { filter.solid_only() } else { filter };
         if self.even_slots { filter.only(&|id| id.slot() % 2 == 0) } else { filter }
     }
 
     pub fn admits(&self, thing: &Thing) -> bool {
         thing.layers & self.mask != 0
-            && Some(thing.id) != self.ignored
+            && !self.ignored.contains(&Some(thing.id))
             && !(self.even_slots && thing.id.slot() % 2 == 1)
     }
 
@@ -144,14 +145,30 @@ impl Model {
         })
     }
 
+    /// How deep a shape is in the two-way solid that it is deepest in; `None` if it touches none.
+    fn depth(&self, sieve: Sieve, asker: Posed<'_>) -> Option<f32> {
+        let solid = |piece: &Piece<'_>, part: usize| {
+            sieve.admits_part(piece, part)
+                && !piece.is_sensor(part)
+                && piece.thing.one_way.or(piece.part(part).one_way_direction()).is_none()
+        };
+        let pieces = self.all_pieces(false);
+        let admitted = pieces.iter().filter(|piece| sieve.admits(piece.thing));
+        let images = admitted.flat_map(|piece| self.images(piece, zone(asker, Vec2::ZERO)));
+        let depths = images.filter_map(|image| {
+            let target = image.shape(|part| solid(&image, part));
+            graze2d::contact(asker, image.posed(&target)).map(|contact| contact.depth)
+        });
+        depths.reduce(f32::max)
+    }
+
     /// Each body once, the nearest first.
     fn nearest(&self, sieve: Sieve, asker: Posed<'_>) -> Vec<Answer> {
         let test = |piece: &Piece<'_>, target: Posed<'_>| {
             let gap = graze2d::distance(asker, target)?;
             Some(piece.answer(gap.part_b, gap.distance, Some((gap.point_b, None))))
         };
-        let mut all =
-            self.ask(sieve, Zone { center: asker.pose().position(), radius: f32::INFINITY }, test);
+        let mut all = self.ask(sieve, Zone { has_nearest: true, ..zone(asker, Vec2::ZERO) }, test);
         let mut seen = std::collections::BTreeSet::new();
         all.retain(|answer| seen.insert(answer.body));
         all
@@ -282,7 +299,8 @@ impl Game {
                 );
             }
             9 => {
-                let mut expected = model.ask(sieve, zone(shape, by), |piece, target| {
+                let solids = Sieve { solid_only: true, ..sieve };
+                let mut expected = model.ask(solids, zone(shape, by), |piece, target| {
                     // A tile has seams, as has a shape of several parts, and no point fits in one.
                     let unmet = piece.cell.map(|_| Part::circle([0.0; 2], 0.0).with_layers(0));
                     let seamed =
@@ -299,23 +317,28 @@ impl Game {
                 assert_answers(hit.iter().map(Answer::of_hit), &expected, asked);
             }
             _ => {
-                let Some(push) = view.push_out(shape, filter).unwrap() else { return };
-                let freed = art.shape.at(pose.with_position(at + push)).unwrap();
-                let slack = 0.01 + 3e-7 * (at + push).length();
-                let solid = |piece: &Piece<'_>, part: usize| {
-                    sieve.admits_part(piece, part)
-                        && !piece.is_sensor(part)
-                        && piece.thing.one_way.or(piece.part(part).one_way_direction()).is_none()
-                };
-                let holding = model.ask(sieve, zone(freed, Vec2::ZERO), |piece, _| {
-                    let contact = graze2d::contact(
-                        freed,
-                        piece.posed(&piece.shape(|part| solid(piece, part))),
-                    )?;
-                    (contact.depth > slack)
-                        .then(|| piece.answer(contact.part_b, contact.depth, None))
-                });
-                assert_eq!(holding, [], "{push:?} for {asked:?}");
+                let solid = art.variant(None, |part| !art.shape.parts()[part].is_sensor());
+                let depth_at =
+                    |at: Vec2| model.depth(sieve, solid.at(pose.with_position(at)).unwrap());
+                match view.push_out(shape, filter).unwrap() {
+                    Some(push) => {
+                        let slack = 0.01 + 3e-7 * (at + push).length();
+                        assert!(depth_at(at + push) <= Some(slack), "{push:?} for {asked:?}");
+                        assert!(
+                            push.length() <= slack || depth_at(at).is_some(),
+                            "{push:?} for {asked:?}"
+                        );
+                    }
+                    None => {
+                        let [Some(width), Some(height)] = model.periods else {
+                            panic!("a world with an open side has a way out for {asked:?}");
+                        };
+                        let cells = (0..256u16).map(|cell| [cell % 16, cell / 16].map(f32::from));
+                        let mut places =
+                            cells.map(|[x, y]| Vec2::new(x * width, y * height) / 16.0);
+                        assert_eq!(places.find(|&at| depth_at(at).is_none()), None, "{asked:?}");
+                    }
+                }
             }
         }
     }

@@ -1,8 +1,9 @@
 //! Long random sequences of everything that a game can do.
 
+use super::copies::restored;
 use super::dice::{Stage, each_seed};
 use super::edits::Game;
-use graze2d::{BulletHits, Events, World};
+use graze2d::{BulletHits, World};
 
 impl Game {
     fn act(&mut self, spare: &mut World<u32>, hits: &mut BulletHits) {
@@ -34,26 +35,10 @@ impl Game {
                 self.world.set_part_events(self.model.ledger.wants_parts);
             }
             68..71 => self.check_bullets(10, hits),
+            71..73 => self.ask_beside_copies(),
             _ => self.check_query(),
         }
     }
-
-    /// Copies must give the very same events, points and order included.
-    fn step_beside_copies(&mut self) {
-        let mut copies = [self.world.clone(), restored(&self.world)];
-        let (expected, mut events) = (self.step(), Events::new());
-        for copy in &mut copies {
-            copy.step(&mut events);
-            assert_eq!((events.bodies(), events.parts()), (expected.bodies(), expected.parts()));
-            assert_eq!(copy.state_hash(), self.world.state_hash());
-        }
-    }
-}
-
-fn restored(world: &World<u32>) -> World<u32> {
-    let copy: World<u32> = serde_json::from_str(&serde_json::to_string(world).unwrap()).unwrap();
-    assert_eq!(copy.state_hash(), world.state_hash());
-    copy
 }
 
 fn play(stage: Stage) {
