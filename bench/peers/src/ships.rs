@@ -78,7 +78,12 @@ fn entries<C: Collider>(scene: &Dogfight) -> Vec<Entry<Dogfight>> {
     let indexed = METHODS.map(|method| {
         let bounds = move |scene: &Dogfight, ship| around(scene.movers.position(ship), reach);
         let mut index = Index::new(method, scene.movers.count(), |ship| bounds(scene, ship));
-        let (library, test) = (method.library_with(C::IS_PARRYS), test.clone());
+        let library = match method {
+            // Named apart, so that the results also show parry2d with its own shapes.
+            Method::Parry { .. } if !C::IS_PARRYS => "parry2d's Bvh",
+            _ => method.library_with(C::IS_PARRYS),
+        };
+        let test = test.clone();
         Entry::collecting(library, format!("{method}, {}", C::USAGE), move |scene, hits| {
             index.update(|ship| bounds(scene, ship));
             index.pairs(|a, b| test(scene, a, b, hits));
