@@ -252,6 +252,7 @@ impl<T> View<'_, T> {
     /// let mut hits = BulletHits::new();
     /// world.view().cast_bullets(Bullets::new(&positions, &moves, 0.5), &mut hits)?;
     /// assert_eq!((hits.hits()[0].bullet, hits.hits()[0].hit.t), (1, 0.4875));
+    /// world.clear_motions(); // The end of the frame.
     /// # Ok::<(), graze2d::Error>(())
     /// ```
     ///
@@ -294,6 +295,7 @@ impl<T> View<'_, T> {
     /// let bullet = |shot: &Shot| shot.live.then(|| Bullet::new(shot.at, shot.by, 2.0).ignoring(shooter));
     /// world.view().cast_pool(pool.iter().map(bullet), &mut hits);
     /// assert_eq!((hits.hits()[0].bullet, hits.hits()[0].hit.body), (1, target));
+    /// world.clear_motions(); // The end of the frame.
     /// # Ok::<(), graze2d::Error>(())
     /// ```
     pub fn cast_pool(&self, pool: impl IntoIterator<Item = Option<Bullet>>, out: &mut BulletHits) {

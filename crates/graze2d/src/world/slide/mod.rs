@@ -237,6 +237,7 @@ impl<T> View<'_, T> {
     /// world.apply_slide(hero, &slid)?;
     /// assert_eq!(slid.position(), Vec2::new(30.0, 0.0));
     /// assert!(slid.floor().is_some());
+    /// world.clear_motions(); // The end of the frame.
     /// # Ok::<(), graze2d::Error>(())
     /// ```
     pub fn slide(&self, id: BodyId, slide: Slide<'_>, out: &mut Slid) -> Result<()> {
