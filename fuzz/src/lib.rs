@@ -37,7 +37,7 @@ pub fn art(name: &str, bytes: &[u8]) {
     let Ok(art) = Art::read(name, &options(), files(name, bytes)) else { return };
     let mut colliders = Colliders::new();
     for (index, sprite) in art.sprites().iter().enumerate() {
-        let [width, height] = sprite.frame().size();
+        let [width, height] = sprite.drawn().size();
         // A Tiled layer may be of any size, and is painted only for a preview.
         if index < 8 && u64::from(width) * u64::from(height) * 4 <= MEMORY_LIMIT / 64
             || !sprite.is_drawn() && index < 2
@@ -45,8 +45,8 @@ pub fn art(name: &str, bytes: &[u8]) {
             assert!(sprite.image().map_or(true, |image| image.size() == [width, height]));
         }
         // Tilesets in different files may share names.
-        if colliders.frame_index(sprite.frame().name()).is_none() {
-            colliders.push_frame(sprite.frame().clone()).unwrap();
+        if colliders.frame_index(sprite.drawn().name()).is_none() {
+            colliders.push_frame(sprite.drawn().clone()).unwrap();
         }
     }
     let mut played = art.animations().iter().flat_map(|animation| animation.frames());

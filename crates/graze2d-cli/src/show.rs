@@ -6,9 +6,10 @@ use std::sync::Arc;
 use graze2d_io::internal::write_atomic;
 use graze2d_io::{Colliders, Frame};
 
-use crate::art::flags::{Fitting, Reading};
+use crate::art::flags::Fitting;
 use crate::art::library::{File, Item, Library};
 use crate::art::paths::{Home, identity};
+use crate::art::reading::Reading;
 use crate::art::record::{Record, Source};
 use crate::lookup;
 use crate::preview::{self, Card};
@@ -127,7 +128,7 @@ impl Finder<'_> {
             || reading.grid.is_some() && frames.len() < file.art.sprites().len();
         let placed = self.colliders.frame_index(frame.name()).filter(|_| is_in_order);
         let placed = placed.map(|index| Item { file: file.clone(), index });
-        let fits = |item: &Item| frames.len() == 1 || item.sprite().frame().size() == frame.size();
+        let fits = |item: &Item| frames.len() == 1 || item.sprite().drawn().size() == frame.size();
         Ok(named.or(placed.filter(fits)))
     }
 }

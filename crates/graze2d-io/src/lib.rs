@@ -3,6 +3,7 @@
 //! | Feature | Start at | Reads |
 //! |---|---|---|
 //! | always | [`Colliders`] | Collider files: a shape for each frame, and animations |
+//! | `fit` | `Frame::fit` | Pixels in memory, into a frame |
 //! | `art` | `Art` | Images, JSON and XML sheets, `.aseprite` files |
 //! | `tiled` | `Level` | Tiled maps, into a world |
 //!
@@ -23,6 +24,8 @@ mod art;
 mod colliders;
 mod disk;
 mod error;
+#[cfg(feature = "fit")]
+mod fitting;
 #[cfg(any(feature = "art", feature = "tiled"))]
 // Each of the two features alone leaves some of the shared code unused.
 #[cfg_attr(not(all(feature = "art", feature = "tiled")), allow(dead_code))]
@@ -35,7 +38,7 @@ mod tiled;
 
 #[cfg(feature = "art")]
 pub use art::{Art, Image, Sprite};
-pub use colliders::{Animation, Colliders, Direction, Frame, Properties, Value};
+pub use colliders::{Animation, Colliders, Direction, Frame, Place, Properties, Value};
 pub use disk::MAX_FILE_BYTES;
 pub use error::{Error, Result};
 #[cfg(any(feature = "art", feature = "tiled"))]

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use graze2d_fit::{Background, Mask, Settings};
+use graze2d_fit::{Mask, Settings};
 use graze2d_io::{Art, Image, Sprite};
 use rayon::prelude::*;
 
-use super::flags::Reading;
 use super::paths::identity;
+use super::reading::Reading;
 
 /// A file, read in one way.
 pub struct File {
@@ -18,8 +18,6 @@ pub struct File {
     pub art: Art,
     /// The index of each of its own sprites, by name.
     names: BTreeMap<String, usize>,
-    /// The background of each of its sheets, by the sheet's address.
-    backgrounds: Mutex<BTreeMap<usize, Background>>,
 }
 
 /// A sprite, with the file that it was read from.
@@ -41,9 +39,8 @@ fn key(path: &Path, reading: &Reading) -> (PathBuf, String) {
 fn open(path: &Path, reading: &Reading) -> graze2d_io::Result<Arc<File>> {
     let art = Art::open(path, &reading.options())?;
     let own = art.sprites().iter().enumerate().filter(|(_, sprite)| sprite.file() == path);
-    let names = own.map(|(index, sprite)| (sprite.frame().name().into(), index)).collect();
-    let (path, reading, backgrounds) = (path.into(), reading.clone(), Mutex::default());
-    Ok(Arc::new(File { path, reading, art, names, backgrounds }))
+    let names = own.map(|(index, sprite)| (sprite.name().into(), index)).collect();
+    Ok(Arc::new(File { path: path.into(), reading: reading.clone(), art, names }))
 }
 
 impl Library {
@@ -81,25 +78,6 @@ impl File {
     pub fn item(self: &Arc<Self>, name: &str) -> Option<Item> {
         self.names.get(name).map(|&index| Item { file: self.clone(), index })
     }
-
-    /// The colour that `--background auto` clears in a whole sheet. A frame's own border would
-    /// mislead where the sprite fills its cell.
-    fn background(&self, sheet: &Image) -> Background {
-        let mut known = self.backgrounds.lock().unwrap_or_else(PoisonError::into_inner);
-        *known.entry(std::ptr::from_ref(sheet).addr()).or_insert_with(|| {
-            let [width, height] = sheet.size();
-            let settings = Settings::default().with_alpha(1).with_background(Background::Auto);
-            let cleared =
-                Mask::from_rgba(width, height, sheet.rgba(), &settings).ok().and_then(|mask| {
-                    let mut pixels = (0..).zip(sheet.rgba().as_chunks().0);
-                    pixels.find_map(|(at, &[red, green, blue, alpha])| {
-                        (alpha > 0 && !mask.is_solid(at % width, at / width))
-                            .then_some([red, green, blue])
-                    })
-                });
-            cleared.map_or(Background::None, Background::Color)
-        })
-    }
 }
 
 impl Item {
@@ -109,7 +87,7 @@ impl Item {
 
     /// Its name in its own file.
     pub fn name(&self) -> &str {
-        self.sprite().frame().name()
+        self.sprite().name()
     }
 
     /// How messages name it: a lone image by its file alone.
@@ -123,15 +101,6 @@ impl Item {
 
     /// Its picture, and which pixels of that are solid.
     pub fn pixels(&self, settings: &Settings) -> Result<(Image, Mask), String> {
-        let image = self.sprite().image().map_err(|error| error.to_string())?;
-        let settings = match self.sprite().sheet() {
-            Some(sheet) if settings.background() == Background::Auto => {
-                settings.with_background(self.file.background(sheet))
-            }
-            _ => *settings,
-        };
-        let [width, height] = image.size();
-        let mask = Mask::from_rgba(width, height, image.rgba(), &settings);
-        Ok((image, mask.map_err(|cause| format!("{}: {cause}", self.title()))?))
+        self.sprite().pixels(settings).map_err(|error| error.to_string())
     }
 }

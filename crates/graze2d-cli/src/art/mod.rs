@@ -3,4 +3,5 @@
 pub mod flags;
 pub mod library;
 pub mod paths;
+pub mod reading;
 pub mod record;

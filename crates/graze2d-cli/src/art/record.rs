@@ -6,7 +6,8 @@ use graze2d_io::{Properties, Value};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::flags::{Fitting, Reading, is_default};
+use super::flags::{Fitting, is_default};
+use super::reading::Reading;
 
 /// Where a frame or an animation came from.
 #[derive(Clone, Serialize, Deserialize)]

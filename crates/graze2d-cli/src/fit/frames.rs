@@ -106,7 +106,7 @@ fn merge<'a>(
     survey: &Survey,
     mut change: impl FnMut(&'static str, Option<&'static str>),
 ) -> Action<'a> {
-    let art = Stamp::of(item.sprite().frame(), survey.art);
+    let art = Stamp::of(item.sprite().drawn(), survey.art);
     let Some(old) = job.old else {
         change("it is new", None);
         return Action::Merge { item, stamp: art, geometry: None, duration: None, data: None };
@@ -157,7 +157,7 @@ pub fn apply(steps: &[Step], home: &Home) -> Result<Vec<Frame>> {
                 return Ok(frame);
             }
             Action::Merge { item, mut stamp, geometry, duration, data } => {
-                let drawn = item.sprite().frame();
+                let drawn = item.sprite().drawn();
                 let (shape, score) = match geometry {
                     Some(old) => (old.shape().clone(), None),
                     None => fit(job, item).map_err(|cause| format!("{}: {cause}", item.title()))?,
@@ -192,7 +192,7 @@ pub fn apply(steps: &[Step], home: &Home) -> Result<Vec<Frame>> {
 
 /// The fitted parts followed by the drawn ones, and the match of the fitted.
 fn fit(job: &Job, item: &Item) -> std::result::Result<(Shape, Option<f64>), String> {
-    let drawn = item.sprite().frame();
+    let drawn = item.sprite().drawn();
     if item.sprite().is_drawn() {
         return Ok((drawn.shape().clone(), None));
     }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use graze2d_io::Art;
 use walkdir::WalkDir;
 
-use crate::art::flags::Reading;
 use crate::art::library::{File, Library};
 use crate::art::paths::identity;
+use crate::art::reading::Reading;
 use crate::preview;
 use crate::report::{self, Result};
 

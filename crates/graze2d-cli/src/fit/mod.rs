@@ -17,9 +17,10 @@ use graze2d_io::Colliders;
 use graze2d_io::internal::write_atomic;
 
 use self::plan::Plan;
-use crate::art::flags::{Fitting, Reading};
+use crate::art::flags::Fitting;
 use crate::art::library::Library;
 use crate::art::paths::{Home, identity};
+use crate::art::reading::Reading;
 use crate::art::record::Record;
 use crate::preview::{self, Card};
 use crate::report::{self, Failure, Result, count};

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use super::Args;
 use super::inputs::Found;
-use crate::art::flags::{Reading, is_default};
+use crate::art::flags::is_default;
 use crate::art::library::{File, Item};
 use crate::art::paths::{Home, identity};
+use crate::art::reading::Reading;
 use crate::art::record::{Origin, Source};
 
 /// A frame or an animation of the art: its file's identity, and its name there.

@@ -26,9 +26,9 @@ enum Oddity {
 
 pub fn survey(job: &Job, item: &Item) -> Result<Survey, String> {
     let sprite = item.sprite();
-    if sprite.is_drawn() || sprite.frame().size().contains(&0) {
+    if sprite.is_drawn() || sprite.drawn().size().contains(&0) {
         let oddity = (!sprite.is_drawn()).then_some(Oddity::Blank);
-        return Ok(Survey { art: stamp::art(sprite.frame(), None), oddity });
+        return Ok(Survey { art: stamp::art(sprite.drawn(), None), oddity });
     }
     let (image, mask) = item.pixels(&job.settings)?;
     let alphas = || image.rgba().iter().skip(3).step_by(4).copied();
@@ -47,7 +47,7 @@ pub fn survey(job: &Job, item: &Item) -> Result<Survey, String> {
         }
         _ => None,
     };
-    Ok(Survey { art: stamp::art(sprite.frame(), Some((&mask, &job.fitting))), oddity })
+    Ok(Survey { art: stamp::art(sprite.drawn(), Some((&mask, &job.fitting))), oddity })
 }
 
 /// Warns once for all of a file's frames that are odd in the same way.

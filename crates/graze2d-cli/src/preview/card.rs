@@ -85,7 +85,7 @@ impl Card<'_> {
     /// The picture, and how well the parts match it. Slices are the artist's and are not scored.
     fn art(&self) -> Result<(Option<Image>, Option<f64>), String> {
         let Some(item) =
-            self.item.as_ref().filter(|item| !item.sprite().frame().size().contains(&0))
+            self.item.as_ref().filter(|item| !item.sprite().drawn().size().contains(&0))
         else {
             return Ok((None, None));
         };
@@ -93,7 +93,7 @@ impl Card<'_> {
             return Ok((item.sprite().image().ok(), None));
         }
         let (image, mask) = item.pixels(&self.settings)?;
-        let slices = item.sprite().frame().shape();
+        let slices = item.sprite().drawn().shape();
         let is_fitted =
             |part: &&Part| part.name().is_none_or(|name| slices.part_index(name).is_none());
         let fitted: Vec<_> = self.frame.shape().parts().iter().filter(is_fitted).cloned().collect();

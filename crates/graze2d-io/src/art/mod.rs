@@ -2,6 +2,7 @@
 
 mod aseprite;
 mod decode;
+mod fit;
 mod grid;
 mod picture;
 mod quirks;
@@ -39,7 +40,9 @@ const METADATA_EXTENSIONS: [&str; 6] = ["json", "xml", "tmx", "tsx", "tmj", "tsj
 /// let art = Art::open(&path, &ReadOptions::new().with_grid([32, 32]))?;
 /// assert_eq!(art.sprites().len(), 3);
 /// let sprite = &art.sprites()[2];
-/// assert_eq!(sprite.frame().name(), "walk_2");
+/// assert_eq!(sprite.name(), "walk_2");
+/// let colliders = art.fit(&graze2d_fit::Settings::default())?;
+/// assert_eq!(colliders.frame("walk_2")?.pivot(), [16.0, 16.0]);
 /// assert_eq!(sprite.image()?.rgba().len(), 32 * 32 * 4);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

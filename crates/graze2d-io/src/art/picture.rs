@@ -5,6 +5,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use graze2d_fit::Background;
+
 use super::decode::Encoded;
 use crate::import::{Affine, Import};
 use crate::{Error, Result};
@@ -57,15 +59,19 @@ pub(super) struct Sheet {
     pub size: [u32; 2],
     encoded: Option<Encoded>,
     decoded: OnceLock<Result<Image>>,
+    /// The colour that an automatic background clears, once it is known.
+    pub background: OnceLock<Background>,
 }
 
 impl Sheet {
     pub fn lazy(size: [u32; 2], encoded: Encoded) -> Arc<Self> {
-        Arc::new(Self { size, encoded: Some(encoded), decoded: OnceLock::new() })
+        let (decoded, background) = Default::default();
+        Arc::new(Self { size, encoded: Some(encoded), decoded, background })
     }
 
     pub fn ready(image: Image) -> Arc<Self> {
-        Arc::new(Self { size: image.size, encoded: None, decoded: Ok(image).into() })
+        let (size, background) = (image.size, OnceLock::new());
+        Arc::new(Self { size, encoded: None, decoded: Ok(image).into(), background })
     }
 
     pub fn image(&self) -> Result<&Image> {

@@ -1,4 +1,5 @@
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use graze2d::Shape;
 
@@ -14,6 +15,8 @@ pub struct Sprite {
     pub(super) file: PathBuf,
     pub(super) picture: Picture,
     pub(super) is_drawn: bool,
+    /// The default fit, once it is asked for; `None` if that failed.
+    pub(super) fitted: OnceLock<Option<Frame>>,
 }
 
 impl Sprite {
@@ -32,7 +35,8 @@ impl Sprite {
             return Err(Error::new(format!("the pivot {pivot:?} is too far from the frame")));
         }
         let frame = Frame::new(name, size, pivot, Shape::default());
-        Ok(Self { frame, file: file.into(), picture: Picture::default(), is_drawn: false })
+        let (picture, fitted) = Default::default();
+        Ok(Self { frame, file: file.into(), picture, is_drawn: false, fitted })
     }
 
     /// Sets the picture, and accounts for the time that painting it will take.
@@ -45,9 +49,14 @@ impl Sprite {
         Ok(self)
     }
 
-    /// The name, size, pivot, duration and properties, and the parts that the artist drew:
-    /// Aseprite's slices or Tiled's shapes.
-    pub fn frame(&self) -> &Frame {
+    /// Its name, which no other sprite of its [file](Self::file) has.
+    pub fn name(&self) -> &str {
+        &self.frame.name
+    }
+
+    /// What its file says, with nothing fitted: the size, pivot, place, duration and properties,
+    /// and only the parts that the artist drew, which are Aseprite's slices or Tiled's shapes.
+    pub fn drawn(&self) -> &Frame {
         &self.frame
     }
 

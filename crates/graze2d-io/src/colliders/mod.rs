@@ -3,6 +3,7 @@
 mod animation;
 mod frame;
 mod part;
+mod place;
 mod read;
 mod value;
 mod write;
@@ -14,6 +15,7 @@ use std::str::FromStr;
 pub use animation::{Animation, Direction};
 pub use frame::Frame;
 pub use part::JsonPart;
+pub use place::Place;
 pub use value::{Properties, Value};
 
 use crate::text::decode_text;

@@ -91,7 +91,7 @@ fn visible_layers_are_painted_and_linked_cels_repeat() {
     assert_eq!(names(&art), ["hero_0", "hero_1"]);
     assert_eq!(alphas(&art.sprites()[0])[..4], [255, 0, 100, 0]);
     assert_eq!(alphas(&art.sprites()[1])[..4], [255, 0, 0, 0]);
-    assert_eq!(art.sprites()[1].frame().duration(), Some(200));
+    assert_eq!(art.sprites()[1].drawn().duration(), Some(200));
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn tags_are_animations_and_slices_are_parts_or_pivots() {
     let wave = &art.animations()[0];
     assert_eq!((wave.name(), wave.frames()), ("wave", &[0, 1][..]));
     assert_eq!((wave.direction(), wave.repeat()), (Direction::PingPongReverse, Some(4)));
-    let second = art.sprites()[1].frame();
+    let second = art.sprites()[1].drawn();
     assert_eq!(second.pivot(), [1.0, 2.0]);
     assert_eq!(second.shape().parts(), [Part::rect([1.0, -2.0], [3.0, -1.0]).named("fist")]);
 }

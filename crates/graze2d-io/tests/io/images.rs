@@ -14,7 +14,7 @@ fn every_format_gives_the_same_pixels() {
         let art = read(&[(&name, &encode(&SHAPE, format))]).unwrap();
         let [sprite] = art.sprites() else { panic!("one frame") };
         assert_eq!(rows(sprite), SHAPE, "{format:?}");
-        assert_eq!((sprite.frame().name(), sprite.frame().pivot()), ("ship.v2", [1.5, 1.0]));
+        assert_eq!((sprite.drawn().name(), sprite.drawn().pivot()), ("ship.v2", [1.5, 1.0]));
     }
 }
 
@@ -44,7 +44,7 @@ fn an_animated_gif_is_an_animation() {
     let art = read(&[("spin.gif", &gif)]).unwrap();
     assert_eq!(names(&art), ["spin_0", "spin_1"]);
     assert_eq!(
-        (rows(&art.sprites()[1]), art.sprites()[1].frame().duration()),
+        (rows(&art.sprites()[1]), art.sprites()[1].drawn().duration()),
         (vec![".#".into()], Some(120))
     );
     assert_eq!((art.animations()[0].name(), art.animations()[0].frames()), ("spin", &[0, 1][..]));

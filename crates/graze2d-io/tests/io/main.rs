@@ -57,12 +57,12 @@ fn alphas(sprite: &Sprite) -> Vec<u8> {
 /// The reverse of [`picture`].
 fn rows(sprite: &Sprite) -> Vec<String> {
     let letter = |&alpha: &u8| if alpha >= 128 { '#' } else { '.' };
-    let width = sprite.frame().size()[0] as usize;
+    let width = sprite.drawn().size()[0] as usize;
     alphas(sprite).chunks(width).map(|row| row.iter().map(letter).collect()).collect()
 }
 
 fn names(art: &Art) -> Vec<&str> {
-    art.sprites().iter().map(|sprite| sprite.frame().name()).collect()
+    art.sprites().iter().map(|sprite| sprite.drawn().name()).collect()
 }
 
 /// A text as different editors save it.

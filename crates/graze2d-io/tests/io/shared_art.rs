@@ -29,7 +29,7 @@ fn solid(alphas: &[u8]) -> usize {
 
 /// A sprite's alphas, less its clear border.
 fn trimmed(sprite: &Sprite) -> Vec<Vec<u8>> {
-    let (alphas, width) = (alphas(sprite), sprite.frame().size()[0] as usize);
+    let (alphas, width) = (alphas(sprite), sprite.drawn().size()[0] as usize);
     let shown = || (0..alphas.len()).filter(|&at| alphas[at] > 0);
     let columns =
         shown().map(|at| at % width).min().unwrap()..=shown().map(|at| at % width).max().unwrap();
@@ -58,13 +58,13 @@ fn each_packed_frame_equals_the_sprite_of_its_name() {
     let art = sheet("packed-array/packed.json");
     assert_eq!(art.sprites().len(), 25);
     for packed in art.sprites() {
-        let lone = open(&format!("sprites/{}", packed.frame().name()));
+        let lone = open(&format!("sprites/{}", packed.drawn().name()));
         let lone = &lone.sprites()[0];
         assert_eq!(
-            (packed.frame().size(), packed.frame().pivot()),
-            (lone.frame().size(), lone.frame().pivot())
+            (packed.drawn().size(), packed.drawn().pivot()),
+            (lone.drawn().size(), lone.drawn().pivot())
         );
-        assert!(alphas(packed) == alphas(lone), "{}", packed.frame().name());
+        assert!(alphas(packed) == alphas(lone), "{}", packed.drawn().name());
     }
 }
 
@@ -76,7 +76,7 @@ fn kenneys_xml_frames_equal_the_lone_sprites() {
     for (prefix, name) in
         [("ship", "ufoRed.png"), ("ship", "enemyBlack1.png"), ("rock", "meteorBrown_big1.png")]
     {
-        let packed = art.sprites().iter().find(|sprite| sprite.frame().name() == name).unwrap();
+        let packed = art.sprites().iter().find(|sprite| sprite.drawn().name() == name).unwrap();
         let lone = alphas(&open(&format!("sprites/{prefix}_{name}")).sprites()[0]);
         // The two were smoothed differently, by up to 32 levels. A slip of one pixel would give 255.
         assert_eq!(alphas(packed).len(), lone.len());
@@ -115,7 +115,7 @@ fn the_utf16_sheet_holds_each_solid_pixel_of_its_image_once() {
     let art = sheet("flash-json-utf16/p1_walk.json");
     assert!(
         art.sprites().len() == 11
-            && art.sprites().iter().all(|sprite| sprite.frame().size() == [73, 97])
+            && art.sprites().iter().all(|sprite| sprite.drawn().size() == [73, 97])
     );
     // Repeated frames share one place in the image.
     let distinct = std::collections::BTreeSet::from_iter(art.sprites().iter().map(trimmed));
@@ -140,9 +140,9 @@ fn aseprite_files_equal_their_exports() {
             (export.sprites().len(), export.animations())
         );
         for (a, b) in native.sprites().iter().zip(export.sprites()) {
-            assert_eq!(alphas(a), alphas(b), "{}", a.frame().name());
+            assert_eq!(alphas(a), alphas(b), "{}", a.drawn().name());
             let [a, b] = [a, b]
-                .map(Sprite::frame)
+                .map(Sprite::drawn)
                 .map(|f| (f.pivot(), f.duration(), f.shape(), f.properties()));
             assert_eq!(a, b);
         }
@@ -156,7 +156,7 @@ fn aseprites_own_test_files() {
     let link = sheet("aseprite-native/link.aseprite");
     assert!(link.sprites().iter().all(|sprite| solid(&alphas(sprite)) > 0));
     let shapes = |art: &Art| {
-        Vec::from_iter(art.sprites().iter().map(|sprite| sprite.frame().shape().clone()))
+        Vec::from_iter(art.sprites().iter().map(|sprite| sprite.drawn().shape().clone()))
     };
     assert!(!shapes(&sheet("aseprite-native/slices.aseprite"))[0].parts().is_empty());
     let moving = shapes(&sheet("aseprite-native/slices-moving.aseprite"));
@@ -173,12 +173,12 @@ fn tiled_files_hold_what_their_text_says() {
     ] {
         let text = std::fs::read_to_string(path(&format!("sheets/tiled/{name}"))).unwrap();
         let art = sheet(&format!("tiled/{name}"));
-        let parts = art.sprites().iter().map(|sprite| sprite.frame().shape().parts().len());
+        let parts = art.sprites().iter().map(|sprite| sprite.drawn().shape().parts().len());
         assert_eq!(parts.sum::<usize>(), text.matches("<object ").count());
     }
     let map = "sheets/tiled/maps/orthogonal/multiple_layers_with_colliders.tmx";
     let art = Art::open(path(map), &ReadOptions::new().with_pivot([0.0, 0.0])).unwrap();
-    let [ball, block] = art.sprites()[0].frame().shape().parts() else { panic!("two objects") };
+    let [ball, block] = art.sprites()[0].drawn().shape().parts() else { panic!("two objects") };
     assert_eq!(*ball, Part::circle([299.7466, 400.3726], 43.0646));
     assert_eq!(*block, Part::rect([120.24, 364.131], [163.731, 409.3275]));
     assert_eq!(Level::open(path(map), &ReadOptions::new()).unwrap().pieces().len(), 5);

@@ -20,7 +20,7 @@ fn frames_are_turned_back_untrimmed_and_cropped() {
         for bytes in encodings(text) {
             let art = sheet(name, bytes).unwrap();
             assert_eq!(rows(&art.sprites()[0]), UPRIGHT, "{name}");
-            assert_eq!(art.sprites()[0].frame().pivot(), [1.0, 4.0]);
+            assert_eq!(art.sprites()[0].drawn().pivot(), [1.0, 4.0]);
             assert_eq!(rows(&art.sprites()[1]), ["##", "##"]);
             assert_eq!(names(&art)[1], if name == "a.xml" { "fée0000" } else { "beside" });
             assert!(art.warnings().is_empty());
@@ -35,16 +35,16 @@ fn json_keeps_its_order_tags_slices_and_meshes() {
     let [turned, beside, nested, empty] = art.sprites() else { unreachable!() };
     assert_eq!((rows(nested), rows(empty)), (vec!["#.".into(), "..".into()], vec!["..".into()]));
     assert_eq!(
-        (turned.frame().duration(), &turned.frame().properties()["scale"]),
+        (turned.drawn().duration(), &turned.drawn().properties()["scale"]),
         (Some(50), &Value::Float(0.5))
     );
 
-    assert_eq!(beside.frame().pivot(), [2.0, 1.0]);
+    assert_eq!(beside.drawn().pivot(), [2.0, 1.0]);
     assert_eq!(
-        beside.frame().shape().parts(),
+        beside.drawn().shape().parts(),
         [Part::rect([-2.0, 0.0], [0.0, 1.0]).named("sword")]
     );
-    assert!([turned, nested].iter().all(|sprite| sprite.frame().shape().parts().is_empty()));
+    assert!([turned, nested].iter().all(|sprite| sprite.drawn().shape().parts().is_empty()));
 
     let [tagged, listed] = art.animations() else { panic!("two animations") };
     assert_eq!(
@@ -59,7 +59,7 @@ fn a_chosen_pivot_moves_the_slices_with_it() {
     let files = [("a.json", JSON.as_bytes()), ("sheet.png", &png(&SHEET))];
     let art = read_with(&files, &ReadOptions::new().with_pivot([0.0, 0.0])).unwrap();
     assert_eq!(
-        art.sprites()[1].frame().shape().parts(),
+        art.sprites()[1].drawn().shape().parts(),
         [Part::rect([0.0, 1.0], [2.0, 2.0]).named("sword")]
     );
 }
@@ -87,7 +87,7 @@ fn tags_count_by_the_frames_numbers_if_a_tool_has_sorted_the_keys() {
 
 #[test]
 fn a_symbols_pivot_carries_over_its_frames() {
-    assert_eq!(sheet("a.xml", XML).unwrap().sprites()[2].frame().pivot(), [0.5, 2.0]);
+    assert_eq!(sheet("a.xml", XML).unwrap().sprites()[2].drawn().pivot(), [0.5, 2.0]);
 }
 
 #[test]

@@ -152,12 +152,12 @@ fn a_map_gives_a_frame_for_each_layer_and_tile() {
     let art = Art::open(on_disk("cave.tmx"), &ReadOptions::new().with_pivot([0.0, 0.0])).unwrap();
     assert_eq!(names(&art), ["ground", "things/props", "cave_0", "cave_1", "cave_2", "cave_3"]);
     let [ground, _, spikes, ..] = art.sprites() else { unreachable!() };
-    for ((part, [x, y]), cell) in ground.frame().shape().parts().iter().zip(TIPS).zip(0..) {
+    for ((part, [x, y]), cell) in ground.drawn().shape().parts().iter().zip(TIPS).zip(0..) {
         let Geometry::Rect { min, max } = part.geometry() else { panic!("rectangle") };
         assert_eq!([0, 1].map(|axis| (min[axis] + max[axis]) / 2.0), [x + 16.0 * cell as f32, y]);
         assert_eq!(part.name(), Some("spikes"));
     }
-    assert_eq!((spikes.frame().class(), spikes.is_drawn()), (Some("spikes"), true));
+    assert_eq!((spikes.drawn().class(), spikes.is_drawn()), (Some("spikes"), true));
     assert_eq!(
         (art.animations()[0].frames(), art.animations()[0].durations()),
         (&[4, 5][..], &[30, 90][..])
@@ -167,8 +167,8 @@ fn a_map_gives_a_frame_for_each_layer_and_tile() {
     assert!(
         art.sprites()
             .iter()
-            .map(|sprite| sprite.frame())
-            .eq(json.sprites().iter().map(|sprite| sprite.frame()))
+            .map(|sprite| sprite.drawn())
+            .eq(json.sprites().iter().map(|sprite| sprite.drawn()))
     );
     let things =
         Art::open(on_disk("cave.tmx"), &ReadOptions::new().with_layers(["things"])).unwrap();

@@ -1,0 +1,68 @@
+//! The flags that cut a file into frames. They are keys in the collider file too.
+
+use graze2d_io::ReadOptions;
+use serde::{Deserialize, Serialize};
+
+use super::flags::is_default;
+
+/// How a file is cut into frames.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[command(next_help_heading = "Reading")]
+pub struct Reading {
+    /// Cut a plain strip or sheet into cells of this many pixels
+    #[arg(long, value_name = "WxH", value_parser = cell)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub grid: Option<[u32; 2]>,
+
+    /// The pixels before the grid's first cell
+    #[arg(long, value_name = "N", requires = "grid")]
+    #[serde(skip_serializing_if = "is_default")]
+    margin: Option<u32>,
+
+    /// The pixels between the grid's cells
+    #[arg(long, value_name = "N", requires = "grid")]
+    #[serde(skip_serializing_if = "is_default")]
+    spacing: Option<u32>,
+
+    /// The pivot, in pixels from a frame's top left [default: the sheet's own, else the centre]
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "is_default")]
+    pivot: Option<[f64; 2]>,
+
+    /// Use only this Aseprite or Tiled layer or group; may be repeated
+    #[arg(long = "layer", value_name = "NAME")]
+    #[serde(skip_serializing_if = "is_default")]
+    pub layers: Vec<String>,
+
+    /// Ignore Aseprite's slices, which otherwise become named parts and pivots
+    #[arg(long)]
+    #[serde(skip_serializing_if = "is_default")]
+    no_slices: bool,
+}
+
+impl Reading {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions::new()
+            .with_grid(self.grid)
+            .with_gaps(self.margin.unwrap_or(0), self.spacing.unwrap_or(0))
+            .with_pivot(self.pivot.map(|pivot| pivot.map(|value| value as f32)))
+            .with_layers(&self.layers)
+            .with_slices(!self.no_slices)
+    }
+}
+
+fn cell(text: &str) -> Result<[u32; 2], &'static str> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    match [width, height].map(|side| side.trim().parse()) {
+        [Ok(width @ 1..), Ok(height @ 1..)] => Ok([width, height]),
+        _ => Err("expected a width and a height above 0, such as 32x32"),
+    }
+}
+
+fn point(text: &str) -> Result<[f64; 2], &'static str> {
+    let limit = f64::from(graze2d::limits::COORDINATE);
+    let number = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.abs() <= limit);
+    let point = text.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?]));
+    point.ok_or("expected two numbers, such as 16,30.5")
+}

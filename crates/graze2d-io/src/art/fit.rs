@@ -1,0 +1,102 @@
+//! From art to frames.
+
+use graze2d::Shape;
+use graze2d_fit::{Background, Mask, Settings};
+
+use super::{Art, Image, Sprite};
+use crate::{Colliders, Error, Frame, Result};
+
+impl Art {
+    /// Fits every sprite, and gives the frames and animations that `graze fit` would.
+    ///
+    /// # Errors
+    /// Those of [`Sprite::fit`].
+    pub fn fit(&self, settings: &Settings) -> Result<Colliders> {
+        let mut colliders = Colliders::new();
+        for sprite in &self.sprites {
+            let mut frame = sprite.fit(settings)?;
+            // Names are unique only within a file, and a map's tilesets are several.
+            let numbered = (2..).map(|number| format!("{} ({number})", sprite.name()));
+            let mut names = [sprite.name().into()].into_iter().chain(numbered);
+            frame.name =
+                names.find(|name| colliders.frame_index(name).is_none()).unwrap_or_default();
+            colliders.push_frame(frame)?;
+        }
+        for animation in &self.animations {
+            colliders.push_animation(animation.clone())?;
+        }
+        Ok(colliders)
+    }
+}
+
+impl Sprite {
+    /// Its frame, with a collider: parts fitted to the picture, and then those that the artist
+    /// drew, all about the sprite's own pivot. A sprite that [is drawn](Self::is_drawn) has only
+    /// the drawn ones.
+    ///
+    /// # Errors
+    /// The image is damaged, or [`Frame::fit`] fails. A pivot in the settings cannot move drawn
+    /// parts: give that to [`ReadOptions::with_pivot`](crate::ReadOptions::with_pivot).
+    pub fn fit(&self, settings: &Settings) -> Result<Frame> {
+        let in_sprite =
+            |error: Error| error.at(format!("frame {:?}", self.name())).in_file(&self.file);
+        let (drawn, pivot) = (&self.frame, settings.pivot().unwrap_or(self.frame.pivot));
+        if pivot != drawn.pivot && !drawn.shape.parts().is_empty() {
+            let cause = "it has drawn parts, so its pivot must be set by `ReadOptions::with_pivot`";
+            return Err(in_sprite(Error::new(cause)));
+        }
+        let mut frame = Frame { pivot, ..drawn.clone() };
+        if self.is_drawn || drawn.size.contains(&0) {
+            return Ok(frame);
+        }
+        let (image, keyed) = (self.image()?, self.keyed(settings).with_pivot(pivot));
+        let fitted = Frame::fit("", image.size, &image.rgba, &keyed).map_err(in_sprite)?;
+        frame.shape = match drawn.shape.parts() {
+            [] => fitted.shape,
+            slices => Shape::new(fitted.shape.parts().iter().chain(slices).cloned())
+                .map_err(|cause| in_sprite(Error::new(cause)))?,
+        };
+        frame.extras.extend(fitted.extras);
+        frame.record_fit(settings);
+        Ok(frame)
+    }
+
+    /// Its frame as [`fit`](Self::fit) gives it with the default settings, which the first call
+    /// runs. Where that is an error, it is the frame [as drawn](Self::drawn).
+    pub fn frame(&self) -> &Frame {
+        let fit = || self.fit(&Settings::default()).ok();
+        self.fitted.get_or_init(fit).as_ref().unwrap_or(&self.frame)
+    }
+
+    /// Its picture, and the pixels of that which [`fit`](Self::fit) takes as solid.
+    ///
+    /// # Errors
+    /// The image is damaged, or the settings are not valid.
+    pub fn pixels(&self, settings: &Settings) -> Result<(Image, Mask)> {
+        let image @ Image { size: [width, height], .. } = self.image()?;
+        let mask = Mask::from_rgba(width, height, &image.rgba, &self.keyed(settings));
+        Ok((image, mask.map_err(|cause| Error::new(cause).in_file(&self.file))?))
+    }
+
+    /// The settings, with an automatic background judged from the whole sheet. A frame's own
+    /// border would mislead where the sprite fills its cell.
+    fn keyed(&self, settings: &Settings) -> Settings {
+        if settings.background() == Background::Auto
+            && let (Some(sheet), [piece]) = (self.sheet(), &self.picture.pieces[..])
+        {
+            return settings.with_background(*piece.sheet.background.get_or_init(|| key(sheet)));
+        }
+        *settings
+    }
+}
+
+/// The colour that an automatic background clears in an image.
+fn key(Image { size: [width, height], rgba }: &Image) -> Background {
+    let settings = Settings::default().with_alpha(1).with_background(Background::Auto);
+    let cleared = Mask::from_rgba(*width, *height, rgba, &settings).ok().and_then(|mask| {
+        (0..).zip(rgba.as_chunks().0).find_map(|(at, &[red, green, blue, alpha])| {
+            (alpha > 0 && !mask.is_solid(at % width, at / width)).then_some([red, green, blue])
+        })
+    });
+    cleared.map_or(Background::None, Background::Color)
+}
