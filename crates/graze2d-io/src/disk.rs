@@ -45,17 +45,27 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         File::options().append(true).open(path)?;
     }
     let target = follow_links(path)?;
-    let (draft, mut file) = create_beside(&target)?;
-    let written = old
-        .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
-        .and_then(move |()| file.write_all(bytes).and_then(|()| file.sync_all()));
-    written.and_then(|()| fs::rename(&draft, &target)).inspect_err(|_| {
-        let _ = fs::remove_file(&draft);
-    })
+    // Beside the target, since a rename is atomic only within one file system. `create_new` gives
+    // the permissions of any new file, where a temporary one would be private.
+    let mut draft = tempfile::Builder::new()
+        .prefix(".graze-")
+        .make_in(folder_of(&target), |path| File::create_new(path))?;
+    let file = draft.as_file_mut();
+    if let Some(old) = old {
+        file.set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    draft.persist(target)?;
+    Ok(())
+}
+
+pub(crate) fn folder_of(path: &Path) -> PathBuf {
+    Path::new(".").join(path.parent().unwrap_or(path))
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_path_buf();
     for _ in 0..40 {
         match fs::read_link(&path) {
@@ -64,16 +74,4 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
         }
     }
     Err(io::Error::other("the symbolic links form a loop"))
-}
-
-/// A new file in the target's folder, since a rename is atomic only within one file system.
-fn create_beside(target: &Path) -> io::Result<(PathBuf, File)> {
-    let mut attempt = 0_u32;
-    loop {
-        let draft = target.with_file_name(format!(".graze-{attempt}.tmp"));
-        match File::create_new(&draft) {
-            Err(taken) if taken.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
-            file => return Ok((draft, file?)),
-        }
-    }
 }

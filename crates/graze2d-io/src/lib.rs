@@ -31,6 +31,7 @@ mod fitting;
 #[cfg_attr(not(all(feature = "art", feature = "tiled")), allow(dead_code))]
 mod import;
 mod json;
+mod output;
 mod text;
 #[cfg(feature = "tiled")]
 #[cfg_attr(not(feature = "art"), allow(dead_code))]
@@ -51,5 +52,6 @@ pub use tiled::{Label, Level, Piece};
 pub mod internal {
     pub use crate::colliders::JsonPart;
     pub use crate::disk::write_atomic;
+    pub use crate::output::{Kind, Lock, Output};
     pub use crate::text::{decode_text, text_reader};
 }

@@ -4,6 +4,7 @@ mod aseprite;
 mod colliders;
 mod disk;
 mod images;
+mod output;
 mod shared_art;
 mod sheets;
 mod tiled;

@@ -1,0 +1,60 @@
+//! Makes the programs that read a file and then replace it take turns.
+
+use std::fs::{File, TryLockError};
+use std::io;
+use std::path::Path;
+
+use same_file::Handle;
+
+use crate::{Error, Result, disk};
+
+/// An advisory lock, held until it is dropped or the process ends.
+///
+/// Take it before reading the file. It covers one replacement of that file.
+#[must_use]
+pub struct Lock {
+    _held: Handle,
+}
+
+impl Lock {
+    /// Waits for its turn at a file, which need not exist. Calls `on_wait` once if it has to wait.
+    pub fn take(path: impl AsRef<Path>, on_wait: impl FnOnce()) -> Result<Self> {
+        let path = path.as_ref();
+        Self::wait(path, on_wait).map_err(|cause| Error::new(cause).in_file(path))
+    }
+
+    fn wait(path: &Path, on_wait: impl FnOnce()) -> io::Result<Self> {
+        let mut on_wait = Some(on_wait);
+        loop {
+            let file = open_token(path)?;
+            // Any other error means a file system with no locks, which is no reason not to write.
+            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+                on_wait.take().into_iter().for_each(|tell| tell());
+                file.lock()?;
+            }
+            // The last holder may have replaced or made the file, and with it the token.
+            let held = Handle::from_file(file)?;
+            if held == Handle::from_file(open_token(path)?)? {
+                return Ok(Self { _held: held });
+            }
+        }
+    }
+}
+
+/// What is locked: the file, or its folder until it exists. So a killed program leaves nothing.
+#[cfg(not(windows))]
+fn open_token(path: &Path) -> io::Result<File> {
+    let target = disk::follow_links(path)?;
+    File::open(if target.is_file() { target } else { disk::folder_of(&target) })
+}
+
+/// Windows locks no folder, and a locked file cannot be read, so a temporary file stands for it.
+#[cfg(windows)]
+fn open_token(path: &Path) -> io::Result<File> {
+    let target = disk::follow_links(path)?;
+    let name = target.file_name().unwrap_or_default();
+    let whole = disk::folder_of(&target).canonicalize()?.join(name);
+    let digest = crc32fast::hash(whole.to_string_lossy().to_lowercase().as_bytes());
+    let token = std::env::temp_dir().join(format!("graze2d-{digest:08x}.lock"));
+    File::options().write(true).create(true).truncate(false).open(token)
+}

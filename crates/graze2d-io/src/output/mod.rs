@@ -1,0 +1,128 @@
+//! The one rule for what this project's programs write: without `--force`, replace only an empty
+//! file or our own unedited output of that kind, and never an input.
+
+mod lock;
+mod seal;
+
+use std::fmt::Display;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+pub use lock::Lock;
+use seal::Seal;
+
+use crate::{Error, MAX_FILE_BYTES, Result, disk};
+
+/// What an output holds. All but collider files are sealed with a digest as they are written.
+#[derive(Clone, Copy)]
+pub enum Kind<'a> {
+    /// A PNG of colliders over their art.
+    Preview,
+    /// A PNG of the game.
+    Screenshot,
+    /// An SVG that ends with `</svg>` and a line feed.
+    Drawing,
+    /// A JSON object whose closing brace is on a line of its own.
+    Replay,
+    /// A collider file. The function says whether the old bytes are one that nobody has edited.
+    Colliders(&'a dyn Fn(&[u8]) -> bool),
+}
+
+impl Kind<'_> {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Preview => "preview",
+            Self::Screenshot => "screenshot",
+            Self::Drawing => "drawing",
+            Self::Replay => "replay",
+            Self::Colliders(_) => "collider file",
+        }
+    }
+
+    fn seal(self) -> Option<Seal> {
+        match self {
+            Self::Preview | Self::Screenshot => Some(Seal::Png(self.name())),
+            Self::Drawing => Some(Seal::Svg),
+            Self::Replay => Some(Seal::Json),
+            Self::Colliders(_) => None,
+        }
+    }
+
+    fn is_unedited(self, old: &[u8]) -> bool {
+        match self {
+            Self::Colliders(is_unedited) => is_unedited(old),
+            _ => self.seal().is_some_and(|seal| seal.is_intact(old)),
+        }
+    }
+}
+
+/// A file that a command was asked to write.
+pub struct Output<'a> {
+    path: PathBuf,
+    kind: Kind<'a>,
+    force: bool,
+}
+
+impl<'a> Output<'a> {
+    /// Touches nothing yet. With `force`, the file may be replaced whatever it holds.
+    pub fn new(path: impl Into<PathBuf>, kind: Kind<'a>, force: bool) -> Self {
+        Self { path: path.into(), kind, force }
+    }
+
+    /// The path as it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Fails if the file is one of these, under any name or link, and even with `force`.
+    pub fn spare(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+        // Comparing opens both, which on a pipe would wait for its other end.
+        let is_this = |input: &Path| {
+            input.is_file() && same_file::is_same_file(input, &self.path).is_ok_and(|same| same)
+        };
+        if self.path.is_file() && inputs.into_iter().any(|input| is_this(input.as_ref())) {
+            return Err(self.error("this is an input, which not even --force replaces"));
+        }
+        Ok(())
+    }
+
+    /// Fails if [`write`](Self::write) would be refused, so that slow work need not start.
+    pub fn check(&self) -> Result<()> {
+        if self.path.is_dir() {
+            return Err(self.error("cannot write: it is a folder"));
+        }
+        if !disk::folder_of(&self.path).is_dir() {
+            return Err(self.error("cannot write: its folder does not exist"));
+        }
+        // A device or a pipe holds nothing that could be lost.
+        if self.force || !self.path.is_file() {
+            return Ok(());
+        }
+        let name = self.kind.name();
+        let cause = match disk::read(&self.path, MAX_FILE_BYTES) {
+            Ok(old) if old.is_empty() || self.kind.is_unedited(&old) => return Ok(()),
+            Err(cause) if cause.kind() != ErrorKind::FileTooLarge => {
+                format!("it exists and cannot be read: {cause}")
+            }
+            _ => format!("it exists, and is not an unedited {name} that this program made"),
+        };
+        Err(self.error(format!("{cause}; choose another name, or replace it with --force")))
+    }
+
+    /// Checks again, and replaces the file in one step.
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        self.check()?;
+        match self.kind.seal() {
+            Some(seal) => disk::write_atomic(&self.path, &seal.apply(bytes)),
+            None => {
+                // A larger collider file could not be opened again.
+                disk::check_size(bytes.len() as u64, MAX_FILE_BYTES).map_err(|e| self.error(e))?;
+                disk::write_atomic(&self.path, bytes)
+            }
+        }
+    }
+
+    fn error(&self, cause: impl Display) -> Error {
+        Error::new(cause).in_file(&self.path)
+    }
+}
