@@ -29,7 +29,7 @@ pub(super) fn format(path: &Path, bytes: &[u8]) -> Option<ImageFormat> {
 
 /// An image file that has not been decoded.
 pub(super) struct Encoded {
-    path: PathBuf,
+    pub path: PathBuf,
     bytes: Vec<u8>,
     format: ImageFormat,
     memory_limit: u64,

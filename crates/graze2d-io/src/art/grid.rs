@@ -8,7 +8,7 @@ use super::decode::Encoded;
 use super::picture::Piece;
 use super::{Art, Sprite, numbered};
 use crate::import::Import;
-use crate::{Animation, Error, Result};
+use crate::{Animation, Error, Place, Result};
 
 pub(super) fn read(
     path: &Path,
@@ -29,7 +29,9 @@ pub(super) fn read(
             let name = numbered(path, art.sprites.len(), pages.len() * corners.len());
             let mut sprite = Sprite::new(path, name, size, None, import)?
                 .with_pieces(vec![Piece::new(sheet, corner, size)], import)?;
-            sprite.frame.duration = *duration;
+            let is_whole = pages.len() == 1 && import.options.grid.is_none();
+            let place = (!is_whole).then(|| Place::of(path, art.sprites.len(), [corner, size]));
+            sprite.frame = sprite.frame.with_duration(*duration).with_place(place);
             art.sprites.push(sprite);
         }
     }

@@ -8,9 +8,10 @@ const KEY: &str = "in_sheet";
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Place {
-    /// The sheet's image. In a file from `graze fit`, it is relative to that file.
+    /// The sheet's image, or the animated file that the frame is a page of. In a file from
+    /// `graze fit`, it is relative to that file.
     pub image: String,
-    /// The frame's number among those of its sheet, from 0.
+    /// The frame's number among those of that image, from 0.
     pub index: u32,
     /// The left, top, width and height of its pixels, as they lie in the image.
     pub rect: [u32; 4],
@@ -23,6 +24,15 @@ pub struct Place {
     /// Its id in a Tiled tileset.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tile: Option<u32>,
+}
+
+#[cfg(feature = "art")]
+impl Place {
+    /// An upright, untrimmed rectangle of an image.
+    pub(crate) fn of(image: &std::path::Path, index: usize, rect: [[u32; 2]; 2]) -> Self {
+        let (image, [[x, y], [width, height]]) = (image.to_string_lossy().into(), rect);
+        Self { image, index: index as u32, rect: [x, y, width, height], ..Self::default() }
+    }
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

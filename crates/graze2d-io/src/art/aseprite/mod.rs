@@ -16,7 +16,7 @@ use self::chunks::{Cel, Content, File, Palette};
 use super::picture::{Piece, Sheet, check_size, multiply};
 use super::{Art, Image, Sprite, numbered, slices};
 use crate::import::{Affine, Import};
-use crate::{Error, Result};
+use crate::{Error, Place, Result};
 
 pub(super) fn has_magic(bytes: &[u8]) -> bool {
     bytes.get(4..6) == Some(&0xA5E0_u16.to_le_bytes())
@@ -50,7 +50,8 @@ pub(super) fn read(path: &Path, bytes: &[u8], import: &mut Import) -> Result<Art
         let mut sprite =
             Sprite::new(path, name, file.size, None, import)?.with_pieces(pieces, import)?;
         sprite.picture.is_layered = true;
-        sprite.frame.duration = Some(frame.duration.into());
+        let place = (file.frames.len() > 1).then(|| Place::of(path, index, [[0, 0], file.size]));
+        sprite.frame = sprite.frame.with_duration(u32::from(frame.duration)).with_place(place);
         art.sprites.push(sprite);
     }
     slices::apply(&file.slices, &mut art.sprites, import)?;

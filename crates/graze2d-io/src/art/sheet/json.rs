@@ -132,11 +132,11 @@ pub(in crate::art) fn read(path: &Path, text: &str, import: &mut Import) -> Resu
         let sheet = open_image(path, page.image.as_deref(), declared, import)?;
         let scale = number(&page.scale).filter(|&scale| scale != 1.0);
         let count = art.sprites.len() + frames.len();
-        for keys in frames {
+        for (index, keys) in frames.into_iter().enumerate() {
             let unnamed = || numbered(path, art.sprites.len(), count);
             let name =
                 keys.filename.clone().filter(|name| !name.is_empty()).unwrap_or_else(unnamed);
-            let mut sprite = entry(name, &keys).into_sprite(path, &sheet, import)?;
+            let mut sprite = entry(name, &keys).into_sprite(path, &sheet, index, import)?;
             sprite.frame.duration = keys.duration.map(|duration| duration.round() as u32);
             sprite
                 .frame

@@ -3,14 +3,20 @@
 pub(super) mod json;
 pub(super) mod xml;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Sprite;
 use super::decode::Encoded;
 use super::picture::{Piece, Sheet};
 use crate::import::{Affine, Import, linked};
-use crate::{Error, Result};
+use crate::{Error, Place, Result};
+
+/// One image of a sheet.
+struct Texture {
+    path: PathBuf,
+    sheet: Arc<Sheet>,
+}
 
 /// One frame, in terms that every sheet format comes down to.
 struct Entry {
@@ -31,7 +37,14 @@ impl Entry {
         self.untrimmed.unwrap_or(turned(self.stored, self.rotated))
     }
 
-    fn into_sprite(self, path: &Path, sheet: &Arc<Sheet>, import: &mut Import) -> Result<Sprite> {
+    /// The sprite that is number `index` of its texture.
+    fn into_sprite(
+        self,
+        path: &Path,
+        Texture { path: image, sheet }: &Texture,
+        index: usize,
+        import: &mut Import,
+    ) -> Result<Sprite> {
         let ([x, y], [width, height], size) = (self.corner, self.stored, self.size());
         let beyond =
             x.saturating_add(width) > sheet.size[0] || y.saturating_add(height) > sheet.size[1];
@@ -47,9 +60,15 @@ impl Entry {
             place: upright.then(&Affine::shift(self.trim.map(f64::round))),
             ..Piece::new(sheet, self.corner, self.stored)
         };
-        Sprite::new(path, self.name, size, self.pivot, import)
+        let mut sprite = Sprite::new(path, self.name, size, self.pivot, import)
             .and_then(|sprite| sprite.with_pieces(vec![piece], import))
-            .map_err(|error| error.at(place))
+            .map_err(|error| error.at(place))?;
+        sprite.frame = sprite.frame.with_place(Place {
+            trim: self.trim.map(|offset| offset.round() as i32),
+            rotation: if self.rotated { 90 } else { 0 },
+            ..Place::of(image, index, [self.corner, self.stored])
+        });
+        Ok(sprite)
     }
 }
 
@@ -64,7 +83,7 @@ fn open_image(
     link: Option<&str>,
     declared: Option<[u32; 2]>,
     import: &mut Import,
-) -> Result<Arc<Sheet>> {
+) -> Result<Texture> {
     let beside = path.with_extension("png");
     let link = link.filter(|link| !link.is_empty());
     let named = link.map_or(beside.clone(), |link| linked(path, link));
@@ -78,10 +97,10 @@ fn open_image(
         import.warn(format!("{} is missing; using {}", named.display(), other.display()));
         Ok(encoded)
     })?;
-    let sheet = encoded.into_sheet(import)?;
+    let (path, sheet) = (encoded.path.clone(), encoded.into_sheet(import)?);
     if let Some([width, height]) = declared.filter(|&size| size != sheet.size) {
         let [across, down] = sheet.size;
         import.warn(format!("made for a {width}x{height} image, but its image is {across}x{down}"));
     }
-    Ok(sheet)
+    Ok(Texture { path, sheet })
 }

@@ -42,6 +42,7 @@ pub(in crate::art) fn read(path: &Path, atlas: Node, import: &mut Import) -> Res
 
     let declared = optional(atlas, "width")?.zip(optional(atlas, "height")?).map(Into::into);
     let sheet = open_image(path, atlas.attribute("imagePath"), declared, import)?;
-    let sprites = entries.into_iter().map(|entry| entry.into_sprite(path, &sheet, import));
+    let entries = entries.into_iter().enumerate();
+    let sprites = entries.map(|(index, entry)| entry.into_sprite(path, &sheet, index, import));
     Ok(Art { sprites: sprites.collect::<Result<_>>()?, ..Art::default() })
 }
