@@ -32,6 +32,11 @@ pub(super) fn read(path: &Path, text: &str, import: &mut Import) -> Result<Art> 
 
     let mut art = Art::default();
     if let Some(layout) = &document.layout {
+        for name in &import.options.solid_layers {
+            if !import.layers.contains(name) {
+                import.warn(format!("no layer {name:?}; there are {:?}", import.layers));
+            }
+        }
         for layer in &document.layers {
             art.sprites.push(reader.layer(path, layout, layer, import)?);
         }

@@ -5,10 +5,12 @@
 ///
 /// let feet_of_each_cell = ReadOptions::new().with_grid([32, 48]).with_pivot([16.0, 48.0]);
 /// let only_the_walls = ReadOptions::new().with_layers(["walls", "doors"]);
+/// let solid_ground = ReadOptions::new().with_solid_layers(["ground"]);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReadOptions {
     pub(crate) layers: Vec<String>,
+    pub(crate) solid_layers: Vec<String>,
     pub(crate) memory_limit: u64,
     pub(crate) grid: Option<[u32; 2]>,
     pub(crate) margin: u32,
@@ -21,6 +23,7 @@ impl Default for ReadOptions {
     fn default() -> Self {
         Self {
             layers: Vec::new(),
+            solid_layers: Vec::new(),
             memory_limit: 2 << 30,
             grid: None,
             margin: 0,
@@ -42,6 +45,15 @@ impl ReadOptions {
     #[must_use]
     pub fn with_layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { layers: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Makes these layers of a Tiled map solid, as if each had the property `collides`. They are
+    /// named as for [`with_layers`](Self::with_layers).
+    ///
+    /// A name that the map lacks is an error for a `Level`, and a warning for `Art`.
+    #[must_use]
+    pub fn with_solid_layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { solid_layers: names.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// Refuses a file whose contents would take more than about this many bytes: 2 GiB by default.

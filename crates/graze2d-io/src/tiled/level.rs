@@ -70,8 +70,8 @@ impl Level {
         let bytes = import.open(path)?;
         let document = Document::load(path, &xml::decode(&bytes)?, &mut import)?;
         let layout = document.layout.ok_or_else(|| Error::unrecognized("a tileset, not a map"))?;
-        if let Some(name) = import.options.layers.iter().find(|&name| !import.layers.contains(name))
-        {
+        let mut wanted = import.options.layers.iter().chain(&import.options.solid_layers);
+        if let Some(name) = wanted.find(|&name| !import.layers.contains(name)) {
             return Err(Error::new(format!("no layer {name:?}; there are {:?}", import.layers)));
         }
         let mut pieces = Vec::new();

@@ -121,6 +121,10 @@ impl Document {
                 layer.path = format!("{}/{}", group.path, layer.path);
                 layer.offset = [0, 1].map(|axis| layer.offset[axis] + group.offset[axis]);
             }
+            let names = [&layer.label.name, &layer.path];
+            if import.options.solid_layers.iter().any(|name| names.contains(&name)) {
+                layer.label.properties.insert("collides".into(), crate::Value::Bool(true));
+            }
             // Hidden layers count, since collision layers are often hidden.
             let is_chosen = import.names_layer(&layer.label.name, &layer.path) || is_group_chosen;
             if written.r#type == "group" {
