@@ -55,7 +55,8 @@ impl Collider {
         Self::with(Source::Shape(shape.clone()))
     }
 
-    /// The outline of the entity's sprite, to a match of 0.95; see [`fitted`](Self::fitted).
+    /// The outline of the entity's sprite, as `graze fit` gives it with no flags; see
+    /// [`fitted`](Self::fitted).
     pub fn from_sprite() -> Self {
         Self::fitted(Settings::default())
     }

@@ -100,7 +100,7 @@ test("a visit by touch", async (t) => {
     release: (key) => lift(`[data-key=${KEYS[key]}]`),
   });
   await page.setInputFiles("#file", inDuel("art/moth.png"));
-  await lines.next(/^16 fitted circles, match: moth/);
+  await lines.next(/^default fit, match: moth/);
 });
 
 for (const [mode, seconds] of [["duel", "60"], ["rocks", "60"], ["storm", "2"], ["lab", "10"]]) {

@@ -77,10 +77,10 @@ export async function steerFireAndScore(game) {
   assert.ok(game.lines.all.some((line) => /player hit enemy: (hull|left gun|right gun)$/.test(line)));
 }
 
-// After a picture of this name has been dropped: it is fitted, and a larger budget fits it anew.
+// After a picture of this name has been dropped: it gets the default fit, and + turns to circles.
 export async function expectFit({ lines, type }, name) {
-  const [, match] = await lines.next(new RegExp(`^16 fitted circles, match: ${name} ([\\d.]+)$`));
-  assert.ok(match > 0.8 && match <= 1, `a match of ${match}`);
+  const [, match] = await lines.next(new RegExp(`^default fit, match: ${name} ([\\d.]+), worst [\\d.]+ px$`));
+  assert.ok(match >= 0.95 && match <= 1, `a match of ${match}`);
   await type("+");
   await lines.next(/^24 fitted circles/);
 }

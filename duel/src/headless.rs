@@ -16,7 +16,7 @@ pub fn run(options: &Options) -> Result<()> {
     let seconds =
         options.seconds.unwrap_or(if play.is_replay() { f64::INFINITY } else { DEFAULT_SECONDS });
     let last_tick = (seconds * f64::from(TICKS_PER_SECOND)).round() as u32;
-    let mut picture = options.picture.as_ref().map(|path| (path, Painter::new(true)));
+    let mut picture = options.picture_file().map(|file| (file, Painter::new(true)));
     let mut storm_times = Vec::new();
 
     // Once nobody reads the lines, only a file that was asked for is a reason to go on.
@@ -29,12 +29,12 @@ pub fn run(options: &Options) -> Result<()> {
 
     report_times(&mut play, storm_times);
     play.summarise()?;
-    if let Some(path) = &options.record {
-        host::write(path, play.replay_file()?.as_bytes())?;
+    if let Some(file) = options.record_file() {
+        host::write(&file, play.replay_file()?.as_bytes())?;
     }
-    if let Some((path, mut painter)) = picture {
+    if let Some((file, mut painter)) = picture {
         painter.game(&play.game, 0.0, None)?;
-        host::write(path, &art::encode(draw::SIZE, painter.pixels())?)?;
+        host::write(&file, &art::encode(draw::SIZE, painter.pixels())?)?;
     }
     Ok(())
 }

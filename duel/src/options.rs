@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{Parser, value_parser};
+use graze2d_io::internal::{Kind, Output};
 
 use crate::host;
 use crate::playthrough::Playthrough;
@@ -56,6 +57,9 @@ pub struct Options {
     /// Save a replay of everything played
     #[arg(long, value_name = "FILE.json")]
     pub record: Option<PathBuf>,
+    /// Let --picture and --record replace any file but an input
+    #[arg(long)]
+    pub force: bool,
     /// Play a saved replay
     #[arg(long, value_name = "FILE.json", conflicts_with_all = ["image", "mode", "players", "seed", "bullets"])]
     pub replay: Option<PathBuf>,
@@ -71,6 +75,14 @@ fn duration(text: &str) -> Result<f64, &'static str> {
 impl Options {
     pub fn setup(&self, mode: Mode, players: u8, default_seed: u64) -> Setup {
         Setup { mode, players, seed: self.seed.unwrap_or(default_seed), bullets: self.bullets }
+    }
+
+    pub fn picture_file(&self) -> Option<Output<'static>> {
+        self.picture.as_ref().map(|path| Output::new(path, Kind::Screenshot, self.force))
+    }
+
+    pub fn record_file(&self) -> Option<Output<'static>> {
+        self.record.as_ref().map(|path| Output::new(path, Kind::Replay, self.force))
     }
 
     /// Whether they name a game, so that the title screen is not needed.

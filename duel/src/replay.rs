@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use graze2d_io::internal::decode_text;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::{Command, Controls, Setup};
@@ -38,6 +39,9 @@ struct File {
     setup: Setup,
     state: Option<String>,
     steps: Vec<StoredStep>,
+    /// By which `--record` knows a file that nobody has edited. An edited one plays all the same.
+    #[serde(rename = "digest")]
+    _digest: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,7 +69,7 @@ impl Replay {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Replay> {
-        let text = decode(bytes);
+        let text = decode_text(bytes)?;
         let head: serde_json::Value = serde_json::from_str(&text).context("not a replay")?;
         ensure!(head["format"] == FORMAT, "not a replay: its \"format\" is not \"{FORMAT}\"");
         let version = head["version"]
@@ -135,18 +139,6 @@ impl StoredStep {
                 png: BASE64_STANDARD.decode(png).context("\"png\" is not base64")?,
             },
         }))
-    }
-}
-
-/// UTF-8, or the UTF-16 of Windows. A general decoder's tables would be a tenth of the web build.
-fn decode(bytes: &[u8]) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(rest.as_chunks().0.iter().copied().map(unit)))
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
     }
 }
 

@@ -5,7 +5,8 @@ use super::figure::Picture;
 use bevy_color::ColorToPacked;
 use bevy_image::Image;
 use bevy_math::{IRect, IVec2};
-use graze2d_fit::{Mask, Settings};
+use graze2d_fit::Settings;
+use graze2d_io::Frame;
 
 pub fn fit(image: &Image, region: IRect, settings: &Settings) -> Result<Picture, Lack> {
     if region.min.cmplt(IVec2::ZERO).any() || region.max.as_uvec2().cmpgt(image.size()).any() {
@@ -23,7 +24,6 @@ pub fn fit(image: &Image, region: IRect, settings: &Settings) -> Result<Picture,
             rgba.extend(image.get_color_at(x, y)?.to_srgba().to_u8_array());
         }
     }
-    let mask = Mask::from_rgba(region.width(), region.height(), &rgba, settings)?;
-    let fit = graze2d_fit::fit(&mask, settings)?;
-    Picture::new(fit.shape(), region.size().as_vec2(), fit.pivot().into())
+    let frame = Frame::fit("", region.size().to_array(), &rgba, settings)?;
+    Picture::new(frame.shape(), region.size().as_vec2(), frame.pivot().into())
 }

@@ -116,6 +116,23 @@ fn a_sprite_of_one_colour_is_a_rectangle() {
 }
 
 #[test]
+fn the_default_fit_of_a_faint_sprite_keeps_its_thin_barrel() {
+    let (hull, barrel) = ("#".repeat(30) + &".".repeat(18), "#".repeat(48));
+    let mut rows = [hull.as_str(); 30];
+    rows[15] = &barrel;
+    let mut art = image(&rows);
+    art.data.iter_mut().flatten().for_each(|byte| *byte /= 4);
+    let mut game = Game::new();
+    let sprite = Sprite::from_image(game.add(art));
+    game.spawn((sprite, Collider::from_sprite()));
+    game.update();
+    assert_eq!([[-9.0, 0.0], [15.0, 9.0]].map(|point| game.is_solid(point)), [true, false]);
+    // The barrel's last pixel is about (23.5, -0.5), and the fit may stray from it by 1.5.
+    let near_tip = |index: u16| Vec2::new(21.0, -3.0 + f32::from(index) / 64.0);
+    assert!((0..320).any(|index| game.is_solid(near_tip(index))));
+}
+
+#[test]
 fn with_no_sprite_a_frames_pivot_is_the_origin_and_y_points_up() {
     let mut game = Game::new();
     let (file, sprite) = (file(&mut game, FILE), sheet(&mut game, 1));

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use crate::{Error, Result};
 
 /// The size of the largest collider or metadata file: 256 MiB.
@@ -36,28 +38,33 @@ pub fn write_atomic(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let Some(mut draft) = draft(path)? else { return fs::write(path, bytes) };
+    draft.as_file_mut().write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(follow_links(path)?)?;
+    Ok(())
+}
+
+/// An empty file that can take the place of this one, and is deleted unless it does. `None` for a
+/// device or a pipe.
+pub(crate) fn draft(path: &Path) -> io::Result<Option<NamedTempFile>> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, bytes);
+        return Ok(None);
     }
     if old.is_some() {
         // A rename asks only the folder's permission, and would replace a read-only file.
         File::options().append(true).open(path)?;
     }
-    let target = follow_links(path)?;
     // Beside the target, since a rename is atomic only within one file system. `create_new` gives
     // the permissions of any new file, where a temporary one would be private.
-    let mut draft = tempfile::Builder::new()
+    let draft = tempfile::Builder::new()
         .prefix(".graze-")
-        .make_in(folder_of(&target), |path| File::create_new(path))?;
-    let file = draft.as_file_mut();
+        .make_in(folder_of(&follow_links(path)?), |path| File::create_new(path))?;
     if let Some(old) = old {
-        file.set_permissions(old.permissions())?;
+        draft.as_file().set_permissions(old.permissions())?;
     }
-    file.write_all(bytes)?;
-    file.sync_all()?;
-    draft.persist(target)?;
-    Ok(())
+    Ok(Some(draft))
 }
 
 pub(crate) fn folder_of(path: &Path) -> PathBuf {

@@ -1,54 +1,36 @@
-//! Text as editors save it.
+//! From bytes to text, for every reader: UTF-8, or the encoding that the bytes state. Nothing is
+//! guessed, since a wrong guess garbles names, and the next save makes that permanent.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Read};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::{Error, Result};
 
-/// The encoding that the first bytes give away, and the length of its byte order mark.
-/// JSON and XML start with an ASCII character, so a zero beside it means UTF-16.
-fn sniff(start: &[u8]) -> Option<(&'static Encoding, usize)> {
-    Encoding::for_bom(start).or(match start {
-        [1..=127, 0, ..] => Some((UTF_16LE, 0)),
-        [0, 1..=127, ..] => Some((UTF_16BE, 0)),
-        _ => None,
-    })
-}
-
-/// Decodes UTF-8 or UTF-16, with or without a byte order mark, and failing those Windows-1252.
+/// Decodes UTF-8, or what a byte order mark states.
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    decode_or(bytes, WINDOWS_1252)
+    decode(bytes, UTF_8)
 }
 
-pub(crate) fn decode_or<'a>(bytes: &'a [u8], legacy: &'static Encoding) -> Result<Cow<'a, str>> {
-    if bytes.starts_with(b"\xFF\xFE\0\0") || bytes.starts_with(b"\0\0\xFE\xFF") {
-        return Err(Error::new("the text is UTF-32; save it as UTF-8"));
-    }
-    match sniff(bytes) {
-        Some((encoding, mark)) => encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
-            .ok_or_else(|| Error::new(format!("the text is not valid {}", encoding.name()))),
-        None => Ok(match str::from_utf8(bytes) {
-            Ok(text) => text.into(),
-            Err(_) => legacy.decode_without_bom_handling(bytes).0,
-        }),
-    }
+/// A byte order mark outranks the declared encoding.
+pub(crate) fn decode<'a>(bytes: &'a [u8], declared: &'static Encoding) -> Result<Cow<'a, str>> {
+    let (text, encoding, is_malformed) = declared.decode(bytes);
+    // JSON and XML allow no NUL. UTF-32, and UTF-16 with no mark, decode to text that is full of it.
+    let Some(fault) = text.find(|letter| letter == '\0' || is_malformed && letter == '\u{fffd}')
+    else {
+        return Ok(text);
+    };
+    let error = Error::new(format!("the text is not valid {}; save it as UTF-8", encoding.name()));
+    let line = 1 + text[..fault].matches('\n').count();
+    Err(if text.contains('\n') { error.at(format!("line {line}")) } else { error })
 }
 
-/// Drops a stream's byte order mark and turns UTF-16 into UTF-8. Other bytes pass unchanged.
+/// Drops a stream's byte order mark, and turns UTF-16 that has one into UTF-8. Other bytes pass
+/// unchanged, for [`decode_text`] to judge a line at a time.
 ///
-/// It waits for three bytes at most, so a program may write a line and wait for the answer.
-pub fn text_reader(mut input: impl Read) -> io::Result<impl BufRead> {
-    let mut start = Vec::new();
-    input.by_ref().take(3).read_to_end(&mut start)?;
-    let (encoding, mark) = sniff(&start).unwrap_or((UTF_8, 0));
-    start.drain(..mark);
-    let decoder = DecodeReaderBytesBuilder::new()
-        .bom_sniffing(false)
-        .encoding(Some(encoding).filter(|&encoding| encoding != UTF_8))
-        .build(Cursor::new(start).chain(input));
-    Ok(BufReader::new(decoder))
+/// It reads three bytes ahead at most, so a program may write a line and wait for the answer.
+pub fn text_reader(input: impl Read) -> impl BufRead {
+    BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input))
 }

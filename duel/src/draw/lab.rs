@@ -1,4 +1,4 @@
-//! The Lab's bench: the picture enlarged, with its collider and its match.
+//! The Lab's bench: the picture enlarged, with its collider, its match and its worst distance.
 
 use anyhow::Result;
 use graze2d::Pose;
@@ -26,18 +26,19 @@ pub fn bench(canvas: &mut Canvas, game: &Game) -> Result<()> {
     );
     easel(canvas, design)?;
 
-    canvas.text([left, 510], Style::left(2, GREY), "match");
-    canvas.text([right, 496], Style::right(4, GREEN), &format!("{:.3}", design.score));
+    let after = canvas.text([left, 510], Style::left(2, GREY), "match");
+    canvas.text([after + 12, 496], Style::left(4, GREEN), &format!("{:.3}", design.score));
+    canvas.text([right, 510], Style::right(2, GREY), &format!("worst {:.1} px", design.distance));
     canvas.rect(Area::new(left, 534, EASEL.width, 8), SLATE);
     canvas.rect(Area::new(left, 534, (f64::from(EASEL.width) * design.score) as i32, 8), GREEN);
     for (row, (kind, caption)) in (0..).zip(game.hangar.kinds()) {
-        let (y, chosen) = (562 + 26 * row, kind == game.hangar.kind);
+        let (y, chosen) = (556 + 24 * row, kind == game.hangar.kind);
         canvas.rect(Area::new(left, y + 2, 10, 10), if chosen { GOLD } else { SLATE });
         canvas.text([left + 22, y], Style::left(2, if chosen { WHITE } else { GREY }), &caption);
     }
-    hud::hint(canvas, [left, 680], "+ -", "more or fewer circles or vertices");
-    hud::hint(canvas, [left, 706], "S", "save the collider file");
-    hud::hint(canvas, [left, 732], "Drop a PNG", "here to fit your own");
+    hud::hint(canvas, [left, 686], "+ -", "more or fewer circles or vertices");
+    hud::hint(canvas, [left, 712], "S", "save the collider file");
+    hud::hint(canvas, [left, 738], "Drop a PNG", "here to fit your own");
     Ok(())
 }
 

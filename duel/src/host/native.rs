@@ -11,6 +11,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use graze2d_io::internal::{Kind, Output};
 use miniquad::conf::LinuxBackend;
 
 use crate::options::Options;
@@ -30,6 +31,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> Result<()> {
+    check_outputs(options)?;
     if options.headless || options.picture.is_some() {
         return headless::run(options);
     }
@@ -64,6 +66,19 @@ fn run(options: &Options) -> Result<()> {
             headless::run(options)
         }
     }
+}
+
+/// Refuses a file before the game starts, since afterwards the game would be lost.
+fn check_outputs(options: &Options) -> Result<()> {
+    let outputs = [options.picture_file(), options.record_file()];
+    if let [Some(picture), Some(record)] = &outputs {
+        picture.avoid(record)?;
+    }
+    for output in outputs.iter().flatten() {
+        output.spare(options.image.iter().chain(&options.replay))?;
+        output.check()?;
+    }
+    Ok(())
 }
 
 /// Ends the program with an error.
@@ -106,12 +121,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    Ok(graze2d_io::internal::write_atomic(path, bytes)?)
+pub fn write(file: &Output, bytes: &[u8]) -> Result<()> {
+    Ok(file.write(bytes)?)
 }
 
 /// Saves text in the working folder under a name that is not yet taken, and returns that name.
-pub fn save_new(stem: &str, extension: &str, text: &str) -> Result<String> {
+pub fn save_new(stem: &str, extension: &str, kind: Kind, text: &str) -> Result<String> {
     // A replay may have supplied the stem, so it must not lead out of the folder.
     let stem = stem.replace(['/', '\\', ':'], "_");
     let name = |number| {
@@ -124,6 +139,6 @@ pub fn save_new(stem: &str, extension: &str, text: &str) -> Result<String> {
     let free =
         (1..u32::MAX).map(name).map(PathBuf::from).find(|path| path.symlink_metadata().is_err());
     let path = free.context("no free file name")?;
-    write(&path, text.as_bytes())?;
+    write(&Output::new(&path, kind, false), text.as_bytes())?;
     Ok(std::path::absolute(&path).unwrap_or(path).display().to_string())
 }

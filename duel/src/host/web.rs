@@ -9,6 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::Parser;
+use graze2d_io::internal::{Kind, Output};
 use miniquad::EventHandler;
 use serde_json::{Value, json};
 
@@ -81,14 +82,15 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Offers the file as a download.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    post(&json!({"download": path.to_string_lossy(), "base64": BASE64_STANDARD.encode(bytes)}));
+pub fn write(file: &Output, bytes: &[u8]) -> Result<()> {
+    let name = file.path().to_string_lossy();
+    post(&json!({"download": name, "base64": BASE64_STANDARD.encode(bytes)}));
     Ok(())
 }
 
 /// Offers text as a download, for which the browser finds a free name.
-pub fn save_new(stem: &str, extension: &str, text: &str) -> Result<String> {
+pub fn save_new(stem: &str, extension: &str, kind: Kind, text: &str) -> Result<String> {
     let name = format!("{stem}.{extension}");
-    write(Path::new(&name), text.as_bytes())?;
+    write(&Output::new(&name, kind, false), text.as_bytes())?;
     Ok(name)
 }

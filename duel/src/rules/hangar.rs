@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use graze2d::{Geometry, Part, Shape};
 use graze2d_fit::{Background, Mask, Mode as Fit, Settings};
-use graze2d_io::{Colliders, Frame};
+use graze2d_io::{Colliders, Frame, Properties};
 
 use super::numbers::next_step;
 use super::{Actor, Mode};
@@ -20,6 +20,8 @@ pub enum Kind {
     Circle,
     Placed,
     Circles,
+    /// What `graze fit` gives with no flags.
+    Default,
     Polygon,
     Exact,
 }
@@ -29,31 +31,40 @@ pub enum Kind {
 pub struct Design {
     pub name: String,
     pub sheet: Cow<'static, Sheet>,
+    /// Which pixels are solid, and the settings that say so.
     pub mask: Mask,
+    settings: Settings,
     pub shape: Shape,
     /// Intersection over union between the collider and the solid pixels.
     pub score: f64,
+    /// The farthest that the collider strays from the solid pixels or they from it, in pixels.
+    pub distance: f64,
+    /// How it was fitted, by which `graze show` finds the same solid pixels.
+    record: Properties,
     /// The three circles placed by eye, which only the duel's two ships have.
     placed: Vec<Part>,
 }
 
 impl Design {
     fn new(name: &str, sheet: Cow<'static, Sheet>, placed: Vec<Part>) -> Result<Design> {
-        // A faint picture, such as a shield, has no pixel at half opacity, and a plain block is all
-        // of its border's colour.
-        let readings = [(Background::Auto, 128), (Background::Auto, 1), (Background::None, 1)];
-        let mut masks = readings.into_iter().map(|(background, alpha)| {
-            let settings = Settings::default().with_background(background).with_alpha(alpha);
-            Mask::from_rgba(sheet.size[0], sheet.size[1], sheet.frame(0).as_flattened(), &settings)
-        });
-        let mask = masks.find(|mask| !matches!(mask, Ok(mask) if mask.solid_count() == 0));
-        let mask = mask.context("the picture is blank: every pixel is clear")??;
+        let ([width, height], rgba) = (sheet.size, sheet.frame(0).as_flattened());
+        let read =
+            |settings| Mask::from_rgba(width, height, rgba, &settings).map(|mask| (settings, mask));
+        let plain = read(Settings::default())?;
+        ensure!(plain.1.solid_count() > 0, "the picture is blank: every pixel is clear");
+        // The Lab has no `--background`, so it tries the border's colour where nothing is clear.
+        let keyed = read(plain.0.with_background(Background::Auto))?;
+        let is_on_ground = (1..plain.1.solid_count()).contains(&keyed.1.solid_count());
+        let (settings, mask) = if is_on_ground { keyed } else { plain };
         Ok(Design {
             name: name.to_owned(),
             sheet,
             mask,
+            settings,
             shape: Shape::default(),
             score: 0.0,
+            distance: 0.0,
+            record: Properties::new(),
             placed,
         })
     }
@@ -77,23 +88,27 @@ impl Design {
     /// Fits a collider, or takes the placed one.
     fn refit(&mut self, mode: Option<Fit>) -> Result<()> {
         let parts = match mode {
-            Some(mode) => named(graze2d_fit::fit(&self.mask, &Settings::new(mode))?.shape()),
+            Some(mode) => {
+                let (size, rgba) = (self.sheet.size, self.sheet.frame(0).as_flattened());
+                let frame = Frame::fit(&self.name, size, rgba, &self.settings.with_mode(mode))?;
+                self.record = frame.extras().clone();
+                named(frame.shape())
+            }
             None => self.placed.clone(),
         };
         self.score = graze2d_fit::score(&self.mask, &parts, self.sheet.pivot());
+        self.distance = graze2d_fit::distance(&self.mask, &parts, self.sheet.pivot());
         self.shape = Shape::new(parts)?;
         Ok(())
     }
 
     /// The text of a collider file that holds this design.
     pub fn collider_file(&self) -> Result<String> {
+        let mut frame =
+            Frame::new(&self.name, self.sheet.size, self.sheet.pivot(), self.shape.clone());
+        frame.extras_mut().clone_from(&self.record);
         let mut file = Colliders::new();
-        file.push_frame(Frame::new(
-            self.name.as_str(),
-            self.sheet.size,
-            self.sheet.pivot(),
-            self.shape.clone(),
-        ))?;
+        file.push_frame(frame)?;
         Ok(file.to_json())
     }
 }
@@ -140,7 +155,7 @@ impl Hangar {
     pub fn new(mode: Mode) -> Result<Hangar> {
         let mut hangar = if mode == Mode::Lab {
             let designs = vec![Design::new("moth", Cow::Borrowed(&art::MOTH), Vec::new())?];
-            Hangar { designs, kind: Kind::Circles, circles: 16, vertices: 32 }
+            Hangar { designs, kind: Kind::Default, circles: 16, vertices: 32 }
         } else {
             let designs = vec![
                 Design::ship("player", &art::PLAYER, "engine", [6.0, 6.0], 3.0)?,
@@ -169,23 +184,26 @@ impl Hangar {
                     if self.circles == 1 { "" } else { "s" }
                 ),
             ),
+            (Kind::Default, "default fit".to_owned()),
             (Kind::Polygon, format!("polygon of {} vertices", self.vertices)),
             (Kind::Exact, "exact pixels".to_owned()),
         ];
-        kinds
-            .into_iter()
-            .filter(|(kind, _)| *kind != Kind::Placed || !self.designs[0].placed.is_empty())
+        let absent = if self.is_lab() { Kind::Placed } else { Kind::Default };
+        kinds.into_iter().filter(move |(kind, _)| *kind != absent)
+    }
+
+    fn is_lab(&self) -> bool {
+        self.designs.len() == 1
     }
 
     /// The present kind, and how well it matches each picture.
     pub fn caption(&self) -> String {
         let kind = self.kinds().find(|(kind, _)| *kind == self.kind).map(|(_, caption)| caption);
-        let scores: Vec<_> = self
-            .designs
-            .iter()
-            .map(|design| format!("{} {:.3}", design.name, design.score))
-            .collect();
-        format!("{}, match: {}", kind.unwrap_or_default(), scores.join(", "))
+        let scores =
+            self.designs.iter().map(|design| format!("{} {:.3}", design.name, design.score));
+        let distance = self.is_lab().then(|| format!("worst {:.1} px", self.designs[0].distance));
+        let figures = Vec::from_iter(scores.chain(distance));
+        format!("{}, match: {}", kind.unwrap_or_default(), figures.join(", "))
     }
 
     pub fn next_kind(&mut self) -> Result<()> {
@@ -200,7 +218,10 @@ impl Hangar {
             Kind::Circle => {
                 (self.kind, self.circles) = (Kind::Circles, next_step(&CIRCLE_STEPS, 1, up))
             }
-            Kind::Circles => self.circles = next_step(&CIRCLE_STEPS, self.circles, up),
+            Kind::Circles | Kind::Default => {
+                (self.kind, self.circles) =
+                    (Kind::Circles, next_step(&CIRCLE_STEPS, self.circles, up))
+            }
             Kind::Polygon => self.vertices = next_step(&VERTEX_STEPS, self.vertices, up),
             Kind::Placed | Kind::Exact => self.kind = Kind::Polygon,
         }
@@ -218,6 +239,7 @@ impl Hangar {
             Kind::Circle => Some(Fit::Circles(1)),
             Kind::Placed => None,
             Kind::Circles => Some(Fit::Circles(self.circles)),
+            Kind::Default => Some(Fit::default()),
             Kind::Polygon => Some(Fit::Vertices(self.vertices)),
             Kind::Exact => Some(Fit::Exact),
         };

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use graze2d::Vec2;
+use graze2d_io::internal::Kind;
 use miniquad::KeyCode;
 
 use super::keys::Keys;
@@ -47,6 +48,10 @@ pub struct App {
 
 fn fresh_seed() -> u64 {
     (miniquad::date::now() * 1e3) as u64 % 1_000_000
+}
+
+fn save_replay(text: &str) -> Result<String> {
+    host::save_new("duel", "replay.json", Kind::Replay, text)
 }
 
 impl App {
@@ -174,7 +179,7 @@ impl App {
             (_, KeyCode::F2) => {
                 let text =
                     self.play.as_ref().context("nothing has been played yet")?.replay_file()?;
-                self.tell(format!("saved {}", host::save_new("duel", "replay.json", &text)?));
+                self.tell(format!("saved {}", save_replay(&text)?));
             }
             _ => {}
         }
@@ -200,8 +205,8 @@ impl App {
             }
             's' if play.game.setup.mode == Mode::Lab => {
                 let design = &play.game.hangar.designs[0];
-                let name =
-                    host::save_new(&design.name, "colliders.json", &design.collider_file()?)?;
+                let (kind, text) = (Kind::Colliders(&|_| false), design.collider_file()?);
+                let name = host::save_new(&design.name, "colliders.json", kind, &text)?;
                 self.tell(format!("saved {name}"));
             }
             _ if play.is_replay() => {}
@@ -296,8 +301,13 @@ impl App {
         play.summarise()?;
         if play.is_replay() {
             self.play = self.shelved.take();
-        } else if let Some(path) = &self.options.record {
-            host::write(path, play.replay_file()?.as_bytes())?;
+        } else if let Some(file) = self.options.record_file() {
+            let text = play.replay_file()?;
+            // The file was fine when the game began, and what a person played cannot be run again.
+            if let Err(error) = host::write(&file, text.as_bytes()) {
+                let name = save_replay(&text).with_context(|| error.to_string())?;
+                bail!("{error}; the recording was saved as {name}");
+            }
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! The `duel` command, run as a user with no display runs it.
 
+mod outputs;
+
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -119,6 +121,18 @@ fn a_version_1_replay_still_plays_however_it_was_saved() {
     assert_eq!(replay(&notepad).out, run.out);
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
         assert_eq!(replay(Vec::from_iter(notepad.encode_utf16().flat_map(order))).out, run.out);
+    }
+}
+
+#[test]
+fn a_replay_in_an_encoding_that_it_does_not_state_is_refused() {
+    let file = fs::read_to_string(VERSION_1).unwrap().replace("player.png", "héros.png");
+    assert!(replay(&file).out.contains("match: héros"));
+    let latin_1 = Vec::from_iter(file.chars().map(|letter| letter as u8));
+    for bytes in [latin_1, file.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        let Run { code, err, .. } = replay(bytes);
+        assert_eq!(code, Some(1));
+        assert!(err.contains("game.json: line ") && err.contains("save it as UTF-8"), "{err}");
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use graze2d_io::internal::convert;
 use graze2d_io::{Properties, Value};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -56,8 +57,4 @@ impl Record for Fitting {
 
 impl Record for Origin {
     const KEY: &str = "origin";
-}
-
-fn convert<T: DeserializeOwned>(value: &impl Serialize) -> serde_json::Result<T> {
-    serde_json::from_value(serde_json::to_value(value)?)
 }

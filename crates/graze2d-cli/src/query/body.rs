@@ -164,13 +164,14 @@ impl Files {
         found.map(|frame| frame.shape().clone()).map_err(at_key(file.display()))
     }
 
+    /// The file that a question means by this name.
+    pub fn locate(&self, file: &Path) -> PathBuf {
+        let nearby = self.beside.as_ref().map(|folder| folder.join(file));
+        nearby.filter(|nearby| !file.exists() && nearby.exists()).unwrap_or_else(|| file.into())
+    }
+
     fn open(&mut self, file: &Path) -> Result<&Colliders> {
-        let nearby = self
-            .beside
-            .as_ref()
-            .map(|folder| folder.join(file))
-            .filter(|nearby| !file.exists() && nearby.exists());
-        let path = nearby.as_deref().unwrap_or(file);
+        let path = &self.locate(file);
         let metadata = path.metadata().map_err(at_key(path.display()))?;
         // Reading a pipe or a terminal could wait for ever, or swallow the questions.
         if !metadata.is_file() {

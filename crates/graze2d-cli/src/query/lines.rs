@@ -2,10 +2,14 @@
 
 use std::io::{self, BufRead};
 
-use super::Result;
+use graze2d_io::internal::decode_text;
+
+use super::{Result, at_key};
 
 pub struct Lines<R> {
     input: R,
+    /// What messages call the input.
+    name: String,
     limit: usize,
     number: u64,
     /// The last line ended in CR, so an LF that follows is part of that ending.
@@ -13,8 +17,8 @@ pub struct Lines<R> {
 }
 
 impl<R: BufRead> Lines<R> {
-    pub fn new(input: R, limit: usize) -> Self {
-        Self { input, limit, number: 0, after_return: false }
+    pub fn new(input: R, name: &str, limit: usize) -> Self {
+        Self { input, name: name.into(), limit, number: 0, after_return: false }
     }
 
     /// The next line that is not blank, with its number.
@@ -24,16 +28,11 @@ impl<R: BufRead> Lines<R> {
             let text = if bytes.len() > self.limit {
                 Err(format!("the line is longer than the limit of {} MiB", self.limit >> 20))
             } else {
-                String::from_utf8(bytes).or_else(|legacy| {
-                    graze2d_io::internal::decode_text(legacy.as_bytes())
-                        .map(String::from)
-                        .map_err(|error| error.to_string())
-                })
+                // DOS ends a file with Ctrl-Z.
+                decode_text(&bytes)
+                    .map(|text| text.trim_end_matches('\u{1a}').to_owned())
+                    .map_err(at_key(&self.name))
             };
-            // Joined files have a byte order mark on later lines, and DOS ends a file with Ctrl-Z.
-            let text = text.map(|text| {
-                text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').to_owned()
-            });
             if !text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
                 return Ok(Some((self.number, text)));
             }
@@ -73,7 +72,7 @@ mod tests {
     use super::*;
 
     fn read(text: &[u8], limit: usize) -> Vec<(u64, Option<String>)> {
-        let mut lines = Lines::new(io::BufReader::with_capacity(2, text), limit);
+        let mut lines = Lines::new(io::BufReader::with_capacity(2, text), "text", limit);
         std::iter::from_fn(|| lines.next().unwrap())
             .map(|(number, line)| (number, line.ok()))
             .collect()

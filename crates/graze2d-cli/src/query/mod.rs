@@ -5,6 +5,7 @@ mod body;
 mod draw;
 mod lines;
 mod pair;
+mod picture;
 mod question;
 mod world;
 
@@ -16,7 +17,10 @@ use std::process::ExitCode;
 use answer::Answer;
 use body::Files;
 use draw::Sketch;
+use graze2d_io::MAX_FILE_BYTES;
+use graze2d_io::internal::text_reader;
 use lines::Lines;
+use picture::Picture;
 use question::{Op, parse};
 
 /// The error is a message for the user: the place, then the cause.
@@ -56,6 +60,9 @@ pub struct Args {
     /// Picture the first question with its answer
     #[arg(long, value_name = "FILE.svg")]
     draw: Option<PathBuf>,
+    /// Let the picture replace any file but an input
+    #[arg(long, requires = "draw")]
+    force: bool,
 }
 
 pub fn run(args: Args) -> ExitCode {
@@ -72,49 +79,39 @@ pub fn run(args: Args) -> ExitCode {
 /// Answers every line, and says whether all went well.
 fn converse(args: &Args) -> Result<bool> {
     let file = args.file.as_deref().filter(|&path| path != Path::new("-"));
-    let unreadable = |error: io::Error| {
-        format!("{}: {error}", file.unwrap_or(Path::new("standard input")).display())
-    };
+    let name = file.unwrap_or(Path::new("standard input")).display().to_string();
     let input: Box<dyn Read> = match file {
-        Some(path) => Box::new(File::open(path).map_err(unreadable)?),
+        Some(path) => Box::new(File::open(path).map_err(at_key(&name))?),
         None => Box::new(io::stdin()),
     };
-    let mut picture = args.draw.as_deref();
-    if let (Some(file), Some(picture)) = (file, picture)
-        && picture
-            .canonicalize()
-            .is_ok_and(|picture| file.canonicalize().is_ok_and(|file| file == picture))
-    {
-        return Err(format!("{}: the picture would replace the questions", picture.display()));
-    }
+    let mut picture = match &args.draw {
+        Some(path) => Picture::new(path, args.force, file)?,
+        None => Picture::default(),
+    };
 
-    let mut lines = Lines::new(
-        graze2d_io::internal::text_reader(input).map_err(unreadable)?,
-        graze2d_io::MAX_FILE_BYTES as usize,
-    );
+    let mut lines = Lines::new(text_reader(input), &name, MAX_FILE_BYTES as usize);
     let mut files = Files::new(file.and_then(Path::parent));
-    let mut all_well = true;
-    while let Some((number, line)) = lines.next().map_err(unreadable)? {
-        let mut sketch = Sketch::new(picture.is_some());
+    let (mut all_well, mut is_heard) = (true, true);
+    while (is_heard || picture.is_waiting())
+        && let Some((number, line)) = lines.next().map_err(at_key(&name))?
+    {
+        line.iter().for_each(|line| picture.spare_files_of(line, &files));
+        if !is_heard {
+            continue;
+        }
+        let mut sketch = Sketch::new(picture.is_blank());
         let answer = line.and_then(|line| ask(&line, &mut files, &mut sketch));
         // The picture comes first, so that a script can open it as soon as it has the answer.
-        if let Some(path) = picture.take()
-            && let Err(message) = save(&sketch, answer.is_ok(), path)
-        {
-            crate::report::error(message);
-            all_well = false;
-        }
+        picture.draw(answer.is_ok().then_some(&sketch));
         let answer = answer.unwrap_or_else(|message| Answer::new().failing(message));
         all_well &= !answer.has_failed();
         let mut output = io::stdout().lock();
         match output.write_all(&answer.into_line(number)).and_then(|()| output.flush()) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
-            written => written.map_err(|error| format!("standard output: {error}"))?,
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => is_heard = false,
+            written => written.map_err(at_key("standard output"))?,
         }
     }
-    picture.map_or(Ok(all_well), |path| {
-        Err(format!("{}: not drawn: there is no question", path.display()))
-    })
+    Ok(picture.finish() && all_well)
 }
 
 fn ask(line: &str, files: &mut Files, sketch: &mut Sketch) -> Result<Answer> {
@@ -129,14 +126,6 @@ fn ask(line: &str, files: &mut Files, sketch: &mut Sketch) -> Result<Answer> {
         Op::Bullets => world::bullets(parse(line)?, files, sketch),
         Op::Slide => world::slide(parse(line)?, files, sketch),
     }
-}
-
-fn save(sketch: &Sketch, is_answered: bool, path: &Path) -> Result<()> {
-    if !is_answered {
-        return Err(format!("{}: not drawn: the first question has an error", path.display()));
-    }
-    graze2d_io::internal::write_atomic(path, sketch.to_svg().as_bytes())
-        .map_err(|error| error.to_string())
 }
 
 /// Puts the key that an error is about in front of it.

@@ -144,15 +144,19 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
         return Err(Error::new(format!("not a .{extension} file, or its start is damaged")));
     }
 
-    let text = xml::decode(&bytes)?;
     let unknown = "not art that can be read: expected a PNG, GIF, BMP, WebP or TGA image, a JSON \
                    or XML sheet, or an Aseprite or Tiled file";
     // A file that does not parse is ours to complain about only if it looks like ours.
     let sift = |error: Error| {
         let marks = ["\"frames\"", "\"tilewidth\"", "<TextureAtlas", "<tileset", "<map"];
-        let is_ours = marks.iter().any(|mark| text.contains(mark));
+        // The marks are ASCII, which shows through in any encoding once its zeros are gone.
+        let ascii = String::from_iter(bytes.iter().filter(|&&byte| byte != 0).map(|&b| b as char));
+        let is_ours = marks.iter().any(|mark| ascii.contains(mark));
         if is_ours { error } else { Error::unrecognized(error) }
     };
+    let text = xml::decode(&bytes).map_err(sift).map_err(|error| {
+        if error.is_unrecognized() { Error::unrecognized(unknown) } else { error }
+    })?;
     let is_tiled = if xml::is_xml(&text) {
         let document = xml::parse(&text).map_err(sift)?;
         let root = document.root_element();

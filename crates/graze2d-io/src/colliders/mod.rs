@@ -67,7 +67,7 @@ impl Colliders {
         bytes.and_then(|bytes| Self::from_bytes(&bytes)).map_err(|error| error.in_file(path))
     }
 
-    /// Loads a collider file from its bytes, in UTF-8, UTF-16 or Windows-1252.
+    /// Loads a collider file from its bytes, in UTF-8 or what a byte order mark states.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         disk::check_size(bytes.len() as u64, MAX_FILE_BYTES).map_err(Error::new)?;
         read::colliders(&decode_text(bytes)?)

@@ -42,7 +42,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 impl Frame {
     /// Where the picture lies in its sheet, if that is known.
     pub fn place(&self) -> Option<Place> {
-        serde_json::from_value(serde_json::to_value(self.extras.get(KEY)?).ok()?).ok()
+        crate::json::convert(self.extras.get(KEY)?).ok()
     }
 
     /// Sets where the picture lies in its sheet.

@@ -3,18 +3,22 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::{Error, Result, text};
 
-/// Decodes XML or JSON. Text that is not Unicode is taken to be in the encoding that it declares.
+/// Decodes XML or JSON: UTF-8, or what a byte order mark or an XML declaration states.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let declaration = String::from_utf8_lossy(&bytes[..bytes.len().min(100)]);
-    let label = declaration.split("encoding=").nth(1).and_then(|s| s.split(['"', '\'']).nth(1));
-    let declared = label.and_then(|label| Encoding::for_label(label.as_bytes()));
-    let legacy = declared.filter(|encoding| encoding.output_encoding() != encoding_rs::UTF_8);
-    text::decode_or(bytes, legacy.unwrap_or(WINDOWS_1252))
+    text::decode(bytes, declared_encoding(bytes).unwrap_or(UTF_8))
+}
+
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let rest = bytes.trim_ascii_start().strip_prefix(b"<?xml")?;
+    let declaration = str::from_utf8(rest.split(|&byte| byte == b'>').next()?).ok()?;
+    let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    // .NET declares UTF-16 in text that is then saved as UTF-8, as it must be if this was legible.
+    Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
 }
 
 pub(crate) fn is_xml(text: &str) -> bool {

@@ -9,6 +9,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 pub use lock::Lock;
+use same_file::Handle;
 use seal::Seal;
 
 use crate::{Error, MAX_FILE_BYTES, Result, disk};
@@ -76,18 +77,45 @@ impl<'a> Output<'a> {
 
     /// Fails if the file is one of these, under any name or link, and even with `force`.
     pub fn spare(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-        // Comparing opens both, which on a pipe would wait for its other end.
-        let is_this = |input: &Path| {
-            input.is_file() && same_file::is_same_file(input, &self.path).is_ok_and(|same| same)
-        };
-        if self.path.is_file() && inputs.into_iter().any(|input| is_this(input.as_ref())) {
+        // Opening a pipe would wait for its other end.
+        let files = inputs.into_iter().filter(|input| input.as_ref().is_file());
+        self.spare_open(files.flat_map(Handle::from_path))
+    }
+
+    /// Fails if the shell gave the file as standard input.
+    pub fn spare_standard_input(&self) -> Result<()> {
+        self.spare_open(Handle::stdin().into_iter())
+    }
+
+    fn spare_open(&self, mut inputs: impl Iterator<Item = Handle>) -> Result<()> {
+        let is_input = |this| inputs.any(|input| input == this);
+        if self.path.is_file() && Handle::from_path(&self.path).is_ok_and(is_input) {
             return Err(self.error("this is an input, which not even --force replaces"));
         }
         Ok(())
     }
 
-    /// Fails if [`write`](Self::write) would be refused, so that slow work need not start.
+    /// Fails if another output of the same command is this file too, which need not exist yet.
+    pub fn avoid(&self, other: &Output) -> Result<()> {
+        let target = |path: &Path| {
+            let target = disk::follow_links(path).ok()?;
+            Some(disk::folder_of(&target).canonicalize().ok()?.join(target.file_name()?))
+        };
+        let is_device = self.path.exists() && !self.path.is_file();
+        if !is_device && target(&self.path).is_some_and(|this| Some(this) == target(&other.path)) {
+            let [this, other] = [self.kind, other.kind].map(Kind::name);
+            return Err(self.error(format!("the {this} and the {other} need a file each")));
+        }
+        Ok(())
+    }
+
+    /// Fails if [`write`](Self::write) would, so that slow work need not start.
     pub fn check(&self) -> Result<()> {
+        self.apply_rule()?;
+        disk::draft(&self.path).map(drop).map_err(|cause| self.error(cause).at("cannot write"))
+    }
+
+    fn apply_rule(&self) -> Result<()> {
         if self.path.is_dir() {
             return Err(self.error("cannot write: it is a folder"));
         }
@@ -111,7 +139,7 @@ impl<'a> Output<'a> {
 
     /// Checks again, and replaces the file in one step.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        self.check()?;
+        self.apply_rule()?;
         match self.kind.seal() {
             Some(seal) => disk::write_atomic(&self.path, &seal.apply(bytes)),
             None => {

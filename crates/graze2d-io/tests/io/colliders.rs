@@ -51,7 +51,7 @@ fn every_encoding_reads_alike() {
 fn a_stream_is_decoded_like_a_file() {
     for bytes in encodings("{\"a\": 1}") {
         let mut text = String::new();
-        text_reader(&bytes[..]).unwrap().read_to_string(&mut text).unwrap();
+        text_reader(&bytes[..]).read_to_string(&mut text).unwrap();
         assert_eq!(text.trim_start_matches(['\n', ' ']), "{\"a\": 1}");
     }
 }

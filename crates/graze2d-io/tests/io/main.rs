@@ -7,6 +7,7 @@ mod images;
 mod output;
 mod shared_art;
 mod sheets;
+mod text;
 mod tiled;
 
 use std::io::{self, Cursor};
@@ -71,12 +72,8 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{FEFF}{text}");
     let mut all =
         vec![marked.clone().into(), text.replace('\n', "\r\n").into(), format!("\n {text}").into()];
-    for text in [text, &marked] {
-        all.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        all.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-    }
-    let latin_1 = text.chars().map(|letter| u8::try_from(letter).unwrap());
-    all.push(latin_1.collect());
+    all.push(marked.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    all.push(marked.encode_utf16().flat_map(u16::to_be_bytes).collect());
     all
 }
 

@@ -111,6 +111,32 @@ fn an_input_is_known_under_any_name_and_a_device_is_written_to() {
     Output::new("/dev/null", Kind::Preview, false).write(&png(&["#"])).unwrap();
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_into_a_missing_folder_is_refused_beforehand() {
+    let folder = tempfile::tempdir().unwrap();
+    let link = folder.path().join("link");
+    std::os::unix::fs::symlink("none/out", &link).unwrap();
+    assert_refused(Output::new(link, Kind::Replay, true).check(), &["link: cannot write"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn two_outputs_share_a_device_but_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink("out", folder.path().join("link")).unwrap();
+    fs::create_dir(folder.path().join("inner")).unwrap();
+    let both = |picture: &str, replay: &str| {
+        let output = |name, kind| Output::new(folder.path().join(name), kind, true);
+        output(picture, Kind::Screenshot).avoid(&output(replay, Kind::Replay))
+    };
+    for name in ["out", "link", "inner/../out"] {
+        assert_refused(both("out", name), &["out: the screenshot and the replay"]);
+    }
+    both("out", "inner/out").unwrap();
+    both("/dev/null", "/dev/null").unwrap();
+}
+
 #[test]
 fn updates_at_once_lose_none_even_if_the_file_is_new() {
     let folder = tempfile::tempdir().unwrap();

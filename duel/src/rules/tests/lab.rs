@@ -1,4 +1,6 @@
-use graze2d_io::Colliders;
+use graze2d::Part;
+use graze2d_fit::{Background, Settings};
+use graze2d_io::{Art, Colliders, ReadOptions, Value};
 
 use super::*;
 
@@ -15,10 +17,12 @@ fn picture(size: [u32; 2], pixel: impl Fn(u32, u32) -> [u8; 4]) -> Command {
 fn a_bigger_budget_fits_better() {
     let mut game = game(Mode::Lab, 1);
     for kind in [Kind::Circles, Kind::Polygon] {
+        while game.hangar.kind != kind {
+            game.apply(&Command::NextCollider).unwrap();
+        }
         let before = game.hangar.designs[0].score;
         game.apply(&Command::More).unwrap();
         assert!(game.hangar.kind == kind && game.hangar.designs[0].score > before);
-        game.apply(&Command::NextCollider).unwrap();
     }
 }
 
@@ -35,13 +39,52 @@ fn a_picture_of_any_size_can_be_flown_shot_at_and_saved() {
 }
 
 #[test]
-fn faint_pictures_and_pictures_on_a_plain_ground_are_understood() {
-    for (ink, ground) in [([9, 9, 9, 70], [0; 4]), ([9, 9, 9, 255], [255; 4])] {
+fn it_starts_with_the_default_fit_and_saves_what_graze_fit_would() {
+    let (plain, keyed) =
+        (Settings::default(), Settings::default().with_background(Background::Auto));
+    let faint = ([9, 9, 9, 70], [9, 9, 9, 20], plain);
+    let opaque = ([9, 9, 9, 255], [0; 4], plain);
+    let on_white = ([9, 9, 9, 255], [255; 4], keyed);
+    for (ink, ground, settings) in [faint, opaque, on_white] {
+        // A tank, whose barrel is a fiftieth of its area.
+        let is_solid =
+            |x, y| (2..32).contains(&x) && (2..32).contains(&y) || (32..50).contains(&x) && y == 9;
+        let load = picture([52, 34], |x, y| if is_solid(x, y) { ink } else { ground });
         let mut game = game(Mode::Lab, 1);
-        game.apply(&picture([10, 10], |x, y| if x / 3 == 1 && y / 4 == 1 { ink } else { ground }))
-            .unwrap();
-        assert_eq!(game.hangar.designs[0].mask.solid_count(), 12);
+        game.apply(&load).unwrap();
+        let design = &game.hangar.designs[0];
+        assert_eq!((game.hangar.kind, design.mask.solid_count()), (Kind::Default, 918));
+        assert!(design.score >= 0.95 && design.distance <= 1.5, "{}", game.hangar.caption());
+
+        let Command::Load { name, png } = load else { unreachable!() };
+        let art = Art::read(name, &ReadOptions::new(), |_| Ok(png.clone())).unwrap();
+        let fitted = art.fit(&settings).unwrap();
+        let saved: Colliders = design.collider_file().unwrap().parse().unwrap();
+        let [saved, fitted] = [&saved, &fitted].map(|file| file.frame("my.ship").unwrap());
+        assert!(
+            saved.shape().parts().iter().map(Part::geometry).eq(fitted
+                .shape()
+                .parts()
+                .iter()
+                .map(Part::geometry))
+        );
+        assert_eq!(saved.extras()["fit"], fitted.extras()["fit"]);
+        assert_eq!(saved.extras()["match"], Value::Float((design.score * 1e4).round() / 1e4));
     }
+}
+
+#[test]
+fn the_worst_distance_shows_what_the_match_hides() {
+    let mut game = game(Mode::Lab, 1);
+    // A disc of radius 20 about (20, 20), and a whisker that ends 20 pixels past it.
+    let is_solid = |x: u32, y: u32| (x as f32 - 19.5).hypot(y as f32 - 19.5) < 20.0 || y == 20;
+    game.apply(&picture([60, 40], |x, y| [if is_solid(x, y) { 255 } else { 0 }; 4])).unwrap();
+    while game.hangar.kind != Kind::Circle {
+        game.apply(&Command::NextCollider).unwrap();
+    }
+    let Design { score, distance, .. } = game.hangar.designs[0];
+    assert!(score > 0.95 && (distance - 20.0).abs() < 1.0, "{score} {distance}");
+    assert!(game.hangar.caption().ends_with(&format!("{score:.3}, worst {distance:.1} px")));
 }
 
 #[test]

@@ -97,14 +97,12 @@ fn a_bad_line_gets_its_number_place_and_cause_and_spoils_no_other() {
 fn text_reads_the_same_however_it_was_saved() {
     let text = format!("{GOOD}\r\n\r\n{GOOD}");
     let marked = format!("\u{feff}{text}");
-    let saved: [Vec<u8>; 7] = [
+    let saved: [Vec<u8>; 5] = [
         marked.clone().into(),
         format!("\u{feff}{GOOD}\n\u{feff}{GOOD}\n\u{1a}").into(),
         text.replace("\r\n", "\r").into(),
-        text.chars().map(|letter| letter as u8).collect(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ];
     for bytes in saved {
         let outcome = run(&mut command(), &bytes);
@@ -124,6 +122,20 @@ fn text_reads_the_same_however_it_was_saved() {
     );
     let empty = run(&mut command(), "");
     assert_eq!((empty.status, empty.output.as_str()), (Some(0), ""));
+}
+
+#[test]
+fn text_in_an_encoding_that_it_does_not_state_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let latin_1: Vec<_> = GOOD.chars().map(|letter| letter as u8).collect();
+    for bytes in [latin_1, GOOD.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        fs::write(folder.path().join("asked"), &bytes).unwrap();
+        for (argument, name) in [("asked", "asked"), ("-", "standard input")] {
+            let outcome = run(command().current_dir(&folder).arg(argument), &bytes);
+            let error = format!("line 1: {name}: the text is not valid UTF-8; save it as UTF-8");
+            assert_eq!((outcome.status, outcome.answers), (Some(1), vec![json!({"error": error})]));
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,10 @@
 //! What the JSON readers share.
 
+mod whole;
+
+use serde::Serialize;
 use serde::de::DeserializeOwned;
+use whole::WholeFloats;
 
 use crate::{Error, Result};
 
@@ -9,10 +13,9 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     if text.trim().is_empty() {
         return Err(Error::new("the file is empty"));
     }
-    let parsed = serde_json::from_str(text).or_else(|fault| match fault.is_data() {
-        true => serde_json::from_slice(&without_zero_fractions(text)),
-        false => Err(fault),
-    });
+    let mut reader = serde_json::Deserializer::from_str(text);
+    let parsed =
+        T::deserialize(WholeFloats(&mut reader)).and_then(|value| reader.end().map(|()| value));
     parsed.map_err(|fault| {
         let place = format!("line {} column {}", fault.line(), fault.column());
         let cause = fault.to_string();
@@ -26,32 +29,15 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     })
 }
 
+/// Reads a value as another type, by way of JSON. As in a file, `32.0` will do for `32`.
+pub fn convert<T: DeserializeOwned>(value: &impl Serialize) -> serde_json::Result<T> {
+    T::deserialize(WholeFloats(serde_json::to_value(value)?))
+}
+
 /// What stands where JSON allows no such thing: often a comment, `NaN` or a merge conflict.
 fn stray_text(text: &str, fault: &serde_json::Error) -> Option<String> {
     let rest =
         text.lines().nth(fault.line().checked_sub(1)?)?.get(fault.column().checked_sub(1)?..)?;
     let is_stray = fault.is_syntax() && !rest.is_empty() && !rest.starts_with(['}', ']']);
     is_stray.then(|| rest.chars().take(20).collect())
-}
-
-/// Scripts write whole numbers as `32.0`. This blanks such fractions, which keeps every column.
-fn without_zero_fractions(text: &str) -> Vec<u8> {
-    let mut bytes = text.as_bytes().to_vec();
-    let (mut at, mut in_string) = (0, false);
-    while let Some(&byte) = bytes.get(at) {
-        match byte {
-            b'\\' => at += 1,
-            b'"' => in_string = !in_string,
-            b'.' if !in_string => {
-                let end =
-                    at + 1 + bytes[at + 1..].iter().take_while(|&&digit| digit == b'0').count();
-                if end > at + 1 && !bytes.get(end).is_some_and(u8::is_ascii_alphanumeric) {
-                    bytes[at..end].fill(b' ');
-                }
-            }
-            _ => {}
-        }
-        at += 1;
-    }
-    bytes
 }
