@@ -15,6 +15,7 @@ pub struct Fit {
     shape: Shape,
     pivot: [f32; 2],
     score: f64,
+    mask: Mask,
 }
 
 impl Fit {
@@ -38,6 +39,11 @@ impl Fit {
         self.score
     }
 
+    /// Measures the worst distance from the solid pixels, as [`distance`](crate::distance) does.
+    pub fn distance(&self) -> f64 {
+        crate::distance(&self.mask, self.shape.parts(), self.pivot)
+    }
+
     /// The vertices of all outlines and holes; 0 for circles.
     pub fn vertex_count(&self) -> usize {
         let count = |part: &Part| match part.geometry() {
@@ -51,6 +57,8 @@ impl Fit {
 }
 
 /// Fits a collider to the solid pixels. A mask with none gives a shape with no parts.
+///
+/// An alpha or a background in `settings` takes the place of the one that the mask was read with.
 ///
 /// ```
 /// use graze2d_fit::{Mask, Mode, Settings, fit};
@@ -67,9 +75,10 @@ impl Fit {
 /// [`Mode::Exact`] or [`Mode::Match`].
 pub fn fit(mask: &Mask, settings: &Settings) -> Result<Fit, Error> {
     settings.check()?;
+    let mask = &mask.under(settings)?;
     let pivot = settings.pivot().unwrap_or([mask.width(), mask.height()].map(|v| v as f32 / 2.0));
     if mask.solid_count() == 0 {
-        return Ok(Fit { shape: Shape::default(), pivot, score: 1.0 });
+        return Ok(Fit { shape: Shape::default(), pivot, score: 1.0, mask: mask.clone() });
     }
     let job = Job { sprite: Sprite::new(mask, settings.bound()), settings, pivot };
     match settings.mode() {
@@ -117,7 +126,7 @@ impl Job<'_> {
             return Err(Error::TooDetailed { vertices, limit: MAX_EDGES });
         }
         let shape = self.shape(&nest(trace(self.sprite.mask, SAMPLES, Pinch::Touch)))?;
-        Ok(Fit { shape, pivot: self.pivot, score: 1.0 })
+        Ok(Fit { shape, pivot: self.pivot, score: 1.0, mask: self.sprite.mask.clone() })
     }
 
     fn reach(&self, target: f64) -> Result<Fit, Error> {
@@ -173,7 +182,7 @@ impl Job<'_> {
     fn scored(&self, shape: Shape) -> Fit {
         let Sprite { mask, sums, .. } = &self.sprite;
         let score = score_with(sums, mask.height(), shape.parts(), self.pivot);
-        Fit { shape, pivot: self.pivot, score }
+        Fit { shape, pivot: self.pivot, score, mask: Mask::clone(mask) }
     }
 }
 

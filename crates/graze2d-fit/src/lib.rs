@@ -19,6 +19,7 @@
 //! pixels and settings give the same parts on every platform, within one version of the crate.
 
 mod circles;
+mod distance;
 mod effort;
 mod error;
 mod fit;
@@ -33,6 +34,7 @@ mod settings;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+pub use distance::distance;
 pub use error::Error;
 pub use fit::{Fit, fit};
 pub use pixels::{MAX_SIDE, Mask};

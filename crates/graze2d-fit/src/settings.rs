@@ -64,8 +64,8 @@ pub enum Background {
 
 /// How to read an image and what to fit to it.
 ///
-/// The default is a match of 0.95, unbounded, with automatic symmetry, solid from alpha 128, no
-/// background colour and the pivot at the centre.
+/// The default is a match of 0.95, unbounded, with automatic symmetry, solid from half of the
+/// image's highest alpha, no background colour and the pivot at the centre.
 ///
 /// ```
 /// use graze2d_fit::{Bound, Mode, Settings};
@@ -79,7 +79,7 @@ pub struct Settings {
     mode: Mode,
     bound: Bound,
     symmetry: Symmetry,
-    alpha: u8,
+    alpha: Option<u8>,
     background: Background,
     pivot: Option<[f32; 2]>,
 }
@@ -97,7 +97,7 @@ impl Settings {
             mode,
             bound: Bound::Free,
             symmetry: Symmetry::Auto,
-            alpha: 128,
+            alpha: None,
             background: Background::None,
             pivot: None,
         }
@@ -121,10 +121,10 @@ impl Settings {
         Self { symmetry, ..self }
     }
 
-    /// Makes pixels solid from this alpha (1 to 255) up.
+    /// Makes pixels solid from this alpha (1 to 255) up, whatever the image's highest alpha is.
     #[must_use]
     pub const fn with_alpha(self, alpha: u8) -> Self {
-        Self { alpha, ..self }
+        Self { alpha: Some(alpha), ..self }
     }
 
     /// Sets the colour to treat as clear.
@@ -154,8 +154,8 @@ impl Settings {
         self.symmetry
     }
 
-    /// The lowest alpha that is solid.
-    pub const fn alpha(&self) -> u8 {
+    /// The lowest alpha that is solid, or `None` for half of the image's highest, rounded up.
+    pub const fn alpha(&self) -> Option<u8> {
         self.alpha
     }
 
@@ -185,7 +185,7 @@ impl Settings {
         }
         match self.pivot {
             Some(pivot) if !pivot.iter().all(|v| v.abs() <= MAX_PIVOT) => Err(Error::Pivot(pivot)),
-            _ if self.alpha == 0 => Err(Error::ZeroAlpha),
+            _ if self.alpha == Some(0) => Err(Error::ZeroAlpha),
             _ => Ok(()),
         }
     }

@@ -56,7 +56,7 @@ impl Frame {
             _ => None,
         };
         let symmetry = text(if settings.symmetry() == Symmetry::Off { "off" } else { "auto" });
-        let alpha = Option::<u8>::from(settings.alpha());
+        let alpha = settings.alpha();
         let alpha = alpha.map(|alpha| ("alpha", Value::Int(alpha.into())));
         let background = match settings.background() {
             Background::Color([r, g, b]) => Some(text(&format!("#{r:02x}{g:02x}{b:02x}"))),

@@ -1,12 +1,22 @@
-use std::fmt;
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
-use super::{Bounds, Point};
-use crate::{Background, Error, Settings};
+use super::{Bounds, Point, reading::Reading};
+use crate::{Error, Settings};
 
 /// The longest side of an image, in pixels.
 pub const MAX_SIDE: u32 = 16_384;
 
-/// Which pixels of an image are solid, at one bit a pixel.
+/// The most pixels in a speck: an island that a collider may leave out.
+const MAX_SPECK: usize = 4;
+
+/// Which pixels of an image are solid. Masks with the same solid pixels are equal.
+///
+/// One that was read from an image keeps a packed copy of it, for a [`fit`](crate::fit) that asks
+/// for another alpha or background.
 ///
 /// ```
 /// use graze2d_fit::{Mask, Settings};
@@ -16,12 +26,14 @@ pub const MAX_SIDE: u32 = 16_384;
 /// assert_eq!(mask, Mask::from_fn(2, 1, |x, _| x == 0)?);
 /// # Ok::<(), graze2d_fit::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Mask {
     width: u32,
     height: u32,
     /// Rows of `stride` words, the leftmost pixel in the lowest bit.
     words: Vec<u64>,
+    /// `None` unless it was read from colours.
+    reading: Option<Arc<Reading>>,
 }
 
 impl Mask {
@@ -44,21 +56,10 @@ impl Mask {
             return Err(Error::BufferLength { expected, found: rgba.len() });
         }
         let pixels = rgba.as_chunks::<4>().0;
-        let pixel = |x: u32, y: u32| {
-            let [r, g, b, alpha] = pixels[(y * width + x) as usize];
-            ([r, g, b], alpha >= settings.alpha())
-        };
-        let clear = match settings.background() {
-            Background::Color(colour) => Some(colour),
-            Background::Auto if pixels.iter().all(|p| p[3] >= settings.alpha()) => {
-                commonest(border(width, height).map(|(x, y)| pixel(x, y).0).collect())
-            }
-            _ => None,
-        };
-        Self::from_fn(width, height, |x, y| {
-            let (colour, opaque) = pixel(x, y);
-            opaque && Some(colour) != clear
-        })
+        let reading = Reading::new(width, height, pixels, settings);
+        let solid = |x: u32, y: u32| reading.is_solid(pixels[(y * width + x) as usize]);
+        let mask = Self::from_fn(width, height, solid)?;
+        Ok(Self { reading: Some(Arc::new(reading)), ..mask })
     }
 
     /// Asks `solid(x, y)` about each pixel, row by row from the top left.
@@ -79,7 +80,7 @@ impl Mask {
         for y in 0..height {
             words.extend((0..stride(width)).map(|word| bits(word, y)));
         }
-        Self { width, height, words }
+        Self { width, height, words, reading: None }
     }
 
     /// The width in pixels.
@@ -92,6 +93,11 @@ impl Mask {
         self.height
     }
 
+    /// The lowest alpha that was taken as solid; 128 for a mask from [`from_fn`](Self::from_fn).
+    pub fn alpha(&self) -> u8 {
+        self.reading.as_ref().map_or(128, |reading| reading.alpha)
+    }
+
     /// Whether this pixel is solid. Those outside the image are not.
     pub fn is_solid(&self, x: u32, y: u32) -> bool {
         x < self.width
@@ -102,6 +108,18 @@ impl Mask {
     /// The number of solid pixels.
     pub fn solid_count(&self) -> u64 {
         self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// The solid pixels alone, by the alpha and the background of `settings` where those are set.
+    pub(crate) fn under(&self, settings: &Settings) -> Result<Self, Error> {
+        let mask = if let Some(reading) = &self.reading
+            && let Some(settings) = reading.overridden(settings)
+        {
+            Self::from_rgba(self.width, self.height, reading.pixels().as_flattened(), &settings)?
+        } else {
+            self.clone()
+        };
+        Ok(Self { reading: None, ..mask })
     }
 
     pub(crate) fn at(&self, [x, y]: Point) -> bool {
@@ -141,6 +159,36 @@ impl Mask {
         Bounds::of(self.row_corners())
     }
 
+    /// The mask less its specks. Pixels that meet at a corner belong to the same island.
+    pub(crate) fn without_specks(&self) -> Self {
+        let (mut kept, mut island) = (self.clone(), Vec::new());
+        for y in 0..self.height as i32 {
+            // An island's first pixel has none to its left or above it.
+            for x in self.solid_in_row(y).filter(|&x| !self.at([x - 1, y]) && !self.at([x, y - 1]))
+            {
+                island.clear();
+                island.push([x, y]);
+                let mut visited = 0;
+                while visited < island.len() && island.len() <= MAX_SPECK {
+                    let [x, y] = island[visited];
+                    for beside in (0..9).map(|i| [x + i % 3 - 1, y + i / 3 - 1]) {
+                        if self.at(beside) && !island.contains(&beside) {
+                            island.push(beside);
+                        }
+                    }
+                    visited += 1;
+                }
+                if island.len() <= MAX_SPECK {
+                    for &[x, y] in &island {
+                        let word = y as usize * stride(self.width) as usize + x as usize / 64;
+                        kept.words[word] &= !(1 << (x % 64));
+                    }
+                }
+            }
+        }
+        kept
+    }
+
     /// Half the size, solid where at least `quorum` (1 to 4) of the four pixels are.
     pub(crate) fn halved(&self, quorum: u32) -> Self {
         let half_word = |word: u32, y: u32| {
@@ -172,6 +220,20 @@ impl Mask {
     }
 }
 
+impl PartialEq for Mask {
+    fn eq(&self, other: &Self) -> bool {
+        (self.width, self.height, &self.words) == (other.width, other.height, &other.words)
+    }
+}
+
+impl Eq for Mask {}
+
+impl Hash for Mask {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.width, self.height, &self.words).hash(state);
+    }
+}
+
 impl fmt::Debug for Mask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Mask({}x{}, {} solid)", self.width, self.height, self.solid_count())
@@ -197,18 +259,4 @@ fn even_bits(bits: u64) -> u64 {
     let bits = (bits | bits >> 4) & 0x00ff_00ff_00ff_00ff;
     let bits = (bits | bits >> 8) & 0x0000_ffff_0000_ffff;
     (bits | bits >> 16) & 0xffff_ffff
-}
-
-/// The pixels of the four sides. Corners come twice, as they are the likeliest to be background.
-fn border(width: u32, height: u32) -> impl Iterator<Item = (u32, u32)> {
-    let (width, height) = if width == 0 || height == 0 { (0, 0) } else { (width, height) };
-    let across = (0..width).flat_map(move |x| [(x, 0), (x, height - 1)]);
-    across.chain((0..height).flat_map(move |y| [(0, y), (width - 1, y)]))
-}
-
-/// The first colour wins a tie that it is part of.
-fn commonest(mut colours: Vec<[u8; 3]>) -> Option<[u8; 3]> {
-    let first = *colours.first()?;
-    colours.sort_unstable();
-    colours.chunk_by(|a, b| a == b).max_by_key(|run| (run.len(), run[0] == first)).map(|run| run[0])
 }

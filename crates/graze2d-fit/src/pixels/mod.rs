@@ -2,11 +2,14 @@
 
 mod mask;
 mod mirrors;
+mod pyramid;
+mod reading;
 mod sprite;
 mod sums;
 
 pub use mask::{MAX_SIDE, Mask};
 pub use mirrors::Mirrors;
+pub use pyramid::Pyramid;
 pub use sprite::Sprite;
 pub use sums::Sums;
 

@@ -1,5 +1,7 @@
 //! Slow, plain answers, and the checks that hold a fit to them.
 
+use std::collections::BTreeSet;
+
 use graze2d::{Geometry, Part, Shape};
 use graze2d_fit::{Bound, Fit, Mask, Mode, Settings, fit};
 
@@ -79,6 +81,46 @@ pub fn score(mask: &Mask, parts: &[Part], pivot: [f32; 2]) -> f64 {
         either += i32::from(solid || held);
     });
     f64::from(both) / f64::from(either)
+}
+
+/// The solid pixels that are not in an island of up to 4, where corners join pixels too.
+pub fn aimed_at(mask: &Mask) -> Vec<[i32; 2]> {
+    let pixels = (0..mask.height()).flat_map(|y| (0..mask.width()).map(move |x| (x, y)));
+    let solid = pixels.filter(|&(x, y)| mask.is_solid(x, y)).map(|(x, y)| [x as i32, y as i32]);
+    let (mut left, mut kept) = (BTreeSet::from_iter(solid), Vec::new());
+    while let Some(first) = left.pop_first() {
+        let (mut island, mut open) = (Vec::new(), vec![first]);
+        while let Some([x, y]) = open.pop() {
+            island.push([x, y]);
+            let around = (x - 1..=x + 1).flat_map(|x| (y - 1..=y + 1).map(move |y| [x, y]));
+            open.extend(around.filter(|pixel| left.remove(pixel)));
+        }
+        if island.len() > 4 {
+            kept.extend(island);
+        }
+    }
+    kept
+}
+
+/// The worst distance between the samples that are held and those that are solid, by trying all.
+pub fn sampled_distance(mask: &Mask, parts: &[Part], pivot: [f32; 2]) -> f64 {
+    let (kept, [px, py]) = (aimed_at(mask), wide(pivot));
+    let (mut held, mut solid, mut missed, mut added) = (vec![], vec![], vec![], vec![]);
+    for (x, y) in (-100i32..200).flat_map(|x| (-100i32..200).map(move |y| (x, y))) {
+        let (pixel, point) = ([x >> 2, y >> 2], [x, y].map(|v| f64::from(v) / 4.0 + 0.125));
+        let is_held = parts.iter().any(|part| holds(part, [point[0] - px, point[1] - py]));
+        let is_solid = mask.is_solid(pixel[0] as u32, pixel[1] as u32);
+        held.extend(is_held.then_some([x, y]));
+        solid.extend(is_solid.then_some([x, y]));
+        missed.extend((is_solid && !is_held && kept.contains(&pixel)).then_some([x, y]));
+        added.extend((is_held && !is_solid).then_some([x, y]));
+    }
+    let worst = |from: &[[i32; 2]], to: &[[i32; 2]]| {
+        let gap =
+            |a: &[i32; 2]| to.iter().map(|b| (a[0] - b[0]).pow(2) + (a[1] - b[1]).pow(2)).min();
+        from.iter().filter_map(gap).max().unwrap_or(0)
+    };
+    f64::from(worst(&missed, &held).max(worst(&added, &solid))).sqrt() / 4.0
 }
 
 /// Fits, and checks the promises that need no pass over the pixels.

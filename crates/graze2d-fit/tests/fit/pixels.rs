@@ -1,4 +1,4 @@
-use graze2d_fit::{Background, Error, MAX_SIDE, Mask, Settings};
+use graze2d_fit::{Background, Error, MAX_SIDE, Mask, Mode, Settings, fit};
 
 use crate::masks::drawn;
 
@@ -15,6 +15,40 @@ fn a_pixel_is_solid_from_the_threshold_up() {
     assert_eq!(read(5, &pixels, Settings::default()), drawn(&["...##"]));
     assert_eq!(read(5, &pixels, Settings::default().with_alpha(1)), drawn(&[".####"]));
     assert_eq!(read(5, &pixels, Settings::default().with_alpha(255)), drawn(&["....#"]));
+}
+
+#[test]
+fn the_default_threshold_is_half_of_the_highest_alpha() {
+    for (highest, half) in [(255, 128), (254, 127), (77, 39), (2, 1)] {
+        let pixels = [0, half - 1, half, highest].map(|alpha| [9, 9, 9, alpha]);
+        let mask = read(4, &pixels, Settings::default());
+        assert_eq!((mask.alpha(), mask), (half, drawn(&["..##"])));
+    }
+    assert_eq!(read(2, &[[9, 9, 9, 0]; 2], Settings::default()), drawn(&[".."]));
+    let fixed = read(2, &[[9, 9, 9, 77]; 2], Settings::default().with_alpha(128));
+    assert_eq!((fixed.alpha(), fixed), (128, drawn(&[".."])));
+}
+
+#[test]
+fn a_fit_applies_the_alpha_and_the_background_of_its_settings() {
+    let plain = Settings::new(Mode::Exact);
+    let pixels = [PINK, GREY, [9, 9, 9, 200], [9, 9, 9, 130], PINK];
+    let pink = plain.with_background(Background::Color([255, 0, 255]));
+    for (read_with, fit_with, solid) in [
+        (plain, plain.with_alpha(200), "###.#"),
+        (plain.with_alpha(255), plain.with_alpha(1), "#####"),
+        (plain, pink, ".###."),
+        (plain, plain.with_background(Background::Auto), ".###."),
+        // What the settings of the fit leave open stays as it was read.
+        (pink, plain, ".###."),
+        (pink, plain.with_alpha(200), ".##.."),
+        (plain.with_alpha(200), pink, ".##.."),
+    ] {
+        assert_eq!(fit(&read(5, &pixels, read_with), &fit_with), fit(&drawn(&[solid]), &plain));
+    }
+    let long_runs = [[GREY; 600], [[9, 9, 9, 130]; 600]].concat();
+    let top = Mask::from_fn(40, 30, |_, y| y < 15).unwrap();
+    assert_eq!(fit(&read(40, &long_runs, plain), &plain.with_alpha(200)), fit(&top, &plain));
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use graze2d::Part;
-use graze2d_fit::{Mask, score};
+use graze2d_fit::{Mask, distance, score};
 
 use crate::{
     masks::{self, Dice},
@@ -33,6 +33,45 @@ fn every_kind_of_part_scores_as_sampling_does() {
         let pivot = [dice.between(0, 20), dice.between(0, 20)];
         assert_eq!(score(&mask, &parts, pivot), oracle::score(&mask, &parts, pivot), "{parts:?}");
     }
+}
+
+#[test]
+fn the_worst_distance_of_every_kind_of_part_is_that_of_sampling() {
+    let dice = &mut Dice(12);
+    for _ in 0..60 {
+        let mask = masks::any(16, dice);
+        let part = |_| any_part(dice).rounded(0.6).with_layers(0);
+        let parts: Vec<Part> = (0..2).map(part).collect();
+        let pivot = [dice.between(0, 16), dice.between(0, 16)];
+        let (found, sampled) =
+            (distance(&mask, &parts, pivot), oracle::sampled_distance(&mask, &parts, pivot));
+        assert!((found - sampled).abs() < 0.4, "{found} is not {sampled}: {parts:?}");
+    }
+}
+
+#[test]
+fn the_worst_distance_sees_lines_and_filled_holes_but_not_specks() {
+    let near = |mask: &Mask, parts: &[Part], expected: f64| {
+        let found = distance(mask, parts, [0.0, 0.0]);
+        assert!(
+            found == expected || (expected - 0.05..expected + 1e-4).contains(&found),
+            "{found}"
+        );
+    };
+    let block = [Part::rect([0.0, 0.0], [9.0, 9.0])];
+    let with = |more: fn(u32, u32) -> bool| Mask::from_fn(30, 9, |x, y| (x < 9) != more(x, y));
+    near(&with(|_, _| false).unwrap(), &block, 0.0);
+    near(&with(|x, y| x / 3 == 1 && y / 3 == 1).unwrap(), &block, 1.5);
+    near(&with(|x, y| x == 20 + y && y < 4).unwrap(), &block, 0.0);
+    near(&with(|x, y| x == 20 + y && y < 5).unwrap(), &block, 16.0);
+    let spur = [block[0].clone(), Part::polyline([[4.0, 4.0], [4.0, -7.0]])];
+    near(&with(|_, _| false).unwrap(), &spur, 7.0);
+    near(&with(|_, _| false).unwrap(), &[], f64::INFINITY);
+    near(&with(|_, _| false).unwrap(), &[Part::circle([0.0, f32::NAN], 1.0)], f64::INFINITY);
+    near(&with(|x, _| x < 9).unwrap(), &block, f64::INFINITY);
+    near(&with(|x, _| x < 9).unwrap(), &[], 0.0);
+    let huge = distance(&with(|_, _| false).unwrap(), &[Part::circle([0.0, 0.0], 1.6e7)], [0.0; 2]);
+    assert!((huge / 1.6e7 - 1.0).abs() < 2e-3, "{huge}");
 }
 
 #[test]

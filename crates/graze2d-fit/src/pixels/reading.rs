@@ -1,0 +1,73 @@
+//! Tells an image's solid pixels from its clear ones, by alpha and by a key colour.
+
+use crate::{Background, Settings};
+
+type Pixel = [u8; 4];
+
+/// An image, and the rule that a mask was read from it by.
+pub struct Reading {
+    /// Each pixel and how often it repeats, so that clear and flat areas take little room.
+    runs: Vec<(Pixel, u8)>,
+    settings: Settings,
+    /// The lowest alpha that is solid.
+    pub alpha: u8,
+    /// The colour that is clear.
+    key: Option<[u8; 3]>,
+}
+
+impl Reading {
+    pub fn new(width: u32, height: u32, pixels: &[Pixel], settings: &Settings) -> Self {
+        let runs = pixels.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(u8::MAX.into()));
+        let runs = Vec::from_iter(runs.map(|run| (run[0], run.len() as u8)));
+        let alphas = || runs.iter().map(|&([.., alpha], _)| alpha);
+        let half_of_highest = || alphas().max().unwrap_or(0).div_ceil(2).max(1);
+        let alpha = settings.alpha().unwrap_or_else(half_of_highest);
+        let colour_at = |(x, y): (u32, u32)| {
+            let [red, green, blue, _] = pixels[(y * width + x) as usize];
+            [red, green, blue]
+        };
+        let key = match settings.background() {
+            Background::Color(colour) => Some(colour),
+            Background::Auto if alphas().all(|value| value >= alpha) => {
+                commonest(border(width, height).map(colour_at).collect())
+            }
+            _ => None,
+        };
+        Self { runs, settings: *settings, alpha, key }
+    }
+
+    pub fn is_solid(&self, [red, green, blue, alpha]: Pixel) -> bool {
+        alpha >= self.alpha && Some([red, green, blue]) != self.key
+    }
+
+    /// This reading's settings with the alpha and the background that `later` sets, if that is a
+    /// change.
+    pub fn overridden(&self, later: &Settings) -> Option<Settings> {
+        let mut settings = self.settings;
+        if let Some(alpha) = later.alpha() {
+            settings = settings.with_alpha(alpha);
+        }
+        if later.background() != Background::None {
+            settings = settings.with_background(later.background());
+        }
+        (settings != self.settings).then_some(settings)
+    }
+
+    pub fn pixels(&self) -> Vec<Pixel> {
+        self.runs.iter().flat_map(|&(pixel, run)| std::iter::repeat_n(pixel, run.into())).collect()
+    }
+}
+
+/// The pixels of the four sides. Corners come twice, as they are the likeliest to be background.
+fn border(width: u32, height: u32) -> impl Iterator<Item = (u32, u32)> {
+    let (width, height) = if width == 0 || height == 0 { (0, 0) } else { (width, height) };
+    let across = (0..width).flat_map(move |x| [(x, 0), (x, height - 1)]);
+    across.chain((0..height).flat_map(move |y| [(0, y), (width - 1, y)]))
+}
+
+/// The first colour wins a tie that it is part of.
+fn commonest(mut colours: Vec<[u8; 3]>) -> Option<[u8; 3]> {
+    let first = *colours.first()?;
+    colours.sort_unstable();
+    colours.chunk_by(|a, b| a == b).max_by_key(|run| (run.len(), run[0] == first)).map(|run| run[0])
+}
