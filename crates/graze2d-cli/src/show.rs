@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use graze2d_io::internal::write_atomic;
+use graze2d_io::internal::{Kind, Output};
 use graze2d_io::{Colliders, Frame};
 
 use crate::art::flags::Fitting;
@@ -40,6 +40,10 @@ pub struct Args {
     /// Draw only this frame, by name or index; may be repeated
     #[arg(long, value_name = "FRAME")]
     frame: Vec<String>,
+
+    /// Replace --out even if it is not an unedited preview
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -81,12 +85,10 @@ pub fn run(args: &Args) -> Result<()> {
         let frames = count(bare.len(), "frame");
         report::warning(in_file(format!("no art was found for {frames}: {}", some_of(&bare))));
     }
-    if finder.library.has_read(&args.out) || identity(&args.out) == identity(&args.colliders) {
-        return Err(
-            format!("{}: this is an input, and would be overwritten", args.out.display()).into()
-        );
-    }
-    Ok(write_atomic(&args.out, &preview::draw(cards)?)?)
+    let output = Output::new(&args.out, Kind::Preview, args.force);
+    output.spare(finder.library.paths().chain([args.colliders.as_path()]))?;
+    output.check()?;
+    Ok(output.write(&preview::draw(cards)?)?)
 }
 
 struct Finder<'a> {

@@ -4,7 +4,7 @@ use crate::{
     Error, Mask, Mode, Settings, Symmetry,
     circles::{self, Circle},
     pixels::{Mirrors, Point, SAMPLES, Sprite},
-    polygons,
+    polygons::{self, Corridor, Goal},
     rings::{Pinch, Polygon, Ring, corner_count, hull, nest, trace},
     score::score_with,
 };
@@ -130,12 +130,18 @@ impl Job<'_> {
     }
 
     fn reach(&self, target: f64) -> Result<Fit, Error> {
+        if target == 1.0 {
+            return self.exact();
+        }
         let vertices = corner_count(self.sprite.mask);
+        let side = f64::from(self.sprite.bounds.longest_side() / SAMPLES);
+        let corridor = &Corridor::new(&self.sprite, allowed_distance(target, side));
         for mirrors in self.mirrors() {
             // A pivot such as 0.3 rounds the vertices, which can move a sample across an edge.
             let mut aim = target;
             for attempt in 1..=4 {
-                let search = || polygons::fewest_reaching(&self.sprite, mirrors, aim);
+                let goal = Goal { score: aim, corridor };
+                let search = || polygons::fewest_reaching(&self.sprite, mirrors, goal);
                 let Some(rings) = (aim < 1.0).then(search).flatten() else { break };
                 let fit = self.polygons(rings)?;
                 if fit.vertex_count() as u64 >= vertices {
@@ -146,7 +152,7 @@ impl Job<'_> {
                 aim += (target - fit.score) * f64::from(attempt);
             }
         }
-        if target < 1.0 && vertices > polygons::MAX_TRACED {
+        if vertices > polygons::MAX_TRACED {
             return Err(Error::TooDetailed { vertices, limit: polygons::MAX_TRACED });
         }
         self.exact()
@@ -184,6 +190,11 @@ impl Job<'_> {
         let score = score_with(sums, mask.height(), shape.parts(), self.pivot);
         Fit { shape, pivot: self.pivot, score, mask: Mask::clone(mask) }
     }
+}
+
+/// The worst distance that goes with a match, for solid pixels whose longer side is `side`.
+fn allowed_distance(target: f64, side: f64) -> f64 {
+    (side * (0.02 + (0.95 - target).max(0.0))).max(1.5)
 }
 
 /// The decimal that an `f32` stands for: 16.3, not 16.299999237. Differences then print short.

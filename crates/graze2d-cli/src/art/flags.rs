@@ -51,9 +51,10 @@ pub struct Fitting {
     #[arg(long, value_name = "auto|off", hide_possible_values = true)]
     symmetry: Option<Mirror>,
 
-    /// A pixel is solid from this alpha up [default: 128]
-    #[arg(long, value_name = "1..255")]
-    alpha: Option<u8>,
+    /// A pixel is solid from this alpha up [default: auto, half of the frame's highest]
+    #[arg(long, value_name = "1..255|auto", value_parser = alpha)]
+    #[serde(skip_serializing_if = "is_default")]
+    alpha: Option<Alpha>,
 
     /// The colour to treat as clear: '#ff00ff', magenta, 255,0,255, or auto for the border's
     #[arg(long, value_name = "COLOUR|auto", value_parser = colour)]
@@ -68,6 +69,14 @@ enum Mirror {
     Off,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Alpha {
+    Auto,
+    #[serde(untagged)]
+    From(u8),
+}
+
 impl Fitting {
     fn modes(&self) -> Vec<Mode> {
         let modes = [
@@ -80,14 +89,20 @@ impl Fitting {
         modes.into_iter().flatten().collect()
     }
 
-    /// With the defaults spelled out, so that a file means the same if they ever change.
+    /// As a file records them: with the mode and the symmetry spelled out, and no automatic alpha.
     pub fn complete(&self) -> Self {
         Self {
             r#match: self.r#match.or(self.modes().is_empty().then_some(0.95)),
             symmetry: self.symmetry.or(Some(Mirror::Auto)),
-            alpha: self.alpha.or(Some(128)),
+            alpha: self.alpha.filter(|&alpha| alpha != Alpha::Auto),
             ..self.clone()
         }
+    }
+
+    /// For a new frame that is fitted like this one. Every file of release 0.1.0 spells out an
+    /// alpha of 128, which is no choice of its user's.
+    pub fn inherited(&self) -> Self {
+        Self { alpha: self.alpha.filter(|&alpha| alpha != Alpha::From(128)), ..self.clone() }
     }
 
     /// These settings, with the ones given in `newer` in their place.
@@ -120,10 +135,20 @@ impl Fitting {
         let settings = Settings::new(mode)
             .with_bound(bound)
             .with_symmetry(symmetry)
-            .with_alpha(all.alpha.unwrap_or_default())
             .with_background(all.background.as_deref().map_or(Ok(Background::None), background)?);
+        let settings = match all.alpha {
+            Some(Alpha::From(alpha)) => settings.with_alpha(alpha),
+            _ => settings,
+        };
         settings.check().map_err(|cause| cause.to_string())?;
         Ok(settings)
+    }
+}
+
+fn alpha(text: &str) -> Result<Alpha, &'static str> {
+    match text {
+        "auto" => Ok(Alpha::Auto),
+        _ => text.parse().map(Alpha::From).or(Err("expected a number from 1 to 255, or auto")),
     }
 }
 

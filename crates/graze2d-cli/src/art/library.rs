@@ -57,16 +57,10 @@ impl Library {
         self.files.entry(key(path, reading)).or_insert_with(|| open(path, reading)).clone()
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &Arc<File>> {
-        self.files.values().flatten()
-    }
-
-    /// Whether a file was read as art, itself or through a link.
-    pub fn has_read(&self, path: &Path) -> bool {
-        let path = identity(path);
-        let mut read =
-            self.files().flat_map(|file| file.art.linked_files().iter().chain([&file.path]));
-        read.any(|other| identity(other) == path)
+    /// The files that were read as art, themselves or through a link.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let files = self.files.values().flatten();
+        files.flat_map(|file| file.art.linked_files().iter().chain([&file.path])).map(Path::new)
     }
 }
 

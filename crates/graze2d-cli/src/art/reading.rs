@@ -33,7 +33,12 @@ pub struct Reading {
     /// Use only this Aseprite or Tiled layer or group; may be repeated
     #[arg(long = "layer", value_name = "NAME")]
     #[serde(skip_serializing_if = "is_default")]
-    pub layers: Vec<String>,
+    layers: Vec<String>,
+
+    /// Make every tile of this Tiled layer or group solid; may be repeated
+    #[arg(long, value_name = "LAYER")]
+    #[serde(skip_serializing_if = "is_default")]
+    solid: Vec<String>,
 
     /// Ignore Aseprite's slices, which otherwise become named parts and pivots
     #[arg(long)]
@@ -48,7 +53,28 @@ impl Reading {
             .with_gaps(self.margin.unwrap_or(0), self.spacing.unwrap_or(0))
             .with_pivot(self.pivot.map(|pivot| pivot.map(|value| value as f32)))
             .with_layers(&self.layers)
+            .with_solid_layers(&self.solid)
             .with_slices(!self.no_slices)
+    }
+
+    pub fn named_layers(&self) -> impl Iterator<Item = &String> {
+        self.layers.iter().chain(&self.solid)
+    }
+
+    /// Takes the flags that are given in `newer`.
+    pub fn override_with(&mut self, newer: &Self) {
+        fn take<T: Clone + Default + PartialEq>(own: &mut T, newer: &T) {
+            if !is_default(newer) {
+                own.clone_from(newer);
+            }
+        }
+        take(&mut self.grid, &newer.grid);
+        take(&mut self.margin, &newer.margin);
+        take(&mut self.spacing, &newer.spacing);
+        take(&mut self.pivot, &newer.pivot);
+        take(&mut self.layers, &newer.layers);
+        take(&mut self.solid, &newer.solid);
+        take(&mut self.no_slices, &newer.no_slices);
     }
 }
 

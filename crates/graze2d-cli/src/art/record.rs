@@ -7,6 +7,7 @@ use graze2d_io::{Properties, Value};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::digest::Digest;
 use super::flags::{Fitting, is_default};
 use super::reading::Reading;
 
@@ -19,17 +20,34 @@ pub struct Source {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub read: Reading,
+    /// Whether its art is gone, and it was kept for its edits. It follows that art if it returns.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gone: bool,
+    /// The colours of the picture that is gone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub picture: Option<Digest>,
 }
 
 /// The file's inputs, and all that they held. What is listed here but is not in the file was
 /// deleted by hand, and stays out.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Origin {
     pub inputs: BTreeMap<String, Reading>,
     pub frames: BTreeMap<String, Vec<String>>,
     #[serde(skip_serializing_if = "is_default")]
     pub animations: BTreeMap<String, Vec<String>>,
+    /// The colours of each of the `frames`, by which it is known under another name.
+    pub pictures: BTreeMap<String, Vec<Option<Digest>>>,
+    /// The colours of pictures that are gone, and whose frames had been deleted by hand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deleted: Vec<Digest>,
+    /// The file's frames as they were written, which the animations' indices counted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub order: Vec<Digest>,
+    /// Each animation's indices as they were written.
+    #[serde(skip_serializing_if = "is_default")]
+    pub played: BTreeMap<String, Digest>,
 }
 
 /// A value with a key of its own among a file's, a frame's or an animation's extras.

@@ -19,20 +19,23 @@ const OTHER_PICTURES: [&str; 9] =
 
 pub struct Found {
     pub path: PathBuf,
+    /// The index of the input that it is or is in.
+    pub input: usize,
     pub reading: Reading,
     /// Whether it was named itself, rather than met in a folder.
     is_named: bool,
 }
 
 /// Each input's files, once each. A folder's come in natural order: `walk2` before `walk10`.
-pub fn find(inputs: &[(PathBuf, Reading)]) -> Result<Vec<Found>> {
+pub fn find<'a>(inputs: impl Iterator<Item = &'a Path>) -> Result<Vec<Found>> {
     let mut found = Vec::new();
-    for (input, reading) in inputs {
+    for (index, input) in inputs.enumerate() {
         let is_named = !input.is_dir();
-        let paths = if is_named { vec![input.clone()] } else { walk(input)? };
+        let paths = if is_named { vec![input.into()] } else { walk(input)? };
         found.extend(paths.into_iter().map(|path| Found {
             path,
-            reading: reading.clone(),
+            input: index,
+            reading: Reading::default(),
             is_named,
         }));
     }
@@ -94,10 +97,10 @@ pub fn load(found: &[Found], library: &mut Library) -> Result<Vec<Arc<File>>> {
 }
 
 /// A layer that no file has is a mistake, where one that only some have is not.
-pub fn check_layers(wanted: &[String], files: &[Arc<File>]) -> Result<()> {
+pub fn check_layers<'a>(mut wanted: impl Iterator<Item = &'a String>, files: &[Arc<File>]) -> Result<()> {
     let layers = files.iter().flat_map(|file| file.art.layers()).map(String::as_str);
     let layers = Vec::from_iter(layers.collect::<BTreeSet<_>>());
-    let Some(missing) = wanted.iter().find(|name| !layers.contains(&name.as_str())) else {
+    let Some(missing) = wanted.find(|name| !layers.contains(&name.as_str())) else {
         return Ok(());
     };
     let place = match files {

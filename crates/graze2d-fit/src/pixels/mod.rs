@@ -1,5 +1,6 @@
 //! Which pixels are solid, and quick questions about them.
 
+mod field;
 mod mask;
 mod mirrors;
 mod pyramid;
@@ -7,6 +8,7 @@ mod reading;
 mod sprite;
 mod sums;
 
+pub use field::squared_distances;
 pub use mask::{MAX_SIDE, Mask};
 pub use mirrors::Mirrors;
 pub use pyramid::Pyramid;

@@ -3,6 +3,7 @@
 
 use std::ops::{Add, Sub};
 
+use super::corridor::Corridor;
 use crate::{
     Bound,
     pixels::{Mirrors, SAMPLE_OFFSET, SAMPLES, Sprite},
@@ -12,6 +13,9 @@ use crate::{
 /// Fractional bits of a position along a row. The error after 2¹⁸ rows is below the sample offset.
 const FRACTION: u32 = 42;
 
+/// What a sample on the wrong side of the corridor costs, in samples of mismatch.
+const STRAY_WEIGHT: f64 = 4.0;
+
 /// Sums over edges and their mirror images.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
@@ -19,6 +23,8 @@ pub struct Tally {
     pub area: i64,
     /// Solid samples enclosed.
     pub solid: i64,
+    /// The edges' shares of what strays from the corridor.
+    pub shares: i64,
     /// Vertices in the finished collider.
     pub vertices: i32,
 }
@@ -26,15 +32,15 @@ pub struct Tally {
 impl Add for Tally {
     type Output = Self;
     fn add(self, other: Self) -> Self {
-        let vertices = self.vertices + other.vertices;
-        Self { area: self.area + other.area, solid: self.solid + other.solid, vertices }
+        Self { area: self.area + other.area, solid: self.solid + other.solid, shares: self.shares + other.shares, vertices: self.vertices + other.vertices }
     }
 }
 
 impl Sub for Tally {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
-        self + Self { area: -other.area, solid: -other.solid, vertices: -other.vertices }
+        let Self { area, solid, shares, vertices } = other;
+        self + Self { area: -area, solid: -solid, shares: -shares, vertices: -vertices }
     }
 }
 
@@ -43,6 +49,15 @@ impl Sub for Tally {
 pub struct Target<'a> {
     pub sprite: &'a Sprite<'a>,
     pub mirrors: Mirrors,
+    /// `None` for a search within a budget.
+    pub goal: Option<Goal<'a>>,
+}
+
+/// What an outline has to reach.
+#[derive(Clone, Copy)]
+pub struct Goal<'a> {
+    pub score: f64,
+    pub corridor: &'a Corridor,
 }
 
 impl Target<'_> {
@@ -50,8 +65,19 @@ impl Target<'_> {
         tally.area + self.sprite.sums.solid_samples() - tally.solid
     }
 
+    /// The match. For an outline that strays it is lowered, to below the goal in any case.
     pub fn score(&self, tally: Tally) -> f64 {
-        tally.solid as f64 / self.union(tally) as f64
+        let (union, penalty) = (self.union(tally) as f64, self.penalty(tally));
+        let score = tally.solid as f64 / union;
+        match self.goal {
+            Some(goal) if penalty > 0.0 => score.min(goal.score) * union / (union + penalty),
+            _ => score,
+        }
+    }
+
+    /// The cost of straying from the corridor, in samples of mismatch.
+    pub fn penalty(&self, tally: Tally) -> f64 {
+        self.goal.map_or(0.0, |goal| STRAY_WEIGHT * goal.corridor.strays(tally.shares) as f64)
     }
 
     /// Whether the samples keep to the bound. With [`Self::is_clear`] for each edge, the whole
@@ -88,7 +114,8 @@ impl Target<'_> {
     fn tally_one(&self, [a, b]: Segment) -> Tally {
         let (top, bottom, sign) = if a[1] <= b[1] { (a, b, 1) } else { (b, a, -1) };
         let rows = bottom[1] - top[1];
-        self.sprite.effort.spend(rows as usize + 24);
+        let (shares, work) = self.goal.map_or((0, 0), |goal| goal.corridor.share([a, b]));
+        self.sprite.effort.spend(rows as usize + 24 + work);
         let (mut area, mut solid) = (0, 0);
         if rows > 0 {
             let one = (1i64 << FRACTION) as f64;
@@ -116,7 +143,7 @@ impl Target<'_> {
                 y = end;
             }
         }
-        Tally { area: sign * area, solid: sign * solid, vertices: 1 }
+        Tally { area: sign * area, solid: sign * solid, shares, vertices: 1 }
     }
 
     /// Whether the edge and its images stay out of the pixels that the bound forbids.

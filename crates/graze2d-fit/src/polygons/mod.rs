@@ -1,5 +1,6 @@
 //! Fits polygons: simplify the traced outline by what each vertex is worth, then search.
 
+mod corridor;
 mod edits;
 mod grid;
 mod measure;
@@ -8,10 +9,13 @@ mod search;
 mod shrink;
 mod start;
 
+pub use corridor::Corridor;
+pub use measure::Goal;
 use measure::Target;
 use outline::Outline;
 
 use crate::{
+    Bound,
     pixels::{Mirrors, Sprite},
     random::Random,
     rings::Ring,
@@ -28,7 +32,7 @@ pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: i32) -> Option<Vec
     if budget < mirrors.copies() {
         return None;
     }
-    let (target, random) = (Target { sprite, mirrors }, &mut Random::default());
+    let (target, random) = (Target { sprite, mirrors, goal: None }, &mut Random::default());
     let mut starts = simplified(target, budget, random);
     if let Some(long) = starts.iter_mut().find(|start| start.len() > MAX_SEARCHED) {
         long.polish(budget, 30, sprite.effort.after(0.5), random);
@@ -43,7 +47,7 @@ pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: i32) -> Option<Vec
 fn simplified<'a>(target: Target<'a>, budget: i32, random: &mut Random) -> Vec<Outline<'a>> {
     let effort = &target.sprite.effort;
     let patience = effort.after(0.5);
-    for mut traced in target.tracings() {
+    for mut traced in target.tracings(target.sprite.bound) {
         // Once effort has been lost on tracings that jammed, only short ones are worth a try.
         if traced.len() > MAX_SEARCHED / 4 && !effort.before(patience) {
             continue;
@@ -61,11 +65,14 @@ fn simplified<'a>(target: Target<'a>, budget: i32, random: &mut Random) -> Vec<O
     Vec::new()
 }
 
-/// The rings with the fewest vertices found that reach the match; `None` if none was found.
-pub fn fewest_reaching(sprite: &Sprite, mirrors: Mirrors, goal: f64) -> Option<Vec<Ring>> {
-    let (target, random) = (Target { sprite, mirrors }, &mut Random::default());
-    let fewest = mirrors.copies().max(3);
-    let mut starts = target.tracings().take(1).chain(target.envelopes().take(1));
+/// The rings with the fewest vertices found that reach the goal; `None` if none was found.
+pub fn fewest_reaching(sprite: &Sprite, mirrors: Mirrors, goal: Goal) -> Option<Vec<Ring>> {
+    let (target, random) = (Target { sprite, mirrors, goal: Some(goal) }, &mut Random::default());
+    let (goal, fewest) = (goal.score, mirrors.copies().max(3));
+    // Blocks that stand for a long outline can lose a thin line, unless they cover every pixel.
+    let bounds = [sprite.bound].into_iter().chain((sprite.bound == Bound::Free).then_some(Bound::Cover));
+    let tracings = bounds.flat_map(|bound| target.tracings(bound).take(1));
+    let mut starts = tracings.chain(target.envelopes().take(1));
     let mut best = starts.find_map(|mut outline| {
         outline.shrink(fewest, goal);
         if outline.score() < goal {
@@ -75,6 +82,19 @@ pub fn fewest_reaching(sprite: &Sprite, mirrors: Mirrors, goal: f64) -> Option<V
     })?;
     if best.len() > MAX_SEARCHED {
         return Some(best.unfold());
+    }
+    let deadline = sprite.effort.after(0.5 * sprite.effort.left());
+    while sprite.effort.before(deadline) {
+        let before = best.vertices();
+        best.thin(goal, deadline, random);
+        let mut settled = best.clone();
+        settled.polish(best.vertices(), 30, deadline, random);
+        if settled.score() > best.score() {
+            best = settled;
+        }
+        if best.vertices() == before {
+            break;
+        }
     }
     let deadline = sprite.effort.after(0.5 * sprite.effort.left());
     while best.vertices() > fewest && sprite.effort.before(deadline) {

@@ -129,6 +129,32 @@ impl Outline<'_> {
         }
     }
 
+    /// Tries to do without each vertex in turn, letting its neighbours make up for it, and goes
+    /// round again while that works. The match stays at `floor` or above.
+    pub fn thin(&mut self, floor: f64, deadline: u64, random: &mut Random) {
+        let effort = &self.target.sprite.effort;
+        let (mut id, mut failures) = (0, 0);
+        while failures < self.slots() && effort.before(deadline) {
+            (id, failures) = ((id + 1) % self.slots() as Id, failures + 1);
+            if !self.has(id) {
+                continue;
+            }
+            effort.spend(200 + 20 * self.slots());
+            let mut next = self.clone();
+            if next.shrink_at(id) {
+                // Most tries are hopeless, which shows early: so stop once one gains little.
+                let mut lack = f64::INFINITY;
+                while next.score() < floor && floor - next.score() < 0.7 * lack {
+                    lack = floor - next.score();
+                    next.polish_changes(self, next.vertices(), 16, deadline, random);
+                }
+                if next.score() >= floor {
+                    (*self, failures) = (next, 0);
+                }
+            }
+        }
+    }
+
     /// A copy with some vertices moved elsewhere: either added and then the least useful removed,
     /// or the other way round.
     fn shaken(&self, budget: i32, deadline: u64, random: &mut Random) -> Self {

@@ -41,6 +41,15 @@ impl Outline<'_> {
         while self.vertices() > budget && self.shrink_pass(budget, 0.0, ring_bias, &mut bias) {}
     }
 
+    /// Makes the least costly edit at this edge that saves a vertex, if any is allowed.
+    pub fn shrink_at(&mut self, id: Id) -> bool {
+        let mut options = Vec::new();
+        self.options(id, Prices { score: self.score(), ring_bias: 1.0, bridges: true }, &mut options);
+        let saves = |trial: &Trial| trial.total.vertices < self.vertices() && self.allows(trial);
+        let best = options.into_iter().map(|(_, trial)| trial).find(saves);
+        best.map(|trial| self.apply(trial)).is_some()
+    }
+
     /// Removes up to half of the edges, ranking each afresh. Says whether to go on.
     fn shrink_pass(
         &mut self,
@@ -73,7 +82,8 @@ impl Outline<'_> {
                 let depth =
                     trial.edit.remove.iter().fold(0, |most, &id| reworks[id as usize].max(most));
                 let acceptable = self.target.score(trial.total) >= floor.min(self.score());
-                if !acceptable && option_loss <= loss && start > MAX_SEARCHED {
+                let strays = self.target.penalty(trial.total) > 0.0;
+                if !acceptable && !strays && option_loss <= loss && start > MAX_SEARCHED {
                     // Whatever else is left loses at least as much.
                     queue.clear();
                     break;
@@ -111,7 +121,9 @@ impl Outline<'_> {
             let saved = now.vertices - trial.total.vertices;
             if saved > 0 || (saved == 0 && fewer_edges) {
                 let grown = self.target.union(trial.total) - self.target.union(now);
-                let loss = (now.solid - trial.total.solid) as f64 + prices.score * grown as f64;
+                let strayed = self.target.penalty(trial.total) - self.target.penalty(now);
+                let lost = (now.solid - trial.total.solid) as f64;
+                let loss = lost + prices.score * grown as f64 + strayed;
                 let each = 65_536.0 * bias * loss / f64::from(saved).max(0.25);
                 options.push((each as i64 + i64::from(length), trial));
             }

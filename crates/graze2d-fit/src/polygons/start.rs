@@ -11,10 +11,9 @@ use crate::{
 
 impl<'a> Target<'a> {
     /// The outline of the pixels, then of ever coarser blocks of them, down to a single block.
-    /// Those with too many vertices to simplify are left out.
-    pub fn tracings(self) -> impl Iterator<Item = Outline<'a>> {
+    /// Those with too many vertices to simplify are left out. `bound` says which blocks are solid.
+    pub fn tracings(self, bound: Bound) -> impl Iterator<Item = Outline<'a>> {
         let (mask, origin) = self.folded();
-        let bound = self.sprite.bound;
         let levels = std::iter::successors(Some((mask, 0)), move |(mask, level)| {
             let quorum = match bound {
                 Bound::Cover => 1,

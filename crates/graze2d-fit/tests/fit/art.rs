@@ -4,9 +4,11 @@ use graze2d::{Body, Part, Pose, Shape, World};
 use graze2d_fit::{Fit, Mask, Mode, Settings, Symmetry, fit, score};
 
 use crate::{
+    douglas_peucker,
     folder::{quantile, sprites},
     masks::Dice,
     oracle::{check_overlaps, fit_within_budget},
+    reach::{Judge, rings},
 };
 
 fn art() -> Vec<(String, Mask)> {
@@ -52,6 +54,24 @@ fn budgets_reach_their_median_and_tenth_percentile() {
         let found = (quantile(&scores, 0.5), quantile(&scores, 0.1));
         assert!(found.0 >= median && found.1 >= tenth, "{mode:?} reached only {found:?}");
     }
+}
+
+#[test]
+#[ignore = "needs GRAZE_SPRITES"]
+fn default_fits_keep_the_distance_in_a_fifth_fewer_vertices_than_douglas_peucker() {
+    let mut ratios = Vec::new();
+    for (name, mask) in art() {
+        let t=std::time::Instant::now();
+        let fitted = fit(&mask, &Settings::default()).unwrap();
+        let t=t.elapsed();
+        assert_eq!(Judge::new(&mask).fault(&rings(&fitted)), None, "{name}");
+        let (ours, theirs) = (fitted.vertex_count(), douglas_peucker::vertices_needed(&mask));
+        println!("{name}: {ours} vertices, and {theirs} by Douglas-Peucker {t:?} {:.3} {mask:?}", fitted.score());
+        ratios.push(ours as f64 / theirs as f64);
+    }
+    let median = quantile(&ratios, 0.5);
+    println!("the median ratio is {median:.2}, and the worst {:.2}", quantile(&ratios, 1.0));
+    assert!(median <= 0.8);
 }
 
 /// A shape of over 128 parts takes the general routine, so parts that meet nothing lead there.

@@ -1,7 +1,10 @@
 //! Tests of fitting, through the public API.
 
 mod art;
+mod aim;
+mod douglas_peucker;
 mod exact;
+mod reach;
 mod extremes;
 mod folder;
 mod masks;

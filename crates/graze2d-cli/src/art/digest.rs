@@ -1,68 +1,51 @@
-//! Digests of what was generated, which tell a change in the art from an edit by hand.
+//! Digests of art and of what was generated from it.
 //!
 //! They are stored, so the bytes that go into each must never change.
 
 use std::hash::Hasher;
 
 use fnv::FnvHasher;
-use graze2d::Geometry;
+use graze2d::{Geometry, Part};
 use graze2d_fit::Mask;
-use graze2d_io::{Animation, Frame, Properties, Value};
-use serde::Serialize;
+use graze2d_io::{Frame, Image};
+use serde::{Deserialize, Serialize};
 
-use crate::art::flags::Fitting;
+use super::flags::Fitting;
 
-pub const KEY: &str = "stamp";
+/// Forty bits of FNV-1a. The default stands for something unknown, which nothing matches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Digest(u64);
 
-/// Forty bits of FNV-1a.
-pub type Digest = u64;
-
-/// A frame's stamp. Its aspects change, and are edited, apart from one another.
-#[derive(Clone, Copy)]
-pub struct Stamp {
-    /// All that the geometry was made from.
-    pub art: Digest,
-    pub geometry: Digest,
-    pub duration: Digest,
-    /// The class and the properties.
-    pub data: Digest,
-}
-
-impl Stamp {
-    pub fn of(frame: &Frame, art: Digest) -> Self {
-        let data = json(&(frame.class(), frame.properties()));
-        Self { art, geometry: geometry(frame), duration: json(&frame.duration()), data }
-    }
-
-    pub fn load(extras: &Properties) -> Option<Self> {
-        load(extras).map(|[art, geometry, duration, data]| Self { art, geometry, duration, data })
-    }
-
-    pub fn save(&self, extras: &mut Properties) {
-        save([self.art, self.geometry, self.duration, self.data], extras);
+impl From<Digest> for String {
+    fn from(digest: Digest) -> Self {
+        format!("{:010x}", digest.0)
     }
 }
 
-pub fn load<const N: usize>(extras: &Properties) -> Option<[Digest; N]> {
-    let digests =
-        extras.get(KEY)?.as_str()?.split('-').map(|hex| u64::from_str_radix(hex, 16).ok());
-    digests.collect::<Option<Vec<_>>>()?.try_into().ok()
+impl TryFrom<String> for Digest {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(hex: String) -> Result<Self, Self::Error> {
+        u64::from_str_radix(&hex, 16).map(Self)
+    }
 }
 
-pub fn save<const N: usize>(digests: [Digest; N], extras: &mut Properties) {
-    extras.insert(
-        KEY.into(),
-        Value::String(digests.map(|digest| format!("{digest:010x}")).join("-")),
-    );
+/// A picture's size and the colours of its visible pixels; `None` if it has none.
+pub fn colours(image: &Image) -> Option<Digest> {
+    let (mut hasher, pixels) = (FnvHasher::default(), image.rgba().as_chunks::<4>().0);
+    hasher.write(&image.size()[0].to_le_bytes());
+    pixels.iter().for_each(|pixel| hasher.write(if pixel[3] == 0 { &[0; 4] } else { pixel }));
+    pixels.iter().any(|pixel| pixel[3] > 0).then(|| fold(&hasher))
 }
 
 /// What the artist drew and, if there are pixels to fit, which are solid and how they are fitted.
 /// Recolouring a sprite does not make it stale.
 pub fn art(drawn: &Frame, pixels: Option<(&Mask, &Fitting)>) -> Digest {
     let mut hasher = FnvHasher::default();
-    hasher.write(&geometry(drawn).to_le_bytes());
+    hasher.write(&geometry(drawn).0.to_le_bytes());
     if let Some((mask, fitting)) = pixels {
-        hasher.write(&json(fitting).to_le_bytes());
+        hasher.write(&json(fitting).0.to_le_bytes());
         for y in 0..mask.height() {
             for left in (0..mask.width()).step_by(8) {
                 let columns = left..mask.width().min(left + 8);
@@ -74,21 +57,20 @@ pub fn art(drawn: &Frame, pixels: Option<(&Mask, &Fitting)>) -> Digest {
     fold(&hasher)
 }
 
-/// An animation, with its frames known by `members` so that moving or renaming them is no edit.
-pub fn animation(animation: &Animation, members: &[&str]) -> Digest {
-    json(&(members, animation.direction(), animation.repeat(), animation.durations()))
+/// A frame's size, pivot and parts. Numbers go in as bits, so that reformatting a file is no edit.
+pub fn geometry(frame: &Frame) -> Digest {
+    geometry_of(frame.size(), frame.pivot(), frame.shape().parts())
 }
 
-/// Numbers go in as bits, so that reformatting the file is no edit.
-fn geometry(frame: &Frame) -> Digest {
+pub fn geometry_of(size: [u32; 2], pivot: [f32; 2], parts: &[Part]) -> Digest {
     let mut hasher = FnvHasher::default();
     let mut points = |points: &[[f32; 2]]| {
         hasher.write(&(points.len() as u64).to_le_bytes());
         points.iter().flatten().for_each(|value| hasher.write(&(value + 0.0).to_le_bytes()));
     };
-    points(&[frame.size().map(|side| side as f32), frame.pivot()]);
+    points(&[size.map(|side| side as f32), pivot]);
     let mut settings = Vec::new();
-    for part in frame.shape().parts() {
+    for part in parts {
         let (kind, first, others) = match part.geometry() {
             Geometry::Circle { center } => (0, vec![*center], &[][..]),
             Geometry::Capsule { a, b } => (1, vec![*a, *b], &[][..]),
@@ -102,12 +84,12 @@ fn geometry(frame: &Frame) -> Digest {
         [&first].into_iter().chain(others).for_each(|ring| points(ring));
         settings.push((part.name(), part.layers(), part.mask(), part.is_sensor()));
     }
-    hasher.write(&json(&settings).to_le_bytes());
+    hasher.write(&json(&settings).0.to_le_bytes());
     fold(&hasher)
 }
 
 /// Objects go in with their keys sorted, and 2.0 as 2.
-fn json(value: &impl Serialize) -> Digest {
+pub fn json(value: &impl Serialize) -> Digest {
     fn add(value: &serde_json::Value, hasher: &mut FnvHasher) {
         use serde_json::Value::*;
         match value {
@@ -130,5 +112,5 @@ fn json(value: &impl Serialize) -> Digest {
 
 fn fold(hasher: &FnvHasher) -> Digest {
     let hash = hasher.finish();
-    (hash ^ hash >> 40) & ((1 << 40) - 1)
+    Digest((hash ^ hash >> 40) & ((1 << 40) - 1))
 }

@@ -43,11 +43,11 @@ pub fn tell_apart(items: &[(&Path, &str)]) -> Vec<String> {
     names
 }
 
-/// Takes `name` if it is free, else with its folder in front, else with a number after.
-pub fn claim(name: &str, file: &Path, taken: &mut BTreeSet<String>) -> String {
-    let in_folder = [last(&folders(file), 1), &[name.into()]].concat().join("/");
+/// Takes `name` if it is free, else with its file's folder in front, else with a number after.
+pub fn claim(name: &str, file: Option<&Path>, taken: &mut BTreeSet<String>) -> String {
+    let in_folder = file.map(|file| [last(&folders(file), 1), &[name.into()]].concat().join("/"));
     let numbered = (2_u64..).map(|number| format!("{name} ({number})"));
-    let mut choices = [name.into(), in_folder].into_iter().chain(numbered);
+    let mut choices = [name.into()].into_iter().chain(in_folder).chain(numbered);
     choices.find(|choice| taken.insert(choice.clone())).expect("the numbers never run out")
 }
 
