@@ -40,6 +40,11 @@ pub struct Reading {
     #[serde(skip_serializing_if = "is_default")]
     solid: Vec<String>,
 
+    /// Fit a Tiled tileset's tiles that have no shapes, even if others have some
+    #[arg(long)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub all_tiles: bool,
+
     /// Ignore Aseprite's slices, which otherwise become named parts and pivots
     #[arg(long)]
     #[serde(skip_serializing_if = "is_default")]
@@ -54,6 +59,7 @@ impl Reading {
             .with_pivot(self.pivot.map(|pivot| pivot.map(|value| value as f32)))
             .with_layers(&self.layers)
             .with_solid_layers(&self.solid)
+            .with_all_tiles(self.all_tiles)
             .with_slices(!self.no_slices)
     }
 
@@ -74,6 +80,7 @@ impl Reading {
         take(&mut self.pivot, &newer.pivot);
         take(&mut self.layers, &newer.layers);
         take(&mut self.solid, &newer.solid);
+        take(&mut self.all_tiles, &newer.all_tiles);
         take(&mut self.no_slices, &newer.no_slices);
     }
 }

@@ -84,4 +84,3 @@ impl Args {
         is_refitted.then_some(Side::Art).or(is_kept.then_some(Side::File))
     }
 }
-

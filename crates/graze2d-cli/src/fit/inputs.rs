@@ -1,10 +1,11 @@
 //! From the paths on the command line to files of art.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use graze2d_io::Art;
+use graze2d_io::{Art, Colliders};
 use walkdir::WalkDir;
 
 use crate::art::library::{File, Library};
@@ -83,21 +84,52 @@ pub fn load(found: &[Found], library: &mut Library) -> Result<Vec<Arc<File>>> {
     let linked = results.iter().flatten().flat_map(|file| file.art.linked_files());
     let linked: BTreeSet<_> = linked.map(|path| identity(path)).collect();
 
-    let mut files = Vec::new();
+    let (mut files, mut foreign) = (Vec::new(), Vec::new());
     for (Found { path, is_named, .. }, result) in found.iter().zip(results) {
         let is_foreign = result.as_ref().is_err_and(|error| error.is_unrecognized());
-        if *is_named || !(is_foreign || linked.contains(&identity(path))) {
+        let is_sheet = result.as_ref().is_ok_and(|file| is_sheet(file));
+        if *is_named || is_sheet || !(is_foreign || linked.contains(&identity(path))) {
             files.push(result?);
+        } else if is_foreign {
+            foreign.push(path);
         }
     }
+    foreign.into_iter().for_each(|path| warn_of_unread_sheet(path, &files));
     let mut warned = BTreeSet::new();
     let warnings = files.iter().flat_map(|file| file.art.warnings());
     warnings.filter(|&warning| warned.insert(warning)).for_each(report::warning);
     Ok(files)
 }
 
+/// Whether it is a packer's metadata, which another page of its sheet may link to.
+fn is_sheet(file: &File) -> bool {
+    let place = file.art.sprites().first().and_then(|sprite| sprite.drawn().place());
+    place.is_some_and(|place| place.tile.is_none() && Path::new(&place.image) != file.path)
+}
+
+/// Another program's file that speaks of frames and names an image is likely to be its sheet.
+fn warn_of_unread_sheet(path: &Path, files: &[Arc<File>]) {
+    let bytes = std::fs::read(path).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    if !text.contains("frame") || Colliders::from_bytes(&bytes).is_ok() {
+        return;
+    }
+    let words = BTreeSet::from_iter(text.split(['"', '/', '\\', '<', '>']).map(OsStr::new));
+    let is_named = |image: &&Path| image.file_name().is_some_and(|name| words.contains(name));
+    if let Some(image) = files.iter().map(|file| file.path.as_path()).find(is_named) {
+        report::warning(format_args!(
+            "{}: skipped, since it is no kind of sheet that can be read; {} is fitted without it",
+            path.display(),
+            image.display()
+        ));
+    }
+}
+
 /// A layer that no file has is a mistake, where one that only some have is not.
-pub fn check_layers<'a>(mut wanted: impl Iterator<Item = &'a String>, files: &[Arc<File>]) -> Result<()> {
+pub fn check_layers<'a>(
+    mut wanted: impl Iterator<Item = &'a String>,
+    files: &[Arc<File>],
+) -> Result<()> {
     let layers = files.iter().flat_map(|file| file.art.layers()).map(String::as_str);
     let layers = Vec::from_iter(layers.collect::<BTreeSet<_>>());
     let Some(missing) = wanted.find(|name| !layers.contains(&name.as_str())) else {

@@ -99,7 +99,8 @@ fn check_names(args: &Args, plan: &Plan, old: &Colliders) -> Result<()> {
     let of_art = plan.files.iter().flat_map(|file| file.art.animations());
     let names = frames.chain(old.animations().iter().chain(of_art).map(|own| own.name()));
     for (verb, given) in [("refit", &args.refit), ("keep", &args.keep)] {
-        let is_unknown = |name: &&String| *name != args::ALL && names.clone().all(|own| own != *name);
+        let is_unknown =
+            |name: &&String| *name != args::ALL && names.clone().all(|own| own != *name);
         if let Some((name, file)) = given.iter().find(is_unknown).zip(args.existing()) {
             let cause = "no frame or animation of that name has art";
             return Err(format!("{}: cannot {verb} {name:?}: {cause}", file.display()).into());
@@ -114,14 +115,17 @@ fn card<'a>(step: &'a Step) -> Card<'a> {
     Card { frame: &step.frame, item: step.job.item.clone(), settings }
 }
 
-const SETTLE: &str = "settle it with --update, and --refit NAME for the art or --keep NAME for the edit";
+const SETTLE: &str =
+    "settle it with --update, and --refit NAME for the art or --keep NAME for the edit";
 
 fn tell(file: &Path, changes: &[Change]) {
     for Change { subject, cause, kind } in changes {
         let remedy = match kind {
             Kind::Quiet => continue,
             Kind::Told(remedy) => remedy.to_string(),
-            Kind::Conflict => format!("the hand edit is kept, and --check fails until you {SETTLE}"),
+            Kind::Conflict => {
+                format!("the hand edit is kept, and --check fails until you {SETTLE}")
+            }
         };
         report::warning(format_args!("{}: {subject}: {cause}; {remedy}", file.display()));
     }

@@ -27,18 +27,22 @@ impl<'a> Outputs<'a> {
         if let Some(preview) = args.preview.as_deref().map(identity)
             && target.into_iter().chain(args.existing()).any(|file| identity(file) == preview)
         {
-            return Err(Failure::Usage("the preview and the collider file are the same file".into()));
+            return Err(Failure::Usage(
+                "the preview and the collider file are the same file".into(),
+            ));
         }
         // In `graze fit --out *.png`, the shell makes the first sprite the output.
         if let Some(path) = target.filter(|path| is_picture(path)) {
-            let cause = "this is a picture's name, and the collider file is JSON; --preview draws one";
+            let cause =
+                "this is a picture's name, and the collider file is JSON; --preview draws one";
             return Err(format!("{}: {cause}", path.display()).into());
         }
         let is_in_place = target.is_some() && target.map(identity) == args.existing().map(identity);
         // An update keeps the edits that the rule for outputs guards.
         let force = args.force || is_in_place;
         let colliders = target.map(|path| Output::new(path, Kind::Colliders(&is_unedited), force));
-        let preview = args.preview.as_ref().map(|path| Output::new(path, Kind::Preview, args.force));
+        let preview =
+            args.preview.as_ref().map(|path| Output::new(path, Kind::Preview, args.force));
         let mut outputs = Self { args, colliders, preview, is_in_place, lock: None };
         if let Some(output) = outputs.colliders.as_ref().filter(|_| is_in_place) {
             output.check()?;

@@ -85,7 +85,7 @@ fn oddity(image: &Image, mask: &Mask, settings: &Settings) -> Option<Oddity> {
             _ => Oddity::AllBackground,
         });
     }
-    if solid == counts.iter().sum() {
+    if solid == counts.iter().sum::<u64>() {
         return Some(match alphas.next()? {
             255 => Oddity::Opaque { has_key: settings.background() != Background::None },
             lowest => Oddity::AllSolid { lowest },
@@ -99,7 +99,8 @@ fn oddity(image: &Image, mask: &Mask, settings: &Settings) -> Option<Oddity> {
     let (median, _) = median.into_iter().find(|&(_, below)| 2 * below > faint)?;
     // A threshold that the user chose is no surprise.
     let is_chosen = settings.alpha().is_some_and(|alpha| alpha != 128);
-    (faint > solid && !is_chosen).then_some(Oddity::MostlyFaint { needed, better: median.div_ceil(2) })
+    (faint > solid && !is_chosen)
+        .then_some(Oddity::MostlyFaint { needed, better: median.div_ceil(2) })
 }
 
 /// Warns once for all of a file's frames that are odd in the same way.

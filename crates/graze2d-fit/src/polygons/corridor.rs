@@ -71,7 +71,8 @@ impl Corridor {
         // Tips come first, since their anchors serve what lies behind them too.
         bare.sort_by_key(|&at| (to_outskirts[at], Reverse(to_core[at])));
         let chosen = cells.cover(&bare, &room, radius);
-        let mut anchors = Vec::from_iter(chosen.into_iter().filter_map(|at| cells.point(&kept, at)));
+        let mut anchors =
+            Vec::from_iter(chosen.into_iter().filter_map(|at| cells.point(&kept, at)));
         anchors.sort_by_key(|&[x, y]| (y, x));
 
         let mut before = Vec::with_capacity(gaps.len() + size[1] as usize);
@@ -100,8 +101,9 @@ impl Corridor {
     /// the work that this took.
     pub fn share(&self, segment @ [a, b]: Segment) -> (i64, usize) {
         let (top, bottom, sign) = if a[1] <= b[1] { (a, b, 1) } else { (b, a, -1) };
-        let in_cells =
-            |point: Point| [0, 1].map(|i| f64::from(point[i] - self.origin[i]) / f64::from(self.cell));
+        let in_cells = |point: Point| {
+            [0, 1].map(|i| f64::from(point[i] - self.origin[i]) / f64::from(self.cell))
+        };
         let ([x0, y0], [x1, y1]) = (in_cells(top), in_cells(bottom));
         let floor = |v: f64| nearest(v - 0.5);
         let slope = if y0 < y1 { (x1 - x0) / (y1 - y0) } else { 0.0 };
@@ -125,7 +127,10 @@ impl Corridor {
         let above = |y: i32| self.anchors.partition_point(|anchor| anchor[1] < 2 * y);
         let beside = &self.anchors[above(top[1])..above(bottom[1])];
         let held: i32 = beside.iter().map(|&anchor| winding(segment, anchor)).sum();
-        (i64::from(share) - self.anchor_weight * i64::from(held), 2 * rows.len() + beside.len() + 12)
+        (
+            i64::from(share) - self.anchor_weight * i64::from(held),
+            2 * rows.len() + beside.len() + 12,
+        )
     }
 }
 
@@ -155,7 +160,8 @@ impl Cells {
         let [left, top] = [0, 1].map(|i| (self.first[i] + cell[i]) * self.side);
         let step = self.side.min(SAMPLES);
         let across = self.side / step;
-        let corners = (0..across * across).map(|i| [left + i % across * step, top + i / across * step]);
+        let corners =
+            (0..across * across).map(|i| [left + i % across * step, top + i / across * step]);
         let solid = corners.filter(|corner| mask.at(corner.map(|v| v / SAMPLES)));
         solid.map(|corner| corner.map(|v| 2 * v + step)).next()
     }
@@ -174,7 +180,8 @@ impl Cells {
         let (mut is_covered, mut picked) = (vec![false; room.len()], Vec::new());
         for &at in bare {
             if !is_covered[at] {
-                let best = around(at).fold(at, |best, at| if room[at] > room[best] { at } else { best });
+                let best =
+                    around(at).fold(at, |best, at| if room[at] > room[best] { at } else { best });
                 around(best).for_each(|at| is_covered[at] = true);
                 picked.push(best);
             }

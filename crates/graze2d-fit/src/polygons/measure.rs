@@ -32,7 +32,12 @@ pub struct Tally {
 impl Add for Tally {
     type Output = Self;
     fn add(self, other: Self) -> Self {
-        Self { area: self.area + other.area, solid: self.solid + other.solid, shares: self.shares + other.shares, vertices: self.vertices + other.vertices }
+        Self {
+            area: self.area + other.area,
+            solid: self.solid + other.solid,
+            shares: self.shares + other.shares,
+            vertices: self.vertices + other.vertices,
+        }
     }
 }
 

@@ -70,7 +70,8 @@ pub fn fewest_reaching(sprite: &Sprite, mirrors: Mirrors, goal: Goal) -> Option<
     let (target, random) = (Target { sprite, mirrors, goal: Some(goal) }, &mut Random::default());
     let (goal, fewest) = (goal.score, mirrors.copies().max(3));
     // Blocks that stand for a long outline can lose a thin line, unless they cover every pixel.
-    let bounds = [sprite.bound].into_iter().chain((sprite.bound == Bound::Free).then_some(Bound::Cover));
+    let bounds =
+        [sprite.bound].into_iter().chain((sprite.bound == Bound::Free).then_some(Bound::Cover));
     let tracings = bounds.flat_map(|bound| target.tracings(bound).take(1));
     let mut starts = tracings.chain(target.envelopes().take(1));
     let mut best = starts.find_map(|mut outline| {

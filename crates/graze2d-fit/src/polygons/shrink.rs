@@ -44,7 +44,11 @@ impl Outline<'_> {
     /// Makes the least costly edit at this edge that saves a vertex, if any is allowed.
     pub fn shrink_at(&mut self, id: Id) -> bool {
         let mut options = Vec::new();
-        self.options(id, Prices { score: self.score(), ring_bias: 1.0, bridges: true }, &mut options);
+        self.options(
+            id,
+            Prices { score: self.score(), ring_bias: 1.0, bridges: true },
+            &mut options,
+        );
         let saves = |trial: &Trial| trial.total.vertices < self.vertices() && self.allows(trial);
         let best = options.into_iter().map(|(_, trial)| trial).find(saves);
         best.map(|trial| self.apply(trial)).is_some()

@@ -25,7 +25,9 @@ pub fn vertices_needed(mask: &Mask) -> usize {
     let count = |rings: &Vec<Ring>| rings.iter().map(Vec::len).sum::<usize>();
     tries.sort_by_key(count);
     tries.dedup();
-    count(tries.iter().find(|rings| judge.fault(rings).is_none()).expect("the exact outline passes"))
+    count(
+        tries.iter().find(|rings| judge.fault(rings).is_none()).expect("the exact outline passes"),
+    )
 }
 
 /// The middles of the pixels' sides that are next to each corner.

@@ -10,7 +10,8 @@ pub type Ring = Vec<Point>;
 
 /// A fit's outlines and holes, in pixels from the image's corner.
 pub fn rings(fitted: &Fit) -> Vec<Ring> {
-    let place = |point: &[f32; 2]| [0, 1].map(|i| f64::from(point[i]) + f64::from(fitted.pivot()[i]));
+    let place =
+        |point: &[f32; 2]| [0, 1].map(|i| f64::from(point[i]) + f64::from(fitted.pivot()[i]));
     let of_part = |part: &graze2d::Part| match part.geometry() {
         Geometry::Polygon { outline, holes, .. } => Vec::from_iter(
             holes.iter().chain([outline]).map(|ring| Vec::from_iter(ring.iter().map(place))),
@@ -37,7 +38,8 @@ pub struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new(mask: &'a Mask) -> Self {
         let (width, height) = (mask.width(), mask.height());
-        let columns = Vec::from_iter((0..width).filter(|&x| (0..height).any(|y| mask.is_solid(x, y))));
+        let columns =
+            Vec::from_iter((0..width).filter(|&x| (0..height).any(|y| mask.is_solid(x, y))));
         let rows = Vec::from_iter((0..height).filter(|&y| (0..width).any(|x| mask.is_solid(x, y))));
         let side = [columns, rows].map(|lines| lines[lines.len() - 1] - lines[0] + 1);
         let bound = (0.02 * f64::from(side[0].max(side[1]))).max(1.5);
@@ -46,7 +48,9 @@ impl<'a> Judge<'a> {
 
     /// What is wrong with these rings, filled by the even-odd rule, if anything is.
     pub fn fault(&self, rings: &[Ring]) -> Option<String> {
-        let sides = |ring: &Ring| Vec::from_iter((0..ring.len()).map(|i| [ring[i], ring[(i + 1) % ring.len()]]));
+        let sides = |ring: &Ring| {
+            Vec::from_iter((0..ring.len()).map(|i| [ring[i], ring[(i + 1) % ring.len()]]))
+        };
         let edges = Vec::from_iter(rings.iter().flat_map(sides));
         let score = self.score(&edges);
         let lost = || self.lost(&edges).map(|point| format!("the art at {point:?} is lost"));
@@ -69,12 +73,15 @@ impl<'a> Judge<'a> {
 
     /// A corner, a side's middle or the centre of a pixel that is too far from the rings.
     fn lost(&self, edges: &[[Point; 2]]) -> Option<Point> {
-        let rows = Vec::from_iter((0..=2 * self.mask.height()).map(|y| crossings(edges, f64::from(y) / 2.0)));
+        let rows = Vec::from_iter(
+            (0..=2 * self.mask.height()).map(|y| crossings(edges, f64::from(y) / 2.0)),
+        );
         let points = |&[x, y]: &[i32; 2]| (0..9).map(move |i| [2 * x + i % 3, 2 * y + i / 3]);
         self.aimed_at.iter().flat_map(points).find_map(|halves| {
             let point = halves.map(|v| f64::from(v) / 2.0);
             let is_held = rows[halves[1] as usize].partition_point(|&x| x < point[0]) % 2 == 1;
-            (!is_held && edges.iter().all(|&edge| to_segment(point, edge) > self.bound)).then_some(point)
+            (!is_held && edges.iter().all(|&edge| to_segment(point, edge) > self.bound))
+                .then_some(point)
         })
     }
 
@@ -82,10 +89,12 @@ impl<'a> Judge<'a> {
     fn added(&self, edges: &[[Point; 2]]) -> Option<Point> {
         let along = |&[a, b]: &[Point; 2]| {
             let steps = (10.0 * (b[0] - a[0]).hypot(b[1] - a[1])).ceil();
-            (0..steps as u32).map(move |i| [0, 1].map(|k| a[k] + (b[k] - a[k]) * f64::from(i) / steps))
+            (0..steps as u32)
+                .map(move |i| [0, 1].map(|k| a[k] + (b[k] - a[k]) * f64::from(i) / steps))
         };
         let most = self.bound.ceil() as i32;
-        let mut window = Vec::from_iter((-most..=most).flat_map(|y| (-most..=most).map(move |x| [x, y])));
+        let mut window =
+            Vec::from_iter((-most..=most).flat_map(|y| (-most..=most).map(move |x| [x, y])));
         window.sort_by_key(|[x, y]| x * x + y * y);
         edges.iter().flat_map(along).chain(samples(edges, 0.5)).find(|point| {
             !window.iter().any(|offset| {
@@ -99,7 +108,8 @@ impl<'a> Judge<'a> {
 
 fn crossings(edges: &[[Point; 2]], y: f64) -> Vec<f64> {
     let met = edges.iter().filter(|[a, b]| (a[1] > y) != (b[1] > y));
-    let mut all = Vec::from_iter(met.map(|[a, b]| a[0] + (y - a[1]) * (b[0] - a[0]) / (b[1] - a[1])));
+    let mut all =
+        Vec::from_iter(met.map(|[a, b]| a[0] + (y - a[1]) * (b[0] - a[0]) / (b[1] - a[1])));
     all.sort_by(f64::total_cmp);
     all
 }
@@ -111,7 +121,8 @@ fn samples(edges: &[[Point; 2]], step: f64) -> impl Iterator<Item = Point> {
         let y = (f64::from(row) + 0.5) * step + 3e-8;
         let first_past = |x: f64| ((x - 1e-7) / step - 0.5).ceil() as i32;
         let all = crossings(edges, y);
-        let spans = Vec::from_iter(all.chunks(2).map(|span| first_past(span[0])..first_past(span[1])));
+        let spans =
+            Vec::from_iter(all.chunks(2).map(|span| first_past(span[0])..first_past(span[1])));
         spans.into_iter().flatten().map(move |column| [(f64::from(column) + 0.5) * step, y])
     })
 }

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
+use image::metadata::LoopCount;
 use image::{
     AnimationDecoder, Frames, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits,
 };
 
-use super::Image;
 use super::picture::{Sheet, check_size};
 use super::quirks::{declare_bmp_alpha, png_palettes_are_whole, webp_sizes_agree};
+use super::{Image, aseprite};
 use crate::import::{self, Import};
 use crate::{Error, Result};
 
@@ -27,14 +28,35 @@ pub(super) fn format(path: &Path, bytes: &[u8]) -> Option<ImageFormat> {
     if is_tga { Some(ImageFormat::Tga) } else { guess }
 }
 
+/// Opens an image that another file links to, with the colour `key` made clear.
+pub(super) fn open_sheet(
+    path: &Path,
+    key: Option<[u8; 3]>,
+    import: &mut Import,
+) -> Result<Arc<Sheet>> {
+    let bytes = import.open(path)?;
+    import.spend(bytes.len(), 1)?;
+    match format(path, &bytes) {
+        Some(format) => {
+            Encoded { key, ..Encoded::new(path, bytes, format, import) }.into_sheet(import)
+        }
+        None if aseprite::has_magic(&bytes) => {
+            let image =
+                aseprite::first_frame(&bytes, import).map_err(|error| error.in_file(path))?;
+            Ok(Sheet::ready(image.without(key)))
+        }
+        None => Err(Error::new("not a PNG, GIF, BMP, WebP, TGA or Aseprite image").in_file(path)),
+    }
+}
+
 /// An image file that has not been decoded.
 pub(super) struct Encoded {
-    pub path: PathBuf,
+    path: PathBuf,
     bytes: Vec<u8>,
     format: ImageFormat,
     memory_limit: u64,
     /// A colour to make clear.
-    pub key: Option<[u8; 3]>,
+    key: Option<[u8; 3]>,
 }
 
 impl fmt::Debug for Encoded {
@@ -48,15 +70,6 @@ impl Encoded {
         let memory_limit = import.options.memory_limit;
         let bytes = declare_bmp_alpha(&bytes).unwrap_or(bytes);
         Self { path: path.into(), bytes, format, memory_limit, key: None }
-    }
-
-    /// Opens an image that another file links to.
-    pub fn open(path: &Path, import: &mut Import) -> Result<Self> {
-        let bytes = import.open(path)?;
-        import.spend(bytes.len(), 1)?;
-        let unknown = || Error::new("not a PNG, GIF, BMP, WebP or TGA image").in_file(path);
-        let format = format(path, &bytes).ok_or_else(unknown)?;
-        Ok(Self::new(path, bytes, format, import))
     }
 
     /// Reads only the header.
@@ -86,6 +99,25 @@ impl Encoded {
             _ => {}
         }
         Ok(pages)
+    }
+
+    /// How many times an animated image plays, or `None` if for ever.
+    pub fn passes(&self) -> Option<u32> {
+        let bytes = Cursor::new(&self.bytes[..]);
+        let count = self.guard(|| match self.format {
+            ImageFormat::Png => Ok(Some(PngDecoder::new(bytes)?.apng()?.loop_count())),
+            ImageFormat::WebP => Ok(Some(WebPDecoder::new(bytes)?.loop_count())),
+            _ => Ok(None),
+        });
+        match count.ok()? {
+            Some(LoopCount::Finite(passes)) => Some(passes.get()),
+            Some(LoopCount::Infinite) => None,
+            // A GIF counts the passes after the first, and with no count it plays once.
+            None => match gif::Decoder::new(&self.bytes[..]).ok()?.repeat() {
+                gif::Repeat::Finite(more) => Some(u32::from(more) + 1),
+                gif::Repeat::Infinite => None,
+            },
+        }
     }
 
     pub fn decode(&self, size: [u32; 2]) -> Result<Image> {
@@ -156,12 +188,7 @@ impl Encoded {
         if pixels.dimensions() != size.into() {
             return Err(Error::new(WRONG_SIZE).in_file(&self.path));
         }
-        let mut rgba = pixels.into_raw();
-        if let Some(key) = self.key {
-            let pixels = rgba.as_chunks_mut::<4>().0.iter_mut();
-            pixels.filter(|pixel| pixel[..3] == key).for_each(|pixel| pixel[3] = 0);
-        }
-        Ok(Image { size, rgba })
+        Ok(Image { size, rgba: pixels.into_raw() }.without(self.key))
     }
 
     /// Runs a decoder, and turns its errors and even a panic into an error that names the file.

@@ -16,7 +16,9 @@ pub(super) fn read(
     format: ImageFormat,
     import: &mut Import,
 ) -> Result<Art> {
-    let pages = Encoded::new(path, bytes, format, import).into_pages(import)?;
+    let encoded = Encoded::new(path, bytes, format, import);
+    let passes = encoded.passes();
+    let pages = encoded.into_pages(import)?;
     let whole = pages[0].0.size;
     let (size, corners) = match import.options.grid {
         Some(cell) => (cell, cut(whole, cell, import)?),
@@ -38,7 +40,7 @@ pub(super) fn read(
     if pages.len() > 1 {
         art.animations.extend((0..corners.len()).map(|cell| {
             let frames = (cell..art.sprites.len()).step_by(corners.len());
-            Animation::new(numbered(path, cell, corners.len()), frames)
+            Animation::new(numbered(path, cell, corners.len()), frames).with_repeat(passes)
         }));
     }
     Ok(art)

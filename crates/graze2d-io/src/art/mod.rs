@@ -58,7 +58,8 @@ pub struct Art {
 impl Art {
     /// Reads a file from disk, with any that it links to. Its kind is told from its contents.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        Self::read(path.as_ref(), options, import::from_disk(path.as_ref()))
+        let path = path.as_ref();
+        Self::import(path, Import::new(options, &mut import::from_disk(path)).on_disk())
     }
 
     /// Reads from anywhere: `files` gives the bytes of `path`, and of each file that it links to.
@@ -67,8 +68,10 @@ impl Art {
         options: &ReadOptions,
         mut files: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Result<Self> {
-        let path = path.as_ref();
-        let mut import = Import::new(options, &mut files);
+        Self::import(path.as_ref(), Import::new(options, &mut files))
+    }
+
+    fn import(path: &Path, mut import: Import) -> Result<Self> {
         let mut art = read_any(path, &mut import).map_err(|error| error.in_file(path))?;
 
         let mut sprites = BTreeMap::new();
@@ -172,7 +175,7 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
         if has("format") && has("version") && text.contains("\"graze2d\"") {
             return Err(Error::unrecognized("this is a collider file, not art"));
         }
-        if has("frames") || has("textures") && has("meta") {
+        if has("frames") && has("meta") || sheet::json::is_sheet(&text) {
             return sheet::json::read(path, &text, import);
         }
         has("tilewidth")

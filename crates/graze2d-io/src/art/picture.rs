@@ -31,6 +31,15 @@ impl Image {
         &self.rgba
     }
 
+    /// With one colour made clear.
+    pub(super) fn without(mut self, colour: Option<[u8; 3]>) -> Self {
+        if let Some(colour) = colour {
+            let pixels = self.rgba.as_chunks_mut::<4>().0.iter_mut();
+            pixels.filter(|pixel| pixel[..3] == colour).for_each(|pixel| pixel[3] = 0);
+        }
+        self
+    }
+
     fn index(&self, x: u32, y: u32) -> usize {
         y as usize * self.size[0] as usize + x as usize
     }

@@ -47,45 +47,43 @@ impl Slice {
     }
 }
 
-/// Gives each sprite the pivot and the named rectangles that the slices have on its frame.
-pub(super) fn apply(slices: &[Slice], sprites: &mut [Sprite], import: &mut Import) -> Result<()> {
-    if !import.options.slices {
-        return Ok(());
-    }
-    let weight = |slice: &Slice| {
+/// Gives a sprite the pivot and the named rectangles that the slices have on frame `index`.
+pub(super) fn apply(
+    slices: &[&Slice],
+    index: u32,
+    sprite: &mut Sprite,
+    import: &mut Import,
+) -> Result<()> {
+    let weight = |slice: &&Slice| {
         1024 + 2 * slice.name.len() + slice.keys.len() + slice.data.as_ref().map_or(0, String::len)
     };
-    import.spend(sprites.len(), slices.iter().map(weight).sum())?;
+    import.spend(1, slices.iter().map(weight).sum())?;
 
-    for (index, sprite) in sprites.iter_mut().enumerate() {
-        let frame = &mut sprite.frame;
-        let shown = slices.iter().filter_map(|slice| {
-            let keys = slice.keys.iter().filter(|key| key.frame as usize <= index);
-            let key = keys.max_by_key(|key| key.frame)?;
-            (key.bounds.w > 0.0 && key.bounds.h > 0.0).then_some((slice, key))
-        });
-        let (markers, boxes): (Vec<_>, Vec<_>) =
-            shown.partition(|(slice, key)| slice.is_marker(key));
+    let frame = &mut sprite.frame;
+    let shown = slices.iter().filter_map(|slice| {
+        let key = slice.keys.iter().filter(|key| key.frame <= index).max_by_key(|key| key.frame)?;
+        (key.bounds.w > 0.0 && key.bounds.h > 0.0).then_some((slice, key))
+    });
+    let (markers, boxes): (Vec<_>, Vec<_>) = shown.partition(|(slice, key)| slice.is_marker(key));
 
-        let marked = markers.first().or_else(|| boxes.iter().find(|(_, key)| key.pivot.is_some()));
-        if let (Some((_, Key { bounds, pivot, .. })), None) = (marked, import.options.pivot) {
-            let pivot = pivot.unwrap_or(Point { x: bounds.w / 2.0, y: bounds.h / 2.0 });
-            frame.pivot = [bounds.x + pivot.x, bounds.y + pivot.y];
-        }
-        let parts = boxes.iter().map(|(slice, Key { bounds, .. })| {
-            let [x, y] = [bounds.x - frame.pivot[0], bounds.y - frame.pivot[1]];
-            Part::rect([x, y], [x + bounds.w, y + bounds.h]).named(&slice.name)
-        });
-        frame.shape = Shape::new(parts)
-            .map_err(|cause| Error::new(cause).at(format!("the slices of frame {index}")))?;
+    let marked = markers.first().or_else(|| boxes.iter().find(|(_, key)| key.pivot.is_some()));
+    if let (Some((_, Key { bounds, pivot, .. })), None) = (marked, import.options.pivot) {
+        let pivot = pivot.unwrap_or(Point { x: bounds.w / 2.0, y: bounds.h / 2.0 });
+        frame.pivot = [bounds.x + pivot.x, bounds.y + pivot.y];
+    }
+    let parts = boxes.iter().map(|(slice, Key { bounds, .. })| {
+        let [x, y] = [bounds.x - frame.pivot[0], bounds.y - frame.pivot[1]];
+        Part::rect([x, y], [x + bounds.w, y + bounds.h]).named(&slice.name)
+    });
+    frame.shape = Shape::new(parts)
+        .map_err(|cause| Error::new(cause).at(format!("the slices of frame {index}")))?;
 
-        let data = boxes.iter().filter_map(|(slice, _)| {
-            Some((slice.name.clone(), Value::String(slice.data.clone()?)))
-        });
-        let data: Properties = data.collect();
-        if !data.is_empty() {
-            frame.properties.insert("slices".into(), Value::Map(data));
-        }
+    let data = boxes
+        .iter()
+        .filter_map(|(slice, _)| Some((slice.name.clone(), Value::String(slice.data.clone()?))));
+    let data: Properties = data.collect();
+    if !data.is_empty() {
+        frame.properties.insert("slices".into(), Value::Map(data));
     }
     Ok(())
 }
@@ -99,23 +97,14 @@ pub(super) struct Tag {
 }
 
 impl Tag {
-    /// The animation over a file's `count` frames, unless none of its frames is there.
-    pub fn animation(self, count: usize, import: &mut Import) -> Result<Option<Animation>> {
-        let frames = self.from as usize..(self.to as usize).saturating_add(1).min(count);
-        if frames.is_empty() || self.to as usize >= count {
-            import.warn(format!(
-                "tag {:?} runs from frame {} to {}, but there are {count} frames; it keeps {}",
-                self.name,
-                self.from,
-                self.to,
-                frames.len()
-            ));
-        }
-        import.spend(frames.len(), 64)?;
-        Ok((!frames.is_empty()).then(|| {
-            Animation::new(self.name, frames)
-                .with_direction(self.direction)
-                .with_repeat(self.repeat)
-        }))
+    pub fn animation(&self, name: String, frames: impl Iterator<Item = usize>) -> Animation {
+        Animation::new(name, frames).with_direction(self.direction).with_repeat(self.repeat)
+    }
+
+    pub fn warn_of_missing_frames(&self, kept: usize, import: &mut Import) {
+        let Self { name, from, to, .. } = self;
+        import.warn(format!(
+            "tag {name:?} runs from frame {from} to {to}, which are not all there; it keeps {kept}"
+        ));
     }
 }

@@ -60,7 +60,8 @@ impl Sprite {
         &self.frame
     }
 
-    /// The file that defines it. That is the one that was read, except for a map's tilesets.
+    /// The file that defines it. That is the one that was read, except for a map's tilesets
+    /// and a sheet's other pages.
     pub fn file(&self) -> &Path {
         &self.file
     }

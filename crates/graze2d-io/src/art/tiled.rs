@@ -1,10 +1,10 @@
 //! Tiled's layers and tiles as frames.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::decode::Encoded;
+use super::decode::open_sheet;
 use super::picture::{Piece, Sheet};
 use super::{Art, Sprite, grid, stem};
 use crate::import::{Affine, Import, linked};
@@ -12,13 +12,13 @@ use crate::tiled::layout::Layout;
 use crate::tiled::load::{Document, Layer};
 use crate::tiled::model::{Tile, TileRef, Tileset};
 use crate::tiled::shapes::Drawing;
-use crate::{Animation, Error, Label, Properties, Result, Value};
+use crate::{Animation, Error, Label, Place, Properties, Result, Value};
 
 /// A map gives a frame for each layer, then its tilesets' tiles. With a choice of layers, only those.
 pub(super) fn read(path: &Path, text: &str, import: &mut Import) -> Result<Art> {
-    let document = Document::load(path, text, import)?;
+    let mut document = Document::load(path, text, import)?;
     let is_map = document.layout.is_some();
-    let pictures = document.tilesets.iter().map(|(file, tileset)| {
+    let pictures = document.tilesets.iter_mut().map(|(file, tileset)| {
         // Drawn shapes need their images only for a preview.
         Pictures::open(file, tileset, import).or_else(|error| match is_map || has_shapes(tileset) {
             true => {
@@ -28,7 +28,8 @@ pub(super) fn read(path: &Path, text: &str, import: &mut Import) -> Result<Art> 
             false => Err(error),
         })
     });
-    let reader = Reader { document: &document, pictures: pictures.collect::<Result<_>>()? };
+    let pictures = pictures.collect::<Result<_>>()?;
+    let reader = Reader { document: &document, pictures };
 
     let mut art = Art::default();
     if let Some(layout) = &document.layout {
@@ -46,7 +47,8 @@ pub(super) fn read(path: &Path, text: &str, import: &mut Import) -> Result<Art> 
             reader.add_tiles(index, &mut art, import)?;
         }
     }
-    if art.sprites.iter().all(|sprite| sprite.is_drawn && sprite.frame.shape.parts().is_empty()) {
+    let is_bare = |sprite: &Sprite| sprite.is_drawn && sprite.frame.shape.parts().is_empty();
+    if import.warnings.is_empty() && art.sprites.iter().all(is_bare) {
         import.warn(
             "no collision shapes were found; draw them in Tiled, or set a boolean property \
              `collides` on the tiles or layers that are solid",
@@ -56,10 +58,12 @@ pub(super) fn read(path: &Path, text: &str, import: &mut Import) -> Result<Art> 
 }
 
 fn has_shapes(tileset: &Tileset) -> bool {
-    tileset.tiles.iter().any(|tile| {
-        !tile.objectgroup.objects.is_empty()
-            || ["collides", "solid"].iter().any(|&key| tile.label.properties.contains_key(key))
-    })
+    tileset.tiles.iter().any(Tile::has_shapes)
+}
+
+fn image_of(file: &Path, tileset: &Tileset, id: u32) -> Option<PathBuf> {
+    let own = tileset.tile(id).and_then(|tile| tile.image.as_ref());
+    Some(linked(file, own.or(tileset.image.as_ref())?))
 }
 
 /// Where each of a tileset's tiles has its pixels.
@@ -71,7 +75,7 @@ struct Pictures {
 }
 
 impl Pictures {
-    fn open(file: &Path, tileset: &Tileset, import: &mut Import) -> Result<Self> {
+    fn open(file: &Path, tileset: &mut Tileset, import: &mut Import) -> Result<Self> {
         let key = tileset.transparentcolor.as_ref().and_then(|colour| {
             let [_, rgb @ ..] =
                 u32::from_str_radix(colour.trim_start_matches('#'), 16).ok()?.to_be_bytes();
@@ -81,9 +85,7 @@ impl Pictures {
         let own = tileset.tiles.iter().filter_map(|tile| Some((tile.id, tile.image.as_deref()?)));
         for link in own.clone().map(|(_, link)| link).chain(tileset.image.as_deref()) {
             if !sheets.contains_key(link) {
-                let mut encoded = Encoded::open(&linked(file, link), import)?;
-                encoded.key = key;
-                sheets.insert(link, encoded.into_sheet(import)?);
+                sheets.insert(link, open_sheet(&linked(file, link), key, import)?);
             }
         }
         let grid = tileset.image.as_deref().map(|link| {
@@ -91,7 +93,14 @@ impl Pictures {
             let starts = grid::starts(sheet.size, cell, tileset.margin, tileset.spacing);
             (sheet, starts)
         });
-        Ok(Self { grid, own: own.map(|(id, link)| (id, sheets[link].clone())).collect() })
+        let own = BTreeMap::from_iter(own.map(|(id, link)| (id, sheets[link].clone())));
+        // An image may have been resized since the tileset was saved, and Tiled goes by the image.
+        for tile in &mut tileset.tiles {
+            if let Some(sheet) = own.get(&tile.id) {
+                [tile.imagewidth, tile.imageheight] = sheet.size.map(Some);
+            }
+        }
+        Ok(Self { grid, own })
     }
 
     fn grid_count(&self) -> u32 {
@@ -126,7 +135,7 @@ impl Reader<'_> {
     ) -> Result<Sprite> {
         let place = |error: Error| error.at(format!("layer {:?}", layer.path));
         let name = if layer.path.is_empty() { stem(path) } else { layer.path.clone() };
-        let size = layout.extent().map(|side| side.ceil() as u32);
+        let size = layout.extent.map(|side| side.ceil() as u32);
         let sprite = Sprite::new(path, name, size, None, import).map_err(place)?;
         let (in_map, to_pivot) = (Affine::shift(layer.offset), to_pivot(&sprite));
         let mut drawing = Drawing::new(self.document, Some(&layer.label));
@@ -138,7 +147,7 @@ impl Reader<'_> {
             let tile = self.document.tile(gid).map_err(place)?;
             let corner = Affine::shift(layout.corner(cell)).then(&in_map);
             let to = layout.tile_in_cell(tileset(tile), tile).then(&corner);
-            drawing.add_tile(tile, None, &to.then(&to_pivot), import).map_err(place)?;
+            drawing.add_cell(tile, &corner.then(&to_pivot), import).map_err(place)?;
             pieces.extend(self.pictures[tile.tileset].piece(tileset(tile), tile.id, to));
         }
         let mut objects = Vec::new();
@@ -159,17 +168,18 @@ impl Reader<'_> {
     /// all has every tile fitted to its pixels.
     fn add_tiles(&self, index: usize, art: &mut Art, import: &mut Import) -> Result<()> {
         let ((file, tileset), pictures) = (&self.document.tilesets[index], &self.pictures[index]);
-        let is_drawn = has_shapes(tileset);
-        if !is_drawn && self.document.layout.is_some() {
+        let is_alone = self.document.layout.is_none();
+        if !is_alone && !has_shapes(tileset) {
             return Ok(());
         }
+        let fits_pixels = is_alone && (import.options.all_tiles || !has_shapes(tileset));
         let is_marked =
             |tile: &&Tile| !tile.objectgroup.objects.is_empty() || tile.label.has_meaning();
-        let marked = tileset.tiles.iter().filter(|tile| !is_drawn || is_marked(tile));
+        let marked = tileset.tiles.iter().filter(|tile| fits_pixels || is_marked(tile));
         let steps = tileset.tiles.iter().flat_map(|tile| &tile.animation);
         let mut ids: BTreeSet<_> =
             marked.map(|tile| tile.id).chain(steps.map(|step| step.tileid)).collect();
-        if !is_drawn {
+        if fits_pixels {
             import.spend(pictures.grid_count(), 64)?;
             ids.extend(0..pictures.grid_count());
         }
@@ -179,7 +189,7 @@ impl Reader<'_> {
         for id in ids {
             let place = |error: Error| error.at(format!("tile {id}"));
             let name = format!("{prefix}_{id}");
-            let sprite =
+            let mut sprite =
                 Sprite::new(file, name, tileset.tile_size(id), None, import).map_err(place)?;
             let mut drawing = Drawing::new(self.document, None);
             let tile = TileRef { tileset: index, id, flags: [false; 4] };
@@ -195,6 +205,12 @@ impl Reader<'_> {
             }
             let label = tileset.tile(id).map(|tile| &tile.label);
             let pieces = Vec::from_iter(pictures.piece(tileset, id, Affine::IDENTITY));
+            let is_drawn = !fits_pixels || tileset.tile(id).is_some_and(Tile::has_shapes);
+            let in_sheet = image_of(file, tileset, id).zip(pieces.first()).map(|(image, piece)| {
+                let index = if tileset.image.is_some() { id as usize } else { 0 };
+                Place { tile: Some(id), ..Place::of(&image, index, [piece.corner, piece.size]) }
+            });
+            sprite.frame = sprite.frame.with_place(in_sheet);
             let sprite = match is_drawn {
                 true => Ok(sprite),
                 false => sprite.with_pieces(pieces.clone(), import),

@@ -29,6 +29,8 @@ pub(crate) struct Import<'a> {
     files: &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
     /// Bytes that may still be allocated. A few bytes of input can ask for any number.
     budget: u64,
+    /// Whether the paths are those of the disk, whose folders can be searched.
+    pub is_on_disk: bool,
     pub opened: BTreeSet<PathBuf>,
     pub layers: BTreeSet<String>,
     pub warnings: BTreeSet<String>,
@@ -40,7 +42,12 @@ impl<'a> Import<'a> {
         files: &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Self {
         let (opened, layers, warnings) = Default::default();
-        Self { options, files, budget: options.memory_limit, opened, layers, warnings }
+        let budget = options.memory_limit;
+        Self { options, files, budget, is_on_disk: false, opened, layers, warnings }
+    }
+
+    pub fn on_disk(self) -> Self {
+        Self { is_on_disk: true, ..self }
     }
 
     pub fn open(&mut self, path: &Path) -> Result<Vec<u8>> {
@@ -103,6 +110,14 @@ fn limit(path: &Path) -> u64 {
 
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whether an editor's version, such as `1.10.2`, is older than `release`. A build that has no
+/// such number is taken as new.
+pub(crate) fn is_before(version: &str, release: &[u32]) -> bool {
+    let numbers = version.split(|letter: char| !letter.is_ascii_digit());
+    let numbers = Vec::from_iter(numbers.filter_map(|number| number.parse::<u32>().ok()));
+    !version.contains(".x") && numbers.len() > 1 && numbers[..] < *release
 }
 
 /// The file that a link in `file` names. Links saved on Windows may have backslashes.

@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 /// How to read art or a Tiled map.
 ///
 /// ```
@@ -11,6 +13,8 @@
 pub struct ReadOptions {
     pub(crate) layers: Vec<String>,
     pub(crate) solid_layers: Vec<String>,
+    pub(crate) project: Option<PathBuf>,
+    pub(crate) all_tiles: bool,
     pub(crate) memory_limit: u64,
     pub(crate) grid: Option<[u32; 2]>,
     pub(crate) margin: u32,
@@ -24,6 +28,8 @@ impl Default for ReadOptions {
         Self {
             layers: Vec::new(),
             solid_layers: Vec::new(),
+            project: None,
+            all_tiles: false,
             memory_limit: 2 << 30,
             grid: None,
             margin: 0,
@@ -54,6 +60,20 @@ impl ReadOptions {
     #[must_use]
     pub fn with_solid_layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { solid_layers: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Takes the defaults of Tiled's classes from this `.tiled-project` file. `open` finds the
+    /// project by itself, but `read` cannot search folders.
+    #[must_use]
+    pub fn with_project(self, path: impl Into<PathBuf>) -> Self {
+        Self { project: Some(path.into()), ..self }
+    }
+
+    /// Whether a Tiled tileset's tiles without shapes are left to be fitted even if others have
+    /// shapes. By default they are then taken as scenery.
+    #[must_use]
+    pub fn with_all_tiles(self, all_tiles: bool) -> Self {
+        Self { all_tiles, ..self }
     }
 
     /// Refuses a file whose contents would take more than about this many bytes: 2 GiB by default.

@@ -1,3 +1,4 @@
+use super::effects::Effects;
 use crate::{Properties, Value};
 
 /// What a map says about a tile, an object, a layer or itself, apart from geometry.
@@ -6,6 +7,8 @@ pub struct Label {
     pub(crate) name: String,
     pub(crate) class: String,
     pub(crate) properties: Properties,
+    /// What the properties do to parts, once links are followed.
+    pub(crate) effects: Effects,
 }
 
 impl Label {
@@ -19,7 +22,7 @@ impl Label {
         (!self.class.is_empty()).then_some(&self.class)
     }
 
-    /// The custom properties. Defaults that only the Tiled project file holds are not among them.
+    /// The custom properties, with the defaults of its class in the Tiled project.
     pub fn properties(&self) -> &Properties {
         &self.properties
     }
@@ -29,8 +32,9 @@ impl Label {
         !self.class.is_empty() || !self.properties.is_empty()
     }
 
-    /// Takes the class and the properties that it lacks from a template, tile or group.
+    /// Takes the class and the properties that it lacks from a template, tile, group or class.
     pub(crate) fn inherit(&mut self, from: &Self) {
+        self.effects = self.effects.or(from.effects);
         if self.class.is_empty() {
             self.class.clone_from(&from.class);
         }

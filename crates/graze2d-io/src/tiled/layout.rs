@@ -1,7 +1,7 @@
 //! Where Tiled draws cells, tiles and objects, in each orientation.
 
 use super::model::{Map, Object, TileRef, Tileset};
-use crate::import::Affine;
+use crate::import::{Affine, is_before};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +23,10 @@ pub(crate) struct Layout {
     /// In cells.
     size: [f64; 2],
     pub cell: [f64; 2],
+    /// The rectangle around a cell, which on a staggered map may be a pixel less than `cell`.
+    bounds: [f64; 2],
+    /// The map's width and height in pixels.
+    pub extent: [f64; 2],
 }
 
 impl Layout {
@@ -44,27 +48,43 @@ impl Layout {
             return Err(Error::new("`tilewidth` and `tileheight` must be above 0"));
         }
         let size = [map.width, map.height].map(f64::from);
-        Ok(Self { orientation, size, cell: [map.tilewidth, map.tileheight].map(f64::from) })
+        let cell = [map.tilewidth, map.tileheight].map(f64::from);
+        let mut bounds = cell;
+        if let Orientation::Staggered { axis, side, .. } = orientation {
+            // Tiled halves the slopes in whole pixels, and before 1.10.1 the whole cell.
+            bounds = cell.map(|length| (length / 2.0).floor() * 2.0);
+            if !is_before(&map.tiledversion, &[1, 10, 1]) {
+                bounds[axis] = ((cell[axis] - side) / 2.0).trunc() * 2.0 + side;
+            }
+        }
+        let layout = Self { orientation, size, cell, bounds, extent: [0.0; 2] };
+        let [right, bottom] = size.map(|count| count as i64 - 1);
+        let last =
+            [[right, bottom], [right - 1, bottom], [right, bottom - 1], [right, 0], [0, bottom]];
+        Ok(layout.holding(last.into_iter().filter(|cell| cell[0].min(cell[1]) >= 0)))
+    }
+
+    /// With an extent that reaches these cells too. An infinite map's own size means nothing.
+    pub(super) fn holding(mut self, cells: impl Iterator<Item = [i64; 2]>) -> Self {
+        for cell in cells {
+            let corner = self.corner(cell);
+            self.extent = [0, 1].map(|axis| self.extent[axis].max(corner[axis] + self.cell[axis]));
+        }
+        self
     }
 
     pub fn is_orthogonal(&self) -> bool {
         self.orientation == Orientation::Orthogonal
     }
 
-    /// The map's width and height in pixels.
-    pub fn extent(&self) -> [f64; 2] {
-        let [columns, rows] = self.size.map(|count| count as i64);
-        match self.orientation {
-            Orientation::Orthogonal => self.corner([columns, rows]),
-            Orientation::Isometric => self.cell.map(|side| (columns + rows) as f64 * side / 2.0),
-            Orientation::Staggered { .. } => {
-                let last =
-                    [[1, 1], [2, 1], [1, 2]].map(|[x, y]| self.corner([columns - x, rows - y]));
-                [0, 1].map(|axis| {
-                    last.iter().fold(0.0, |far, at| at[axis].max(far)) + self.cell[axis]
-                })
-            }
-        }
+    /// A cell's diamond or hexagon, from its top left corner. `None` if it is a rectangle.
+    pub fn outline(&self) -> Option<Vec<[f64; 2]>> {
+        let (axis, side) = match self.orientation {
+            Orientation::Orthogonal => return None,
+            Orientation::Isometric => (0, 0.0),
+            Orientation::Staggered { axis, side, .. } => (axis, side),
+        };
+        Some(hexagon(self.bounds, axis, side))
     }
 
     /// The top left corner of a cell's bounding rectangle.
@@ -76,11 +96,11 @@ impl Layout {
                 [(x - y + self.size[1] - 1.0) * width / 2.0, (x + y) * height / 2.0]
             }
             Orientation::Staggered { axis, shifted_parity, side, .. } => {
-                let even = self.cell.map(|length| (length / 2.0).floor() * 2.0);
                 let shift = if cell[axis].rem_euclid(2) == shifted_parity { 0.5 } else { 0.0 };
                 let mut corner = [0.0; 2];
-                corner[axis] = cell[axis] as f64 * (((even[axis] - side) / 2.0).trunc() + side);
-                corner[1 - axis] = (cell[1 - axis] as f64 + shift) * even[1 - axis];
+                corner[axis] =
+                    cell[axis] as f64 * (((self.bounds[axis] - side) / 2.0).trunc() + side);
+                corner[1 - axis] = (cell[1 - axis] as f64 + shift) * self.bounds[1 - axis];
                 corner
             }
         }
@@ -112,7 +132,7 @@ impl Layout {
             }
             _ => (Affine::flips(size, [flip_x, flip_y, diagonal]), size[usize::from(!diagonal)]),
         };
-        fitted.then(&turned).then(&Affine::shift([offset[0], offset[1] + self.cell[1] - height]))
+        fitted.then(&turned).then(&Affine::shift([offset[0], offset[1] + self.bounds[1] - height]))
     }
 
     /// From a tile's pixels to those of an object that shows it, relative to the object's position.
@@ -147,6 +167,35 @@ fn fit(tileset: &Tileset, own: [f64; 2], size: [f64; 2]) -> (Affine, [f64; 2]) {
     let origin = [0, 1].map(|axis| (size[axis] - own[axis] * scale[axis]) / 2.0);
     let fitted = Affine { x: [scale[0], 0.0], y: [0.0, scale[1]], origin };
     (fitted, fitted.vector([tileset.tileoffset.x, tileset.tileoffset.y]))
+}
+
+/// The hexagon in a rectangle that has two sides of length `side` along `axis`, or the diamond.
+fn hexagon(size: [f64; 2], axis: usize, side: f64) -> Vec<[f64; 2]> {
+    let (length, breadth) = (size[axis], size[1 - axis]);
+    let slope = ((length - side) / 2.0).max(0.0);
+    let along = [0.0, slope, length - slope, length, length - slope, slope];
+    let across = [0.5, 0.0, 0.0, 0.5, 1.0, 1.0].map(|share| share * breadth);
+    let points =
+        along.into_iter().zip(across).map(|(a, b)| if axis == 0 { [a, b] } else { [b, a] });
+    let mut points = Vec::from_iter(points);
+    points.dedup();
+    points
+}
+
+/// The cell that a tile stands on, in its own pixels. `None` if that is all of the tile.
+pub(super) fn footprint(
+    layout: Option<&Layout>,
+    tileset: &Tileset,
+    id: u32,
+) -> Option<Vec<[f64; 2]>> {
+    let grid = [tileset.grid.width, tileset.grid.height].map(f64::from);
+    let (outline, height) = match tileset.grid.orientation == "isometric" && !grid.contains(&0.0) {
+        true => (hexagon(grid, 0, 0.0), grid[1]),
+        false => (layout?.outline()?, layout?.bounds[1]),
+    };
+    let top = f64::from(tileset.tile_size(id)[1]) - height;
+    let to_tile = Affine::shift([-tileset.tileoffset.x, top - tileset.tileoffset.y]);
+    Some(outline.into_iter().map(|point| to_tile.point(point)).collect())
 }
 
 /// From the coordinates that a tile's collision shapes are saved in to its pixels.

@@ -51,9 +51,12 @@ pub struct Level {
 }
 
 impl Level {
-    /// Reads a map from disk, as TMX or JSON, with its tilesets and templates. It needs no images.
+    /// Reads a map from disk, as TMX or JSON, with its tilesets, templates and project. It needs
+    /// an image only if the tileset does not state its size.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        Self::read(path.as_ref(), options, import::from_disk(path.as_ref()))
+        let path = path.as_ref();
+        Self::import(path, Import::new(options, &mut import::from_disk(path)).on_disk())
+            .map_err(|error| error.in_file(path))
     }
 
     /// Reads from anywhere: `files` gives the bytes of `path`, and of each file that it links to.
@@ -84,7 +87,7 @@ impl Level {
         }
         let warnings = import.warnings.iter().map(|text| format!("{}: {text}", path.display()));
         Ok(Self {
-            size: round(layout.extent()),
+            size: round(layout.extent),
             label: document.label,
             pieces,
             warnings: warnings.collect(),
@@ -205,7 +208,7 @@ impl Builder<'_> {
         let tile = self.document.tile(gid)?;
         let tileset = &self.document.tilesets[tile.tileset].1;
         let mut drawing = Drawing::new(self.document, Some(&self.layer.label));
-        drawing.add_tile(tile, None, &self.layout.tile_in_cell(tileset, tile), import)?;
+        drawing.add_cell(tile, &Affine::IDENTITY, import)?;
         kind(drawing, tileset.tile(tile.id).map(|tile| &tile.label), import)
             .map_err(|error| error.at(format!("tile {}", tile.id)))
     }

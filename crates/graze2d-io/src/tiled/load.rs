@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Label;
 use super::cells::{self, Block};
+use super::effects::Effects;
 use super::layout::Layout;
-use super::model::{self, Object, TileRef, Tileset};
+use super::model::{self, Object, Tile, TileRef, Tileset};
 use super::parse::{self, File};
+use super::project::Project;
+use super::{Label, solid};
 use crate::import::{Import, linked, xml};
 use crate::{Error, Result};
 
@@ -25,6 +27,7 @@ pub(crate) struct Document {
     first_gids: BTreeMap<u32, usize>,
     external: BTreeMap<PathBuf, usize>,
     templates: BTreeMap<PathBuf, Object>,
+    project: Project,
 }
 
 pub(crate) struct Layer {
@@ -33,21 +36,24 @@ pub(crate) struct Layer {
     /// Its name after those of its groups.
     pub path: String,
     pub offset: [f64; 2],
+    /// How fast it scrolls beside the camera.
+    parallax: [f64; 2],
     pub blocks: Vec<Block>,
     pub objects: Vec<Object>,
 }
 
 impl Document {
     pub fn load(path: &Path, text: &str, import: &mut Import) -> Result<Self> {
-        let mut document = Self::default();
+        let mut document = Self { project: Project::of(path), ..Self::default() };
         match parse::file(text)? {
             File::Tileset(tileset) => drop(document.add_tileset(path, tileset, import)?),
             File::Template(_) => {
                 return Err(Error::unrecognized("a template, not a map or tileset"));
             }
             File::Map(map) => {
-                document.layout = Some(Layout::new(&map)?);
-                document.label = map.label;
+                let layout = Layout::new(&map)?;
+                document.label = map.label.clone();
+                document.project.fill(&mut document.label, "map", &map.label.class, import)?;
                 for tileset in map.tilesets {
                     let first_gid = tileset.firstgid;
                     let index = document.link_tileset(path, tileset, import)?;
@@ -55,8 +61,17 @@ impl Document {
                 }
                 let everything = import.options.layers.is_empty();
                 document.add_layers(path, map.layers, None, everything, import)?;
+                let blocks = document.layers.iter().flat_map(|layer| &layer.blocks);
+                let cells = blocks.flat_map(Block::cells).map(|(cell, _)| cell);
+                document.layout = Some(layout.holding(cells));
             }
         }
+        // A tile's class comes last, after that of any object that shows it.
+        for tile in document.tilesets.iter_mut().flat_map(|(_, tileset)| &mut tileset.tiles) {
+            let class = tile.label.class.clone();
+            document.project.fill(&mut tile.label, "tile", &class, import)?;
+        }
+        solid::warn_of_bare_layers(&document, import);
         Ok(document)
     }
 
@@ -90,10 +105,23 @@ impl Document {
         mut tileset: Tileset,
         import: &mut Import,
     ) -> Result<usize> {
-        tileset.tiles.sort_by_key(|tile| tile.id);
-        tileset.tiles.dedup_by_key(|tile| tile.id);
-        for object in tileset.tiles.iter_mut().flat_map(|tile| &mut tile.objectgroup.objects) {
-            self.apply_template(path, object, false, import)?;
+        let mut tiles =
+            BTreeMap::from_iter(tileset.tiles.drain(..).rev().map(|tile| (tile.id, tile)));
+        for (id, properties) in std::mem::take(&mut tileset.tileproperties) {
+            tiles.entry(id).or_insert(Tile { id, ..Tile::default() }).label.properties = properties;
+        }
+        for (id, mut tile) in tiles {
+            let place = || format!("tileset {:?}: tile {id}", tileset.name);
+            tile.label.effects = Effects::read(&tile.label.properties, place, import);
+            for object in &mut tile.objectgroup.objects {
+                let title = || format!("{}: {}", place(), object.title());
+                object.label.effects = Effects::read(&object.label.properties, title, import);
+                self.apply_template(path, object, false, import)?;
+                let class = object.label.class.clone();
+                self.project.fill(&mut object.label, "object", &class, import)?;
+            }
+            measure_image(path, &mut tile, import);
+            tileset.tiles.push(tile);
         }
         self.tilesets.push((path.into(), tileset));
         Ok(self.tilesets.len() - 1)
@@ -108,23 +136,7 @@ impl Document {
         import: &mut Import,
     ) -> Result<()> {
         for mut written in layers {
-            let mut layer = Layer {
-                path: written.label.name.clone(),
-                label: std::mem::take(&mut written.label),
-                offset: [written.offsetx, written.offsety],
-                blocks: Vec::new(),
-                objects: std::mem::take(&mut written.objects),
-            };
-            if let Some(group) = group {
-                import.spend(2, group.label.weight() + group.path.len())?;
-                layer.label.inherit(&group.label);
-                layer.path = format!("{}/{}", group.path, layer.path);
-                layer.offset = [0, 1].map(|axis| layer.offset[axis] + group.offset[axis]);
-            }
-            let names = [&layer.label.name, &layer.path];
-            if import.options.solid_layers.iter().any(|name| names.contains(&name)) {
-                layer.label.properties.insert("collides".into(), crate::Value::Bool(true));
-            }
+            let mut layer = self.layer(&mut written, group, import)?;
             // Hidden layers count, since collision layers are often hidden.
             let is_chosen = import.names_layer(&layer.label.name, &layer.path) || is_group_chosen;
             if written.r#type == "group" {
@@ -132,9 +144,15 @@ impl Document {
             } else if is_chosen && written.r#type != "imagelayer" {
                 let place = |error: Error| error.at(format!("layer {:?}", layer.path));
                 layer.blocks = cells::decode(&mut written, import).map_err(place)?;
-                for object in &mut layer.objects {
-                    self.resolve(path, object, import)
-                        .map_err(|error| place(error.at(object.title())))?;
+                // A layer that scrolls at its own pace is not drawn where it lies.
+                if layer.parallax.iter().any(|factor| (factor - 1.0).abs() > 1e-6) {
+                    layer.label.effects.collides.get_or_insert(false);
+                }
+                for mut object in std::mem::take(&mut written.objects) {
+                    self.resolve(path, &mut object, &layer, import).map_err(|error| {
+                        error.at(object.title()).at(format!("layer {:?}", layer.path))
+                    })?;
+                    layer.objects.push(object);
                 }
                 self.layers.push(layer);
             }
@@ -142,15 +160,62 @@ impl Document {
         Ok(())
     }
 
-    fn resolve(&mut self, path: &Path, object: &mut Object, import: &mut Import) -> Result<()> {
+    /// A layer's label and place, with what its class and its group give it.
+    fn layer(
+        &mut self,
+        written: &mut model::Layer,
+        group: Option<&Layer>,
+        import: &mut Import,
+    ) -> Result<Layer> {
+        let mut label = std::mem::take(&mut written.label);
+        let (name, class) = (label.name.clone(), label.class.clone());
+        let path = group.map_or(name.clone(), |group| format!("{}/{name}", group.path));
+        if import.options.solid_layers.iter().any(|wanted| [&name, &path].contains(&wanted)) {
+            label.effects.collides = Some(true);
+        }
+        let own = Effects::read(&label.properties, || format!("layer {path:?}"), import);
+        label.effects = label.effects.or(own);
+        self.project.fill(&mut label, "layer", &class, import)?;
+        if solid::is_named_solid(&name) || solid::is_named_solid(&class) {
+            label.effects.collides.get_or_insert(true);
+        }
+
+        let mut offset = [written.offsetx, written.offsety];
+        let mut parallax =
+            [written.parallaxx, written.parallaxy].map(|factor| factor.unwrap_or(1.0));
+        if let Some(group) = group {
+            import.spend(2, group.label.weight() + group.path.len())?;
+            label.inherit(&group.label);
+            offset = [0, 1].map(|axis| offset[axis] + group.offset[axis]);
+            parallax = [0, 1].map(|axis| parallax[axis] * group.parallax[axis]);
+        }
+        Ok(Layer { label, path, offset, parallax, blocks: Vec::new(), objects: Vec::new() })
+    }
+
+    /// As in Tiled, an object's own properties come first, then its template's, its tile's and its
+    /// class's.
+    fn resolve(
+        &mut self,
+        path: &Path,
+        object: &mut Object,
+        layer: &Layer,
+        import: &mut Import,
+    ) -> Result<()> {
+        let place = || format!("layer {:?}: {}", layer.path, object.title());
+        object.label.effects = Effects::read(&object.label.properties, place, import);
         object.tile = object.gid.filter(|&gid| gid != 0).map(|gid| self.tile(gid)).transpose()?;
         self.apply_template(path, object, true, import)?;
-        if let Some(tile) = object.tile.and_then(|tile| self.tilesets[tile.tileset].1.tile(tile.id))
-        {
-            import.spend(1, tile.label.weight())?;
-            object.label.inherit(&tile.label);
+        let label = &mut object.label;
+        if layer.label.effects.collides == Some(false) {
+            label.effects.collides.get_or_insert(false);
         }
-        Ok(())
+        let tile = object.tile.and_then(|tile| self.tilesets[tile.tileset].1.tile(tile.id));
+        if let Some(tile) = tile {
+            import.spend(1, tile.label.weight())?;
+            label.inherit(&tile.label);
+        }
+        self.project.fill(label, "object", &label.class.clone(), import)?;
+        self.project.fill(label, "tile", tile.map_or("", |tile| &tile.label.class), import)
     }
 
     /// A tile's collision shape cannot be a tile, which also keeps links from going in circles.
@@ -174,6 +239,8 @@ impl Document {
                 let first_gids = [(tileset.firstgid, self.link_tileset(&path, tileset, import)?)];
                 template.object.tile = Some(find_tile(&first_gids.into(), gid)?);
             }
+            let (label, place) = (&mut template.object.label, || path.display().to_string());
+            label.effects = Effects::read(&label.properties, place, import);
             self.templates.insert(path.clone(), template.object);
         }
 
@@ -200,6 +267,24 @@ impl Document {
         object.label.inherit(&base.label);
         Ok(())
     }
+}
+
+/// A tile's own image need not state its size, which Tiled then takes from the file.
+fn measure_image(from: &Path, tile: &mut Tile, import: &mut Import) {
+    let is_stated =
+        [tile.imagewidth, tile.imageheight].iter().all(|side| side.is_some_and(|n| n > 0));
+    let Some(link) = tile.image.as_ref().filter(|_| !is_stated) else { return };
+    let size = import.open(&linked(from, link)).and_then(|bytes| {
+        import.spend(bytes.len(), 1)?;
+        imagesize::blob_size(&bytes).map_err(|cause| Error::new(cause).at(link))
+    });
+    [tile.imagewidth, tile.imageheight] = match size {
+        Ok(size) => [size.width, size.height].map(|side| side.try_into().ok()),
+        Err(error) => {
+            import.warn(format!("{error}; tile {} is taken to be of its tileset's size", tile.id));
+            [None; 2]
+        }
+    };
 }
 
 fn find_tile(first_gids: &BTreeMap<u32, usize>, gid: u32) -> Result<TileRef> {

@@ -4,6 +4,7 @@
 //! place what was drawn, and `level` hands it to a world.
 
 mod cells;
+mod effects;
 mod label;
 pub(crate) mod layout;
 mod level;
@@ -11,8 +12,10 @@ pub(crate) mod load;
 pub(crate) mod model;
 mod parse;
 mod piece;
+mod project;
 mod repair;
 pub(crate) mod shapes;
+mod solid;
 
 pub use label::Label;
 pub use level::Level;

@@ -1,9 +1,12 @@
 //! A Tiled file as it is written. Fields have the names that Tiled's JSON gives them.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use super::Label;
 use super::parse::json::{label, tiles};
+use crate::Properties;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -11,6 +14,7 @@ pub(crate) struct Map {
     /// Read only so that it is not taken for the class.
     #[serde(rename = "type")]
     pub _kind: String,
+    pub tiledversion: String,
     pub orientation: String,
     pub width: u32,
     pub height: u32,
@@ -32,6 +36,8 @@ pub(crate) struct Layer {
     pub r#type: String,
     pub offsetx: f64,
     pub offsety: f64,
+    pub parallaxx: Option<f64>,
+    pub parallaxy: Option<f64>,
     pub width: u32,
     pub height: u32,
     pub data: Option<Data>,
@@ -127,6 +133,8 @@ pub(crate) struct Tileset {
     /// In order of id, once links are followed.
     #[serde(deserialize_with = "tiles")]
     pub tiles: Vec<Tile>,
+    /// Where JSON kept the tiles' properties before 1.2, by id.
+    pub tileproperties: BTreeMap<u32, Properties>,
 }
 
 /// The grid on which the tiles' collision shapes are drawn.
@@ -173,6 +181,13 @@ impl Object {
             "" => format!("object {}", self.id),
             name => format!("object {} {name:?}", self.id),
         }
+    }
+}
+
+impl Tile {
+    /// Whether its maker has said how it collides, even if that is not at all.
+    pub fn has_shapes(&self) -> bool {
+        !self.objectgroup.objects.is_empty() || self.label.effects.collides.is_some()
     }
 }
 

@@ -5,12 +5,13 @@ use std::f64::consts::PI;
 
 use graze2d::{Part, Shape};
 
-use super::layout::{tile_projection, turn};
+use super::effects::Effects;
+use super::layout::{footprint, tile_projection, turn};
 use super::load::Document;
 use super::model::{Object, Point, TileRef};
 use super::{Label, repair};
 use crate::import::{Affine, Import};
-use crate::{Error, Result, Value};
+use crate::{Error, Result};
 
 /// How far a polygon may be from the curve that it stands for, in pixels.
 const TOLERANCE: f64 = 0.05;
@@ -58,6 +59,26 @@ impl<'a> Drawing<'a> {
         }
     }
 
+    /// Adds the tile in a cell of the layer. `to` places the cell's top left corner.
+    pub fn add_cell(&mut self, tile: TileRef, to: &Affine, import: &mut Import) -> Result<()> {
+        let layout = self.document.layout.as_ref().expect("only maps have tile layers");
+        let tileset = &self.document.tilesets[tile.tileset].1;
+        let (layer, listed) = (effects(self.layer), tileset.tile(tile.id));
+        let owner = listed.map(|tile| &tile.label);
+        // A backdrop may reuse tiles that are walls or traps elsewhere.
+        if layer.collides == Some(false) && layer.sensor != Some(true) {
+            return Ok(());
+        }
+        let drawn = layout.tile_in_cell(tileset, tile).then(to);
+        let is_whole = listed.is_none_or(|tile| tile.objectgroup.objects.is_empty())
+            && effects(owner).or(layer).collides == Some(true);
+        match layout.outline().filter(|_| is_whole) {
+            // The cell is as it is, however its tile is flipped.
+            Some(outline) => self.push(polygon(outline, to, import)?, None, owner, &drawn, import),
+            None => self.add_tile(tile, None, &drawn, import),
+        }
+    }
+
     /// Adds a tile's collision shapes. `to` places the tile's pixels, and `instance` is the label
     /// of the object that shows it, if one does.
     pub fn add_tile(
@@ -72,10 +93,11 @@ impl<'a> Drawing<'a> {
         let owner = instance.or(tile.map(|tile| &tile.label));
         let group = tile.map(|tile| &tile.objectgroup).filter(|group| !group.objects.is_empty());
         let Some(group) = group else {
-            let flag =
-                |key| [owner, self.layer].iter().find_map(|&label| label?.properties.get(key));
-            if flag("collides").or(flag("solid")) == Some(&Value::Bool(true)) {
-                let whole = rectangle(tileset.tile_size(id).map(f64::from), to, "a tile", import)?;
+            if effects(owner).or(effects(self.layer)).collides == Some(true) {
+                let whole = match footprint(self.document.layout.as_ref(), tileset, id) {
+                    Some(outline) => polygon(outline, to, import)?,
+                    None => rectangle(tileset.tile_size(id).map(f64::from), to, "a tile", import)?,
+                };
                 self.push(whole, None, owner, to, import)?;
             }
             return Ok(());
@@ -116,12 +138,11 @@ impl<'a> Drawing<'a> {
         to: &Affine,
         import: &mut Import,
     ) -> Result<()> {
-        let near = |key: &str| [own, owner].iter().find_map(|&label| label?.properties.get(key));
-        let any = |key: &str| near(key).or_else(|| self.layer?.properties.get(key));
-        let bits = |key| any(key).and_then(Value::as_i64).map_or(u32::MAX, |bits| bits as u32);
+        let near = effects(own).or(effects(owner));
+        let Effects { collides, sensor, one_way, layers, mask } = near.or(effects(self.layer));
         // A direction on a tile or an object turns with it; one on a layer does not.
-        let turned = if near("one_way").is_some() { to } else { &Affine::IDENTITY };
-        let one_way = any("one_way").and_then(direction).map(|way| round(turned.vector(way)));
+        let turned = if near.one_way.is_some() { to } else { &Affine::IDENTITY };
+        let one_way = one_way.flatten().map(|way| round(turned.vector(way)));
 
         // In a layer, what the tile or object is matters more than what its shape was called.
         let labels = if self.layer.is_some() { [owner, own] } else { [own, None] };
@@ -136,24 +157,27 @@ impl<'a> Drawing<'a> {
             if let Some(direction) = one_way {
                 part = part.one_way(direction);
             }
-            if let Some(sensor) = any("sensor").and_then(Value::as_bool) {
+            if let Some(sensor) = sensor {
                 part = part.sensor(sensor);
             }
-            self.parts.push(part.with_layers(bits("layers")).with_mask(bits("mask")));
-            self.labels.push(own);
+            // A sensor blocks nothing as it is.
+            if collides != Some(false) || part.is_sensor() {
+                let [layers, mask] = [layers, mask].map(|bits| bits.unwrap_or(u32::MAX));
+                self.parts.push(part.with_layers(layers).with_mask(mask));
+                self.labels.push(own);
+            }
         }
         Ok(())
     }
 }
 
-fn direction(value: &Value) -> Option<[f64; 2]> {
-    match (value.as_bool(), value.as_str()) {
-        (Some(true), _) | (_, Some("up")) => Some([0.0, -1.0]),
-        (_, Some("down")) => Some([0.0, 1.0]),
-        (_, Some("left")) => Some([-1.0, 0.0]),
-        (_, Some("right")) => Some([1.0, 0.0]),
-        _ => None,
-    }
+fn effects(label: Option<&Label>) -> Effects {
+    label.map(|label| label.effects).unwrap_or_default()
+}
+
+fn polygon(outline: Vec<[f64; 2]>, to: &Affine, import: &mut Import) -> Result<Vec<Part>> {
+    let ring = outline.into_iter().map(|point| round(to.point(point)));
+    repair::polygon(ring.collect(), "a cell", import)
 }
 
 fn figure(object: &Object, to: &Affine, place: &str, import: &mut Import) -> Result<Vec<Part>> {

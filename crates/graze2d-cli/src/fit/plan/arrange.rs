@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::names;
 use super::Job;
+use super::names;
 use super::recognise::{Known, Present};
 use super::sources::{Link, Sources};
-use crate::fit::update::stamp::Stamp;
 use crate::art::digest;
 use crate::art::record::{Record, Source};
+use crate::fit::update::stamp::Stamp;
 
 /// Who gets a name that two frames want: the first of these.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,7 +66,8 @@ pub fn arrange(jobs: &mut Vec<Job>, known: &[Known], present: &[Present], source
 
 fn claim(job: &Job, sprite: Option<&Present>, sources: &Sources) -> Claim {
     let Some((_, old)) = job.old else { return Claim::New };
-    let is_as_given = Stamp::of(old, None).is_some_and(|stamp| stamp.name == digest::json(&old.name()));
+    let is_as_given =
+        Stamp::of(old, None).is_some_and(|stamp| stamp.name == digest::json(&old.name()));
     let then = Source::load(old.extras()).ok().flatten().filter(|_| is_as_given);
     let Some((then, now)) = then.map(|source| sources.link(source)).zip(job.link.as_ref()) else {
         return Claim::Kept;

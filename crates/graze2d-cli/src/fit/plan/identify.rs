@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::fit::matching::{Matching, Rule};
 use crate::art::digest::Digest;
+use crate::fit::matching::{Matching, Rule};
 
 /// A sprite, as it was or as it is.
 #[derive(Clone)]

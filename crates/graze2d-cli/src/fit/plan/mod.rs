@@ -15,7 +15,7 @@ use graze2d_io::{Colliders, Frame};
 use self::identify::Moves;
 use self::recognise::{Known, Present};
 use self::sources::{Link, Sources, items};
-use super::update::Side;
+use super::update::{Side, stamp};
 use super::{Args, inputs};
 use crate::art::digest::{self, Digest};
 use crate::art::flags::{Fitting, is_default};
@@ -61,6 +61,7 @@ impl<'a> Plan<'a> {
             let job = Job::of_frame(index, frame, &sources, args);
             jobs.push(job.map_err(|cause| in_file(format!("frame {:?}: {cause}", frame.name())))?);
         }
+        keep_fitting_tiles(&mut jobs, library);
         sources.learn_readings(jobs.iter().filter_map(|job| job.link.as_ref()));
         let files = inputs::load(&sources.find(&args.reading)?, library)?;
         if !args.inputs.is_empty() {
@@ -70,7 +71,8 @@ impl<'a> Plan<'a> {
 
         // A frame follows its own source even if no input leads there.
         let read = files.iter().map(|file| identity(&file.path));
-        let read = BTreeSet::from_iter(read.chain(present.iter().map(|it| it.sighting.file.clone())));
+        let read =
+            BTreeSet::from_iter(read.chain(present.iter().map(|it| it.sighting.file.clone())));
         for job in &mut jobs {
             if job.link.as_ref().is_some_and(|link| !read.contains(&identity(&link.path))) {
                 job.look_up(library)?;
@@ -118,7 +120,8 @@ impl<'a> Plan<'a> {
                 }
             }
         }
-        let is_reread = |job: &&mut Job| job.winner == Some(Side::Art) && !is_default(&args.reading);
+        let is_reread =
+            |job: &&mut Job| job.winner == Some(Side::Art) && !is_default(&args.reading);
         for job in self.jobs.iter_mut().filter(is_reread).filter(|job| job.item.is_some()) {
             job.link.iter_mut().for_each(|link| link.reading.override_with(&args.reading));
             job.look_up(library)?;
@@ -131,7 +134,8 @@ impl<'a> Plan<'a> {
             job.winner != Some(Side::Art)
                 && job.item.as_ref().is_some_and(|item| !item.sprite().is_drawn())
         });
-        let is_overruled = |job: &Job| job.fitting.overridden(&args.fitting).complete() != job.fitting;
+        let is_overruled =
+            |job: &Job| job.fitting.overridden(&args.fitting).complete() != job.fitting;
         if args.refit.is_empty() && fitted.clone().any(is_overruled) {
             report::note(
                 "note: frames keep their own settings; the flags apply to new ones and to --refit",
@@ -224,6 +228,22 @@ impl<'a> Job<'a> {
         }
         Ok(())
     }
+}
+
+/// When a tileset gains its first shape, the other tiles that were fitted go on being fitted.
+fn keep_fitting_tiles(jobs: &mut [Job], library: &mut Library) {
+    let fitted = jobs.iter().filter(|job| job.old.is_some_and(|(_, old)| stamp::is_fitted(old)));
+    let links = Vec::from_iter(fitted.filter_map(|job| job.link.clone()).filter(|link| !link.gone));
+    library.preload(links.iter().map(|link| (link.path.as_path(), &link.reading)));
+    let has_shapes = |link: &&Link| {
+        let file = library.get(&link.path, &link.reading);
+        file.is_ok_and(|file| file.art.sprites().first().is_some_and(|sprite| sprite.is_drawn()))
+    };
+    let tilesets = BTreeSet::from_iter(links.iter().filter(has_shapes).map(|link| &link.path));
+    let links = jobs.iter_mut().filter_map(|job| job.link.as_mut());
+    links
+        .filter(|link| tilesets.contains(&link.path))
+        .for_each(|link| link.reading.all_tiles = true);
 }
 
 /// The settings for a new frame among frames that have these.

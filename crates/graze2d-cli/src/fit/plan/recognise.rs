@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::identify::{Identifier, Moves, Sighting};
 use super::Job;
-use super::sources::{Link, Sources};
-use crate::fit::survey::{self, Survey};
-use crate::fit::update::stamp::{self, Stamp};
+use super::identify::{Identifier, Moves, Sighting};
 use super::names;
-use crate::fit::in_parallel;
+use super::sources::{Link, Sources};
 use crate::art::digest::{self, Digest};
 use crate::art::library::Item;
 use crate::art::paths::identity;
+use crate::fit::in_parallel;
+use crate::fit::survey::{self, Survey};
+use crate::fit::update::stamp::{self, Stamp};
 use crate::report::Result;
 
 /// A sprite that the file knows.
@@ -95,7 +95,8 @@ pub fn recognise(known: &mut Vec<Known>, present: &[Present], jobs: &[Job]) -> R
     for fitting in BTreeMap::from_iter(fittings).into_values() {
         let free = Vec::from_iter((0..new.len()).filter(|&at| !identifier.found.is_taken(at)));
         let look = |&at: &usize| Ok((at, survey::survey(&present[order[at]].item, fitting)?));
-        let looks: BTreeMap<usize, Survey> = in_parallel("reading", &free, look)?.into_iter().collect();
+        let looks: BTreeMap<usize, Survey> =
+            in_parallel("reading", &free, look)?.into_iter().collect();
         let plain = looks.values().filter(|look| look.is_plain()).map(|look| look.art);
         let plain = BTreeSet::from_iter(plain);
         let then = |at: usize| stamps[at].as_ref().map(|stamp| stamp.art);
@@ -104,7 +105,8 @@ pub fn recognise(known: &mut Vec<Known>, present: &[Present], jobs: &[Job]) -> R
             old[at].colours.is_none() && frame.is_some_and(|(_, frame)| stamp::is_fitted(frame))
         };
         let is_telling = |at: usize| {
-            then(at).is_some_and(|art| !plain.contains(&art) && (uses[&art] == 1 || has_no_colours(at)))
+            then(at)
+                .is_some_and(|art| !plain.contains(&art) && (uses[&art] == 1 || has_no_colours(at)))
         };
         identifier.by_look(then, |at| Some(looks.get(&at)?.art), is_telling);
     }

@@ -4,8 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::fit::Args;
-use crate::fit::inputs::{self, Found};
 use super::recognise::Present;
 use crate::art::digest::Digest;
 use crate::art::flags::is_default;
@@ -13,6 +11,8 @@ use crate::art::library::{File, Item};
 use crate::art::paths::{Home, identity};
 use crate::art::reading::Reading;
 use crate::art::record::{Origin, Source};
+use crate::fit::Args;
+use crate::fit::inputs::{self, Found};
 use crate::report;
 
 /// A frame or an animation of the art: its file's identity, and its name there.
@@ -104,11 +104,13 @@ impl Sources {
 
     /// Takes the usual reading of each file from the `links` of its frames.
     pub fn learn_readings<'a>(&mut self, links: impl Iterator<Item = &'a Link>) {
-        let rank = |link: &Link| (!link.gone, self.past.inputs.values().any(|own| *own == link.reading));
+        let rank =
+            |link: &Link| (!link.gone, self.past.inputs.values().any(|own| *own == link.reading));
         let mut links = Vec::from_iter(links);
         links.reverse();
         links.sort_by_key(|link| rank(link));
-        self.usual = links.iter().map(|link| (identity(&link.path), link.reading.clone())).collect();
+        self.usual =
+            links.iter().map(|link| (identity(&link.path), link.reading.clone())).collect();
     }
 
     pub fn is_usual(&self, link: &Link) -> bool {
@@ -153,7 +155,9 @@ impl Sources {
             }
         }
         let deleted = self.past.deleted.iter().copied().map(Some);
-        seen.extend(deleted.map(|picture| (Link { gone: true, picture, ..Link::default() }, picture)));
+        seen.extend(
+            deleted.map(|picture| (Link { gone: true, picture, ..Link::default() }, picture)),
+        );
         seen
     }
 
@@ -173,7 +177,8 @@ impl Sources {
         lost: impl Iterator<Item = &'a Link>,
         home: &Home,
     ) -> Origin {
-        let inputs = self.inputs.iter().map(|input| (home.store(&input.path), input.reading.clone()));
+        let inputs =
+            self.inputs.iter().map(|input| (home.store(&input.path), input.reading.clone()));
         let mut origin = Origin { inputs: inputs.collect(), ..Origin::default() };
         for Present { item, sighting, .. } in sprites {
             let file = home.store(item.sprite().file());

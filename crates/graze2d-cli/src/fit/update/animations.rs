@@ -11,12 +11,12 @@ use super::script::{self, Reader, Script};
 use super::{Change, Kind, Log, stamp};
 use crate::art::digest::{self, Digest};
 use crate::art::library::Item;
-use crate::art::paths::{Home, identity};
+use crate::art::paths::Home;
 use crate::art::record::{Origin, Record, Source};
-use crate::fit::matching::{Matching, Rule};
-use crate::fit::plan::{Plan, names};
-use crate::fit::plan::sources::{Key, Link};
 use crate::fit::Args;
+use crate::fit::matching::{Matching, Rule};
+use crate::fit::plan::sources::{Key, Link};
+use crate::fit::plan::{Plan, names};
 use crate::report::Result;
 
 /// The frames that hand-made or hand-edited animations play, which must outlive their art.
@@ -83,7 +83,8 @@ pub fn update(
     }
     for (index, Fresh { link, animation, .. }) in fresh.iter().enumerate() {
         let name = animation.name();
-        let is_by_hand = old.animation(name).is_ok_and(|own| !own.extras().contains_key(Script::KEY));
+        let is_by_hand =
+            old.animation(name).is_ok_and(|own| !own.extras().contains_key(Script::KEY));
         let is_back = args.winner(name) == Some(Side::Art) && old.animation(name).is_err();
         if (!found.is_taken(index) || is_back) && !is_by_hand {
             let mut log = Log::new("animation", name);
@@ -139,7 +140,8 @@ impl Update<'_> {
             .with_direction(script.direction)
             .with_repeat(script.repeat)
             .with_durations(script.durations.iter().copied());
-        let frames = script.frames.iter().map(|&id| self.moved.get(&self.reader.index(id)?).copied());
+        let frames =
+            script.frames.iter().map(|&id| self.moved.get(&self.reader.index(id)?).copied());
         with_frames("", &model, &Vec::from_iter(frames))
     }
 
@@ -169,7 +171,13 @@ impl Update<'_> {
             let is_as_released = stamp::released(own.extras()) == Some([art.released]);
             let then = base.or(is_as_released.then(|| art.animation.clone()));
             let mut then = then.unwrap_or(Animation::new("", []));
-            merge(&mut then, &mut draft.animation, &art.animation, self.args.winner(own.name()), log);
+            merge(
+                &mut then,
+                &mut draft.animation,
+                &art.animation,
+                self.args.winner(own.name()),
+                log,
+            );
             let has_prefix = own.name() != link.name && art.link.key() != link.key();
             if draft.given_name.is_none()
                 && art.animation.name() != own.name()
@@ -185,7 +193,10 @@ impl Update<'_> {
                 log.add("it is gone from the art", Kind::Told("it is removed"));
                 return None;
             }
-            log.add("it is gone from the art", Kind::Told("it is kept, since it was edited by hand"));
+            log.add(
+                "it is gone from the art",
+                Kind::Told("it is kept, since it was edited by hand"),
+            );
             source.gone = true;
         }
         Some(Draft { source: Some((source, base)), ..draft })
@@ -193,7 +204,13 @@ impl Update<'_> {
 }
 
 /// Brings `file` and `base` up to date but for the conflicts. Steps and their durations are one field.
-fn merge(base: &mut Animation, file: &mut Animation, art: &Animation, winner: Option<Side>, log: &mut Log) {
+fn merge(
+    base: &mut Animation,
+    file: &mut Animation,
+    art: &Animation,
+    winner: Option<Side>,
+    log: &mut Log,
+) {
     type Copy = fn(&Animation, &Animation) -> Animation;
     let fields: [(&str, Copy); 3] = [
         ("frames", |to, from| {
@@ -222,7 +239,8 @@ fn merge(base: &mut Animation, file: &mut Animation, art: &Animation, winner: Op
 impl Draft {
     fn finish(self, steps: &[Step], taken: &mut BTreeSet<String>) -> Animation {
         let Self { animation: own, source, new_name, given_name } = self;
-        let name = new_name.map_or(own.name().into(), |(name, file)| names::claim(&name, Some(&file), taken));
+        let name = new_name
+            .map_or(own.name().into(), |(name, file)| names::claim(&name, Some(&file), taken));
         let frames = Vec::from_iter(own.frames().iter().copied().map(Some));
         let mut animation = with_frames(&name, &own, &frames);
         animation.extras_mut().clone_from(own.extras());
@@ -231,7 +249,11 @@ impl Draft {
         if let Some(base) = base {
             let stamp = Script {
                 name: given_name.unwrap_or(digest::json(&name)),
-                frames: base.frames().iter().map(|&index| script::id(&steps[index].frame)).collect(),
+                frames: base
+                    .frames()
+                    .iter()
+                    .map(|&index| script::id(&steps[index].frame))
+                    .collect(),
                 durations: base.durations().into(),
                 direction: base.direction(),
                 repeat: base.repeat(),

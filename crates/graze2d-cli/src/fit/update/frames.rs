@@ -13,8 +13,8 @@ use crate::art::flags::Fitting;
 use crate::art::library::Item;
 use crate::art::paths::{Home, identity};
 use crate::art::record::{Record, Source};
-use crate::fit::plan::{Job, Plan};
 use crate::fit::plan::sources::Link;
+use crate::fit::plan::{Job, Plan};
 use crate::fit::survey::{self, Survey};
 use crate::fit::{Args, in_parallel};
 
@@ -39,7 +39,9 @@ pub fn update<'a>(
         let mut update = Update { job, plan, args, home: &home, log, fitted: None };
         let frame = match (&job.item, &job.link, job.old) {
             (Some(item), Some(link), _) => Some(update.follow(item, link)?),
-            (_, Some(link), Some((index, old))) => update.outlive(old, link, needed.contains(&index)),
+            (_, Some(link), Some((index, old))) => {
+                update.outlive(old, link, needed.contains(&index))
+            }
             (.., old) => old.map(|(_, old)| old.clone()),
         };
         Ok((job, frame, update.log, update.fitted))
@@ -132,9 +134,15 @@ impl Update<'_> {
         }
 
         let mut data = stamp::data(old);
-        fields::merge(&mut stamp.data, &mut data, &stamp::data(art), job.winner, |name, verdict| {
-            self.log.field(name, verdict);
-        });
+        fields::merge(
+            &mut stamp.data,
+            &mut data,
+            &stamp::data(art),
+            job.winner,
+            |name, verdict| {
+                self.log.field(name, verdict);
+            },
+        );
         if job.old.is_none() {
             self.log.changes.clear();
             self.log.add("it is new", Kind::Quiet);
@@ -204,7 +212,9 @@ impl Update<'_> {
             self.log.add(cause, Kind::Told("it is renamed"));
         } else if is_moved
             || (&then.name, &then.read) != (&link.name, &link.reading)
-            || old.place().is_some_and(|then| Some(located(then)) != place(item, &home).map(located))
+            || old
+                .place()
+                .is_some_and(|then| Some(located(then)) != place(item, &home).map(located))
         {
             self.log.add("its art has moved", Kind::Quiet);
         }

@@ -55,7 +55,8 @@ impl Merge<'_> {
             ..stamp.clone()
         };
         let size = self.pick(stamp.size, digest::json(&file.size()), next.size, "size")?.size();
-        let pivot = self.pick(stamp.pivot, digest::json(&file.pivot()), next.pivot, "pivot")?.pivot();
+        let pivot =
+            self.pick(stamp.pivot, digest::json(&file.pivot()), next.pivot, "pivot")?.pivot();
 
         let found = parts::trace(&stamp.fitted, &stamp.drawn, old);
         let mut fitted = Vec::from_iter((0..stamp.fitted.len()).filter_map(|at| found.partner(at)));
@@ -86,8 +87,12 @@ impl Merge<'_> {
                 // An edited outline cannot be told from an added one.
                 fitted.append(&mut own);
             }
-            let (donors, is_lost) = parts::heirs(&Vec::from_iter(fitted.iter().map(|&at| &old[at])), &new);
-            if !is_lost || self.settle("parts, which are now too few for their names and flags")? == Side::Art {
+            let (donors, is_lost) =
+                parts::heirs(&Vec::from_iter(fitted.iter().map(|&at| &old[at])), &new);
+            if !is_lost
+                || self.settle("parts, which are now too few for their names and flags")?
+                    == Side::Art
+            {
                 next.fitted = new.iter().map(parts::outline).collect();
                 let inherit = |(part, donor): (Part, Option<usize>)| match donor {
                     Some(donor) => {
@@ -152,11 +157,23 @@ impl Merge<'_> {
     }
 
     /// The frame to take a value from.
-    fn pick<T: PartialEq>(&self, base: T, file: T, art: T, what: &'static str) -> Result<&Frame, Stop> {
+    fn pick<T: PartialEq>(
+        &self,
+        base: T,
+        file: T,
+        art: T,
+        what: &'static str,
+    ) -> Result<&Frame, Stop> {
         Ok(if self.side(base, file, art, what)? == Side::Art { self.art } else { self.file })
     }
 
-    fn side<T: PartialEq>(&self, base: T, file: T, art: T, what: &'static str) -> Result<Side, Stop> {
+    fn side<T: PartialEq>(
+        &self,
+        base: T,
+        file: T,
+        art: T,
+        what: &'static str,
+    ) -> Result<Side, Stop> {
         match judge(base, file, art, None) {
             Verdict::Keep if self.winner != Some(Side::Art) => Ok(Side::File),
             Verdict::Conflict => self.settle(what),

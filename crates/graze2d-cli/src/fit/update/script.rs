@@ -106,7 +106,8 @@ impl<'a> Reader<'a> {
 
     fn written(&self, animation: &Animation) -> Vec<Digest> {
         let indices = animation.frames();
-        let is_as_written = self.origin.played.get(animation.name()) == Some(&digest::json(&indices));
+        let is_as_written =
+            self.origin.played.get(animation.name()) == Some(&digest::json(&indices));
         let then = indices.iter().map(|&index| self.origin.order.get(index).copied());
         let then = then.collect::<Option<_>>().filter(|_| is_as_written);
         then.or_else(|| self.released_members(animation))
@@ -123,9 +124,11 @@ impl<'a> Reader<'a> {
         };
         let mut files = Vec::from_iter(&self.origin.frames);
         files.sort_by(|a, b| natord::compare(a.0, b.0));
-        let all = files.iter().flat_map(|(file, names)| names.iter().map(move |name| (*file, name)));
+        let all =
+            files.iter().flat_map(|(file, names)| names.iter().map(move |name| (*file, name)));
         let all = Vec::from_iter(all);
-        let before = |index: usize| all.get(index).map(|&(file, name)| (file.clone(), name.clone()));
+        let before =
+            |index: usize| all.get(index).map(|&(file, name)| (file.clone(), name.clone()));
         [&now as &dyn Fn(usize) -> _, &before].into_iter().find_map(|at| {
             let members = animation.frames().iter().map(|&index| at(index));
             let members = members.collect::<Option<Vec<_>>>()?;

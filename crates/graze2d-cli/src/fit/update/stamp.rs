@@ -50,9 +50,9 @@ pub fn data(frame: &Frame) -> Properties {
 }
 
 pub fn with_data(frame: Frame, data: &Properties) -> Frame {
-    let properties = data.iter().filter_map(|(key, value)| {
-        Some((key.strip_prefix(PROPERTY)?.into(), value.clone()))
-    });
+    let properties = data
+        .iter()
+        .filter_map(|(key, value)| Some((key.strip_prefix(PROPERTY)?.into(), value.clone())));
     frame
         .with_duration(data.get("duration").and_then(Value::as_i64).map(|time| time as u32))
         .with_class(data.get("class").and_then(Value::as_str).unwrap_or_default())
@@ -106,7 +106,8 @@ impl Stamp {
         unplaced.extras().keys().any(|key| !records.contains(&key.as_str()))
             || digest::json(&frame.name()) != self.name
             || digest::json(&frame.extras().get(Fitting::KEY)) != self.fit
-            || [digest::json(&frame.size()), digest::json(&frame.pivot())] != [self.size, self.pivot]
+            || [digest::json(&frame.size()), digest::json(&frame.pivot())]
+                != [self.size, self.pivot]
             || fields::base(&data(frame)) != self.data
             || !frame.shape().parts().iter().map(parts::base).eq(stamped)
     }

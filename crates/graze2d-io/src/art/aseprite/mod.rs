@@ -13,8 +13,9 @@ use std::sync::Arc;
 use flate2::read::ZlibDecoder;
 
 use self::chunks::{Cel, Content, File, Palette};
-use super::picture::{Piece, Sheet, check_size, multiply};
-use super::{Art, Image, Sprite, numbered, slices};
+use super::picture::{Picture, Piece, Sheet, check_size, multiply};
+use super::sheet::Timeline;
+use super::{Art, Image, Sprite, numbered};
 use crate::import::{Affine, Import};
 use crate::{Error, Place, Result};
 
@@ -23,30 +24,14 @@ pub(super) fn has_magic(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn read(path: &Path, bytes: &[u8], import: &mut Import) -> Result<Art> {
-    let file = File::parse(bytes)?;
-    check_size(file.size, import)?;
-    let opacities = opacities(&file, import)?;
-    let mut painter = Painter { file: &file, cels: BTreeMap::new(), tilesets: BTreeMap::new() };
+    let mut file = File::parse(bytes)?;
+    let timeline = Timeline::in_order(file.frames.len(), std::mem::take(&mut file.tags));
+    let mut painter = Painter::new(&file, true, import)?;
 
     let mut art = Art::default();
     for (index, frame) in file.frames.iter().enumerate() {
-        let mut cels: Vec<_> = frame.cels.iter().collect();
-        cels.sort_by_key(|&(&layer, cel)| (layer as i32 + i32::from(cel.z_index), cel.z_index));
-        let mut pieces = Vec::new();
-        for (&layer, cel) in cels {
-            let Some(&Some(opacity)) = opacities.get(layer) else { continue };
-            let place = || format!("frame {index}: layer {:?}", file.layers[layer].name);
-            let own =
-                painter.pieces(index, layer, cel, import).map_err(|error| error.at(place()))?;
-            let shift = Affine::shift(cel.at.map(f64::from));
-            let opacity = multiply(opacity, cel.opacity);
-            pieces.extend(own.into_iter().map(|piece| Piece {
-                place: piece.place.then(&shift),
-                opacity,
-                ..piece
-            }));
-        }
-        let name = numbered(path, index, file.frames.len());
+        let (name, pieces) =
+            (numbered(path, index, file.frames.len()), painter.frame(index, import)?);
         let mut sprite =
             Sprite::new(path, name, file.size, None, import)?.with_pieces(pieces, import)?;
         sprite.picture.is_layered = true;
@@ -54,46 +39,106 @@ pub(super) fn read(path: &Path, bytes: &[u8], import: &mut Import) -> Result<Art
         sprite.frame = sprite.frame.with_duration(u32::from(frame.duration)).with_place(place);
         art.sprites.push(sprite);
     }
-    slices::apply(&file.slices, &mut art.sprites, import)?;
-    for tag in file.tags {
-        art.animations.extend(tag.animation(art.sprites.len(), import)?);
-    }
+    art.animations = timeline.apply(&file.slices, &mut art.sprites, import)?;
     Ok(art)
 }
 
-/// The opacity of each layer that is to be painted. Without a choice of layers, those are the ones
-/// that Aseprite would export. A chosen layer counts even if hidden, as a hitbox layer often is.
-fn opacities(file: &File, import: &mut Import) -> Result<Vec<Option<u8>>> {
-    let everything = import.options.layers.is_empty().then_some(255);
-    let mut groups: Vec<(String, Option<u8>)> = Vec::new();
-    let mut opacities = Vec::new();
-    for layer in &file.layers {
+/// The picture that Tiled shows for the file.
+pub(super) fn first_frame(bytes: &[u8], import: &mut Import) -> Result<Image> {
+    let file = File::parse(bytes)?;
+    let pieces = Painter::new(&file, false, import)?.frame(0, import)?;
+    flatten(pieces, file.size, import)
+}
+
+fn flatten(pieces: Vec<Piece>, size: [u32; 2], import: &mut Import) -> Result<Image> {
+    import.spend(size[0] * size[1], 4)?;
+    import.spend(pieces.iter().map(|piece| piece.area(size)).sum::<u64>() / 4, 1)?;
+    Picture { pieces, ..Picture::default() }.paint(size)
+}
+
+/// How a layer is painted.
+#[derive(Clone, Copy)]
+struct Shown {
+    opacity: u8,
+    /// The nearest group around it that is not opaque.
+    group: Option<usize>,
+}
+
+/// How each layer is painted, if it is. Without a choice of layers, those are the ones that
+/// Aseprite would export. A chosen layer counts even if hidden, as a hitbox layer often is.
+fn shown_layers(file: &File, may_choose: bool, import: &mut Import) -> Result<Vec<Option<Shown>>> {
+    const PLAIN: Shown = Shown { opacity: 255, group: None };
+    let everything = (!may_choose || import.options.layers.is_empty()).then_some(PLAIN);
+    let mut groups: Vec<(String, usize)> = Vec::new();
+    let mut all: Vec<Option<Shown>> = Vec::new();
+    for (index, layer) in file.layers.iter().enumerate() {
         groups.truncate(layer.depth);
-        let (path, inherited) = match groups.last() {
-            Some((group, opacity)) => (format!("{group}/{}", layer.name), *opacity),
+        let (path, outer) = match groups.last() {
+            Some((path, group)) => {
+                let faded = |own: Shown| if own.opacity < 255 { Some(*group) } else { own.group };
+                let outer = all[*group].map(|own| Shown { group: faded(own), ..own });
+                (format!("{path}/{}", layer.name), outer)
+            }
             None => (layer.name.clone(), everything),
         };
         import.spend(path.len(), 2)?;
-        let opacity = match import.names_layer(&layer.name, &path) {
-            true => Some(255),
-            false => inherited
+        all.push(match may_choose && import.names_layer(&layer.name, &path) {
+            true => Some(PLAIN),
+            false => outer
                 .filter(|_| layer.is_visible && !layer.is_reference)
-                .map(|group| multiply(group, layer.opacity)),
-        };
-        groups.push((path, opacity));
-        opacities.push(opacity);
+                .map(|outer| Shown { opacity: layer.opacity, ..outer }),
+        });
+        groups.push((path, index));
     }
-    Ok(opacities)
+    Ok(all)
 }
 
 /// Unpacks each cel and tileset once, however many frames link to it.
 struct Painter<'a> {
     file: &'a File<'a>,
+    layers: Vec<Option<Shown>>,
     cels: BTreeMap<(usize, usize), Vec<Piece>>,
     tilesets: BTreeMap<u32, Arc<Sheet>>,
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
+    fn new(file: &'a File<'a>, may_choose: bool, import: &mut Import) -> Result<Self> {
+        check_size(file.size, import)?;
+        let layers = shown_layers(file, may_choose, import)?;
+        Ok(Self { file, layers, cels: BTreeMap::new(), tilesets: BTreeMap::new() })
+    }
+
+    /// A frame's pieces, bottom first. A group fades as one picture, so that its layers do not
+    /// show through one another.
+    fn frame(&mut self, index: usize, import: &mut Import) -> Result<Vec<Piece>> {
+        let file = self.file;
+        let mut groups = BTreeMap::<Option<usize>, Vec<_>>::new();
+        for (&layer, cel) in &file.frames[index].cels {
+            let Some(&Some(Shown { opacity, group })) = self.layers.get(layer) else { continue };
+            let place = || format!("frame {index}: layer {:?}", file.layers[layer].name);
+            let own = self.pieces(index, layer, cel, import).map_err(|error| error.at(place()))?;
+            let shift = Affine::shift(cel.at.map(f64::from));
+            let opacity = multiply(opacity, cel.opacity);
+            let order = (layer as i32 + i32::from(cel.z_index), cel.z_index);
+            groups.entry(group).or_default().extend(
+                own.into_iter().map(|piece| {
+                    (order, Piece { place: piece.place.then(&shift), opacity, ..piece })
+                }),
+            );
+        }
+        // An inner group comes after the one that it is in.
+        while let Some((group, mut pieces)) = groups.pop_last() {
+            pieces.sort_by_key(|&(order, _)| order);
+            let pieces = pieces.into_iter().map(|(_, piece)| piece).collect();
+            let shown = group.and_then(|group| Some((group, self.layers[group]?)));
+            let Some((layer, Shown { opacity, group })) = shown else { return Ok(pieces) };
+            let sheet = Sheet::ready(flatten(pieces, file.size, import)?);
+            let piece = Piece { opacity, ..Piece::new(&sheet, [0, 0], file.size) };
+            groups.entry(group).or_default().push(((layer as i32, 0), piece));
+        }
+        Ok(Vec::new())
+    }
+
     /// A cel's pieces, relative to its own corner.
     fn pieces(
         &mut self,

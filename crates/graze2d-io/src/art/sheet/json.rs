@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use super::{Entry, open_image, turned};
-use crate::art::slices::{self, Point, Slice, Tag};
+use super::names::split_number;
+use super::{Entry, Pixels, Timeline, open_image, pages, turned};
+use crate::art::slices::{Point, Slice, Tag};
 use crate::art::{Sprite, numbered};
-use crate::import::{Entries, Import};
+use crate::import::{Entries, Import, is_before};
 use crate::json;
-use crate::{Animation, Art, Direction, Error, Result, Value};
+use crate::{Art, Direction, Error, Result, Value};
 
 #[derive(Deserialize)]
 struct File {
@@ -34,6 +36,11 @@ struct Page {
     frames: Option<Frames>,
     frame_tags: Vec<TagKeys>,
     slices: Vec<Slice>,
+    layers: Vec<Value>,
+    app: Value,
+    version: Value,
+    #[serde(rename = "related_multi_packs")]
+    other_pages: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -43,7 +50,8 @@ struct FrameKeys {
     filename: Option<String>,
     frame: Region,
     rotated: Option<bool>,
-    sprite_source_size: Option<Point>,
+    trimmed: Option<bool>,
+    sprite_source_size: Option<Trim>,
     source_size: Option<Size>,
     /// A fraction of the untrimmed size, as is `anchor`.
     pivot: Option<Point>,
@@ -57,20 +65,28 @@ struct FrameKeys {
 
 #[derive(Clone, Copy, Deserialize)]
 struct Region {
-    x: u32,
-    y: u32,
+    x: Pixels,
+    y: Pixels,
     #[serde(alias = "width")]
-    w: u32,
+    w: Pixels,
     #[serde(alias = "height")]
-    h: u32,
+    h: Pixels,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Trim {
+    x: f64,
+    y: f64,
+    w: Option<f64>,
+    h: Option<f64>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 struct Size {
     #[serde(alias = "width")]
-    w: u32,
+    w: Pixels,
     #[serde(alias = "height")]
-    h: u32,
+    h: Pixels,
 }
 
 #[derive(Deserialize)]
@@ -107,10 +123,7 @@ impl From<Entries<String, FrameKeys>> for Frames {
 /// wrongly. Aseprite's frames, which have durations, are put back in the order of their numbers.
 fn restore_order(frames: &mut [FrameKeys]) {
     fn split(frame: &FrameKeys) -> Option<((&str, &str), u32)> {
-        let name = frame.filename.as_deref().filter(|_| frame.duration.is_some())?;
-        let numbered = name.trim_end_matches(|letter: char| !letter.is_ascii_digit());
-        let title = numbered.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        Some(((title, &name[numbered.len()..]), numbered[title.len()..].parse().ok()?))
+        split_number(frame.filename.as_deref().filter(|_| frame.duration.is_some())?)
     }
     let pattern = |frame| split(frame).map(|(pattern, _)| pattern);
     if frames.windows(2).all(|pair| pattern(&pair[0]) == pattern(&pair[1])) {
@@ -118,9 +131,39 @@ fn restore_order(frames: &mut [FrameKeys]) {
     }
 }
 
+/// Whether JSON is a sheet of this kind, even if a broken one. Other programs' have `frames` too.
+pub(in crate::art) fn is_sheet(text: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Outline {
+        frames: Option<Entries<IgnoredAny, Mark>>,
+        #[serde(default)]
+        textures: Vec<Outline>,
+    }
+    #[derive(Deserialize)]
+    struct Mark {
+        frame: Option<BTreeMap<String, IgnoredAny>>,
+    }
+    json::parse(text).is_ok_and(|file: Outline| {
+        let frames = file.textures.iter().chain([&file]).flat_map(|page| &page.frames);
+        frames.flat_map(|frames| &frames.0).any(|(_, mark)| mark.frame.is_some())
+    })
+}
+
 pub(in crate::art) fn read(path: &Path, text: &str, import: &mut Import) -> Result<Art> {
+    let (mut art, listed) = read_page(path, text, import)?;
+    pages::add_animations(path, &mut art, listed, import)?;
+    Ok(art)
+}
+
+/// One file's frames and tags, and the animations that it lists by their frames' names.
+pub(super) fn read_page(
+    path: &Path,
+    text: &str,
+    import: &mut Import,
+) -> Result<(Art, pages::Listed)> {
     let File { frames, mut textures, meta, animations } = json::parse(text)?;
-    let Page { image, size, scale, frame_tags, slices, .. } = meta;
+    let Page { image, size, scale, frame_tags, slices, layers, app, version, other_pages, .. } =
+        meta;
     textures.push(Page { image, size, scale, frames, ..Page::default() });
 
     let mut art = Art::default();
@@ -128,7 +171,7 @@ pub(in crate::art) fn read(path: &Path, text: &str, import: &mut Import) -> Resu
         let Some(Frames(frames)) = page.frames.filter(|frames| !frames.0.is_empty()) else {
             continue;
         };
-        let declared = page.size.map(|size| [size.w, size.h]);
+        let declared = page.size.map(|size| [size.w.0, size.h.0]);
         let sheet = open_image(path, page.image.as_deref(), declared, import)?;
         let scale = number(&page.scale).filter(|&scale| scale != 1.0);
         let count = art.sprites.len() + frames.len();
@@ -150,27 +193,26 @@ pub(in crate::art) fn read(path: &Path, text: &str, import: &mut Import) -> Resu
         return Err(Error::new("the sheet has no frames"));
     }
 
-    slices::apply(&slices, &mut art.sprites, import)?;
-    for TagKeys { name, from, to, direction, repeat } in frame_tags {
+    let tags = frame_tags.into_iter().map(|TagKeys { name, from, to, direction, repeat }| {
         let (direction, repeat) = (direction.unwrap_or_default(), number(&repeat).unwrap_or(0.0));
-        let tag = Tag { name, from, to, direction, repeat: repeat as u32 };
-        art.animations.extend(tag.animation(art.sprites.len(), import)?);
-    }
-    let indices =
-        art.sprites.iter().enumerate().map(|(index, sprite)| (sprite.frame.name(), index));
-    let indices: BTreeMap<_, _> = indices.rev().collect();
-    for (name, members) in animations {
-        // A sheet that spills onto several pages lists every page's frames on the first.
-        if let Some(missing) = members.iter().find(|member| !indices.contains_key(member.as_str()))
-        {
-            import.warn(format!(
-                "animation {name:?} has frames not in this sheet, such as {missing:?}"
-            ));
-        }
-        let frames = members.iter().filter_map(|member| indices.get(member.as_str()).copied());
-        art.animations.push(Animation::new(name, frames));
-    }
-    Ok(art)
+        Tag { name, from, to, direction, repeat: repeat as u32 }
+    });
+    let names = Vec::from_iter(art.sprites.iter().map(Sprite::name));
+    let app = app.as_str().unwrap_or("aseprite").to_lowercase();
+    let timeline = if app.contains("aseprite") || app.contains("libresprite") {
+        let layers = layers.iter().filter_map(|layer| match layer {
+            Value::Map(keys) => Some(keys.get("name")?.as_str()?.into()),
+            _ => None,
+        });
+        let version = version.as_str().unwrap_or_default();
+        let is_old = is_before(version, &[1, 2, 35])
+            || version.starts_with("1.3-beta") && is_before(version, &[1, 3, 15]);
+        Timeline::from_names(&names, &Vec::from_iter(layers), tags.collect(), is_old)
+    } else {
+        Timeline::in_order(names.len(), tags.collect())
+    };
+    art.animations = timeline.apply(&slices, &mut art.sprites, import)?;
+    Ok((art, pages::Listed { animations, other_pages }))
 }
 
 /// A number, which exporters write bare or in quotes.
@@ -180,15 +222,19 @@ fn number(value: &Value) -> Option<f64> {
 
 fn entry(name: String, keys: &FrameKeys) -> Entry {
     let (Region { x, y, w, h }, rotated) = (keys.frame, keys.rotated == Some(true));
+    let pad = inner_padding(keys);
+    // PixiJS and Phaser ignore both sizes of a frame that says it is not trimmed.
+    let is_trimmed = keys.trimmed != Some(false);
+    let trim = keys.sprite_source_size.filter(|_| is_trimmed);
     let mut entry = Entry {
         name,
-        corner: [x, y],
+        corner: [x.0, y.0].map(|start| start.saturating_add(pad)),
         // JSON gives the size from before the turn.
-        stored: turned([w, h], rotated),
+        stored: turned([w.0, h.0].map(|side| side - 2 * pad), rotated),
         rotated,
         // Only the corner of `spriteSourceSize` is used: Flash puts the untrimmed size there.
-        trim: keys.sprite_source_size.map_or([0.0; 2], |trim| [trim.x.into(), trim.y.into()]),
-        untrimmed: keys.source_size.map(|size| [size.w, size.h]),
+        trim: trim.map_or([0.0; 2], |trim| [trim.x, trim.y]),
+        untrimmed: keys.source_size.filter(|_| is_trimmed).map(|size| [size.w.0, size.h.0]),
         pivot: None,
     };
     // Packers round the fraction to six digits; thousandths of a pixel undo that.
@@ -197,6 +243,15 @@ fn entry(name: String, keys: &FrameKeys) -> Entry {
     let [width, height] = entry.size();
     entry.pivot = keys.pivot.or(keys.anchor).map(|at| [pixels(at.x, width), pixels(at.y, height)]);
     entry
+}
+
+/// Aseprite, whose frames have durations, counts its inner padding in `frame` alone.
+fn inner_padding(keys: &FrameKeys) -> u32 {
+    let Some(Trim { w: Some(w), h: Some(h), .. }) = keys.sprite_source_size else { return 0 };
+    let [across, down] = [f64::from(keys.frame.w.0) - w, f64::from(keys.frame.h.0) - h];
+    let is_padded =
+        keys.duration.is_some() && w.min(h) >= 0.0 && across == down && down % 2.0 == 0.0;
+    if is_padded { (across / 2.0) as u32 } else { 0 }
 }
 
 fn set_mesh(sprite: &mut Sprite, keys: &FrameKeys, import: &mut Import) -> Result<()> {

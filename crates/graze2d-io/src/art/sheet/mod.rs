@@ -1,14 +1,21 @@
 //! Packed sheets: an image, and metadata that says where each frame is.
 
 pub(super) mod json;
+mod names;
+mod pages;
+mod timeline;
 pub(super) mod xml;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde::Deserialize;
+
+pub(super) use self::timeline::Timeline;
 use super::Sprite;
-use super::decode::Encoded;
+use super::decode::open_sheet;
 use super::picture::{Piece, Sheet};
+use crate::import::xml::Attribute;
 use crate::import::{Affine, Import, linked};
 use crate::{Error, Place, Result};
 
@@ -16,6 +23,28 @@ use crate::{Error, Place, Result};
 struct Texture {
     path: PathBuf,
     sheet: Arc<Sheet>,
+}
+
+/// A place or a length in an image. A scaled sheet may have fractions, which PixiJS drops.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "f64")]
+struct Pixels(u32);
+
+impl TryFrom<f64> for Pixels {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let is_valid = (0.0..=u32::MAX.into()).contains(&number);
+        let refuse = || format!("expected {}, not {number}", Self::EXPECTED);
+        is_valid.then_some(Self(number as u32)).ok_or_else(refuse)
+    }
+}
+
+impl Attribute for Pixels {
+    const EXPECTED: &str = "a number of pixels from 0 up";
+    fn parse(text: &str) -> Option<Self> {
+        f64::parse(text)?.try_into().ok()
+    }
 }
 
 /// One frame, in terms that every sheet format comes down to.
@@ -87,17 +116,17 @@ fn open_image(
     let beside = path.with_extension("png");
     let link = link.filter(|link| !link.is_empty());
     let named = link.map_or(beside.clone(), |link| linked(path, link));
-    let encoded = Encoded::open(&named, import).or_else(|error| {
+    let opened = open_sheet(&named, None, import).map(|sheet| (named.clone(), sheet));
+    let (path, sheet) = opened.or_else(|error| {
         let here = path.with_file_name(named.file_name().unwrap_or_default());
         let is_missing = !import.opened.contains(&named);
         let mut others = [here, beside].into_iter().filter(|_| is_missing);
-        let (other, encoded) = others
-            .find_map(|other| Some((other.clone(), Encoded::open(&other, import).ok()?)))
+        let (other, sheet) = others
+            .find_map(|other| Some((other.clone(), open_sheet(&other, None, import).ok()?)))
             .ok_or(error)?;
         import.warn(format!("{} is missing; using {}", named.display(), other.display()));
-        Ok(encoded)
+        Ok((other, sheet))
     })?;
-    let (path, sheet) = (encoded.path.clone(), encoded.into_sheet(import)?);
     if let Some([width, height]) = declared.filter(|&size| size != sheet.size) {
         let [across, down] = sheet.size;
         import.warn(format!("made for a {width}x{height} image, but its image is {across}x{down}"));

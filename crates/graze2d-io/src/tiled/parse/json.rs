@@ -22,16 +22,19 @@ pub(in crate::tiled) fn label<'de, D: Deserializer<'de>>(keys: D) -> Result<Labe
         properties: Value,
     }
     let Keys { name, class, r#type, properties } = Keys::deserialize(keys)?;
-    let properties = match properties {
-        Value::Map(properties) => properties,
-        Value::List(list) => list
-            .into_iter()
-            .map(property)
-            .collect::<Option<_>>()
-            .ok_or_else(|| de::Error::custom("a property needs a `name` and a `value`"))?,
-        _ => Properties::new(),
-    };
-    Ok(Label { name, class: class.unwrap_or(r#type), properties })
+    let properties = self::properties(properties).map_err(de::Error::custom)?;
+    Ok(Label { name, class: class.unwrap_or(r#type), properties, ..Label::default() })
+}
+
+pub(in crate::tiled) fn properties(written: Value) -> Result<Properties, &'static str> {
+    match written {
+        Value::Map(properties) => Ok(properties),
+        Value::List(list) => {
+            let properties = list.into_iter().map(property).collect::<Option<_>>();
+            properties.ok_or("a property needs a `name` and a `value`")
+        }
+        _ => Ok(Properties::new()),
+    }
 }
 
 fn property(entry: Value) -> Option<(String, Value)> {

@@ -13,6 +13,7 @@ const MAX_DEPTH: usize = 48;
 
 pub(super) fn map(node: Node) -> Result<Map> {
     Ok(Map {
+        tiledversion: or_default(node, "tiledversion")?,
         orientation: or_default(node, "orientation")?,
         width: required(node, "width")?,
         height: required(node, "height")?,
@@ -55,6 +56,7 @@ pub(super) fn tileset(node: Node) -> Result<Tileset> {
         fillmode: or_default(node, "fillmode")?,
         grid: first(node, "grid", grid)?.unwrap_or_default(),
         tiles: all(node, "tile", tile)?,
+        ..Tileset::default()
     })
 }
 
@@ -89,6 +91,8 @@ fn layer(node: Node) -> Result<Layer> {
         r#type: node.tag_name().name().replace("layer", "tilelayer"),
         offsetx: or_default(node, "offsetx")?,
         offsety: or_default(node, "offsety")?,
+        parallaxx: optional(node, "parallaxx")?,
+        parallaxy: optional(node, "parallaxy")?,
         width: or_default(node, "width")?,
         height: or_default(node, "height")?,
         objects: all(node, "object", object)?,
@@ -158,7 +162,8 @@ fn points(node: Node) -> Result<Vec<Point>> {
 
 fn label(node: Node) -> Result<Label> {
     let class = node.attribute("class").or(node.attribute("type")).unwrap_or_default().into();
-    Ok(Label { name: or_default(node, "name")?, class, properties: properties(node)? })
+    let (name, properties) = (or_default(node, "name")?, properties(node)?);
+    Ok(Label { name, class, properties, ..Label::default() })
 }
 
 fn properties(owner: Node) -> Result<Properties> {

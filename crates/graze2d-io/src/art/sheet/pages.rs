@@ -1,0 +1,67 @@
+//! PixiJS's animations. A sheet that spills onto several files lists them all in the first.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::json::read_page;
+use super::names::split_number;
+use crate::import::{Import, linked, xml};
+use crate::{Animation, Art, Result};
+
+pub(super) struct Listed {
+    /// The names of each one's frames.
+    pub animations: BTreeMap<String, Vec<String>>,
+    /// Links to the sheet's other files.
+    pub other_pages: Vec<String>,
+}
+
+/// Adds the animations, and the sprites of each other page that they play a frame of.
+pub(super) fn add_animations(
+    path: &Path,
+    art: &mut Art,
+    Listed { animations, other_pages }: Listed,
+    import: &mut Import,
+) -> Result<()> {
+    let mut missing = BTreeSet::from_iter(animations.values().flatten().map(String::as_str));
+    take_found(&mut missing, art);
+
+    // A packer that does not link its pages numbers them.
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let numbered = split_number(&name).filter(|_| other_pages.is_empty()).into_iter();
+    let numbered = numbered.flat_map(|((before, after), own)| {
+        (own..u32::MAX).map(move |number| format!("{before}{}{after}", number + 1))
+    });
+    for link in other_pages.iter().cloned().chain(numbered) {
+        if missing.is_empty() {
+            break;
+        }
+        let other = linked(path, &link);
+        let Ok(bytes) = import.open(&other) else {
+            if other_pages.is_empty() { break } else { continue }
+        };
+        import.spend(bytes.len(), 1)?;
+        let page = xml::decode(&bytes).and_then(|text| read_page(&other, &text, import));
+        match page {
+            Ok((page, _)) if take_found(&mut missing, &page) => art.sprites.extend(page.sprites),
+            Err(error) if !other_pages.is_empty() => return Err(error.in_file(&other)),
+            _ => {}
+        }
+    }
+
+    let indices = art.sprites.iter().enumerate().map(|(index, sprite)| (sprite.name(), index));
+    let indices = BTreeMap::from_iter(indices.rev());
+    for (name, members) in &animations {
+        if let Some(lost) = members.iter().find(|member| missing.contains(member.as_str())) {
+            import
+                .warn(format!("animation {name:?} has frames not in this sheet, such as {lost:?}"));
+        }
+        let frames = members.iter().filter_map(|member| indices.get(member.as_str()).copied());
+        art.animations.push(Animation::new(name, frames));
+    }
+    Ok(())
+}
+
+/// Strikes a page's frames from those that are `missing`, and tells whether there were any.
+fn take_found(missing: &mut BTreeSet<&str>, page: &Art) -> bool {
+    page.sprites.iter().filter(|sprite| missing.remove(sprite.name())).count() > 0
+}

@@ -1,0 +1,291 @@
+//! Which frame of which document each picture of Aseprite's sheet shows.
+//!
+//! Tags and slices count a document's own frames. A sheet may hold several documents, each layer
+//! or tag apart, or no blank frames, and only its frames' names tell. Each export of a
+//! document, a layer or a tag numbers its frames from 0.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::names::{Name, has_word};
+use crate::art::Sprite;
+use crate::art::slices::{self, Slice, Tag};
+use crate::import::Import;
+use crate::{Animation, Result};
+
+/// Pictures that were exported together: of one document, and perhaps of one layer or tag.
+struct Run {
+    document: usize,
+    layer: String,
+    tag: Option<String>,
+    /// Each picture's index in the sheet, by its frame number.
+    pictures: BTreeMap<u32, usize>,
+    /// The document's frame that has the number 0, if that is known.
+    start: Option<u32>,
+}
+
+pub(in crate::art) struct Timeline {
+    titles: Vec<String>,
+    runs: Vec<Run>,
+    tags: Vec<Tag>,
+    /// Whether tags count the pictures that are there, as they did before Aseprite 1.2.35.
+    tags_skip_blanks: bool,
+}
+
+impl Timeline {
+    /// For a sheet whose tags count its pictures, as other programs' do.
+    pub fn in_order(count: usize, tags: Vec<Tag>) -> Self {
+        let pictures = (0..).zip(0..count).collect();
+        let run = Run { document: 0, layer: String::new(), tag: None, pictures, start: Some(0) };
+        Self { titles: vec![String::new()], runs: vec![run], tags, tags_skip_blanks: false }
+    }
+
+    pub fn from_names(
+        names: &[&str],
+        layers: &[String],
+        tags: Vec<Tag>,
+        tags_skip_blanks: bool,
+    ) -> Self {
+        let by_default = names.iter().map(|name| Name::by_default(name, layers));
+        let by_default: Option<Vec<_>> = by_default.collect();
+        let is_default = by_default.is_some();
+        let Some(names) = by_default.or_else(|| Name::all_custom(names, layers, &tags)) else {
+            return Self::in_order(names.len(), tags);
+        };
+
+        let mut timeline = Self { titles: Vec::new(), runs: Vec::new(), tags, tags_skip_blanks };
+        let (mut repeats, mut runs, mut documents) =
+            (BTreeMap::<_, usize>::new(), BTreeMap::new(), BTreeMap::new());
+        for (picture, name @ Name { title, layer, tag, number }) in names.iter().enumerate() {
+            // A list of frames may hold two documents of one title.
+            let copy = *repeats.entry(name).and_modify(|count| *count += 1).or_default();
+            let run = *runs.entry((title, layer, tag, copy)).or_insert_with(|| {
+                let document = *documents.entry((title, copy)).or_insert_with(|| {
+                    timeline.titles.push(title.clone());
+                    timeline.titles.len() - 1
+                });
+                let (layer, tag, pictures) = (layer.clone(), tag.clone(), BTreeMap::new());
+                let start = tag.is_none().then_some(0);
+                timeline.runs.push(Run { document, layer, tag, pictures, start });
+                timeline.runs.len() - 1
+            });
+            timeline.runs[run].pictures.insert(*number, picture);
+        }
+        timeline.count_from_zero(is_default);
+
+        // Names that someone chose may not be what they seem.
+        let fits = |tag| (0..timeline.titles.len()).any(|document| timeline.may_own(document, tag));
+        let fits_in_order = |tag: &Tag| (tag.to as usize) < names.len();
+        if !is_default && !timeline.tags.iter().all(fits) && timeline.tags.iter().all(fits_in_order)
+        {
+            return Self::in_order(names.len(), timeline.tags);
+        }
+        timeline
+    }
+
+    /// Undoes `{frame1}`. With the default names, a first number of 1 is likelier a blank frame.
+    fn count_from_zero(&mut self, is_default: bool) {
+        let numbers = || self.runs.iter().flat_map(|run| run.pictures.keys().copied());
+        let (first, last) = (numbers().min().unwrap_or(0), numbers().max().unwrap_or(0));
+        let reach = self.tags.iter().map(|tag| tag.to).max();
+        let is_covered =
+            self.tags.iter().any(|tag| tag.from == 0) && reach == Some(last.saturating_sub(1));
+        let is_tagged = self.runs.iter().any(|run| run.tag.is_some());
+        let fits_as_it_is = reach == Some(last) || is_tagged && first > 1;
+        if first > 0 && !fits_as_it_is && (!is_default || is_covered) {
+            for run in &mut self.runs {
+                run.pictures = run.pictures.iter().map(|(n, &at)| (n - first, at)).collect();
+            }
+        }
+    }
+
+    /// Gives the sprites their slices, and makes an animation of each tag in each layer.
+    pub fn apply(
+        mut self,
+        slices: &[Slice],
+        sprites: &mut [Sprite],
+        import: &mut Import,
+    ) -> Result<Vec<Animation>> {
+        import.spend(self.runs.len(), 16 * (self.tags.len() + slices.len()))?;
+        // A document's tags are sorted by their start, the longer first.
+        let key = |tag: &Tag| (tag.from, Reverse(tag.to));
+        let follows = |a: &Tag, b: &Tag| key(a) <= key(b) && a.name != b.name;
+        let owners = self.owners(&self.tags, follows, |document, tag| self.may_own(document, tag));
+        for run in &mut self.runs {
+            let mut tags = self.tags.iter().zip(&owners);
+            let own = tags.find(|(tag, owner)| **owner == Some(run.document) && run.is_of(tag));
+            if let Some((tag, _)) = own {
+                // `{frame}` counts the whole document unless tags were exported apart.
+                let is_whole = run.pictures.keys().all(|n| (tag.from..=tag.to).contains(n));
+                let is_relative = run.pictures.keys().all(|&n| n <= tag.to - tag.from);
+                run.start = Some(if is_whole && !is_relative { 0 } else { tag.from });
+            }
+        }
+        if import.options.slices {
+            self.apply_slices(slices, sprites, import)?;
+        }
+
+        let mut animations = Vec::new();
+        for (tag, owner) in self.tags.iter().zip(owners) {
+            match owner {
+                Some(document) => animations.extend(self.animations(tag, document, import)?),
+                None => import.warn(format!(
+                    "tag {:?} is left out, since the sheet does not say which sprite has it; \
+                     export with the tag name {{title}}-{{tag}}, or one sprite to a sheet",
+                    tag.name
+                )),
+            }
+        }
+        Ok(animations)
+    }
+
+    fn animations(
+        &self,
+        tag: &Tag,
+        document: usize,
+        import: &mut Import,
+    ) -> Result<Vec<Animation>> {
+        // A tag that was exported apart plays its own pictures, and not an overlapping tag's.
+        let is_apart = self.runs_of(document).any(|run| run.is_of(tag));
+        let mut layers = BTreeMap::<&str, BTreeMap<u32, usize>>::new();
+        for run in self.runs_of(document).filter(|run| !is_apart || run.is_of(tag)) {
+            let counted = run.frames().zip(0..).map(|((frame, picture), place)| {
+                (if self.tags_skip_blanks && run.tag.is_none() { place } else { frame }, picture)
+            });
+            let played =
+                counted.filter(|(frame, _)| is_apart || (tag.from..=tag.to).contains(frame));
+            layers.entry(&run.layer).or_default().extend(played);
+        }
+        let has_layers = layers.len() > 1;
+        layers.retain(|_, frames| !frames.is_empty());
+        let kept = layers.values().map(BTreeMap::len).max().unwrap_or(0);
+        if kept == 0 || self.length(document).is_some_and(|length| tag.to >= length) {
+            tag.warn_of_missing_frames(kept, import);
+        }
+
+        let is_shared = self.titles.len() > 1
+            && self.tags.iter().filter(|other| other.name == tag.name).count() > 1;
+        let title = if is_shared { format!("{}/", self.titles[document]) } else { String::new() };
+        let animations = layers.into_iter().map(|(layer, frames)| {
+            import.spend(frames.len(), 64)?;
+            let layer = if has_layers { format!(" ({layer})") } else { String::new() };
+            Ok(tag.animation(format!("{title}{}{layer}", tag.name), frames.into_values()))
+        });
+        animations.collect()
+    }
+
+    fn apply_slices(
+        &self,
+        all: &[Slice],
+        sprites: &mut [Sprite],
+        import: &mut Import,
+    ) -> Result<()> {
+        let may_own = |document, slice: &Slice| {
+            let length = self.length(document).unwrap_or(u32::MAX);
+            slice.keys.iter().all(|key| key.frame < length)
+        };
+        let owners = self.owners(all, |a, b| a.name != b.name, may_own);
+        for run in &self.runs {
+            let mut own = Vec::new();
+            for (slice, &owner) in all.iter().zip(&owners) {
+                let is_still = slice.keys.iter().all(|key| key.frame == 0);
+                let remedy = match owner {
+                    None => "which sprite has it; export one sprite to a sheet",
+                    Some(owner) if owner != run.document => continue,
+                    _ if run.start.is_none() && !is_still => {
+                        "where the exported tag starts; export the list of tags too"
+                    }
+                    _ => {
+                        own.push(slice);
+                        continue;
+                    }
+                };
+                let name = &slice.name;
+                import.warn(format!(
+                    "slice {name:?} is left out, since the sheet does not say {remedy}"
+                ));
+            }
+            for (number, &picture) in &run.pictures {
+                let frame = run.start.unwrap_or(0).saturating_add(*number);
+                slices::apply(&own, frame, &mut sprites[picture], import)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The document of each tag or slice, where only one is possible. They are listed document by
+    /// document, so it is certain if the earliest that it could be is also the latest.
+    fn owners<T>(
+        &self,
+        items: &[T],
+        follows: impl Fn(&T, &T) -> bool,
+        may_own: impl Fn(usize, &T) -> bool,
+    ) -> Vec<Option<usize>> {
+        let count = self.titles.len();
+        if count == 1 {
+            return vec![Some(0); items.len()];
+        }
+        let breaks = |at: usize| at > 0 && at < items.len() && !follows(&items[at - 1], &items[at]);
+        let (mut low, mut high) = (0, count);
+        let earliest = Vec::from_iter((0..items.len()).map(|at| {
+            let from = low + usize::from(breaks(at));
+            low = (from..count).find(|&document| may_own(document, &items[at])).unwrap_or(count);
+            low
+        }));
+        let mut owners = Vec::from_iter((0..items.len()).rev().map(|at| {
+            let below = high.saturating_sub(usize::from(breaks(at + 1)));
+            let latest = (0..below).rfind(|&document| may_own(document, &items[at]));
+            high = latest.map_or(0, |document| document + 1);
+            latest.filter(|&document| document == earliest[at])
+        }));
+        owners.reverse();
+        owners
+    }
+
+    fn may_own(&self, document: usize, tag: &Tag) -> bool {
+        if self.runs.iter().any(|run| run.is_of(tag)) {
+            return self.runs_of(document).any(|run| run.is_of(tag));
+        }
+        // With `{title}` in the tags' names, they all start with a title.
+        let title_of = |tag: &Tag| {
+            let titles = self.titles.iter().filter(|title| !title.is_empty());
+            titles.filter(|&title| has_word(&tag.name, title)).max_by_key(|title| title.len())
+        };
+        match title_of(tag).filter(|_| self.tags.iter().all(|tag| title_of(tag).is_some())) {
+            Some(title) => *title == self.titles[document],
+            None => self.length(document).is_none_or(|length| tag.to < length),
+        }
+    }
+
+    /// How many frames a document has, unless only tags of it were exported.
+    fn length(&self, document: usize) -> Option<u32> {
+        let lasts = self
+            .runs_of(document)
+            .map(|run| run.pictures.keys().next_back().filter(|_| run.tag.is_none()).copied());
+        lasts.collect::<Option<Vec<_>>>()?.into_iter().max().map(|last| last.saturating_add(1))
+    }
+
+    fn runs_of(&self, document: usize) -> impl Iterator<Item = &Run> {
+        self.runs.iter().filter(move |run| run.document == document)
+    }
+}
+
+impl Run {
+    fn is_of(&self, tag: &Tag) -> bool {
+        let is_named = |own: &str| {
+            let title = tag.name.strip_suffix(own);
+            title.is_some_and(|title| title.is_empty() || title.ends_with(['-', '/', ':']))
+        };
+        self.tag.as_deref().is_some_and(is_named)
+            && tag
+                .to
+                .checked_sub(tag.from)
+                .is_some_and(|last| self.pictures.len() - 1 <= last as usize)
+    }
+
+    /// Each picture's frame in its document, if those are known, and its index in the sheet.
+    fn frames(&self) -> impl Iterator<Item = (u32, usize)> {
+        let pictures = self.pictures.iter();
+        pictures.filter_map(|(number, &picture)| Some((self.start?.checked_add(*number)?, picture)))
+    }
+}
