@@ -51,7 +51,6 @@ pub use tiled::{Label, Level, Piece};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::colliders::JsonPart;
-    pub use crate::disk::write_atomic;
     pub use crate::json::convert;
     pub use crate::output::{Kind, Lock, Output};
     pub use crate::text::{decode_text, text_reader};

@@ -1,6 +1,6 @@
 //! The keys that `graze fit` adds to a collider file, to refit it later.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use graze2d_io::internal::convert;
 use graze2d_io::{Properties, Value};
@@ -41,7 +41,7 @@ pub struct Origin {
     pub pictures: BTreeMap<String, Vec<Option<Digest>>>,
     /// The colours of pictures that are gone, and whose frames had been deleted by hand.
     #[serde(skip_serializing_if = "is_default")]
-    pub deleted: Vec<Digest>,
+    pub deleted: BTreeSet<Digest>,
     /// The file's frames as they were written, which the animations' indices counted.
     #[serde(skip_serializing_if = "is_default")]
     pub order: Vec<Digest>,

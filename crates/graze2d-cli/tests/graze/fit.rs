@@ -68,6 +68,28 @@ fn a_folder_gives_its_art_once_in_natural_order_with_distinct_names() {
 }
 
 #[test]
+fn an_animation_plays_across_pages_and_an_unread_sheet_is_named() {
+    let project = Project::new();
+    for (page, other) in [(0, 1), (1, 0)] {
+        project.draw(&format!("art/s-{page}.png"), &BLOCK);
+        let mut sheet = json!({
+            "frames": {format!("run{page}"): {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}}},
+            "meta": {"related_multi_packs": [format!("s-{other}.json")]},
+        });
+        sheet["animations"] = json!({format!("from{page}"): [format!("run{other}"), "run0"]});
+        project.write(&format!("art/s-{page}.json"), sheet.to_string());
+    }
+    project.draw("art/t.png", &BLOCK);
+    project.write("art/easel.json", r#"{"images": ["t.png"], "frames": [[0, 0, 2, 2]]}"#);
+    let file = project.run(0, "fit art").says(&["easel.json: skipped", "t.png"]).json();
+    assert_eq!(names(&file, "frames"), ["run0", "run1", "t"]);
+    assert_eq!(
+        [0, 1].map(|at| &file["animations"][at]["frames"]),
+        [&json!([1, 0]), &json!([0, 0])]
+    );
+}
+
+#[test]
 fn a_colour_key_is_judged_from_the_whole_sheet() {
     let project = Project::new();
     project.draw("strip.png", &["mmm##mmmm", "m#m###mmm", "mmm###mmm"]);
@@ -88,7 +110,11 @@ fn an_unlikely_result_gets_a_warning_that_names_the_flag() {
     project.draw("shield.png", &[".+."]);
     project.draw("photo.png", &["m#m"]);
     project.draw("blank.png", &["..."]);
+    project.draw("ghost.png", &["++#++."]);
     let run = project.run(0, "fit shield.png");
+    assert_eq!((extent(&run.json()["frames"][0]), &run.messages[..]), ([-0.5, -0.5, 0.5, 0.5], ""));
+    project.run(0, "fit ghost.png").says(&["warning: ghost.png", "most of", "--alpha 39"]);
+    let run = project.run(0, "fit shield.png --alpha 128");
     assert_eq!(
         run.says(&["warning: shield.png", "77", "--alpha 39"]).json()["frames"][0]["parts"],
         json!([])
@@ -148,7 +174,7 @@ fn bad_input_is_status_1_and_leaves_the_output_whole() {
         ("a.png --layer hit", &["no layer \"hit\""]),
         ("a.png --grid 9x9", &["a.png: ", "9x9"]),
         ("a.png --preview nowhere/p.png", &["nowhere/p.png: "]),
-        ("a.png --preview a.png", &["overwritten"]),
+        ("a.png --preview a.png", &["an input"]),
     ] {
         project.run(1, &format!("fit {line} --out out.json")).says(words);
     }
@@ -157,7 +183,7 @@ fn bad_input_is_status_1_and_leaves_the_output_whole() {
     project.run(1, "fit a.png --out a.png").says(&["a.png: ", "--preview"]);
     let cell = r#"<SubTexture name="b" x="0" y="0" width="2" height="1"/>"#;
     project.write("b.xml", format!(r#"<TextureAtlas imagePath="b.png">{cell}</TextureAtlas>"#));
-    project.run(1, "fit b.xml --out b.xml").says(&["overwritten"]);
+    project.run(1, "fit b.xml --out b.xml").says(&["an input"]);
     assert_eq!((project.read("out.json"), project.read("a.png")), (b"old".into(), whole));
 }
 

@@ -62,7 +62,7 @@ fn show_warns_of_missing_art_and_refuses_bad_input() {
     let project = Project::new();
     project.draw("a.png", &["#."]);
     project.run(0, "fit a.png --out a.json");
-    project.run(1, "show a.json --out a.png").says(&["overwritten"]);
+    project.run(1, "show a.json --out a.png").says(&["an input"]);
     project.run(1, "show a.json gone.png --out show.png").says(&["gone.png"]);
     project.run(1, "show a.json --frame b --out show.png").says(&["no frame \"b\""]);
     project.run(2, "show a.json");

@@ -61,15 +61,10 @@ fn budgets_reach_their_median_and_tenth_percentile() {
 fn default_fits_keep_the_distance_in_a_fifth_fewer_vertices_than_douglas_peucker() {
     let mut ratios = Vec::new();
     for (name, mask) in art() {
-        let t = std::time::Instant::now();
         let fitted = fit(&mask, &Settings::default()).unwrap();
-        let t = t.elapsed();
         assert_eq!(Judge::new(&mask).fault(&rings(&fitted)), None, "{name}");
         let (ours, theirs) = (fitted.vertex_count(), douglas_peucker::vertices_needed(&mask));
-        println!(
-            "{name}: {ours} vertices, and {theirs} by Douglas-Peucker {t:?} {:.3} {mask:?}",
-            fitted.score()
-        );
+        println!("{name}: {ours} vertices, and {theirs} by Douglas-Peucker");
         ratios.push(ours as f64 / theirs as f64);
     }
     let median = quantile(&ratios, 0.5);

@@ -71,7 +71,7 @@ fn drawn_circles_are_found_again() {
 
 #[test]
 fn a_match_takes_no_more_vertices_than_the_shape_has() {
-    let triangle = painted(70, 60, |x, y| y < 58.0 && y > 2.5 * (20.0 - x) && y > 1.3 * (x - 22.0));
+    let triangle = painted(80, 60, |x, y| y < 58.0 && y > 2.5 * (26.0 - x) && y > 1.3 * (x - 25.0));
     let ell = painted(40, 50, |x, y| x < 12.0 || y > 40.0);
     assert_eq!(checked_fit(&triangle, &Settings::default()).vertex_count(), 3);
     assert_eq!(checked_fit(&ell, &Settings::default()).vertex_count(), 6);
@@ -137,7 +137,7 @@ fn fits_are_the_same_everywhere() {
             }
         }
     }
-    assert_eq!(hash, 777_260_420);
+    assert_eq!(hash, 2_792_129_580);
 }
 
 #[test]

@@ -106,6 +106,32 @@ fn a_chosen_layer_counts_in_full_even_if_hidden() {
 }
 
 #[test]
+fn a_group_fades_as_one_picture() {
+    let layers = [
+        layer("mist", 1, 1, 0, 128),
+        layer("inner", 1, 1, 1, 128),
+        layer("far", 1, 0, 2, 255),
+        layer("back", 1, 0, 1, 255),
+        layer("front", 1, 0, 1, 255),
+    ];
+    let mut bytes = file(32, &[&[&layers[..], &[dot(2, 1), dot(3, 0), dot(4, 0)]].concat()]);
+    assert_eq!(alphas(&open(&bytes).sprites()[0])[..2], [255, 255]);
+    // The header's flag that says the groups' opacity is valid.
+    bytes[14] |= 2;
+    assert_eq!(alphas(&open(&bytes).sprites()[0])[..2], [128, 64]);
+}
+
+#[test]
+fn a_tilesets_image_may_be_an_aseprite_file() {
+    let tileset =
+        br#"<tileset tilewidth="2" tileheight="1"><image source="t.aseprite"/></tileset>"#;
+    let art = read(&[("t.tsx", tileset), ("t.aseprite", &layered())]).unwrap();
+    assert_eq!(Vec::from_iter(art.sprites().iter().flat_map(rows)), ["#.", "..", "..", ".."]);
+    let place = art.sprites()[3].drawn().place().unwrap();
+    assert_eq!((&place.image[..], place.tile, place.rect), ("t.aseprite", Some(3), [2, 1, 2, 1]));
+}
+
+#[test]
 fn indexed_and_grey_pixels_have_their_alpha() {
     let entries = (0..300).flat_map(|index| [0, 0, 1, 2, 3, if index == 2 { 77 } else { 255 }]);
     let palette = block(0x2019, &[dwords(&[300, 0, 299, 0, 0]), entries.collect()]);

@@ -1,6 +1,5 @@
 use std::fs;
 
-use graze2d_io::internal::write_atomic;
 use graze2d_io::{Art, Colliders, MAX_FILE_BYTES, ReadOptions};
 
 use crate::assert_refused;
@@ -20,11 +19,14 @@ fn a_write_replaces_the_file_and_never_touches_the_old_one() {
     let [path, old] = ["out", "old"].map(|name| folder.path().join(name));
     fs::write(&path, "old").unwrap();
     fs::hard_link(&path, &old).unwrap();
-    write_atomic(&path, b"new").unwrap();
-    assert_eq!([&path, &old].map(|file| fs::read_to_string(file).unwrap()), ["new", "old"]);
+    Colliders::new().save(&path).unwrap();
+    assert_eq!(
+        [&path, &old].map(|file| fs::read_to_string(file).unwrap()),
+        [Colliders::new().to_json(), "old".into()]
+    );
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     assert_refused(
-        write_atomic(folder.path().join("none/out"), b""),
+        Colliders::new().save(folder.path().join("none/out")),
         &["none/out", "cannot write"],
     );
 }
@@ -36,10 +38,11 @@ fn a_write_keeps_links_and_permissions() {
     let folder = tempfile::tempdir().unwrap();
     let [path, link] = ["out", "link"].map(|name| folder.path().join(name));
     symlink("out", &link).unwrap();
-    write_atomic(&link, b"first").unwrap();
+    Colliders::new().save(&link).unwrap();
+    fs::write(&path, "old").unwrap();
     fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
-    write_atomic(&link, b"second").unwrap();
+    Colliders::new().save(&link).unwrap();
     assert!(link.is_symlink());
-    assert_eq!(fs::read_to_string(&path).unwrap(), "second");
+    assert_eq!(fs::read_to_string(&path).unwrap(), Colliders::new().to_json());
     assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }

@@ -1,5 +1,5 @@
 use graze2d_io::ReadOptions;
-use image::codecs::gif::GifEncoder;
+use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, ImageFormat};
 
 use crate::{assert_refused, encode, names, picture, png, read, read_with, rows};
@@ -48,6 +48,32 @@ fn an_animated_gif_is_an_animation() {
         (vec![".#".into()], Some(120))
     );
     assert_eq!((art.animations()[0].name(), art.animations()[0].frames()), ("spin", &[0, 1][..]));
+}
+
+#[test]
+fn an_animation_plays_as_many_times_as_its_file_says() {
+    let passes = |name, bytes: &[u8]| read(&[(name, bytes)]).unwrap().animations()[0].repeat();
+    for (repeat, wanted) in
+        [(None, Some(1)), (Some(Repeat::Finite(2)), Some(3)), (Some(Repeat::Infinite), None)]
+    {
+        let mut gif = Vec::new();
+        let mut encoder = GifEncoder::new(&mut gif);
+        repeat.into_iter().for_each(|repeat| encoder.set_repeat(repeat).unwrap());
+        encoder
+            .encode_frames([["#."], [".#"]].map(|rows| image::Frame::new(picture(&rows))))
+            .unwrap();
+        drop(encoder);
+        assert_eq!(passes("a.gif", &gif), wanted);
+    }
+    for (plays, wanted) in [(1, Some(1)), (0, None)] {
+        let mut apng = Vec::new();
+        let mut encoder = ::png::Encoder::new(&mut apng, 1, 1);
+        encoder.set_animated(2, plays).unwrap();
+        let mut writer = encoder.write_header().unwrap();
+        (0..2).for_each(|grey| writer.write_image_data(&[grey]).unwrap());
+        writer.finish().unwrap();
+        assert_eq!(passes("a.png", &apng), wanted);
+    }
 }
 
 #[test]

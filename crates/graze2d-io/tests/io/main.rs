@@ -7,6 +7,8 @@ mod images;
 mod output;
 mod shared_art;
 mod sheets;
+mod solid;
+mod tags;
 mod text;
 mod tiled;
 

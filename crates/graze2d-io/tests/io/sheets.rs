@@ -91,6 +91,65 @@ fn a_symbols_pivot_carries_over_its_frames() {
 }
 
 #[test]
+fn a_pivot_reaches_every_frame_of_its_symbol_and_no_other() {
+    let frame = |(name, pivot)| {
+        format!(r#"<SubTexture name="{name}" x="0.5" y="0" width="2" height="2" {pivot}/>"#)
+    };
+    let frames = [("run1", ""), ("run2", "pivotY='2'"), ("run3", ""), ("jump1", "")].map(frame);
+    let art =
+        sheet("sheet.xml", format!("<TextureAtlas>{}</TextureAtlas>", frames.concat())).unwrap();
+    let pivots = Vec::from_iter(art.sprites().iter().map(|sprite| sprite.drawn().pivot()));
+    assert_eq!(pivots, [[0.0, 2.0], [0.0, 2.0], [0.0, 2.0], [1.0, 1.0]]);
+}
+
+#[test]
+fn padding_a_false_trim_and_fractions_do_not_move_the_art() {
+    let sizes = |x| {
+        format!(
+            r#""spriteSourceSize": {{"x": {x}, "y": 0, "w": 2, "h": 1}}, "sourceSize": {{"w": 3, "h": 1}}"#
+        )
+    };
+    for (keys, wanted) in [
+        (format!(r#"{{"x": 0, "y": 0, "w": 4, "h": 3}}, "duration": 9, {}"#, sizes(1)), "..#"),
+        (format!(r#"{{"x": 1, "y": 1, "w": 2, "h": 1}}, "trimmed": false, {}"#, sizes(1)), ".#"),
+        (r#"{"x": 1.5, "y": 1.25, "w": 2.75, "h": 1.5}"#.into(), ".#"),
+    ] {
+        let text = format!(r#"{{"textures": [{{"frames": [{{"frame": {keys}}}]}}]}}"#);
+        let art = read(&[("a.json", text.as_bytes()), ("a.png", &png(&["....", "..#.", "...."]))]);
+        assert_eq!(rows(&art.unwrap().sprites()[0]), [wanted], "{keys}");
+    }
+}
+
+#[test]
+fn an_animation_brings_the_pages_that_it_plays() {
+    let page = |name: &str, rest: &str| {
+        let frames = format!(r#"{{"{name}": {{"frame": {{"x": 0, "y": 0, "w": 1, "h": 1}}}}}}"#);
+        format!(r#"{{"frames": {frames}, "meta": {{"image": "sheet.png"{rest}}}"#)
+    };
+    for (links, other) in [(r#", "related_multi_packs": ["x.json"]"#, "x.json"), ("", "s-2.json")] {
+        let first = page("a", &format!(r#"{links}}}, "animations": {{"run": ["c", "a"]}}"#));
+        let (second, third, image) = (page("b", "}"), page("c", "}"), png(&SHEET));
+        let texts = [("s-0.json", &first), ("s-1.json", &second), (other, &third)];
+        let files = texts.map(|(name, text)| (name, text.as_bytes()));
+        let art = read(&[&files[..], &[("sheet.png", &image)]].concat()).unwrap();
+        assert_eq!((names(&art), art.animations()[0].frames()), (vec!["a", "c"], &[1, 0][..]));
+        assert!(art.warnings().is_empty() && art.sprites()[1].file().ends_with(other));
+    }
+}
+
+#[test]
+fn other_programs_frames_are_not_a_broken_sheet() {
+    for text in [
+        r#"{"frames": [[0, 0, 8, 8]]}"#,
+        r#"{"frames": [{"frame": 3}]}"#,
+        r#"{"frames": 9}"#,
+        r#"{"textures": [{"source": 0}]}"#,
+    ] {
+        assert!(sheet("a.json", text).unwrap_err().is_unrecognized(), "{text}");
+    }
+}
+
+#[test]
 fn a_dead_link_falls_back_to_an_image_beside_the_sheet() {
     for (name, link) in [("a.xml", r"C:\art\sheet.png"), ("sheet.xml", "sprites.png")] {
         let art = sheet(name, XML.replace("sheet.png", link)).unwrap();

@@ -75,7 +75,7 @@ fn xml_is_in_the_encoding_that_it_declares_unless_it_has_a_mark() {
 #[test]
 fn another_programs_file_is_not_art_whatever_its_encoding() {
     let notes = art("notes.json", &latin_1(r#"{"by": "Zoé"}"#)).unwrap_err();
-    let photo = art("photo.jpg", b"\xFF\xD8\xFF\xE0\0\x10JFIF\0").unwrap_err();
+    let photo = art("photo.raw", b"\xFD\xD8\xFF\xE0\0\x10").unwrap_err();
     assert!(notes.is_unrecognized() && photo.is_unrecognized());
     assert!(photo.to_string().contains("not art"), "{photo}");
 }

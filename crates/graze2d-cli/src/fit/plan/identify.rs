@@ -2,7 +2,7 @@
 //! edits stay with it through renames, repacks and inserted cells. What was redrawn is then known by
 //! its neighbours, its place or its name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::art::digest::Digest;
@@ -95,10 +95,20 @@ impl<'a> Identifier<'a> {
     pub fn by_name(&mut self) {
         let (old, new, moves) = (self.old, self.new, self.moves());
         self.by_neighbours();
+        // A name that passed to another picture no longer stands for the one that went.
+        let held = old.iter().filter(|it| !it.is_gone).map(|it| (&it.file, &it.name));
+        let held = BTreeSet::from_iter(held);
+        let named = |at: usize| {
+            Some(&old[at]).filter(|it| !it.is_gone || !held.contains(&(&it.file, &it.name)))
+        };
         let new_place = |at: usize| Some((new[at].file.clone(), &new[at].name));
-        self.found.pair(Rule::Any, |at| Some((moves.of(&old[at].file), &old[at].name)), new_place);
-        self.found.pair(Rule::Any, |at| Some((old[at].file.clone(), &old[at].name)), new_place);
-        self.found.pair(Rule::Any, |at| old[at].title, |at| new[at].title);
+        self.found.pair(
+            Rule::Any,
+            |at| named(at).map(|it| (moves.of(&it.file), &it.name)),
+            new_place,
+        );
+        self.found.pair(Rule::Any, |at| named(at).map(|it| (it.file.clone(), &it.name)), new_place);
+        self.found.pair(Rule::Any, |at| named(at)?.title, |at| new[at].title);
     }
 
     /// In a run whose numbers have shifted, pairs those that lie between the same two sprites.

@@ -100,8 +100,16 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Taking out the steps of a frame that was deleted is no edit: an update does the same.
     pub fn is_edited(&self, animation: &Animation) -> bool {
-        animation.extras().len() > 2 || self.stamp(animation) != Some(self.script(animation))
+        let mended = |mut script: Script| {
+            let mut stays = script.frames.iter().map(|&id| self.index(id).is_some());
+            script.durations.retain(|_| stays.next().unwrap_or(true));
+            script.frames.retain(|&id| self.index(id).is_some());
+            script
+        };
+        animation.extras().len() > 2
+            || self.stamp(animation).map(mended) != Some(mended(self.script(animation)))
     }
 
     fn written(&self, animation: &Animation) -> Vec<Digest> {

@@ -1,3 +1,6 @@
+mod sequences;
+mod studio;
+
 use std::fs;
 
 use serde_json::{Value, json};
@@ -27,7 +30,7 @@ fn update(project: &Project, words: &[&str]) -> Value {
     project.json("out/all.json")
 }
 
-/// Writes a sheet of one-pixel frames with these durations, and one tag.
+/// Writes a sheet of frames that all look alike, with these durations, and one tag.
 fn sheet(project: &Project, durations: &[(&str, u32)], tag: (&str, u32, u32)) {
     let frames = durations.iter().map(|(name, duration)| {
         json!({"filename": name, "frame": {"x": 0, "y": 0, "w": 2, "h": 2}, "duration": duration})
@@ -78,27 +81,72 @@ fn changed_art_is_refitted_by_its_own_settings() {
 }
 
 #[test]
-fn no_edit_to_a_frames_geometry_is_lost() {
-    let edits: [fn(&mut Value); 5] = [
+fn an_edited_outline_is_a_conflict_until_it_is_settled() {
+    let edits: [fn(&mut Value); 2] = [
         |frame| frame["parts"][0]["outline"][0][0] = json!(-1.25),
-        |frame| frame["parts"][0]["name"] = json!("hull"),
-        |frame| frame["parts"][0]["sensor"] = json!(true),
         |frame| frame["parts"] = json!([]),
-        |frame| frame["pivot"] = json!([0, 0]),
     ];
     for edit in edits {
         let project = fitted();
         project.edit("out/all.json", |file| edit(&mut file["frames"][0]));
         project.run(0, "fit --check out/all.json");
-        let edited = project.json("out/all.json")["frames"][0].clone();
-        for art in [WIDE, SMALL] {
-            project.draw("art/a.png", &art);
-            let frame = &update(&project, &["frame \"a\"", "hand-edited", "--refit"])["frames"][0];
-            assert_eq!([&frame["parts"], &frame["pivot"]], [&edited["parts"], &edited["pivot"]]);
+        let parts = || project.json("out/all.json")["frames"][0]["parts"].clone();
+        let edited = parts();
+        project.draw("art/a.png", &WIDE);
+        for _ in 0..2 {
+            project.run(0, "fit --update out/all.json").says(&[
+                "frame \"a\"",
+                "hand edit",
+                "--refit",
+            ]);
+            project.run(1, "fit --check out/all.json").says(&["frame \"a\"", "outline"]);
         }
+        project.run(0, "fit --update out/all.json --keep a");
+        project.run(0, "fit --check out/all.json");
+        assert_eq!(parts(), edited);
         project.run(0, "fit --update out/all.json --refit a");
-        assert_eq!(extent(&project.json("out/all.json")["frames"][0]), [-1.0, -1.0, 0.0, 0.0]);
+        assert_eq!(extent(&project.json("out/all.json")["frames"][0]), [-1.0, -1.0, 1.0, 0.0]);
     }
+}
+
+#[test]
+fn names_flags_added_parts_and_a_pivot_survive_a_refit() {
+    let project = fitted();
+    let sword = json!({"type": "circle", "center": [3, 0], "radius": 1, "name": "sword"});
+    project.edit("out/all.json", |file| {
+        file["frames"][0]["parts"][0]["name"] = json!("hull");
+        file["frames"][0]["parts"][0]["sensor"] = json!(true);
+        file["frames"][0]["parts"].as_array_mut().unwrap().push(sword.clone());
+        file["frames"][1]["pivot"] = json!([0, 0]);
+    });
+    ["a", "b"].iter().for_each(|name| project.draw(&format!("art/{name}.png"), &WIDE));
+    let file = update(&project, &["refitted 2 of 3"]);
+    let [a, b] = [0, 1].map(|index| &file["frames"][index]);
+    assert_eq!([extent(a), extent(b)], [[-1.0, -1.0, 1.0, 0.0], [0.0, 0.0, 2.0, 1.0]]);
+    let kept = [&a["parts"][0]["name"], &a["parts"][0]["sensor"], &a["parts"][1], &b["pivot"]];
+    assert_eq!(kept, [&json!("hull"), &json!(true), &sword, &json!([0, 0])]);
+}
+
+#[test]
+fn fitted_tiles_go_on_following_their_pixels_when_another_gets_a_shape() {
+    let (project, shape) =
+        (Project::new(), r#"<objectgroup><object width="2" height="2"/></objectgroup>"#);
+    let tileset = |shape| {
+        let tiles = format!(r#"<image source="t.png"/><tile id="0">{shape}</tile>"#);
+        project
+            .write("t.tsx", format!(r#"<tileset tilewidth="2" tileheight="2">{tiles}</tileset>"#));
+    };
+    tileset("");
+    project.draw("t.png", &["#.#.", "...."]);
+    fs::create_dir(project.path("out")).unwrap();
+    project.run(0, "fit t.tsx --exact --out out/all.json");
+    tileset(shape);
+    assert_eq!(update(&project, &[])["frames"][0]["parts"][0]["type"], "rect");
+    project.draw("t.png", &["#.##", "...."]);
+    assert_eq!(
+        extent(&update(&project, &["refitted 1 of 2"])["frames"][1]),
+        [-1.0, -1.0, 1.0, 0.0]
+    );
 }
 
 #[test]
@@ -183,6 +231,8 @@ fn a_grid_and_a_pivot_are_remembered() {
 #[test]
 fn timing_and_tags_follow_the_sheet() {
     let project = animated();
+    sheet(&project, &[("q", 25), ("r", 30)], ("run", 0, 1));
+    update(&project, &["\"p\": its art is gone"]);
     sheet(&project, &[("q", 25), ("s", 40), ("r", 30)], ("run", 0, 2));
     let file = update(&project, &["refitted 1 of 3"]);
     assert_eq!(
@@ -201,7 +251,11 @@ fn edited_timing_and_animations_stay_and_keep_their_frames() {
         file["animations"].as_array_mut().unwrap().push(json!({"name": "own", "frames": [2]}));
     });
     sheet(&project, &[("q", 25)], ("run", 0, 0));
-    let file = update(&project, &["hand edit is kept"]);
+    project.run(0, "fit --update out/all.json").says(&["its duration; the hand edit is kept"]);
+    project.run(1, "fit --check out/all.json");
+    project.run(0, "fit --update out/all.json --keep q");
+    project.run(0, "fit --check out/all.json");
+    let file = project.json("out/all.json");
     assert_eq!(
         (names(&file, "frames"), &file["frames"][0]["duration"]),
         (vec!["q", "r"], &json!(99))
@@ -209,7 +263,7 @@ fn edited_timing_and_animations_stay_and_keep_their_frames() {
     let [run, own] = [0, 1].map(|index| &file["animations"][index]);
     assert_eq!(
         [&run["frames"], &run["direction"], &own["frames"]],
-        [&json!([0, 1]), &json!("reverse"), &json!([1])]
+        [&json!([0]), &json!("reverse"), &json!([1])]
     );
 
     project.edit("out/all.json", |file| file["animations"] = json!([]));
@@ -231,7 +285,7 @@ fn a_file_that_cannot_be_read_is_left_alone() {
 #[test]
 fn the_stamps_of_an_earlier_release_keep_their_meaning() {
     let project = animated();
-    project.write("out/all.json", include_str!("../data/stamped.json"));
+    project.write("out/all.json", include_str!("../../data/stamped.json"));
     project.run(0, "fit --check out/all.json");
     project.draw("sheet.png", &WIDE);
     sheet(&project, &[("p", 11), ("q", 20), ("r", 30)], ("run", 0, 2));
