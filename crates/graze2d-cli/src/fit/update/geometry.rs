@@ -131,12 +131,13 @@ impl Merge<'_> {
                         && (is_as_before || self.settle("drawn parts")? == Side::File);
                     result[to].take_if(|_| stays_out);
                 }
-                (Some(at), None) if parts::base(&old[at]) != *base => {
-                    if self.settle("drawn parts")? == Side::File {
+                (Some(at), None) => {
+                    let is_edited = parts::base(&old[at]) != *base;
+                    if is_edited && self.settle("drawn parts")? == Side::File {
                         result.push(Some((old[at].clone(), Some(at))));
                     }
                 }
-                _ => {}
+                (None, None) => {}
             }
         }
         Ok(result.into_iter().flatten().collect())
