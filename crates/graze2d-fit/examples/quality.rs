@@ -25,7 +25,7 @@ fn main() -> ExitCode {
 }
 
 fn print_table(path: &std::path::Path) -> Result<(), Box<dyn Error>> {
-    let sprites = folder::sprites(path)?;
+    let sprites = folder::sprites(path, &Settings::default())?;
     println!("{} sprites with solid pixels\n", sprites.len());
     println!(
         "| Mode | Median match | 10th percentile | Median vertices | Median CPU | Longest CPU |"

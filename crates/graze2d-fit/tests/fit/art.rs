@@ -12,8 +12,12 @@ use crate::{
 };
 
 fn art() -> Vec<(String, Mask)> {
+    art_with(&Settings::default())
+}
+
+fn art_with(settings: &Settings) -> Vec<(String, Mask)> {
     let folder = std::env::var_os("GRAZE_SPRITES").expect("GRAZE_SPRITES names a folder of PNGs");
-    sprites(folder.as_ref()).unwrap()
+    sprites(folder.as_ref(), settings).unwrap()
 }
 
 #[test]
@@ -39,7 +43,8 @@ fn exact_outlines_score_one_and_overlap_as_their_pixels_do() {
 #[test]
 #[ignore = "needs GRAZE_SPRITES"]
 fn budgets_reach_their_median_and_tenth_percentile() {
-    let art = art();
+    // The floors are those of the masks at this alpha, which leaves the faint sprites out.
+    let art = art_with(&Settings::default().with_alpha(128));
     for (mode, median, tenth) in [
         (Mode::Circles(3), 0.845, 0.61),
         (Mode::Circles(8), 0.94, 0.79),

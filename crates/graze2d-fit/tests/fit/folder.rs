@@ -5,7 +5,7 @@ use std::{error::Error, fs, path::Path};
 use graze2d_fit::{Mask, Settings};
 
 /// The PNG files that have solid pixels, by name. There is at least one.
-pub fn sprites(folder: &Path) -> Result<Vec<(String, Mask)>, Box<dyn Error>> {
+pub fn sprites(folder: &Path, settings: &Settings) -> Result<Vec<(String, Mask)>, Box<dyn Error>> {
     let mut sprites = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
@@ -13,8 +13,7 @@ pub fn sprites(folder: &Path) -> Result<Vec<(String, Mask)>, Box<dyn Error>> {
             let name = path.display().to_string();
             let image =
                 image::open(&path).map_err(|error| format!("{name}: {error}"))?.into_rgba8();
-            let mask =
-                Mask::from_rgba(image.width(), image.height(), &image, &Settings::default())?;
+            let mask = Mask::from_rgba(image.width(), image.height(), &image, settings)?;
             sprites.extend((mask.solid_count() > 0).then_some((name, mask)));
         }
     }
