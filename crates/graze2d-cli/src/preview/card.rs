@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use graze2d::{Geometry, Part, Pose};
-use graze2d_fit::Settings;
+use graze2d_fit::{Mask, Settings};
 use graze2d_io::{Frame, Image};
 use tiny_skia::{
     ColorU8, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform,
@@ -14,6 +14,8 @@ use crate::art::library::Item;
 use crate::report::count;
 
 const PADDING: u32 = 10;
+/// The height of a caption's line at scale 1.
+const LINE: u32 = text::SIZE * 3 / 2;
 const PLAIN: [u8; 3] = [60, 255, 130];
 /// Named parts take these in turn, by name.
 const NAMED: [[u8; 3]; 5] =
@@ -32,7 +34,7 @@ fn text_scale(stage: [u32; 2]) -> u32 {
 
 /// The size of a card whose picture has `stage` pixels.
 pub fn size(stage: [u32; 2]) -> [u32; 2] {
-    [stage[0] + 2 * PADDING, stage[1] + 2 * PADDING + 3 * text::SIZE * text_scale(stage)]
+    [stage[0] + 2 * PADDING, stage[1] + 2 * PADDING + 3 * LINE * text_scale(stage)]
 }
 
 impl Card<'_> {
@@ -54,7 +56,7 @@ impl Card<'_> {
     }
 
     pub fn draw(&self, stage: [u32; 2]) -> Result<Pixmap, String> {
-        let (image, score) = self.art()?;
+        let (image, figures) = self.art()?;
         let ([min, _], extent) = (self.bounds(), self.extent());
         let zoom = (stage[0] as f32 / extent[0]).min(stage[1] as f32 / extent[1]);
         // A whole zoom keeps every pixel of the art the same size.
@@ -71,19 +73,15 @@ impl Card<'_> {
         let scale = text_scale(stage);
         let top = stage[1] + PADDING + text::SIZE * scale / 2;
         text::write(&mut canvas.pixmap, [PADDING, top], scale, [240; 3], self.frame.name());
-        let summary = summary(self.frame.shape().parts(), score);
-        text::write(
-            &mut canvas.pixmap,
-            [PADDING, top + text::SIZE * scale * 3 / 2],
-            scale,
-            [170, 180, 195],
-            &summary,
-        );
+        for (row, line) in (1..).zip(figures.iter().chain([&summary(self.frame.shape().parts())])) {
+            let corner = [PADDING, top + row * LINE * scale];
+            text::write(&mut canvas.pixmap, corner, scale, [170, 180, 195], line);
+        }
         Ok(canvas.pixmap)
     }
 
     /// The picture, and how well the parts match it. Slices are the artist's and are not scored.
-    fn art(&self) -> Result<(Option<Image>, Option<f64>), String> {
+    fn art(&self) -> Result<(Option<Image>, Option<String>), String> {
         let Some(item) =
             self.item.as_ref().filter(|item| !item.sprite().drawn().size().contains(&0))
         else {
@@ -98,11 +96,19 @@ impl Card<'_> {
             |part: &&Part| part.name().is_none_or(|name| slices.part_index(name).is_none());
         let fitted: Vec<_> = self.frame.shape().parts().iter().filter(is_fitted).cloned().collect();
         let has_match = mask.solid_count() > 0 || !fitted.is_empty();
-        Ok((Some(image), has_match.then(|| graze2d_fit::score(&mask, &fitted, self.frame.pivot()))))
+        Ok((Some(image), has_match.then(|| figures(&mask, &fitted, self.frame.pivot()))))
     }
 }
 
-fn summary(parts: &[Part], score: Option<f64>) -> String {
+fn figures(mask: &Mask, parts: &[Part], pivot: [f32; 2]) -> String {
+    let score = graze2d_fit::score(mask, parts, pivot);
+    match graze2d_fit::distance(mask, parts, pivot) {
+        f64::INFINITY => format!("match {score:.3}"),
+        distance => format!("match {score:.3}, worst {distance:.1} px"),
+    }
+}
+
+fn summary(parts: &[Part]) -> String {
     let vertices = parts.iter().map(|part| match part.geometry() {
         Geometry::Polygon { outline, holes } => {
             Some(outline.len() + holes.iter().map(Vec::len).sum::<usize>())
@@ -110,12 +116,11 @@ fn summary(parts: &[Part], score: Option<f64>) -> String {
         _ => None,
     });
     let is_circle = |part: &Part| matches!(part.geometry(), Geometry::Circle { .. });
-    let what = match vertices.sum::<Option<usize>>() {
+    match vertices.sum::<Option<usize>>() {
         Some(0) => "no parts".into(),
         Some(vertices) => format!("{vertices} vertices"),
         None => count(parts.len(), if parts.iter().all(is_circle) { "circle" } else { "part" }),
-    };
-    score.map_or(what.clone(), |score| format!("match {score:.3}, {what}"))
+    }
 }
 
 struct Canvas {

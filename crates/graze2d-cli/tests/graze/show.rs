@@ -1,5 +1,7 @@
 use std::io::Cursor;
 
+use font8x8::{BASIC_FONTS, UnicodeFonts};
+
 use crate::project::Project;
 
 /// The width of a picture, and its pixels.
@@ -33,6 +35,34 @@ fn a_preview_is_the_enlarged_art_under_its_collider() {
         project.run(0, line);
         assert!(project.read("show.png") == project.read("fit.png"));
     }
+}
+
+/// Whether the caption of a picture of one frame, whose letters are 16 pixels, has these words.
+fn has_words(project: &Project, name: &str, words: &str) -> bool {
+    let (width, pixels) = open(project, name);
+    let glyphs = Vec::from_iter(words.chars().map(|letter| BASIC_FONTS.get(letter).unwrap()));
+    let is_lit = |x: usize, y: usize| glyphs[x / 16][y / 2] >> (x % 16 / 2) & 1 == 1;
+    let dots = || (0..16 * glyphs.len()).flat_map(|x| (0..16).map(move |y| (x, y)));
+    (0..pixels.len()).any(|corner| {
+        dots().all(|(x, y)| {
+            pixels.get(corner + y * width + x).is_some_and(|dot| (dot[2] > 150) == is_lit(x, y))
+        })
+    })
+}
+
+#[test]
+fn a_preview_has_the_worst_distance_beside_the_match() {
+    let project = Project::new();
+    project.draw("a.png", &["########", "########", "########", "########"]);
+    project.run(0, "fit a.png --out a.json --preview fit.png");
+    assert!(has_words(&project, "fit.png", "match 1.000, worst 0.0 px"));
+
+    project.edit("a.json", |file| {
+        file["frames"][0]["parts"] =
+            serde_json::json!([{"type": "rect", "min": [-4, -2], "max": [1, 2]}]);
+    });
+    project.run(0, "show a.json --out show.png");
+    assert!(has_words(&project, "show.png", "match 0.625, worst 3.0 px"));
 }
 
 #[test]
