@@ -11,7 +11,11 @@ fn bench(args: &str) -> Command {
 }
 
 fn json_lines(args: &str) -> Vec<Value> {
-    let Output { status, stdout, stderr } = bench(args).output().unwrap();
+    json_lines_of(&mut bench(args))
+}
+
+fn json_lines_of(command: &mut Command) -> Vec<Value> {
+    let Output { status, stdout, stderr } = command.output().unwrap();
     assert!(status.success(), "{}", String::from_utf8_lossy(&stderr));
     serde_json::Deserializer::from_slice(&stdout).into_iter().map(Result::unwrap).collect()
 }
@@ -31,10 +35,15 @@ fn every_contender_agrees_on_small_scenes() {
 fn ships_are_fitted_to_the_pictures_of_a_folder() {
     let args = "compounds sprite-bullets --small --json --frames 1";
     let own = json_lines(args);
-    let given = json_lines(&format!("{args} --sprites ../bevy_graze2d/assets"));
+    // A whole strip is a thin ship, which far less meets at the same reach.
+    let folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/strip");
+    std::fs::create_dir_all(folder).unwrap();
+    std::fs::copy("../duel/art/explosion.png", format!("{folder}/strip.png")).unwrap();
+    let given = json_lines_of(bench(args).args(["--sprites", folder]));
     assert_eq!(given.len(), 2);
     for (own, given) in own.iter().zip(given) {
-        assert!(given["agree"] == true && given["hits"] != own["hits"], "{given} beside {own}");
+        let share = given["hits"].as_f64().unwrap() / own["hits"].as_f64().unwrap();
+        assert!(given["agree"] == true && (0.2..0.7).contains(&share), "{given} beside {own}");
     }
 }
 
