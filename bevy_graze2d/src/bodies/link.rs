@@ -187,7 +187,10 @@ impl Built {
         {
             world.preset_part_enabled(self.id, part, true)?;
         }
-        settings.parts_off.iter().try_for_each(|&part| world.preset_part_enabled(self.id, part, false))
+        settings
+            .parts_off
+            .iter()
+            .try_for_each(|&part| world.preset_part_enabled(self.id, part, false))
     }
 
     /// Extends the body's motion to `pose`, turning the shorter way.
