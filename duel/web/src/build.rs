@@ -11,13 +11,17 @@ use serde_json::Value;
 use crate::{FILES, checkout, say};
 
 const TARGET: &str = "wasm32-unknown-unknown";
-/// Keeps the site small: only the game and the library are optimised for speed.
-const PROFILE: [&str; 4] = [
+/// Keeps the site small: only the library and the fitter are optimised for speed.
+const PROFILE: [&str; 5] = [
     "--config=profile.release.lto='fat'",
     "--config=profile.release.codegen-units=1",
     "--config=profile.release.package.'*'.opt-level='z'",
     "--config=profile.release.package.graze2d-io.opt-level='z'",
+    "--config=profile.release.package.duel.opt-level='s'",
 ];
+/// Unless told to compress them, the linker leaves each index and address five bytes wide.
+const FLAGS: [&str; 3] =
+    ["-Ctarget-feature=+simd128", "-Cstrip=symbols", "-Clink-arg=--compress-relocations"];
 
 pub fn run(site: &Path) -> Result<()> {
     install_target()?;
@@ -71,7 +75,7 @@ fn compile() -> Result<(PathBuf, PathBuf)> {
         ])
         .args(PROFILE)
         // This outranks every other source of flags, so that the user's native ones do not leak in.
-        .env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128\x1f-Cstrip=symbols")
+        .env("CARGO_ENCODED_RUSTFLAGS", FLAGS.join("\x1f"))
         .stderr(Stdio::inherit())
         .output()
         .context("cargo")?;
