@@ -6,7 +6,6 @@ use std::sync::Arc;
 use graze2d_io::internal::{Kind, Output};
 use graze2d_io::{Colliders, Frame};
 
-use crate::art::flags::Fitting;
 use crate::art::library::{File, Item, Library};
 use crate::art::paths::{Home, identity};
 use crate::art::reading::Reading;
@@ -65,9 +64,8 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let (mut cards, mut bare) = (Vec::new(), Vec::new());
     for frame in frames {
-        // Other tools may use these keys for their own ends, which is no reason not to draw.
+        // Other tools may use this key for their own ends, which is no reason not to draw.
         let source = Source::load(frame.extras()).ok().flatten();
-        let fitting = Fitting::load(frame.extras()).ok().flatten().unwrap_or_default();
         let item = match &args.image {
             Some(image) => finder.in_image(frame, source.as_ref(), image)?,
             None => source.as_ref().and_then(|source| finder.at_source(source)),
@@ -75,7 +73,7 @@ pub fn run(args: &Args) -> Result<()> {
         if item.is_none() && (source.is_some() || args.image.is_some()) {
             bare.push(frame.name());
         }
-        cards.push(Card { frame, item, settings: fitting.settings().unwrap_or_default() });
+        cards.push(Card { frame, item });
     }
     if let Some(image) = args.image.as_ref().filter(|_| bare.len() == cards.len()) {
         let cause = format!("no frame in it has the name or the size of {}", some_of(&bare));
@@ -111,10 +109,8 @@ impl Finder<'_> {
         image: &Path,
     ) -> Result<Option<Item>> {
         let whole = self.library.get(image, &Reading::default())?;
-        let uses_image = |item: &Item| {
-            let mut files = item.file.art.linked_files().iter().chain([&item.file.path]);
-            files.any(|file| identity(file) == identity(image))
-        };
+        let uses_image =
+            |item: &Item| item.file.paths().any(|file| identity(file) == identity(image));
         if let Some(item) = source.and_then(|source| self.at_source(source)).filter(uses_image) {
             return Ok(Some(item));
         }

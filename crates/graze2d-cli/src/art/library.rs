@@ -59,12 +59,16 @@ impl Library {
 
     /// The files that were read as art, themselves or through a link.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let files = self.files.values().flatten();
-        files.flat_map(|file| file.art.linked_files().iter().chain([&file.path])).map(Path::new)
+        self.files.values().flatten().flat_map(|file| file.paths())
     }
 }
 
 impl File {
+    /// The files that it links to, and itself.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.art.linked_files().iter().chain([&self.path]).map(Path::new)
+    }
+
     pub fn items(self: &Arc<Self>) -> impl Iterator<Item = Item> {
         (0..self.art.sprites().len()).map(|index| Item { file: self.clone(), index })
     }

@@ -19,9 +19,7 @@ use rayon::prelude::*;
 pub use self::args::Args;
 use self::outputs::Outputs;
 use self::plan::Plan;
-use self::update::frames::Step;
 use self::update::{Change, Kind, animations, frames, seal};
-use crate::art::flags::Fitting;
 use crate::art::library::Library;
 use crate::art::paths::Home;
 use crate::art::record::{Origin, Record};
@@ -67,7 +65,8 @@ pub fn run(args: &Args) -> Result<()> {
         seal::add(&mut new);
     }
 
-    outputs.write_preview(|| preview::draw(steps.iter().map(card).collect()))?;
+    let cards = steps.iter().map(|step| Card { frame: &step.frame, item: step.job.item.clone() });
+    outputs.write_preview(|| preview::draw(cards.collect()))?;
     let Some(target) = args.target() else { return report::print(&new.to_json()) };
     if let Some(file) = existing.filter(|_| outputs.is_in_place) {
         // Fitting takes long enough for an editor to save in the meantime.
@@ -107,12 +106,6 @@ fn check_names(args: &Args, plan: &Plan, old: &Colliders) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn card<'a>(step: &'a Step) -> Card<'a> {
-    let fitting = Fitting::load(step.frame.extras()).ok().flatten().unwrap_or_default();
-    let settings = fitting.settings().unwrap_or_default();
-    Card { frame: &step.frame, item: step.job.item.clone(), settings }
 }
 
 const SETTLE: &str =

@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 
 use graze2d::{Geometry, Part, Pose};
-use graze2d_fit::{Mask, Settings};
+use graze2d_fit::Mask;
 use graze2d_io::{Frame, Image};
 use tiny_skia::{
     ColorU8, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform,
 };
 
 use super::{blank, text};
+use crate::art::flags::Fitting;
 use crate::art::library::Item;
+use crate::art::record::Record;
 use crate::report::count;
 
 const PADDING: u32 = 10;
@@ -24,8 +26,6 @@ const NAMED: [[u8; 3]; 5] =
 pub struct Card<'a> {
     pub frame: &'a Frame,
     pub item: Option<Item>,
-    /// What counts as solid, for the match.
-    pub settings: Settings,
 }
 
 fn text_scale(stage: [u32; 2]) -> u32 {
@@ -90,7 +90,9 @@ impl Card<'_> {
         if item.sprite().is_drawn() {
             return Ok((item.sprite().image().ok(), None));
         }
-        let (image, mask) = item.pixels(&self.settings)?;
+        // Other tools may use this key for their own ends, which is no reason not to draw.
+        let fitting = Fitting::load(self.frame.extras()).ok().flatten().unwrap_or_default();
+        let (image, mask) = item.pixels(&fitting.settings().unwrap_or_default())?;
         let slices = item.sprite().drawn().shape();
         let is_fitted =
             |part: &&Part| part.name().is_none_or(|name| slices.part_index(name).is_none());

@@ -142,7 +142,7 @@ impl Update<'_> {
             .with_durations(script.durations.iter().copied());
         let frames =
             script.frames.iter().map(|&id| self.moved.get(&self.reader.index(id)?).copied());
-        with_frames("", &model, &Vec::from_iter(frames))
+        with_frames("", &model, frames)
     }
 
     fn revise(
@@ -158,8 +158,7 @@ impl Update<'_> {
             log.add("frames were moved or deleted by hand", Kind::Told(remedy));
         }
         let members = members.iter().map(|&index| self.moved.get(&index?).copied());
-        let mut animation = with_frames(own.name(), own, &Vec::from_iter(members));
-        animation.extras_mut().clone_from(own.extras());
+        let animation = with_frames(own.name(), own, members);
         let mut draft = Draft { animation, source: None, new_name: None, given_name: None };
         let Some(link) = link else { return Some(draft) };
 
@@ -214,11 +213,8 @@ fn merge(
     type Copy = fn(&Animation, &Animation) -> Animation;
     let fields: [(&str, Copy); 3] = [
         ("frames", |to, from| {
-            let frames = Vec::from_iter(from.frames().iter().copied().map(Some));
             let timed = to.clone().with_durations(from.durations().iter().copied());
-            let mut copy = with_frames(to.name(), &timed, &frames);
-            copy.extras_mut().clone_from(to.extras());
-            copy
+            with_frames(to.name(), &timed, from.frames().iter().copied().map(Some))
         }),
         ("direction", |to, from| to.clone().with_direction(from.direction())),
         ("repeat", |to, from| to.clone().with_repeat(from.repeat())),
@@ -241,24 +237,13 @@ impl Draft {
         let Self { animation: own, source, new_name, given_name } = self;
         let name = new_name
             .map_or(own.name().into(), |(name, file)| names::claim(&name, Some(&file), taken));
-        let frames = Vec::from_iter(own.frames().iter().copied().map(Some));
-        let mut animation = with_frames(&name, &own, &frames);
-        animation.extras_mut().clone_from(own.extras());
+        let mut animation = renamed(&name, &own);
         let Some((source, base)) = source else { return animation };
         source.save(animation.extras_mut());
         if let Some(base) = base {
-            let stamp = Script {
-                name: given_name.unwrap_or(digest::json(&name)),
-                frames: base
-                    .frames()
-                    .iter()
-                    .map(|&index| script::id(&steps[index].frame))
-                    .collect(),
-                durations: base.durations().into(),
-                direction: base.direction(),
-                repeat: base.repeat(),
-            };
-            stamp.save(animation.extras_mut());
+            let ids = base.frames().iter().map(|&index| script::id(&steps[index].frame));
+            let name = given_name.unwrap_or(digest::json(&name));
+            Script::new(name, ids.collect(), &base).save(animation.extras_mut());
         }
         animation
     }
@@ -275,10 +260,10 @@ fn from_art(plan: &Plan, steps: &[Step]) -> Vec<Fresh> {
         for art in file.art.animations() {
             let items = art.frames().iter().map(|&index| Item { file: file.clone(), index });
             let keys = Vec::from_iter(items.map(|item| Link::to(&item).key()));
-            let members = Vec::from_iter(keys.iter().map(|key| frames.get(key).copied()));
+            let members = keys.iter().map(|key| frames.get(key).copied());
             let present = keys.iter().filter(|key| frames.contains_key(key));
             let names = Vec::from_iter(present.map(|(_, name)| name.as_str()));
-            let animation = with_frames(art.name(), art, &members);
+            let animation = with_frames(art.name(), art, members);
             let released = script::released(&animation, &names);
             if seen.insert((art.name(), keys)) {
                 let link = Link::new(file.path.clone(), art.name(), Default::default());
@@ -289,17 +274,26 @@ fn from_art(plan: &Plan, steps: &[Step]) -> Vec<Fresh> {
     let places = all.iter().map(|fresh| (fresh.link.path.as_path(), fresh.link.name.as_str()));
     let names = names::tell_apart(&Vec::from_iter(places));
     for (fresh, name) in all.iter_mut().zip(names) {
-        let frames = Vec::from_iter(fresh.animation.frames().iter().copied().map(Some));
-        fresh.animation = with_frames(&name, &fresh.animation, &frames);
+        fresh.animation = renamed(&name, &fresh.animation);
     }
     all
 }
 
-/// A copy with another name and other frames, less its extras and the steps that have no frame.
-fn with_frames(name: &str, animation: &Animation, frames: &[Option<usize>]) -> Animation {
-    let durations = animation.durations().iter().zip(frames).filter(|(_, frame)| frame.is_some());
-    Animation::new(name, frames.iter().flatten().copied())
+fn renamed(name: &str, animation: &Animation) -> Animation {
+    with_frames(name, animation, animation.frames().iter().copied().map(Some))
+}
+
+/// A copy with another name and other frames, less the steps that have no frame.
+fn with_frames(
+    name: &str,
+    animation: &Animation,
+    frames: impl Iterator<Item = Option<usize>> + Clone,
+) -> Animation {
+    let steps = animation.durations().iter().zip(frames.clone());
+    let mut copy = Animation::new(name, frames.flatten())
         .with_direction(animation.direction())
         .with_repeat(animation.repeat())
-        .with_durations(durations.map(|(&duration, _)| duration))
+        .with_durations(steps.filter_map(|(&duration, frame)| frame.and(Some(duration))));
+    copy.extras_mut().clone_from(animation.extras());
+    copy
 }

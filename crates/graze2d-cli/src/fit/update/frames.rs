@@ -169,7 +169,7 @@ impl Update<'_> {
             let parts = fit.insert(frame.map_err(|error| error.to_string())?).shape().parts();
             Ok(parts[..parts.len() - merge.art.shape().parts().len()].to_vec())
         });
-        let Merged { size, pivot, shape, stamp } = match merged {
+        let Merged { size, pivot, shape, mut stamp } = match merged {
             Ok(merged) => merged,
             Err(Stop::Error(cause)) => return Err(cause),
             Err(Stop::Conflict(what)) => {
@@ -188,7 +188,6 @@ impl Update<'_> {
             }
             self.fitted = Some(merge.survey.clone());
         }
-        let mut stamp = stamp;
         if self.job.old.is_none() {
             stamp.fit = digest::json(&frame.extras().get(Fitting::KEY));
         }

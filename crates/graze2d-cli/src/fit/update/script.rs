@@ -24,6 +24,14 @@ pub struct Script {
     pub repeat: Option<u32>,
 }
 
+impl Script {
+    /// One that plays these frames as `animation` plays its own.
+    pub fn new(name: Digest, frames: Vec<Digest>, animation: &Animation) -> Self {
+        let (direction, repeat) = (animation.direction(), animation.repeat());
+        Self { name, frames, durations: animation.durations().into(), direction, repeat }
+    }
+}
+
 impl Record for Script {
     const KEY: &str = "stamp";
 }
@@ -31,9 +39,13 @@ impl Record for Script {
 /// What a frame is known by while the user renames, moves and deletes frames.
 pub fn id(frame: &Frame) -> Digest {
     match Source::load(frame.extras()) {
-        Ok(Some(source)) => digest::json(&(source.file, source.name, source.picture)),
+        Ok(Some(source)) => source_id(&source.file, &source.name, source.picture),
         _ => digest::json(&frame.name()),
     }
+}
+
+fn source_id(file: &str, name: &str, picture: Option<Digest>) -> Digest {
+    digest::json(&(file, name, picture))
 }
 
 /// The digest with which release 0.1.0 stamped an animation whose frames had these names in the art.
@@ -79,13 +91,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn script(&self, animation: &Animation) -> Script {
-        Script {
-            name: digest::json(&animation.name()),
-            frames: self.written(animation),
-            durations: animation.durations().into(),
-            direction: animation.direction(),
-            repeat: animation.repeat(),
-        }
+        Script::new(digest::json(&animation.name()), self.written(animation), animation)
     }
 
     /// Its stamp; `None` for one that was written by hand, or by release 0.1.0 and then edited.
@@ -141,7 +147,7 @@ impl<'a> Reader<'a> {
             let members = animation.frames().iter().map(|&index| at(index));
             let members = members.collect::<Option<Vec<_>>>()?;
             let names = Vec::from_iter(members.iter().map(|(_, name)| name.as_str()));
-            let id = |(file, name): &(_, _)| digest::json(&(file, name, None::<Digest>));
+            let id = |(file, name): &(String, String)| source_id(file, name, None);
             (released(animation, &names) == then).then(|| members.iter().map(id).collect())
         })
     }
