@@ -2,10 +2,22 @@
 
 use crate::common::{ball, level, shape, step};
 use graze2d::{Body, BodyId, Filter, Motion, Part, Pose, Shape, Tile, TileMap, World};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 const SHAPE: &str = include_str!("../data/shape-1.json");
+const TILE_MAP: &str = include_str!("../data/tile-map-1.json");
 const WORLD: &str = include_str!("../data/world-1.json");
+const SHAPE_BYTES: &[u8] = include_bytes!("../data/shape-1.postcard");
+const TILE_MAP_BYTES: &[u8] = include_bytes!("../data/tile-map-1.postcard");
+const WORLD_BYTES: &[u8] = include_bytes!("../data/world-1.postcard");
+
+/// Reads a value that other data follows, as in a game's own save file.
+fn from_postcard<T: DeserializeOwned>(bytes: &[u8]) -> T {
+    let (value, next) = postcard::from_bytes::<(T, u8)>(&[bytes, &[77]].concat()).unwrap();
+    assert_eq!(next, 77);
+    value
+}
 
 fn every_kind_of_part() -> Shape {
     Shape::new([
@@ -20,6 +32,18 @@ fn every_kind_of_part() -> Shape {
         Part::polyline([[0.0, -9.0], [4.0, -9.0], [6.0, -7.0]]).one_way([0.0, -1.0]),
     ])
     .unwrap()
+}
+
+/// Has a run that is longer than one stored run can be, a second chunk and every orientation.
+fn every_kind_of_tile() -> TileMap {
+    let shapes = [shape(Part::rect([0.0, 0.0], [8.0, 4.0])), every_kind_of_part()];
+    let mut map = TileMap::new([300, 40], [8.0, 4.0], shapes).unwrap();
+    (0..300).for_each(|x| map.set([x, 39], Some(Tile::new(0))).unwrap());
+    for x in 0..8 {
+        let tile = Tile::new(1).flip_x(x & 1 != 0).flip_y(x & 2 != 0).transposed(x & 4 != 0);
+        map.set([x + 30, 2], Some(tile)).unwrap();
+    }
+    map
 }
 
 /// Caught in mid-step, with an overlap that stays, one that ends and one owed to a removed body.
@@ -49,12 +73,43 @@ fn every_kind_of_state() -> World<String> {
 #[test]
 fn a_version_1_shape_opens_whole() {
     assert_eq!(serde_json::from_str::<Shape>(SHAPE).unwrap(), every_kind_of_part());
+    assert_eq!(from_postcard::<Shape>(SHAPE_BYTES), every_kind_of_part());
+}
+
+#[test]
+fn a_version_1_tile_map_opens_whole() {
+    let built = every_kind_of_tile();
+    for stored in
+        [serde_json::from_str::<TileMap>(TILE_MAP).unwrap(), from_postcard(TILE_MAP_BYTES)]
+    {
+        assert_eq!((stored.size(), stored.cell_size()), (built.size(), built.cell_size()));
+        assert_eq!(stored.shapes(), built.shapes());
+        for cell in (0..300).flat_map(|x| (0..40).map(move |y| [x, y])) {
+            assert_eq!(stored.get(cell), built.get(cell), "{cell:?}");
+        }
+    }
+}
+
+/// JSON pins the names of the fields, and postcard their order.
+#[test]
+fn what_version_1_can_hold_is_written_as_it_was() {
+    fn check(value: &impl serde::Serialize, text: &str, bytes: &[u8]) {
+        assert_eq!(serde_json::to_string(value).unwrap(), text.trim_end());
+        assert_eq!(postcard::to_allocvec(value).unwrap(), bytes);
+    }
+    check(&every_kind_of_part(), SHAPE, SHAPE_BYTES);
+    check(&every_kind_of_tile(), TILE_MAP, TILE_MAP_BYTES);
+    check(&every_kind_of_state(), WORLD, WORLD_BYTES);
 }
 
 #[test]
 fn a_version_1_world_opens_whole_and_continues() {
-    let (mut stored, mut built) =
-        (serde_json::from_str::<World<String>>(WORLD).unwrap(), every_kind_of_state());
+    continues_as_built(serde_json::from_str(WORLD).unwrap());
+    continues_as_built(from_postcard(WORLD_BYTES));
+}
+
+fn continues_as_built(mut stored: World<String>) {
+    let mut built = every_kind_of_state();
     assert_eq!(stored.state_hash(), built.state_hash());
     let events = step(&mut stored);
     assert_eq!(events, step(&mut built));
@@ -107,6 +162,9 @@ fn a_damaged_world_is_refused_with_the_reason() {
     }
     for end in (0..WORLD.len() - 2).step_by(97) {
         assert!(serde_json::from_str::<World<String>>(&WORLD[..end]).is_err());
+    }
+    for end in 0..WORLD_BYTES.len() {
+        assert!(postcard::from_bytes::<World<String>>(&WORLD_BYTES[..end]).is_err());
     }
 }
 
