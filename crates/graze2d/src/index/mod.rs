@@ -19,7 +19,7 @@ pub(crate) mod threads;
 pub(crate) use band::Band;
 pub(crate) use bins::{Bins, Proxy};
 pub(crate) use cells::Cells;
-pub(crate) use grid::{Batch, Grid, Lead, RAYS, Seeker};
+pub(crate) use grid::{Grid, Lead, RAYS};
 pub(crate) use keys::{Key, Sorter};
 pub(crate) use screen::Screen;
 pub(crate) use strips::{Source, Strips};

@@ -10,8 +10,7 @@ use fearless_simd::{f32x8, prelude::*};
 
 /// What holds for all the strips.
 pub(super) struct Rules<'a> {
-    /// `None` if the boxes are too few to be worth sorting.
-    pub typical: Option<Typical>,
+    pub typical: Typical,
     /// The most keys that are wanted of one thread.
     pub most: usize,
     /// Whether two slots interact; `None` if all do.
@@ -97,9 +96,8 @@ impl Sweeper {
 
     fn sweep_proxies(&mut self, rules: &Rules<'_>) -> bool {
         // Sorting into buckets is enough, unless the boxes crowd into a few of them.
-        let buckets = rules.typical.map(|typical| Buckets::fit(&self.proxies, &typical));
-        let (buckets, len, found) =
-            (buckets.unwrap_or_default(), self.proxies.len(), self.keys.len());
+        let buckets = Buckets::fit(&self.proxies, &rules.typical);
+        let (len, found) = (self.proxies.len(), self.keys.len());
         self.arrange(buckets, rules);
         if vectorized!(simd => self.scan::<_, false>(simd, buckets, 12 * len, rules)) {
             return true;

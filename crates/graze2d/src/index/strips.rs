@@ -1,7 +1,7 @@
 //! All overlapping pairs among boxes: cut the plane into horizontal strips, and sweep each.
 
 use super::strip::{Rules, Sweeper};
-use super::{Bins, Key, SLOT, Typical, threads};
+use super::{Bins, Key, SLOT, Typical, make_ample_room, threads};
 use crate::math::{Ordered, Rect};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -36,9 +36,6 @@ fn interacts(layers: u64) -> bool {
 }
 
 impl Strips {
-    /// Up to this many bodies, every pair is tried.
-    const FEW: usize = 24;
-
     /// Finds the pairs that interact and whose boxes overlap, some more than once.
     ///
     /// Returns false, and keeps nothing, if it gave up: on a crowd in which layers may rule most
@@ -53,8 +50,8 @@ impl Strips {
         let bins = threads::workers(&mut self.bins, shares);
         let sweepers = threads::workers(&mut self.sweepers, shares);
 
-        let typical = (count > Self::FEW).then(|| Typical::of(count, |index| source.sample(index)));
-        let Typical { bounds, size } = typical.unwrap_or_default();
+        let typical = Typical::of(count, |index| source.sample(index));
+        let Typical { bounds, size } = typical;
         let far = bounds.min.y.abs().at_least(bounds.max.y.abs());
         let mut height = (6.0 * size[1]).at_least(far * 1e-6).at_least(1e-20);
         let spanned = (2.0 * bounds.size().y / height) as usize;
@@ -112,6 +109,7 @@ impl Strips {
                 tried += bins.overlapping(&rect, |other| {
                     let other = Bins::band_of(all, other).1 & SLOT;
                     if other != slot && source.interact(slot, other) {
+                        make_ample_room(keys, keys.len() + 1);
                         keys.push(Key::new(slot, other));
                     }
                 });

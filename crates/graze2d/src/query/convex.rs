@@ -8,7 +8,7 @@ use super::push::Push;
 use crate::math::simd::{LANES, Lanes, load, splat, vectorized};
 use crate::math::{Vec2, Wide};
 use crate::shape::{Block, Faces, Form, Mesh, Posed};
-use core::slice::from_ref;
+
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
 /// The push for `a`, if the shapes have a fast routine and are not near a mere touch. Unless
@@ -83,16 +83,9 @@ fn near_push(
     size: f32,
     ordered: bool,
 ) -> Option<Option<Push>> {
-    vectorized!(simd => match (&a.mesh.blocks[..], &a.mesh.faces[..], &b.mesh.blocks[..], &b.mesh.faces[..]) {
-        // The same, with no loops left in it.
-        ([ours], [our_faces], [theirs], [their_faces]) => {
-            let faces = [from_ref(our_faces), from_ref(their_faces)];
-            by_faces(simd, polygons, [from_ref(ours), from_ref(theirs)], faces, size, ordered)
-        }
-        (ours, our_faces, theirs, their_faces) => {
-            by_faces(simd, polygons, [ours, theirs], [our_faces, their_faces], size, ordered)
-        }
-    })
+    let (blocks, faces) =
+        ([&a.mesh.blocks[..], &b.mesh.blocks], [&a.mesh.faces[..], &b.mesh.faces]);
+    vectorized!(simd => by_faces(simd, polygons, blocks, faces, size, ordered))
 }
 
 /// The push is along the face, of either shape, that the other is least far behind.

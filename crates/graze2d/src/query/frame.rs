@@ -75,25 +75,3 @@ impl Frame {
         Vec2::new((self.x * shrink).dot(vector), (self.y * shrink).dot(vector))
     }
 }
-
-/// The map from one shape's frame to another's.
-#[derive(Clone, Copy)]
-pub struct Relative {
-    x: Vec2,
-    y: Vec2,
-    origin: Vec2,
-}
-
-impl Relative {
-    /// `apart` is the position of `from` less that of `to`.
-    #[inline(always)]
-    pub fn new(from: &Frame, apart: Vec2, to: &Frame) -> Self {
-        let map = |vector: Vec2| to.undo(vector);
-        Self { x: map(from.x), y: map(from.y), origin: map(apart) }
-    }
-
-    #[inline(always)]
-    pub fn point(&self, point: Vec2) -> Vec2 {
-        self.x * point.x + self.y * point.y + self.origin
-    }
-}

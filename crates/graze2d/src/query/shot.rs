@@ -5,7 +5,7 @@ use super::cast::Strike;
 use super::edge::cast_circle;
 use super::overlap::between;
 use super::placed::{Move, Placed, Simple};
-use super::{lanes, turning};
+use super::turning;
 use crate::math::{Ordered, Wide};
 
 /// The most circles that are tested one by one.
@@ -42,22 +42,6 @@ pub fn cast(
         best = strike.filter(|strike| strike.beats(&best)).or(best);
     }
     best
-}
-
-/// Whether a centred circle clearly misses a shape of one part: a circle around its whole path does.
-#[inline]
-pub fn misses(ball: &Placed<'_>, by: Wide, target: &Placed<'_>, motion: Move) -> bool {
-    let Some(radius) = ball.ball_radius().filter(|_| target.mesh.pieces.len() == 1) else {
-        return false;
-    };
-    let (half, swing) = ((by - motion.by) * 0.5, motion.turn.abs() * target.reach());
-    // With more than the gap at which a turning sweep may report a hit.
-    let size = radius + target.reach() + by.length() + motion.by.length() + swing;
-    let around = radius + half.length() + swing + 2e-3 * size;
-    // The test reads every block in the circle, so it is worth making only if they are few.
-    around * (target.mesh.blocks.len().max(16) as f64) < 64.0 * target.reach()
-        && lanes::clear_overlap(&Placed::ball(ball.origin() + half, around as f32), target, [0, 0])
-            == Some(false)
 }
 
 /// A circle of a shape, relative to the shape's position.

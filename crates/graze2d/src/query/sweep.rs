@@ -1,13 +1,13 @@
 //! The first time at which two moving shapes overlap.
 
 use super::cast::{Landing, Shift, Strike, land, tied_with};
-use super::edge::cast_circle;
+
 use super::lanes::Compounds;
 use super::overlap::{common_point, overlap};
 use super::pair::{Limit, Pair, Side, Skin};
 use super::placed::{Move, Placed};
 use super::{bullet, corner, shot, turning};
-use crate::math::{Bounds, Ordered, Rect, Wide};
+use crate::math::{Bounds, Rect, Wide};
 use crate::shape::Form;
 
 /// Finds the routine for the two shapes and their motions.
@@ -28,9 +28,7 @@ pub fn sweep(a: &Placed<'_>, move_a: Move, b: &Placed<'_>, move_b: Move) -> Opti
     if let Some(found) = quick {
         return found;
     }
-    if shot::misses(a, move_a.by, b, move_b) || shot::misses(b, move_b.by, a, move_a) {
-        return None;
-    }
+
     general(a, move_a, b, move_b)
 }
 
@@ -100,15 +98,6 @@ pub fn each_landing(
     limit: &Limit,
     mut visit: impl FnMut(Landing, bool),
 ) {
-    if a.piece.is_disc && b.piece.is_disc {
-        let [vertex, edge] = [a, b].map(|side| (side.piece.blocks.start, 0));
-        let (from, to) = (a.edge(vertex.0, 0).a, b.edge(edge.0, 0).a);
-        let reach = (a.radius + b.radius).at_least(a.slop);
-        if let Some(arrival) = cast_circle(from - to, by, reach, limit.get()) {
-            visit(Landing { arrival, vertex, edge, at: from + by * arrival.t }, true);
-        }
-        return;
-    }
     // Vertices against a disc are the disc against the ends of edges, which the other pass covers.
     for (mover, target, by, of_first, needed) in [
         (a, b, by, true, a.piece.is_disc || !b.piece.is_disc),

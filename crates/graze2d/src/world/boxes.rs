@@ -3,7 +3,7 @@
 use super::bodies::Bodies;
 use super::marks::Mark;
 use super::slot::{Kind, Slot, Track};
-use crate::math::simd::{LANES, prefetch};
+use crate::math::simd::LANES;
 use crate::math::{Bounds, Motion, Rect, Vec2, Wide};
 
 impl Bodies {
@@ -100,24 +100,11 @@ impl Bodies {
         let rect = |slot: u32| if waits(slot) { Rect::EMPTY } else { self.rect(slot, true) };
         let layers = |slot: u32| self.state(slot).layers;
         let arriving = stale.iter().filter(|&&slot| !waits(slot)).count();
-        let mut patch = |slots: &[u32]| {
-            if slots.iter().all(|&slot| waits(slot) && !grid.contains(slot)) {
-                return true;
-            }
-            // Asking for several bodies' memory at once lets the waits for it overlap.
-            if slots.len() > 4 {
-                for &slot in slots {
-                    prefetch(&self.slots[slot as usize]);
-                    grid.prefetch_slot(slot);
-                }
-                slots.iter().for_each(|&slot| grid.prefetch_move(slot, &rect(slot)));
-            }
-            slots.iter().all(|&slot| {
+        let patched = 3 * arriving <= self.slots.len()
+            && stale.iter().all(|&slot| {
                 let rect = rect(slot);
                 grid.remove(slot) && (rect.is_empty() || grid.insert(slot, rect, layers(slot)))
-            })
-        };
-        let patched = 3 * arriving <= self.slots.len() && stale.chunks(32).all(&mut patch);
+            });
         if !patched {
             grid.rebuild(self.slots.len(), rect, layers);
         }

@@ -11,7 +11,7 @@ mod filter;
 mod hits;
 mod id;
 mod marks;
-mod nearby;
+
 mod obstacles;
 mod pairs;
 mod scene;

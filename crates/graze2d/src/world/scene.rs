@@ -5,7 +5,7 @@ use super::bodies::Bodies;
 use super::boxes::turning_margin;
 use super::filter::Criteria;
 use super::hits::{Hit, Site};
-use super::nearby::Nearby;
+
 use super::slot::{Kind, Slot};
 use crate::math::{Bounds, Ordered, Vec2, Wide};
 use crate::query::cast::{Strike, tied_with};
@@ -105,14 +105,12 @@ pub struct Scene<'a> {
     /// Whether the query blocks, and so needs to know what is one-way; and then whether it meets
     /// such shapes.
     pub one_way: Option<bool>,
-    /// Stands in for the index in one region.
-    pub nearby: Option<&'a Nearby>,
 }
 
 impl<'a> Scene<'a> {
     #[inline]
     pub fn new(bodies: &'a Bodies, filter: Criteria<'a>, when: When) -> Self {
-        Self { bodies, filter, when, asker: None, only: None, one_way: None, nearby: None }
+        Self { bodies, filter, when, asker: None, only: None, one_way: None }
     }
 
     /// What the body in `slot` interacts with.
@@ -148,10 +146,7 @@ impl<'a> Scene<'a> {
         if let Some((slot, offset)) = self.only {
             return visit(slot, offset);
         }
-        if let Some(images) = self.nearby.and_then(|all| all.within(probe.bounds.swept(probe.by))) {
-            let wanted = images.filter(|&(slot, _)| limit.get() != STOP && self.admits(slot));
-            return wanted.for_each(|(slot, offset)| visit(slot, offset));
-        }
+
         let mut search = |offset: Wide| {
             let (bounds, by) = (probe.bounds.moved(-offset), probe.by);
             let mut visit = |slot: u32| {

@@ -2,19 +2,17 @@
 //! packets. An even scene needs one packet a cell; a crowded cell grows a tree, and boxes too big
 //! for the cells share one, so no scene is worse than logarithmic.
 
-mod batch;
 mod lead;
 mod packet;
 mod runners;
 mod search;
 mod tree;
 
-pub use batch::{Batch, Seeker};
 pub use lead::Lead;
 pub use runners::RAYS;
 
 use super::{Cells, Typical, make_room};
-use crate::math::simd::{LANES, prefetch};
+use crate::math::simd::LANES;
 use crate::math::{Ordered, Rect, Wide, sqrt};
 use alloc::vec::Vec;
 use packet::{CHILD, Packet};
@@ -307,26 +305,6 @@ impl Grid {
                 && *patience > 0
                 && self.remove_under((child & !BRANCH) as usize, rect, item, patience)
         })
-    }
-
-    #[inline]
-    pub fn contains(&self, slot: u32) -> bool {
-        self.stored.get(slot as usize).is_some_and(|rect| !rect.is_empty())
-    }
-
-    /// Starts to bring what a change of the slot reads first into the cache.
-    #[inline]
-    pub fn prefetch_slot(&self, slot: u32) {
-        self.stored.get(slot as usize).into_iter().for_each(prefetch);
-    }
-
-    /// Likewise for the cells that it leaves and, going to `rect`, enters.
-    #[inline]
-    pub fn prefetch_move(&self, slot: u32, rect: &Rect) {
-        let rects = self.stored.get(slot as usize).into_iter().chain([rect]);
-        for rect in rects.filter(|rect| !rect.is_empty() && self.cells.len() > 1) {
-            Self::homes(&self.cells, rect, |root, _| prefetch(&self.packets[root]));
-        }
     }
 
     /// Each slot's box, or an empty one.

@@ -46,7 +46,7 @@ impl Grid {
     }
 
     #[inline(never)]
-    pub(super) fn overlapping_under(
+    fn overlapping_under(
         &self,
         at: usize,
         rect: &Rect,

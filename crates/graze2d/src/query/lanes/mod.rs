@@ -4,8 +4,8 @@
 //! can only ever agree with the `f64` test.
 
 mod ball;
+mod capsules;
 mod compound;
-mod outlines;
 mod part_pairs;
 mod rings;
 
@@ -16,7 +16,7 @@ use super::placed::Placed;
 use crate::math::{Circle, Ordered, Pose, Vec2};
 use crate::shape::{Block, Fence, Form, Mesh, Piece, UNFENCED_BLOCKS};
 use ball::Ball;
-use outlines::{capsules, outlines};
+use capsules::capsules;
 use rings::{SmallRing, rings};
 
 /// One part, in its shape's frame.
@@ -80,13 +80,10 @@ pub fn quick_overlap(
                 return Some(true);
             } else if apart.dot(apart) > size * size * 1.001 + 1e-30 {
                 return Some(false);
-            } else if a.ring.min(b.ring) > 0
-                && let Some(hit) =
-                    rings(&[whole_ring(a, pose_a), whole_ring(b, pose_b)], apart, size)
-            {
-                return Some(hit);
             }
-            outlines(&Outline::whole(a, pose_a), apart, &Outline::whole(b, pose_b), size)
+            let are_rings = a.ring.min(b.ring) > 0;
+            are_rings
+                .then(|| rings(&[whole_ring(a, pose_a), whole_ring(b, pose_b)], apart, size))?
         }
     }
 }
@@ -113,7 +110,7 @@ pub fn quick_ball(offset: Vec2, radius: f32, mesh: &Mesh, pose: &Pose) -> Option
 }
 
 /// Whether two parts overlap; `None` if it is near.
-pub fn clear_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Option<bool> {
+pub fn clear_overlap<'a>(a: &Placed<'a>, b: &Placed<'a>, parts: [usize; 2]) -> Option<bool> {
     let (ours, theirs) = (&a.mesh.pieces[parts[0]], &b.mesh.pieces[parts[1]]);
     let ((a, ours), (b, theirs)) =
         if theirs.is_disc { ((b, theirs), (a, ours)) } else { ((a, ours), (b, theirs)) };
@@ -125,16 +122,10 @@ pub fn clear_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Optio
             Ball::new(offset, ours.radius * a.scale as f32, part.radius, Some(&part.frame), size)?;
         b.mesh.relief.settles(ball.center, ball.reach, ball.margin).or_else(|| ball.meets(&part))
     } else {
-        let (first, second, apart) =
-            (Outline::part(a, ours)?, Outline::part(b, theirs)?, apart.narrow());
-        let ring = |Outline { blocks, frame, .. }, piece: &Piece| SmallRing {
-            blocks,
-            vertices: piece.ring,
-            frame,
+        let ring = |shape: &Placed<'a>, piece: &Piece| {
+            let (blocks, frame) = (shape.mesh.blocks_of(piece), Frame::of(shape)?);
+            (piece.ring > 0).then_some(SmallRing { blocks, vertices: piece.ring, frame })
         };
-        let are_rings = ours.ring.min(theirs.ring) > 0;
-        let quick =
-            are_rings.then(|| rings(&[ring(first, ours), ring(second, theirs)], apart, size));
-        quick.flatten().or_else(|| outlines(&first, apart, &second, size))
+        rings(&[ring(a, ours)?, ring(b, theirs)?], apart.narrow(), size)
     }
 }

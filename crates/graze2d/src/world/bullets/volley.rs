@@ -318,14 +318,7 @@ impl Volley {
     #[inline(never)]
     fn resolve_many(&mut self, start: usize, piercing: bool) {
         let hits = &mut self.hits[start..];
-        if let [a, b] = hits
-            && !(piercing | a.hit.sensor | b.hit.sensor)
-        {
-            if b.hit.by_time(&a.hit).is_lt() {
-                *a = *b;
-            }
-            return self.hits.truncate(start + 1);
-        }
+
         // A sensor comes before the solid hit that it ties with.
         let order = |a: &Hit, b: &Hit| {
             a.t.total_cmp(&b.t)

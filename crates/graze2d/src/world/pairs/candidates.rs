@@ -5,7 +5,7 @@ use super::changed::Changed;
 use super::leashes::Leashes;
 use super::list::renew;
 use super::pace::{Pace, Plan};
-use crate::index::{Batch, Key, Source, Strips, make_ample_room};
+use crate::index::{Key, Source, Strips, make_ample_room};
 use crate::world::bodies::Bodies;
 use crate::world::marks::Mark;
 use alloc::vec::Vec;
@@ -31,7 +31,7 @@ pub struct Candidates {
     pub leashes: Leashes,
     pace: Pace,
     strips: Strips,
-    batch: Batch,
+
     /// Those of the last search that are not from a sweep of the strips.
     looked_up: Vec<Key>,
 }
@@ -45,7 +45,7 @@ impl Candidates {
         if self.take_in_strays(bodies, swept, &lease) {
             self.lease = Some(Lease { age: lease.age + 1, ..lease });
         } else {
-            self.pace.review(&lease.plan, lease.age);
+            self.pace.review(lease.age);
         }
         self.lease
     }
@@ -63,7 +63,7 @@ impl Candidates {
         let (found, most) = (&mut self.looked_up, self.kept.len() + changed);
         found.clear();
         if !self.strips.join(&strays, found, 16 * most)
-            || !(lease.is_complete || strays.look_up(&mut self.batch, true, found, most))
+            || !(lease.is_complete || strays.look_up(true, found, most))
         {
             return false;
         }
@@ -80,13 +80,14 @@ impl Candidates {
     pub fn search(&mut self, bodies: &mut Bodies, everything: bool, swept: bool) {
         let which = (!everything).then_some(Mark::Unpaired);
         let count = Changed::new(bodies, which, swept, &[]).count();
-        let mut plan = self.pace.plan(count, everything);
+        let mut plan = self.pace.plan(count);
         while !self.try_search(bodies, which, swept, plan) {
-            if let Some(failed) = plan.take() {
-                self.pace.review(&failed, 0);
-            }
+            plan = None;
+            self.pace.review(0);
         }
-        self.pace.found(plan, self.lists().map(<[Key]>::len).sum(), count);
+        if plan.is_none() {
+            self.pace.found(self.lists().map(<[Key]>::len).sum(), count);
+        }
         self.lease = plan.map(|plan| Lease { plan, is_complete: everything, age: 1 });
     }
 
@@ -112,7 +113,7 @@ impl Candidates {
         }
         bodies.index(finished.then_some(Mark::Unpaired));
         let changed = Changed::new(bodies, which, swept, leashes);
-        changed.look_up(&mut self.batch, !finished, &mut self.looked_up, most)
+        changed.look_up(!finished, &mut self.looked_up, most)
     }
 
     /// What the last search found, in no order and with repeats.

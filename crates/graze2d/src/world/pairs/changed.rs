@@ -1,6 +1,6 @@
 //! The bodies whose pairs are to be found, as boxes for the indexes.
 
-use crate::index::{Band, Batch, Bins, Key, Proxy, Seeker, Source};
+use crate::index::{Band, Bins, Key, Proxy, Source, make_ample_room};
 use crate::math::simd::prefetch_ahead;
 use crate::math::{Bounds, Rect, Wide};
 use crate::world::bodies::Bodies;
@@ -43,21 +43,22 @@ impl<'a> Changed<'a> {
 
     /// Appends their pairs with the bodies in the grid; with each other, only if `mutual`.
     /// Returns false rather than go on past the `most` keys.
-    pub fn look_up(
-        &self,
-        batch: &mut Batch,
-        mutual: bool,
-        keys: &mut Vec<Key>,
-        most: usize,
-    ) -> bool {
+    pub fn look_up(&self, mutual: bool, keys: &mut Vec<Key>, most: usize) -> bool {
         let Bodies { grid, marks, wrap, .. } = self.bodies;
         if grid.len() == 0 {
             return true;
         }
-        let wanted = |other: u32| mutual | !marks.has(Mark::Unpaired, other);
+        let is_wanted = |other: u32| mutual | !marks.has(Mark::Unpaired, other);
         for slot in self.slots() {
             let (&State { kind, mask, .. }, rect) = (self.bodies.state(slot), self.rect(slot));
-            let mut seek = |rect: Rect| batch.seekers.push(Seeker { rect, slot, mask });
+            let mut seek = |rect: Rect| {
+                grid.overlapping(&rect, mask, &mut |other| {
+                    if other != slot && is_wanted(other) {
+                        make_ample_room(keys, keys.len() + 1);
+                        keys.push(Key::new(slot, other));
+                    }
+                })
+            };
             if rect.is_empty() {
                 continue;
             } else if !wrap.is_on() && kind != Kind::Slender {
@@ -68,15 +69,11 @@ impl<'a> Changed<'a> {
                     offsets.for_each(|offset| seek(image(&rect, -offset)));
                 });
             }
-            if batch.seekers.len() >= Batch::FULL {
-                batch.pair(grid, keys, wanted);
-                if keys.len() > most {
-                    return false;
-                }
+            if keys.len() > most {
+                return false;
             }
         }
-        batch.pair(grid, keys, wanted);
-        keys.len() <= most
+        true
     }
 
     /// Visits boxes that together hold the body in `rect`.

@@ -1,7 +1,7 @@
 //! A body's leash is a box that it should keep within for several updates. So long as it does, it
 //! can meet only the bodies that a search with that box found.
 
-use super::pace::Plan;
+use super::pace::{Plan, UPDATES};
 use crate::index::make_room;
 use crate::math::simd::prefetch_ahead;
 use crate::math::{Ordered, Rect, Vec2};
@@ -31,7 +31,7 @@ pub struct Leashes {
 impl Leashes {
     /// Gives new leashes to the bodies that have a mark, or to all.
     pub fn tie(&mut self, bodies: &mut Bodies, which: Option<Mark>, swept: bool, plan: &Plan) {
-        let Plan { updates, stride, trust, .. } = *plan;
+        let (updates, stride, trust) = (UPDATES, plan.stride, plan.trust);
         let slots = bodies.slots.len();
         if self.boxes.len() < slots {
             make_room(&mut self.boxes, slots);

@@ -11,7 +11,7 @@ use crate::query::pair::Limit;
 use crate::query::placed::{Move, Placed};
 use crate::world::Hit;
 use crate::world::hits::keep_firsts;
-use crate::world::nearby::Nearby;
+
 use crate::world::scene::{Probe, Scene};
 
 /// The most surfaces that one move meets. It ends at the last.
@@ -44,12 +44,6 @@ pub fn walk(
     if !wrap.is_on() {
         check::point("end of the move", (mover.origin() + by).narrow())?;
     }
-    // A slide asks about its own neighbourhood at least four times.
-    let margin = 2.0 * rest_gap(mover, by.largest()) + f64::from(slide.snap);
-    let is_short = by.largest() + margin <= 4.0 * mover.reach();
-    let region = mover.bounds().swept(by).grown(margin);
-    let nearby = is_short.then(|| Nearby::gather(scene, region)).flatten();
-    let scene = &Scene { nearby: nearby.as_ref(), ..*scene };
 
     if let Some(elsewhere) = try_walk(scene, mover, is_sensor, slide, out) {
         try_walk(scene, &mover.at(elsewhere.wide()), is_sensor, slide, out);
