@@ -1,4 +1,6 @@
-use crate::{BodyId, Vec2, limits};
+use crate::body_id::BodyId;
+use crate::limits;
+use crate::math::Vec2;
 use core::fmt;
 
 pub(crate) type Result<T> = core::result::Result<T, Error>;

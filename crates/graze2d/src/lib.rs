@@ -23,25 +23,44 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod bodies;
+mod body_id;
+mod broad_phase;
+mod bullets;
+mod character;
+mod check;
+mod collider;
 mod error;
-mod index;
+mod events;
 pub mod limits;
 mod math;
-mod query;
+mod narrow_phase;
+mod pairs;
+mod persist;
+mod queries;
+mod scene;
 mod shape;
+mod support;
 mod world;
 
+pub use bodies::body::Body;
+pub use body_id::BodyId;
+pub use bullets::{Bullet, BulletHit, BulletHits, Bullets};
+pub use character::{Slid, Slide};
+pub use collider::{Tile, TileMap};
 pub use error::{Error, PartFault};
+pub use events::{Event, Events, PartEvent, PartLabel, Phase};
 #[cfg(feature = "unstable-simd-levels")]
 #[doc(hidden)]
 pub use math::simd::levels as simd_levels;
-pub use math::{Circle, Motion, Pose, Rect, Vec2, Winding, trig, winding_number};
-pub use query::{Contact, Distance, Impact, Overlap};
-pub use query::{
+pub use math::{Circle, Motion, Pose, Rect, Vec2, Winding, trig};
+pub use narrow_phase::api::{
     blocking_sweep, contact, contains, distance, overlap, overlapping_parts, ray, sweep,
+    winding_number,
 };
+pub use narrow_phase::{Contact, Distance, Impact, Overlap};
+pub use pairs::Pair;
+pub use scene::filter::Filter;
+pub use scene::hits::{BodyContact, Hit, Near, Touch};
 pub use shape::{Geometry, Part, PartKey, Posed, Shape};
-pub use world::{Body, BodyContact, BodyId, Filter, Hit, Near, Pair, Touch, View, World};
-pub use world::{Bullet, BulletHit, BulletHits, Bullets};
-pub use world::{Event, Events, PartEvent, PartLabel, Phase};
-pub use world::{Slid, Slide, Tile, TileMap};
+pub use world::{View, World};

@@ -2,23 +2,28 @@
 //!
 //! Everything here is built from `+ - * /` and `sqrt`, which give the same bits on every machine.
 
-pub(crate) mod check;
+mod aabb;
+mod affine;
+mod dvec2;
 mod hash;
 mod pose;
-mod real;
 mod rect;
+mod scalar;
 pub(crate) mod simd;
 pub mod trig;
 mod vec2;
-mod wide;
 mod winding;
+mod wrap;
 
 pub use pose::{Motion, Pose};
 pub use rect::{Circle, Rect};
 pub use vec2::Vec2;
-pub use winding::{Winding, winding_number};
+pub use winding::Winding;
 
+pub(crate) use aabb::Bounds;
+pub(crate) use affine::Affine;
+pub(crate) use dvec2::Wide;
 pub(crate) use hash::Hasher;
-pub(crate) use real::{Ordered, floor, round_down, round_up, sqrt};
-pub(crate) use wide::{Affine, Bounds, Wide};
+pub(crate) use scalar::{Ordered, round_down, round_up, sqrt};
 pub(crate) use winding::{orientation, quadrant_winding};
+pub(crate) use wrap::Wrap;

@@ -1,6 +1,7 @@
-use super::{Affine, Vec2, Wide, check, trig};
-use crate::error::Result;
-use crate::limits;
+use super::affine::Affine;
+use super::dvec2::Wide;
+use super::trig;
+use super::vec2::Vec2;
 
 /// Where a shape is. It applies, in order: flip, scale, rotation, position.
 ///
@@ -101,16 +102,6 @@ impl Pose {
         let x = self.heading.wide() * f64::from(self.scale);
         Affine { x: if self.flip { -x } else { x }, y: x.left(), origin }
     }
-
-    /// Checks the pose for a shape whose largest coordinate or radius is `largest`.
-    #[inline(always)]
-    pub(crate) fn check(&self, largest: f32) -> Result<()> {
-        check::point("position", self.position)?;
-        check::that(self.angle.is_finite(), "angle", self.angle, "finite")?;
-        let scale = self.scale;
-        check::that(scale > 0.0 && scale.is_finite(), "scale", scale, "positive and finite")?;
-        check::coordinate("size of the scaled shape", largest * scale)
-    }
 }
 
 impl Default for Pose {
@@ -159,14 +150,6 @@ impl Motion {
     #[inline]
     pub fn turn(&self) -> f32 {
         self.turn
-    }
-
-    #[inline]
-    pub(crate) fn checked(self) -> Result<Self> {
-        check::point("move", self.displacement)?;
-        let expected = "finite and at most 64π in magnitude";
-        check::that(self.turn.abs() <= limits::TURN, "turn in one motion", self.turn, expected)?;
-        Ok(self)
     }
 }
 

@@ -1,4 +1,5 @@
-use super::{Bounds, Ordered, Vec2};
+use super::scalar::Ordered;
+use super::vec2::Vec2;
 
 /// An upright rectangle, its edges included.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,11 +54,6 @@ impl Rect {
         ((self.min.x <= other.min.x) & (self.min.y <= other.min.y))
             & ((other.max.x <= self.max.x) & (other.max.y <= self.max.y))
             & !other.is_empty()
-    }
-
-    #[inline]
-    pub(crate) fn wide(&self) -> Bounds {
-        Bounds::spanning(self.min.wide(), self.max.wide())
     }
 }
 

@@ -1,4 +1,4 @@
-use super::Wide;
+use super::scalar::sqrt;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 /// A point or a displacement.
@@ -45,12 +45,8 @@ impl Vec2 {
     /// The distance from the origin.
     #[inline]
     pub fn length(self) -> f32 {
-        self.wide().length() as f32
-    }
-
-    #[inline]
-    pub(crate) fn wide(self) -> Wide {
-        Wide::new(self.x.into(), self.y.into())
+        let (x, y) = (f64::from(self.x), f64::from(self.y));
+        sqrt(x * x + y * y) as f32
     }
 }
 
@@ -113,7 +109,7 @@ macro_rules! vector_arithmetic {
 }
 
 vector_arithmetic!(Vec2, f32);
-vector_arithmetic!(Wide, f64);
+pub(super) use vector_arithmetic;
 
 impl Div<f32> for Vec2 {
     type Output = Self;

@@ -1,5 +1,3 @@
-use super::check;
-use crate::error::Result;
 use core::cmp::Ordering;
 
 /// How a ring lies around a point.
@@ -10,30 +8,6 @@ pub enum Winding {
     /// The ring goes round the point this many times: 0 outside, and positive for a ring that
     /// turns from +x towards +y.
     Turns(i32),
-}
-
-/// The winding number of a closed `ring` about `point`, exactly, by the quadrant method.
-///
-/// The walk adds 1 for each quadrant boundary that it crosses one way and subtracts 1 for the
-/// other; a diagonal jump counts 2, signed by the side on which the edge passes the point. The
-/// total is four times the winding number. The ring may cross itself.
-///
-/// ```
-/// use graze2d::{Winding, winding_number};
-///
-/// let square = [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [0.0, 4.0]];
-/// assert_eq!(winding_number(&square, [1.0, 1.0])?, Winding::Turns(1));
-/// assert_eq!(winding_number(&square, [4.0, 1.0])?, Winding::OnRing);
-/// assert_eq!(winding_number(&square, [5.0, 1.0])?, Winding::Turns(0));
-/// # Ok::<(), graze2d::Error>(())
-/// ```
-///
-/// # Errors
-/// If a coordinate is not finite or is past the limit.
-pub fn winding_number(ring: &[[f32; 2]], point: impl Into<[f32; 2]>) -> Result<Winding> {
-    let point = check::point("point", point)?;
-    ring.iter().try_for_each(|&vertex| check::point("ring's vertex", vertex).map(drop))?;
-    Ok(quadrant_winding(ring, point.into()))
 }
 
 pub(crate) fn quadrant_winding(ring: &[[f32; 2]], point: [f32; 2]) -> Winding {

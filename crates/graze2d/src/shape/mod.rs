@@ -1,30 +1,30 @@
 //! Shapes: how they are described, checked and laid out for queries.
 
-mod build;
-mod circles;
-mod curves;
-mod extent;
-mod mesh;
+mod bounding_volumes;
+mod bvh;
+mod compile;
+mod compiled;
+mod distance_field;
 mod part;
+mod part_circles;
 mod posed;
-mod relief;
 mod rings;
 mod stretch;
-mod tree;
+mod tessellate;
 
 pub use part::{Geometry, Part, PartKey};
 pub use posed::Posed;
 
-pub(crate) use circles::{PartCircles, PartSet};
-pub(crate) use curves::outline;
-pub(crate) use extent::extent_of;
-pub(crate) use mesh::{Block, Faces, Fence, Form, Mesh, Piece, RING_BLOCKS, UNFENCED_BLOCKS};
+pub(crate) use bounding_volumes::extent_of;
+pub(crate) use bvh::{Branch, Tree};
+pub(crate) use compiled::{Block, Faces, Fence, Form, Mesh, Piece, RING_BLOCKS, UNFENCED_BLOCKS};
+pub(crate) use part_circles::{PartCircles, PartSet};
 pub(crate) use posed::without;
-pub(crate) use tree::{Branch, Tree};
+pub(crate) use tessellate::outline;
 
 use crate::error::{Error, Result};
-use crate::limits;
-use crate::math::{Circle, Pose, Rect, Vec2, check};
+use crate::math::{Circle, Pose, Rect, Vec2};
+use crate::{check, limits};
 use alloc::{borrow::ToOwned, boxed::Box, sync::Arc, vec::Vec};
 use core::fmt;
 use once_cell::race::OnceBox;
@@ -175,9 +175,9 @@ impl Shape {
         if !matches!(old, Geometry::Capsule { .. } | Geometry::Polyline { .. }) {
             return Err(Error::Unsupported("only a capsule or a polyline can be reshaped"));
         }
-        build::check_numbers(points.iter().copied(), radius).map_err(build::blame(part))?;
-        let others = self.edge_count() - build::line_edges(old.points());
-        if others + build::line_edges(points.iter().copied()) > limits::EDGES {
+        compile::check_numbers(points.iter().copied(), radius).map_err(compile::blame(part))?;
+        let others = self.edge_count() - compile::line_edges(old.points());
+        if others + compile::line_edges(points.iter().copied()) > limits::EDGES {
             return Err(Error::TooManyEdges);
         }
         check(self.mesh())?;

@@ -1,6 +1,9 @@
-use super::{Mesh, PartKey, Shape, curves};
+use super::compiled::Mesh;
+use super::part::PartKey;
+use super::{Shape, tessellate};
+use crate::check;
 use crate::error::Result;
-use crate::math::{Circle, Pose, Rect, Vec2, check, round_up};
+use crate::math::{Circle, Pose, Rect, Vec2, round_up};
 
 /// A shape at a checked pose, made by [`Shape::at`] or [`World::posed`](crate::World::posed).
 /// Every query about two shapes takes these.
@@ -68,7 +71,7 @@ impl<'a> Posed<'a> {
         let frame = self.pose.affine(self.pose.position.wide());
         let tolerance = f64::from(tolerance) / f64::from(self.pose.scale);
         let mesh = self.shape.mesh();
-        curves::outline(mesh, &frame, tolerance, without(self.off, mesh, segment));
+        tessellate::outline(mesh, &frame, tolerance, without(self.off, mesh, segment));
     }
 }
 

@@ -4,7 +4,6 @@
 //! crossing shows between two neighbours there. With the solid on the left of every edge, the cut
 //! edges must also alternate in direction, which catches crossings at vertices and stray holes.
 
-use super::build::Flaw;
 use crate::error::PartFault;
 use crate::math::{Wide, Winding, orientation, quadrant_winding};
 use alloc::{collections::BTreeSet, vec::Vec};
@@ -12,6 +11,9 @@ use core::cmp::Ordering::{self, Equal};
 use core::ops::Bound::{Excluded, Unbounded};
 
 type Point = [f32; 2];
+
+/// A fault and its place.
+pub type Flaw = (PartFault, Point);
 
 /// By x and then y.
 pub fn order(a: Point, b: Point) -> Ordering {

@@ -1,9 +1,10 @@
 //! A shape with a scale of its own on each axis.
 
-use super::curves::stadium;
-use super::mesh::{Mesh, Piece};
+use super::bounding_volumes;
+use super::compiled::{Mesh, Piece};
+use super::part::{Geometry, Part};
 use super::rings::order;
-use super::{Geometry, Part, extent};
+use super::tessellate::stadium;
 use crate::math::{Vec2, Wide, orientation};
 use alloc::vec::Vec;
 
@@ -38,7 +39,7 @@ pub fn stretch(
         for (a, b) in mesh.edges_of(piece).filter(|(a, b)| a != b || piece.is_disc) {
             let ring = stadium(a.wide(), b.wide(), part.radius.into(), tolerance / scale.largest());
             // Rounding to `f32` can fold a fine ring over itself, but not its hull.
-            let outline = extent::convex_hull(&mut ring.map(map).collect::<Vec<_>>());
+            let outline = bounding_volumes::convex_hull(&mut ring.map(map).collect::<Vec<_>>());
             points += outline.len();
             if points > limit {
                 return None;

@@ -1,9 +1,13 @@
 //! Changing bodies.
 
-use super::bodies::{Bodies, NO_SHAPE};
-use super::{BodyId, Slid, Tile, TileMap, World};
+use super::World;
+use crate::bodies::{Bodies, NO_SHAPE};
+use crate::body_id::BodyId;
+use crate::character::Slid;
+use crate::check;
+use crate::collider::{Tile, TileMap};
 use crate::error::{Error, Result};
-use crate::math::{Circle, Motion, Ordered, Pose, Vec2, check};
+use crate::math::{Circle, Motion, Ordered, Pose, Vec2};
 use crate::shape::{PartKey, Shape};
 
 /// # Moving

@@ -1,52 +1,29 @@
 //! Many bodies: their storage, pairs, events and queries.
 
-mod bodies;
-mod body;
-mod boxes;
-mod bullets;
 mod edit;
-mod events;
-mod few;
-mod filter;
-mod hits;
-mod id;
-mod marks;
 
-mod obstacles;
-mod pairs;
-mod scene;
-mod slide;
-mod slot;
-mod snapshot;
-#[cfg(feature = "serde")]
-mod stored;
-mod switches;
-mod tiles;
+#[cfg(test)]
+mod pair_cache_tests;
 mod view;
-mod wrap;
 
-pub use body::Body;
-pub use bullets::{Bullet, BulletHit, BulletHits, Bullets};
-pub use events::{Event, Events, PartEvent, PartLabel, Phase};
-pub use filter::Filter;
-pub use hits::{BodyContact, Hit, Near, Touch};
-pub use id::BodyId;
-pub use pairs::Pair;
-pub use slide::{Slid, Slide};
-pub use tiles::{Tile, TileMap};
 pub use view::View;
 
+use crate::bodies::Bodies;
+use crate::bodies::body::Body;
+use crate::bodies::slot::{Kind, State};
+use crate::body_id::BodyId;
+use crate::check;
+use crate::collider::{Tile, TileMap};
 use crate::error::{Error, Result};
-use crate::index::make_room;
-use crate::math::{Motion, Pose, Rect, Vec2, check};
-use crate::query::placed::Placed;
+use crate::events::Ledger;
+use crate::math::{Motion, Pose, Rect, Vec2, Wrap};
+use crate::narrow_phase::placed::Placed;
+use crate::pairs::{Pair, Pairing};
+use crate::scene::hits::Touch;
 use crate::shape::{Part, Posed, Shape, outline, without};
+use crate::support::buffers::make_room;
 use alloc::vec::Vec;
-use bodies::Bodies;
 use core::fmt;
-use events::Ledger;
-use pairs::Pairing;
-use slot::Kind;
 
 /// Bodies that move, each with a `T` of the game's own.
 ///
@@ -73,10 +50,10 @@ use slot::Kind;
 /// # Ok::<(), graze2d::Error>(())
 /// ```
 pub struct World<T = ()> {
-    bodies: Bodies,
-    data: Vec<Option<T>>,
-    pairing: Pairing,
-    ledger: Ledger<T>,
+    pub(crate) bodies: Bodies,
+    pub(crate) data: Vec<Option<T>>,
+    pub(crate) pairing: Pairing,
+    pub(crate) ledger: Ledger<T>,
 }
 
 impl<T> World<T> {
@@ -114,7 +91,7 @@ impl<T> World<T> {
             .flatten()
             .try_for_each(|period| check::positive("period", period))?;
         let mut world = Self::new();
-        world.bodies.wrap = wrap::Wrap([width, height].map(|period| period.unwrap_or(0.0)));
+        world.bodies.wrap = Wrap([width, height].map(|period| period.unwrap_or(0.0)));
         Ok(world)
     }
 
@@ -252,7 +229,7 @@ impl<T> World<T> {
     /// body's orientation, unless the body keeps turning. That of a tile map holds all its cells,
     /// with any of its tiles in them.
     pub fn bounds(&self, id: BodyId) -> Result<Option<Rect>> {
-        let slot::State { position, extent, kind, .. } = self.bodies.get(id)?.state;
+        let State { position, extent, kind, .. } = self.bodies.get(id)?.state;
         if kind == Kind::Round {
             return Ok(self.posed(id)?.bounds());
         }

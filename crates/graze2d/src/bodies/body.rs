@@ -1,0 +1,92 @@
+use crate::collider::{Collider, TileMap};
+use crate::math::{Pose, Vec2};
+use crate::shape::Shape;
+
+/// A body about to be inserted into a [`World`](crate::World), with the game's own `data`.
+///
+/// Two bodies interact when each one's mask has a layer of the other, and so must their parts:
+/// teams go on bodies, roles such as hit and hurt on parts.
+///
+/// ```
+/// use graze2d::{Body, Part, Shape, World};
+///
+/// const PLAYERS: u32 = 1;
+/// const ENEMIES: u32 = 2;
+/// let ship = Shape::new([Part::circle([0.0, 0.0], 8.0)])?;
+/// let body = Body::new(&ship, "player").at([160.0, 100.0]).with_layers(PLAYERS).with_mask(ENEMIES);
+/// World::new().insert(body)?;
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Body<T = ()> {
+    pub(crate) collider: Collider,
+    pub(crate) settings: Settings,
+    pub(crate) data: T,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Settings {
+    pub pose: Pose,
+    pub layers: u32,
+    pub mask: u32,
+    pub sensor: bool,
+    pub one_way: Option<Vec2>,
+}
+
+impl<T> Body<T> {
+    /// A body at the origin that hits everything.
+    #[inline]
+    pub fn new(shape: &Shape, data: T) -> Self {
+        Self::with(Collider::Shape(shape.clone()), data)
+    }
+
+    /// A tile map, with the outer corner of cell (0, 0) at the body's position. It can move, but
+    /// not turn, scale or flip, and it does not meet other tile maps.
+    pub fn tiles(map: TileMap, data: T) -> Self {
+        Self::with(Collider::Tiles(map), data)
+    }
+
+    #[inline]
+    fn with(collider: Collider, data: T) -> Self {
+        let settings = Settings {
+            pose: Pose::IDENTITY,
+            layers: u32::MAX,
+            mask: u32::MAX,
+            sensor: false,
+            one_way: None,
+        };
+        Self { collider, settings, data }
+    }
+
+    /// Sets the pose, which may be just a position.
+    pub fn at(mut self, pose: impl Into<Pose>) -> Self {
+        self.settings.pose = pose.into();
+        self
+    }
+
+    /// Sets the layers that the body is on, a bit each; all by default.
+    pub fn with_layers(mut self, layers: u32) -> Self {
+        self.settings.layers = layers;
+        self
+    }
+
+    /// Sets the layers of the bodies that it meets; all by default.
+    pub fn with_mask(mut self, mask: u32) -> Self {
+        self.settings.mask = mask;
+        self
+    }
+
+    /// Sets whether the body is only reported, and blocks no slide and stops no bullet.
+    pub fn sensor(mut self, sensor: bool) -> Self {
+        self.settings.sensor = sensor;
+        self
+    }
+
+    /// Makes the body block only on surfaces that face along `direction`, in its own frame.
+    pub fn one_way(mut self, direction: impl Into<[f32; 2]>) -> Self {
+        self.settings.one_way = Some(direction.into().into());
+        self
+    }
+}

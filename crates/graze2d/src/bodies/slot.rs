@@ -1,0 +1,178 @@
+//! What the world stores for each body.
+
+use crate::math::{Bounds, Motion, Ordered, Pose, Rect, Vec2};
+use crate::narrow_phase::placed::Simple;
+use crate::shape::{Form, Mesh, Shape};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// A plain centred circle or unrotated rectangle, which its extent describes exactly.
+    Ball,
+    Box,
+    Shape,
+    /// A shape that turns. Its extent is that of a circle just past its reach, which no turn changes.
+    Round,
+    /// A long, thin shape, which one box would fit badly.
+    Slender,
+    Tiles,
+    /// A shape with no parts.
+    Blank,
+    #[default]
+    Vacant,
+}
+
+impl Kind {
+    /// For sets of kinds.
+    #[inline]
+    pub const fn bit(self) -> u32 {
+        1 << self as u32
+    }
+}
+
+/// All that a common query reads of a body, in one cache line.
+#[derive(Default)]
+#[repr(align(64))]
+pub struct Slot {
+    pub shape: Option<Shape>,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct State {
+    pub position: Vec2,
+    /// The bounding rectangle for the current orientation, relative to the position.
+    pub extent: Rect,
+    pub angle: f32,
+    pub heading: Vec2,
+    pub scale: f32,
+    pub layers: u32,
+    pub mask: u32,
+    pub generation: u32,
+    pub kind: Kind,
+    pub flip: bool,
+    pub sensor: bool,
+    /// Whether the body has a motion, and so its [`StepMotion`] is of this step.
+    pub moving: bool,
+}
+
+const _: () = assert!(size_of::<Slot>() == 64);
+
+/// What is read only for moving bodies.
+#[derive(Clone, Copy, Default)]
+pub struct StepMotion {
+    pub start: Vec2,
+    pub start_angle: f32,
+    pub motion: Motion,
+}
+
+impl Clone for Slot {
+    fn clone(&self) -> Self {
+        Self { shape: self.shape.clone(), state: self.state }
+    }
+
+    /// Leaves the reference count alone when the shape is the same.
+    fn clone_from(&mut self, other: &Self) {
+        self.state = other.state;
+        if self.shape.as_ref().map(Shape::identity) != other.shape.as_ref().map(Shape::identity) {
+            self.shape.clone_from(&other.shape);
+        }
+    }
+}
+
+impl Slot {
+    /// The mesh, unless the slot says all about the shape.
+    #[inline(always)]
+    pub fn mesh(&self) -> Option<&Mesh> {
+        self.shape.as_ref().filter(|_| self.state.kind != Kind::Ball).map(Shape::mesh)
+    }
+
+    /// A box around the body that the index's box holds. Unlike that, it is the same whether the body
+    /// turned to its pose or was put there. A tile map's is only some box around its tiles.
+    pub fn settled_bounds(&self) -> Bounds {
+        let mut state = self.state;
+        if let (Some(shape), Kind::Round) = (&self.shape, state.kind) {
+            state.extent = shape.extent(&state.pose());
+        }
+        state.safe_extent().wide().moved(state.position.wide())
+    }
+
+    /// Works out the extent and the kind after a change of shape or orientation.
+    #[inline]
+    pub fn measure(&mut self, parts_off: bool, turned: bool) {
+        let Some(shape) = &self.shape else { return };
+        let (state, mesh) = (&mut self.state, shape.mesh());
+
+        let plain = mesh.plain && !parts_off;
+        state.kind = match mesh.form {
+            Form::Empty => Kind::Blank,
+            Form::Ball if plain => Kind::Ball,
+            Form::Box if plain && state.angle == 0.0 && state.scale == 1.0 => Kind::Box,
+            _ if mesh.spine.is_some() => Kind::Slender,
+            _ if turned && mesh.reach <= 1.5 * mesh.enclosing.radius => Kind::Round,
+            _ => Kind::Shape,
+        };
+        let reach = mesh.reach * state.scale * 1.000_01;
+        state.extent = match state.kind {
+            Kind::Round => Rect::new([-reach; 2], [reach; 2]),
+            _ => shape.extent(&state.pose()),
+        };
+    }
+}
+
+impl State {
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        let Self { position, angle, heading, scale, flip, .. } = *self;
+        Pose { position, angle, heading, scale, flip }
+    }
+
+    #[inline]
+    pub fn set_pose(&mut self, pose: &Pose) {
+        let Pose { position, angle, heading, scale, flip } = *pose;
+        *self = Self { position, angle, heading, scale, flip, ..*self };
+    }
+
+    /// Whether any query could meet the body.
+    #[inline]
+    pub fn is_present(&self) -> bool {
+        !matches!(self.kind, Kind::Blank | Kind::Vacant) & (self.layers != 0)
+    }
+
+    #[inline]
+    pub fn interacts(&self, other: &Self) -> bool {
+        (self.layers & other.mask != 0) & (other.layers & self.mask != 0)
+    }
+
+    #[inline]
+    pub fn simple(&self) -> Option<Simple> {
+        let Rect { min, max } = self.extent;
+        match self.kind {
+            Kind::Ball => Some(Simple::ball(max.x.into())),
+            Kind::Box => Some(Simple { min: min.wide(), max: max.wide(), radius: 0.0 }),
+            _ => None,
+        }
+    }
+
+    /// How far the body reaches from its position along each axis.
+    #[inline]
+    pub fn reaches(&self) -> Vec2 {
+        let Rect { min, max } = self.extent;
+        Vec2::new(max.x.at_least(-min.x), max.y.at_least(-min.y))
+    }
+
+    /// The extent, widened by more than its own rounding, and than the body's share of any gap at
+    /// which a query may report a hit. So no result depends on whether an index offers more.
+    #[inline]
+    pub fn safe_extent(&self) -> Rect {
+        let Rect { min, max } = self.extent;
+        let pad = 6e-6 * ((min.x.abs() + min.y.abs()) + (max.x.abs() + max.y.abs()));
+        Rect::new(min - Vec2::new(pad, pad), max + Vec2::new(pad, pad))
+    }
+
+    /// The box of a present body. Rounding keeps order, so boxes that truly touch still do.
+    #[inline]
+    pub fn rect(&self) -> Rect {
+        let Rect { min, max } = self.safe_extent();
+        Rect::new(self.position + min, self.position + max)
+    }
+}

@@ -1,0 +1,137 @@
+//! Eight boxes, tested at once.
+
+use crate::broad_phase::SLOT;
+use crate::math::simd::{LANES, Lanes, load, splat};
+use crate::math::{Bounds, Ordered, Rect, Wide};
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};
+
+/// Marks an item that is the index of another packet.
+pub const CHILD: u32 = 1 << 31;
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct Packet {
+    /// Min x, min y, max x and max y.
+    sides: [Lanes; 4],
+    /// Those of all that is in the lane; none if it is free.
+    pub layers: [u32; LANES],
+    pub items: [u32; LANES],
+}
+
+impl Packet {
+    pub const EMPTY: Self =
+        Self { sides: [[0.0; LANES]; 4], layers: [0; LANES], items: [0; LANES] };
+
+    #[inline]
+    pub fn rect(&self, lane: usize) -> Rect {
+        let [a, b, c, d] = &self.sides;
+        Rect::new([a[lane], b[lane]], [c[lane], d[lane]])
+    }
+
+    #[inline]
+    pub fn set(&mut self, lane: usize, Rect { min, max }: Rect, layers: u32, item: u32) {
+        self.sides
+            .iter_mut()
+            .zip([min.x, min.y, max.x, max.y])
+            .for_each(|(side, value)| side[lane] = value);
+        (self.layers[lane], self.items[lane]) = (layers, item);
+    }
+
+    /// The packet that a lane of [`children`](Self::children) leads to.
+    #[inline]
+    pub fn child(&self, lane: usize) -> usize {
+        (self.items[lane] & !super::BRANCH) as usize
+    }
+
+    /// The box and the layers of all the lanes.
+    pub fn summary(&self) -> (Rect, u32) {
+        let used = (0..LANES).filter(|&lane| self.layers[lane] != 0);
+        used.fold((Rect::EMPTY, 0), |(rect, layers), lane| {
+            (rect.union(&self.rect(lane)), layers | self.layers[lane])
+        })
+    }
+
+    #[inline(always)]
+    fn off_layers<S: Simd>(&self, simd: S, mask: u32) -> mask32x8<S> {
+        (u32x8::simd_from(simd, self.layers) & mask).simd_eq(0)
+    }
+
+    #[inline(always)]
+    pub fn children<S: Simd>(&self, simd: S) -> mask32x8<S> {
+        u32x8::simd_from(simd, self.items).cast_signed().simd_lt(0)
+    }
+
+    #[inline(always)]
+    pub fn slots<S: Simd>(&self, simd: S) -> i32x8<S> {
+        (u32x8::simd_from(simd, self.items) & SLOT).cast_signed()
+    }
+
+    /// The lanes that overlap `rect`, are on a layer of `mask` and have all of the bits `flags`.
+    #[inline(always)]
+    pub fn overlapping<S: Simd>(&self, simd: S, rect: &Rect, mask: u32, flags: u32) -> u64 {
+        let [min_x, min_y, max_x, max_y] = &self.sides;
+        let lanes = load(simd, min_x).simd_le(rect.max.x)
+            & load(simd, min_y).simd_le(rect.max.y)
+            & load(simd, max_x).simd_ge(rect.min.x)
+            & load(simd, max_y).simd_ge(rect.min.y)
+            & (u32x8::simd_from(simd, self.items) & flags).simd_eq(flags);
+        (lanes & !self.off_layers(simd, mask)).to_bitmask()
+    }
+
+    /// When the beam enters each lane on a layer of `mask`, if by the time `until`; else infinity.
+    #[inline(always)]
+    pub fn entries<S: Simd>(&self, simd: S, beam: &Beam, mask: u32, until: f32) -> f32x8<S> {
+        let [min_x, min_y, max_x, max_y] = &self.sides;
+        let [x, y] = &beam.axes;
+        let [left, right] = x.times(load(simd, min_x), load(simd, max_x));
+        let [bottom, top] = y.times(load(simd, min_y), load(simd, max_y));
+        let enter = left.min(right).max(bottom.min(top)).max(0.0);
+        let leave = left.max(right).min(bottom.max(top)).min(until);
+        (enter.simd_le(leave) & !self.off_layers(simd, mask))
+            .select(enter, splat(simd, f32::INFINITY))
+    }
+}
+
+/// A moving box, widened by more than the rounding of the test.
+#[derive(Clone, Copy)]
+pub struct Beam {
+    pub axes: [Axis; 2],
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Axis<T = f32> {
+    pub from: T,
+    pub half: T,
+    /// One over the move.
+    pub pace: T,
+}
+
+impl<S: Simd> Axis<f32x8<S>> {
+    /// What [`Beam::new`] makes for eight rays. `length` is |x| + |y| of each move.
+    #[inline(always)]
+    pub fn of_rays(simd: S, from: f32x8<S>, by: f32x8<S>, length: f32x8<S>) -> Self {
+        let half = (length * 1e-6 + 1e-20) + from.abs() * 2e-7;
+        Self { from, half, pace: splat(simd, 1.0) / by.abs().max(1e-30).copysign(by) }
+    }
+}
+
+impl Axis {
+    #[inline(always)]
+    fn times<S: Simd>(&self, min: f32x8<S>, max: f32x8<S>) -> [f32x8<S>; 2] {
+        [(min - self.from - self.half) * self.pace, (max - self.from + self.half) * self.pace]
+    }
+}
+
+impl Beam {
+    #[inline(always)]
+    pub fn new(Bounds { center, half }: Bounds, by: Wide) -> Self {
+        let [from, half, by] = [center.narrow(), half.narrow(), by.narrow()];
+        let margin = 1e-6 * ((by.x.abs() + by.y.abs()) + (half.x + half.y)) + 1e-20;
+        let axis = |from: f32, half: f32, by: f32| Axis {
+            from,
+            half: half + (margin + 2e-7 * from.abs()),
+            pace: 1.0 / by.abs().at_least(1e-30).copysign(by),
+        };
+        Self { axes: [axis(from.x, half.x, by.x), axis(from.y, half.y, by.y)] }
+    }
+}

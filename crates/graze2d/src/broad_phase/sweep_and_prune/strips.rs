@@ -1,0 +1,198 @@
+//! Boxes sorted into horizontal strips, in one pass.
+//!
+//! Strip numbers wrap around, so time and memory do not depend on how far the boxes are spread.
+
+use crate::broad_phase::SLOT;
+use crate::broad_phase::oriented_box::Band;
+use crate::math::simd::prefetch;
+use crate::math::{Ordered, Rect};
+use crate::support::buffers::{make_room, scratch};
+use alloc::vec::Vec;
+
+/// Marks the slot of a box that starts in another strip. Two guests have already met there.
+pub const GUEST: u32 = 1 << 31;
+/// Marks a slot that is the number of some bins and, in its low bits, an index into their bands.
+const BANDED: u32 = 1 << 30;
+
+/// A box that stands for a body, or for a stretch or an image of one.
+#[derive(Clone, Copy, Default)]
+pub struct Proxy {
+    /// Min x, min y, max x and max y.
+    pub sides: [f32; 4],
+    pub slot: u32,
+}
+
+impl Proxy {
+    #[inline(always)]
+    pub fn new(Rect { min, max }: Rect, slot: u32) -> Self {
+        Self { sides: [min.x, min.y, max.x, max.y], slot }
+    }
+}
+
+/// Each strip is a chain of runs of this many proxies.
+const RUN: usize = 32;
+/// The most pieces that a band is cut into.
+const PIECES: u32 = 64;
+/// Adding this leaves a number of up to 2²² in magnitude rounded to a whole one in the low bits.
+const ROUNDER: f32 = 12_582_912.0;
+const FARTHEST: f32 = 4e6;
+
+/// One thread's proxies. Aligned, so that threads share no cache line.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Bins {
+    per_height: f32,
+    /// Where each strip's next proxy goes, at the end of its last run. There is a power of two.
+    ends: Vec<u32>,
+    /// The first run of each strip has that strip's number.
+    proxies: Vec<Proxy>,
+    /// The run that follows each full one.
+    next: Vec<u32>,
+    /// How many more guests there is room for; negative once some were turned away.
+    room: isize,
+    /// The layers, and below them the mask bits, that all the bodies have.
+    pub shared_layers: u64,
+    pub bands: Vec<(Band, u32)>,
+    number: u32,
+}
+
+impl Bins {
+    pub const GROUP: usize = 128;
+
+    /// Empties the bins, for about `count` boxes.
+    pub fn reset(&mut self, number: usize, strips: usize, height: f32, count: usize) {
+        (self.per_height, self.room) = (1.0 / height, 8 * (count + 64).min(4096) as isize);
+        (self.shared_layers, self.number) = (u64::MAX, number as u32);
+        self.bands.clear();
+        self.ends.clear();
+        self.ends.extend((0..strips).map(|strip| (strip * RUN) as u32));
+        self.next.clear();
+        self.next.resize(strips, 0);
+        self.room += 3 * count as isize;
+        make_room(&mut self.proxies, count + count / 6 + strips * RUN / 2);
+        scratch(&mut self.proxies, strips * RUN);
+    }
+
+    /// Whether the boxes were too tall for the strips, so that some are missing.
+    pub fn overflowed(&self) -> bool {
+        self.room < 0
+    }
+
+    /// Not yet wrapped. It never falls as `y` rises.
+    #[inline(always)]
+    fn strip_of(&self, y: f32) -> u32 {
+        (y * self.per_height + ROUNDER)
+            .at_least(ROUNDER - FARTHEST)
+            .to_bits()
+            .min((ROUNDER + FARTHEST).to_bits())
+    }
+
+    /// Adds up to [`GROUP`](Self::GROUP) boxes, with no branch on which reach a second strip.
+    pub fn add_group(&mut self, group: &[Proxy]) {
+        let (mut tall, mut len) = ([0u8; Self::GROUP], 0);
+        for (index, proxy) in group.iter().enumerate() {
+            let (first, last) = (self.strip_of(proxy.sides[1]), self.strip_of(proxy.sides[3]));
+            self.put(first, *proxy);
+            tall[len % Self::GROUP] = index as u8;
+            len += usize::from(first != last);
+        }
+        for proxy in tall[..len].iter().map(|&index| group[usize::from(index)]) {
+            self.add_guests([self.strip_of(proxy.sides[1]), self.strip_of(proxy.sides[3])], proxy);
+        }
+    }
+
+    pub fn add(&mut self, rect: Rect, slot: u32) {
+        self.add_over([self.strip_of(rect.min.y), self.strip_of(rect.max.y)], rect, slot);
+    }
+
+    /// Adds the part of `band` that is in `rect`, cut where the strips meet. Once for a slot.
+    pub fn add_band(&mut self, rect: Rect, band: &Band, slot: u32) {
+        let index = self.bands.len() as u32;
+        self.bands.push((*band, slot));
+        let slot = BANDED | (self.number * (SLOT + 1)) | index;
+        let (first, last) = (self.strip_of(rect.min.y), self.strip_of(rect.max.y));
+        let (stride, height) = ((last - first) / PIECES + 1, 1.0 / f64::from(self.per_height));
+        // Just past where a strip starts or ends, by more than the rounding of `strip_of`.
+        let edge = |strip: u32, way: f64| {
+            let middle = f64::from(strip) - f64::from(ROUNDER.to_bits());
+            (middle + way * (0.5 + 2e-7 * (middle.abs() + 1.0))) * height
+        };
+        for start in (first..=last).step_by(stride as usize) {
+            let end = last.min(start + stride - 1);
+            let bottom = if start == first { f64::MIN } else { edge(start, -1.0) };
+            let top = if end == last { f64::MAX } else { edge(end, 1.0) };
+            self.add_over([start, end], band.cut(&rect, [bottom, top]), slot);
+        }
+    }
+
+    fn add_over(&mut self, strips: [u32; 2], rect: Rect, slot: u32) {
+        self.put(strips[0], Proxy::new(rect, slot));
+        self.add_guests(strips, Proxy::new(rect, slot));
+    }
+
+    #[inline(always)]
+    fn add_guests(&mut self, [first, last]: [u32; 2], Proxy { sides, slot }: Proxy) {
+        let more = (last - first).min(self.ends.len() as u32 - 1);
+        self.room -= more as isize;
+        if !self.overflowed() {
+            (1..more + 1)
+                .for_each(|step| self.put(first + step, Proxy { sides, slot: slot | GUEST }));
+        }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, strip: u32, proxy: Proxy) {
+        let strip = strip as usize & (self.ends.len() - 1);
+        let at = self.ends[strip] as usize;
+        self.proxies[at] = proxy;
+        // Too many strips fill at once for the machine to foresee.
+        self.proxies.get(at + 4).into_iter().for_each(prefetch);
+        self.ends[strip] =
+            if (at + 1).is_multiple_of(RUN) { self.chain(at) } else { at as u32 + 1 };
+    }
+
+    /// Adds a run after the one that ends `at` a place, and returns where it starts.
+    #[inline(never)]
+    fn chain(&mut self, at: usize) -> u32 {
+        let run = self.next.len();
+        self.next[at / RUN] = run as u32;
+        self.next.push(0);
+        prefetch(&scratch(&mut self.proxies, (run + 1) * RUN)[run * RUN..][..4]);
+        (run * RUN) as u32
+    }
+
+    /// The band and the true slot of a proxy in one of these bins.
+    #[inline]
+    pub fn band_of(all: &[Self], slot: u32) -> (Band, u32) {
+        if slot & BANDED == 0 {
+            return (Band::default(), slot);
+        }
+        let bins = &all[((slot & (BANDED - 1)) / (SLOT + 1)) as usize];
+        let (band, own) = bins.bands[(slot & SLOT) as usize];
+        (band, own | (slot & GUEST))
+    }
+
+    /// Visits the slots of the proxies that overlap `rect`, and returns how many it tried.
+    pub fn overlapping(&self, rect: &Rect, mut visit: impl FnMut(u32)) -> usize {
+        let strips = (self.strip_of(rect.min.y)..=self.strip_of(rect.max.y)).take(self.ends.len());
+        let mut tried = 0;
+        for run in strips.flat_map(|strip| self.runs(strip as usize & (self.ends.len() - 1))) {
+            tried += run.len() + 1;
+            for &Proxy { sides: [left, bottom, right, top], slot } in run {
+                if rect.overlaps(&Rect::new([left, bottom], [right, top])) {
+                    visit(slot);
+                }
+            }
+        }
+        tried
+    }
+
+    /// The proxies of a strip.
+    #[inline]
+    pub fn runs(&self, strip: usize) -> impl Iterator<Item = &[Proxy]> + Clone {
+        let end = self.ends[strip] as usize;
+        let after = move |&run: &usize| (run != end / RUN).then(|| self.next[run] as usize);
+        let runs = core::iter::successors(Some(strip), after);
+        runs.map(move |run| &self.proxies[run * RUN..end.min((run + 1) * RUN)])
+    }
+}

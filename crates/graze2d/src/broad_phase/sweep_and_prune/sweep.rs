@@ -1,0 +1,249 @@
+//! The sweep of one strip, eight candidates at a time.
+
+use super::lane_hits;
+use super::lane_hits::{MEETINGS, Meeting};
+use super::strips::{Bins, GUEST, Proxy};
+use crate::broad_phase::SLOT;
+use crate::broad_phase::oriented_box::Band;
+use crate::broad_phase::pair_key::Key;
+use crate::broad_phase::sample::Typical;
+use crate::math::Ordered;
+use crate::math::simd::{LANES, vectorized};
+use crate::support::buffers::{into_starts, keep_if, make_ample_room, scratch};
+use alloc::vec::Vec;
+use fearless_simd::{f32x8, prelude::*};
+
+/// What holds for all the strips.
+pub(super) struct Rules<'a> {
+    pub typical: Typical,
+    /// The most keys that are wanted of one thread.
+    pub most: usize,
+    /// Whether two slots interact; `None` if all do.
+    pub admit: Option<&'a (dyn Fn(u32, u32) -> bool + Sync)>,
+    /// Where the bands are; `None` if there are none.
+    pub bands: Option<&'a [Bins]>,
+}
+
+/// Aligned, so that threads share no cache line.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Sweeper {
+    pub keys: Vec<Key>,
+    pub finished: bool,
+    proxies: Vec<Proxy>,
+    columns: Columns,
+    /// Where each bucket ends.
+    ends: Vec<u32>,
+    meetings: Vec<Meeting>,
+}
+
+/// The proxies in order of their buckets, one array for each number.
+#[derive(Default)]
+struct Columns {
+    sides: [Vec<f32>; 4],
+    bands: [Vec<f32>; 4],
+    slots: Vec<u32>,
+}
+
+/// Equal stretches of one axis. Those at the ends take all that lies beyond.
+#[derive(Clone, Copy, Default)]
+struct Buckets {
+    upright: bool,
+    start: f32,
+    per_width: f32,
+    last: f32,
+}
+
+impl Buckets {
+    /// Along the axis on which the boxes are most spread, which wrapped strips may make y.
+    fn fit(proxies: &[Proxy], Typical { bounds, size }: &Typical) -> Self {
+        let (mut least, mut most) = ([f32::MAX; 4], [f32::MIN; 4]);
+        for Proxy { sides, .. } in proxies {
+            least = core::array::from_fn(|side| least[side].at_most(sides[side]));
+            most = core::array::from_fn(|side| most[side].at_least(sides[side]));
+        }
+        let range = |axis: usize, low: f32, high: f32| {
+            let has_strays = most[axis] - least[axis] > 2.0 * (high - low);
+            if has_strays { (low, high - low) } else { (least[axis], most[axis] - least[axis]) }
+        };
+        let (x, y) = (range(0, bounds.min.x, bounds.max.x), range(1, bounds.min.y, bounds.max.y));
+        let upright = x.1 * size[1] * 16.0 < y.1 * size[0];
+        let ((start, width), len) = (if upright { y } else { x }, proxies.len() as f32);
+        let count = (width / size[usize::from(upright)]).at_least(len).at_most(3.0 * len);
+        let count = count.at_most(4e6) as u32 as f32;
+        Self { upright, start, per_width: count / width.at_least(1e-20), last: count - 1.0 }
+    }
+
+    #[inline(always)]
+    fn of(&self, place: f32) -> usize {
+        // Adding 2²³ leaves the rounded number in the low bits, which is faster than a cast.
+        let bucket = ((place - self.start) * self.per_width).at_least(0.0).at_most(self.last);
+        ((bucket + 8_388_608.0).to_bits() & 0x7f_ffff) as usize
+    }
+}
+
+impl Sweeper {
+    /// Appends the pairs of one strip. It returns false rather than find more than the most, or try
+    /// very many if not all slots interact.
+    pub(super) fn sweep<'a>(
+        &mut self,
+        runs: impl Iterator<Item = &'a [Proxy]>,
+        rules: &Rules<'_>,
+    ) -> bool {
+        self.proxies.clear();
+        for run in runs {
+            let len = self.proxies.len() + run.len();
+            make_ample_room(&mut self.proxies, len);
+            self.proxies.extend_from_slice(run);
+        }
+        self.proxies.len() < 2 || self.sweep_proxies(rules)
+    }
+
+    fn sweep_proxies(&mut self, rules: &Rules<'_>) -> bool {
+        // Sorting into buckets is enough, unless the boxes crowd into a few of them.
+        let buckets = Buckets::fit(&self.proxies, &rules.typical);
+        let (len, found) = (self.proxies.len(), self.keys.len());
+        self.arrange(buckets, rules);
+        if vectorized!(simd => self.scan::<_, false>(simd, buckets, 12 * len, rules)) {
+            return true;
+        }
+
+        self.keys.truncate(found);
+        let axis = usize::from(buckets.upright);
+        self.proxies.sort_unstable_by(|a, b| a.sides[axis].total_cmp(&b.sides[axis]));
+        self.arrange(buckets, rules);
+        let patience = if rules.admit.is_some() { 32 * len } else { usize::MAX };
+        vectorized!(simd => self.scan::<_, true>(simd, buckets, patience, rules))
+    }
+
+    /// A stable counting sort.
+    fn arrange(&mut self, buckets: Buckets, rules: &Rules<'_>) {
+        let (axis, len) = (usize::from(buckets.upright), self.proxies.len());
+        let ends = scratch(&mut self.ends, buckets.last as usize + 1);
+        ends.fill(0);
+        self.proxies.iter().for_each(|proxy| ends[buckets.of(proxy.sides[axis])] += 1);
+        into_starts(ends);
+        let Columns { sides, bands, slots } = &mut self.columns;
+        let [min_x, min_y, max_x, max_y] = sides.each_mut().map(|side| scratch(side, len + LANES));
+        let slots = scratch(slots, len + LANES);
+        for &Proxy { sides, slot } in &self.proxies {
+            let end = &mut ends[buckets.of(sides[axis])];
+            let at = *end as usize;
+            *end += 1;
+            [min_x[at], min_y[at], max_x[at], max_y[at]] = sides;
+            slots[at] = slot;
+        }
+        min_x[len..].fill(f32::INFINITY);
+
+        let Some(bins) = rules.bands else { return };
+        let [a, b, c, d] = bands.each_mut().map(|terms| scratch(terms, len + LANES));
+        for (at, slot) in slots[..len].iter_mut().enumerate() {
+            let band;
+            (band, *slot) = Bins::band_of(bins, *slot);
+            [a[at], b[at], c[at], d[at]] = band.terms;
+        }
+    }
+
+    /// Returns false after `patience` extra vectors.
+    #[inline(always)]
+    fn scan<S: Simd, const SORTED: bool>(
+        &mut self,
+        simd: S,
+        buckets: Buckets,
+        mut patience: usize,
+        rules: &Rules<'_>,
+    ) -> bool {
+        let (len, axis) = (self.proxies.len(), usize::from(buckets.upright));
+        let side = |side: usize| &self.columns.sides[side][..len + LANES];
+        let (min_x, min_y, max_x, max_y) = (side(0), side(1), side(2), side(3));
+        let (starts, stops) = (side(axis), side(axis + 2));
+        let (meetings, mut count) = (scratch(&mut self.meetings, MEETINGS), 0);
+        for index in 0..len {
+            let (left, bottom, right, top) =
+                (min_x[index], min_y[index], max_x[index], max_y[index]);
+            let (mut base, end) = (index + 1, self.ends[buckets.of(stops[index])] as usize);
+            loop {
+                let lanes = f32x8::from_slice(simd, &min_x[base..base + LANES]).simd_le(right)
+                    & f32x8::from_slice(simd, &max_x[base..base + LANES]).simd_ge(left)
+                    & f32x8::from_slice(simd, &min_y[base..base + LANES]).simd_le(top)
+                    & f32x8::from_slice(simd, &max_y[base..base + LANES]).simd_ge(bottom);
+                // Written always and kept only if it has lanes: no branch on the candidates.
+                let lanes = lanes.to_bitmask() as u32;
+                meetings[count] = Meeting { index: index as u32, base: base as u32, lanes };
+                count += usize::from(lanes != 0);
+                if count == MEETINGS {
+                    self.columns.expand(meetings, &mut self.keys, rules);
+                    count = 0;
+                    if self.keys.len() > rules.most {
+                        return false;
+                    }
+                }
+                base += LANES;
+                if base >= end || (SORTED && starts[base] > stops[index]) {
+                    break;
+                }
+                let Some(left) = patience.checked_sub(1) else { return false };
+                patience = left;
+            }
+        }
+        self.columns.expand(&mut meetings[..count], &mut self.keys, rules);
+        self.keys.len() <= rules.most
+    }
+}
+
+impl Columns {
+    #[inline(never)]
+    fn expand(&self, mut meetings: &mut [Meeting], keys: &mut Vec<Key>, rules: &Rules<'_>) {
+        if rules.bands.is_some() {
+            let kept = vectorized!(simd => self.narrow(simd, meetings));
+            meetings = &mut meetings[..kept];
+        }
+        let (slots, start) = (&self.slots[..], keys.len());
+        lane_hits::expand(meetings, keys, |index, base, lane| {
+            let (a, b) = (slots[index], slots[base + lane]);
+            let (is_new, a, b) = (a & b & GUEST == 0, a & SLOT, b & SLOT);
+            (Key::new(a, b), is_new & (a != b))
+        });
+        if let Some(admit) = rules.admit {
+            keep_if(keys, start, |key| admit(key.slots()[0], key.slots()[1]));
+        }
+    }
+
+    /// Drops the lanes in which a box misses the other's band. Returns how many meetings are left.
+    #[inline(always)]
+    fn narrow<S: Simd>(&self, simd: S, meetings: &mut [Meeting]) -> usize {
+        #[inline(always)]
+        fn gather<S: Simd>(
+            simd: S,
+            [a, b, c, d]: [&[f32]; 4],
+            meeting: &Meeting,
+        ) -> [[f32x8<S>; 4]; 2] {
+            let (index, base) = (meeting.index as usize, meeting.base as usize);
+            let others = [
+                f32x8::from_slice(simd, &a[base..base + LANES]),
+                f32x8::from_slice(simd, &b[base..base + LANES]),
+                f32x8::from_slice(simd, &c[base..base + LANES]),
+                f32x8::from_slice(simd, &d[base..base + LANES]),
+            ];
+            [Band::splat(simd, [a[index], b[index], c[index], d[index]]), others]
+        }
+        // Of one length, so that one check of an index serves all.
+        let len = self.slots.len().min(self.bands[0].len());
+        let ([a, b, c, d], [e, f, g, h]) = (&self.sides, &self.bands);
+        let (sides, terms) = (
+            [&a[..len], &b[..len], &c[..len], &d[..len]],
+            [&e[..len], &f[..len], &g[..len], &h[..len]],
+        );
+        let mut kept = 0;
+        for at in 0..meetings.len() {
+            let meeting = meetings[at];
+            let ([own_box, boxes], [own_band, bands]) =
+                (gather(simd, sides, &meeting), gather(simd, terms, &meeting));
+            let near = Band::meets(own_band, boxes) & Band::meets(bands, own_box);
+            let lanes = meeting.lanes & near.to_bitmask() as u32;
+            meetings[kept] = Meeting { lanes, ..meeting };
+            kept += usize::from(lanes != 0);
+        }
+        kept
+    }
+}

@@ -1,0 +1,322 @@
+//! Bullets in bulk. They are not bodies: they have no handles and are never indexed, but stream
+//! past the targets from the game's own memory.
+
+mod batch;
+mod targets;
+mod worker;
+
+use crate::body_id::BodyId;
+use crate::check;
+use crate::error::{Error, Result};
+use crate::math::Ordered;
+use crate::scene::filter::{Criteria, Filter};
+use crate::scene::hits::Hit;
+use crate::scene::{Scene, When};
+use crate::support::short_list::Few;
+use crate::support::threads;
+use crate::world::View;
+use alloc::vec::Vec;
+use batch::{BATCH, Batch};
+use core::fmt;
+use targets::Gallery;
+use worker::Volley;
+
+/// So many bullets go to a thread at a time.
+const TASK: usize = 16 * BATCH;
+
+/// Bullets of one radius, in plain slices, for [`View::cast_bullets`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Bullets<'a> {
+    positions: &'a [[f32; 2]],
+    moves: Option<&'a [[f32; 2]]>,
+    radius: f32,
+    filter: Filter<'a>,
+    piercing: bool,
+}
+
+impl<'a> Bullets<'a> {
+    /// Bullets that start the step at `positions` and make `moves` during it.
+    pub fn new(positions: &'a [[f32; 2]], moves: &'a [[f32; 2]], radius: f32) -> Self {
+        Self { moves: Some(moves), ..Self::still(positions, radius) }
+    }
+
+    /// Bullets that stay at `positions`. The bodies' motions still count.
+    pub fn still(positions: &'a [[f32; 2]], radius: f32) -> Self {
+        Self { positions, moves: None, radius, filter: Filter::ALL, piercing: false }
+    }
+
+    /// Sets what they may hit.
+    pub fn with_filter(self, filter: Filter<'a>) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Sets whether they go on through solid parts, with one hit for each part.
+    pub fn piercing(self, piercing: bool) -> Self {
+        Self { piercing, ..self }
+    }
+}
+
+/// One bullet of the game's own pool, for [`View::cast_pool`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Bullet {
+    at: [f32; 2],
+    by: [f32; 2],
+    traits: Traits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Traits {
+    radius: f32,
+    mask: u32,
+    part_mask: u32,
+    ignored: Few<BodyId, 4>,
+    piercing: bool,
+}
+
+impl Traits {
+    const ALL: Self = Self {
+        radius: 0.0,
+        mask: u32::MAX,
+        part_mask: u32::MAX,
+        ignored: Few::new(BodyId::UNUSED),
+        piercing: false,
+    };
+
+    /// `None` if the radius is negative or NaN, or the bullet ignores too many bodies.
+    #[inline(always)]
+    fn radius_if_sound(&self) -> Option<f32> {
+        ((self.radius >= 0.0) & self.ignored.is_whole()).then_some(self.radius)
+    }
+}
+
+impl Bullet {
+    /// A bullet that starts the step `at` a point and moves `by` so much during it.
+    #[inline]
+    pub fn new(at: impl Into<[f32; 2]>, by: impl Into<[f32; 2]>, radius: f32) -> Self {
+        Self { at: at.into(), by: by.into(), traits: Traits { radius, ..Traits::ALL } }
+    }
+
+    /// Hits only bodies on one of these layers.
+    #[inline]
+    pub fn with_mask(mut self, mask: u32) -> Self {
+        self.traits.mask = mask;
+        self
+    }
+
+    /// Hits only parts on one of these layers.
+    #[inline]
+    pub fn with_part_mask(mut self, mask: u32) -> Self {
+        self.traits.part_mask = mask;
+        self
+    }
+
+    /// Passes through this body, such as its shooter, which need not still exist. Calls add up, to
+    /// 4 bodies; a bullet with more is [rejected](BulletHits::rejected).
+    #[inline]
+    pub fn ignoring(mut self, body: BodyId) -> Self {
+        self.traits.ignored = self.traits.ignored.with(body);
+        self
+    }
+
+    /// Sets whether it goes on through solid parts, with one hit for each part.
+    #[inline]
+    pub fn piercing(mut self, piercing: bool) -> Self {
+        self.traits.piercing = piercing;
+        self
+    }
+}
+
+/// A bullet, and what it struck or grazed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BulletHit {
+    /// The bullet's place in the slices or the pool, idle slots counted.
+    pub bullet: usize,
+    /// The time, the point, the normal, the body and the part.
+    pub hit: Hit,
+}
+
+/// The results of a cast, and the memory that it works in. Use one for every frame.
+#[derive(Default)]
+pub struct BulletHits {
+    /// One for each thread. The first ends up with all the results.
+    volleys: Vec<Volley>,
+    gallery: Gallery,
+    pool: Pool,
+}
+
+/// A batch of bullets copied out of the game's pool.
+#[derive(Default)]
+struct Pool {
+    at: Vec<[f32; 2]>,
+    by: Vec<[f32; 2]>,
+    own: Vec<(usize, Traits)>,
+}
+
+impl BulletHits {
+    /// An empty buffer.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The hits, in order of bullet and then of time. A bullet has one for each sensor part that
+    /// it meets up to its first solid hit, and then that one. Several may name one body, so expect
+    /// a stale handle if the first removes it.
+    pub fn hits(&self) -> &[BulletHit] {
+        self.volleys.first().map_or(&[], |volley| &volley.hits)
+    }
+
+    /// The bullets that had bad numbers, and why. They do not affect the others.
+    pub fn rejected(&self) -> &[(usize, Error)] {
+        self.volleys.first().map_or(&[], |volley| &volley.rejected)
+    }
+
+    fn cast_slices(&mut self, scene: &Scene<'_>, bullets: &Bullets<'_>) {
+        let Bullets { positions, moves, radius, piercing, .. } = *bullets;
+        let Criteria { mask, part_mask, .. } = scene.filter;
+        let shared = Traits { radius, mask, part_mask, piercing, ..Traits::ALL };
+        let all = Batch { first: 0, at: positions, by: moves.unwrap_or(&[]), own: &[], shared };
+        let gallery = self.gallery.prepare(scene, &all, positions.len()).then_some(&self.gallery);
+        match threads::workers(&mut self.volleys, threads::shares(positions.len(), TASK)) {
+            [only] => {
+                only.clear();
+                only.fire_range(scene, gallery, &all, 0..positions.len());
+            }
+            volleys => cast_on_threads(volleys, scene, gallery, &all),
+        }
+    }
+
+    /// Casts the batch in the pool. `drawn` is whether the gallery is of this cast.
+    fn cast_pool(&mut self, scene: &Scene<'_>, expected: usize, drawn: &mut bool) {
+        let Pool { at, by, own } = &mut self.pool;
+        let radii = own.iter().map(|own| own.1.radius_if_sound().unwrap_or(f32::INFINITY));
+        let radius = radii.fold(0.0, f32::at_least);
+        let batch = Batch { first: 0, at, by, own, shared: Traits { radius, ..Traits::ALL } };
+        if !*drawn || self.gallery.is_outgrown(&batch) {
+            *drawn = self.gallery.prepare(scene, &batch, expected);
+        }
+        self.volleys[0].fire(scene, drawn.then_some(&self.gallery), &batch);
+        at.clear();
+        by.clear();
+        own.clear();
+    }
+}
+
+/// Leaves all the results with the first volley.
+#[inline(never)]
+fn cast_on_threads(
+    volleys: &mut [Volley],
+    scene: &Scene<'_>,
+    gallery: Option<&Gallery>,
+    all: &Batch<'_>,
+) {
+    let tasks = threads::Tasks::new(all.at.len().div_ceil(TASK));
+    threads::each(volleys, |worker, volley| {
+        volley.clear();
+        for task in tasks.of(worker) {
+            volley.begin(task);
+            volley.fire_range(
+                scene,
+                gallery,
+                all,
+                task * TASK..all.at.len().min((task + 1) * TASK),
+            );
+        }
+    });
+    let Some((first, others)) = volleys.split_first_mut() else { return };
+    for task in tasks.of_others() {
+        others.iter_mut().for_each(|other| other.hand_over(task, first));
+    }
+}
+
+impl fmt::Debug for BulletHits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BulletHits")
+            .field("hits", &self.hits())
+            .field("rejected", &self.rejected())
+            .finish()
+    }
+}
+
+impl<T> View<'_, T> {
+    /// Finds the earliest hit of each bullet against each body's motion, turn included. No speed
+    /// tunnels.
+    ///
+    /// ```
+    /// use graze2d::{Body, BulletHits, Bullets, Part, Shape, World};
+    ///
+    /// let wall = Shape::new([Part::rect([20.0, -5.0], [20.25, 5.0])])?;
+    /// let mut world = World::new();
+    /// world.insert(Body::new(&wall, ()))?;
+    ///
+    /// let (positions, moves) = ([[0.0, 9.0], [0.0, 0.0]], [[40.0, 0.0]; 2]);
+    /// let mut hits = BulletHits::new();
+    /// world.view().cast_bullets(Bullets::new(&positions, &moves, 0.5), &mut hits)?;
+    /// assert_eq!((hits.hits()[0].bullet, hits.hits()[0].hit.t), (1, 0.4875));
+    /// world.clear_motions(); // The end of the frame.
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the radius is bad or the slices differ in length. One bad bullet is no error: see
+    /// [`BulletHits::rejected`].
+    pub fn cast_bullets(&self, bullets: Bullets<'_>, out: &mut BulletHits) -> Result<()> {
+        check::length("bullets' radius", bullets.radius)?;
+        self.bodies.wrap.check_radius(bullets.radius)?;
+        let moves = bullets.moves.map_or(bullets.positions.len(), <[_]>::len);
+        check::that(
+            moves == bullets.positions.len(),
+            "number of moves",
+            moves as f32,
+            "that of the positions",
+        )?;
+        out.cast_slices(
+            &Scene::new(&self.bodies, bullets.filter.checked()?, When::Moving),
+            &bullets,
+        );
+        Ok(())
+    }
+
+    /// As [`cast_bullets`](Self::cast_bullets), for bullets read straight from the game's own pool
+    /// or entities. `None` is an idle slot. It cannot fail: bad bullets are
+    /// [rejected](BulletHits::rejected) one by one.
+    ///
+    /// ```
+    /// use graze2d::{Body, Bullet, BulletHits, Part, Shape, World};
+    ///
+    /// struct Shot { live: bool, at: [f32; 2], by: [f32; 2] }
+    /// let pool = [false, true].map(|live| Shot { live, at: [0.0, 0.0], by: [30.0, 0.0] });
+    ///
+    /// let ship = Shape::new([Part::circle([0.0, 0.0], 8.0)])?;
+    /// let mut world = World::new();
+    /// let shooter = world.insert(Body::new(&ship, ()))?;
+    /// let target = world.insert(Body::new(&ship, ()).at([25.0, 0.0]))?;
+    ///
+    /// let mut hits = BulletHits::new();
+    /// let bullet = |shot: &Shot| shot.live.then(|| Bullet::new(shot.at, shot.by, 2.0).ignoring(shooter));
+    /// world.view().cast_pool(pool.iter().map(bullet), &mut hits);
+    /// assert_eq!((hits.hits()[0].bullet, hits.hits()[0].hit.body), (1, target));
+    /// world.clear_motions(); // The end of the frame.
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
+    pub fn cast_pool(&self, pool: impl IntoIterator<Item = Option<Bullet>>, out: &mut BulletHits) {
+        let scene = Scene::new(&self.bodies, Criteria::ALL, When::Moving);
+        threads::workers(&mut out.volleys, 1)[0].clear();
+        let pool = pool.into_iter();
+        let (promised, mut drawn) = (pool.size_hint().0, false);
+        let mut seen = 0;
+        pool.enumerate().for_each(|(index, bullet)| {
+            let Some(Bullet { at, by, traits }) = bullet else { return };
+            out.pool.at.push(at);
+            out.pool.by.push(by);
+            out.pool.own.push((index, traits));
+            if out.pool.at.len() == BATCH {
+                seen += BATCH;
+                out.cast_pool(&scene, promised.max(4 * seen), &mut drawn);
+            }
+        });
+        out.cast_pool(&scene, seen + out.pool.at.len(), &mut drawn);
+    }
+}

@@ -1,0 +1,265 @@
+//! Move and slide.
+
+mod ghost_corners;
+mod platformer;
+mod rounding;
+mod slider;
+mod solids;
+
+use crate::bodies::NO_SHAPE;
+use crate::body_id::BodyId;
+use crate::check;
+use crate::error::{Error, Result};
+use crate::math::{Motion, Vec2, Wide};
+use crate::narrow_phase::placed::Placed;
+use crate::scene::filter::{Criteria, Filter};
+use crate::scene::hits::Hit;
+use crate::scene::{Scene, When};
+use crate::shape::Posed;
+use crate::world::View;
+use alloc::vec::Vec;
+use slider::walk;
+
+/// A move that goes as far as it can, and then along what it meets; see [`View::slide`].
+///
+/// ```
+/// use graze2d::Slide;
+///
+/// let top_down = Slide::new([3.0, 1.0]);
+/// let platformer = Slide::new([3.0, 1.0]).with_up([0.0, -1.0]).with_snap(4.0).with_step(4.0);
+/// let ball = Slide::new([3.0, 1.0]).bouncing(0.8);
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Slide<'a> {
+    by: Vec2,
+    filter: Filter<'a>,
+    up: Option<Vec2>,
+    max_slope: f32,
+    snap: f32,
+    step: f32,
+    drop_through: bool,
+    max_recovery: f32,
+    restitution: Option<f32>,
+}
+
+impl<'a> Slide<'a> {
+    /// A plain slide: every surface takes away the part of the move that goes into it.
+    pub fn new(by: impl Into<[f32; 2]>) -> Self {
+        Self {
+            by: by.into().into(),
+            filter: Filter::ALL,
+            up: None,
+            max_slope: 0.8,
+            snap: 0.0,
+            step: 0.0,
+            drop_through: false,
+            max_recovery: crate::limits::COORDINATE,
+            restitution: None,
+        }
+    }
+
+    /// Sets what it may meet, besides a body's own layers and mask.
+    pub fn with_filter(self, filter: Filter<'a>) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Makes the mover a character, for which this direction is up.
+    ///
+    /// Surfaces are then floors, walls and ceilings. A character stands still on a floor, keeps
+    /// its speed across it, and climbs no wall. Bodies that moved in this step carry it, push it
+    /// and may crush it: so move the platforms, slide each character once, and then step.
+    pub fn with_up(self, up: impl Into<[f32; 2]>) -> Self {
+        Self { up: Some(up.into().into()), ..self }
+    }
+
+    /// Sets the steepest floor of a character, in radians; by default 0.8, just over 45°.
+    pub fn with_max_slope(self, max_slope: f32) -> Self {
+        Self { max_slope, ..self }
+    }
+
+    /// Keeps a character that started on a floor, and is not moving up, on a floor up to this far
+    /// below where it ends.
+    pub fn with_snap(self, distance: f32) -> Self {
+        Self { snap: distance, ..self }
+    }
+
+    /// Lets a character on a floor step up ledges of up to this height.
+    pub fn with_step(self, height: f32) -> Self {
+        Self { step: height, ..self }
+    }
+
+    /// Sets whether the mover passes through all that is one-way.
+    pub fn drop_through(self, drop_through: bool) -> Self {
+        Self { drop_through, ..self }
+    }
+
+    /// Leaves a mover stuck rather than move it farther than this to free it.
+    pub fn with_max_recovery(self, distance: f32) -> Self {
+        Self { max_recovery: distance, ..self }
+    }
+
+    /// Makes the mover a ball that rebounds with this share, from 0 to 1, of its speed into each
+    /// surface. [`Slid::next_move`] is then its next move.
+    pub fn bouncing(self, restitution: f32) -> Self {
+        Self { restitution: Some(restitution), ..self }
+    }
+
+    fn check(&self) -> Result<()> {
+        check::point("move", self.by)?;
+        self.up.map(|up| check::direction("up direction", up)).transpose()?;
+        let (slope, bounce) = (self.max_slope, self.restitution.unwrap_or(0.0));
+        check::that((0.0..1.57).contains(&slope), "steepest slope", slope, "from 0 to under π/2")?;
+        check::that((0.0..=1.0).contains(&bounce), "restitution", bounce, "from 0 to 1")?;
+        check::length("snap distance", self.snap)?;
+        check::length("step height", self.step)?;
+        check::that(
+            self.max_recovery >= 0.0,
+            "recovery distance",
+            self.max_recovery,
+            "zero or more",
+        )
+    }
+}
+
+/// Where a slide ended and what it met. Use one for every slide.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Slid {
+    mover: Mover,
+    position: Vec2,
+    velocity: Vec2,
+    touched: Vec<Hit>,
+    sensors: Vec<Hit>,
+    path: Vec<Vec2>,
+    floor: Option<Hit>,
+    wall: Option<Hit>,
+    ceiling: Option<Hit>,
+    stuck: bool,
+    crushed: bool,
+}
+
+/// Whose slide filled a [`Slid`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Mover {
+    #[default]
+    Nobody,
+    Shape,
+    Body(BodyId),
+}
+
+impl Slid {
+    /// An empty buffer.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Where the mover ends; in a wrapped world, within the world's span.
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// The position, if the slide can have been this body's.
+    pub(crate) fn position_for(&self, id: BodyId) -> Result<Vec2> {
+        match self.mover {
+            Mover::Nobody => {
+                Err(Error::Unsupported("no slide has filled this `Slid`; call `slide` first"))
+            }
+            Mover::Body(other) if other != id => {
+                Err(Error::Unsupported("this `Slid` was last filled by the slide of another body"))
+            }
+            _ => Ok(self.position),
+        }
+    }
+
+    /// The whole move as the surfaces turned it: what the mover would make next, with no forces.
+    pub fn next_move(&self) -> Vec2 {
+        self.velocity
+    }
+
+    /// The solid surfaces that it met, in order. Each `t` is the share of the move used by then.
+    pub fn touched(&self) -> &[Hit] {
+        &self.touched
+    }
+
+    /// The sensor parts that its path crossed, in order. Each `t` is a share of the path's length.
+    /// A body is named once for each of its parts.
+    pub fn sensors(&self) -> &[Hit] {
+        &self.sensors
+    }
+
+    /// The corners of its path, from where it was freed to where it ends, not wrapped.
+    pub fn path(&self) -> &[Vec2] {
+        &self.path
+    }
+
+    /// The floor that a character stands on at the end.
+    pub fn floor(&self) -> Option<&Hit> {
+        self.floor.as_ref()
+    }
+
+    /// The last wall that a character met, and did not step up.
+    pub fn wall(&self) -> Option<&Hit> {
+        self.wall.as_ref()
+    }
+
+    /// The last ceiling that a character met.
+    pub fn ceiling(&self) -> Option<&Hit> {
+        self.ceiling.as_ref()
+    }
+
+    /// Whether the mover is in a solid and could not be freed, so that it made no move of its own.
+    pub fn is_stuck(&self) -> bool {
+        self.stuck
+    }
+
+    /// Whether it is stuck because a moving body pressed it against another.
+    pub fn is_crushed(&self) -> bool {
+        self.crushed
+    }
+}
+
+impl<T> View<'_, T> {
+    /// Works out where a body ends if it moves and slides. It changes nothing: pass the result to
+    /// [`World::apply_slide`](crate::World::apply_slide).
+    ///
+    /// The body is first freed if it starts in a solid. Seams between tiles or bodies never catch
+    /// it, and sensors, its own included, never block it.
+    ///
+    /// ```
+    /// use graze2d::{Body, Part, Shape, Slid, Slide, Vec2, World};
+    ///
+    /// let block = Shape::new([Part::rect([0.0, 0.0], [16.0, 16.0])])?;
+    /// let mut world = World::new();
+    /// for x in [0.0, 16.0, 32.0] {
+    ///     world.insert(Body::new(&block, "ground").at([x, 16.0]))?;
+    /// }
+    /// let hero = world.insert(Body::new(&block, "hero"))?;
+    ///
+    /// let mut slid = Slid::new();
+    /// world.view().slide(hero, Slide::new([30.0, 2.0]).with_up([0.0, -1.0]), &mut slid)?;
+    /// world.apply_slide(hero, &slid)?;
+    /// assert_eq!(slid.position(), Vec2::new(30.0, 0.0));
+    /// assert!(slid.floor().is_some());
+    /// world.clear_motions(); // The end of the frame.
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
+    pub fn slide(&self, id: BodyId, slide: Slide<'_>, out: &mut Slid) -> Result<()> {
+        self.bodies.get(id)?;
+        let own = Scene::new(&self.bodies, Criteria::ALL, When::Now)
+            .target(id.slot, Wide::ZERO)
+            .ok_or(NO_SHAPE)?;
+        let scene = Scene::around(&self.bodies, id.slot, slide.filter.checked()?);
+        walk(&scene, &own.shape, own.site.sensor, &slide, out)?;
+        out.mover = Mover::Body(id);
+        Ok(())
+    }
+
+    /// As [`slide`](Self::slide), for a shape that is not in the world.
+    pub fn slide_shape(&self, shape: Posed<'_>, slide: Slide<'_>, out: &mut Slid) -> Result<()> {
+        let mover = Placed { one_way: Vec2::ZERO, ..self.mover(shape, Motion::NONE)? };
+        let scene = Scene::new(&self.bodies, slide.filter.checked()?, When::Now);
+        walk(&scene, &mover, shape.sensor, &slide, out)?;
+        out.mover = Mover::Shape;
+        Ok(())
+    }
+}

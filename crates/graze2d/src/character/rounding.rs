@@ -1,0 +1,123 @@
+//! The end of a slide: from where the mover is to an `f32` position that is as free.
+
+use super::slider::Walker;
+use crate::limits;
+use crate::math::{Ordered, Vec2, Wide};
+use crate::narrow_phase::blocking_sweep::spacing;
+use core::{f64::consts::FRAC_PI_8, iter::successors};
+
+impl Walker<'_> {
+    /// Sets the position, and ends the path there. Returns it if it lies nowhere near the path.
+    pub fn finish(&mut self, start: Wide) -> Option<Vec2> {
+        let wrap = self.solids.scene.bodies.wrap;
+        let bound = Wide::splat(if wrap.is_on() { f64::MAX } else { limits::COORDINATE.into() });
+        let steady =
+            |start: f64, end: f64| if (end - start).abs() <= self.noise() { start } else { end };
+        let end = Wide::new(steady(start.x, self.at.x), steady(start.y, self.at.y));
+        let end = end.at_most(bound).at_least(-bound);
+        // Rounding happens where the position is stored, which is within a wrapped world's span.
+        let laps = wrap.laps(end - wrap.wide_home(end).wide());
+
+        let path = &self.out.path;
+        let last = path.len().max(2) - 1;
+        let retreat = || {
+            let corners = if self.is_thin(end) { 1 } else { last };
+            (0..corners)
+                .rev()
+                .find_map(|corner| Some((corner + 1, self.free_near(path[corner].wide() - laps)?)))
+        };
+        let back = (path[last - 1].wide() - end).unit();
+        let found = self.rounded(end - laps, back).map(|end| (last, end)).or_else(retreat);
+        let elsewhere = found.is_none().then(|| self.free_around(start - laps)).flatten();
+        let found = found.or(elsewhere.map(|end| (0, end)));
+        self.out.stuck |= found.is_none();
+        let (kept, end) = found.unwrap_or((0, (start - laps).narrow()));
+
+        self.out.position = wrap.home(end);
+        self.out.path.truncate(kept);
+        let end = (end.wide() + laps).narrow();
+        if self.out.path.last() != Some(&end) {
+            self.out.path.push(end);
+        }
+        elsewhere.map(|_| self.out.position)
+    }
+
+    /// A direction away from all that the mover rests on.
+    fn clear_way(&self) -> Wide {
+        self.resting[0] + self.resting[1]
+    }
+
+    /// An error so small that only `f64` arithmetic can have made it.
+    fn noise(&self) -> f64 {
+        1e-4 * self.tiny
+    }
+
+    /// Whether rounding could take the mover, or a part of it, right through a line.
+    fn is_thin(&self, at: Wide) -> bool {
+        let (mover, width) = (&self.solids.mover, 2.0 * spacing(at));
+        mover.reach() < 2.0 * width
+            || mover
+                .mesh
+                .pieces
+                .iter()
+                .any(|piece| !piece.filled && f64::from(piece.radius) * mover.scale < width)
+    }
+
+    fn reaches(&self, from: Wide, to: Wide) -> bool {
+        self.solids.first_stop(from, to - from, 0.0).is_none()
+    }
+
+    /// A free position close to `end`. The mover came from the direction `back`.
+    fn rounded(&self, end: Wide, back: Wide) -> Option<Vec2> {
+        if self.out.stuck || end.narrow().wide() == end {
+            return Some(end.narrow());
+        }
+        // A move that nothing blocks may still end within a skin's depth of a solid.
+        let freed = || {
+            let by = self.solids.scene.way_out(&self.solids.mover.at(end), self.solids.rest)?;
+            self.free_near(end + by).filter(|_| by != Wide::ZERO && self.reaches(end, end + by))
+        };
+        // The tip of a wedge may have no free position.
+        let out_of_wedge = || {
+            let ways = [self.clear_way().unit(), back];
+            (0..12)
+                .flat_map(|doubling| {
+                    ways.map(|way| end + way * (spacing(end) * f64::from(1 << doubling)))
+                })
+                .find_map(|point| self.free_near(point).filter(|_| self.reaches(end, point)))
+        };
+        self.free_near(end).or_else(freed).or_else(out_of_wedge)
+    }
+
+    /// Some free position, for a mover that was freed into a gap too tight to hold one.
+    fn free_around(&self, start: Wide) -> Option<Vec2> {
+        let radii = successors(Some(spacing(start).at_least(self.solids.rest)), |radius| {
+            Some(radius * 1.25)
+        });
+        let ring = |radius: f64| {
+            (0..16).map(move |way| start + Wide::polar(FRAC_PI_8 * f64::from(way)) * radius)
+        };
+        let radii = radii.take(48).take_while(|&radius| radius <= self.slide.max_recovery.into());
+        radii.flat_map(ring).find_map(|point| self.free_near(point))
+    }
+
+    /// A free one of the four positions around `point`, for choice away from what the mover rests on.
+    fn free_near(&self, point: Wide) -> Option<Vec2> {
+        let options = |value: f64, clear: f64| {
+            let nearest = value as f32;
+            let error = f64::from(nearest) - value;
+            let other = if error > 0.0 { nearest.next_down() } else { nearest.next_up() };
+            if error.abs() > self.noise() && error * clear < 0.0 {
+                [other, nearest]
+            } else {
+                [nearest, other]
+            }
+        };
+        let (xs, ys) = (options(point.x, self.clear_way().x), options(point.y, self.clear_way().y));
+        let corners = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(x, y)| Vec2::new(xs[x], ys[y]));
+        corners.into_iter().find(|corner| {
+            !self.solids.scene.holds(&self.solids.mover.at(corner.wide()))
+                && (!self.is_thin(point) || self.reaches(point, corner.wide()))
+        })
+    }
+}

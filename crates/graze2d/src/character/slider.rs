@@ -1,0 +1,272 @@
+//! The slide itself: free the mover, travel, and round the end towards free space.
+
+use super::ghost_corners::Lip;
+use super::platformer::Character;
+use super::solids::{Solids, Stop};
+use super::{Slid, Slide};
+use crate::check;
+use crate::error::Result;
+use crate::math::{Ordered, Vec2, Wide};
+use crate::narrow_phase::blocking_sweep::rest_gap;
+use crate::narrow_phase::general::shape_pair::Limit;
+use crate::narrow_phase::placed::{Move, Placed};
+use crate::scene::hits::{Hit, keep_firsts};
+use crate::scene::{Probe, Scene};
+
+/// The most surfaces that one move meets. It ends at the last.
+const LEGS: usize = 1024;
+
+pub struct Walker<'a> {
+    pub solids: Solids<'a>,
+    pub slide: &'a Slide<'a>,
+    pub character: Option<Character>,
+    pub at: Wide,
+    /// A length below which the mover has not moved.
+    pub tiny: f64,
+    /// The normals of the last two surfaces that it is resting on; zero for none.
+    pub resting: [Wide; 2],
+    pub out: &'a mut Slid,
+}
+
+/// Checks a slide and makes it.
+pub fn walk(
+    scene: &Scene<'_>,
+    mover: &Placed<'_>,
+    is_sensor: bool,
+    slide: &Slide<'_>,
+    out: &mut Slid,
+) -> Result<()> {
+    slide.check()?;
+    let (wrap, by) = (scene.bodies.wrap, slide.by.wide());
+    wrap.check_move(slide.by)?;
+    wrap.check_move(Vec2::new(1.0, 1.0) * (slide.snap + slide.step))?;
+    if !wrap.is_on() {
+        check::point("end of the move", (mover.origin() + by).narrow())?;
+    }
+
+    if let Some(elsewhere) = try_walk(scene, mover, is_sensor, slide, out) {
+        try_walk(scene, &mover.at(elsewhere.wide()), is_sensor, slide, out);
+    }
+    cross_sensors(scene, mover, out);
+    Ok(())
+}
+
+/// Returns where to start again, if the mover was freed into a gap that holds no `f32` position.
+fn try_walk(
+    scene: &Scene<'_>,
+    mover: &Placed<'_>,
+    is_sensor: bool,
+    slide: &Slide<'_>,
+    out: &mut Slid,
+) -> Option<Vec2> {
+    let (start, by) = (mover.origin(), slide.by.wide());
+    let travel = by.length() + f64::from(slide.snap + slide.step);
+    let blockers =
+        Scene { filter: scene.filter.solid_only(), one_way: Some(!slide.drop_through), ..*scene };
+    let solid = blockers.fitted(Placed { travel, ..mover.solid(is_sensor) });
+    let solids = Solids {
+        scene: blockers,
+        mover: solid,
+        rest: rest_gap(&solid, travel),
+        except: None,
+        carrier: None,
+    };
+
+    out.touched.clear();
+    out.sensors.clear();
+    out.path.clear();
+    out.path.push(start.narrow());
+    (out.floor, out.wall, out.ceiling, out.crushed, out.velocity) =
+        (None, None, None, false, Vec2::ZERO);
+    let (character, tiny) = (Character::new(slide), 1e-5 * (solid.reach() + travel));
+    let mut walker =
+        Walker { solids, slide, character, at: start, tiny, resting: [Wide::ZERO; 2], out };
+
+    let shoved = walker.ride().filter(|_| !walker.solids.is_embedded(walker.at));
+    let freed = match shoved {
+        Some(farthest) => walker.slip_out(farthest),
+        None => walker.recover(),
+    };
+    (walker.out.stuck, walker.out.crushed) = (!freed, !freed && shoved.is_some());
+    if freed {
+        let velocity = walker.travel(by, true);
+        walker.out.velocity = walker.land(velocity).narrow();
+    }
+    walker.finish(start)
+}
+
+impl Walker<'_> {
+    pub fn go(&mut self, by: Wide) {
+        if by != Wide::ZERO {
+            self.at += by;
+            self.out.path.push(self.at.narrow());
+            self.resting = self
+                .resting
+                .map(|normal| if by.dot(normal).abs() > self.tiny { Wide::ZERO } else { normal });
+        }
+    }
+
+    pub fn rest_on(&mut self, normal: Wide) {
+        let [last, earlier] = self.resting;
+        if normal != Wide::ZERO {
+            let is_new = last != Wide::ZERO && last.dot(normal) < 1.0 - 1e-9;
+            self.resting = [normal, if is_new { last } else { earlier }];
+        }
+    }
+
+    fn way_out(&self, farthest: f64) -> Option<Wide> {
+        let farthest = farthest.at_most(self.slide.max_recovery.into());
+        self.solids.scene.way_out(&self.solids.mover.at(self.at), farthest)
+    }
+
+    /// Jumps to the nearest free place, where the path then starts. Returns whether there is one.
+    fn recover(&mut self) -> bool {
+        let Some(by) = self.way_out(f64::INFINITY) else { return false };
+        if by != Wide::ZERO {
+            self.out.path.clear();
+            self.go(by);
+            self.rest_on(by.unit());
+            self.find_ground();
+        }
+        true
+    }
+
+    /// Gets clear of the moving bodies, around corners but through no wall. Returns whether it can.
+    fn slip_out(&mut self, farthest: f64) -> bool {
+        let Some(by) = self.way_out(farthest) else { return false };
+        let (from, corners) = (self.at, self.out.path.len());
+        for _ in 0..8 {
+            let left = from + by - self.at;
+            if left.largest() <= self.tiny {
+                self.go(left);
+                self.rest_on(by.unit());
+                return true;
+            }
+            self.travel(left, false);
+        }
+        self.at = from;
+        self.out.path.truncate(corners);
+        false
+    }
+
+    pub fn touch(&mut self, stop: &Stop, t: f64) -> Hit {
+        let hit = Hit { t: t as f32, ..stop.hit };
+        let same = |other: &Hit| {
+            (other.body, other.cell, other.part, other.normal)
+                == (hit.body, hit.cell, hit.part, hit.normal)
+        };
+        if !self.out.touched.iter().rev().take(4).any(same) {
+            self.out.touched.push(hit);
+        }
+        hit
+    }
+
+    /// Moves `by` so much, along whatever is met, and returns the move as the surfaces turned it.
+    /// Only the mover's `own` move bounces, steps up and meets one-way bodies on their way.
+    ///
+    /// Each surface turns the wanted move, not the last one, and only a sweep can rule the result
+    /// out. So a surface that the mover has left holds it no longer.
+    pub fn travel(&mut self, by: Wide, own: bool) -> Wide {
+        let (mut wanted, mut velocity, mut left) = (by, by, 1.0);
+        // The normals met since the mover last moved.
+        let (mut met, mut count, mut nudged) = ([Wide::ZERO; 6], 0, false);
+        for _ in 0..LEGS {
+            let leg = velocity * left;
+            let Some(mut stop) = self.solids.first_stop(self.at, leg, if own { left } else { 0.0 })
+            else {
+                self.go(leg);
+                return velocity;
+            };
+            let t = stop.strike.t;
+            let surface = if left > 0.0 { stop.motion.by * (1.0 / left) } else { Wide::ZERO };
+            self.go(leg * t);
+            left *= 1.0 - t;
+            if (leg * t).largest() > self.tiny {
+                (count, nudged) = (0, false);
+            }
+            if stop.strike.normal == Wide::ZERO {
+                break;
+            }
+            match (!nudged).then(|| self.lip(&stop, velocity * left)).flatten() {
+                Some(Lip::Aside(aside)) => {
+                    self.go(aside);
+                    nudged = true;
+                    continue;
+                }
+                Some(Lip::Floor(floor)) => stop = floor,
+                None => {}
+            }
+            let normal = stop.strike.normal;
+            if own && let Some((ahead, used)) = self.step_up(&stop, wanted, left) {
+                (wanted, velocity, left, count) = (ahead, ahead, left * (1.0 - used), 0);
+                continue;
+            }
+            let hit = self.touch(&stop, if own { 1.0 - left } else { 0.0 });
+            self.classify(&stop, hit);
+            self.rest_on(normal);
+            let again = met[..count].iter().any(|earlier| earlier.dot(normal) > 1.0 - 1e-12);
+            if count == met.len() || (again && self.slide.restitution.is_none()) {
+                break;
+            }
+            met[count] = normal;
+            count += 1;
+
+            let relative = wanted - surface;
+            let into = normal * relative.dot(normal).at_most(0.0);
+            velocity = surface
+                + match (self.slide.restitution, &self.character) {
+                    (Some(restitution), _) if own => {
+                        relative - into * (1.0 + f64::from(restitution))
+                    }
+                    (_, Some(character)) if own => {
+                        character.redirect(relative, normal, self.is_ledge(&stop))
+                    }
+                    _ => relative - into,
+                };
+            if own && self.slide.restitution.is_some() {
+                wanted = velocity;
+            }
+        }
+        Wide::ZERO
+    }
+}
+
+fn cross_sensors(scene: &Scene<'_>, mover: &Placed<'_>, Slid { path, sensors, .. }: &mut Slid) {
+    if !scene.filter.sensors {
+        return;
+    }
+    let legs = (0..path.len().max(2) - 1).map(|index| {
+        let from = path[index].wide();
+        (from, path.get(index + 1).map_or(Wide::ZERO, |to| to.wide() - from))
+    });
+    let (total, mut before) = (legs.clone().map(|(_, by)| by.length()).sum::<f64>(), 0.0);
+    for (from, by) in legs {
+        let (mover, motion) = (mover.at(from), Move::straight(by));
+        scene.each(Probe::of(&mover, motion), &Limit::new(1.0), &mut |target| {
+            if target.site.sensor || target.shape.mesh.sensors {
+                target.each_part(
+                    &mover,
+                    motion,
+                    |sensor| sensor,
+                    |hit| {
+                        let t = if total > 0.0 {
+                            (before + by.length() * f64::from(hit.t)) / total
+                        } else {
+                            0.0
+                        };
+                        sensors.push(Hit { t: t as f32, ..hit });
+                    },
+                );
+            }
+        });
+        before += by.length();
+    }
+    // Where one leg ends on a sensor and the next starts there, the first has the normal.
+    // The rest of the key makes the order total, so that it owes nothing to the index's.
+    let tie = |&Hit { normal, own_part, point, .. }: &Hit| {
+        let Vec2 { x, y } = normal.unwrap_or(Vec2::ZERO);
+        (normal.is_none(), own_part, [point.x, point.y, x, y].map(f32::to_bits))
+    };
+    let kept = keep_firsts(sensors, |hit| hit, true, |a, b| a.by_time(b).then(tie(a).cmp(&tie(b))));
+    sensors.truncate(kept);
+}

@@ -1,0 +1,295 @@
+//! A grid of shapes that is one body.
+
+use super::tile::Tile;
+use crate::broad_phase::Cells;
+use crate::check;
+use crate::error::{Error, Result};
+use crate::math::{Affine, Bounds, Hasher, Rect, Vec2, Wide};
+use crate::narrow_phase::general::shape_pair::Limit;
+use crate::narrow_phase::placed::Placed;
+use crate::shape::Shape;
+use alloc::{sync::Arc, vec, vec::Vec};
+use core::fmt;
+
+/// The side of the squares of cells that clones share.
+const CHUNK: u32 = 32;
+type Chunk = [u32; (CHUNK * CHUNK) as usize];
+
+/// A grid of [`Tile`]s, inserted with [`Body::tiles`](crate::Body::tiles).
+///
+/// It takes four bytes a cell, and none for empty regions. Clones share the cells that neither has
+/// changed. One-way and sensor tiles are shapes with such parts.
+///
+/// ```
+/// use graze2d::{Body, Filter, Part, Shape, Tile, TileMap, World};
+///
+/// let slope = Shape::new([Part::polygon([[0.0, 16.0], [16.0, 0.0], [16.0, 16.0]])])?;
+/// let mut map = TileMap::new([100, 50], [16.0, 16.0], [slope])?;
+/// map.set([3, 2], Some(Tile::new(0).flip_x(true)))?;
+///
+/// let mut world = World::new();
+/// world.insert(Body::tiles(map, ()))?;
+/// let hit = world.view().ray([56.0, 0.0], [56.0, 100.0], Filter::ALL)?;
+/// assert_eq!(hit.and_then(|hit| hit.cell), Some([3, 2]));
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+pub struct TileMap {
+    layout: Layout,
+    shapes: Arc<[Shape]>,
+    chunks: Vec<Option<Arc<Chunk>>>,
+}
+
+#[derive(Clone, Copy)]
+struct Layout {
+    size: [u32; 2],
+    cell_size: Vec2,
+    /// Holds every tile that was ever set, relative to its cell, and the cell itself.
+    tile_bounds: Rect,
+    /// Of the shapes, with one term for each cell that is set.
+    hash: u64,
+}
+
+impl TileMap {
+    /// An empty map of `size` cells, across and down. Each shape is relative to the corner of its
+    /// cell that has the least coordinates, and may reach beyond the cell.
+    ///
+    /// # Errors
+    /// If a side is not from 1 to 65,536 cells, the cell size is not positive, or the map would
+    /// pass the limit on coordinates.
+    pub fn new(
+        size: [u32; 2],
+        cell_size: impl Into<[f32; 2]>,
+        shapes: impl IntoIterator<Item = Shape>,
+    ) -> Result<Self> {
+        let cell_size = cell_size.into();
+        for (cells, side) in size.into_iter().zip(cell_size) {
+            check::that(
+                (1..=1 << 16).contains(&cells),
+                "side of a tile map",
+                cells as f32,
+                "from 1 to 65536 cells",
+            )?;
+            check::positive("cell size", side)?;
+            check::coordinate("extent of a tile map", cells as f32 * side)?;
+        }
+        let shapes: Arc<[Shape]> = shapes.into_iter().collect();
+        let mut hasher = Hasher::new();
+        hasher.word(size[0]).word(size[1]).floats(&cell_size);
+        let hash = shapes
+            .iter()
+            .fold(&mut hasher, |hasher, shape| hasher.word(shape.mesh().fingerprint))
+            .finish();
+        let layout = Layout {
+            size,
+            cell_size: cell_size.into(),
+            tile_bounds: Rect::new([0.0; 2], cell_size),
+            hash,
+        };
+        let chunks = vec![None; (size[0].div_ceil(CHUNK) * size[1].div_ceil(CHUNK)) as usize];
+        Ok(Self { layout, shapes, chunks })
+    }
+
+    /// The cells across and down.
+    pub fn size(&self) -> [u32; 2] {
+        self.layout.size
+    }
+
+    /// The width and the height of a cell.
+    pub fn cell_size(&self) -> Vec2 {
+        self.layout.cell_size
+    }
+
+    /// The shapes that tiles refer to.
+    pub fn shapes(&self) -> &[Shape] {
+        &self.shapes
+    }
+
+    /// The tile in a cell; `None` if it is empty or outside the map.
+    pub fn get(&self, cell: [u32; 2]) -> Option<Tile> {
+        Tile::decode(self.code(self.place(cell)?))
+    }
+
+    /// Fills or empties a cell.
+    ///
+    /// # Errors
+    /// If the cell is outside the map, or the map has no shape for the tile.
+    pub fn set(&mut self, cell: [u32; 2], tile: Option<Tile>) -> Result<()> {
+        let place = self.place(cell).ok_or(Error::NoSuchCell(cell))?;
+        let tile_bounds = self.bounds_with(tile)?;
+        let (old, new) = (self.code(place), tile.map_or(0, Tile::encode));
+        if old != new {
+            let chunk = self.chunks[place.0].get_or_insert_with(|| Arc::new([0; _]));
+            Arc::make_mut(chunk)[place.1] = new;
+            let term = |code: u32| Hasher::new().word(cell[0]).word(cell[1]).word(code).finish();
+            self.layout = Layout {
+                tile_bounds,
+                hash: self.layout.hash ^ term(old) ^ term(new),
+                ..self.layout
+            };
+        }
+        Ok(())
+    }
+
+    /// What the bounds of the tiles would be with this one too.
+    fn bounds_with(&self, tile: Option<Tile>) -> Result<Rect> {
+        let Some(tile) = tile else { return Ok(self.layout.tile_bounds) };
+        let shape = self
+            .shapes
+            .get(tile.index())
+            .filter(|_| tile.index() < 1 << 28)
+            .ok_or(Error::NoSuchTile(tile.index()))?;
+        let bounds =
+            shape.bounds().map(|rect| tile.frame(self.cell_size().wide()).bounds(&rect).outward());
+        Ok(self.layout.tile_bounds.union(&bounds.unwrap_or(Rect::EMPTY)))
+    }
+
+    /// The chunk of a cell, and its index there.
+    #[inline]
+    fn place(&self, [x, y]: [u32; 2]) -> Option<(usize, usize)> {
+        let [width, height] = self.layout.size;
+        (x < width && y < height).then(|| {
+            (
+                (y / CHUNK * width.div_ceil(CHUNK) + x / CHUNK) as usize,
+                (y % CHUNK * CHUNK + x % CHUNK) as usize,
+            )
+        })
+    }
+
+    #[inline]
+    fn code(&self, (chunk, index): (usize, usize)) -> u32 {
+        self.chunks[chunk].as_ref().map_or(0, |chunk| chunk[index])
+    }
+
+    /// Each cell that is not empty, with its stored value.
+    pub(crate) fn filled(&self) -> impl Iterator<Item = ([u32; 2], u32)> {
+        let across = self.layout.size[0].div_ceil(CHUNK);
+        let chunks =
+            (0..).zip(&self.chunks).filter_map(|(index, chunk)| Some((index, chunk.as_ref()?)));
+        chunks.flat_map(move |(index, chunk): (u32, _)| {
+            let cell = move |at: u32| {
+                [index % across * CHUNK + at % CHUNK, index / across * CHUNK + at / CHUNK]
+            };
+            (0..)
+                .zip(chunk.iter())
+                .filter(|(_, code)| **code != 0)
+                .map(move |(at, &code)| (cell(at), code))
+        })
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        self.layout.hash
+    }
+
+    /// Holds every tile.
+    pub(crate) fn extent(&self) -> Rect {
+        self.extent_with(self.layout.tile_bounds)
+    }
+
+    /// Holds the cells and any tile that they could have. Unlike the extent, it does not depend on
+    /// which were once set, and so is the same for a stored map.
+    pub(crate) fn widest_extent(&self) -> Rect {
+        let tiles = (0..self.shapes.len()).flat_map(Tile::orientations);
+        let bounds = tiles.filter_map(|tile| self.bounds_with(Some(tile)).ok());
+        self.extent_with(bounds.fold(self.layout.tile_bounds, |all, rect| all.union(&rect)))
+    }
+
+    fn extent_with(&self, Rect { min, max }: Rect) -> Rect {
+        Bounds::spanning(
+            min.wide(),
+            self.corner(self.layout.size.map(|cells| cells - 1)) + max.wide(),
+        )
+        .outward()
+    }
+
+    #[inline]
+    fn corner(&self, [x, y]: [u32; 2]) -> Wide {
+        let size = self.cell_size().wide();
+        Wide::new(f64::from(x) * size.x, f64::from(y) * size.y)
+    }
+
+    /// The tile in a cell of the map at `origin`.
+    #[inline]
+    pub(crate) fn placed(&self, origin: Wide, cell: [u32; 2], tile: Tile) -> Placed<'_> {
+        let frame = tile.frame(self.cell_size().wide());
+        let frame = Affine { origin: origin + (self.corner(cell) + frame.origin), ..frame };
+        Placed { abuts: true, ..Placed::mapped(&self.shapes[tile.index()], frame, 1.0) }
+    }
+
+    /// Visits the tiles of the map at `origin` that a box may touch as it moves `by`, up to the
+    /// time `limit`. For a box at rest, their order does not depend on which tiles were once set.
+    pub(crate) fn along(
+        &self,
+        origin: Wide,
+        bounds: Bounds,
+        by: Wide,
+        limit: &Limit,
+        mut visit: impl FnMut(Placed<'_>, [u32; 2]),
+    ) {
+        let (size, tiles) = (self.cell_size().wide(), self.layout.tile_bounds.wide());
+        let margin = 1e-6 * size.largest();
+        let reach = Bounds {
+            center: bounds.center - tiles.center + size * 0.5,
+            half: bounds.half + tiles.half - size * 0.5 + Wide::splat(2.0 * margin),
+        };
+        let density = Wide::new(1.0 / size.x, 1.0 / size.y);
+        let mut offer = |cell: [u32; 2]| {
+            let Some(tile) = self.get(cell) else { return };
+            let placed = self.placed(origin, cell, tile);
+            if bounds.entry(by, placed.bounds().grown(margin)) <= limit.get() {
+                visit(placed, cell);
+            }
+        };
+        let cells = Cells { origin, density, count: self.layout.size, ..Cells::ONE };
+        let is_wide =
+            reach.half.x * density.x * reach.half.y * density.y >= f64::from(CHUNK * CHUNK);
+        if by != Wide::ZERO && !is_wide {
+            return cells.walk(reach, by, limit).for_each(offer);
+        }
+        // A chunk at a time, which passes over empty ones whole.
+        let swept = reach.swept(by);
+        let (first, last) = (cells.of(swept.min()), cells.of(swept.max()));
+        let count = self.layout.size.map(|cells| cells.div_ceil(CHUNK));
+        let chunks = Cells { density: density * (1.0 / f64::from(CHUNK)), count, ..cells };
+        let visit_chunk = |chunk: [u32; 2]| {
+            let span = |axis: usize| {
+                first[axis].max(chunk[axis] * CHUNK)
+                    ..(last[axis] + 1).min((chunk[axis] + 1) * CHUNK)
+            };
+            if self.chunks[chunks.index(chunk)].is_some() {
+                span(1).for_each(|y| span(0).for_each(|x| offer([x, y])));
+            }
+        };
+        if by == Wide::ZERO {
+            let span = |axis: usize| first[axis] / CHUNK..last[axis] / CHUNK + 1;
+            span(1).flat_map(|y| span(0).map(move |x| [x, y])).for_each(visit_chunk);
+        } else {
+            chunks.walk(reach, by, limit).for_each(visit_chunk);
+        }
+    }
+}
+
+impl Clone for TileMap {
+    fn clone(&self) -> Self {
+        Self { layout: self.layout, shapes: self.shapes.clone(), chunks: self.chunks.clone() }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        (self.layout, self.shapes) = (other.layout, other.shapes.clone());
+        self.chunks.resize(other.chunks.len(), None);
+        for (ours, theirs) in self.chunks.iter_mut().zip(&other.chunks) {
+            if ours.as_ref().map(Arc::as_ptr) != theirs.as_ref().map(Arc::as_ptr) {
+                ours.clone_from(theirs);
+            }
+        }
+    }
+}
+
+impl fmt::Debug for TileMap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("TileMap");
+        fields
+            .field("size", &self.size())
+            .field("cell_size", &self.cell_size())
+            .finish_non_exhaustive()
+    }
+}

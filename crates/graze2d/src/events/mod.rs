@@ -1,0 +1,112 @@
+//! Begins and ends.
+
+mod parts;
+mod tracker;
+
+pub(crate) use parts::PartPair;
+pub(crate) use tracker::{Ledger, body_order};
+
+use crate::body_id::BodyId;
+use crate::math::Vec2;
+use alloc::{sync::Arc, vec::Vec};
+
+/// Whether an overlap began or ended. Every begin gets exactly one end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Phase {
+    /// They overlap, and did not at the last step.
+    Begin,
+    /// They no longer overlap or interact, or one was removed.
+    End,
+}
+
+/// Two bodies began or ended overlapping.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event<T> {
+    /// Which of the two.
+    pub phase: Phase,
+    /// The body in the lower slot. In an end, either handle may be stale.
+    pub a: BodyId,
+    /// The body in the higher slot.
+    pub b: BodyId,
+    /// The data of `a`, also if it was removed.
+    pub data_a: T,
+    /// The data of `b`, also if it was removed.
+    pub data_b: T,
+}
+
+/// Two parts began or ended overlapping; see
+/// [`World::set_part_events`](crate::World::set_part_events).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PartEvent<T> {
+    /// Which of the two.
+    pub phase: Phase,
+    /// The body in the lower slot. In an end, either handle may be stale.
+    pub a: BodyId,
+    /// The body in the higher slot.
+    pub b: BodyId,
+    /// The data of `a`, also if it was removed.
+    pub data_a: T,
+    /// The data of `b`, also if it was removed.
+    pub data_b: T,
+    /// The part of `a`.
+    pub part_a: PartLabel,
+    /// The part of `b`.
+    pub part_b: PartLabel,
+    /// The cell, if one body is a tile map.
+    pub cell: Option<[u32; 2]>,
+    /// A point that both parts had; for an end, at the last step at which they did.
+    pub point: Vec2,
+}
+
+/// The part that an event is about. It stays valid when the body's shape has changed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct PartLabel {
+    name: Option<Arc<str>>,
+    index: usize,
+}
+
+impl PartLabel {
+    /// The part's name, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The part's index, in the shape that it last overlapped in.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+}
+
+/// The events of one step, in order of their slots. The world can change while they are read.
+#[derive(Clone, Debug)]
+pub struct Events<T = ()> {
+    bodies: Vec<Event<T>>,
+    parts: Vec<PartEvent<T>>,
+}
+
+impl<T> Events<T> {
+    /// An empty buffer, to be used for every step.
+    pub const fn new() -> Self {
+        Self { bodies: Vec::new(), parts: Vec::new() }
+    }
+
+    /// The events about whole bodies.
+    pub fn bodies(&self) -> &[Event<T>] {
+        &self.bodies
+    }
+
+    /// The events about parts; none unless
+    /// [`World::set_part_events`](crate::World::set_part_events) asked for them.
+    pub fn parts(&self) -> &[PartEvent<T>] {
+        &self.parts
+    }
+}
+
+impl<T> Default for Events<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,122 @@
+//! The pairs of parts behind part events.
+
+use super::tracker::body_order;
+use super::{PartLabel, Phase};
+use crate::bodies::Bodies;
+use crate::body_id::BodyId;
+use crate::math::{Hasher, Vec2, Wide};
+use crate::narrow_phase::kernels::Compounds;
+use crate::narrow_phase::overlap::{common_point, each_overlap};
+use crate::narrow_phase::sweep::sweep;
+use crate::scene::body_pair::each_meeting;
+use crate::scene::hits::Hit;
+use crate::scene::{Target, When};
+use crate::shape::{PartKey, Piece};
+use alloc::vec::Vec;
+
+/// Two parts that overlap.
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct PartPair {
+    pub ids: [BodyId; 2],
+    pub cell: Option<[u32; 2]>,
+    pub keys: [PartKey; 2],
+    pub labels: [PartLabel; 2],
+    pub point: Vec2,
+    /// Whether they only passed through each other.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub passing: bool,
+}
+
+impl PartPair {
+    pub fn order(&self) -> impl Ord + use<> {
+        (body_order(self.ids), self.cell, self.keys)
+    }
+
+    /// Of all that its end will report.
+    pub fn hash(&self) -> u64 {
+        let Self { ids, cell, keys, labels, point, passing: _ } = self;
+        let mut hasher = Hasher::new();
+        for ((id, key), PartLabel { name, index }) in ids.iter().zip(keys).zip(labels) {
+            hasher.word(id.to_bits()).word(key.0).word(*index as u64);
+            hasher.word(name.is_some()).text(name.as_deref().unwrap_or_default());
+        }
+        let [x, y] = cell.unwrap_or_default();
+        hasher.word(cell.is_some()).word(x).word(y).floats(&point.to_array()).finish()
+    }
+}
+
+/// Walks what had begun and what is found now, both in order, and reports the changes.
+pub fn report(old: &[PartPair], found: &[PartPair], mut emit: impl FnMut(Phase, &PartPair)) {
+    let mut old = old.iter().peekable();
+    for pair in found {
+        while let Some(before) = old.next_if(|before| before.order() < pair.order()) {
+            emit(Phase::End, before);
+        }
+        if old.next_if(|before| before.order() == pair.order()).is_none() {
+            emit(Phase::Begin, pair);
+        }
+        if pair.passing {
+            emit(Phase::End, pair);
+        }
+    }
+    old.for_each(|before| emit(Phase::End, before));
+}
+
+/// Appends, in order, the parts of two bodies that overlap or passed through each other.
+pub fn find(bodies: &Bodies, ids: [BodyId; 2], out: &mut Vec<PartPair>) {
+    let (slots, start) = (ids.map(|id| id.slot), out.len());
+    let pair = |targets: [&Target<'_>; 2], parts: [usize; 2], point: Vec2, passing: bool| {
+        let [a, b] = [0, 1].map(|side| &targets[side].shape.mesh.pieces[parts[side]]);
+        let label = |piece: &Piece, index: usize| PartLabel { name: piece.name.clone(), index };
+        let labels = [label(a, parts[0]), label(b, parts[1])];
+        let (cell, point) =
+            (targets[0].site.cell.or(targets[1].site.cell), bodies.wrap.home(point));
+        PartPair { ids, cell, keys: [a.key, b.key], labels, point, passing }
+    };
+    each_meeting(bodies, slots, When::Now, &mut |a, b| {
+        each_overlap(&a.shape, &b.shape, |parts| {
+            let point = common_point(&a.shape, &b.shape, parts).unwrap_or(Wide::ZERO);
+            out.push(pair([a, b], parts, point.narrow(), false));
+        });
+    });
+    let detail = |pair: &PartPair| {
+        let indices = pair.labels.each_ref().map(PartLabel::index);
+        (pair.passing, indices, pair.point.to_array().map(f32::to_bits))
+    };
+    let sort = |pairs: &mut [PartPair]| pairs.sort_unstable_by_key(|p| (p.order(), detail(p)));
+    sort(&mut out[start..]);
+
+    let is_one_part = |&slot: &u32| {
+        bodies.slots[slot as usize].shape.as_ref().is_some_and(|shape| shape.parts().len() == 1)
+    };
+    let overlapping = start..out.len();
+    let is_complete = !overlapping.is_empty() && slots.iter().all(is_one_part);
+    if is_complete || !slots.iter().any(|&slot| bodies.state(slot).moving) {
+        return;
+    }
+    each_meeting(bodies, slots, When::Moving, &mut |a, b| {
+        let Some(compounds) = Compounds::moving(&a.shape, a.motion, &b.shape, b.motion) else {
+            for part in (0..a.shape.mesh.pieces.len()).filter(|&part| a.shape.admits(part)) {
+                let add = |hit: Hit| out.push(pair([a, b], [part, hit.part], hit.point, true));
+                b.each_part(&a.shape.only(part), a.motion, |_| true, add);
+            }
+            return;
+        };
+        compounds.each_pair(|parts @ [i, j]| {
+            let keys = [a.shape.mesh.pieces[i].key, b.shape.mesh.pieces[j].key];
+            let known = (a.site.cell.or(b.site.cell), keys);
+            if a.shape.meets(i, &b.shape, j)
+                && out[overlapping.clone()]
+                    .binary_search_by_key(&known, |p| (p.cell, p.keys))
+                    .is_err()
+                && let Some(strike) = sweep(&a.shape.only(i), a.motion, &b.shape.only(j), b.motion)
+            {
+                out.push(pair([a, b], parts, strike.point.narrow(), true));
+            }
+        });
+    });
+    if out.len() > overlapping.end {
+        sort(&mut out[start..]);
+    }
+}

@@ -1,0 +1,219 @@
+//! The public questions about two posed shapes.
+//!
+//! Two parts meet only if each one's mask has a layer of the other. Sensor parts are reported like
+//! any other, except by the blocking sweep.
+
+use super::kernels;
+use super::kernels::convex_push;
+use super::placed::{Move, Placed};
+use super::results::{Contact, Distance, Impact, Overlap};
+use crate::check;
+use crate::error::Result;
+use crate::math::{Motion, Vec2, Wide, Winding, quadrant_winding};
+use crate::shape::Posed;
+use alloc::vec::Vec;
+
+/// The lowest parts of two shapes that share a point. Touching counts, and so does containment.
+///
+/// ```
+/// use graze2d::{Part, Shape};
+///
+/// let bar = Shape::new([Part::rect([-6.0, -1.0], [6.0, 1.0])])?;
+/// let post = Shape::new([Part::rect([-1.0, -6.0], [1.0, 6.0])])?;
+/// assert!(graze2d::overlap(bar.at([0.0, 0.0])?, post.at([3.0, 0.0])?).is_some());
+/// assert!(graze2d::overlap(bar.at([0.0, 0.0])?, post.at([8.0, 0.0])?).is_none());
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+#[inline(always)]
+pub fn overlap(a: Posed<'_>, b: Posed<'_>) -> Option<Overlap> {
+    super::overlap::posed_overlap(a, b).map(Overlap::new)
+}
+
+/// Replaces `out` with every pair of parts that share a point, in order.
+pub fn overlapping_parts(a: Posed<'_>, b: Posed<'_>, out: &mut Vec<Overlap>) {
+    out.clear();
+    super::overlap::each_overlap(&a.into(), &b.into(), |parts| out.push(Overlap::new(parts)));
+    out.sort_unstable_by_key(|overlap| (overlap.part_a, overlap.part_b));
+}
+
+/// The lowest part that `point` is in or on.
+///
+/// # Errors
+/// If the point is not finite or is past the limit.
+#[inline(always)]
+pub fn contains(shape: Posed<'_>, point: impl Into<[f32; 2]>) -> Result<Option<usize>> {
+    let point = check::point("point", point)?;
+    let quick =
+        kernels::quick_ball(point - shape.pose.position, 0.0, shape.shape.mesh(), &shape.pose);
+    Ok(match quick {
+        Some(hit) if shape.off.is_empty() => hit.then_some(0),
+        _ => any_contains(shape, point),
+    })
+}
+
+#[inline(never)]
+fn any_contains(shape: Posed<'_>, point: Vec2) -> Option<usize> {
+    super::overlap::overlap(&Placed::ball(point.wide(), 0.0), &shape.into()).map(|[_, part]| part)
+}
+
+/// The gap between two shapes and their nearest points; `None` if no two of their parts can meet.
+///
+/// ```
+/// use graze2d::{Part, Shape};
+///
+/// let ball = Shape::new([Part::circle([0.0, 0.0], 1.0)])?;
+/// let gap = graze2d::distance(ball.at([0.0, 0.0])?, ball.at([3.0, 4.0])?);
+/// assert_eq!(gap.map(|gap| gap.distance), Some(3.0));
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+pub fn distance(a: Posed<'_>, b: Posed<'_>) -> Option<Distance> {
+    let gap = super::distance::gap(&a.into(), &b.into(), f64::INFINITY)?;
+    let ([point_a, point_b], [part_a, part_b]) = (gap.points.map(Wide::narrow), gap.parts);
+    Some(Distance { distance: gap.length as f32, point_a, point_b, part_a, part_b })
+}
+
+/// The shortest move of `a` that takes it out of `b`; `None` if they are apart.
+///
+/// It is the true shortest move, also for concave shapes, holes and containment. A seam between
+/// parts is never a way out.
+///
+/// ```
+/// use graze2d::{Part, Shape, Vec2};
+///
+/// let floor = Shape::new([Part::rect([0.0, -16.0], [16.0, 0.0]), Part::rect([16.0, -16.0], [32.0, 0.0])])?;
+/// let player = Shape::new([Part::rect([0.0, 0.0], [8.0, 8.0])])?;
+/// let contact = graze2d::contact(player.at([8.125, -0.5])?, floor.at([0.0, 0.0])?);
+/// assert_eq!(contact.map(|contact| contact.push), Some(Vec2::new(0.0, 0.5)));
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+#[inline(always)]
+pub fn contact(a: Posed<'_>, b: Posed<'_>) -> Option<Contact> {
+    match convex_push::quick_push(&a, &b) {
+        Some(found) => found.map(Contact::new),
+        None => any_contact(a, b),
+    }
+}
+
+#[inline(never)]
+fn any_contact(a: Posed<'_>, b: Posed<'_>) -> Option<Contact> {
+    super::push::push(&a.into(), &b.into()).map(Contact::new)
+}
+
+/// Where the segment from `from` to `to` first touches the shape.
+///
+/// Starting on or inside it gives t = 0 and no normal. Along an edge or through a vertex is a hit.
+///
+/// ```
+/// use graze2d::{Part, Shape};
+///
+/// let wall = Shape::new([Part::rect([4.0, -5.0], [5.0, 5.0])])?;
+/// let hit = graze2d::ray(wall.at([0.0, 0.0])?, [0.0, 0.0], [16.0, 0.0])?;
+/// assert_eq!(hit.map(|hit| hit.t), Some(0.25));
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+///
+/// # Errors
+/// If a point is not finite or is past the limit.
+pub fn ray(
+    shape: Posed<'_>,
+    from: impl Into<[f32; 2]>,
+    to: impl Into<[f32; 2]>,
+) -> Result<Option<Impact>> {
+    let (from, by) = checked_ray(from.into(), to.into())?;
+    let strike = super::sweep::sweep(
+        &Placed::ball(from, 0.0),
+        Move::straight(by),
+        &shape.into(),
+        Move::NONE,
+    );
+    Ok(strike.map(Impact::new))
+}
+
+/// The start and the move of a ray.
+#[inline]
+pub fn checked_ray(from: [f32; 2], to: [f32; 2]) -> Result<(Wide, Wide)> {
+    let from = check::point("ray's start", from)?.wide();
+    Ok((from, check::point("ray's end", to)?.wide() - from))
+}
+
+/// The first time at which two moving shapes overlap. No speed or turn tunnels.
+///
+/// The poses are those at t = 0. Starting in overlap gives t = 0 and no normal.
+///
+/// ```
+/// use graze2d::{Motion, Part, Shape};
+///
+/// let blade = Shape::new([Part::capsule([0.0, 0.0], [10.0, 0.0], 0.25)])?;
+/// let apple = Shape::new([Part::circle([0.0, 0.0], 0.75)])?;
+/// let swing = Motion::NONE.turning(std::f32::consts::PI);
+/// let hit = graze2d::sweep(blade.at([0.0, 0.0])?, swing, apple.at([0.0, 8.0])?, Motion::NONE)?;
+/// assert!(hit.is_some_and(|hit| (hit.t - 0.46).abs() < 0.01));
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+///
+/// # Errors
+/// If a motion is not finite or is past a limit.
+pub fn sweep(
+    a: Posed<'_>,
+    motion_a: impl Into<Motion>,
+    b: Posed<'_>,
+    motion_b: impl Into<Motion>,
+) -> Result<Option<Impact>> {
+    let (move_a, move_b) = (motion_a.into().checked()?.into(), motion_b.into().checked()?.into());
+    Ok(super::sweep::sweep(&a.into(), move_a, &b.into(), move_b).map(Impact::new))
+}
+
+/// The first time after which two moving shapes would penetrate, so that contact which slides
+/// along or moves away does not count.
+///
+/// Moving into a surface already touched gives t = 0 with its normal; starting in penetration
+/// gives t = 0 and none. One-way shapes and parts block only on their facing surfaces. Sensors
+/// neither block nor are blocked.
+///
+/// ```
+/// use graze2d::{Part, Shape, Vec2};
+///
+/// let block = Shape::new([Part::rect([0.0, 0.0], [2.0, 2.0])])?;
+/// let (resting, floor) = (block.at([0.0, 2.0])?, block.at([0.0, 0.0])?);
+/// assert_eq!(graze2d::blocking_sweep(resting, [5.0, 0.0], floor, Vec2::ZERO)?, None);
+/// assert!(graze2d::blocking_sweep(resting, [0.0, -1.0], floor, Vec2::ZERO)?.is_some());
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+///
+/// # Errors
+/// If a move is not finite or is past the limit.
+pub fn blocking_sweep(
+    a: Posed<'_>,
+    move_a: impl Into<[f32; 2]>,
+    b: Posed<'_>,
+    move_b: impl Into<[f32; 2]>,
+) -> Result<Option<Impact>> {
+    let [by_a, by_b] =
+        [check::point("move", move_a)?, check::point("move", move_b)?].map(Vec2::wide);
+    let [a, b] = [a, b].map(|shape| Placed::from(shape).solid(shape.sensor));
+    Ok(super::blocking_sweep::blocking_sweep(&a, by_a, &b, by_b).map(Impact::new))
+}
+
+/// The winding number of a closed `ring` about `point`, exactly, by the quadrant method.
+///
+/// The walk adds 1 for each quadrant boundary that it crosses one way and subtracts 1 for the
+/// other; a diagonal jump counts 2, signed by the side on which the edge passes the point. The
+/// total is four times the winding number. The ring may cross itself.
+///
+/// ```
+/// use graze2d::{Winding, winding_number};
+///
+/// let square = [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [0.0, 4.0]];
+/// assert_eq!(winding_number(&square, [1.0, 1.0])?, Winding::Turns(1));
+/// assert_eq!(winding_number(&square, [4.0, 1.0])?, Winding::OnRing);
+/// assert_eq!(winding_number(&square, [5.0, 1.0])?, Winding::Turns(0));
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+///
+/// # Errors
+/// If a coordinate is not finite or is past the limit.
+pub fn winding_number(ring: &[[f32; 2]], point: impl Into<[f32; 2]>) -> Result<Winding> {
+    let point = check::point("point", point)?;
+    ring.iter().try_for_each(|&vertex| check::point("ring's vertex", vertex).map(drop))?;
+    Ok(quadrant_winding(ring, point.into()))
+}

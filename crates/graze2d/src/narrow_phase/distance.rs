@@ -1,0 +1,69 @@
+//! The gap between two shapes.
+
+use super::general::segment::Segment;
+use super::general::shape_pair::{Limit, ShapePair, Skin};
+use super::overlap::{common_point, overlap};
+use super::placed::Placed;
+use super::results::rank;
+use crate::math::{Ordered, Wide, sqrt};
+
+#[derive(Clone, Copy)]
+pub struct Gap {
+    pub length: f64,
+    /// The nearest point of each shape, in the world.
+    pub points: [Wide; 2],
+    pub parts: [usize; 2],
+}
+
+/// `None` if the gap exceeds `within`, or no two parts can meet.
+pub fn gap(a: &Placed<'_>, b: &Placed<'_>, within: f64) -> Option<Gap> {
+    if let Some(parts) = overlap(a, b) {
+        let point = common_point(a, b, parts).unwrap_or(a.origin());
+        return Some(Gap { length: 0.0, points: [point; 2], parts });
+    }
+    if a.follows(b) {
+        let Gap { length, points: [p, q], parts: [i, j] } = gap(b, a, within)?;
+        return Some(Gap { length, points: [q, p], parts: [j, i] });
+    }
+
+    let pair = ShapePair::new(a, b);
+    let mut best: Option<Gap> = None;
+    // Ties are judged in `f32`, so the search keeps a little more than the best.
+    let allowed = |best: &Option<Gap>| best.map_or(within, |best| best.length * (1.0 + 2e-7));
+    let limit = Limit::new(within * within);
+    pair.parts(Skin::Exact, pair.gap(), &limit, |a, b| {
+        let reach = a.radius + b.radius;
+        let squared = Limit::new((allowed(&best) + reach) * (allowed(&best) + reach));
+        let mut nearest = None;
+        a.blocks(b, a.gap(b, 0.0), &squared, |ours, theirs| {
+            let mut offer = |points: [Wide; 2]| {
+                let length = (points[0] - points[1]).squared();
+                if length <= squared.get() {
+                    squared.set(length);
+                    nearest = Some(points);
+                }
+            };
+            for first @ Segment { a, .. } in ours.iter() {
+                for second in theirs.iter() {
+                    offer([*a, second.nearest(*a)]);
+                    offer([first.nearest(second.a), second.a]);
+                }
+            }
+        });
+        let Some([p, q]) = nearest else { return };
+        let towards = (q - p).unit();
+        let found = Gap {
+            // The shapes are apart, however little.
+            length: (sqrt(squared.get()) - reach).at_least(f32::MIN_POSITIVE.into()),
+            points: [p + towards * a.radius, q - towards * b.radius]
+                .map(|point| pair.origin + point),
+            parts: [a.part, b.part],
+        };
+        let key = |gap: Gap| (gap.length as f32, rank(gap.parts));
+        if best.is_none_or(|best| key(found) < key(best)) {
+            best = Some(found);
+            limit.set(allowed(&best) * allowed(&best));
+        }
+    });
+    best
+}

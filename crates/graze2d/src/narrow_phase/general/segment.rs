@@ -1,0 +1,108 @@
+//! A point against one edge or one circle: all that the queries reduce to.
+
+use crate::math::{Bounds, Ordered, Wide, sqrt};
+
+#[derive(Clone, Copy, Default)]
+pub struct Segment {
+    pub a: Wide,
+    pub b: Wide,
+}
+
+/// Where a moving point first comes within reach of something.
+#[derive(Clone, Copy)]
+pub struct Arrival {
+    pub t: f64,
+    /// Out of what was reached; not yet of unit length.
+    pub away: Wide,
+    /// The distance along the edge to its nearer end; `None` when a vertex was reached.
+    pub lip: Option<f64>,
+}
+
+impl Segment {
+    #[inline]
+    pub fn along(&self) -> Wide {
+        self.b - self.a
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        Bounds::spanning(self.a, self.b)
+    }
+
+    #[inline]
+    pub fn nearest(&self, point: Wide) -> Wide {
+        let along = self.along();
+        match (point - self.a).dot(along) {
+            ahead if ahead <= 0.0 => self.a,
+            ahead if ahead >= along.squared() => self.b,
+            ahead => self.a + along * (ahead / along.squared()),
+        }
+    }
+
+    /// With no division, so it is exact on whole numbers.
+    #[inline]
+    pub fn is_within(&self, reach: f64, point: Wide) -> bool {
+        let (along, from_a) = (self.along(), point - self.a);
+        match from_a.dot(along) {
+            ahead if ahead <= 0.0 => from_a.squared() <= reach * reach,
+            ahead if ahead >= along.squared() => (point - self.b).squared() <= reach * reach,
+            _ => along.cross(from_a) * along.cross(from_a) <= reach * reach * along.squared(),
+        }
+    }
+
+    /// Where the edges cross, away from the ends of both. Their boxes must overlap, or rounding
+    /// could make two edges on one line cross.
+    #[inline]
+    pub fn crossing(&self, other: &Self) -> Option<Wide> {
+        let sides =
+            |of: &Self, ends: &Self| [ends.a, ends.b].map(|end| of.along().cross(end - of.a));
+        let splits = |[a, b]: [f64; 2]| (a < 0.0 && b > 0.0) || (a > 0.0 && b < 0.0);
+        let ends = sides(other, self);
+        (splits(ends) && splits(sides(self, other)))
+            .then(|| self.a + self.along() * (ends[0] / (ends[0] - ends[1])))
+    }
+
+    /// When `point`, moving `by`, comes within `reach` of the edge's length, by t = `until`.
+    ///
+    /// `solid` is the side, by the sign of the cross product, from which it cannot arrive. The
+    /// ends are stretched by `slop`, so that nothing slips between two edges.
+    #[inline]
+    pub fn cast_face(
+        &self,
+        point: Wide,
+        by: Wide,
+        reach: f64,
+        solid: f64,
+        slop: f64,
+        until: f64,
+    ) -> Option<Arrival> {
+        let along = self.along();
+        let closing = along.cross(by);
+        if closing == 0.0 || closing * solid < 0.0 {
+            return None;
+        }
+        let (length, sign) = (along.length(), 1f64.copysign(closing));
+        let height = along.cross(self.a - point) * sign;
+        let t = ((height - reach * length) / closing.abs()).at_least(0.0);
+        if height < -slop * length || t > until {
+            return None;
+        }
+        let ahead = along.dot(point + by * t - self.a) / length;
+        let lip = ahead.at_most(length - ahead);
+        (lip >= -slop).then(|| Arrival { t, away: along.left() * -sign, lip: Some(lip) })
+    }
+}
+
+/// When a point at `offset` from a centre, moving `by`, comes within `reach` of it. If it already
+/// is, that is at once only if it moves inwards.
+#[inline]
+pub fn cast_circle(offset: Wide, by: Wide, reach: f64, until: f64) -> Option<Arrival> {
+    let (closing, aside) = (-offset.dot(by), offset.cross(by));
+    // The cross-product form keeps its accuracy on a long move, where b² - ac does not.
+    let discriminant = reach * reach * by.squared() - aside * aside;
+    if (closing <= 0.0) | (discriminant < 0.0) {
+        return None;
+    }
+    let t = ((offset.squared() - reach * reach) / (closing + sqrt(discriminant))).at_least(0.0);
+    (t <= until).then(|| Arrival { t, away: offset + by * t, lip: None })
+}

@@ -1,0 +1,177 @@
+//! Sweeps with a turn.
+//!
+//! Over a short time each vertex stays near the chord of its path. A straight cast along the
+//! chords, padded by that error, proves the time before its hit to be clear; only what is left is
+//! split further.
+
+use super::corner_normal;
+use super::segment::{Arrival, cast_circle};
+use super::shape_pair::{Limit, ShapePair, Skin};
+use super::vertex_cast::{Landing, Shift, land};
+use crate::math::{Affine, Ordered, Rect, Wide, sqrt};
+use crate::narrow_phase::placed::{Move, Placed};
+use crate::narrow_phase::results::{Strike, tied_with};
+
+/// The accuracy that a turning sweep needs, and the bend of its paths.
+struct Chords {
+    /// A chord over a time h is within `bend` h² of its path.
+    bend: f64,
+    /// How fast the gap can close.
+    speed: f64,
+    /// What ε is 1e-5 of.
+    size: f64,
+    /// The share of that which comes from shapes that turn. Only their boxes are widened enough for
+    /// a hit that is reported at a gap of more than ε.
+    turning_size: f64,
+}
+
+impl Chords {
+    /// The first hit from `start` to `end`, within a chord error of ε / 4. `cast` takes two times
+    /// and a padding, and returns the share of that interval before its hit.
+    #[inline(always)]
+    fn first<T>(
+        &self,
+        start: f64,
+        end: f64,
+        mut cast: impl FnMut(f64, f64, f64) -> Option<(f64, T)>,
+    ) -> Option<(f64, T)> {
+        let (mut from, mut step, mut casts) = (start, end - start, 0u32);
+        loop {
+            // Shapes that spin very near each other for long get up to the 100 ε that the
+            // contract allows, which saves most of the casts.
+            let relaxed = if casts < 256 { 0.0 } else { 4e-4 * self.turning_size };
+            let tolerance = relaxed.at_least(2.5e-6 * self.size);
+            casts += 1;
+            let to = (from + step).at_most(end);
+            let error = self.bend * (to - from) * (to - from);
+            match cast(from, to, error) {
+                None if to >= end => return None,
+                None => (from, step) = (to, step * 2.0),
+                Some((share, hit)) => {
+                    let t = from + (to - from) * share;
+                    if error <= tolerance {
+                        return Some((t, hit));
+                    }
+                    let finest = 0.99 * sqrt(tolerance / self.bend);
+                    step = ((to - from) * 0.5).at_most(8.0 * error / self.speed).at_least(finest);
+                    from = t;
+                }
+            }
+        }
+    }
+}
+
+/// When a point at `from`, moving `by`, comes within `reach` of a centre that turns about the
+/// origin; and the offset from that centre then. It starts out of reach.
+#[inline]
+pub fn cast_orbiting(
+    from: Wide,
+    by: Wide,
+    center: Wide,
+    turn: f64,
+    reach: f64,
+) -> Option<(f64, Wide)> {
+    let orbit = center.length();
+    let speed = by.length() + orbit * turn.abs();
+    let chords = Chords {
+        bend: orbit * turn * turn / 8.0,
+        speed,
+        size: orbit + reach + speed,
+        turning_size: orbit * (1.0 + turn.abs()),
+    };
+    let offset = |t: f64| from + by * t - center.turned(Wide::polar(turn * t));
+    chords.first(0.0, 1.0, |start, end, padding| {
+        let (near, reach) =
+            (if start == 0.0 { from - center } else { offset(start) }, reach + padding);
+        if near.squared() <= reach * reach {
+            return Some((0.0, near));
+        }
+        cast_circle(near, offset(end) - near, reach, 1.0).map(|arrival| (arrival.t, arrival.away))
+    })
+}
+
+/// The general routine, for shapes that start apart.
+pub fn first_impact(pair: &ShapePair<'_>, move_a: Move, move_b: Move) -> Option<Strike> {
+    let (apart, by) = (-pair.b.origin(), move_a.by - move_b.by);
+    // Only while the circles of their reaches meet.
+    let reach = pair.a.reach() + pair.b.reach() + pair.skin();
+    let meeting = |apart: Wide, by: Wide| match apart.squared() <= reach * reach {
+        true => Some(0.0),
+        false => cast_circle(apart, by, reach, 1.0).map(|arrival| arrival.t),
+    };
+    let start = meeting(apart, by)?;
+    let end = (1.0 - meeting(apart + by, -by)?).at_least(start);
+
+    let spin = move_a.turn - move_b.turn;
+    let farthest = (apart + by * start).length().at_least((apart + by * end).length());
+    let views = [(&pair.a, move_a, &pair.b, move_b, 1.0), (&pair.b, move_b, &pair.a, move_a, -1.0)];
+    let share = |shape: &Placed<'_>, motion: Move| match motion.turn {
+        0.0 => 0.0,
+        _ => shape.reach() + shape.travel,
+    };
+    let turning_size = share(&pair.a, move_a) + share(&pair.b, move_b);
+    let (mut best, mut end) = (None, end);
+    for (mover, motion, target, carrier, sign) in views {
+        if target.mesh.form == crate::shape::Form::Ball {
+            continue;
+        }
+        // The mover's vertices, as the target sees them.
+        let frame = |t: f64| Affine {
+            origin: ((apart + by * t) * sign).turned(Wide::polar(-carrier.turn * t)),
+            ..mover.frame.turned(Wide::polar((motion.turn - carrier.turn) * t))
+        };
+        let arm = if mover.ball_radius().is_some() { 0.0 } else { mover.reach() };
+        let turn = carrier.turn.abs();
+        let chords = Chords {
+            bend: (spin * spin * arm + turn * turn * farthest + 2.0 * turn * by.length()) / 8.0,
+            speed: spin.abs() * arm + turn * farthest + by.length(),
+            size: pair.size,
+            turning_size,
+        };
+        let hit = chords.first(start, end, |from, to, padding| {
+            let a = Placed { frame: frame(from), ..*mover };
+            first_landing(&ShapePair { a, b: target.at(Wide::ZERO), ..*pair }, &frame(to), padding)
+        });
+        let Some((t, seen)) = hit else { continue };
+        let heading = Wide::polar(carrier.turn * t);
+        let point = pair.origin + target.origin() + carrier.by * t + seen.point.turned(heading);
+        let strike = Strike { t, point, normal: seen.normal.turned(heading), ..seen };
+        let strike = if sign < 0.0 { strike.swapped() } else { strike };
+        if strike.beats(&best) {
+            (best, end) = (Some(strike), tied_with(t).at_most(end));
+        }
+    }
+    best
+}
+
+/// The first landing of the first shape's vertices, on their way to the frame `to`.
+fn first_landing(pair: &ShapePair<'_>, to: &Affine, padding: f64) -> Option<(f64, Strike)> {
+    let from = &pair.a.frame;
+    let shift =
+        Shift(Affine { x: to.x - from.x, y: to.y - from.y, origin: to.origin - from.origin });
+    let cost = |a: &Rect, b: &Rect, margin: f64| {
+        // A part's box holds its radius too, which a chord shortens by no more than the padding.
+        shift.entry(a, from.bounds(a).grown(margin + padding), pair.b.frame.bounds(b))
+    };
+    let (limit, mut best) = (Limit::new(1.0), None);
+    pair.parts(Skin::Exact, cost, &limit, |a, b| {
+        land(a, &shift, b, Some(padding), &limit, |landing| {
+            let Landing { arrival: Arrival { away, lip, .. }, vertex, edge, .. } = landing;
+            let mut normal = if away == Wide::ZERO { Wide::X } else { away.unit() };
+            // The padding rounds a sharp vertex, but that curve is no surface of the shape.
+            if lip.is_none() && a.is_sharp_with(b) {
+                let by = shift.0.point(a.shape.mesh.blocks[vertex.0].start(vertex.1).wide());
+                let wedges = [a.wedge(vertex.0, vertex.1), b.wedge(edge.0, edge.1)];
+                normal = corner_normal::between_wedges(wedges, by).unwrap_or(normal);
+            }
+            let point = landing.at - normal * a.radius;
+            let parts = [a.part, b.part];
+            let strike = Strike { t: landing.arrival.t, point, normal, parts, cornered: false };
+            if strike.beats(&best) {
+                limit.set(tied_with(strike.t));
+                best = Some(strike);
+            }
+        });
+    });
+    best.map(|strike| (strike.t, strike))
+}

@@ -1,0 +1,147 @@
+//! The fast sweep of a centred circle against edges: vector code picks the few near its path.
+
+use super::frame::{Frame, MARGIN};
+use crate::math::simd::{LANES, load, set_lanes, vectorized};
+use crate::math::{Ordered, Vec2, Wide};
+use crate::narrow_phase::general::corner_normal;
+use crate::narrow_phase::general::intersection::point_of_both;
+use crate::narrow_phase::general::segment::{Arrival, Segment, cast_circle};
+use crate::narrow_phase::kernels;
+use crate::narrow_phase::placed::Placed;
+use crate::narrow_phase::results::Strike;
+use crate::shape::{Block, Piece};
+use fearless_simd::prelude::*;
+
+/// Up to these sizes, trying every part and block is faster than walking their trees.
+const PARTS: usize = 8;
+const BLOCKS: usize = 64;
+
+/// The sweep of `ball` against a `target` that does not turn, as each makes its move. `None` if
+/// the target does not suit, or if they start near a mere touch.
+#[inline]
+pub fn cast(
+    ball: &Placed<'_>,
+    by: Wide,
+    target: &Placed<'_>,
+    target_by: Wide,
+) -> Option<Option<Strike>> {
+    let (radius, mesh) = (ball.ball_radius()?, target.mesh);
+    if mesh.pieces.len() > PARTS || mesh.blocks.len() > BLOCKS {
+        return None;
+    }
+    let (frame, apart, relative) =
+        (Frame::of(target)?, ball.origin() - target.origin(), by - target_by);
+    let size = radius + target.reach() + by.length() + target_by.length();
+    if !frame.suits(size as f32) {
+        return None;
+    }
+    let path = Path {
+        target,
+        apart,
+        from: frame.undo(apart.narrow()),
+        margin: 2.0 * MARGIN * size as f32 * frame.shrink(),
+    };
+    let parts = || mesh.pieces.iter().enumerate().filter(|&(part, _)| ball.meets(0, target, part));
+    let rounding = |piece: &Piece| f64::from(piece.radius) * target.scale;
+
+    for (part, piece) in parts() {
+        if kernels::clear_overlap(ball, target, [0, part])? {
+            let reach = radius + rounding(piece);
+            let mut point = None;
+            path.each_edge(piece, Vec2::ZERO, reach, |edge| {
+                let shared =
+                    || point_of_both(Wide::ZERO, radius, edge.nearest(Wide::ZERO), rounding(piece));
+                point = point.or_else(|| edge.is_within(reach, Wide::ZERO).then(shared));
+            });
+            // With no edge in reach, the centre is inside.
+            return Some(Some(Strike::at_start(
+                ball.origin() + point.unwrap_or(Wide::ZERO),
+                [0, part],
+            )));
+        }
+    }
+    if relative == Wide::ZERO {
+        return Some(None);
+    }
+
+    let (slop, mut best) = (1e-12 * size, None);
+    for (part, piece) in parts() {
+        let reach = radius + rounding(piece);
+        let solid = if piece.filled { 1f64.copysign(target.frame.determinant()) } else { 0.0 };
+        let pointed = reach <= 1e3 * slop;
+        let mut arrive = |Arrival { t, away, lip }: Arrival| {
+            let normal = if pointed && lip.is_none() { -relative } else { away }.unit();
+            let point = ball.origin() + by * t - normal * radius;
+            let cornered = pointed && lip.is_none_or(|lip| lip <= 1e3 * slop);
+            best = Some(Strike { t, point, normal, parts: [0, part], cornered }.or_earlier(best));
+        };
+        path.each_edge(piece, frame.undo(relative.narrow()), reach, |edge| {
+            let face = edge.cast_face(Wide::ZERO, relative, reach, solid, slop, 1.0);
+            let vertex = cast_circle(-edge.a, relative, reach.at_least(slop), 1.0);
+            face.into_iter().chain(vertex).for_each(&mut arrive);
+        });
+    }
+    if let Some(strike) = &mut best {
+        let mover = Placed { travel: by.length(), ..ball.at(Wide::ZERO) };
+        corner_normal::settle(
+            strike,
+            &mover,
+            relative,
+            &Placed { travel: target_by.length(), ..target.at(-apart) },
+        );
+    }
+    Some(best)
+}
+
+/// Where a circle starts.
+struct Path<'a> {
+    target: &'a Placed<'a>,
+    /// From the target's position, in the world.
+    apart: Wide,
+    /// The same in the target's frame, and well above the rounding there.
+    from: Vec2,
+    margin: f32,
+}
+
+impl Path<'_> {
+    /// Visits, relative to the start, the edges that may come within `reach` of a move `by` so
+    /// much in the target's frame.
+    #[inline(always)]
+    fn each_edge(&self, piece: &Piece, by: Vec2, reach: f64, mut visit: impl FnMut(Segment)) {
+        let (blocks, mut near) = (self.target.mesh.blocks_of(piece), [0; BLOCKS]);
+        let reach = (reach / self.target.scale) as f32 + self.margin;
+        let mut marked = mark(blocks, self.from, by, reach, &mut near);
+        while marked != 0 {
+            let index = marked.trailing_zeros() as usize;
+            marked &= marked - 1;
+            for lane in set_lanes(near[index].into()) {
+                let place = |end: Vec2| self.target.frame.vector(end.wide()) - self.apart;
+                visit(Segment {
+                    a: place(blocks[index].start(lane)),
+                    b: place(blocks[index].end(lane)),
+                });
+            }
+        }
+    }
+}
+
+/// Marks the lanes that are wholly beyond no side of the path's box, nor beside its line. Returns
+/// a bit for each block that has any.
+#[inline(never)]
+fn mark(blocks: &[Block], from: Vec2, way: Vec2, reach: f32, near: &mut [u8; BLOCKS]) -> u64 {
+    let (beside, mut marked) = (reach * (way.x.abs() + way.y.abs()), 0);
+    vectorized!(simd => for (index, (block, near)) in blocks.iter().zip(near).enumerate() {
+        let (ax, ay) = (load(simd, &block.ax) - from.x, load(simd, &block.ay) - from.y);
+        let (bx, by) = (load(simd, &block.bx) - from.x, load(simd, &block.by) - from.y);
+        let (start, end) = (ay * way.x - ax * way.y, by * way.x - bx * way.y);
+        let lanes = ax.min(bx).simd_le(way.x.at_least(0.0) + reach)
+            & ax.max(bx).simd_ge(way.x.at_most(0.0) - reach)
+            & ay.min(by).simd_le(way.y.at_least(0.0) + reach)
+            & ay.max(by).simd_ge(way.y.at_most(0.0) - reach)
+            & start.min(end).simd_le(beside)
+            & start.max(end).simd_ge(-beside);
+        *near = lanes.to_bitmask() as u8 & (0xff >> (LANES - block.len));
+        marked |= u64::from(*near != 0) << index;
+    });
+    marked
+}

@@ -1,0 +1,152 @@
+//! A circle or a point against one part.
+
+use super::Outline;
+use super::frame::{Frame, MARGIN};
+use crate::math::simd::{LANES, load, set_lanes, splat, vectorized};
+use crate::math::{Ordered, Pose, Vec2};
+use crate::shape::{Block, Fence};
+use core::hint::select_unpredictable;
+use fearless_simd::{f32x8, prelude::*, u32x8};
+
+/// Above this many blocks, walking the part's tree is faster than testing their boxes in turn.
+const FENCED_BLOCKS: usize = 2048;
+
+/// A circle in a part's frame.
+pub struct Ball {
+    pub center: Vec2,
+    /// Its radius and the part's.
+    pub reach: f32,
+    pub margin: f32,
+}
+
+impl Ball {
+    #[inline(always)]
+    pub fn new(
+        offset: Vec2,
+        radius: f32,
+        rounding: f32,
+        frame: Option<&Frame>,
+        size: f32,
+    ) -> Option<Self> {
+        let (shrink, center) =
+            frame.map_or((1.0, offset), |frame| (frame.shrink(), frame.undo(offset)));
+        frame.unwrap_or(&Frame::from(&Pose::IDENTITY)).suits(size).then_some(Self {
+            center,
+            reach: radius * shrink + rounding,
+            margin: MARGIN * size * shrink,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn meets(&self, part: &Outline<'_>) -> Option<bool> {
+        let Self { center, reach, margin } = *self;
+        match part.blocks {
+            // A circle or a capsule is one edge, which is not worth a vector.
+            [block] if block.len <= 2 && !part.filled => {
+                let (offset, along) = (center - block.start(0), block.end(0) - block.start(0));
+                let gap = offset
+                    - along * (offset.dot(along) * block.inverse[0]).at_least(0.0).at_most(1.0);
+                verdict(gap.dot(gap), false, reach, margin)
+            }
+            blocks if blocks.len() > FENCED_BLOCKS => None,
+            blocks => disc(
+                blocks,
+                part.fences,
+                center,
+                [reach, margin],
+                [part.filled, center.x >= part.circle.center.x],
+            ),
+        }
+    }
+}
+
+/// For a point at the squared distance `nearest` from the edges.
+#[inline(always)]
+pub fn verdict(nearest: f32, inside: bool, reach: f32, margin: f32) -> Option<bool> {
+    let (inner, outer) = ((reach - margin).at_least(0.0), reach + margin);
+    let (depth, outer) = (inner * inner - nearest, select_unpredictable(inside, margin, outer));
+    // One comparison, or the compiler would branch on the hit, which is a coin's toss.
+    (depth.at_least(nearest - outer * outer) > 0.0).then_some(inside | (depth > 0.0))
+}
+
+/// Whether `center` is within `reach` of the edges, or inside them if they are `filled`.
+#[inline(never)]
+pub fn disc(
+    blocks: &[Block],
+    fences: &[Fence],
+    center: Vec2,
+    [reach, margin]: [f32; 2],
+    [filled, rightwards]: [bool; 2],
+) -> Option<bool> {
+    let outer = reach + margin;
+    let (nearest, odd) = vectorized!(simd => {
+        let mut probe = Probe::new(simd, center, rightwards);
+        if fences.is_empty() {
+            for block in blocks {
+                probe.add(simd, block);
+            }
+        }
+        // Only the blocks in reach, or on the ray out through the nearer side.
+        let left = select_unpredictable(rightwards | !filled, center.x - outer, f32::NEG_INFINITY);
+        let right = select_unpredictable(rightwards & filled, f32::INFINITY, center.x + outer);
+        for ([min_x, min_y, max_x, max_y], blocks) in fences.iter().zip(blocks.chunks(LANES)) {
+            let near = load(simd, min_x).simd_le(right)
+                & load(simd, max_x).simd_ge(left)
+                & load(simd, min_y).simd_le(center.y + outer)
+                & load(simd, max_y).simd_ge(center.y - outer);
+            for lane in set_lanes(near.to_bitmask()) {
+                probe.add(simd, &blocks[lane]);
+            }
+        }
+        (probe.nearest.reduce_min(), probe.crossings.cast_signed().simd_lt(0).to_bitmask().count_ones() % 2 == 1)
+    });
+    verdict(nearest, odd & filled, reach, margin)
+}
+
+/// A point's squared distance from edges, and the edges that a level ray from it crosses.
+struct Probe<S: Simd> {
+    x: f32x8<S>,
+    y: f32x8<S>,
+    /// The sign bit, if the ray goes left.
+    leftwards: u32x8<S>,
+    nearest: f32x8<S>,
+    /// The sign bit of each lane is the parity of its crossings.
+    crossings: u32x8<S>,
+}
+
+impl<S: Simd> Probe<S> {
+    #[inline(always)]
+    fn new(simd: S, point: Vec2, rightwards: bool) -> Self {
+        Self {
+            x: splat(simd, point.x),
+            y: splat(simd, point.y),
+            leftwards: u32x8::splat(simd, u32::from(!rightwards) << 31),
+            nearest: splat(simd, f32::INFINITY),
+            crossings: u32x8::splat(simd, 0),
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, simd: S, block: &Block) {
+        let (ax, ay, by) = (load(simd, &block.ax), load(simd, &block.ay), load(simd, &block.by));
+        let (dx, dy, wx, wy) = (load(simd, &block.bx) - ax, by - ay, self.x - ax, self.y - ay);
+        self.nearest = self.nearest.min(squared_gap(wx, wy, dx, dy, load(simd, &block.inverse)));
+        // The ends are on either side of the ray's line, and the edge is ahead of the point.
+        let (start, end) = (wy.to_bits(), (self.y - by).to_bits());
+        self.crossings ^= (start ^ end) & (end ^ self.leftwards ^ (dx * wy - dy * wx).to_bits());
+    }
+}
+
+/// From the point w to the edges from the origin to d.
+#[inline(always)]
+pub fn squared_gap<S: Simd>(
+    wx: f32x8<S>,
+    wy: f32x8<S>,
+    dx: f32x8<S>,
+    dy: f32x8<S>,
+    inverse: f32x8<S>,
+) -> f32x8<S> {
+    let t = ((wx * dx + wy * dy) * inverse).max(0.0).min(1.0);
+    let (ex, ey) = (wx - dx * t, wy - dy * t);
+    ex * ex + ey * ey
+}

@@ -1,0 +1,308 @@
+//! Which parts of two compound shapes can meet: each part's bounding circle against eight of the
+//! other shape's at a time, in `f32`.
+//!
+//! A pair that is left out does not interact, or is apart by more than the rounding. For two parts
+//! that are circles, one more such test proves all but the shallowest overlaps.
+
+use super::frame::{Frame, MARGIN};
+use super::part_pairs::PartPairs;
+use crate::math::simd::{LANES, load, vectorized};
+use crate::math::{Circle, Ordered, Pose, Vec2};
+use crate::narrow_phase::placed::{Move, Placed};
+use crate::shape::{Mesh, PartCircles, PartSet};
+use core::hint::select_unpredictable;
+use fearless_simd::{f32x8, prelude::*, u32x8};
+
+/// Twice the gap at which a turning sweep may report a hit, as a share of the pair's size.
+const TURNING_MARGIN: f32 = 2e-3;
+
+/// One of the two shapes.
+#[derive(Clone, Copy)]
+pub struct Compound<'a> {
+    mesh: &'a Mesh,
+    frame: Frame,
+    /// The parts that are left out.
+    without: PartSet,
+}
+
+impl<'a> Compound<'a> {
+    #[inline(always)]
+    pub fn new(mesh: &'a Mesh, pose: &Pose, without: PartSet) -> Self {
+        Self { mesh, frame: pose.into(), without }
+    }
+
+    /// Of the shape's selection, it heeds only the choice of one part.
+    #[inline(always)]
+    fn of(shape: &Placed<'a>) -> Self {
+        let without = shape.parts.only.map_or(PartSet::NONE, PartSet::all_but);
+        Self { mesh: shape.mesh, frame: Frame::narrowed(shape), without }
+    }
+
+    /// The circle of one part, in the world but about the position, and whether that is the part itself.
+    #[inline(always)]
+    fn circle(&self, part: usize) -> (Circle, bool) {
+        let (circles, lane) = (&self.mesh.circles[part / LANES], part % LANES);
+        let center = self.frame.vector(Vec2::new(circles.x[lane], circles.y[lane]));
+        let radius = circles.radius[lane] * self.frame.scale;
+        (Circle { center, radius }, circles.exact >> lane & 1 != 0)
+    }
+
+    /// The centres and the radii of some of its circles, placed likewise.
+    #[inline(always)]
+    fn place<S: Simd>(&self, simd: S, circles: &PartCircles) -> [f32x8<S>; 3] {
+        let Frame { x: across, y: along, scale } = self.frame;
+        let (x, y) = (load(simd, &circles.x), load(simd, &circles.y));
+        [
+            x * across.x + y * along.x,
+            x * across.y + y * along.y,
+            load(simd, &circles.radius) * scale,
+        ]
+    }
+}
+
+/// Two shapes, of which at least one has several parts.
+pub struct Compounds<'a> {
+    shapes: [Compound<'a>; 2],
+    /// The first shape's position less the second's.
+    apart: Vec2,
+    margin: f32,
+    motion: Option<Relative>,
+}
+
+#[derive(Clone, Copy)]
+struct Relative {
+    /// The first shape's move less the second's.
+    by: Vec2,
+    /// How far a turn moves each shape's points, for each unit of their distance from its position.
+    swings: [f32; 2],
+}
+
+/// The lowest parts of two shapes that overlap, as far as their circles tell.
+#[derive(Clone, Copy)]
+pub struct Lowest {
+    /// If not, the general routine must decide.
+    pub is_decided: bool,
+    pub is_hit: bool,
+    /// Zero unless it is a hit.
+    pub parts: [u32; 2],
+}
+
+impl<'a> Compounds<'a> {
+    /// `None` if neither shape has several parts, if one has too many, or if their size is beyond
+    /// what `f32` can square.
+    #[inline(always)]
+    pub fn new(shapes @ [a, b]: [Compound<'a>; 2], apart: Vec2) -> Option<Self> {
+        let size = a.mesh.reach * a.frame.scale + b.mesh.reach * b.frame.scale;
+        (Self::suit(a.mesh, b.mesh) & (1e-9..1e12).contains(&size)).then_some(Self {
+            shapes,
+            apart,
+            margin: MARGIN * size,
+            motion: None,
+        })
+    }
+
+    #[inline(always)]
+    fn suit(a: &Mesh, b: &Mesh) -> bool {
+        (a.pieces.len() + b.pieces.len() > 2) & !(a.circles.is_empty() | b.circles.is_empty())
+    }
+
+    /// As [`new`](Self::new). The caller must check that the parts it is given are selected.
+    #[inline(always)]
+    pub fn at_rest(a: &Placed<'a>, b: &Placed<'a>) -> Option<Self> {
+        let apart = || (a.origin() - b.origin()).narrow();
+        Self::suit(a.mesh, b.mesh)
+            .then(|| Self::new([Compound::of(a), Compound::of(b)], apart()))?
+    }
+
+    /// Likewise, for the parts that can meet at any time of two motions.
+    #[inline]
+    pub fn moving(a: &Placed<'a>, move_a: Move, b: &Placed<'a>, move_b: Move) -> Option<Self> {
+        let at_rest = Self::at_rest(a, b)?;
+        let size = |shape: &Placed<'_>, Move { by, turn }| {
+            shape.reach() * (1.0 + turn.abs()) + by.x.abs() + by.y.abs()
+        };
+        let turns = [move_a.turn, move_b.turn];
+        let share = if turns == [0.0; 2] { 2.0 * MARGIN } else { TURNING_MARGIN };
+        let margin = share * (size(a, move_a) + size(b, move_b)) as f32;
+        let swings = turns.map(|turn| turn.abs().at_most(2.0) as f32);
+        let motion = Some(Relative { by: (move_a.by - move_b.by).narrow(), swings });
+        Some(Self { margin, motion, ..at_rest })
+    }
+
+    /// Visits each two parts that may meet.
+    #[inline]
+    pub fn each_pair(&self, mut visit: impl FnMut([usize; 2])) {
+        self.each_block(|mut pairs| {
+            while pairs.near != 0 {
+                visit(pairs.at(pairs.near.trailing_zeros()));
+                pairs.near &= pairs.near - 1;
+            }
+        });
+    }
+
+    /// Visits the parts that may meet, eight by eight.
+    #[inline]
+    pub fn each_block(&self, mut visit: impl FnMut(PartPairs)) {
+        let [a, b] = &self.shapes;
+        for ours in (0..a.mesh.circles.len()).filter(|&block| a.without.block(block) != u8::MAX) {
+            for theirs in
+                (0..b.mesh.circles.len()).filter(|&block| b.without.block(block) != u8::MAX)
+            {
+                visit(self.test_alone([ours, theirs]));
+            }
+        }
+    }
+
+    /// For shapes at rest, with no branch on whether they overlap, so that the tests of several
+    /// pairs of shapes can run at once. Ties go as by [`Placed::follows`].
+    #[inline(always)]
+    pub fn lowest<S: Simd>(&self, simd: S) -> Lowest {
+        let [a, b] = [self.shapes[0].mesh, self.shapes[1].mesh];
+        let (ours, theirs) = (a.precedence(), b.precedence());
+        let second_leads = (ours > theirs) | ((ours == theirs) & (self.apart.x > 0.0));
+        let mut least = u32::MAX;
+        if a.circles.len() + b.circles.len() == 2 {
+            // Apart from the loops, out of which the compiler would hoist more than fits in registers.
+            least = rank(self.test(simd, [0, 0], None), second_leads);
+        } else {
+            for ours in 0..a.circles.len() {
+                for theirs in 0..b.circles.len() {
+                    least = least.min(rank(self.test(simd, [ours, theirs], None), second_leads));
+                }
+            }
+        }
+        let (is_hit, has_order) = (least != u32::MAX, (ours != theirs) | (self.apart.x != 0.0));
+        let [.., first, second] = select_unpredictable(is_hit, least, 0).to_be_bytes();
+        let is_sure = self.surely_overlap([first.into(), second.into()]);
+        Lowest {
+            is_decided: !is_hit | (is_sure & has_order),
+            is_hit,
+            parts: [first.into(), second.into()],
+        }
+    }
+
+    /// Whether two parts are circles that overlap by more than the margin, before any motion.
+    #[inline(always)]
+    pub fn surely_overlap(&self, parts: [usize; 2]) -> bool {
+        let (ours, is_ours_exact) = self.shapes[0].circle(parts[0]);
+        let (theirs, is_theirs_exact) = self.shapes[1].circle(parts[1]);
+        let (gap, inner) =
+            (ours.center + self.apart - theirs.center, ours.radius + theirs.radius - self.margin);
+        is_ours_exact & is_theirs_exact & (gap.dot(gap) < inner * inner.abs())
+    }
+
+    #[inline(never)]
+    fn test_alone(&self, blocks: [usize; 2]) -> PartPairs {
+        vectorized!(simd => self.test(simd, blocks, self.motion))
+    }
+
+    #[inline(always)]
+    fn test<S: Simd>(&self, simd: S, blocks: [usize; 2], motion: Option<Relative>) -> PartPairs {
+        let [a, b] = &self.shapes;
+        let (ours, theirs) = (&a.mesh.circles[blocks[0]], &b.mesh.circles[blocks[1]]);
+        let placed = [a.place(simd, ours), b.place(simd, theirs)];
+        let mut near = match motion {
+            None => self.near_at_rest(placed),
+            Some(motion) => self.near_on_the_way(placed, motion),
+        };
+        near &= PartPairs::product(
+            ours.lanes & !a.without.block(blocks[0]),
+            theirs.lanes & !b.without.block(blocks[1]),
+        );
+        if !(a.mesh.plain & b.mesh.plain) {
+            near &= interacting(simd, ours, theirs);
+        }
+        PartPairs { first: [blocks[0] * LANES, blocks[1] * LANES], near }
+    }
+
+    /// The matrix of the circles that are within the margin of each other.
+    #[inline(always)]
+    fn near_at_rest<S: Simd>(&self, [ours, [x, y, radius]]: [[f32x8<S>; 3]; 2]) -> u64 {
+        let [our_x, our_y] =
+            [(ours[0] + self.apart.x).to_array(), (ours[1] + self.apart.y).to_array()];
+        let (our_radius, outer, mut near) = (ours[2].to_array(), radius + self.margin, 0);
+        for lane in 0..LANES {
+            let (dx, dy, outer) = (x - our_x[lane], y - our_y[lane], outer + our_radius[lane]);
+            near |= (dx * dx + dy * dy).simd_le(outer * outer).to_bitmask() << (lane * LANES);
+        }
+        near
+    }
+
+    /// Likewise at some time of the motion, with each circle grown by the swing of its centre.
+    #[inline(always)]
+    fn near_on_the_way<S: Simd>(
+        &self,
+        [ours, theirs]: [[f32x8<S>; 3]; 2],
+        Relative { by, swings }: Relative,
+    ) -> u64 {
+        let [x, y, radius] = ours;
+        let our_radius = (radius + (x * x + y * y).sqrt() * swings[0]).to_array();
+        let [our_x, our_y] = [(x + self.apart.x).to_array(), (y + self.apart.y).to_array()];
+        let [x, y, radius] = theirs;
+        let outer = radius + (x * x + y * y).sqrt() * swings[1] + self.margin;
+        // A move too short to square is far below the margin.
+        let (pace, mut near) = (by * (1.0 / by.dot(by).at_least(1e-36)), 0);
+        for lane in 0..LANES {
+            let (dx, dy, outer) = (x - our_x[lane], y - our_y[lane], outer + our_radius[lane]);
+            let t = (dx * pace.x + dy * pace.y).max(0.0).min(1.0);
+            let (dx, dy) = (dx - t * by.x, dy - t * by.y);
+            near |= (dx * dx + dy * dy).simd_le(outer * outer).to_bitmask() << (lane * LANES);
+        }
+        near
+    }
+}
+
+/// Orders the lowest near pair of a block among those of others; the greatest value if it has none.
+/// It has a byte each for the sum of the two parts, the one that leads, the first and the second.
+#[inline(always)]
+fn rank(pairs: PartPairs, second_leads: bool) -> u32 {
+    let [i, j] = pairs.at(pairs.lowest(second_leads));
+    let rank = (i + j) << 24 | select_unpredictable(second_leads, j, i) << 16 | i << 8 | j;
+    select_unpredictable(pairs.near == 0, u32::MAX, rank as u32)
+}
+
+/// The matrix of the parts of which each one's mask has a layer of the other.
+#[inline(always)]
+fn interacting<S: Simd>(simd: S, ours: &PartCircles, theirs: &PartCircles) -> u64 {
+    let (layers, mask) =
+        (u32x8::simd_from(simd, theirs.layers), u32x8::simd_from(simd, theirs.mask));
+    let mut apart = 0;
+    for lane in 0..LANES {
+        let unmet = (layers & ours.mask[lane]).simd_eq(0) | (mask & ours.layers[lane]).simd_eq(0);
+        apart |= unmet.to_bitmask() << (lane * LANES);
+    }
+    !apart
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Part, Shape, overlap};
+
+    #[test]
+    fn the_circles_decide_nearly_every_pair_of_ships_and_as_the_pair_function_does() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut number = |most: f32| rng.f32() * most;
+        let ships = [8, 8, 3, 19].map(|count| {
+            let circle = |_| Part::circle([number(24.0) - 12.0, number(24.0) - 12.0], number(7.0));
+            Shape::new((0..count).map(circle)).unwrap()
+        });
+        let (mut decided, mut hits) = (0, 0);
+        for index in 0..4000 {
+            let [a, b] = [index % 4, index / 4 % 4].map(|ship| {
+                let pose = Pose::new([number(50.0), number(50.0)]).with_angle(number(7.0));
+                ships[ship].at(pose.with_flip(index % 3 == 0)).unwrap()
+            });
+            let shapes =
+                [&a, &b].map(|ship| Compound::new(ship.shape.mesh(), &ship.pose, PartSet::NONE));
+            let compounds = Compounds::new(shapes, a.pose.position - b.pose.position).unwrap();
+            let Lowest { is_decided, is_hit, parts } = vectorized!(simd => compounds.lowest(simd));
+            if is_decided {
+                let expected = overlap(a, b).map(|hit| [hit.part_a as u32, hit.part_b as u32]);
+                assert_eq!(is_hit.then_some(parts), expected);
+                (decided, hits) = (decided + 1, hits + u32::from(is_hit));
+            }
+        }
+        assert!(decided > 3990 && (1000..3000).contains(&hits), "{decided}, {hits}");
+    }
+}

@@ -1,0 +1,244 @@
+//! A shape as the queries see it: mapped into `f64` world space, with some parts left out.
+
+use crate::math::{Affine, Bounds, Motion, Pose, Vec2, Wide};
+use crate::shape::{Form, Mesh, PartKey, Piece, Posed, Shape};
+
+/// Which parts of a shape take part in a query.
+#[derive(Clone, Copy)]
+pub struct Selection<'a> {
+    /// A part must be on one of these layers.
+    pub mask: u32,
+    pub sensors: bool,
+    pub one_way: bool,
+    pub two_way: bool,
+    /// The parts that are switched off, each with its body's slot.
+    pub off: &'a [(u32, PartKey)],
+    pub only: Option<u32>,
+}
+
+impl Selection<'_> {
+    pub const ALL: Self =
+        Self { mask: u32::MAX, sensors: true, one_way: true, two_way: true, off: &[], only: None };
+}
+
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub mesh: &'a Mesh,
+    pub frame: Affine,
+    pub scale: f64,
+    pub parts: Selection<'a>,
+    /// The direction of parts that have none of their own, or zero.
+    pub one_way: Vec2,
+    /// Whether it may abut other shapes that count as the same obstacle.
+    pub abuts: bool,
+    /// The length of its move, which widens the tolerance.
+    pub travel: f64,
+}
+
+impl<'a> From<Posed<'a>> for Placed<'a> {
+    #[inline]
+    fn from(posed: Posed<'a>) -> Self {
+        let origin = posed.pose.position.wide();
+        let parts = Selection { off: posed.off, ..Selection::ALL };
+        Self { parts, one_way: posed.one_way, ..Self::new(posed.shape, &posed.pose, origin) }
+    }
+}
+
+impl<'a> Placed<'a> {
+    /// At `origin` in place of the pose's own position.
+    #[inline]
+    pub fn new(shape: &'a Shape, pose: &Pose, origin: Wide) -> Self {
+        Self::mapped(shape, pose.affine(origin), pose.scale.into())
+    }
+
+    /// `scale` is the most that `frame` stretches any length.
+    #[inline]
+    pub fn mapped(shape: &'a Shape, frame: Affine, scale: f64) -> Self {
+        let (mesh, parts) = (shape.mesh(), Selection::ALL);
+        Self { mesh, frame, scale, parts, one_way: Vec2::ZERO, abuts: false, travel: 0.0 }
+    }
+
+    /// A circle, or a point. Adding zero turns a radius of -0 into 0.
+    #[inline]
+    pub fn ball(center: Wide, radius: f32) -> Self {
+        Self::new(Shape::unit_ball(), &Pose::IDENTITY.with_scale(radius + 0.0), center)
+    }
+
+    #[inline]
+    pub fn origin(&self) -> Wide {
+        self.frame.origin
+    }
+
+    #[inline]
+    pub fn at(&self, origin: Wide) -> Self {
+        Self { frame: Affine { origin, ..self.frame }, ..*self }
+    }
+
+    #[inline]
+    pub fn moved(&self, by: Wide) -> Self {
+        self.at(self.origin() + by)
+    }
+
+    #[inline]
+    pub fn only(&self, part: usize) -> Self {
+        Self { parts: Selection { only: Some(part as u32), ..self.parts }, ..*self }
+    }
+
+    /// Without its sensor parts; with no parts at all if it `is_sensor` as a whole.
+    #[inline]
+    pub fn solid(&self, is_sensor: bool) -> Self {
+        let mask = if is_sensor { 0 } else { self.parts.mask };
+        Self { parts: Selection { sensors: false, mask, ..self.parts }, ..*self }
+    }
+
+    #[inline]
+    pub fn reach(&self) -> f64 {
+        f64::from(self.mesh.reach) * self.scale
+    }
+
+    /// A box around the shape, not the least one if the shape is rotated.
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        self.frame.bounds(&self.mesh.bounds)
+    }
+
+    /// The radius, if the shape is a circle about its origin.
+    #[inline]
+    pub fn ball_radius(&self) -> Option<f64> {
+        (self.mesh.form == Form::Ball).then(|| f64::from(self.mesh.largest * self.scale as f32))
+    }
+
+    /// The centre, relative to the position, and the radius of a part that is a circle.
+    #[inline]
+    pub fn disc(&self, part: usize) -> Option<(Wide, f64)> {
+        let Piece { is_disc, core, radius, .. } = &self.mesh.pieces[part];
+        is_disc.then(|| (self.frame.vector(core.min.wide()), f64::from(*radius) * self.scale))
+    }
+
+    /// The shape as an upright box with a radius, if it is one.
+    #[inline]
+    pub fn simple(&self) -> Option<Simple> {
+        if let Some(radius) = self.ball_radius() {
+            return Some(Simple::ball(radius));
+        }
+        let Affine { x, y, .. } = self.frame;
+        (self.mesh.form == Form::Box && x.y == 0.0 && y.x == 0.0).then(|| {
+            let bounds = &self.mesh.bounds;
+            let [a, b] = [bounds.min, bounds.max].map(|corner| self.frame.vector(corner.wide()));
+            Simple { min: a.at_most(b), max: a.at_least(b), radius: 0.0 }
+        })
+    }
+
+    #[inline]
+    pub fn admits(&self, part: usize) -> bool {
+        let Selection { mask, sensors, one_way, two_way, off, only } = self.parts;
+        let piece = &self.mesh.pieces[part];
+        piece.layers & mask != 0
+            && (sensors || !piece.sensor)
+            && ((one_way & two_way)
+                || if self.one_way_of(piece) == Vec2::ZERO { two_way } else { one_way })
+            && only.is_none_or(|only| only as usize == part)
+            && (off.is_empty() || off.binary_search_by_key(&piece.key, |entry| entry.1).is_err())
+    }
+
+    /// Whether every part is selected and meets every other such part.
+    #[inline(always)]
+    fn is_whole(&self) -> bool {
+        let Selection { mask, one_way, two_way, off, only, .. } = self.parts;
+        self.mesh.plain & (mask != 0) & one_way & two_way & off.is_empty() & only.is_none()
+    }
+
+    /// Whether both parts are selected, and each one's mask has a layer of the other.
+    #[inline]
+    pub fn meets(&self, part: usize, other: &Self, other_part: usize) -> bool {
+        if self.is_whole() & other.is_whole() {
+            return true;
+        }
+        self.mesh.pieces[part].interacts(&other.mesh.pieces[other_part])
+            && self.admits(part)
+            && other.admits(other_part)
+    }
+
+    /// In the shape's frame; zero for a part that is solid both ways.
+    #[inline]
+    pub fn one_way_of(&self, piece: &Piece) -> Vec2 {
+        if piece.one_way == Vec2::ZERO { self.one_way } else { piece.one_way }
+    }
+
+    /// An order that ignores which is the first argument. Routines run on the two shapes in this
+    /// order, so that swapping the arguments changes no bit of the result.
+    #[inline]
+    pub fn follows(&self, other: &Self) -> bool {
+        let key = |shape @ Self { mesh, frame: Affine { x, y, origin }, .. }: &Self| {
+            // A circle goes by its size, as a bullet is the unit circle scaled.
+            let identity = shape.ball_radius().ok_or(mesh.precedence());
+            // Names and layers come last, so that they change no bit either.
+            (identity, [origin.x, origin.y, x.x, x.y, y.x, y.y], mesh.fingerprint)
+        };
+        key(self) > key(other)
+    }
+}
+
+/// An upright box with a radius, relative to a position: a centred circle or an unrotated
+/// rectangle. These are common enough to have routines that never read the shape.
+#[derive(Clone, Copy)]
+pub struct Simple {
+    pub min: Wide,
+    pub max: Wide,
+    pub radius: f64,
+}
+
+impl Simple {
+    #[inline]
+    pub fn ball(radius: f64) -> Self {
+        Self { min: Wide::ZERO, max: Wide::ZERO, radius }
+    }
+
+    /// What [`overlaps`](Self::overlaps) comes to for two circles.
+    #[inline]
+    pub fn balls_overlap(apart: Wide, radius: f64, other: f64) -> bool {
+        apart.squared() <= (radius + other) * (radius + other)
+    }
+
+    /// `apart` is this one's position less the other's.
+    #[inline]
+    pub fn overlaps(&self, apart: Wide, other: &Self) -> bool {
+        let gap = ((self.min - other.max) + apart).at_least((other.min - self.max) - apart);
+        let reach = self.radius + other.radius;
+        gap.at_least(Wide::ZERO).squared() <= reach * reach
+    }
+}
+
+/// A checked [`Motion`].
+#[derive(Clone, Copy, Default)]
+pub struct Move {
+    pub by: Wide,
+    pub turn: f64,
+}
+
+impl Move {
+    pub const NONE: Self = Self::straight(Wide::ZERO);
+
+    #[inline]
+    pub const fn straight(by: Wide) -> Self {
+        Self { by, turn: 0.0 }
+    }
+}
+
+impl From<Motion> for Move {
+    #[inline]
+    fn from(motion: Motion) -> Self {
+        Self { by: motion.displacement.wide(), turn: motion.turn.into() }
+    }
+}
+
+/// Whether the bounding circles are clear of each other.
+#[inline(always)]
+pub fn circles_apart(a: &Placed<'_>, b: &Placed<'_>) -> bool {
+    let center = |shape: &Placed<'_>| shape.frame.vector(shape.mesh.enclosing.center.wide());
+    let radius = |shape: &Placed<'_>| f64::from(shape.mesh.enclosing.radius) * shape.scale;
+    let reach = radius(a) + radius(b) + 1e-6 * (a.reach() + b.reach());
+    ((a.origin() - b.origin()) + (center(a) - center(b))).squared() > reach * reach
+        || a.mesh.form == Form::Empty
+        || b.mesh.form == Form::Empty
+}

@@ -1,0 +1,275 @@
+//! From candidates to the pairs that truly overlap.
+
+use super::body_pair::{Neighbours, are_circle_compounds, name_parts, pass_through};
+use super::list::{Detail, List};
+use crate::bodies::Bodies;
+use crate::bodies::dirty_flags::Mark;
+use crate::bodies::slot::{Kind, Slot};
+use crate::broad_phase::{Key, Sorter};
+use crate::math::simd::{prefetch, vectorized};
+use crate::narrow_phase::kernels::Lowest;
+use crate::narrow_phase::placed::Simple;
+use crate::shape::Mesh;
+use crate::support::buffers::{keep_if, make_ample_room};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// How many candidates ahead to ask for memory, so that the waits for it overlap.
+const AHEAD: usize = 24;
+
+/// So many candidates' slots stay in the first cache until their shapes are tested.
+const BATCH: usize = 256;
+
+/// What all the judges of an update share.
+#[derive(Clone, Copy)]
+pub struct Brief<'a> {
+    pub bodies: &'a Bodies,
+    /// Whether to find also the pairs that only pass through each other.
+    pub swept: bool,
+    /// Whether the candidates were found by their leashes, so that their own boxes may be apart.
+    /// Never in a wrapped world.
+    pub loose: bool,
+}
+
+/// One thread's share of the exact tests. Aligned, so that threads share no cache line.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Judge {
+    pub found: List,
+    pub passing: Vec<Key>,
+    /// The keys that it last gathered.
+    pub share: Vec<Key>,
+    sorter: Sorter,
+}
+
+impl Judge {
+    /// Decides the keys of the lists whose lower slot is in a range.
+    pub fn decide_share<'k>(
+        &mut self,
+        lists: impl Iterator<Item = &'k [Key]>,
+        Range { start, end }: Range<u32>,
+        brief: Brief<'_>,
+    ) {
+        let mut keys = self.gather(lists, |key| key.slots()[0].wrapping_sub(start) < end - start);
+        self.sort_and_decide(&mut keys, brief);
+        self.share = keys;
+    }
+
+    /// Decides those of some sorted keys that have a changed body.
+    pub fn decide_changed(&mut self, keys: &[Key], brief: Brief<'_>) {
+        let has_changed = |slot: u32| brief.bodies.marks.has(Mark::Unpaired, slot);
+        let keys =
+            self.gather([keys].into_iter(), |key| key.slots().map(has_changed) != [false; 2]);
+        self.decide(&keys, brief);
+        self.share = keys;
+    }
+
+    /// The `wanted` keys of the lists, in the memory of the share.
+    fn gather<'k>(
+        &mut self,
+        lists: impl Iterator<Item = &'k [Key]>,
+        wanted: impl Fn(Key) -> bool,
+    ) -> Vec<Key> {
+        let mut keys = core::mem::take(&mut self.share);
+        keys.clear();
+        for run in lists.flat_map(|list| list.chunks(1024)) {
+            let start = keys.len();
+            keys.extend_from_slice(run);
+            keep_if(&mut keys, start, &wanted);
+        }
+        keys
+    }
+
+    pub fn sort_and_decide(&mut self, keys: &mut Vec<Key>, brief: Brief<'_>) {
+        self.sorter.sort(keys, brief.bodies.slots.len());
+        self.decide(keys, brief);
+    }
+
+    /// Decides sorted keys.
+    pub fn decide(&mut self, keys: &[Key], brief: Brief<'_>) {
+        let List { keys: hits, details } = &mut self.found;
+        hits.clear();
+        details.clear();
+        let Some(any) = brief.bodies.slots.first() else { return };
+        let (mut found, mut doubts) = ([Key::LAST; BATCH], [([any; 2], 0); BATCH]);
+        for start in (0..keys.len()).step_by(BATCH) {
+            let [mut count, doubted] = match brief.bodies.wrap.is_on() {
+                true => by_slots::<true>(brief, &keys[start..], &mut found, &mut doubts),
+                false => by_slots::<false>(brief, &keys[start..], &mut found, &mut doubts),
+            };
+            if doubted > 0 {
+                count =
+                    by_shapes(brief.bodies, &mut found[..count], &mut doubts[..doubted], details);
+            }
+            if hits.len() + count > hits.capacity() {
+                make_ample_room(hits, hits.len() + (keys.len() - start));
+            }
+            hits.extend_from_slice(&found[..count]);
+        }
+        self.passing.clear();
+        if brief.swept {
+            self.find_passing(keys, brief.bodies);
+        }
+    }
+
+    fn find_passing(&mut self, keys: &[Key], bodies: &Bodies) {
+        let (overlapping, missed, mut next) = (&self.found.keys[..], &mut self.passing, 0);
+        make_ample_room(missed, keys.len());
+        missed.extend_from_slice(keys);
+        keep_if(missed, 0, |key| {
+            let is_hit = overlapping.get(next).copied().unwrap_or(Key::LAST) == key;
+            next += usize::from(is_hit);
+            !is_hit
+        });
+        let mut len = 0;
+        for index in 0..missed.len() {
+            for slot in missed.get(index + AHEAD / 2).into_iter().flat_map(|later| later.slots()) {
+                prefetch(&bodies.slots[slot as usize]);
+                bodies.tracks.get(slot as usize).into_iter().for_each(prefetch);
+            }
+            missed[len] = missed[index];
+            len += usize::from(pass_through(bodies, missed[index].slots()));
+        }
+        missed.truncate(len);
+    }
+}
+
+#[inline(always)]
+fn slots(bodies: &Bodies, [a, b]: [u32; 2]) -> [&Slot; 2] {
+    [&bodies.slots[a as usize], &bodies.slots[b as usize]]
+}
+
+/// A pair that only its shapes can settle, and its place among those found.
+type Doubt<'a> = ([&'a Slot; 2], u8);
+
+/// Fills `found` from as many of the first keys, but for those that their slots alone rule out.
+/// Returns how many are left, and how many of those are in doubt.
+#[inline(never)]
+fn by_slots<'a, const WRAPS: bool>(
+    Brief { bodies, loose, .. }: Brief<'a>,
+    keys: &[Key],
+    found: &mut [Key; BATCH],
+    doubts: &mut [Doubt<'a>; BATCH],
+) -> [usize; 2] {
+    let (wrap, mut len, mut doubted) = (bodies.wrap, 0, 0);
+    for (index, key) in keys.iter().take(BATCH).enumerate() {
+        if let Some(later) = keys.get(index + AHEAD) {
+            slots(bodies, later.slots()).into_iter().for_each(prefetch);
+        }
+        let both @ [Slot { state: a, .. }, Slot { state: b, .. }] = slots(bodies, key.slots());
+        let (kinds, mut apart) =
+            (a.kind.bit() | b.kind.bit(), a.position.wide() - b.position.wide());
+        if WRAPS {
+            // Two circles that meet at any image do so at the nearest.
+            apart = a.position.wide() - (b.position.wide() + wrap.lap(apart));
+        }
+        // Written always and kept only on a hit: no branch on a coin's toss.
+        found[len % BATCH] = *key;
+        if kinds & Kind::Box.bit() != 0
+            && let (Some(ours), Some(theirs)) = (a.simple(), b.simple())
+            && (!WRAPS || wrap.has_one_image(a.reaches() + b.reaches()))
+        {
+            len += usize::from(ours.overlaps(apart, &theirs) & a.interacts(b));
+            continue;
+        }
+        let are_round = kinds & !(Kind::Ball.bit() | Kind::Round.bit()) == 0;
+        let is_near = if loose && !are_round {
+            a.rect().overlaps(&b.rect())
+        } else {
+            // The circle of a turning shape is rounded up by more than this test rounds.
+            !are_round | Simple::balls_overlap(apart, a.extent.max.x.into(), b.extent.max.x.into())
+        };
+        let (may_hit, is_sure) = (is_near & a.interacts(b), kinds == Kind::Ball.bit());
+        doubts[doubted % BATCH] = (both, len as u8);
+        (len, doubted) = (len + usize::from(may_hit), doubted + usize::from(may_hit & !is_sure));
+    }
+    [len, doubted]
+}
+
+/// What the shapes say of each pair of a batch, by its place among those found.
+struct Verdicts {
+    misses: [bool; BATCH],
+    /// Made for the first pair that may need one.
+    details: Option<[Detail; BATCH]>,
+}
+
+impl Verdicts {
+    #[inline(always)]
+    fn details(&mut self) -> &mut [Detail; BATCH] {
+        self.details.get_or_insert_with(|| [Detail::default(); BATCH])
+    }
+
+    /// By the general routine.
+    fn decide(&mut self, bodies: &Bodies, key: Key, place: usize) {
+        let detail = name_parts(bodies, key.slots());
+        self.misses[place] = detail.is_none();
+        if let Some(detail) = detail.filter(|&detail| !detail.is_default()) {
+            self.details()[place] = detail;
+        }
+    }
+}
+
+/// Keeps the pairs that overlap at the front, and returns how many.
+#[inline(never)]
+fn by_shapes(
+    bodies: &Bodies,
+    found: &mut [Key],
+    doubts: &mut [Doubt<'_>],
+    details: &mut Vec<(Key, Detail)>,
+) -> usize {
+    let mut verdicts = Verdicts { misses: [false; BATCH], details: None };
+    let ask = |doubt: Option<&Doubt<'_>>, prefetch: fn(&Mesh)| {
+        doubt.into_iter().flat_map(|doubt| doubt.0).filter_map(Slot::mesh).for_each(prefetch);
+    };
+    (0..6).for_each(|index| ask(doubts.get(index), Mesh::prefetch_head));
+    // Compounds of circles gather at the front of the doubts, for a loop of their own.
+    let mut compounds = 0;
+    for index in 0..doubts.len() {
+        let (slots, place) = (doubts[index].0, usize::from(doubts[index].1));
+        if are_circle_compounds(slots) {
+            doubts[compounds] = doubts[index];
+            compounds += 1;
+            continue;
+        }
+        // A shape's vertices are two steps from its slot.
+        ask(doubts.get(index + 6), Mesh::prefetch_head);
+        ask(doubts.get(index + 3), Mesh::prefetch_vertices);
+        let near = Neighbours::new(bodies.wrap, found[place].slots(), slots);
+        match near.and_then(|near| near.quick_verdict(&bodies.switches)) {
+            Some(is_hit) => verdicts.misses[place] = !is_hit,
+            None => verdicts.decide(bodies, found[place], place),
+        }
+    }
+    if compounds > 0 {
+        by_circles(bodies, found, &doubts[..compounds], &mut verdicts);
+    }
+
+    if let Some(all) = &verdicts.details {
+        // A miss has the default detail.
+        let start = details.len();
+        details.extend(found.iter().copied().zip(all.iter().copied()));
+        keep_if(details, start, |(_, detail)| !detail.is_default());
+    }
+    let mut len = 0;
+    for (index, &missed) in verdicts.misses[..found.len()].iter().enumerate() {
+        found[len] = found[index];
+        len += usize::from(!missed);
+    }
+    len
+}
+
+#[inline(never)]
+fn by_circles(bodies: &Bodies, found: &[Key], doubts: &[Doubt<'_>], verdicts: &mut Verdicts) {
+    vectorized!(simd => for &(slots, place) in doubts {
+        let (place, key) = (usize::from(place), found[usize::from(place)]);
+        if let Some(near) = Neighbours::new(bodies.wrap, key.slots(), slots)
+            && let Some(compounds) = near.compounds(&bodies.switches)
+            && let Lowest { is_decided: true, is_hit, parts } = compounds.lowest(simd)
+        {
+            verdicts.misses[place] = !is_hit;
+            verdicts.details()[place].parts = parts;
+        } else {
+            verdicts.decide(bodies, key, place);
+        }
+    });
+}

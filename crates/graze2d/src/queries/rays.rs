@@ -1,0 +1,80 @@
+//! Rays, one at a time and in bulk.
+
+use crate::bodies::Bodies;
+use crate::broad_phase::{Lead, RAYS};
+use crate::math::simd::prefetch_ahead;
+use crate::math::{Bounds, Wide};
+use crate::narrow_phase::general::shape_pair::Limit;
+use crate::narrow_phase::kernels::cast_primitives::Shot;
+use crate::narrow_phase::placed::{Move, Placed};
+use crate::scene::hits::Hit;
+use crate::scene::{Earliest, Probe, Scene};
+use crate::support::threads;
+
+impl Scene<'_> {
+    /// The earliest hit of a ray.
+    pub(crate) fn ray(&self, at: Wide, by: Wide) -> Option<Hit> {
+        let (probe, shot) =
+            (Probe { bounds: Bounds::around(at, 0.0), by }, Shot { at, by, radius: 0.0 });
+        let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
+        self.candidates(probe, &limit, &mut |slot, offset| {
+            let mut offer =
+                |hit: Option<Hit>| hit.into_iter().for_each(|hit| first.offer(hit, &limit));
+            match self.quick_hit(&shot, slot, offset) {
+                Some(hit) => offer(hit),
+                None => self.targets(slot, offset, probe, &limit, &mut |target| {
+                    offer(self.strike(&Placed::ball(at, 0.0), Move::straight(by), target))
+                }),
+            }
+        });
+        first.0
+    }
+
+    pub(crate) fn rays(&self, rays: &[[[f32; 2]; 2]], out: &mut [Option<Hit>]) {
+        threads::each_run(out, 1024, |first, hits| {
+            for (batch, rays) in rays[first..][..hits.len()].chunks(RAYS).enumerate() {
+                self.ray_batch(rays, &mut hits[batch * RAYS..]);
+            }
+        });
+    }
+
+    /// Mostly a ray's first box is also its hit, and the rest of the index need not be asked.
+    /// `hits` may go on past the batch.
+    fn ray_batch(&self, rays: &[[[f32; 2]; 2]], hits: &mut [Option<Hit>]) {
+        let Bodies { grid, slots, wrap, .. } = self.bodies;
+        let mut leads = [Lead::default(); RAYS];
+
+        if grid.is_even() && !wrap.is_on() {
+            grid.leads(rays, self.filter.mask, slots, &mut leads);
+        }
+        for (index, (&[from, to], lead)) in rays.iter().zip(&leads).enumerate() {
+            prefetch_ahead(hits, index);
+            let (hit, shot) = (&mut hits[index], Shot::ray(from, to));
+            // Built in its place: a copy would wait for the stores of its fields.
+            if let Some(slot) = lead.slot.filter(|&slot| self.admits(slot))
+                && let Some(Some(strike)) = self.quick_strike(&shot, slot, Wide::ZERO)
+                && (strike.t as f32) < lead.alone_until
+            {
+                *hit = Some(self.plain_hit(slot, Wide::ZERO, strike));
+            } else {
+                self.follow_lead(Shot::ray(from, to), lead, hit);
+            }
+        }
+    }
+
+    /// For a ray whose lead is not a plain circle or box that it strikes first.
+    #[inline(never)]
+    fn follow_lead(&self, Shot { at, by, .. }: Shot, lead: &Lead, hit: &mut Option<Hit>) {
+        let target = lead
+            .slot
+            .filter(|&slot| self.admits(slot))
+            .and_then(|slot| self.target(slot, Wide::ZERO));
+        *hit = match target
+            .and_then(|target| self.strike(&Placed::ball(at, 0.0), Move::straight(by), &target))
+        {
+            Some(found) if found.t < lead.alone_until => Some(found),
+            _ if lead.slot.is_none() && lead.alone_until > 1.0 => None,
+            _ => self.ray(at, by),
+        };
+    }
+}

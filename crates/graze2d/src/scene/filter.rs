@@ -1,0 +1,123 @@
+use crate::body_id::BodyId;
+use crate::error::Result;
+use crate::support::short_list::Few;
+use core::fmt;
+
+type Test<'a> = &'a (dyn Fn(BodyId) -> bool + Sync);
+
+/// Which bodies and parts a query may meet.
+///
+/// ```
+/// use graze2d::{Body, Filter, Part, Shape, World};
+///
+/// let ball = Shape::new([Part::circle([0.0, 0.0], 1.0)])?;
+/// let mut world = World::new();
+/// world.insert(Body::new(&ball, "friend").at([3.0, 0.0]))?;
+/// let foe = world.insert(Body::new(&ball, "foe").at([9.0, 0.0]))?;
+///
+/// let view = world.view();
+/// let is_foe = |id| view.data(id) == Ok(&"foe");
+/// let hit = view.ray([0.0, 0.0], [20.0, 0.0], Filter::ALL.only(&is_foe))?;
+/// assert_eq!(hit.map(|hit| hit.body), Some(foe));
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Filter<'a> {
+    mask: u32,
+    part_mask: u32,
+    sensors: bool,
+    ignored: Few<BodyId, 16>,
+    tests: Few<Test<'a>, 4>,
+}
+
+impl<'a> Filter<'a> {
+    /// Everything, sensors included.
+    pub const ALL: Self = Self {
+        mask: u32::MAX,
+        part_mask: u32::MAX,
+        sensors: true,
+        ignored: Few::new(BodyId::UNUSED),
+        tests: Few::new(&|_| true),
+    };
+
+    /// Only bodies on one of these layers.
+    pub const fn with_mask(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Only parts on one of these layers.
+    pub const fn with_part_mask(self, part_mask: u32) -> Self {
+        Self { part_mask, ..self }
+    }
+
+    /// Not this body, which need not still exist. Calls add up, to 16 bodies; a query with more is
+    /// an error, so use [`only`](Self::only) for a longer list.
+    pub const fn ignoring(self, body: BodyId) -> Self {
+        Self { ignored: self.ignored.with(body), ..self }
+    }
+
+    /// No sensor bodies or parts.
+    pub const fn solid_only(self) -> Self {
+        Self { sensors: false, ..self }
+    }
+
+    /// Only bodies for which `test` is true. It may be asked about a body any number of times.
+    /// Calls add up, to 4 tests that must all be true; a query with more is an error.
+    pub const fn only(self, test: &'a (dyn Fn(BodyId) -> bool + Sync)) -> Self {
+        Self { tests: self.tests.with(test), ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn checked(&self) -> Result<Criteria<'_>> {
+        let Self { mask, part_mask, sensors, .. } = *self;
+        let ignored = self.ignored.check("number of bodies that a filter ignores", "at most 16")?;
+        let tests = self.tests.check("number of a filter's tests", "at most 4")?;
+        Ok(Criteria { mask, part_mask, sensors, ignored, tests })
+    }
+}
+
+/// A checked [`Filter`], which borrows its lists and so is cheap to copy.
+#[derive(Clone, Copy)]
+pub(crate) struct Criteria<'a> {
+    pub mask: u32,
+    pub part_mask: u32,
+    pub sensors: bool,
+    pub ignored: &'a [BodyId],
+    pub tests: &'a [Test<'a>],
+}
+
+impl Criteria<'_> {
+    pub const ALL: Self =
+        Self { mask: u32::MAX, part_mask: u32::MAX, sensors: true, ignored: &[], tests: &[] };
+
+    pub fn solid_only(self) -> Self {
+        Self { sensors: false, ..self }
+    }
+
+    /// Leaves the parts to be judged.
+    #[inline]
+    pub fn admits(&self, id: BodyId, layers: u32, sensor: bool) -> bool {
+        (layers & self.mask != 0) & (self.part_mask != 0) & (self.sensors | !sensor)
+            && self.ignored.iter().all(|&ignored| ignored != id)
+            && self.tests.iter().all(|test| test(id))
+    }
+}
+
+impl Default for Filter<'_> {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
+impl fmt::Debug for Filter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { mask, part_mask, ignored, sensors, .. } = self;
+        let mut fields = f.debug_struct("Filter");
+        fields
+            .field("mask", mask)
+            .field("part_mask", part_mask)
+            .field("ignored", &ignored.as_slice());
+        fields.field("sensors", sensors).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,116 @@
+//! The bodies as the obstacles of a push, or of the search for a corner's normal.
+//!
+//! Those searches depend on the order of their obstacles, and a push also counts them against its
+//! budget. What an index offers, and in which order, depends on its history. So obstacles are
+//! visited by slot, then image, then cell, and chosen by boxes that depend on the bodies alone.
+
+use super::{Probe, Scene};
+use crate::math::{Bounds, Wide};
+use crate::narrow_phase::general::minkowski::Obstacles;
+use crate::narrow_phase::general::shape_pair::{Limit, STOP};
+use crate::narrow_phase::placed::Placed;
+
+impl Scene<'_> {
+    /// Whether a shape near `region` passes a test. It tries them in no set order.
+    pub fn any_obstacle(&self, region: Bounds, mut test: impl FnMut(&Placed<'_>) -> bool) -> bool {
+        let limit = Limit::new(1.0);
+        self.each(Probe::still(region), &limit, &mut |target| {
+            if limit.get() != STOP && test(&Placed { abuts: true, ..target.shape }) {
+                limit.set(STOP);
+            }
+        });
+        limit.get() == STOP
+    }
+}
+
+impl Obstacles for Scene<'_> {
+    fn each(&self, region: Bounds, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
+        let mut goes_on = |image: (u32, Wide)| {
+            !Scene { only: Some(image), ..*self }.any_obstacle(region, |shape| !visit(shape))
+        };
+        if let Some(image) = self.only {
+            goes_on(image);
+            return;
+        }
+        let search = |add: &mut dyn FnMut(u32)| {
+            self.candidates(Probe::still(region), &Limit::new(1.0), &mut |slot, _| add(slot));
+        };
+        in_order(&search, &mut |slot| {
+            let bounds = self.bodies.slots[slot as usize].settled_bounds();
+            let images = self.bodies.wrap.images(region, bounds);
+            let mut near = images.filter(|&offset| bounds.moved(offset).overlaps(region));
+            near.all(|offset| goes_on((slot, offset)))
+        });
+    }
+}
+
+/// Offers slots in any order, some more than once, and the same ones each time that it is called.
+type Search<'a> = &'a dyn Fn(&mut dyn FnMut(u32));
+
+/// Visits each slot of a search once, the lowest first, until `visit` returns false. So that it
+/// allocates nothing, it searches again for each bufferful.
+fn in_order(search: Search<'_>, visit: &mut dyn FnMut(u32) -> bool) {
+    let mut rest = visit_lowest::<32>(0, search, visit);
+    while let Some(start) = rest {
+        rest = visit_lowest::<2048>(start, search, visit);
+    }
+}
+
+/// Visits some of the lowest slots from `start` on. Returns where to go on from, if any are left.
+#[inline(never)]
+fn visit_lowest<const ROOM: usize>(
+    start: u32,
+    search: Search<'_>,
+    visit: &mut dyn FnMut(u32) -> bool,
+) -> Option<u32> {
+    let (mut slots, mut len, mut end) = ([0; ROOM], 0, u32::MAX);
+    search(&mut |slot| {
+        if (start..end).contains(&slot) {
+            slots[len] = slot;
+            len += 1;
+        }
+        if len == ROOM {
+            len = sort_distinct(&mut slots);
+            if len > ROOM / 2 {
+                (len, end) = (ROOM / 2, slots[ROOM / 2]);
+            }
+        }
+    });
+    let len = sort_distinct(&mut slots[..len]);
+    (slots[..len].iter().all(|&slot| visit(slot)) && end != u32::MAX).then_some(end)
+}
+
+/// Puts each value once at the front, in order, and returns how many there are.
+fn sort_distinct(slots: &mut [u32]) -> usize {
+    slots.sort_unstable();
+    let mut len = 0;
+    for index in 0..slots.len() {
+        if len == 0 || slots[len - 1] != slots[index] {
+            slots[len] = slots[index];
+            len += 1;
+        }
+    }
+    len
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{collections::BTreeSet, vec::Vec};
+
+    #[test]
+    fn each_slot_is_visited_once_and_in_order_however_many_there_are() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for (count, range) in [(0, 1), (20, 9), (33, 1000), (500, 3), (9000, 6000)] {
+            let offered = Vec::from_iter((0..count).map(|_| rng.u32(..range)));
+            let expected = Vec::from_iter(BTreeSet::from_iter(offered.iter().copied()));
+            for wanted in [usize::MAX, expected.len() / 2 + 1] {
+                let mut visited = Vec::new();
+                super::in_order(&|add| offered.iter().copied().for_each(add), &mut |slot| {
+                    visited.push(slot);
+                    visited.len() < wanted
+                });
+                assert_eq!(visited, expected[..wanted.min(expected.len())]);
+            }
+        }
+    }
+}

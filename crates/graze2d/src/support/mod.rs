@@ -1,0 +1,5 @@
+//! Plumbing that knows nothing of geometry.
+
+pub mod buffers;
+pub mod short_list;
+pub mod threads;

@@ -1,0 +1,211 @@
+//! Kept candidates, held to a search afresh. These are here to see that there are leases.
+
+use super::World;
+use crate::bodies::body::Body;
+use crate::body_id::BodyId;
+use crate::collider::{Tile, TileMap};
+use crate::events::Events;
+use crate::math::{Motion, Pose, Vec2};
+use crate::shape::{Part, Shape};
+use fastrand::Rng;
+use std::{vec, vec::Vec};
+
+const SIDE: f32 = 1500.0;
+
+struct Herd {
+    rng: Rng,
+    shapes: Vec<Shape>,
+    world: World,
+    /// Each mover and its velocity.
+    movers: Vec<(BodyId, Vec2)>,
+    resting: Vec<BodyId>,
+}
+
+impl Herd {
+    fn new(seed: u64) -> Self {
+        let hook = [[-14.0, -14.0], [14.0, -14.0], [0.0, 0.0], [14.0, 14.0], [-14.0, 14.0]];
+        let parts = [
+            vec![Part::circle([0.0, 0.0], 15.0)],
+            vec![Part::rect([-12.0, -10.0], [14.0, 16.0])],
+            vec![Part::polygon(hook)],
+            vec![Part::circle([-8.0, 0.0], 9.0), Part::circle([8.0, 0.0], 9.0)],
+            vec![Part::capsule([-90.0, -60.0], [90.0, 60.0], 1.0)],
+            vec![],
+        ];
+        let shapes = Vec::from_iter(parts.map(|parts| Shape::new(parts).unwrap()));
+        let world = World::wrapping((seed % 13 == 12).then_some(SIDE), None).unwrap();
+        let (rng, movers, resting) = (Rng::with_seed(seed), Vec::new(), Vec::new());
+        let mut herd = Self { rng, shapes, world, movers, resting };
+
+        let mut map = TileMap::new([20, 20], [30.0, 30.0], [herd.shapes[1].clone()]).unwrap();
+        (0..20).for_each(|at| map.set([at, at * 7 % 20], Some(Tile::new(0))).unwrap());
+        herd.resting.push(herd.world.insert(Body::tiles(map, ())).unwrap());
+        for _ in 0..[0, 100, 900][seed as usize % 3] {
+            let id = herd.spawn(1, 3);
+            herd.resting.push(id);
+        }
+        for _ in 0..400 {
+            // In some herds no mover meets another; in all, some meet nothing until they change.
+            let usual = (2, if seed % 4 == 1 { 1 } else { 3 });
+            let (layers, mask) = [usual, usual, (4, usual.1), (2, 0)][herd.rng.usize(..4)];
+            let mover = (herd.spawn(layers, mask), herd.point(-1.0, 1.0));
+            herd.movers.push(mover);
+        }
+        herd
+    }
+
+    fn point(&mut self, low: f32, high: f32) -> Vec2 {
+        [(); 2].map(|()| low + self.rng.f32() * (high - low)).into()
+    }
+
+    fn shape(&mut self) -> Shape {
+        let kinds = if self.rng.u8(..20) == 0 { 6 } else { 4 };
+        self.shapes[self.rng.usize(..kinds)].clone()
+    }
+
+    fn spawn(&mut self, layers: u32, mask: u32) -> BodyId {
+        let body = Body::new(&self.shape(), ()).at(self.point(0.0, SIDE));
+        self.world.insert(body.with_layers(layers).with_mask(mask)).unwrap()
+    }
+
+    fn advance(&mut self, swept: bool) {
+        for (index, &(id, by)) in self.movers.iter().enumerate() {
+            let (pose, turn) = (self.world.pose(id).unwrap(), [0.0, 0.02][index % 2]);
+            let moved = match self.rng.u8(..200) {
+                0 => Ok(()),
+                _ if swept => self.world.move_by(id, Motion::new(by).turning(turn)),
+                _ => {
+                    let next = pose.with_position(pose.position() + by);
+                    self.world.place(id, next.with_angle(pose.angle() + turn))
+                }
+            };
+            moved.unwrap();
+        }
+    }
+
+    /// One of the things that take a body off its leash, or bring a new one in.
+    fn upset(&mut self) {
+        let (index, anywhere) = (self.rng.usize(..self.movers.len()), self.point(0.0, SIDE));
+        let resting = self.resting[self.rng.usize(..self.resting.len())];
+        let id = if self.rng.u8(..4) == 0 { resting } else { self.movers[index].0 };
+        let (shape, bits) = (self.shape(), self.rng.u32(..4));
+        match self.rng.u8(..8) {
+            0 => self.world.place_at(id, anywhere).unwrap(),
+            1 => self.world.set_layers(id, bits).unwrap(),
+            2 => self.world.set_mask(id, bits).unwrap(),
+            3 => self.world.set_shape(self.movers[index].0, &shape).unwrap(),
+            4 => self.movers[index].1 = self.point(-3.0, 3.0),
+            5 => {
+                // In the same slot and place, where only its handle and its mask are new.
+                let at = self.world.pose(self.movers[index].0).unwrap();
+                self.world.remove(self.movers[index].0).unwrap();
+                self.movers[index].0 = self.world.insert(Body::new(&shape, ()).at(at)).unwrap();
+            }
+            6 => self.world.remove(self.movers.swap_remove(index).0).unwrap(),
+            _ => {
+                let mover = (self.spawn(2, 1), self.point(-1.0, 1.0));
+                self.movers.push(mover);
+            }
+        }
+    }
+}
+
+/// The updates that the world's candidates have served, if it keeps them.
+fn age(world: &World) -> usize {
+    world.pairing.candidates.lease.map_or(0, |lease| lease.age)
+}
+
+#[test]
+fn kept_candidates_give_the_pairs_and_events_of_a_new_search() {
+    let seeds = std::env::var("GRAZE_SEEDS").map_or(15, |text| text.parse().unwrap());
+    let (mut served, mut strayed) = ([0; 2], 0);
+    for seed in 0..seeds {
+        let (mut herd, mut fresh) = (Herd::new(seed), World::new());
+        let (mut pairs, mut events) = (Vec::new(), [Events::new(), Events::new()]);
+        for frame in 0..60 {
+            herd.advance(seed % 2 == 0);
+            (0..herd.rng.u8(..3)).for_each(|_| herd.upset());
+            if herd.rng.u8(..6) == 0 {
+                let _ = herd.world.view();
+            }
+            // A copy has no lease, and every body of it is made to look for its pairs.
+            fresh.clone_from(&herd.world);
+            for id in herd.world.ids() {
+                fresh.set_mask(id, herd.world.mask(id).unwrap()).unwrap();
+            }
+            if frame % 3 == 0 {
+                herd.world.pairs(&mut pairs);
+                assert!(fresh.iter_pairs().eq(pairs.iter().copied()), "seed {seed}, frame {frame}");
+            }
+            herd.world.step(&mut events[0]);
+            fresh.pairing.candidates = Default::default();
+            fresh.step(&mut events[1]);
+            assert_eq!(events[0].bodies(), events[1].bodies(), "seed {seed}, frame {frame}");
+            assert!(herd.world.iter_pairs().eq(fresh.iter_pairs()), "seed {seed}, frame {frame}");
+            if let Some(lease) = herd.world.pairing.candidates.lease.filter(|lease| lease.age > 1) {
+                served[usize::from(lease.is_complete)] += 1;
+                strayed +=
+                    herd.world.bodies.marks.list(crate::bodies::dirty_flags::Mark::Stray).len();
+            }
+        }
+    }
+    let least = 5 * seeds as usize;
+    assert!(served[0].min(served[1]).min(strayed) > least, "{served:?}, {strayed} test too little");
+}
+
+#[test]
+fn a_rollback_ends_the_lease() {
+    let (mut herd, mut pairs) = (Herd::new(0), Vec::new());
+    herd.world.pairs(&mut pairs);
+    let saved = herd.world.clone();
+    for _ in 0..99 {
+        herd.advance(false);
+        herd.world.iter_pairs().count();
+    }
+    assert!(age(&herd.world) > 0);
+    herd.world.clone_from(&saved);
+    assert_eq!(age(&herd.world), 0);
+    assert!(herd.world.iter_pairs().eq(pairs));
+}
+
+/// Leashes that suit the large bodies would pair every two of the specks.
+#[test]
+fn a_crowd_of_specks_among_large_bodies_is_not_kept() {
+    let ball = |radius: f32| Shape::new([Part::circle([0.0, 0.0], radius)]).unwrap();
+    let (large, speck, mut world) = (ball(20.0), ball(0.01), World::new());
+    let place = |index: usize, frame: usize| {
+        let pitch = if index < 3000 { 200.0 } else { 0.03 };
+        let [x, y] = [index % 60, index / 60].map(|at| at as f32 * pitch);
+        Pose::new([x + frame as f32, y - if index < 3000 { 0.0 } else { 500.0 }])
+    };
+    let body = |index: usize| Body::new(if index < 3000 { &large } else { &speck }, ());
+    let ids = Vec::from_iter((0..5000).map(|index| world.insert(body(index)).unwrap()));
+    for frame in 0..20 {
+        (0..5000).for_each(|index| world.place(ids[index], place(index, frame)).unwrap());
+        assert_eq!(world.iter_pairs().len(), 0);
+        let candidates = &world.pairing.candidates;
+        assert!(candidates.kept.len() + candidates.lists().flatten().count() < 4 * ids.len());
+    }
+}
+
+#[test]
+fn threads_keep_the_same_candidates_as_one() {
+    let play = |threads: usize| {
+        let mut herd = Herd::new(0);
+        for _ in 0..9000 {
+            let body = Body::new(&herd.shapes[0], ()).at(herd.point(0.0, 3600.0));
+            let mover = (herd.world.insert(body).unwrap(), herd.point(-1.0, 1.0));
+            herd.movers.push(mover);
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let frames = (0..12).map(|_| {
+            herd.advance(false);
+            herd.upset();
+            (pool.install(|| Vec::from_iter(herd.world.iter_pairs())), age(&herd.world))
+        });
+        Vec::from_iter(frames)
+    };
+    let (alone, shared) = (play(1), play(3));
+    assert!(shared.iter().any(|(pairs, age)| pairs.len() > 2 * crate::pairs::SHARE && *age > 2));
+    assert!(alone.iter().zip(&shared).all(|(alone, shared)| alone.0 == shared.0));
+}

@@ -1,0 +1,273 @@
+//! The queries on a world. Their work is done by [`Scene`], which is compiled once for all data types.
+
+use super::World;
+use crate::body_id::BodyId;
+use crate::check;
+use crate::error::Result;
+use crate::math::{Affine, Bounds, Motion, Rect, Vec2, Wide};
+use crate::narrow_phase::api::checked_ray;
+use crate::narrow_phase::placed::{Move, Placed};
+use crate::narrow_phase::{Contact, blocking_sweep, push};
+use crate::scene::filter::{Criteria, Filter};
+use crate::scene::hits::{BodyContact, Found, Hit, Near, Touch};
+use crate::scene::{Probe, Scene, Target, When};
+use crate::shape::{Posed, Shape};
+use alloc::vec::Vec;
+use core::{fmt, ops::Deref};
+
+/// A world that is ready for queries, from [`World::view`]. Threads can share it.
+///
+/// A query that fills a vector clears it first, and gives one result for each body, or for each
+/// cell of a tile map. Ties go to the lowest slot, then the lowest part. Queries fail only on bad
+/// numbers, stale handles and a [`Filter`] that was given too much.
+///
+/// ```
+/// use graze2d::{Body, Filter, Part, Shape, World};
+///
+/// let crate_ = Shape::new([Part::rect([-8.0, -8.0], [8.0, 8.0])])?;
+/// let mut world = World::new();
+/// let id = world.insert(Body::new(&crate_, ()).at([50.0, 0.0]))?;
+///
+/// let view = world.view();
+/// let mut found = Vec::new();
+/// view.at_point([45.0, 3.0], Filter::ALL, &mut found)?;
+/// assert_eq!(found[0].body, id);
+/// assert_eq!(view.nearest([0.0, 0.0], Filter::ALL)?.map(|near| near.distance), Some(42.0));
+/// # Ok::<(), graze2d::Error>(())
+/// ```
+pub struct View<'a, T = ()>(&'a World<T>);
+
+impl<'a, T> View<'a, T> {
+    pub(crate) fn new(world: &'a World<T>) -> Self {
+        Self(world)
+    }
+
+    #[inline]
+    fn scene<'f>(&'f self, filter: &'f Filter<'f>) -> Result<Scene<'f>> {
+        Ok(Scene::new(&self.0.bodies, filter.checked()?, When::Now))
+    }
+
+    /// Checks a shape and its move against the limits of a wrapped world.
+    pub(crate) fn mover<'s>(&self, shape: Posed<'s>, motion: Motion) -> Result<Placed<'s>> {
+        self.bodies.wrap.check_shape(shape.shape, &shape.pose, motion.turn)?;
+        self.bodies.wrap.check_move(motion.displacement)?;
+        Ok(shape.into())
+    }
+
+    #[inline]
+    fn checked_ray(&self, from: [f32; 2], to: [f32; 2]) -> Result<(Wide, Wide)> {
+        let (from, by) = checked_ray(from, to)?;
+        self.bodies.wrap.check_move(by.narrow())?;
+        Ok((from, by))
+    }
+
+    /// The bodies that a point is in or on, by slot.
+    pub fn at_point(
+        &self,
+        point: impl Into<[f32; 2]>,
+        filter: Filter<'_>,
+        out: &mut Vec<Touch>,
+    ) -> Result<()> {
+        self.scene(&filter)?
+            .touching(&Placed::ball(check::point("point", point)?.wide(), 0.0), out);
+        Ok(())
+    }
+
+    /// The bodies that overlap a rectangle, by slot. Its corners may come in either order.
+    pub fn in_rect(&self, rect: Rect, filter: Filter<'_>, out: &mut Vec<Touch>) -> Result<()> {
+        let [a, b] =
+            [check::point("corner", rect.min)?, check::point("corner", rect.max)?].map(Vec2::wide);
+        let region = self.bodies.wrap.clip(Bounds::spanning(a, b));
+        let size = region.half * 2.0;
+        let frame =
+            Affine { x: Wide::new(size.x, 0.0), y: Wide::new(0.0, size.y), origin: a.at_most(b) };
+        self.scene(&filter)?
+            .touching(&Placed::mapped(Shape::unit_square(), frame, size.largest()), out);
+        Ok(())
+    }
+
+    /// The bodies that overlap a shape, by slot.
+    pub fn overlapping(
+        &self,
+        shape: Posed<'_>,
+        filter: Filter<'_>,
+        out: &mut Vec<Touch>,
+    ) -> Result<()> {
+        self.scene(&filter)?.touching(&self.mover(shape, Motion::NONE)?, out);
+        Ok(())
+    }
+
+    /// The bodies that a body interacts with and overlaps now, by slot. For a tile map, each
+    /// result names the first cell of the map that the other body overlaps.
+    pub fn overlaps_of(&self, id: BodyId, out: &mut Vec<Touch>) -> Result<()> {
+        self.bodies.get(id)?;
+        let scene = Scene::around(&self.bodies, id.slot, Criteria::ALL);
+        match scene.target(id.slot, Wide::ZERO) {
+            Some(own) => scene.touching(&own.shape, out),
+            None => scene.touching_tiles(id.slot, out),
+        }
+        Ok(())
+    }
+
+    /// The body nearest to a point.
+    pub fn nearest(&self, point: impl Into<[f32; 2]>, filter: Filter<'_>) -> Result<Option<Near>> {
+        Ok(self.scene(&filter)?.nearest(&Placed::ball(check::point("point", point)?.wide(), 0.0)))
+    }
+
+    /// The body nearest to a shape.
+    pub fn nearest_to(&self, shape: Posed<'_>, filter: Filter<'_>) -> Result<Option<Near>> {
+        Ok(self.scene(&filter)?.nearest(&self.mover(shape, Motion::NONE)?))
+    }
+
+    /// The `k` bodies nearest to a point, the nearest first. A tile map counts once.
+    pub fn k_nearest(
+        &self,
+        point: impl Into<[f32; 2]>,
+        k: usize,
+        filter: Filter<'_>,
+        out: &mut Vec<Near>,
+    ) -> Result<()> {
+        let point = Placed::ball(check::point("point", point)?.wide(), 0.0);
+        self.scene(&filter)?.k_nearest(&point, k, out);
+        Ok(())
+    }
+
+    /// The way out of each body that a shape overlaps, by slot. Each ignores the other bodies; see
+    /// [`push_out`](Self::push_out).
+    pub fn contacts(
+        &self,
+        shape: Posed<'_>,
+        filter: Filter<'_>,
+        out: &mut Vec<BodyContact>,
+    ) -> Result<()> {
+        let mover = self.mover(shape, Motion::NONE)?;
+        self.scene(&filter)?.collect(
+            Probe::of(&mover, Move::NONE),
+            out,
+            Found::by_place,
+            |Target { shape, site, .. }| {
+                let contact = Contact::new(push::push(&mover, shape)?);
+                Some(BodyContact::new(site.touch(shape, contact.part_b), contact))
+            },
+        );
+        Ok(())
+    }
+
+    /// The shortest move that takes a shape out of all solid bodies at once, so that no seam is a
+    /// way out. Sensors, the shape's own included, and one-way bodies do not count.
+    ///
+    /// It is zero if the shape penetrates nothing, and `None` if no way out was found. In a very
+    /// dense scene the move still frees the shape, but may not be the shortest.
+    pub fn push_out(&self, shape: Posed<'_>, filter: Filter<'_>) -> Result<Option<Vec2>> {
+        let mover = self.mover(shape, Motion::NONE)?.solid(shape.sensor);
+        Ok(self.scene(&filter)?.way_out(&mover, f64::INFINITY).map(Wide::narrow))
+    }
+
+    /// The first hit of the segment from `from` to `to`; see [`ray`](crate::ray).
+    #[inline]
+    pub fn ray(
+        &self,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        filter: Filter<'_>,
+    ) -> Result<Option<Hit>> {
+        let (from, by) = self.checked_ray(from.into(), to.into())?;
+        Ok(self.scene(&filter)?.ray(from, by))
+    }
+
+    /// The first hit on each body along a segment, in order of time.
+    pub fn ray_all(
+        &self,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        filter: Filter<'_>,
+        out: &mut Vec<Hit>,
+    ) -> Result<()> {
+        let (from, by) = self.checked_ray(from.into(), to.into())?;
+        self.scene(&filter)?.all_hits(&Placed::ball(from, 0.0), Move::straight(by), out);
+        Ok(())
+    }
+
+    /// The first hit of each segment, given as its start and its end. One bad segment fails the
+    /// call, and leaves `out` as it was.
+    pub fn rays(
+        &self,
+        rays: &[[[f32; 2]; 2]],
+        filter: Filter<'_>,
+        out: &mut Vec<Option<Hit>>,
+    ) -> Result<()> {
+        rays.iter().try_for_each(|&[from, to]| self.checked_ray(from, to).map(drop))?;
+        let scene = self.scene(&filter)?;
+        out.resize(rays.len(), None);
+        scene.rays(rays, out);
+        Ok(())
+    }
+
+    /// The first hit of a moving shape on the bodies at their current poses; see
+    /// [`sweep`](crate::sweep).
+    pub fn sweep(
+        &self,
+        shape: Posed<'_>,
+        motion: impl Into<Motion>,
+        filter: Filter<'_>,
+    ) -> Result<Option<Hit>> {
+        let motion = motion.into().checked()?;
+        let (scene, mover) = (self.scene(&filter)?, self.mover(shape, motion)?);
+        Ok(scene.first(Probe::of(&mover, motion.into()), |target| {
+            scene.strike(&mover, motion.into(), target)
+        }))
+    }
+
+    /// The first hit of a moving shape on each body, in order of time.
+    pub fn sweep_all(
+        &self,
+        shape: Posed<'_>,
+        motion: impl Into<Motion>,
+        filter: Filter<'_>,
+        out: &mut Vec<Hit>,
+    ) -> Result<()> {
+        let motion = motion.into().checked()?;
+        self.scene(&filter)?.all_hits(&self.mover(shape, motion)?, motion.into(), out);
+        Ok(())
+    }
+
+    /// The first solid body that a moving shape would penetrate; see
+    /// [`blocking_sweep`](crate::blocking_sweep).
+    pub fn blocking_sweep(
+        &self,
+        shape: Posed<'_>,
+        by: impl Into<[f32; 2]>,
+        filter: Filter<'_>,
+    ) -> Result<Option<Hit>> {
+        let (by, scene) = (check::point("move", by)?, self.scene(&filter)?);
+        let scene = Scene { filter: scene.filter.solid_only(), one_way: Some(true), ..scene };
+        let (mover, by) = (self.mover(shape, Motion::new(by))?.solid(shape.sensor), by.wide());
+        Ok(scene.first(Probe::of(&mover, Move::straight(by)), |target| {
+            let mut strike = blocking_sweep::blocking_sweep(&mover, by, &target.shape, Wide::ZERO)?;
+            scene.settle(&mut strike, &mover, by, target);
+            Some(target.hit(strike))
+        }))
+    }
+}
+
+impl<T> Clone for View<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for View<'_, T> {}
+
+impl<T> Deref for View<'_, T> {
+    type Target = World<T>;
+
+    fn deref(&self) -> &World<T> {
+        self.0
+    }
+}
+
+impl<T> fmt::Debug for View<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("View").field(self.0).finish()
+    }
+}
