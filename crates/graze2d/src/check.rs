@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::math::{Motion, Pose, Vec2, Wide};
+use crate::math::{DVec2, Motion, Pose, Vec2};
 
 #[inline(always)]
 pub fn that(holds: bool, what: &'static str, value: f32, expected: &'static str) -> Result<()> {
@@ -43,7 +43,7 @@ pub fn direction(what: &'static str, direction: impl Into<[f32; 2]>) -> Result<V
     let expected = "finite and not zero";
     that(x.is_finite(), what, x, expected)?;
     that(y.is_finite() && (x != 0.0 || y != 0.0), what, y, expected)?;
-    Ok(Wide::from([x, y]).unit().narrow())
+    Ok(DVec2::from([x, y]).unit().to_f32())
 }
 
 impl Pose {

@@ -1,28 +1,32 @@
 //! The boxes around bodies and their motions, and the upkeep of the grid that holds them.
 
 use super::Bodies;
-use super::dirty_flags::Mark;
-use super::slot::{Kind, Slot, StepMotion};
+use super::dirty_flags::Dirty;
+use super::slot::{BodyKind, Slot, StepMotion};
 use crate::math::simd::LANES;
-use crate::math::{Bounds, Motion, Rect, Vec2, Wide};
+use crate::math::{Aabb, DVec2, Motion, Rect, Vec2};
 
 impl Bodies {
     /// Where the body's motion starts; in a wrapped world, the image that leads to its position.
     #[inline]
-    pub fn start(&self, slot: u32) -> Wide {
+    pub fn start(&self, slot: u32) -> DVec2 {
         let state = self.state(slot);
-        let Some(track) = self.track(slot) else { return state.position.wide() };
-        let start = track.start.wide();
-        start - self.wrap.laps(start + track.motion.displacement.wide() - state.position.wide())
+        let Some(track) = self.track(slot) else { return state.position.to_f64() };
+        let start = track.start.to_f64();
+        start
+            - self.wrap.nearest_periods(
+                start + track.motion.displacement.to_f64() - state.position.to_f64(),
+            )
     }
 
     /// A box that holds the body all through its motion, if it moves along with the position.
     #[inline]
-    pub fn start_bounds(&self, slot: u32) -> Bounds {
+    pub fn start_bounds(&self, slot: u32) -> Aabb {
         let (Slot { shape, state }, Motion { displacement, turn }) =
             (&self.slots[slot as usize], self.motion(slot));
-        let extent = state.safe_extent().wide().moved(self.start(slot));
-        let Some(shape) = shape.as_ref().filter(|_| turn != 0.0 && state.kind != Kind::Ball) else {
+        let extent = state.safe_extent().to_f64().moved(self.start(slot));
+        let Some(shape) = shape.as_ref().filter(|_| turn != 0.0 && state.kind != BodyKind::Circle)
+        else {
             return extent;
         };
         // The angle that the motion ends at and the stored one differ by their rounding.
@@ -34,9 +38,9 @@ impl Bodies {
         let bounds = if swing < 0.5 {
             extent.grown(reach * swing)
         } else {
-            Bounds::around(self.start(slot), reach)
+            Aabb::around(self.start(slot), reach)
         };
-        bounds.grown(turning_margin(reach, displacement.wide(), turn.into()))
+        bounds.grown(turning_margin(reach, displacement.to_f64(), turn.into()))
     }
 
     /// The box of a body, empty if no query could meet it; with `swept`, of its whole motion.
@@ -58,7 +62,7 @@ impl Bodies {
         if motion.turn != 0.0 || self.wrap.is_on() {
             return self
                 .start_bounds(slot)
-                .swept(motion.displacement.wide())
+                .swept(motion.displacement.to_f64())
                 .outward()
                 .union(&state.rect());
         }
@@ -74,8 +78,8 @@ impl Bodies {
     /// Brings the grid up to date, at a cost that follows the changes. Bodies with the mark
     /// `except` may be left out of it.
     #[inline]
-    pub fn index(&mut self, except: Option<Mark>) {
-        if !self.marks.list(Mark::Unindexed).is_empty() {
+    pub fn index(&mut self, except: Option<Dirty>) {
+        if !self.dirty.list(Dirty::Unindexed).is_empty() {
             if self.slots.len() <= LANES { self.reindex_few() } else { self.reindex(except) }
         }
     }
@@ -87,15 +91,15 @@ impl Bodies {
             *entry = (self.rect(slot, true), self.state(slot).layers);
         }
         self.grid.rebuild_few(few);
-        self.marks.clear(Mark::Unindexed, None);
+        self.dirty.clear(Dirty::Unindexed, None);
     }
 
-    fn reindex(&mut self, except: Option<Mark>) {
+    fn reindex(&mut self, except: Option<Dirty>) {
         let mut grid = core::mem::take(&mut self.grid);
-        let stale = self.marks.list(Mark::Unindexed);
+        let stale = self.dirty.list(Dirty::Unindexed);
         let waits = |slot: u32| {
             except.is_some_and(|mark| {
-                self.marks.has(mark, slot) && self.marks.has(Mark::Unindexed, slot)
+                self.dirty.has(mark, slot) && self.dirty.has(Dirty::Unindexed, slot)
             })
         };
         let rect = |slot: u32| if waits(slot) { Rect::EMPTY } else { self.rect(slot, true) };
@@ -110,12 +114,12 @@ impl Bodies {
             grid.rebuild(self.slots.len(), rect, layers);
         }
         self.grid = grid;
-        self.marks.clear(Mark::Unindexed, except);
+        self.dirty.clear(Dirty::Unindexed, except);
     }
 }
 
 /// More than the gap at which a turning sweep may report a hit, for one shape's share of ε.
 #[inline]
-pub fn turning_margin(reach: f64, by: Wide, turn: f64) -> f64 {
+pub fn turning_margin(reach: f64, by: DVec2, turn: f64) -> f64 {
     1e-3 * (reach * (1.0 + turn.abs()) + 1.5 * by.largest())
 }

@@ -1,11 +1,11 @@
 //! Which bodies have changed, for each thing that is kept up to date lazily.
 
-use crate::broad_phase::Key;
+use crate::broad_phase::PairKey;
 use crate::support::buffers::{make_ample_room, make_room};
 use alloc::vec::Vec;
 
 #[derive(Clone, Copy)]
-pub enum Mark {
+pub enum Dirty {
     /// Its pairs are not yet found.
     Unpaired,
     /// Its place in the grid is missing or out of date.
@@ -20,7 +20,7 @@ pub enum Mark {
 
 /// A bit for each mark of each slot, and a list of the slots that have each.
 #[derive(Default)]
-pub struct Marks {
+pub struct DirtyFlags {
     bits: Vec<u8>,
     lists: [Vec<u32>; 5],
 }
@@ -41,14 +41,14 @@ impl Set<'_> {
     }
 
     #[inline(always)]
-    pub fn has_either(self, key: Key) -> bool {
+    pub fn has_either(self, key: PairKey) -> bool {
         let [low, high] = key.slots();
         // Where the lower has it, the look at the higher would only miss the cache.
         self.bits[low as usize] & self.bit != 0 || self.bits[high as usize] & self.bit != 0
     }
 }
 
-impl Marks {
+impl DirtyFlags {
     /// Set once an event has named the body. It has no list.
     const ANNOUNCED: u8 = 1 << 7;
 
@@ -65,24 +65,24 @@ impl Marks {
 
     /// So that no change allocates. Only some games have the other marks, whose lists grow to suit.
     fn make_room(&mut self) {
-        let lists = &mut self.lists[..Mark::Moved as usize];
+        let lists = &mut self.lists[..Dirty::Moved as usize];
         lists.iter_mut().for_each(|list| make_room(list, self.bits.len()));
     }
 
     #[inline]
-    pub fn has(&self, mark: Mark, slot: u32) -> bool {
+    pub fn has(&self, mark: Dirty, slot: u32) -> bool {
         self.bits[slot as usize] & (1 << mark as u8) != 0
     }
 
     #[inline]
-    pub fn sorted(&mut self, mark: Mark) -> Set<'_> {
+    pub fn sorted(&mut self, mark: Dirty) -> Set<'_> {
         let list = &mut self.lists[mark as usize];
         list.sort_unstable();
         Set { bits: &self.bits, bit: 1 << mark as u8, in_order: list }
     }
 
     #[inline(always)]
-    pub fn set(&mut self, mark: Mark, slot: u32) {
+    pub fn set(&mut self, mark: Dirty, slot: u32) {
         if !self.has(mark, slot) {
             self.bits[slot as usize] |= 1 << mark as u8;
             let list = &mut self.lists[mark as usize];
@@ -96,9 +96,9 @@ impl Marks {
         let bits = &mut self.bits[slot as usize];
         let old = core::mem::replace(
             bits,
-            *bits | 1 << Mark::Unpaired as u8 | 1 << Mark::Unindexed as u8,
+            *bits | 1 << Dirty::Unpaired as u8 | 1 << Dirty::Unindexed as u8,
         );
-        for mark in [Mark::Unpaired, Mark::Unindexed] {
+        for mark in [Dirty::Unpaired, Dirty::Unindexed] {
             if old & (1 << mark as u8) == 0 {
                 self.lists[mark as usize].push(slot);
             }
@@ -106,13 +106,13 @@ impl Marks {
     }
 
     #[inline]
-    pub fn list(&self, mark: Mark) -> &[u32] {
+    pub fn list(&self, mark: Dirty) -> &[u32] {
         &self.lists[mark as usize]
     }
 
     /// Takes `mark` off every slot, or only off those that lack the mark `unless`.
     #[inline]
-    pub fn clear(&mut self, mark: Mark, unless: Option<Mark>) {
+    pub fn clear(&mut self, mark: Dirty, unless: Option<Dirty>) {
         let (list, bit) = (&mut self.lists[mark as usize], 1 << mark as u8);
         let Some(unless) = unless else {
             if list.len() > self.bits.len() / 16 {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 #[derive(Default)]
-pub struct Switches {
+pub struct DisabledParts {
     /// The slot and the key of each, in order.
     off: Vec<(u32, PartKey)>,
     /// By slot, which parts of the body's current shape those are; all, for a tile map. It ends at
@@ -13,7 +13,7 @@ pub struct Switches {
     sets: Vec<PartSet>,
 }
 
-impl Switches {
+impl DisabledParts {
     pub fn copy_from(&mut self, other: &Self) {
         self.off.clone_from(&other.off);
         self.sets.clone_from(&other.sets);
@@ -70,7 +70,7 @@ impl Switches {
             self.sets[slot as usize] = match shape {
                 _ if off.is_empty() => PartSet::NONE,
                 None => PartSet::ALL,
-                Some(shape) => PartSet::of(&shape.mesh().pieces, |piece| {
+                Some(shape) => PartSet::of(&shape.compiled().parts, |piece| {
                     off.binary_search(&(slot, piece.key)).is_ok()
                 }),
             };

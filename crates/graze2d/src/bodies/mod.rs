@@ -8,19 +8,19 @@ pub mod slot;
 mod wrap_limits;
 
 use crate::body_id::BodyId;
-use crate::broad_phase::{Grid, Key};
+use crate::broad_phase::{Grid, PairKey};
 use crate::collider::{Collider, TileMap};
 use crate::error::{Error, Result};
 use crate::math::simd::prefetch_ahead;
-use crate::math::{Motion, Pose, Vec2, Wide, Wrap};
+use crate::math::{DVec2, Motion, Pose, Vec2, Wrap};
 use crate::shape::{PartKey, Shape};
 use crate::support::buffers::make_room;
 use crate::{check, limits};
 use alloc::vec::Vec;
 use body::Settings;
-use dirty_flags::{Mark, Marks};
-use disabled_parts::Switches;
-use slot::{Kind, Slot, State, StepMotion};
+use dirty_flags::{Dirty, DirtyFlags};
+use disabled_parts::DisabledParts;
+use slot::{BodyKind, Slot, State, StepMotion};
 
 #[derive(Default)]
 pub struct Bodies {
@@ -37,9 +37,9 @@ pub struct Bodies {
     /// The tile maps, and their slots in order.
     pub maps: Vec<TileMap>,
     pub map_slots: Vec<u32>,
-    pub switches: Switches,
+    pub disabled_parts: DisabledParts,
     pub wrap: Wrap,
-    pub marks: Marks,
+    pub dirty: DirtyFlags,
     pub grid: Grid,
 }
 
@@ -58,9 +58,9 @@ impl Bodies {
         self.free.clone_from(&other.free);
         self.maps.clone_from(&other.maps);
         self.map_slots.clone_from(&other.map_slots);
-        self.switches.copy_from(&other.switches);
+        self.disabled_parts.copy_from(&other.disabled_parts);
         self.wrap = other.wrap;
-        self.marks.copy_from(&other.marks);
+        self.dirty.copy_from(&other.dirty);
         self.grid.copy_from(&other.grid);
     }
 
@@ -80,7 +80,7 @@ impl Bodies {
     }
 
     #[inline(always)]
-    pub fn ids(&self, key: Key) -> [BodyId; 2] {
+    pub fn ids(&self, key: PairKey) -> [BodyId; 2] {
         let generation = |slot: u32| self.generations.get(slot as usize).copied().unwrap_or(0);
         key.slots().map(|slot| BodyId { slot, generation: generation(slot) })
     }
@@ -97,7 +97,7 @@ impl Bodies {
     #[inline(always)]
     pub fn get(&self, id: BodyId) -> Result<&Slot> {
         let is_current = |slot: &&Slot| {
-            slot.state.generation == id.generation && slot.state.kind != Kind::Vacant
+            slot.state.generation == id.generation && slot.state.kind != BodyKind::Vacant
         };
         self.slots.get(id.slot()).filter(is_current).ok_or(Error::StaleBody(id))
     }
@@ -113,7 +113,7 @@ impl Bodies {
         self.get(id)?;
         // Games mostly go through their bodies in order.
         prefetch_ahead(&self.slots, id.slot());
-        self.marks.changed(id.slot);
+        self.dirty.changed(id.slot);
         Ok(&mut self.slots[id.slot()])
     }
 
@@ -122,8 +122,8 @@ impl Bodies {
     }
 
     pub fn switch_part(&mut self, slot: u32, key: PartKey, enabled: bool) {
-        if self.switches.switch(slot, key, enabled) {
-            self.marks.changed(slot);
+        if self.disabled_parts.switch(slot, key, enabled) {
+            self.dirty.changed(slot);
             self.measure(slot);
         }
     }
@@ -136,7 +136,7 @@ impl Bodies {
     /// Checks a pose for a shape, or for a tile map, at the end of a motion that has this `turn`.
     #[inline]
     pub fn check_pose(&self, shape: Option<&Shape>, pose: &Pose, turn: f32) -> Result<()> {
-        pose.check(shape.map_or(0.0, |shape| shape.mesh().largest))?;
+        pose.check(shape.map_or(0.0, |shape| shape.compiled().largest))?;
         match shape {
             Some(shape) => self.wrap.check_shape(shape, pose, turn),
             None if pose.angle != 0.0 || pose.scale != 1.0 || pose.flip => Err(RIGID),
@@ -179,7 +179,7 @@ impl Bodies {
         let len = self.slots.len() + 1;
         make_room(&mut self.slots, len);
         self.slots.push(Slot::default());
-        self.marks.add_slot();
+        self.dirty.add_slot();
         len as u32 - 1
     }
 
@@ -193,21 +193,21 @@ impl Bodies {
         let body = &mut self.slots[slot as usize];
         body.state =
             State { layers, mask, sensor, generation: body.state.generation, ..State::default() };
-        body.state.set_pose(&pose.with_position(self.wrap.home(pose.position)));
+        body.state.set_pose(&pose.with_position(self.wrap.wrap(pose.position)));
         match collider {
             Collider::Shape(shape) => {
                 body.shape = Some(shape);
                 body.measure(false, false);
             }
             Collider::Tiles(map) => {
-                (body.state.kind, body.state.extent) = (Kind::Tiles, map.extent());
+                (body.state.kind, body.state.extent) = (BodyKind::Tiles, map.extent());
                 let at = self.map_slots.partition_point(|&other| other < slot);
                 self.map_slots.insert(at, slot);
                 self.maps.insert(at, map);
             }
         }
         self.set_one_way(slot, one_way.unwrap_or(Vec2::ZERO));
-        self.marks.changed(slot);
+        self.dirty.changed(slot);
     }
 
     #[inline]
@@ -229,7 +229,7 @@ impl Bodies {
             self.map_slots.remove(at);
             self.maps.remove(at);
         }
-        self.switches.forget(id.slot);
+        self.disabled_parts.forget(id.slot);
         self.free.push(id.slot);
         Ok(())
     }
@@ -238,15 +238,15 @@ impl Bodies {
     #[inline]
     pub fn measure(&mut self, slot: u32) {
         let body = &mut self.slots[slot as usize];
-        self.switches.refit(slot, body.shape.as_ref());
-        body.measure(self.switches.any_of(slot), false);
+        self.disabled_parts.refit(slot, body.shape.as_ref());
+        body.measure(self.disabled_parts.any_of(slot), false);
     }
 
     /// Checks and sets a pose, and leaves the motion as it is. `turn` is what that will have.
     #[inline(always)]
     pub fn set_pose(&mut self, id: BodyId, pose: Pose, turn: f32) -> Result<&mut State> {
         let state = &self.get(id)?.state;
-        if !matches!(state.kind, Kind::Ball | Kind::Round)
+        if !matches!(state.kind, BodyKind::Circle | BodyKind::Turning)
             || state.scale != pose.scale
             || !self.wrap.holds(state.extent.max.x)
         {
@@ -254,7 +254,7 @@ impl Bodies {
         }
         // The extent stays as it is, so the shape need not be read.
         pose.check(0.0)?;
-        let pose = pose.with_position(self.wrap.home(pose.position));
+        let pose = pose.with_position(self.wrap.wrap(pose.position));
         let state = &mut self.change(id)?.state;
         state.set_pose(&pose);
         Ok(state)
@@ -262,13 +262,13 @@ impl Bodies {
 
     fn set_pose_and_measure(&mut self, id: BodyId, pose: Pose, turn: f32) -> Result<&mut State> {
         self.check_pose(self.get(id)?.shape.as_ref(), &pose, turn)?;
-        let pose = pose.with_position(self.wrap.home(pose.position));
+        let pose = pose.with_position(self.wrap.wrap(pose.position));
         let state = &mut self.change(id)?.state;
         let turned = state.heading != pose.heading;
         let same = !turned && state.scale == pose.scale && state.flip == pose.flip;
         state.set_pose(&pose);
         if !same {
-            self.slots[id.slot()].measure(self.switches.any_of(id.slot), turned);
+            self.slots[id.slot()].measure(self.disabled_parts.any_of(id.slot), turned);
         }
         Ok(&mut self.slots[id.slot()].state)
     }
@@ -287,7 +287,7 @@ impl Bodies {
             return Err(unended(error, motion.turn));
         }
         if step.turn == 0.0 {
-            let position = self.wrap.home(check::point("position", position)?);
+            let position = self.wrap.wrap(check::point("position", position)?);
             self.change(id)?.state.position = position;
         } else {
             self.set_pose(
@@ -301,7 +301,7 @@ impl Bodies {
         if !state.moving {
             (track.start, track.start_angle) = (state.position, state.angle);
             self.slots[id.slot()].state.moving = true;
-            self.marks.set(Mark::Moved, id.slot);
+            self.dirty.set(Dirty::Moved, id.slot);
         }
         Ok(())
     }
@@ -322,17 +322,19 @@ impl Bodies {
     }
 
     pub fn clear_motions(&mut self) {
-        for index in 0..self.marks.list(Mark::Moved).len() {
-            let slot = self.marks.list(Mark::Moved)[index];
+        for index in 0..self.dirty.list(Dirty::Moved).len() {
+            let slot = self.dirty.list(Dirty::Moved)[index];
             let Motion { displacement, turn } = self.motion(slot);
             let state = &mut self.slots[slot as usize].state;
             state.moving = false;
             // The grid holds the box of the whole motion, which stays right but may be wasteful.
-            if turn != 0.0 || displacement.wide().largest() > state.extent.size().wide().largest() {
-                self.marks.set(Mark::Unindexed, slot);
+            if turn != 0.0
+                || displacement.to_f64().largest() > state.extent.size().to_f64().largest()
+            {
+                self.dirty.set(Dirty::Unindexed, slot);
             }
         }
-        self.marks.clear(Mark::Moved, None);
+        self.dirty.clear(Dirty::Moved, None);
     }
 }
 
@@ -355,6 +357,6 @@ fn turned(angle: f32, turn: f32) -> f32 {
     if sum.abs() <= 4.0 * core::f32::consts::TAU {
         return sum;
     }
-    let heading = Wide::polar(angle.into()).turned(Wide::polar(turn.into()));
+    let heading = DVec2::polar(angle.into()).turned(DVec2::polar(turn.into()));
     libm::atan2(heading.y, heading.x) as f32
 }

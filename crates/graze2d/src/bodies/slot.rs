@@ -1,27 +1,27 @@
 //! What the world stores for each body.
 
-use crate::math::{Bounds, Motion, Ordered, Pose, Rect, Vec2};
-use crate::narrow_phase::placed::Simple;
-use crate::shape::{Form, Mesh, Shape};
+use crate::math::{Aabb, Motion, Ordered, Pose, Rect, Vec2};
+use crate::narrow_phase::placed::UprightBox;
+use crate::shape::{CompiledShape, Shape, ShapeKind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
+pub enum BodyKind {
     /// A plain centred circle or unrotated rectangle, which its extent describes exactly.
-    Ball,
+    Circle,
     Box,
     Shape,
     /// A shape that turns. Its extent is that of a circle just past its reach, which no turn changes.
-    Round,
+    Turning,
     /// A long, thin shape, which one box would fit badly.
-    Slender,
+    Elongated,
     Tiles,
     /// A shape with no parts.
-    Blank,
+    Empty,
     #[default]
     Vacant,
 }
 
-impl Kind {
+impl BodyKind {
     /// For sets of kinds.
     #[inline]
     pub const fn bit(self) -> u32 {
@@ -48,7 +48,7 @@ pub struct State {
     pub layers: u32,
     pub mask: u32,
     pub generation: u32,
-    pub kind: Kind,
+    pub kind: BodyKind,
     pub flip: bool,
     pub sensor: bool,
     /// Whether the body has a motion, and so its [`StepMotion`] is of this step.
@@ -82,38 +82,38 @@ impl Clone for Slot {
 impl Slot {
     /// The mesh, unless the slot says all about the shape.
     #[inline(always)]
-    pub fn mesh(&self) -> Option<&Mesh> {
-        self.shape.as_ref().filter(|_| self.state.kind != Kind::Ball).map(Shape::mesh)
+    pub fn compiled(&self) -> Option<&CompiledShape> {
+        self.shape.as_ref().filter(|_| self.state.kind != BodyKind::Circle).map(Shape::compiled)
     }
 
     /// A box around the body that the index's box holds. Unlike that, it is the same whether the body
     /// turned to its pose or was put there. A tile map's is only some box around its tiles.
-    pub fn settled_bounds(&self) -> Bounds {
+    pub fn settled_bounds(&self) -> Aabb {
         let mut state = self.state;
-        if let (Some(shape), Kind::Round) = (&self.shape, state.kind) {
+        if let (Some(shape), BodyKind::Turning) = (&self.shape, state.kind) {
             state.extent = shape.extent(&state.pose());
         }
-        state.safe_extent().wide().moved(state.position.wide())
+        state.safe_extent().to_f64().moved(state.position.to_f64())
     }
 
     /// Works out the extent and the kind after a change of shape or orientation.
     #[inline]
     pub fn measure(&mut self, parts_off: bool, turned: bool) {
         let Some(shape) = &self.shape else { return };
-        let (state, mesh) = (&mut self.state, shape.mesh());
+        let (state, compiled) = (&mut self.state, shape.compiled());
 
-        let plain = mesh.plain && !parts_off;
-        state.kind = match mesh.form {
-            Form::Empty => Kind::Blank,
-            Form::Ball if plain => Kind::Ball,
-            Form::Box if plain && state.angle == 0.0 && state.scale == 1.0 => Kind::Box,
-            _ if mesh.spine.is_some() => Kind::Slender,
-            _ if turned && mesh.reach <= 1.5 * mesh.enclosing.radius => Kind::Round,
-            _ => Kind::Shape,
+        let plain = compiled.plain && !parts_off;
+        state.kind = match compiled.kind {
+            ShapeKind::Empty => BodyKind::Empty,
+            ShapeKind::Circle if plain => BodyKind::Circle,
+            ShapeKind::Box if plain && state.angle == 0.0 && state.scale == 1.0 => BodyKind::Box,
+            _ if compiled.spine.is_some() => BodyKind::Elongated,
+            _ if turned && compiled.reach <= 1.5 * compiled.enclosing.radius => BodyKind::Turning,
+            _ => BodyKind::Shape,
         };
-        let reach = mesh.reach * state.scale * 1.000_01;
+        let reach = compiled.reach * state.scale * 1.000_01;
         state.extent = match state.kind {
-            Kind::Round => Rect::new([-reach; 2], [reach; 2]),
+            BodyKind::Turning => Rect::new([-reach; 2], [reach; 2]),
             _ => shape.extent(&state.pose()),
         };
     }
@@ -135,7 +135,7 @@ impl State {
     /// Whether any query could meet the body.
     #[inline]
     pub fn is_present(&self) -> bool {
-        !matches!(self.kind, Kind::Blank | Kind::Vacant) & (self.layers != 0)
+        !matches!(self.kind, BodyKind::Empty | BodyKind::Vacant) & (self.layers != 0)
     }
 
     #[inline]
@@ -144,11 +144,11 @@ impl State {
     }
 
     #[inline]
-    pub fn simple(&self) -> Option<Simple> {
+    pub fn upright_box(&self) -> Option<UprightBox> {
         let Rect { min, max } = self.extent;
         match self.kind {
-            Kind::Ball => Some(Simple::ball(max.x.into())),
-            Kind::Box => Some(Simple { min: min.wide(), max: max.wide(), radius: 0.0 }),
+            BodyKind::Circle => Some(UprightBox::circle(max.x.into())),
+            BodyKind::Box => Some(UprightBox { min: min.to_f64(), max: max.to_f64(), radius: 0.0 }),
             _ => None,
         }
     }

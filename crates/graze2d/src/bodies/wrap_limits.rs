@@ -28,7 +28,7 @@ impl Wrap {
         if self.holds(shape.reach() * pose.scale) {
             return Ok(());
         }
-        self.check_circles(shape.mesh().hull.iter().copied(), pose, turn)
+        self.check_circles(shape.compiled().hull.iter().copied(), pose, turn)
     }
 
     /// Likewise for circles that have the convex hull of a shape. There is at least one.

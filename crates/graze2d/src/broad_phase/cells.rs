@@ -1,14 +1,14 @@
 //! A rectangle of cells, and the walk of a moving box through it.
 
-use crate::math::{Bounds, Ordered, Wide};
+use crate::math::{Aabb, DVec2, Ordered};
 use core::cell::Cell;
 
 /// The cells on the border take all that lies beyond it.
 #[derive(Clone, Copy)]
 pub struct Cells {
-    pub origin: Wide,
+    pub origin: DVec2,
     /// One over the size of a cell.
-    pub density: Wide,
+    pub density: DVec2,
     /// At least one each way.
     pub count: [u32; 2],
     /// A box is also in the cells this near to it. That is more than its own rounding to `f32`,
@@ -25,16 +25,16 @@ fn clamped(place: f64, count: u32) -> u32 {
 
 impl Cells {
     pub const ONE: Self =
-        Self { origin: Wide::ZERO, density: Wide::ZERO, count: [1, 1], rounding: 0.0 };
+        Self { origin: DVec2::ZERO, density: DVec2::ZERO, count: [1, 1], rounding: 0.0 };
 
     #[inline(always)]
-    pub fn scaled(&self, vector: Wide) -> Wide {
-        Wide::new(vector.x * self.density.x, vector.y * self.density.y)
+    pub fn scaled(&self, vector: DVec2) -> DVec2 {
+        DVec2::new(vector.x * self.density.x, vector.y * self.density.y)
     }
 
     /// The cell of a point; on a boundary, either. It never falls as a coordinate rises.
     #[inline(always)]
-    pub fn of(&self, point: Wide) -> [u32; 2] {
+    pub fn of(&self, point: DVec2) -> [u32; 2] {
         let place = self.scaled(point - self.origin);
         [clamped(place.x, self.count[0]), clamped(place.y, self.count[1])]
     }
@@ -50,13 +50,13 @@ impl Cells {
 
     /// The cells that a box touches as it moves `by`, a row or column at a time in order of time.
     #[inline(always)]
-    pub fn walk<'a>(&self, bounds: Bounds, by: Wide, limit: &'a Cell<f64>) -> Walk<'a> {
+    pub fn walk<'a>(&self, bounds: Aabb, by: DVec2, limit: &'a Cell<f64>) -> Walk<'a> {
         let (from, by) = (self.scaled(bounds.center - self.origin), self.scaled(by));
         let half =
-            self.scaled(bounds.half) + Wide::splat(1e-9 * (1.0 + from.largest() + by.largest()));
+            self.scaled(bounds.half) + DVec2::splat(1e-9 * (1.0 + from.largest() + by.largest()));
         // From here on, x is the axis along which it moves most.
         let swapped = by.y.abs() > by.x.abs();
-        let pick = |v: Wide| core::hint::select_unpredictable(swapped, Wide::new(v.y, v.x), v);
+        let pick = |v: DVec2| core::hint::select_unpredictable(swapped, DVec2::new(v.y, v.x), v);
         let (from, by, half) = (pick(from), pick(by), pick(half));
         let count = [self.count[usize::from(swapped)], self.count[usize::from(!swapped)]];
         let lead = half.x.copysign(by.x);

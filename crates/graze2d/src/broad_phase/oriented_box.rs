@@ -1,19 +1,19 @@
 //! Long, thin bodies, which fill little of their boxes.
 
 use crate::math::simd::splat;
-use crate::math::{Ordered, Rect, Wide, round_down, round_up};
+use crate::math::{DVec2, Ordered, Rect, round_down, round_up};
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 /// The band between two parallel lines that holds a body. The default holds everything.
 #[derive(Clone, Copy, Default)]
-pub struct Band {
+pub struct OrientedBox {
     /// The unit normal; then twice the middle line's height along it, and the band's width.
     pub terms: [f32; 4],
 }
 
-impl Band {
+impl OrientedBox {
     /// Holds all within `radius` of the line through two points, and that moved `by` so much.
-    pub fn around([from, to]: [Wide; 2], radius: f64, by: Wide) -> Self {
+    pub fn around([from, to]: [DVec2; 2], radius: f64, by: DVec2) -> Self {
         let normal = (to - from).unit().left();
         let rounding = 1e-6 * (from.largest() + to.largest() + by.largest() + radius);
         let width = 2.0 * (radius + rounding) + normal.dot(by).abs();

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 
 /// Two slots, the lower first.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Key(u64);
+pub struct PairKey(u64);
 
-impl Key {
+impl PairKey {
     /// After every other key.
     pub const LAST: Self = Self(u64::MAX);
 
@@ -28,14 +28,14 @@ impl Key {
 
 #[derive(Default)]
 pub struct Sorter {
-    spare: Vec<Key>,
+    spare: Vec<PairKey>,
     counts: Vec<u32>,
 }
 
 impl Sorter {
     /// Sorts keys whose slots are below `slots`, and drops repeats.
     #[inline]
-    pub fn sort(&mut self, keys: &mut Vec<Key>, slots: usize) {
+    pub fn sort(&mut self, keys: &mut Vec<PairKey>, slots: usize) {
         // A pass costs as much for each slot as for each key, and its counts must stay in cache.
         let is_dense = (slots.max(128)..=u32::MAX as usize).contains(&keys.len());
         if is_dense && slots <= 1 << 16 {
@@ -43,13 +43,13 @@ impl Sorter {
         } else {
             keys.sort_unstable();
         }
-        let mut last = Key::LAST;
+        let mut last = PairKey::LAST;
         keep_if(keys, 0, |key| core::mem::replace(&mut last, key) != key);
     }
 
     /// Two counting sorts: by the higher slot, and then by the lower.
-    fn radix_sort(&mut self, keys: &mut [Key], radix: usize) {
-        let digit = |key: Key, pass: usize| key.slots()[1 - pass] as usize;
+    fn radix_sort(&mut self, keys: &mut [PairKey], radix: usize) {
+        let digit = |key: PairKey, pass: usize| key.slots()[1 - pass] as usize;
         let spare = scratch(&mut self.spare, keys.len());
         let counts = scratch(&mut self.counts, 2 * radix);
         counts.fill(0);
@@ -58,7 +58,7 @@ impl Sorter {
             low[digit(key, 0)] += 1;
             high[digit(key, 1)] += 1;
         }
-        let pass = |from: &[Key], to: &mut [Key], places: &mut [u32], pass: usize| {
+        let pass = |from: &[PairKey], to: &mut [PairKey], places: &mut [u32], pass: usize| {
             into_starts(places);
             for &key in from {
                 let place = &mut places[digit(key, pass)];

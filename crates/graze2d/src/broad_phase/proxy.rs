@@ -1,14 +1,14 @@
 //! The bodies whose pairs are to be found, as boxes for the indexes.
 
-use super::oriented_box::Band;
-use super::pair_key::Key;
+use super::oriented_box::OrientedBox;
+use super::pair_key::PairKey;
 use super::sweep_and_prune::Source;
-use super::sweep_and_prune::strips::{Bins, Proxy};
+use super::sweep_and_prune::strips::{StripEntry, Strips};
 use crate::bodies::Bodies;
-use crate::bodies::dirty_flags::Mark;
-use crate::bodies::slot::{Kind, State};
+use crate::bodies::dirty_flags::Dirty;
+use crate::bodies::slot::{BodyKind, State};
 use crate::math::simd::prefetch_ahead;
-use crate::math::{Bounds, Rect, Wide};
+use crate::math::{Aabb, DVec2, Rect};
 use crate::support::buffers::make_ample_room;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -19,12 +19,17 @@ pub struct Changed<'a> {
     list: Option<&'a [u32]>,
     swept: bool,
     /// Unless there are none, they stand for the bodies that are not slender.
-    leashes: &'a [Rect],
+    fat_aabbs: &'a [Rect],
 }
 
 impl<'a> Changed<'a> {
-    pub fn new(bodies: &'a Bodies, which: Option<Mark>, swept: bool, leashes: &'a [Rect]) -> Self {
-        Self { bodies, list: which.map(|mark| bodies.marks.list(mark)), swept, leashes }
+    pub fn new(
+        bodies: &'a Bodies,
+        which: Option<Dirty>,
+        swept: bool,
+        fat_aabbs: &'a [Rect],
+    ) -> Self {
+        Self { bodies, list: which.map(|mark| bodies.dirty.list(mark)), swept, fat_aabbs }
     }
 
     #[inline]
@@ -34,8 +39,8 @@ impl<'a> Changed<'a> {
 
     #[inline(always)]
     fn rect(&self, slot: u32) -> Rect {
-        match self.leashes.get(slot as usize) {
-            Some(leash) if self.bodies.state(slot).kind != Kind::Slender => *leash,
+        match self.fat_aabbs.get(slot as usize) {
+            Some(leash) if self.bodies.state(slot).kind != BodyKind::Elongated => *leash,
             _ => self.bodies.rect(slot, self.swept),
         }
     }
@@ -47,29 +52,29 @@ impl<'a> Changed<'a> {
 
     /// Appends their pairs with the bodies in the grid; with each other, only if `mutual`.
     /// Returns false rather than go on past the `most` keys.
-    pub fn look_up(&self, mutual: bool, keys: &mut Vec<Key>, most: usize) -> bool {
-        let Bodies { grid, marks, wrap, .. } = self.bodies;
+    pub fn look_up(&self, mutual: bool, keys: &mut Vec<PairKey>, most: usize) -> bool {
+        let Bodies { grid, dirty, wrap, .. } = self.bodies;
         if grid.len() == 0 {
             return true;
         }
-        let is_wanted = |other: u32| mutual | !marks.has(Mark::Unpaired, other);
+        let is_wanted = |other: u32| mutual | !dirty.has(Dirty::Unpaired, other);
         for slot in self.slots() {
             let (&State { kind, mask, .. }, rect) = (self.bodies.state(slot), self.rect(slot));
             let mut seek = |rect: Rect| {
                 grid.overlapping(&rect, mask, &mut |other| {
                     if other != slot && is_wanted(other) {
                         make_ample_room(keys, keys.len() + 1);
-                        keys.push(Key::new(slot, other));
+                        keys.push(PairKey::new(slot, other));
                     }
                 })
             };
             if rect.is_empty() {
                 continue;
-            } else if !wrap.is_on() && kind != Kind::Slender {
+            } else if !wrap.is_on() && kind != BodyKind::Elongated {
                 seek(rect);
             } else {
                 self.each_stretch(slot, &rect, &mut |rect| {
-                    let offsets = wrap.images(rect.wide(), grid.bounds().wide());
+                    let offsets = wrap.images(rect.to_f64(), grid.bounds().to_f64());
                     offsets.for_each(|offset| seek(image(&rect, -offset)));
                 });
             }
@@ -89,24 +94,30 @@ impl<'a> Changed<'a> {
     }
 
     /// That of a long, thin body that does not turn.
-    fn band_of(&self, slot: u32) -> Option<Band> {
+    fn band_of(&self, slot: u32) -> Option<OrientedBox> {
         let (body, motion) = (&self.bodies.slots[slot as usize], self.bodies.motion(slot));
         let is_straight = !self.swept || motion.turn == 0.0;
-        let mesh = body.mesh().filter(|_| is_straight && body.state.kind == Kind::Slender)?;
-        let (spine, frame) = (mesh.spine?, body.state.pose().affine(body.state.position.wide()));
-        let back = if self.swept { self.bodies.start(slot) - frame.origin } else { Wide::ZERO };
-        let drift = if self.swept { (back + motion.displacement.wide()).length() } else { 0.0 };
-        let radius = f64::from(spine.radius + 1e-6 * mesh.reach) * f64::from(body.state.scale);
+        let compiled =
+            body.compiled().filter(|_| is_straight && body.state.kind == BodyKind::Elongated)?;
+        let (spine, frame) =
+            (compiled.spine?, body.state.pose().affine(body.state.position.to_f64()));
+        let back = if self.swept { self.bodies.start(slot) - frame.origin } else { DVec2::ZERO };
+        let drift = if self.swept { (back + motion.displacement.to_f64()).length() } else { 0.0 };
+        let radius = f64::from(spine.radius + 1e-6 * compiled.reach) * f64::from(body.state.scale);
         let [from, to] = spine.ends;
-        Some(Band::around([frame.point(from.wide()), frame.point(to.wide())], radius + drift, back))
+        Some(OrientedBox::around(
+            [frame.point(from.to_f64()), frame.point(to.to_f64())],
+            radius + drift,
+            back,
+        ))
     }
 
     /// Adds a body that has several boxes: its stretches, or its images in a wrapped world.
     #[inline(never)]
-    fn add_several(&self, slot: u32, bins: &mut Bins) {
+    fn add_several(&self, slot: u32, bins: &mut Strips) {
         let (rect, wrap) = (self.rect(slot), self.bodies.wrap);
-        for offset in wrap.images(Bounds::spanning(Wide::ZERO, wrap.0.into()), rect.wide()) {
-            match self.band_of(slot).filter(|_| offset == Wide::ZERO) {
+        for offset in wrap.images(Aabb::spanning(DVec2::ZERO, wrap.0.into()), rect.to_f64()) {
+            match self.band_of(slot).filter(|_| offset == DVec2::ZERO) {
                 Some(band) => bins.add_band(image(&rect, offset), &band, slot),
                 None => {
                     self.each_stretch(slot, &rect, &mut |rect| bins.add(image(&rect, offset), slot))
@@ -117,8 +128,8 @@ impl<'a> Changed<'a> {
 }
 
 /// A box moved by whole periods, and widened by the rounding that it had before.
-fn image(rect: &Rect, offset: Wide) -> Rect {
-    let bounds = rect.wide();
+fn image(rect: &Rect, offset: DVec2) -> Rect {
+    let bounds = rect.to_f64();
     bounds.moved(offset).grown(1.2e-7 * (bounds.center.largest() + bounds.half.largest())).outward()
 }
 
@@ -141,13 +152,13 @@ impl Source for Changed<'_> {
         layer_bits(self.bodies.state(self.slot(index)))
     }
 
-    fn fill(&self, range: Range<usize>, bins: &mut Bins) {
+    fn fill(&self, range: Range<usize>, bins: &mut Strips) {
         let (wraps, mut shared) = (self.bodies.wrap.is_on(), u64::MAX);
         let interior = self.bodies.wrap.interior();
-        let (slots, mut group) = (&self.bodies.slots[..], [Proxy::default(); Bins::GROUP]);
-        for start in range.clone().step_by(Bins::GROUP) {
+        let (slots, mut group) = (&self.bodies.slots[..], [StripEntry::default(); Strips::GROUP]);
+        for start in range.clone().step_by(Strips::GROUP) {
             let mut len = 0;
-            for index in start..range.end.min(start + Bins::GROUP) {
+            for index in start..range.end.min(start + Strips::GROUP) {
                 let slot = self.slot(index);
                 prefetch_ahead(slots, slot as usize);
                 let state = &slots[slot as usize].state;
@@ -155,15 +166,15 @@ impl Source for Changed<'_> {
                     continue;
                 }
                 shared &= layer_bits(state);
-                let rect = match self.leashes.get(slot as usize) {
+                let rect = match self.fat_aabbs.get(slot as usize) {
                     Some(leash) => *leash,
                     None if self.swept && state.moving => self.bodies.rect(slot, true),
                     None => state.rect(),
                 };
-                if state.kind == Kind::Slender || (wraps && !interior.holds(&rect)) {
+                if state.kind == BodyKind::Elongated || (wraps && !interior.holds(&rect)) {
                     self.add_several(slot, bins);
                 } else {
-                    group[len % Bins::GROUP] = Proxy::new(rect, slot);
+                    group[len % Strips::GROUP] = StripEntry::new(rect, slot);
                     len += 1;
                 }
             }

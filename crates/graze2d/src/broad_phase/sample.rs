@@ -4,14 +4,14 @@ use crate::math::{Ordered, Rect};
 
 /// What most of a set of boxes are like, whatever a few giants and strays do.
 #[derive(Clone, Copy, Default)]
-pub struct Typical {
+pub struct TypicalBoxes {
     /// Holds nearly all of them.
     pub bounds: Rect,
     /// Their mean width and height.
     pub size: [f32; 2],
 }
 
-impl Typical {
+impl TypicalBoxes {
     const SAMPLES: usize = 64;
 
     /// `sample` gives the box at an index below `count`, or an empty one.

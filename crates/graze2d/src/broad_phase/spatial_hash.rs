@@ -1,7 +1,7 @@
 //! A coarse picture of where the targets are, small enough to stay in cache while bullets stream
 //! past. Cell numbers wrap around, so its size does not depend on how far the targets are spread.
 
-use super::sample::Typical;
+use super::sample::TypicalBoxes;
 use crate::math::simd::{LANES, splat};
 use crate::math::{Ordered, Rect};
 use crate::support::buffers::scratch;
@@ -12,7 +12,7 @@ use fearless_simd::{f32x8, prelude::*};
 const ROUNDER: f32 = 12_582_912.0;
 
 #[derive(Default)]
-pub struct Screen {
+pub struct SpatialHash {
     /// The first link of each cell; 0 if it is empty.
     heads: Vec<u32>,
     links: Vec<Link>,
@@ -27,13 +27,14 @@ struct Link {
     next: u32,
 }
 
-impl Screen {
+impl SpatialHash {
     /// Marks the targets' boxes in about as many cells as pay for `bullets`. Returns false if they
     /// lie too thickly for a screen to help.
     pub fn draw(&mut self, targets: &[Rect], bullets: usize) -> bool {
-        let Typical { bounds, size } = Typical::of(targets.len(), |index| targets[index]);
-        let far =
-            targets.iter().map(|rect| rect.wide().center.largest() + rect.wide().half.largest());
+        let TypicalBoxes { bounds, size } = TypicalBoxes::of(targets.len(), |index| targets[index]);
+        let far = targets
+            .iter()
+            .map(|rect| rect.to_f64().center.largest() + rect.to_f64().half.largest());
         let far = far.fold(1e-20, f64::at_least) as f32;
         let mut side = (size[0].at_least(size[1]) / 5.0).at_least(far / 2e6);
         let most = bullets.clamp(64, 1 << 17) as u64;

@@ -1,12 +1,12 @@
 //! Bullets as a cast reads them, and the checks on their numbers.
 
-use super::Traits;
+use super::BulletSettings;
 use crate::error::Result;
 use crate::math::simd::{LANES, vectorized};
-use crate::math::{Bounds, Rect};
-use crate::narrow_phase::kernels::cast_primitives::Shot;
-use crate::scene::filter::Criteria;
-use crate::scene::{Probe, Scene};
+use crate::math::{Aabb, Rect};
+use crate::narrow_phase::kernels::cast_primitives::CircleCast;
+use crate::scene::filter::CheckedFilter;
+use crate::scene::{QueryContext, SweptAabb};
 use crate::{check, limits};
 use core::ops::Range;
 use fearless_simd::{f32x8, prelude::*};
@@ -22,9 +22,9 @@ pub struct Batch<'a> {
     /// Empty if they stand still.
     pub by: &'a [[f32; 2]],
     /// Each bullet's index and traits; empty if they are alike.
-    pub own: &'a [(usize, Traits)],
+    pub own: &'a [(usize, BulletSettings)],
     /// Has the largest radius, in either case; infinity if a bullet has bad traits.
-    pub shared: Traits,
+    pub shared: BulletSettings,
 }
 
 impl Batch<'_> {
@@ -39,42 +39,46 @@ impl Batch<'_> {
     }
 
     #[inline(always)]
-    pub fn traits(&self, index: usize) -> &Traits {
+    pub fn settings(&self, index: usize) -> &BulletSettings {
         self.own.get(index).map_or(&self.shared, |own| &own.1)
     }
 
     #[inline(always)]
-    pub fn flight(&self, index: usize) -> Flight<'_> {
-        let (traits, bullet) =
-            (self.traits(index), self.own.get(index).map_or(self.first + index, |own| own.0));
-        let shot = Shot {
+    pub fn flight(&self, index: usize) -> CheckedBullet<'_> {
+        let (settings, bullet) =
+            (self.settings(index), self.own.get(index).map_or(self.first + index, |own| own.0));
+        let shot = CircleCast {
             at: self.at[index].into(),
             by: self.by(index).into(),
-            radius: traits.radius.into(),
+            radius: settings.radius.into(),
         };
-        Flight { bullet, shot, traits }
+        CheckedBullet { bullet, shot, settings }
     }
 }
 
 /// One bullet.
-pub struct Flight<'a> {
+pub struct CheckedBullet<'a> {
     pub bullet: usize,
-    pub shot: Shot,
-    pub traits: &'a Traits,
+    pub shot: CircleCast,
+    pub settings: &'a BulletSettings,
 }
 
-impl Flight<'_> {
+impl CheckedBullet<'_> {
     #[inline]
-    pub fn scene<'s>(&'s self, scene: &Scene<'s>) -> Scene<'s> {
-        let (Traits { mask, part_mask, .. }, own) = (*self.traits, self.traits.ignored.as_slice());
+    pub fn context<'s>(&'s self, context: &QueryContext<'s>) -> QueryContext<'s> {
+        let (BulletSettings { mask, part_mask, .. }, own) =
+            (*self.settings, self.settings.ignored.as_slice());
         // Bullets in slices have one filter, and those in a pool only their own.
-        let ignored = if own.is_empty() { scene.filter.ignored } else { own };
-        Scene { filter: Criteria { mask, part_mask, ignored, ..scene.filter }, ..*scene }
+        let ignored = if own.is_empty() { context.filter.ignored } else { own };
+        QueryContext {
+            filter: CheckedFilter { mask, part_mask, ignored, ..context.filter },
+            ..*context
+        }
     }
 
     #[inline]
-    pub fn probe(&self) -> Probe {
-        Probe { bounds: Bounds::around(self.shot.at, self.shot.radius * 1.002), by: self.shot.by }
+    pub fn probe(&self) -> SweptAabb {
+        SweptAabb { bounds: Aabb::around(self.shot.at, self.shot.radius * 1.002), by: self.shot.by }
     }
 }
 
@@ -114,13 +118,18 @@ pub fn near_boxes(batch: &Batch<'_>, boxes: &[Rect]) -> u64 {
 }
 
 #[inline]
-pub fn check_bullet(scene: &Scene<'_>, at: [f32; 2], by: [f32; 2], traits: &Traits) -> Result<()> {
-    let radius = traits.radius;
-    traits.ignored.check("number of bodies that a bullet ignores", "at most 4")?;
+pub fn check_bullet(
+    context: &QueryContext<'_>,
+    at: [f32; 2],
+    by: [f32; 2],
+    settings: &BulletSettings,
+) -> Result<()> {
+    let radius = settings.radius;
+    settings.ignored.check("number of bodies that a bullet ignores", "at most 4")?;
     check::point("bullet's position", at)?;
     check::length("bullet's radius", radius)?;
-    scene.bodies.wrap.check_move(check::point("bullet's move", by)?)?;
-    scene.bodies.wrap.check_radius(radius)
+    context.bodies.wrap.check_move(check::point("bullet's move", by)?)?;
+    context.bodies.wrap.check_radius(radius)
 }
 
 /// False for NaN.

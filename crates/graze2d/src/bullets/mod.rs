@@ -9,17 +9,17 @@ use crate::body_id::BodyId;
 use crate::check;
 use crate::error::{Error, Result};
 use crate::math::Ordered;
-use crate::scene::filter::{Criteria, Filter};
+use crate::scene::filter::{CheckedFilter, Filter};
 use crate::scene::hits::Hit;
-use crate::scene::{Scene, When};
-use crate::support::short_list::Few;
+use crate::scene::{QueryContext, When};
+use crate::support::short_list::ShortList;
 use crate::support::threads;
 use crate::world::View;
 use alloc::vec::Vec;
 use batch::{BATCH, Batch};
 use core::fmt;
-use targets::Gallery;
-use worker::Volley;
+use targets::Targets;
+use worker::BulletWorker;
 
 /// So many bullets go to a thread at a time.
 const TASK: usize = 16 * BATCH;
@@ -63,24 +63,24 @@ impl<'a> Bullets<'a> {
 pub struct Bullet {
     at: [f32; 2],
     by: [f32; 2],
-    traits: Traits,
+    settings: BulletSettings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Traits {
+struct BulletSettings {
     radius: f32,
     mask: u32,
     part_mask: u32,
-    ignored: Few<BodyId, 4>,
+    ignored: ShortList<BodyId, 4>,
     piercing: bool,
 }
 
-impl Traits {
+impl BulletSettings {
     const ALL: Self = Self {
         radius: 0.0,
         mask: u32::MAX,
         part_mask: u32::MAX,
-        ignored: Few::new(BodyId::UNUSED),
+        ignored: ShortList::new(BodyId::UNUSED),
         piercing: false,
     };
 
@@ -95,20 +95,24 @@ impl Bullet {
     /// A bullet that starts the step `at` a point and moves `by` so much during it.
     #[inline]
     pub fn new(at: impl Into<[f32; 2]>, by: impl Into<[f32; 2]>, radius: f32) -> Self {
-        Self { at: at.into(), by: by.into(), traits: Traits { radius, ..Traits::ALL } }
+        Self {
+            at: at.into(),
+            by: by.into(),
+            settings: BulletSettings { radius, ..BulletSettings::ALL },
+        }
     }
 
     /// Hits only bodies on one of these layers.
     #[inline]
     pub fn with_mask(mut self, mask: u32) -> Self {
-        self.traits.mask = mask;
+        self.settings.mask = mask;
         self
     }
 
     /// Hits only parts on one of these layers.
     #[inline]
     pub fn with_part_mask(mut self, mask: u32) -> Self {
-        self.traits.part_mask = mask;
+        self.settings.part_mask = mask;
         self
     }
 
@@ -116,14 +120,14 @@ impl Bullet {
     /// 4 bodies; a bullet with more is [rejected](BulletHits::rejected).
     #[inline]
     pub fn ignoring(mut self, body: BodyId) -> Self {
-        self.traits.ignored = self.traits.ignored.with(body);
+        self.settings.ignored = self.settings.ignored.with(body);
         self
     }
 
     /// Sets whether it goes on through solid parts, with one hit for each part.
     #[inline]
     pub fn piercing(mut self, piercing: bool) -> Self {
-        self.traits.piercing = piercing;
+        self.settings.piercing = piercing;
         self
     }
 }
@@ -142,8 +146,8 @@ pub struct BulletHit {
 #[derive(Default)]
 pub struct BulletHits {
     /// One for each thread. The first ends up with all the results.
-    volleys: Vec<Volley>,
-    gallery: Gallery,
+    workers: Vec<BulletWorker>,
+    targets: Targets,
     pool: Pool,
 }
 
@@ -152,7 +156,7 @@ pub struct BulletHits {
 struct Pool {
     at: Vec<[f32; 2]>,
     by: Vec<[f32; 2]>,
-    own: Vec<(usize, Traits)>,
+    own: Vec<(usize, BulletSettings)>,
 }
 
 impl BulletHits {
@@ -165,39 +169,45 @@ impl BulletHits {
     /// it meets up to its first solid hit, and then that one. Several may name one body, so expect
     /// a stale handle if the first removes it.
     pub fn hits(&self) -> &[BulletHit] {
-        self.volleys.first().map_or(&[], |volley| &volley.hits)
+        self.workers.first().map_or(&[], |worker| &worker.hits)
     }
 
     /// The bullets that had bad numbers, and why. They do not affect the others.
     pub fn rejected(&self) -> &[(usize, Error)] {
-        self.volleys.first().map_or(&[], |volley| &volley.rejected)
+        self.workers.first().map_or(&[], |worker| &worker.rejected)
     }
 
-    fn cast_slices(&mut self, scene: &Scene<'_>, bullets: &Bullets<'_>) {
+    fn cast_slices(&mut self, context: &QueryContext<'_>, bullets: &Bullets<'_>) {
         let Bullets { positions, moves, radius, piercing, .. } = *bullets;
-        let Criteria { mask, part_mask, .. } = scene.filter;
-        let shared = Traits { radius, mask, part_mask, piercing, ..Traits::ALL };
+        let CheckedFilter { mask, part_mask, .. } = context.filter;
+        let shared = BulletSettings { radius, mask, part_mask, piercing, ..BulletSettings::ALL };
         let all = Batch { first: 0, at: positions, by: moves.unwrap_or(&[]), own: &[], shared };
-        let gallery = self.gallery.prepare(scene, &all, positions.len()).then_some(&self.gallery);
-        match threads::workers(&mut self.volleys, threads::shares(positions.len(), TASK)) {
+        let targets = self.targets.prepare(context, &all, positions.len()).then_some(&self.targets);
+        match threads::workers(&mut self.workers, threads::shares(positions.len(), TASK)) {
             [only] => {
                 only.clear();
-                only.fire_range(scene, gallery, &all, 0..positions.len());
+                only.fire_range(context, targets, &all, 0..positions.len());
             }
-            volleys => cast_on_threads(volleys, scene, gallery, &all),
+            workers => cast_on_threads(workers, context, targets, &all),
         }
     }
 
     /// Casts the batch in the pool. `drawn` is whether the gallery is of this cast.
-    fn cast_pool(&mut self, scene: &Scene<'_>, expected: usize, drawn: &mut bool) {
+    fn cast_pool(&mut self, context: &QueryContext<'_>, expected: usize, drawn: &mut bool) {
         let Pool { at, by, own } = &mut self.pool;
         let radii = own.iter().map(|own| own.1.radius_if_sound().unwrap_or(f32::INFINITY));
         let radius = radii.fold(0.0, f32::at_least);
-        let batch = Batch { first: 0, at, by, own, shared: Traits { radius, ..Traits::ALL } };
-        if !*drawn || self.gallery.is_outgrown(&batch) {
-            *drawn = self.gallery.prepare(scene, &batch, expected);
+        let batch = Batch {
+            first: 0,
+            at,
+            by,
+            own,
+            shared: BulletSettings { radius, ..BulletSettings::ALL },
+        };
+        if !*drawn || self.targets.is_outgrown(&batch) {
+            *drawn = self.targets.prepare(context, &batch, expected);
         }
-        self.volleys[0].fire(scene, drawn.then_some(&self.gallery), &batch);
+        self.workers[0].fire(context, drawn.then_some(&self.targets), &batch);
         at.clear();
         by.clear();
         own.clear();
@@ -207,25 +217,25 @@ impl BulletHits {
 /// Leaves all the results with the first volley.
 #[inline(never)]
 fn cast_on_threads(
-    volleys: &mut [Volley],
-    scene: &Scene<'_>,
-    gallery: Option<&Gallery>,
+    workers: &mut [BulletWorker],
+    context: &QueryContext<'_>,
+    targets: Option<&Targets>,
     all: &Batch<'_>,
 ) {
     let tasks = threads::Tasks::new(all.at.len().div_ceil(TASK));
-    threads::each(volleys, |worker, volley| {
-        volley.clear();
-        for task in tasks.of(worker) {
-            volley.begin(task);
-            volley.fire_range(
-                scene,
-                gallery,
+    threads::each(workers, |index, worker| {
+        worker.clear();
+        for task in tasks.of(index) {
+            worker.begin(task);
+            worker.fire_range(
+                context,
+                targets,
                 all,
                 task * TASK..all.at.len().min((task + 1) * TASK),
             );
         }
     });
-    let Some((first, others)) = volleys.split_first_mut() else { return };
+    let Some((first, others)) = workers.split_first_mut() else { return };
     for task in tasks.of_others() {
         others.iter_mut().for_each(|other| other.hand_over(task, first));
     }
@@ -273,7 +283,7 @@ impl<T> View<'_, T> {
             "that of the positions",
         )?;
         out.cast_slices(
-            &Scene::new(&self.bodies, bullets.filter.checked()?, When::Moving),
+            &QueryContext::new(&self.bodies, bullets.filter.checked()?, When::Moving),
             &bullets,
         );
         Ok(())
@@ -302,21 +312,21 @@ impl<T> View<'_, T> {
     /// # Ok::<(), graze2d::Error>(())
     /// ```
     pub fn cast_pool(&self, pool: impl IntoIterator<Item = Option<Bullet>>, out: &mut BulletHits) {
-        let scene = Scene::new(&self.bodies, Criteria::ALL, When::Moving);
-        threads::workers(&mut out.volleys, 1)[0].clear();
+        let context = QueryContext::new(&self.bodies, CheckedFilter::ALL, When::Moving);
+        threads::workers(&mut out.workers, 1)[0].clear();
         let pool = pool.into_iter();
         let (promised, mut drawn) = (pool.size_hint().0, false);
         let mut seen = 0;
         pool.enumerate().for_each(|(index, bullet)| {
-            let Some(Bullet { at, by, traits }) = bullet else { return };
+            let Some(Bullet { at, by, settings }) = bullet else { return };
             out.pool.at.push(at);
             out.pool.by.push(by);
-            out.pool.own.push((index, traits));
+            out.pool.own.push((index, settings));
             if out.pool.at.len() == BATCH {
                 seen += BATCH;
-                out.cast_pool(&scene, promised.max(4 * seen), &mut drawn);
+                out.cast_pool(&context, promised.max(4 * seen), &mut drawn);
             }
         });
-        out.cast_pool(&scene, seen + out.pool.at.len(), &mut drawn);
+        out.cast_pool(&context, seen + out.pool.at.len(), &mut drawn);
     }
 }

@@ -3,27 +3,27 @@
 
 use super::batch::Batch;
 use crate::bodies::aabbs::turning_margin;
-use crate::broad_phase::Screen;
+use crate::broad_phase::SpatialHash;
 use crate::limits;
 use crate::math::simd::{LANES, Lanes, load};
-use crate::math::{Bounds, Ordered, Rect, Vec2, Wide};
+use crate::math::{Aabb, DCircle, DVec2, Ordered, Rect, Vec2};
 use crate::narrow_phase::kernels::cast_primitives;
-use crate::narrow_phase::kernels::cast_primitives::Disc;
-use crate::narrow_phase::placed::Move;
-use crate::scene::Scene;
-use crate::scene::hits::Site;
+use crate::narrow_phase::kernels::cast_primitives::circle_of;
+use crate::narrow_phase::placed::DMotion;
+use crate::scene::QueryContext;
+use crate::scene::hits::HitSource;
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
 
 #[derive(Default)]
-pub struct Gallery {
-    pub screen: Screen,
+pub struct Targets {
+    pub spatial_hash: SpatialHash,
     /// One of each of these for each target on the screen.
-    pub covers: Vec<Cover>,
-    pub stands: Vec<Stand>,
+    pub covers: Vec<TargetCircles>,
+    pub infos: Vec<TargetInfo>,
     rects: Vec<Rect>,
     /// The parts of bodies that are a few circles.
-    pub discs: Vec<DiscPart>,
+    pub discs: Vec<CirclePart>,
     /// The screen holds for bullets of at most this radius, and this move on each axis.
     pub radius: f32,
     pub stride: f32,
@@ -36,7 +36,7 @@ pub struct Gallery {
 /// Up to eight circles around a body or some of its parts, all through its turn.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
-pub struct Cover {
+pub struct TargetCircles {
     x: Lanes,
     y: Lanes,
     radius: Lanes,
@@ -47,25 +47,25 @@ pub struct Cover {
 
 /// What the exact test needs.
 #[derive(Clone, Copy)]
-pub struct Stand {
-    pub site: Site,
+pub struct TargetInfo {
+    pub source: HitSource,
     pub layers: u32,
-    pub origin: Wide,
-    pub motion: Move,
+    pub origin: DVec2,
+    pub motion: DMotion,
     /// Where the parts that the cover's lanes stand for start; `None` if it is just a bound.
     pub discs: Option<usize>,
     pub has_sensors: bool,
 }
 
 #[derive(Clone, Copy)]
-pub struct DiscPart {
-    pub disc: Disc,
+pub struct CirclePart {
+    pub disc: DCircle,
     pub part: usize,
     pub layers: u32,
     pub sensor: bool,
 }
 
-impl Cover {
+impl TargetCircles {
     /// The circles that a bullet may touch.
     #[inline(always)]
     pub fn lanes_hit<S: Simd, const STILL: bool>(
@@ -96,19 +96,19 @@ fn usual_most(sizes: impl Iterator<Item = f32> + Clone) -> f32 {
     sizes.filter(|size| size * count <= 8.0 * sum).fold(0.0, f32::at_least)
 }
 
-impl Gallery {
+impl Targets {
     /// The radius and the stride that suit most of a batch, judged from a sample.
     fn needs(batch: &Batch<'_>) -> [f32; 2] {
         let sample = (0..batch.at.len()).step_by(batch.at.len() / 97 + 1);
-        let radius = usual_most(sample.clone().map(|index| batch.traits(index).radius));
-        [radius, usual_most(sample.map(|index| Wide::from(batch.by(index)).largest() as f32))]
+        let radius = usual_most(sample.clone().map(|index| batch.settings(index).radius));
+        [radius, usual_most(sample.map(|index| DVec2::from(batch.by(index)).largest() as f32))]
     }
 
     /// Whether many bullets of the batch are too large or too fast for the screen.
     pub fn is_outgrown(&self, batch: &Batch<'_>) -> bool {
         let fits = |index| {
-            batch.traits(index).radius <= self.radius
-                && Wide::from(batch.by(index)).largest() as f32 <= self.stride
+            batch.settings(index).radius <= self.radius
+                && DVec2::from(batch.by(index)).largest() as f32 <= self.stride
         };
         (0..batch.at.len()).step_by(37).filter(|&index| !fits(index)).count() > 2 && {
             let [radius, stride] = Self::needs(batch);
@@ -119,12 +119,12 @@ impl Gallery {
     /// Lays out the scene for about `count` bullets like those of `batch`. Returns false if asking
     /// the world's own index for each is cheaper.
     #[inline]
-    pub fn prepare(&mut self, scene: &Scene<'_>, batch: &Batch<'_>, count: usize) -> bool {
-        count >= 4 * scene.bodies.slots.len() + 32 && self.draw(scene, batch, count)
+    pub fn prepare(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>, count: usize) -> bool {
+        count >= 4 * context.bodies.slots.len() + 32 && self.draw(context, batch, count)
     }
 
-    fn draw(&mut self, scene: &Scene<'_>, batch: &Batch<'_>, count: usize) -> bool {
-        let (bodies, [radius, stride]) = (scene.bodies, Self::needs(batch));
+    fn draw(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>, count: usize) -> bool {
+        let (bodies, [radius, stride]) = (context.bodies, Self::needs(batch));
         (self.radius, self.stride) = (radius, (stride * 1.125).at_most(limits::COORDINATE));
         let [(left, right), (bottom, top)] = bodies.wrap.0.map(|period| {
             if period == 0.0 {
@@ -136,31 +136,39 @@ impl Gallery {
         });
         self.range = Rect::new([left, bottom], [right, top]);
         self.covers.clear();
-        self.stands.clear();
+        self.infos.clear();
         self.rects.clear();
         self.discs.clear();
 
         let pad = f64::from(self.radius) + 0.5 * f64::from(self.stride);
-        let middles = self.range.wide().grown(0.5 * f64::from(self.stride));
+        let middles = self.range.to_f64().grown(0.5 * f64::from(self.stride));
         for slot in (0..bodies.slots.len() as u32)
-            .filter(|&slot| bodies.state(slot).is_present() && scene.admits(slot))
+            .filter(|&slot| bodies.state(slot).is_present() && context.admits(slot))
         {
-            let bounds = bodies.rect(slot, true).wide().grown(pad * 1.003);
+            let bounds = bodies.rect(slot, true).to_f64().grown(pad * 1.003);
             for offset in bodies.wrap.images(middles, bounds) {
                 let rounding =
                     3e-7 * (bounds.center.largest() + bounds.half.largest() + offset.largest());
-                self.add(scene, slot, offset, bounds.moved(offset).grown(rounding), rounding);
+                self.add(context, slot, offset, bounds.moved(offset).grown(rounding), rounding);
             }
         }
         self.is_still = self.covers.iter().all(|cover| cover.by == Vec2::ZERO);
-        self.screen.draw(&self.rects, count)
+        self.spatial_hash.draw(&self.rects, count)
     }
 
-    fn add(&mut self, scene: &Scene<'_>, slot: u32, offset: Wide, bounds: Bounds, rounding: f64) {
-        let (site, layers) = (scene.site(slot, offset), scene.bodies.state(slot).layers);
-        let target = scene.target(slot, offset);
-        let (origin, motion) =
-            target.as_ref().map_or((bounds.center, Move::NONE), |t| (t.shape.origin(), t.motion));
+    fn add(
+        &mut self,
+        context: &QueryContext<'_>,
+        slot: u32,
+        offset: DVec2,
+        bounds: Aabb,
+        rounding: f64,
+    ) {
+        let (source, layers) = (context.source(slot, offset), context.bodies.state(slot).layers);
+        let target = context.target(slot, offset);
+        let (origin, motion) = target
+            .as_ref()
+            .map_or((bounds.center, DMotion::NONE), |t| (t.shape.origin(), t.motion));
         let size =
             bounds.half.largest() + target.as_ref().map_or(0.0, |target| target.shape.reach());
         let slack = if motion.turn == 0.0 {
@@ -168,65 +176,69 @@ impl Gallery {
         } else {
             2.0 * turning_margin(size, motion.by, motion.turn)
         };
-        let has_sensors = target.as_ref().is_some_and(|target| target.shape.mesh.sensors);
+        let has_sensors = target.as_ref().is_some_and(|target| target.shape.compiled.sensors);
         let pad = (f64::from(self.radius) + 0.5 * f64::from(self.stride)) * 1.003;
-        let mut stand = |discs: Option<usize>, circles: &mut dyn Iterator<Item = Disc>| {
-            let mut cover =
-                Cover { origin: origin.narrow(), by: motion.by.narrow(), ..Cover::default() };
-            let (mut min, mut max) = (Wide::splat(f64::INFINITY), Wide::splat(f64::NEG_INFINITY));
-            for (lane, Disc { center, radius }) in (0..LANES).zip(circles) {
+        let mut stand = |discs: Option<usize>, circles: &mut dyn Iterator<Item = DCircle>| {
+            let mut cover = TargetCircles {
+                origin: origin.to_f32(),
+                by: motion.by.to_f32(),
+                ..TargetCircles::default()
+            };
+            let (mut min, mut max) = (DVec2::splat(f64::INFINITY), DVec2::splat(f64::NEG_INFINITY));
+            for (lane, DCircle { center, radius }) in (0..LANES).zip(circles) {
                 // Around the middle of its arc; or, for a wide turn, the whole orbit.
                 let (center, swing) = match motion.turn {
                     0.0 => (center, 0.0),
-                    turn if turn.abs() < 2.0 => {
-                        (center.turned(Wide::polar(0.5 * turn)), center.length() * 0.5 * turn.abs())
-                    }
-                    _ => (Wide::ZERO, center.length()),
+                    turn if turn.abs() < 2.0 => (
+                        center.turned(DVec2::polar(0.5 * turn)),
+                        center.length() * 0.5 * turn.abs(),
+                    ),
+                    _ => (DVec2::ZERO, center.length()),
                 };
                 (cover.x[lane], cover.y[lane]) = (center.x as f32, center.y as f32);
                 cover.radius[lane] = (radius + swing + slack + rounding + 1e-14) as f32;
                 cover.lanes |= 1 << lane;
-                let half = Wide::splat(f64::from(cover.radius[lane]) + pad);
+                let half = DVec2::splat(f64::from(cover.radius[lane]) + pad);
                 (min, max) = (min.at_most(center - half), max.at_least(center + half));
             }
             self.covers.push(cover);
-            self.stands.push(Stand { site, layers, origin, motion, discs, has_sensors });
-            let around = Bounds::spanning(min, max).moved(origin).swept(motion.by);
+            self.infos.push(TargetInfo { source, layers, origin, motion, discs, has_sensors });
+            let around = Aabb::spanning(min, max).moved(origin).swept(motion.by);
             let (min, max) =
                 (around.min().at_least(bounds.min()), around.max().at_most(bounds.max()));
-            self.rects.push(Rect::new(min.narrow(), max.at_least(min).narrow()));
+            self.rects.push(Rect::new(min.to_f32(), max.at_least(min).to_f32()));
         };
         match target.map(|target| target.shape) {
-            Some(shape) if cast_primitives::is_few_discs(&shape) => {
+            Some(shape) if cast_primitives::is_few_circles(&shape) => {
                 let first = self.discs.len();
                 let parts = shape
-                    .mesh
-                    .pieces
+                    .compiled
+                    .parts
                     .iter()
                     .enumerate()
                     .filter(|&(part, piece)| piece.mask != 0 && shape.admits(part));
-                self.discs.extend(parts.map(|(part, piece)| DiscPart {
-                    disc: Disc::of(&shape, part),
+                self.discs.extend(parts.map(|(part, piece)| CirclePart {
+                    disc: circle_of(&shape, part),
                     part,
                     layers: piece.layers,
-                    sensor: piece.sensor || site.sensor,
+                    sensor: piece.sensor || source.sensor,
                 }));
                 for start in (first..self.discs.len()).step_by(LANES) {
                     stand(Some(start), &mut self.discs[start..].iter().map(|part| part.disc));
                 }
             }
             Some(shape) => {
-                let circle = shape.mesh.enclosing;
-                let center = shape.frame.vector(circle.center.wide());
+                let circle = shape.compiled.enclosing;
+                let center = shape.frame.vector(circle.center.to_f64());
                 stand(
                     None,
-                    &mut [Disc { center, radius: f64::from(circle.radius) * shape.scale }]
+                    &mut [DCircle { center, radius: f64::from(circle.radius) * shape.scale }]
                         .into_iter(),
                 );
             }
             None => stand(
                 None,
-                &mut [Disc { center: Wide::ZERO, radius: bounds.half.length() }].into_iter(),
+                &mut [DCircle { center: DVec2::ZERO, radius: bounds.half.length() }].into_iter(),
             ),
         }
     }

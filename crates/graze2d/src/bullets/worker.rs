@@ -1,16 +1,18 @@
 //! The cast of one batch of bullets.
 
 use super::BulletHit;
-use super::batch::{BATCH, Batch, FEW, Flight, all_within, check_bullet, near_boxes, within};
-use super::targets::{Gallery, Stand};
+use super::batch::{
+    BATCH, Batch, CheckedBullet, FEW, all_within, check_bullet, near_boxes, within,
+};
+use super::targets::{TargetInfo, Targets};
 use crate::error::Error;
 use crate::math::simd::{LANES, set_lanes, vectorized};
-use crate::math::{Ordered, Rect, Vec2, Wide};
+use crate::math::{DVec2, Ordered, Rect, Vec2};
 use crate::narrow_phase::general::shape_pair::Limit;
-use crate::narrow_phase::placed::{Move, Placed, Selection};
-use crate::narrow_phase::results::{Strike, tied_with};
+use crate::narrow_phase::placed::{DMotion, PartFilter, Placed};
+use crate::narrow_phase::results::{TimeOfImpact, tied_with};
 use crate::scene::hits::{Hit, keep_firsts};
-use crate::scene::{Scene, Target};
+use crate::scene::{QueryContext, Target};
 use crate::support::threads;
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
@@ -27,7 +29,7 @@ struct Candidate {
 /// One thread's results and scratch space. Aligned, so that threads share no cache line.
 #[derive(Default)]
 #[repr(align(128))]
-pub struct Volley {
+pub struct BulletWorker {
     pub hits: Vec<BulletHit>,
     pub rejected: Vec<(usize, Error)>,
     marked: Option<Box<[[u32; 2]; BATCH]>>,
@@ -36,7 +38,7 @@ pub struct Volley {
     tasks: Vec<[usize; 3]>,
 }
 
-impl Volley {
+impl BulletWorker {
     #[inline]
     pub fn clear(&mut self) {
         self.hits.clear();
@@ -48,14 +50,14 @@ impl Volley {
     #[inline(always)]
     pub fn fire_range(
         &mut self,
-        scene: &Scene<'_>,
-        gallery: Option<&Gallery>,
+        context: &QueryContext<'_>,
+        targets: Option<&Targets>,
         all: &Batch<'_>,
         range: Range<usize>,
     ) {
         let mut first = range.start;
         while first < range.end {
-            self.fire(scene, gallery, &all.part(first..range.end.min(first + BATCH)));
+            self.fire(context, targets, &all.part(first..range.end.min(first + BATCH)));
             first += BATCH;
         }
     }
@@ -74,34 +76,39 @@ impl Volley {
     }
 
     #[inline]
-    pub fn fire(&mut self, scene: &Scene<'_>, gallery: Option<&Gallery>, batch: &Batch<'_>) {
-        match gallery {
-            Some(gallery) => self.fire_through(scene, gallery, batch),
-            None => self.fire_each(scene, batch),
+    pub fn fire(
+        &mut self,
+        context: &QueryContext<'_>,
+        targets: Option<&Targets>,
+        batch: &Batch<'_>,
+    ) {
+        match targets {
+            Some(targets) => self.fire_through(context, targets, batch),
+            None => self.fire_each(context, batch),
         }
     }
 
-    fn fire_through(&mut self, scene: &Scene<'_>, gallery: &Gallery, batch: &Batch<'_>) {
-        let strides = Rect::new([-gallery.stride; 2], [gallery.stride; 2]);
-        let is_small = |radius: f32| (0.0..=gallery.radius).contains(&radius);
+    fn fire_through(&mut self, context: &QueryContext<'_>, targets: &Targets, batch: &Batch<'_>) {
+        let strides = Rect::new([-targets.stride; 2], [targets.stride; 2]);
+        let is_small = |radius: f32| (0.0..=targets.radius).contains(&radius);
         let (usual, count) = vectorized!(simd => (
-            is_small(batch.shared.radius) && all_within(simd, batch.at, &gallery.range) && all_within(simd, batch.by, &strides),
-            self.sift(simd, gallery, batch),
+            is_small(batch.shared.radius) && all_within(simd, batch.at, &targets.range) && all_within(simd, batch.by, &strides),
+            self.sift(simd, targets, batch),
         ));
         let candidates = core::mem::take(&mut self.candidates);
         let mut groups = candidates[..count].chunk_by(|a, b| a.index == b.index).peekable();
         if usual {
-            groups.for_each(|group| self.fire_at(scene, gallery, batch, group));
+            groups.for_each(|group| self.fire_at(context, targets, batch, group));
         } else {
             for index in 0..batch.at.len() {
                 let group = groups.next_if(|group| usize::from(group[0].index) == index);
-                if !(batch.traits(index).radius_if_sound().is_some_and(is_small)
-                    && within(batch.at[index], &gallery.range)
+                if !(batch.settings(index).radius_if_sound().is_some_and(is_small)
+                    && within(batch.at[index], &targets.range)
                     && within(batch.by(index), &strides))
                 {
-                    self.fire_alone(scene, batch, index);
+                    self.fire_alone(context, batch, index);
                 } else if let Some(group) = group {
-                    self.fire_at(scene, gallery, batch, group);
+                    self.fire_at(context, targets, batch, group);
                 }
             }
         }
@@ -110,14 +117,14 @@ impl Volley {
 
     /// Finds the batch's candidates, in order, and returns how many.
     #[inline(always)]
-    fn sift<S: Simd>(&mut self, simd: S, gallery: &Gallery, batch: &Batch<'_>) -> usize {
+    fn sift<S: Simd>(&mut self, simd: S, targets: &Targets, batch: &Batch<'_>) -> usize {
         let marked = self.marked.get_or_insert_with(|| Box::new([[0; 2]; BATCH]));
-        let len = gallery.screen.sift(simd, batch.at, batch.by, marked);
-        let len = self.list(gallery, len);
-        let (candidates, covers, mut count) = (&mut self.candidates[..len], &gallery.covers[..], 0);
+        let len = targets.spatial_hash.sift(simd, batch.at, batch.by, marked);
+        let len = self.list(targets, len);
+        let (candidates, covers, mut count) = (&mut self.candidates[..len], &targets.covers[..], 0);
         let (starts, radius) = (batch.at, batch.shared.radius);
         // Written always and kept only if it has lanes: no branch on the test.
-        if batch.by.is_empty() && gallery.is_still {
+        if batch.by.is_empty() && targets.is_still {
             for at in 0..len {
                 let Candidate { index, target, .. } = candidates[at];
                 let lanes = covers[target as usize].lanes_hit::<S, true>(
@@ -138,7 +145,7 @@ impl Volley {
                 simd,
                 starts[bullet].into(),
                 batch.by(bullet).into(),
-                batch.traits(bullet).radius,
+                batch.settings(bullet).radius,
             );
             candidates[count] = Candidate { index, lanes: lanes as u16, target };
             count += usize::from(lanes != 0);
@@ -148,7 +155,7 @@ impl Volley {
 
     /// Makes a candidate of each target in the cell of each of the first `len` marked bullets.
     #[inline(never)]
-    fn list(&mut self, gallery: &Gallery, len: usize) -> usize {
+    fn list(&mut self, targets: &Targets, len: usize) -> usize {
         let (marked, mut count) =
             (self.marked.as_ref().map_or(&[][..], |marked| &marked[..len]), 0);
         let room = |candidates: &mut Vec<Candidate>, count: usize| {
@@ -161,14 +168,14 @@ impl Volley {
             let candidate =
                 |target: usize| Candidate { index: index as u16, lanes: 0, target: target as u32 };
             // A second target is common, so it takes no branch either.
-            let (first, link) = gallery.screen.follow(link);
-            let (second, mut next) = gallery.screen.follow(link);
+            let (first, link) = targets.spatial_hash.follow(link);
+            let (second, mut next) = targets.spatial_hash.follow(link);
             self.candidates[count..count + 2]
                 .copy_from_slice(&[candidate(first), candidate(second)]);
             count += 1 + usize::from(link != 0);
             while next != 0 {
                 let target;
-                (target, next) = gallery.screen.follow(next);
+                (target, next) = targets.spatial_hash.follow(next);
                 self.candidates[count] = candidate(target);
                 count += 1;
                 room(&mut self.candidates, count);
@@ -181,68 +188,68 @@ impl Volley {
     #[inline(always)]
     fn fire_at(
         &mut self,
-        scene: &Scene<'_>,
-        gallery: &Gallery,
+        context: &QueryContext<'_>,
+        targets: &Targets,
         batch: &Batch<'_>,
         candidates: &[Candidate],
     ) {
         let (flight, start) = (batch.flight(candidates[0].index.into()), self.hits.len());
-        let Flight { bullet, shot, traits } = flight;
+        let CheckedBullet { bullet, shot, settings } = flight;
         for &Candidate { lanes, target, .. } in candidates {
-            let Stand { site, layers, origin, motion, discs, has_sensors } =
-                &gallery.stands[target as usize];
-            if layers & traits.mask == 0 || traits.ignored.as_slice().contains(&site.body) {
+            let TargetInfo { source, layers, origin, motion, discs, has_sensors } =
+                &targets.infos[target as usize];
+            if layers & settings.mask == 0 || settings.ignored.as_slice().contains(&source.body) {
                 continue;
             }
             let Some(discs) = discs else {
-                self.strike(
-                    &flight.scene(scene),
+                self.cast_at_body(
+                    &flight.context(context),
                     &flight,
-                    site.body.slot,
-                    site.offset,
+                    source.body.slot,
+                    source.offset,
                     &Limit::new(1.0),
                 );
                 continue;
             };
-            let mut first: Option<Strike> = None;
-            for part in set_lanes(lanes.into()).map(|lane| &gallery.discs[discs + lane]) {
-                if part.layers & traits.part_mask != 0
-                    && let Some(strike) = shot.against_disc(*origin, part.disc, *motion, part.part)
+            let mut first: Option<TimeOfImpact> = None;
+            for part in set_lanes(lanes.into()).map(|lane| &targets.discs[discs + lane]) {
+                if part.layers & settings.part_mask != 0
+                    && let Some(toi) = shot.against_circle(*origin, part.disc, *motion, part.part)
                 {
-                    if part.sensor || traits.piercing {
+                    if part.sensor || settings.piercing {
                         self.hits.push(BulletHit {
                             bullet,
-                            hit: Hit::new(site.plain_touch(part.part, part.sensor), strike),
+                            hit: Hit::new(source.plain_touch(part.part, part.sensor), toi),
                         });
-                    } else if strike.t == 0.0 && !has_sensors {
+                    } else if toi.t == 0.0 && !has_sensors {
                         // The lanes are in the order of the parts, so nothing can beat this.
-                        first = first.filter(|first| first.t as f32 == 0.0).or(Some(strike));
+                        first = first.filter(|first| first.t as f32 == 0.0).or(Some(toi));
                         break;
-                    } else if first.is_none_or(|first| (strike.t as f32) < first.t as f32) {
-                        first = Some(strike);
+                    } else if first.is_none_or(|first| (toi.t as f32) < first.t as f32) {
+                        first = Some(toi);
                     }
                 }
             }
-            if let Some(strike) = first {
+            if let Some(toi) = first {
                 self.hits.push(BulletHit {
                     bullet,
-                    hit: Hit::new(site.plain_touch(strike.parts[1], false), strike),
+                    hit: Hit::new(source.plain_touch(toi.parts[1], false), toi),
                 });
             }
         }
-        self.resolve(start, traits.piercing);
+        self.resolve(start, settings.piercing);
     }
 
     /// With no gallery. Among a few bodies, most bullets are settled by trying every box.
-    fn fire_each(&mut self, scene: &Scene<'_>, batch: &Batch<'_>) {
-        let boxes = scene.bodies.grid.boxes();
-        if boxes.len() > LANES || scene.bodies.wrap.is_on() {
-            return (0..batch.at.len()).for_each(|index| self.fire_alone(scene, batch, index));
+    fn fire_each(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>) {
+        let boxes = context.bodies.grid.boxes();
+        if boxes.len() > LANES || context.bodies.wrap.is_on() {
+            return (0..batch.at.len()).for_each(|index| self.fire_alone(context, batch, index));
         }
         for first in (0..batch.at.len()).step_by(FEW) {
             let mut near = near_boxes(&batch.part(first..batch.at.len().min(first + FEW)), boxes);
             while near != 0 {
-                self.fire_alone(scene, batch, first + near.trailing_zeros() as usize / 2);
+                self.fire_alone(context, batch, first + near.trailing_zeros() as usize / 2);
                 near &= near - 1;
             }
         }
@@ -250,56 +257,59 @@ impl Volley {
 
     /// Checks one bullet, and asks the world's index what is in its way.
     #[inline(never)]
-    fn fire_alone(&mut self, scene: &Scene<'_>, batch: &Batch<'_>, index: usize) {
+    fn fire_alone(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>, index: usize) {
         let (flight, start) = (batch.flight(index), self.hits.len());
-        if let Err(error) = check_bullet(scene, batch.at[index], batch.by(index), flight.traits) {
+        if let Err(error) = check_bullet(context, batch.at[index], batch.by(index), flight.settings)
+        {
             return self.rejected.push((flight.bullet, error));
         }
-        let (scene, limit) = (flight.scene(scene), Limit::new(1.0));
-        scene.candidates(flight.probe(), &limit, &mut |slot, offset| {
-            self.strike(&scene, &flight, slot, offset, &limit)
+        let (context, limit) = (flight.context(context), Limit::new(1.0));
+        context.candidates(flight.probe(), &limit, &mut |slot, offset| {
+            self.cast_at_body(&context, &flight, slot, offset, &limit)
         });
-        self.resolve(start, flight.traits.piercing);
+        self.resolve(start, flight.settings.piercing);
     }
 
     /// Adds a bullet's hits on one image of a body, and lowers `limit` to the first that stops it.
     #[inline(never)]
-    fn strike(
+    fn cast_at_body(
         &mut self,
-        scene: &Scene<'_>,
-        flight: &Flight<'_>,
+        context: &QueryContext<'_>,
+        flight: &CheckedBullet<'_>,
         slot: u32,
-        offset: Wide,
+        offset: DVec2,
         limit: &Limit,
     ) {
-        let Flight { bullet, shot, traits } = *flight;
+        let CheckedBullet { bullet, shot, settings } = *flight;
         let mut add = |hit: Hit| {
-            if !hit.sensor && !traits.piercing {
+            if !hit.sensor && !settings.piercing {
                 limit.set(tied_with(hit.t.into()).at_most(limit.get()));
             }
             self.hits.push(BulletHit { bullet, hit });
         };
-        if let Some(hit) = scene.quick_hit(&shot, slot, offset).filter(|_| traits.part_mask != 0) {
+        if let Some(hit) =
+            context.quick_hit(&shot, slot, offset).filter(|_| settings.part_mask != 0)
+        {
             return hit.into_iter().for_each(add);
         }
-        let (ball, motion) = (Placed::ball(shot.at, traits.radius), Move::straight(shot.by));
-        scene.targets(slot, offset, flight.probe(), limit, &mut |target| {
-            let each_part = traits.piercing || target.site.sensor;
-            if each_part || target.shape.mesh.sensors {
+        let (ball, motion) = (Placed::circle(shot.at, settings.radius), DMotion::straight(shot.by));
+        context.targets(slot, offset, flight.probe(), limit, &mut |target| {
+            let each_part = settings.piercing || target.source.sensor;
+            if each_part || target.shape.compiled.sensors {
                 target.each_part(
                     &ball,
                     motion,
                     |sensor| sensor || each_part,
-                    |hit| add(scene.settled(hit, &ball, motion, target)),
+                    |hit| add(context.settled(hit, &ball, motion, target)),
                 );
             }
             if !each_part {
                 let shape = Placed {
-                    parts: Selection { sensors: false, ..target.shape.parts },
+                    part_filter: PartFilter { sensors: false, ..target.shape.part_filter },
                     ..target.shape
                 };
-                scene
-                    .strike(&ball, motion, &Target { shape, ..*target })
+                context
+                    .sweep(&ball, motion, &Target { shape, ..*target })
                     .into_iter()
                     .for_each(&mut add);
             }

@@ -1,42 +1,42 @@
 //! Corners that jut out by less than the rest gap: bodies that abut are out of line by the rounding
 //! of their positions, and that must not catch a slide.
 
-use super::slider::Walker;
+use super::slider::Slider;
 use super::solids::{Solids, Stop};
-use crate::math::{Ordered, Wide};
+use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::blocking_sweep::spacing;
 
 /// The angle, in radians, below which a surface hardly turns a move.
 const GRAZING: f64 = 0.005;
 
 /// How to get past such a corner.
-pub enum Lip {
+pub enum GhostCorner {
     /// By this step to the side.
-    Aside(Wide),
+    Aside(DVec2),
     /// By first turning along the surface that it juts from.
     Floor(Stop),
 }
 
-impl Walker<'_> {
+impl Slider<'_> {
     /// The way past a stop with `leg` still to go, if it is only a lip.
-    pub fn lip(&self, stop: &Stop, leg: Wide) -> Option<Lip> {
-        let (heading, normal) = (leg.unit(), stop.strike.normal);
-        let in_line = stop.hit.cell.is_some() && !stop.strike.cornered;
+    pub fn ghost_corner(&self, stop: &Stop, leg: DVec2) -> Option<GhostCorner> {
+        let (heading, normal) = (leg.unit(), stop.toi.normal);
+        let in_line = stop.hit.cell.is_some() && !stop.toi.at_corner;
         if in_line || leg.length() <= self.tiny || normal.dot(heading) > -GRAZING {
             return None;
         }
         let size = (0.4 * self.solids.rest).at_least(1.5 * spacing(self.at));
         // So far ahead that a surface which goes on is met again.
         let ahead = heading * (2.0 * size / GRAZING);
-        let next_stop = |aside: Wide| self.solids.first_stop(self.at + aside, ahead, 0.0);
+        let next_stop = |aside: DVec2| self.solids.first_stop(self.at + aside, ahead, 0.0);
         let is_same_part = |next: &Stop| {
             (next.hit.body, next.hit.cell, next.hit.part)
                 == (stop.hit.body, stop.hit.cell, stop.hit.part)
         };
         let is_past = |next: &Stop| {
-            let is_same_plane = next.strike.normal.dot(normal) >= 1.0 - 1e-6
-                && normal.dot(next.strike.point - stop.strike.point).abs() <= 2.0 * size;
-            next.strike.t > 2.0 * GRAZING && !is_same_plane && !is_same_part(next)
+            let is_same_plane = next.toi.normal.dot(normal) >= 1.0 - 1e-6
+                && normal.dot(next.toi.point - stop.toi.point).abs() <= 2.0 * size;
+            next.toi.t > 2.0 * GRAZING && !is_same_plane && !is_same_part(next)
         };
 
         let ways = [size, -size].map(|size| heading.left() * size);
@@ -44,22 +44,21 @@ impl Walker<'_> {
             match next_stop(aside).filter(|next| !is_past(next)) {
                 None if self.solids.first_stop(self.at, aside, 0.0).is_none() => {
                     // As little as will do, so that the mover stays on its line.
-                    let passes = |&less: &Wide| next_stop(less).as_ref().is_none_or(is_past);
+                    let passes = |&less: &DVec2| next_stop(less).as_ref().is_none_or(is_past);
                     let less = [aside * (1.0 / 64.0), aside * 0.125].into_iter().find(passes);
-                    return Some(Lip::Aside(less.unwrap_or(aside)));
+                    return Some(GhostCorner::Aside(less.unwrap_or(aside)));
                 }
                 // Round the corner is another side. It is a lip if a neighbour is in line with that.
                 Some(next)
                     if self.solids.except.is_none()
                         && is_same_part(&next)
-                        && next.strike.normal.dot(normal) < 0.999 =>
+                        && next.toi.normal.dot(normal) < 0.999 =>
                 {
-                    let (up, except) = (next.strike.normal, Some(stop.hit.body.slot));
+                    let (up, except) = (next.toi.normal, Some(stop.hit.body.slot));
                     let others = Solids { except, ..self.solids };
                     let floor = others.first_stop(self.at, up * -size, 0.0);
-                    if let Some(floor) = floor.filter(|floor| floor.strike.normal.dot(up) > 0.9999)
-                    {
-                        return Some(Lip::Floor(floor));
+                    if let Some(floor) = floor.filter(|floor| floor.toi.normal.dot(up) > 0.9999) {
+                        return Some(GhostCorner::Floor(floor));
                     }
                 }
                 _ => {}

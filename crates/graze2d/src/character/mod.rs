@@ -10,11 +10,11 @@ use crate::bodies::NO_SHAPE;
 use crate::body_id::BodyId;
 use crate::check;
 use crate::error::{Error, Result};
-use crate::math::{Motion, Vec2, Wide};
+use crate::math::{DVec2, Motion, Vec2};
 use crate::narrow_phase::placed::Placed;
-use crate::scene::filter::{Criteria, Filter};
+use crate::scene::filter::{CheckedFilter, Filter};
 use crate::scene::hits::Hit;
-use crate::scene::{Scene, When};
+use crate::scene::{QueryContext, When};
 use crate::shape::Posed;
 use crate::world::View;
 use alloc::vec::Vec;
@@ -245,11 +245,11 @@ impl<T> View<'_, T> {
     /// ```
     pub fn slide(&self, id: BodyId, slide: Slide<'_>, out: &mut Slid) -> Result<()> {
         self.bodies.get(id)?;
-        let own = Scene::new(&self.bodies, Criteria::ALL, When::Now)
-            .target(id.slot, Wide::ZERO)
+        let own = QueryContext::new(&self.bodies, CheckedFilter::ALL, When::Now)
+            .target(id.slot, DVec2::ZERO)
             .ok_or(NO_SHAPE)?;
-        let scene = Scene::around(&self.bodies, id.slot, slide.filter.checked()?);
-        walk(&scene, &own.shape, own.site.sensor, &slide, out)?;
+        let context = QueryContext::around(&self.bodies, id.slot, slide.filter.checked()?);
+        walk(&context, &own.shape, own.source.sensor, &slide, out)?;
         out.mover = Mover::Body(id);
         Ok(())
     }
@@ -257,8 +257,8 @@ impl<T> View<'_, T> {
     /// As [`slide`](Self::slide), for a shape that is not in the world.
     pub fn slide_shape(&self, shape: Posed<'_>, slide: Slide<'_>, out: &mut Slid) -> Result<()> {
         let mover = Placed { one_way: Vec2::ZERO, ..self.mover(shape, Motion::NONE)? };
-        let scene = Scene::new(&self.bodies, slide.filter.checked()?, When::Now);
-        walk(&scene, &mover, shape.sensor, &slide, out)?;
+        let context = QueryContext::new(&self.bodies, slide.filter.checked()?, When::Now);
+        walk(&context, &mover, shape.sensor, &slide, out)?;
         out.mover = Mover::Shape;
         Ok(())
     }

@@ -1,14 +1,14 @@
 //! What a slide does besides when it knows which way is up.
 
 use super::Slide;
-use super::slider::Walker;
+use super::slider::Slider;
 use super::solids::Stop;
-use crate::math::{Ordered, Wide};
+use crate::math::{DVec2, Ordered};
 use crate::scene::hits::Hit;
 
 #[derive(Clone, Copy)]
 pub struct Character {
-    up: Wide,
+    up: DVec2,
     /// The least share of up in a floor's normal.
     level: f64,
     /// Whether it started on a floor, and whether it has met one since.
@@ -20,9 +20,9 @@ pub struct Character {
 
 impl Character {
     pub fn new(slide: &Slide<'_>) -> Option<Self> {
-        let level = Wide::polar(slide.max_slope.into()).x - 1e-6;
+        let level = DVec2::polar(slide.max_slope.into()).x - 1e-6;
         slide.up.map(|up| Self {
-            up: up.wide().unit(),
+            up: up.to_f64().unit(),
             level,
             grounded: false,
             met_floor: false,
@@ -30,17 +30,17 @@ impl Character {
         })
     }
 
-    fn is_floor(&self, normal: Wide) -> bool {
+    fn is_floor(&self, normal: DVec2) -> bool {
         normal.dot(self.up) >= self.level
     }
 
-    fn across(&self, vector: Wide) -> Wide {
+    fn across(&self, vector: DVec2) -> DVec2 {
         vector - self.up * vector.dot(self.up)
     }
 
     /// The move along a surface.
-    pub fn redirect(&self, wanted: Wide, normal: Wide, is_ledge: bool) -> Wide {
-        let along = |by: Wide| by - normal * by.dot(normal).at_most(0.0);
+    pub fn redirect(&self, wanted: DVec2, normal: DVec2, is_ledge: bool) -> DVec2 {
+        let along = |by: DVec2| by - normal * by.dot(normal).at_most(0.0);
         let (across, rise) = (self.across(wanted), wanted.dot(self.up));
         if wanted.dot(normal) >= 0.0 {
             wanted
@@ -57,11 +57,11 @@ impl Character {
     }
 }
 
-impl Walker<'_> {
+impl Slider<'_> {
     /// Whether a round foot is on the corner of a floor that the character could step up to.
     pub fn is_ledge(&self, stop: &Stop) -> bool {
         let Some(character @ Character { up, .. }) = self.character else { return false };
-        let (normal, point, gap) = (stop.strike.normal, stop.strike.point, self.solids.rest);
+        let (normal, point, gap) = (stop.toi.normal, stop.toi.point, self.solids.rest);
         if self.slide.step == 0.0 || normal.dot(up) <= 1e-3 || character.is_floor(normal) {
             return false;
         }
@@ -69,24 +69,24 @@ impl Walker<'_> {
         self.is_within_a_step(&character, point)
             && self
                 .solids
-                .scene
+                .context
                 .ray(beyond, up * (-4.0 * gap))
                 .and_then(|hit| hit.normal)
-                .is_some_and(|top| character.is_floor(top.wide()))
+                .is_some_and(|top| character.is_floor(top.to_f64()))
     }
 
     /// Whether a point is at most a step above the character's feet, or above what it stands on.
-    fn is_within_a_step(&self, &Character { up, footing, .. }: &Character, point: Wide) -> bool {
+    fn is_within_a_step(&self, &Character { up, footing, .. }: &Character, point: DVec2) -> bool {
         let mover = &self.solids.mover;
-        let heights = mover.mesh.hull.iter().map(|disc| {
-            mover.frame.vector(disc.center.wide()).dot(up) - f64::from(disc.radius) * mover.scale
+        let heights = mover.compiled.hull.iter().map(|disc| {
+            mover.frame.vector(disc.center.to_f64()).dot(up) - f64::from(disc.radius) * mover.scale
         });
         let feet = self.at.dot(up) + heights.fold(f64::INFINITY, f64::at_most);
         point.dot(up) - feet.at_least(footing) <= f64::from(self.slide.step) + self.solids.rest
     }
 
     fn supports(&self, stop: &Stop) -> bool {
-        self.character.is_some_and(|character| character.is_floor(stop.strike.normal))
+        self.character.is_some_and(|character| character.is_floor(stop.toi.normal))
             || self.is_ledge(stop)
     }
 
@@ -96,37 +96,34 @@ impl Walker<'_> {
         match &mut self.character {
             None => {}
             Some(character) if supports => {
-                (character.met_floor, character.footing) =
-                    (true, stop.strike.point.dot(character.up))
+                (character.met_floor, character.footing) = (true, stop.toi.point.dot(character.up))
             }
-            Some(character) if character.is_floor(-stop.strike.normal) => {
-                self.out.ceiling = Some(hit)
-            }
+            Some(character) if character.is_floor(-stop.toi.normal) => self.out.ceiling = Some(hit),
             Some(_) => self.out.wall = Some(hit),
         }
     }
 
     /// The floor within `depth` below. On its way down the mover may glance off a wall, as in the
     /// corner between a floor and a steep slope.
-    fn floor_below(&self, depth: f64) -> Option<(Stop, Wide)> {
+    fn floor_below(&self, depth: f64) -> Option<(Stop, DVec2)> {
         let character = self.character?;
         let down = character.up * -depth;
         let first = self.solids.first_stop(self.at, down, 0.0)?;
-        let fall = down * first.strike.t;
+        let fall = down * first.toi.t;
         if self.supports(&first) {
             return Some((first, fall));
         }
-        let (normal, rest) = (first.strike.normal, down.unit() * self.solids.rest);
+        let (normal, rest) = (first.toi.normal, down.unit() * self.solids.rest);
         let glance = rest - normal * rest.dot(normal);
         let mut second = self.solids.first_stop(self.at + fall, glance, 0.0)?;
         if !self.supports(&second) {
             // Two walls that hold it between them are a level floor.
-            if character.across(normal).dot(second.strike.normal) >= 0.0 {
+            if character.across(normal).dot(second.toi.normal) >= 0.0 {
                 return None;
             }
-            (second.strike.normal, second.hit.normal) = (character.up, Some(character.up.narrow()));
+            (second.toi.normal, second.hit.normal) = (character.up, Some(character.up.to_f32()));
         }
-        Some((second, fall + glance * second.strike.t))
+        Some((second, fall + glance * second.toi.t))
     }
 
     /// Notes whether the character is on a floor now.
@@ -147,10 +144,10 @@ impl Walker<'_> {
             let under = self.solids.first_stop_before(self.at, up * (-2.0 * self.solids.rest));
             let mut done = [None; 5];
             let floor = under.filter(|under| self.supports(under));
-            if let Some(Stop { strike, hit, origin, motion }) = floor {
-                let arm = strike.point - origin;
-                let by = motion.by + (arm.turned(Wide::polar(motion.turn)) - arm);
-                if by != Wide::ZERO {
+            if let Some(Stop { toi, hit, origin, motion }) = floor {
+                let arm = toi.point - origin;
+                let by = motion.by + (arm.turned(DVec2::polar(motion.turn)) - arm);
+                if by != DVec2::ZERO {
                     (self.solids.carrier, done[0]) = (Some(hit.body.slot), Some(hit.body.slot));
                     moved = Some(
                         self.follow(hit.body.slot, by)
@@ -160,9 +157,9 @@ impl Walker<'_> {
             }
             for round in 1..done.len() {
                 let (slot, by) = if let Some(stop) = self.solids.first_shove(self.at, &done) {
-                    let (normal, hit) = (stop.strike.normal, self.touch(&stop, 0.0));
+                    let (normal, hit) = (stop.toi.normal, self.touch(&stop, 0.0));
                     self.classify(&stop, hit);
-                    (hit.body.slot, normal * (stop.motion.by.dot(normal) * (1.0 - stop.strike.t)))
+                    (hit.body.slot, normal * (stop.motion.by.dot(normal) * (1.0 - stop.toi.t)))
                 } else if let Some(squeeze) = self.solids.squeeze(self.at, &done) {
                     squeeze
                 } else {
@@ -179,12 +176,12 @@ impl Walker<'_> {
             self.find_ground();
         }
         // Far enough to slip off a corner, and never through a wall.
-        let size = f64::from(self.solids.mover.mesh.enclosing.radius) * self.solids.mover.scale;
+        let size = f64::from(self.solids.mover.compiled.enclosing.radius) * self.solids.mover.scale;
         moved.map(|length| (2.0 * length).at_most(size) + 2.0 * self.solids.rest)
     }
 
     /// Goes along with a moving body, and returns how far that moved.
-    fn follow(&mut self, slot: u32, by: Wide) -> f64 {
+    fn follow(&mut self, slot: u32, by: DVec2) -> f64 {
         self.solids.except = Some(slot);
         self.travel(by, false);
         self.solids.except = None;
@@ -193,10 +190,10 @@ impl Walker<'_> {
 
     /// Climbs the ledge that stops the character: up, ahead and down on to a floor. Returns the
     /// level move that goes on from there, and the share of what was `left` that the climb used.
-    pub fn step_up(&mut self, stop: &Stop, wanted: Wide, left: f64) -> Option<(Wide, f64)> {
+    pub fn step_up(&mut self, stop: &Stop, wanted: DVec2, left: f64) -> Option<(DVec2, f64)> {
         let character =
             self.character.filter(|character| character.grounded || character.met_floor)?;
-        let (normal, ahead) = (stop.strike.normal, character.across(wanted));
+        let (normal, ahead) = (stop.toi.normal, character.across(wanted));
         if self.slide.step == 0.0
             || character.is_floor(normal)
             || ahead.dot(normal) >= 0.0
@@ -204,8 +201,8 @@ impl Walker<'_> {
         {
             return None;
         }
-        let share = |from: Wide, by: Wide| {
-            self.solids.first_stop(from, by, 0.0).map_or(1.0, |stop| stop.strike.t)
+        let share = |from: DVec2, by: DVec2| {
+            self.solids.first_stop(from, by, 0.0).map_or(1.0, |stop| stop.toi.t)
         };
         let rise = character.up * f64::from(self.slide.step);
         let rise = rise * share(self.at, rise);
@@ -216,22 +213,22 @@ impl Walker<'_> {
             let stride =
                 Some(ahead * (left * used)).filter(|stride| stride.largest() > self.tiny)?;
             let landing = self.solids.first_stop(self.at + rise + stride, drop, 0.0)?;
-            (self.is_within_a_step(&character, landing.strike.point) && self.supports(&landing))
+            (self.is_within_a_step(&character, landing.toi.point) && self.supports(&landing))
                 .then_some((used, landing))
         })?;
-        for by in [rise, ahead * (left * used), drop * landing.strike.t] {
+        for by in [rise, ahead * (left * used), drop * landing.toi.t] {
             self.go(by);
         }
         let hit = self.touch(&landing, 1.0 - left * (1.0 - used));
         self.classify(&landing, hit);
-        self.rest_on(landing.strike.normal);
+        self.rest_on(landing.toi.normal);
         Some((ahead, used))
     }
 
     /// Finds the floor at the end, and snaps down to it. Returns the velocity, level if on a floor.
-    pub fn land(&mut self, velocity: Wide) -> Wide {
+    pub fn land(&mut self, velocity: DVec2) -> DVec2 {
         let Some(character) = self.character else { return velocity };
-        let rising = self.slide.by.wide().dot(character.up) > 0.0;
+        let rising = self.slide.by.to_f64().dot(character.up) > 0.0;
         if rising && !character.met_floor {
             return velocity;
         }
@@ -241,7 +238,7 @@ impl Walker<'_> {
         };
         if snap > 0.0 {
             self.go(fall);
-            self.rest_on(floor.strike.normal);
+            self.rest_on(floor.toi.normal);
         }
         self.out.floor = Some(self.touch(&floor, 1.0));
         if rising || self.slide.restitution.is_some() {

@@ -1,41 +1,41 @@
 //! The end of a slide: from where the mover is to an `f32` position that is as free.
 
-use super::slider::Walker;
+use super::slider::Slider;
 use crate::limits;
-use crate::math::{Ordered, Vec2, Wide};
+use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::blocking_sweep::spacing;
 use core::{f64::consts::FRAC_PI_8, iter::successors};
 
-impl Walker<'_> {
+impl Slider<'_> {
     /// Sets the position, and ends the path there. Returns it if it lies nowhere near the path.
-    pub fn finish(&mut self, start: Wide) -> Option<Vec2> {
-        let wrap = self.solids.scene.bodies.wrap;
-        let bound = Wide::splat(if wrap.is_on() { f64::MAX } else { limits::COORDINATE.into() });
+    pub fn finish(&mut self, start: DVec2) -> Option<Vec2> {
+        let wrap = self.solids.context.bodies.wrap;
+        let bound = DVec2::splat(if wrap.is_on() { f64::MAX } else { limits::COORDINATE.into() });
         let steady =
             |start: f64, end: f64| if (end - start).abs() <= self.noise() { start } else { end };
-        let end = Wide::new(steady(start.x, self.at.x), steady(start.y, self.at.y));
+        let end = DVec2::new(steady(start.x, self.at.x), steady(start.y, self.at.y));
         let end = end.at_most(bound).at_least(-bound);
         // Rounding happens where the position is stored, which is within a wrapped world's span.
-        let laps = wrap.laps(end - wrap.wide_home(end).wide());
+        let offset = wrap.nearest_periods(end - wrap.wrap_f64(end).to_f64());
 
         let path = &self.out.path;
         let last = path.len().max(2) - 1;
         let retreat = || {
             let corners = if self.is_thin(end) { 1 } else { last };
-            (0..corners)
-                .rev()
-                .find_map(|corner| Some((corner + 1, self.free_near(path[corner].wide() - laps)?)))
+            (0..corners).rev().find_map(|corner| {
+                Some((corner + 1, self.free_near(path[corner].to_f64() - offset)?))
+            })
         };
-        let back = (path[last - 1].wide() - end).unit();
-        let found = self.rounded(end - laps, back).map(|end| (last, end)).or_else(retreat);
-        let elsewhere = found.is_none().then(|| self.free_around(start - laps)).flatten();
+        let back = (path[last - 1].to_f64() - end).unit();
+        let found = self.rounded(end - offset, back).map(|end| (last, end)).or_else(retreat);
+        let elsewhere = found.is_none().then(|| self.free_around(start - offset)).flatten();
         let found = found.or(elsewhere.map(|end| (0, end)));
         self.out.stuck |= found.is_none();
-        let (kept, end) = found.unwrap_or((0, (start - laps).narrow()));
+        let (kept, end) = found.unwrap_or((0, (start - offset).to_f32()));
 
-        self.out.position = wrap.home(end);
+        self.out.position = wrap.wrap(end);
         self.out.path.truncate(kept);
-        let end = (end.wide() + laps).narrow();
+        let end = (end.to_f64() + offset).to_f32();
         if self.out.path.last() != Some(&end) {
             self.out.path.push(end);
         }
@@ -43,7 +43,7 @@ impl Walker<'_> {
     }
 
     /// A direction away from all that the mover rests on.
-    fn clear_way(&self) -> Wide {
+    fn clear_way(&self) -> DVec2 {
         self.resting[0] + self.resting[1]
     }
 
@@ -53,29 +53,29 @@ impl Walker<'_> {
     }
 
     /// Whether rounding could take the mover, or a part of it, right through a line.
-    fn is_thin(&self, at: Wide) -> bool {
+    fn is_thin(&self, at: DVec2) -> bool {
         let (mover, width) = (&self.solids.mover, 2.0 * spacing(at));
         mover.reach() < 2.0 * width
             || mover
-                .mesh
-                .pieces
+                .compiled
+                .parts
                 .iter()
                 .any(|piece| !piece.filled && f64::from(piece.radius) * mover.scale < width)
     }
 
-    fn reaches(&self, from: Wide, to: Wide) -> bool {
+    fn reaches(&self, from: DVec2, to: DVec2) -> bool {
         self.solids.first_stop(from, to - from, 0.0).is_none()
     }
 
     /// A free position close to `end`. The mover came from the direction `back`.
-    fn rounded(&self, end: Wide, back: Wide) -> Option<Vec2> {
-        if self.out.stuck || end.narrow().wide() == end {
-            return Some(end.narrow());
+    fn rounded(&self, end: DVec2, back: DVec2) -> Option<Vec2> {
+        if self.out.stuck || end.to_f32().to_f64() == end {
+            return Some(end.to_f32());
         }
         // A move that nothing blocks may still end within a skin's depth of a solid.
         let freed = || {
-            let by = self.solids.scene.way_out(&self.solids.mover.at(end), self.solids.rest)?;
-            self.free_near(end + by).filter(|_| by != Wide::ZERO && self.reaches(end, end + by))
+            let by = self.solids.context.way_out(&self.solids.mover.at(end), self.solids.rest)?;
+            self.free_near(end + by).filter(|_| by != DVec2::ZERO && self.reaches(end, end + by))
         };
         // The tip of a wedge may have no free position.
         let out_of_wedge = || {
@@ -90,19 +90,19 @@ impl Walker<'_> {
     }
 
     /// Some free position, for a mover that was freed into a gap too tight to hold one.
-    fn free_around(&self, start: Wide) -> Option<Vec2> {
+    fn free_around(&self, start: DVec2) -> Option<Vec2> {
         let radii = successors(Some(spacing(start).at_least(self.solids.rest)), |radius| {
             Some(radius * 1.25)
         });
         let ring = |radius: f64| {
-            (0..16).map(move |way| start + Wide::polar(FRAC_PI_8 * f64::from(way)) * radius)
+            (0..16).map(move |way| start + DVec2::polar(FRAC_PI_8 * f64::from(way)) * radius)
         };
         let radii = radii.take(48).take_while(|&radius| radius <= self.slide.max_recovery.into());
         radii.flat_map(ring).find_map(|point| self.free_near(point))
     }
 
     /// A free one of the four positions around `point`, for choice away from what the mover rests on.
-    fn free_near(&self, point: Wide) -> Option<Vec2> {
+    fn free_near(&self, point: DVec2) -> Option<Vec2> {
         let options = |value: f64, clear: f64| {
             let nearest = value as f32;
             let error = f64::from(nearest) - value;
@@ -116,8 +116,8 @@ impl Walker<'_> {
         let (xs, ys) = (options(point.x, self.clear_way().x), options(point.y, self.clear_way().y));
         let corners = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(x, y)| Vec2::new(xs[x], ys[y]));
         corners.into_iter().find(|corner| {
-            !self.solids.scene.holds(&self.solids.mover.at(corner.wide()))
-                && (!self.is_thin(point) || self.reaches(point, corner.wide()))
+            !self.solids.context.holds(&self.solids.mover.at(corner.to_f64()))
+                && (!self.is_thin(point) || self.reaches(point, corner.to_f64()))
         })
     }
 }

@@ -1,71 +1,74 @@
 //! The slide itself: free the mover, travel, and round the end towards free space.
 
-use super::ghost_corners::Lip;
+use super::ghost_corners::GhostCorner;
 use super::platformer::Character;
 use super::solids::{Solids, Stop};
 use super::{Slid, Slide};
 use crate::check;
 use crate::error::Result;
-use crate::math::{Ordered, Vec2, Wide};
+use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::blocking_sweep::rest_gap;
 use crate::narrow_phase::general::shape_pair::Limit;
-use crate::narrow_phase::placed::{Move, Placed};
+use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::scene::hits::{Hit, keep_firsts};
-use crate::scene::{Probe, Scene};
+use crate::scene::{QueryContext, SweptAabb};
 
 /// The most surfaces that one move meets. It ends at the last.
 const LEGS: usize = 1024;
 
-pub struct Walker<'a> {
+pub struct Slider<'a> {
     pub solids: Solids<'a>,
     pub slide: &'a Slide<'a>,
     pub character: Option<Character>,
-    pub at: Wide,
+    pub at: DVec2,
     /// A length below which the mover has not moved.
     pub tiny: f64,
     /// The normals of the last two surfaces that it is resting on; zero for none.
-    pub resting: [Wide; 2],
+    pub resting: [DVec2; 2],
     pub out: &'a mut Slid,
 }
 
 /// Checks a slide and makes it.
 pub fn walk(
-    scene: &Scene<'_>,
+    context: &QueryContext<'_>,
     mover: &Placed<'_>,
     is_sensor: bool,
     slide: &Slide<'_>,
     out: &mut Slid,
 ) -> Result<()> {
     slide.check()?;
-    let (wrap, by) = (scene.bodies.wrap, slide.by.wide());
+    let (wrap, by) = (context.bodies.wrap, slide.by.to_f64());
     wrap.check_move(slide.by)?;
     wrap.check_move(Vec2::new(1.0, 1.0) * (slide.snap + slide.step))?;
     if !wrap.is_on() {
-        check::point("end of the move", (mover.origin() + by).narrow())?;
+        check::point("end of the move", (mover.origin() + by).to_f32())?;
     }
 
-    if let Some(elsewhere) = try_walk(scene, mover, is_sensor, slide, out) {
-        try_walk(scene, &mover.at(elsewhere.wide()), is_sensor, slide, out);
+    if let Some(elsewhere) = try_walk(context, mover, is_sensor, slide, out) {
+        try_walk(context, &mover.at(elsewhere.to_f64()), is_sensor, slide, out);
     }
-    cross_sensors(scene, mover, out);
+    cross_sensors(context, mover, out);
     Ok(())
 }
 
 /// Returns where to start again, if the mover was freed into a gap that holds no `f32` position.
 fn try_walk(
-    scene: &Scene<'_>,
+    context: &QueryContext<'_>,
     mover: &Placed<'_>,
     is_sensor: bool,
     slide: &Slide<'_>,
     out: &mut Slid,
 ) -> Option<Vec2> {
-    let (start, by) = (mover.origin(), slide.by.wide());
+    let (start, by) = (mover.origin(), slide.by.to_f64());
     let travel = by.length() + f64::from(slide.snap + slide.step);
-    let blockers =
-        Scene { filter: scene.filter.solid_only(), one_way: Some(!slide.drop_through), ..*scene };
+    let blockers = QueryContext {
+        filter: context.filter.solid_only(),
+        one_way: Some(!slide.drop_through),
+        ..*context
+    };
     let solid = blockers.fitted(Placed { travel, ..mover.solid(is_sensor) });
     let solids = Solids {
-        scene: blockers,
+        context: blockers,
         mover: solid,
         rest: rest_gap(&solid, travel),
         except: None,
@@ -75,54 +78,54 @@ fn try_walk(
     out.touched.clear();
     out.sensors.clear();
     out.path.clear();
-    out.path.push(start.narrow());
+    out.path.push(start.to_f32());
     (out.floor, out.wall, out.ceiling, out.crushed, out.velocity) =
         (None, None, None, false, Vec2::ZERO);
     let (character, tiny) = (Character::new(slide), 1e-5 * (solid.reach() + travel));
-    let mut walker =
-        Walker { solids, slide, character, at: start, tiny, resting: [Wide::ZERO; 2], out };
+    let mut slider =
+        Slider { solids, slide, character, at: start, tiny, resting: [DVec2::ZERO; 2], out };
 
-    let shoved = walker.ride().filter(|_| !walker.solids.is_embedded(walker.at));
+    let shoved = slider.ride().filter(|_| !slider.solids.is_embedded(slider.at));
     let freed = match shoved {
-        Some(farthest) => walker.slip_out(farthest),
-        None => walker.recover(),
+        Some(farthest) => slider.slip_out(farthest),
+        None => slider.recover(),
     };
-    (walker.out.stuck, walker.out.crushed) = (!freed, !freed && shoved.is_some());
+    (slider.out.stuck, slider.out.crushed) = (!freed, !freed && shoved.is_some());
     if freed {
-        let velocity = walker.travel(by, true);
-        walker.out.velocity = walker.land(velocity).narrow();
+        let velocity = slider.travel(by, true);
+        slider.out.velocity = slider.land(velocity).to_f32();
     }
-    walker.finish(start)
+    slider.finish(start)
 }
 
-impl Walker<'_> {
-    pub fn go(&mut self, by: Wide) {
-        if by != Wide::ZERO {
+impl Slider<'_> {
+    pub fn go(&mut self, by: DVec2) {
+        if by != DVec2::ZERO {
             self.at += by;
-            self.out.path.push(self.at.narrow());
+            self.out.path.push(self.at.to_f32());
             self.resting = self
                 .resting
-                .map(|normal| if by.dot(normal).abs() > self.tiny { Wide::ZERO } else { normal });
+                .map(|normal| if by.dot(normal).abs() > self.tiny { DVec2::ZERO } else { normal });
         }
     }
 
-    pub fn rest_on(&mut self, normal: Wide) {
+    pub fn rest_on(&mut self, normal: DVec2) {
         let [last, earlier] = self.resting;
-        if normal != Wide::ZERO {
-            let is_new = last != Wide::ZERO && last.dot(normal) < 1.0 - 1e-9;
+        if normal != DVec2::ZERO {
+            let is_new = last != DVec2::ZERO && last.dot(normal) < 1.0 - 1e-9;
             self.resting = [normal, if is_new { last } else { earlier }];
         }
     }
 
-    fn way_out(&self, farthest: f64) -> Option<Wide> {
+    fn way_out(&self, farthest: f64) -> Option<DVec2> {
         let farthest = farthest.at_most(self.slide.max_recovery.into());
-        self.solids.scene.way_out(&self.solids.mover.at(self.at), farthest)
+        self.solids.context.way_out(&self.solids.mover.at(self.at), farthest)
     }
 
     /// Jumps to the nearest free place, where the path then starts. Returns whether there is one.
     fn recover(&mut self) -> bool {
         let Some(by) = self.way_out(f64::INFINITY) else { return false };
-        if by != Wide::ZERO {
+        if by != DVec2::ZERO {
             self.out.path.clear();
             self.go(by);
             self.rest_on(by.unit());
@@ -166,10 +169,10 @@ impl Walker<'_> {
     ///
     /// Each surface turns the wanted move, not the last one, and only a sweep can rule the result
     /// out. So a surface that the mover has left holds it no longer.
-    pub fn travel(&mut self, by: Wide, own: bool) -> Wide {
+    pub fn travel(&mut self, by: DVec2, own: bool) -> DVec2 {
         let (mut wanted, mut velocity, mut left) = (by, by, 1.0);
         // The normals met since the mover last moved.
-        let (mut met, mut count, mut nudged) = ([Wide::ZERO; 6], 0, false);
+        let (mut met, mut count, mut nudged) = ([DVec2::ZERO; 6], 0, false);
         for _ in 0..LEGS {
             let leg = velocity * left;
             let Some(mut stop) = self.solids.first_stop(self.at, leg, if own { left } else { 0.0 })
@@ -177,26 +180,26 @@ impl Walker<'_> {
                 self.go(leg);
                 return velocity;
             };
-            let t = stop.strike.t;
-            let surface = if left > 0.0 { stop.motion.by * (1.0 / left) } else { Wide::ZERO };
+            let t = stop.toi.t;
+            let surface = if left > 0.0 { stop.motion.by * (1.0 / left) } else { DVec2::ZERO };
             self.go(leg * t);
             left *= 1.0 - t;
             if (leg * t).largest() > self.tiny {
                 (count, nudged) = (0, false);
             }
-            if stop.strike.normal == Wide::ZERO {
+            if stop.toi.normal == DVec2::ZERO {
                 break;
             }
-            match (!nudged).then(|| self.lip(&stop, velocity * left)).flatten() {
-                Some(Lip::Aside(aside)) => {
+            match (!nudged).then(|| self.ghost_corner(&stop, velocity * left)).flatten() {
+                Some(GhostCorner::Aside(aside)) => {
                     self.go(aside);
                     nudged = true;
                     continue;
                 }
-                Some(Lip::Floor(floor)) => stop = floor,
+                Some(GhostCorner::Floor(floor)) => stop = floor,
                 None => {}
             }
-            let normal = stop.strike.normal;
+            let normal = stop.toi.normal;
             if own && let Some((ahead, used)) = self.step_up(&stop, wanted, left) {
                 (wanted, velocity, left, count) = (ahead, ahead, left * (1.0 - used), 0);
                 continue;
@@ -227,23 +230,27 @@ impl Walker<'_> {
                 wanted = velocity;
             }
         }
-        Wide::ZERO
+        DVec2::ZERO
     }
 }
 
-fn cross_sensors(scene: &Scene<'_>, mover: &Placed<'_>, Slid { path, sensors, .. }: &mut Slid) {
-    if !scene.filter.sensors {
+fn cross_sensors(
+    context: &QueryContext<'_>,
+    mover: &Placed<'_>,
+    Slid { path, sensors, .. }: &mut Slid,
+) {
+    if !context.filter.sensors {
         return;
     }
     let legs = (0..path.len().max(2) - 1).map(|index| {
-        let from = path[index].wide();
-        (from, path.get(index + 1).map_or(Wide::ZERO, |to| to.wide() - from))
+        let from = path[index].to_f64();
+        (from, path.get(index + 1).map_or(DVec2::ZERO, |to| to.to_f64() - from))
     });
     let (total, mut before) = (legs.clone().map(|(_, by)| by.length()).sum::<f64>(), 0.0);
     for (from, by) in legs {
-        let (mover, motion) = (mover.at(from), Move::straight(by));
-        scene.each(Probe::of(&mover, motion), &Limit::new(1.0), &mut |target| {
-            if target.site.sensor || target.shape.mesh.sensors {
+        let (mover, motion) = (mover.at(from), DMotion::straight(by));
+        context.each(SweptAabb::of(&mover, motion), &Limit::new(1.0), &mut |target| {
+            if target.source.sensor || target.shape.compiled.sensors {
                 target.each_part(
                     &mover,
                     motion,

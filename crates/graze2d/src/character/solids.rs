@@ -1,17 +1,17 @@
 //! What a slide asks of the solid bodies around it.
 
-use crate::bodies::dirty_flags::Mark;
-use crate::math::{Bounds, Ordered, Wide};
+use crate::bodies::dirty_flags::Dirty;
+use crate::math::{Aabb, DVec2, Ordered};
 use crate::narrow_phase::blocking_sweep::{block, spacing};
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::shape_pair::{Limit, ShapePair, Skin};
 use crate::narrow_phase::general::{corner_normal, penetration};
-use crate::narrow_phase::placed::{Move, Placed, Selection};
-use crate::narrow_phase::results::{Strike, tied_with};
+use crate::narrow_phase::placed::{DMotion, PartFilter, Placed};
+use crate::narrow_phase::results::{TimeOfImpact, tied_with};
 use crate::scene::hits::Hit;
-use crate::scene::{Probe, Scene, Target, When};
+use crate::scene::{QueryContext, SweptAabb, Target, When};
 
-impl Scene<'_> {
+impl QueryContext<'_> {
     fn two_way_solids(&self) -> Self {
         Self { filter: self.filter.solid_only(), one_way: Some(false), when: When::Now, ..*self }
     }
@@ -25,7 +25,7 @@ impl Scene<'_> {
     /// The mover, with no more skin than it has room for. The width lent to a part of none grows
     /// with the move, and a push that made room for it could cross a line.
     pub fn fitted<'m>(&self, mover: Placed<'m>) -> Placed<'m> {
-        if mover.mesh.pieces.iter().all(|piece| piece.filled || piece.radius > 0.0) {
+        if mover.compiled.parts.iter().all(|piece| piece.filled || piece.radius > 0.0) {
             return mover;
         }
         let slimmer =
@@ -34,9 +34,9 @@ impl Scene<'_> {
     }
 
     /// The shortest move, of at most `farthest`, that frees the mover from all solids.
-    pub fn way_out(&self, mover: &Placed<'_>, farthest: f64) -> Option<Wide> {
+    pub fn way_out(&self, mover: &Placed<'_>, farthest: f64) -> Option<DVec2> {
         if !self.holds(mover) {
-            return Some(Wide::ZERO);
+            return Some(DVec2::ZERO);
         }
         // The search starts at the scale of what holds the mover, so that it does not depend on
         // the rest of the world.
@@ -52,26 +52,32 @@ impl Scene<'_> {
             .wrap
             .0
             .map(|period| if period == 0.0 { crate::limits::COORDINATE } else { period });
-        let farthest = farthest.at_most(Wide::from(periods).length());
-        penetration::escape(mover, &solids, size, farthest, penetration::budget(mover.mesh.edges))
-            .map(|push| push.by)
+        let farthest = farthest.at_most(DVec2::from(periods).length());
+        penetration::escape(
+            mover,
+            &solids,
+            size,
+            farthest,
+            penetration::budget(mover.compiled.edges),
+        )
+        .map(|push| push.by)
     }
 }
 
 /// A surface that stops a move.
 #[derive(Clone, Copy)]
 pub struct Stop {
-    pub strike: Strike,
+    pub toi: TimeOfImpact,
     pub hit: Hit,
     /// The surface's own position at the start of the move, and its motion during it.
-    pub origin: Wide,
-    pub motion: Move,
+    pub origin: DVec2,
+    pub motion: DMotion,
 }
 
 /// The solid bodies, as one mover meets them.
 #[derive(Clone, Copy)]
 pub struct Solids<'a> {
-    pub scene: Scene<'a>,
+    pub context: QueryContext<'a>,
     pub mover: Placed<'a>,
     /// The rest gap.
     pub rest: f64,
@@ -84,91 +90,91 @@ pub struct Solids<'a> {
 impl Solids<'_> {
     /// It is also true if a body has moved and was then placed, so no result may depend on it.
     pub fn any_moving(&self) -> bool {
-        !self.scene.bodies.marks.list(Mark::Moved).is_empty()
+        !self.context.bodies.dirty.list(Dirty::Moved).is_empty()
     }
 
     /// Whether a solid that is at rest holds the mover.
-    pub fn is_embedded(&self, at: Wide) -> bool {
-        self.first_stop(at, Wide::X * self.rest, 0.0)
-            .is_some_and(|stop| stop.strike.normal == Wide::ZERO)
+    pub fn is_embedded(&self, at: DVec2) -> bool {
+        self.first_stop(at, DVec2::X * self.rest, 0.0)
+            .is_some_and(|stop| stop.toi.normal == DVec2::ZERO)
     }
 
     /// The first stop of a move from `at`, with the bodies in their current poses. One-way bodies
     /// still have the last `share` of their own moves to make.
-    pub fn first_stop(&self, at: Wide, by: Wide, share: f64) -> Option<Stop> {
+    pub fn first_stop(&self, at: DVec2, by: DVec2, share: f64) -> Option<Stop> {
         let lags = |target: &Target<'_>| {
-            let slot = target.site.body.slot;
-            share > 0.0 && self.scene.bodies.state(slot).moving && self.carrier != Some(slot)
+            let slot = target.source.body.slot;
+            share > 0.0 && self.context.bodies.state(slot).moving && self.carrier != Some(slot)
         };
         let now = self.first(When::Now, at, by, |target| {
-            Some(Selection {
-                one_way: target.shape.parts.one_way && !lags(target),
-                ..target.shape.parts
+            Some(PartFilter {
+                one_way: target.shape.part_filter.one_way && !lags(target),
+                ..target.shape.part_filter
             })
         });
         let lagging = (share > 0.0 && self.any_moving()).then(|| {
             self.first(When::Finishing(share), at, by, |target| {
-                lags(target).then_some(Selection { two_way: false, ..target.shape.parts })
+                lags(target).then_some(PartFilter { two_way: false, ..target.shape.part_filter })
             })
         });
         let mut stop =
             [now, lagging.flatten()].into_iter().flatten().min_by(|a, b| a.hit.by_time(&b.hit))?;
-        if stop.strike.cornered {
-            let solids = Scene { one_way: Some(false), ..self.scene };
-            corner_normal::settle(&mut stop.strike, &self.mover.at(at), by, &solids);
-            stop.hit.normal = Some(stop.strike.normal.narrow());
+        if stop.toi.at_corner {
+            let solids = QueryContext { one_way: Some(false), ..self.context };
+            corner_normal::settle(&mut stop.toi, &self.mover.at(at), by, &solids);
+            stop.hit.normal = Some(stop.toi.normal.to_f32());
         }
         Some(stop)
     }
 
     /// The first stop of a move from `at`, with the bodies as they were when the step began.
-    pub fn first_stop_before(&self, at: Wide, by: Wide) -> Option<Stop> {
+    pub fn first_stop_before(&self, at: DVec2, by: DVec2) -> Option<Stop> {
         self.search(When::Moving, at, by, |mover, target| {
-            block(mover, by, &abutting(target, target.shape.parts), self.rest)
+            block(mover, by, &abutting(target, target.shape.part_filter), self.rest)
         })
     }
 
     /// The first moving solid to run into a mover that stays `at` one place, but for those `done`.
-    pub fn first_shove(&self, at: Wide, done: &[Option<u32>]) -> Option<Stop> {
-        self.search(When::Moving, at, Wide::ZERO, |mover, target| {
+    pub fn first_shove(&self, at: DVec2, done: &[Option<u32>]) -> Option<Stop> {
+        self.search(When::Moving, at, DVec2::ZERO, |mover, target| {
             let wanted =
-                target.motion.by != Wide::ZERO && !done.contains(&Some(target.site.body.slot));
-            let shape = abutting(target, Selection { one_way: false, ..target.shape.parts });
+                target.motion.by != DVec2::ZERO && !done.contains(&Some(target.source.body.slot));
+            let shape = abutting(target, PartFilter { one_way: false, ..target.shape.part_filter });
             wanted.then(|| block(mover, -target.motion.by, &shape, self.rest))?
         })
     }
 
     /// The lowest slot of a moving solid that holds the mover, but for those `done`, and the way out
     /// of it. Such a solid has turned into the mover, or is crushing it.
-    pub fn squeeze(&self, at: Wide, done: &[Option<u32>]) -> Option<(u32, Wide)> {
-        let (scene, mover) = (self.scene.two_way_solids(), self.mover.at(at));
-        let mut holder = None::<(u32, Wide)>;
-        scene.each(Probe::still(surroundings(&mover)), &Limit::new(1.0), &mut |target| {
-            let slot = target.site.body.slot;
-            if scene.bodies.state(slot).moving
+    pub fn squeeze(&self, at: DVec2, done: &[Option<u32>]) -> Option<(u32, DVec2)> {
+        let (context, mover) = (self.context.two_way_solids(), self.mover.at(at));
+        let mut holder = None::<(u32, DVec2)>;
+        context.each(SweptAabb::still(surroundings(&mover)), &Limit::new(1.0), &mut |target| {
+            let slot = target.source.body.slot;
+            if context.bodies.state(slot).moving
                 && !done.contains(&Some(slot))
                 && holder.is_none_or(|(lowest, _)| slot < lowest)
                 && penetrates(
-                    &ShapePair::new(&mover, &abutting(target, target.shape.parts)),
+                    &ShapePair::new(&mover, &abutting(target, target.shape.part_filter)),
                     Skin::PUSH,
                 )
             {
-                holder = Some((slot, target.site.offset));
+                holder = Some((slot, target.source.offset));
             }
         });
-        Some((holder?.0, Scene { only: holder, ..scene }.way_out(&mover, f64::INFINITY)?))
+        Some((holder?.0, QueryContext { only: holder, ..context }.way_out(&mover, f64::INFINITY)?))
     }
 
     fn first(
         &self,
         when: When,
-        at: Wide,
-        by: Wide,
-        parts: impl for<'t> Fn(&Target<'t>) -> Option<Selection<'t>>,
+        at: DVec2,
+        by: DVec2,
+        parts: impl for<'t> Fn(&Target<'t>) -> Option<PartFilter<'t>>,
     ) -> Option<Stop> {
         self.search(when, at, by, |mover, target| {
             let relative = by - target.motion.by;
-            let shape = abutting(target, parts(target).filter(|_| relative != Wide::ZERO)?);
+            let shape = abutting(target, parts(target).filter(|_| relative != DVec2::ZERO)?);
             block(mover, relative, &shape, self.rest)
         })
     }
@@ -176,38 +182,38 @@ impl Solids<'_> {
     fn search(
         &self,
         when: When,
-        at: Wide,
-        by: Wide,
-        test: impl Fn(&Placed<'_>, &Target<'_>) -> Option<Strike>,
+        at: DVec2,
+        by: DVec2,
+        test: impl Fn(&Placed<'_>, &Target<'_>) -> Option<TimeOfImpact>,
     ) -> Option<Stop> {
-        let (scene, mover) = (Scene { when, ..self.scene }, self.mover.at(at));
-        let Probe { bounds, by } = Probe::of(&mover, Move::straight(by));
-        let probe = Probe { bounds: Bounds::grown(bounds, self.rest + spacing(at)), by };
+        let (context, mover) = (QueryContext { when, ..self.context }, self.mover.at(at));
+        let SweptAabb { bounds, by } = SweptAabb::of(&mover, DMotion::straight(by));
+        let probe = SweptAabb { bounds: Aabb::grown(bounds, self.rest + spacing(at)), by };
         let (limit, mut best) = (Limit::new(1.0), None::<Stop>);
-        scene.each(probe, &limit, &mut |target| {
-            let slot = target.site.body.slot;
-            let Some(strike) = (self.except != Some(slot)).then(|| test(&mover, target)).flatten()
+        context.each(probe, &limit, &mut |target| {
+            let slot = target.source.body.slot;
+            let Some(toi) = (self.except != Some(slot)).then(|| test(&mover, target)).flatten()
             else {
                 return;
             };
             // A moving body that already holds the mover is dealt with as a shove or a crush.
-            if strike.normal == Wide::ZERO && (scene.bodies.state(slot).moving || when != When::Now)
+            if toi.normal == DVec2::ZERO && (context.bodies.state(slot).moving || when != When::Now)
             {
                 return;
             }
-            let strike = Strike {
-                point: strike.point
-                    + target.motion.by * if when == When::Moving { 0.0 } else { strike.t },
-                ..strike
+            let toi = TimeOfImpact {
+                point: toi.point
+                    + target.motion.by * if when == When::Moving { 0.0 } else { toi.t },
+                ..toi
             };
             let stop = Stop {
-                strike,
-                hit: target.hit(strike),
+                toi,
+                hit: target.hit(toi),
                 origin: target.shape.origin(),
                 motion: target.motion,
             };
             if best.is_none_or(|best| stop.hit.by_time(&best.hit).is_lt()) {
-                limit.set(tied_with(strike.t));
+                limit.set(tied_with(toi.t));
                 best = Some(stop);
             }
         });
@@ -216,10 +222,10 @@ impl Solids<'_> {
 }
 
 /// Holds the mover, and the width that its parts of none are lent.
-fn surroundings(mover: &Placed<'_>) -> Bounds {
+fn surroundings(mover: &Placed<'_>) -> Aabb {
     mover.bounds().grown(1e-5 * (mover.reach() + mover.travel))
 }
 
-fn abutting<'t>(target: &Target<'t>, parts: Selection<'t>) -> Placed<'t> {
-    Placed { parts, abuts: true, ..target.shape }
+fn abutting<'t>(target: &Target<'t>, parts: PartFilter<'t>) -> Placed<'t> {
+    Placed { part_filter: parts, abuts: true, ..target.shape }
 }

@@ -1,4 +1,4 @@
-use crate::math::{Affine, Wide};
+use crate::math::{Affine, DVec2};
 
 /// One of a [`TileMap`](crate::TileMap)'s shapes, mirrored about the middle of its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,10 +73,12 @@ impl Tile {
 
     /// The map from the tile's shape to its cell.
     #[inline]
-    pub(crate) fn frame(self, cell_size: Wide) -> Affine {
+    pub(crate) fn frame(self, cell_size: DVec2) -> Affine {
         let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
-        let (x, y) =
-            (Wide::new(sign(self.is_flipped_x()), 0.0), Wide::new(0.0, sign(self.is_flipped_y())));
+        let (x, y) = (
+            DVec2::new(sign(self.is_flipped_x()), 0.0),
+            DVec2::new(0.0, sign(self.is_flipped_y())),
+        );
         let (x, y) = if self.is_transposed() { (y, x) } else { (x, y) };
         let middle = cell_size * 0.5;
         Affine { x, y, origin: middle - (x * middle.x + y * middle.y) }

@@ -4,7 +4,7 @@ use super::tile::Tile;
 use crate::broad_phase::Cells;
 use crate::check;
 use crate::error::{Error, Result};
-use crate::math::{Affine, Bounds, Hasher, Rect, Vec2, Wide};
+use crate::math::{Aabb, Affine, DVec2, Hasher, Rect, Vec2};
 use crate::narrow_phase::general::shape_pair::Limit;
 use crate::narrow_phase::placed::Placed;
 use crate::shape::Shape;
@@ -77,7 +77,7 @@ impl TileMap {
         hasher.word(size[0]).word(size[1]).floats(&cell_size);
         let hash = shapes
             .iter()
-            .fold(&mut hasher, |hasher, shape| hasher.word(shape.mesh().fingerprint))
+            .fold(&mut hasher, |hasher, shape| hasher.word(shape.compiled().fingerprint))
             .finish();
         let layout = Layout {
             size,
@@ -138,8 +138,9 @@ impl TileMap {
             .get(tile.index())
             .filter(|_| tile.index() < 1 << 28)
             .ok_or(Error::NoSuchTile(tile.index()))?;
-        let bounds =
-            shape.bounds().map(|rect| tile.frame(self.cell_size().wide()).bounds(&rect).outward());
+        let bounds = shape
+            .bounds()
+            .map(|rect| tile.frame(self.cell_size().to_f64()).bounds(&rect).outward());
         Ok(self.layout.tile_bounds.union(&bounds.unwrap_or(Rect::EMPTY)))
     }
 
@@ -194,23 +195,23 @@ impl TileMap {
     }
 
     fn extent_with(&self, Rect { min, max }: Rect) -> Rect {
-        Bounds::spanning(
-            min.wide(),
-            self.corner(self.layout.size.map(|cells| cells - 1)) + max.wide(),
+        Aabb::spanning(
+            min.to_f64(),
+            self.corner(self.layout.size.map(|cells| cells - 1)) + max.to_f64(),
         )
         .outward()
     }
 
     #[inline]
-    fn corner(&self, [x, y]: [u32; 2]) -> Wide {
-        let size = self.cell_size().wide();
-        Wide::new(f64::from(x) * size.x, f64::from(y) * size.y)
+    fn corner(&self, [x, y]: [u32; 2]) -> DVec2 {
+        let size = self.cell_size().to_f64();
+        DVec2::new(f64::from(x) * size.x, f64::from(y) * size.y)
     }
 
     /// The tile in a cell of the map at `origin`.
     #[inline]
-    pub(crate) fn placed(&self, origin: Wide, cell: [u32; 2], tile: Tile) -> Placed<'_> {
-        let frame = tile.frame(self.cell_size().wide());
+    pub(crate) fn placed(&self, origin: DVec2, cell: [u32; 2], tile: Tile) -> Placed<'_> {
+        let frame = tile.frame(self.cell_size().to_f64());
         let frame = Affine { origin: origin + (self.corner(cell) + frame.origin), ..frame };
         Placed { abuts: true, ..Placed::mapped(&self.shapes[tile.index()], frame, 1.0) }
     }
@@ -219,19 +220,19 @@ impl TileMap {
     /// time `limit`. For a box at rest, their order does not depend on which tiles were once set.
     pub(crate) fn along(
         &self,
-        origin: Wide,
-        bounds: Bounds,
-        by: Wide,
+        origin: DVec2,
+        bounds: Aabb,
+        by: DVec2,
         limit: &Limit,
         mut visit: impl FnMut(Placed<'_>, [u32; 2]),
     ) {
-        let (size, tiles) = (self.cell_size().wide(), self.layout.tile_bounds.wide());
+        let (size, tiles) = (self.cell_size().to_f64(), self.layout.tile_bounds.to_f64());
         let margin = 1e-6 * size.largest();
-        let reach = Bounds {
+        let reach = Aabb {
             center: bounds.center - tiles.center + size * 0.5,
-            half: bounds.half + tiles.half - size * 0.5 + Wide::splat(2.0 * margin),
+            half: bounds.half + tiles.half - size * 0.5 + DVec2::splat(2.0 * margin),
         };
-        let density = Wide::new(1.0 / size.x, 1.0 / size.y);
+        let density = DVec2::new(1.0 / size.x, 1.0 / size.y);
         let mut offer = |cell: [u32; 2]| {
             let Some(tile) = self.get(cell) else { return };
             let placed = self.placed(origin, cell, tile);
@@ -242,7 +243,7 @@ impl TileMap {
         let cells = Cells { origin, density, count: self.layout.size, ..Cells::ONE };
         let is_wide =
             reach.half.x * density.x * reach.half.y * density.y >= f64::from(CHUNK * CHUNK);
-        if by != Wide::ZERO && !is_wide {
+        if by != DVec2::ZERO && !is_wide {
             return cells.walk(reach, by, limit).for_each(offer);
         }
         // A chunk at a time, which passes over empty ones whole.
@@ -259,7 +260,7 @@ impl TileMap {
                 span(1).for_each(|y| span(0).for_each(|x| offer([x, y])));
             }
         };
-        if by == Wide::ZERO {
+        if by == DVec2::ZERO {
             let span = |axis: usize| first[axis] / CHUNK..last[axis] / CHUNK + 1;
             span(1).flat_map(|y| span(0).map(move |x| [x, y])).for_each(visit_chunk);
         } else {

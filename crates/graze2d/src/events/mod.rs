@@ -4,7 +4,7 @@ mod parts;
 mod tracker;
 
 pub(crate) use parts::PartPair;
-pub(crate) use tracker::{Ledger, body_order};
+pub(crate) use tracker::{EventTracker, body_order};
 
 use crate::body_id::BodyId;
 use crate::math::Vec2;

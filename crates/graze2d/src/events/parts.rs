@@ -4,14 +4,14 @@ use super::tracker::body_order;
 use super::{PartLabel, Phase};
 use crate::bodies::Bodies;
 use crate::body_id::BodyId;
-use crate::math::{Hasher, Vec2, Wide};
-use crate::narrow_phase::kernels::Compounds;
+use crate::math::{DVec2, Hasher, Vec2};
+use crate::narrow_phase::kernels::CompoundPair;
 use crate::narrow_phase::overlap::{common_point, each_overlap};
 use crate::narrow_phase::sweep::sweep;
-use crate::scene::body_pair::each_meeting;
+use crate::scene::body_pair::each_shape_pair;
 use crate::scene::hits::Hit;
 use crate::scene::{Target, When};
-use crate::shape::{PartKey, Piece};
+use crate::shape::{CompiledPart, PartKey};
 use alloc::vec::Vec;
 
 /// Two parts that overlap.
@@ -67,17 +67,18 @@ pub fn report(old: &[PartPair], found: &[PartPair], mut emit: impl FnMut(Phase, 
 pub fn find(bodies: &Bodies, ids: [BodyId; 2], out: &mut Vec<PartPair>) {
     let (slots, start) = (ids.map(|id| id.slot), out.len());
     let pair = |targets: [&Target<'_>; 2], parts: [usize; 2], point: Vec2, passing: bool| {
-        let [a, b] = [0, 1].map(|side| &targets[side].shape.mesh.pieces[parts[side]]);
-        let label = |piece: &Piece, index: usize| PartLabel { name: piece.name.clone(), index };
+        let [a, b] = [0, 1].map(|side| &targets[side].shape.compiled.parts[parts[side]]);
+        let label =
+            |piece: &CompiledPart, index: usize| PartLabel { name: piece.name.clone(), index };
         let labels = [label(a, parts[0]), label(b, parts[1])];
         let (cell, point) =
-            (targets[0].site.cell.or(targets[1].site.cell), bodies.wrap.home(point));
+            (targets[0].source.cell.or(targets[1].source.cell), bodies.wrap.wrap(point));
         PartPair { ids, cell, keys: [a.key, b.key], labels, point, passing }
     };
-    each_meeting(bodies, slots, When::Now, &mut |a, b| {
+    each_shape_pair(bodies, slots, When::Now, &mut |a, b| {
         each_overlap(&a.shape, &b.shape, |parts| {
-            let point = common_point(&a.shape, &b.shape, parts).unwrap_or(Wide::ZERO);
-            out.push(pair([a, b], parts, point.narrow(), false));
+            let point = common_point(&a.shape, &b.shape, parts).unwrap_or(DVec2::ZERO);
+            out.push(pair([a, b], parts, point.to_f32(), false));
         });
     });
     let detail = |pair: &PartPair| {
@@ -95,24 +96,24 @@ pub fn find(bodies: &Bodies, ids: [BodyId; 2], out: &mut Vec<PartPair>) {
     if is_complete || !slots.iter().any(|&slot| bodies.state(slot).moving) {
         return;
     }
-    each_meeting(bodies, slots, When::Moving, &mut |a, b| {
-        let Some(compounds) = Compounds::moving(&a.shape, a.motion, &b.shape, b.motion) else {
-            for part in (0..a.shape.mesh.pieces.len()).filter(|&part| a.shape.admits(part)) {
+    each_shape_pair(bodies, slots, When::Moving, &mut |a, b| {
+        let Some(compounds) = CompoundPair::moving(&a.shape, a.motion, &b.shape, b.motion) else {
+            for part in (0..a.shape.compiled.parts.len()).filter(|&part| a.shape.admits(part)) {
                 let add = |hit: Hit| out.push(pair([a, b], [part, hit.part], hit.point, true));
                 b.each_part(&a.shape.only(part), a.motion, |_| true, add);
             }
             return;
         };
         compounds.each_pair(|parts @ [i, j]| {
-            let keys = [a.shape.mesh.pieces[i].key, b.shape.mesh.pieces[j].key];
-            let known = (a.site.cell.or(b.site.cell), keys);
+            let keys = [a.shape.compiled.parts[i].key, b.shape.compiled.parts[j].key];
+            let known = (a.source.cell.or(b.source.cell), keys);
             if a.shape.meets(i, &b.shape, j)
                 && out[overlapping.clone()]
                     .binary_search_by_key(&known, |p| (p.cell, p.keys))
                     .is_err()
-                && let Some(strike) = sweep(&a.shape.only(i), a.motion, &b.shape.only(j), b.motion)
+                && let Some(toi) = sweep(&a.shape.only(i), a.motion, &b.shape.only(j), b.motion)
             {
-                out.push(pair([a, b], parts, strike.point.narrow(), true));
+                out.push(pair([a, b], parts, toi.point.to_f32(), true));
             }
         });
     });

@@ -16,7 +16,7 @@ pub fn body_order([a, b]: [BodyId; 2]) -> u128 {
 }
 
 /// What has begun and not yet ended, in order.
-pub struct Ledger<T> {
+pub struct EventTracker<T> {
     pub bodies: Vec<[BodyId; 2]>,
     pub parts: Vec<PartPair>,
     /// The data of removed bodies that may still be owed an end.
@@ -27,7 +27,7 @@ pub struct Ledger<T> {
     changes: Vec<([BodyId; 2], Phase)>,
 }
 
-impl<T> Default for Ledger<T> {
+impl<T> Default for EventTracker<T> {
     fn default() -> Self {
         Self {
             bodies: Vec::new(),
@@ -70,7 +70,7 @@ impl<T> World<T> {
     /// Parts are known by name across changes of shape, so a sword that stays in a head over two
     /// frames of an animation begins once, and a kick that follows it begins anew.
     pub fn set_part_events(&mut self, wanted: bool) {
-        self.ledger.part_events = wanted;
+        self.tracker.part_events = wanted;
     }
 
     /// Replaces `events` with the overlaps that began or ended since the last step, and ends
@@ -94,13 +94,14 @@ impl<T> World<T> {
     where
         T: Clone,
     {
-        let Self { bodies, data, pairing, ledger } = self;
-        pairing.update(bodies, true);
-        let passing = pairing.passing.iter().map(|&key| bodies.ids(key));
-        let Ledger { bodies: begun, fresh_bodies: overlapping, changes, departed, .. } = ledger;
+        let Self { bodies, data, pair_finder, tracker } = self;
+        pair_finder.update(bodies, true);
+        let passing = pair_finder.passing.iter().map(|&key| bodies.ids(key));
+        let EventTracker { bodies: begun, fresh_bodies: overlapping, changes, departed, .. } =
+            tracker;
         overlapping.clear();
-        make_ample_room(overlapping, pairing.list.keys.len());
-        overlapping.extend(pairing.list.keys.iter().map(|&key| bodies.ids(key)));
+        make_ample_room(overlapping, pair_finder.list.keys.len());
+        overlapping.extend(pair_finder.list.keys.iter().map(|&key| bodies.ids(key)));
         compare(begun, overlapping, changes);
         // A pair that had begun is already ending.
         let has_begun = |ids| begun.binary_search_by_key(&body_order(ids), |&ids| body_order(ids));
@@ -126,8 +127,8 @@ impl<T> World<T> {
             both(ids).map(|(data_a, data_b)| Event { phase, a, b, data_a, data_b })
         }));
 
-        let fresh = &mut ledger.fresh_parts;
-        if ledger.part_events {
+        let fresh = &mut tracker.fresh_parts;
+        if tracker.part_events {
             let mut passing = passing.peekable();
             for ids in begun.iter().copied().map(Some).chain([None]) {
                 let is_earlier =
@@ -138,7 +139,7 @@ impl<T> World<T> {
             fresh.dedup_by_key(|pair| pair.order());
         }
         events.parts.clear();
-        parts::report(&ledger.parts, fresh, |phase, pair| {
+        parts::report(&tracker.parts, fresh, |phase, pair| {
             let PartPair { ids: ids @ [a, b], cell, labels: [part_a, part_b], point, .. } =
                 pair.clone();
             let event = |(data_a, data_b)| PartEvent {
@@ -154,13 +155,13 @@ impl<T> World<T> {
             };
             events.parts.extend(both(ids).map(event));
         });
-        ledger.parts.clear();
-        ledger.parts.extend(fresh.drain(..).filter(|pair| !pair.passing));
+        tracker.parts.clear();
+        tracker.parts.extend(fresh.drain(..).filter(|pair| !pair.passing));
 
-        for &(ids, phase) in &ledger.changes {
-            ids.into_iter().for_each(|id| bodies.marks.announce(id.slot, phase == Phase::Begin));
+        for &(ids, phase) in &tracker.changes {
+            ids.into_iter().for_each(|id| bodies.dirty.announce(id.slot, phase == Phase::Begin));
         }
-        ledger.departed.clear();
+        tracker.departed.clear();
         bodies.clear_motions();
     }
 }

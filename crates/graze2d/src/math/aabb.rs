@@ -1,58 +1,60 @@
 //! Axis-aligned bounding boxes in `f64`.
 
-use super::dvec2::Wide;
+use super::dvec2::DVec2;
 use super::rect::Rect;
 use super::scalar::{Ordered, round_down, round_up};
 
 /// An upright box.
 #[derive(Clone, Copy, Debug)]
-pub struct Bounds {
-    pub center: Wide,
-    pub half: Wide,
+pub struct Aabb {
+    pub center: DVec2,
+    pub half: DVec2,
 }
 
-impl Bounds {
+impl Aabb {
     #[inline]
-    pub fn around(center: Wide, radius: f64) -> Self {
-        Self { center, half: Wide::splat(radius) }
+    pub fn around(center: DVec2, radius: f64) -> Self {
+        Self { center, half: DVec2::splat(radius) }
     }
 
     /// The box with opposite corners `a` and `b`.
     #[inline]
-    pub fn spanning(a: Wide, b: Wide) -> Self {
+    pub fn spanning(a: DVec2, b: DVec2) -> Self {
         Self { center: (a + b) * 0.5, half: (b - a).abs() * 0.5 }
     }
 
     #[inline]
-    pub fn min(self) -> Wide {
+    pub fn min(self) -> DVec2 {
         self.center - self.half
     }
 
     #[inline]
-    pub fn max(self) -> Wide {
+    pub fn max(self) -> DVec2 {
         self.center + self.half
     }
 
     #[inline]
     pub fn grown(self, by: f64) -> Self {
-        Self { half: self.half + Wide::splat(by), ..self }
+        Self { half: self.half + DVec2::splat(by), ..self }
     }
 
     #[inline]
-    pub fn moved(self, by: Wide) -> Self {
+    pub fn moved(self, by: DVec2) -> Self {
         Self { center: self.center + by, ..self }
     }
 
     /// All that the box covers while it moves `by`.
     #[inline]
-    pub fn swept(self, by: Wide) -> Self {
+    pub fn swept(self, by: DVec2) -> Self {
         Self { center: self.center + by * 0.5, half: self.half + by.abs() * 0.5 }
     }
 
     /// The squared distance to `other`; 0 if they overlap.
     #[inline]
     pub fn gap_squared(self, other: Self) -> f64 {
-        ((self.center - other.center).abs() - self.half - other.half).at_least(Wide::ZERO).squared()
+        ((self.center - other.center).abs() - self.half - other.half)
+            .at_least(DVec2::ZERO)
+            .squared()
     }
 
     #[inline]
@@ -63,7 +65,7 @@ impl Bounds {
 
     /// The first t in 0..=1 at which the box, moving `by`, touches `other`; else infinity.
     #[inline]
-    pub fn entry(self, by: Wide, other: Self) -> f64 {
+    pub fn entry(self, by: DVec2, other: Self) -> f64 {
         let (apart, half) = (other.center - self.center, self.half + other.half);
         let (mut enter, mut leave) = (0.0, 1.0);
         for (apart, half, by) in [(apart.x, half.x, by.x), (apart.y, half.y, by.y)] {
@@ -88,7 +90,7 @@ impl Bounds {
 
 impl Rect {
     #[inline]
-    pub(crate) fn wide(&self) -> Bounds {
-        Bounds::spanning(self.min.wide(), self.max.wide())
+    pub(crate) fn to_f64(&self) -> Aabb {
+        Aabb::spanning(self.min.to_f64(), self.max.to_f64())
     }
 }

@@ -1,33 +1,33 @@
 //! Affine maps in `f64`.
 
-use super::aabb::Bounds;
-use super::dvec2::Wide;
+use super::aabb::Aabb;
+use super::dvec2::DVec2;
 use super::rect::Rect;
 
 /// A linear map, given by the images of the two axes, and then a displacement.
 #[derive(Clone, Copy, Debug)]
 pub struct Affine {
-    pub x: Wide,
-    pub y: Wide,
-    pub origin: Wide,
+    pub x: DVec2,
+    pub y: DVec2,
+    pub origin: DVec2,
 }
 
 impl Affine {
     #[inline]
-    pub fn vector(&self, vector: Wide) -> Wide {
+    pub fn vector(&self, vector: DVec2) -> DVec2 {
         self.x * vector.x + self.y * vector.y
     }
 
     #[inline]
-    pub fn point(&self, point: Wide) -> Wide {
+    pub fn point(&self, point: DVec2) -> DVec2 {
         self.vector(point) + self.origin
     }
 
     /// A box around the image of `rect`.
     #[inline]
-    pub fn bounds(&self, rect: &Rect) -> Bounds {
-        let Bounds { center, half } = rect.wide();
-        Bounds { center: self.point(center), half: self.x.abs() * half.x + self.y.abs() * half.y }
+    pub fn bounds(&self, rect: &Rect) -> Aabb {
+        let Aabb { center, half } = rect.to_f64();
+        Aabb { center: self.point(center), half: self.x.abs() * half.x + self.y.abs() * half.y }
     }
 
     /// Negative for a map that mirrors.
@@ -38,7 +38,7 @@ impl Affine {
 
     /// Turned about its own origin by the angle of the unit vector `by`.
     #[inline]
-    pub fn turned(&self, by: Wide) -> Self {
+    pub fn turned(&self, by: DVec2) -> Self {
         Self { x: self.x.turned(by), y: self.y.turned(by), origin: self.origin }
     }
 }

@@ -3,18 +3,19 @@
 //! Differences and products of whole numbers up to a few thousand are exact here, and so are the
 //! squares of their cross products.
 
+use super::rect::Circle;
 use super::scalar::{Ordered, sqrt};
 use super::vec2::Vec2;
 use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 /// A point or a displacement.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Wide {
+pub struct DVec2 {
     pub x: f64,
     pub y: f64,
 }
 
-impl Wide {
+impl DVec2 {
     pub const ZERO: Self = Self::new(0.0, 0.0);
     pub const X: Self = Self::new(1.0, 0.0);
 
@@ -31,7 +32,7 @@ impl Wide {
     /// The unit vector at `angle` from +x.
     #[inline]
     pub fn polar(angle: f64) -> Self {
-        let (sin, cos) = super::trig::wide_sin_cos(angle);
+        let (sin, cos) = super::trig::sin_cos_f64(angle);
         Self::new(cos, sin)
     }
 
@@ -97,16 +98,29 @@ impl Wide {
 
     /// Rounds to `f32`. Adding zero turns -0 into 0, so that equal results have equal bits.
     #[inline]
-    pub fn narrow(self) -> Vec2 {
+    pub fn to_f32(self) -> Vec2 {
         Vec2::new(self.x as f32 + 0.0, self.y as f32 + 0.0)
     }
 }
 
-super::vec2::vector_arithmetic!(Wide, f64);
+super::vec2::vector_arithmetic!(DVec2, f64);
 
 impl Vec2 {
     #[inline]
-    pub(crate) fn wide(self) -> Wide {
-        Wide::new(self.x.into(), self.y.into())
+    pub(crate) fn to_f64(self) -> DVec2 {
+        DVec2::new(self.x.into(), self.y.into())
+    }
+}
+
+/// A circle in `f64`.
+#[derive(Clone, Copy)]
+pub struct DCircle {
+    pub center: DVec2,
+    pub radius: f64,
+}
+
+impl From<&Circle> for DCircle {
+    fn from(circle: &Circle) -> Self {
+        Self { center: circle.center.to_f64(), radius: circle.radius.into() }
     }
 }

@@ -20,9 +20,9 @@ pub use rect::{Circle, Rect};
 pub use vec2::Vec2;
 pub use winding::Winding;
 
-pub(crate) use aabb::Bounds;
+pub(crate) use aabb::Aabb;
 pub(crate) use affine::Affine;
-pub(crate) use dvec2::Wide;
+pub(crate) use dvec2::{DCircle, DVec2};
 pub(crate) use hash::Hasher;
 pub(crate) use scalar::{Ordered, round_down, round_up, sqrt};
 pub(crate) use winding::{orientation, quadrant_winding};

@@ -1,5 +1,5 @@
 use super::affine::Affine;
-use super::dvec2::Wide;
+use super::dvec2::DVec2;
 use super::trig;
 use super::vec2::Vec2;
 
@@ -93,13 +93,13 @@ impl Pose {
 
     /// Where a point of the shape lies in the world.
     pub fn to_world(&self, point: impl Into<[f32; 2]>) -> Vec2 {
-        self.affine(self.position.wide()).point(point.into().into()).narrow()
+        self.affine(self.position.to_f64()).point(point.into().into()).to_f32()
     }
 
     /// The pose as a map, with the shape's origin at `origin`.
     #[inline]
-    pub(crate) fn affine(&self, origin: Wide) -> Affine {
-        let x = self.heading.wide() * f64::from(self.scale);
+    pub(crate) fn affine(&self, origin: DVec2) -> Affine {
+        let x = self.heading.to_f64() * f64::from(self.scale);
         Affine { x: if self.flip { -x } else { x }, y: x.left(), origin }
     }
 }

@@ -27,7 +27,7 @@ pub fn atan2(y: f32, x: f32) -> f32 {
 
 /// Within 1e-10.
 #[inline]
-pub(crate) fn wide_sin_cos(angle: f64) -> (f64, f64) {
+pub(crate) fn sin_cos_f64(angle: f64) -> (f64, f64) {
     let ([sin, cos], quarters) = about_quarter_turn(angle);
     [(sin, cos), (cos, -sin), (-sin, -cos), (-cos, sin)][quarters]
 }
@@ -65,10 +65,10 @@ mod tests {
     fn follows_libm_at_every_size() {
         for step in -20_000..20_000 {
             for angle in [0.001, 0.37, 4.9, 1e9].map(|unit| f64::from(step) * unit) {
-                let (sin, cos) = wide_sin_cos(angle);
+                let (sin, cos) = sin_cos_f64(angle);
                 assert!((sin - libm::sin(angle)).abs() < 1e-10, "sin {angle}");
                 assert!((cos - libm::cos(angle)).abs() < 1e-10, "cos {angle}");
-                let (sin, cos) = wide_sin_cos(f64::from(angle as f32));
+                let (sin, cos) = sin_cos_f64(f64::from(angle as f32));
                 assert_eq!(sin_cos(angle as f32), (sin as f32, cos as f32), "{angle}");
             }
         }

@@ -1,7 +1,7 @@
 //! Wrap-around: a body stands for all its images, a whole number of periods apart.
 
-use super::aabb::Bounds;
-use super::dvec2::Wide;
+use super::aabb::Aabb;
+use super::dvec2::DVec2;
 use super::rect::Rect;
 use super::scalar::{Ordered, floor};
 use super::vec2::Vec2;
@@ -19,11 +19,11 @@ impl Wrap {
 
     /// The image of `point` that lies in the world.
     #[inline]
-    pub fn home(&self, point: Vec2) -> Vec2 {
-        if self.is_on() { self.wide_home(point.wide()) } else { point }
+    pub fn wrap(&self, point: Vec2) -> Vec2 {
+        if self.is_on() { self.wrap_f64(point.to_f64()) } else { point }
     }
 
-    pub fn wide_home(&self, point: Wide) -> Vec2 {
+    pub fn wrap_f64(&self, point: DVec2) -> Vec2 {
         let home = |value: f64, period: f32| {
             if period == 0.0 || (value >= 0.0 && (value as f32) < period) {
                 return value as f32;
@@ -37,20 +37,26 @@ impl Wrap {
 
     /// The whole periods nearest to `apart`.
     #[inline]
-    pub fn laps(&self, apart: Wide) -> Wide {
-        let laps = |apart: f64, period: f64| {
+    pub fn nearest_periods(&self, apart: DVec2) -> DVec2 {
+        let nearest_periods = |apart: f64, period: f64| {
             if period == 0.0 { 0.0 } else { floor(apart / period + 0.5) as f64 * period }
         };
-        Wide::new(laps(apart.x, self.0[0].into()), laps(apart.y, self.0[1].into()))
+        DVec2::new(
+            nearest_periods(apart.x, self.0[0].into()),
+            nearest_periods(apart.y, self.0[1].into()),
+        )
     }
 
     /// The same for two points of the world's span, with no division.
     #[inline(always)]
-    pub fn lap(&self, apart: Wide) -> Wide {
-        let lap = |apart: f64, period: f64| {
+    pub fn nearest_period(&self, apart: DVec2) -> DVec2 {
+        let nearest_period = |apart: f64, period: f64| {
             select_unpredictable(2.0 * apart.abs() > period, period.copysign(apart), 0.0)
         };
-        Wide::new(lap(apart.x, self.0[0].into()), lap(apart.y, self.0[1].into()))
+        DVec2::new(
+            nearest_period(apart.x, self.0[0].into()),
+            nearest_period(apart.y, self.0[1].into()),
+        )
     }
 
     /// Whether two bodies that reach so far together, on each axis, can meet only at the image
@@ -73,7 +79,7 @@ impl Wrap {
     /// The offsets at which an image of `target` overlaps `region`, and perhaps a few more. Without
     /// wrapping that is zero alone.
     #[inline]
-    pub fn images(&self, region: Bounds, target: Bounds) -> impl Iterator<Item = Wide> + use<> {
+    pub fn images(&self, region: Aabb, target: Aabb) -> impl Iterator<Item = DVec2> + use<> {
         let (apart, half) = (region.center - target.center, region.half + target.half);
         let axis = |apart: f64, half: f64, period: f64| {
             let laps = if period == 0.0 {
@@ -87,21 +93,21 @@ impl Wrap {
         };
         let xs = axis(apart.x, half.x, self.0[0].into());
         axis(apart.y, half.y, self.0[1].into())
-            .flat_map(move |y| xs.clone().map(move |x| Wide::new(x, y)))
+            .flat_map(move |y| xs.clone().map(move |x| DVec2::new(x, y)))
     }
 
     /// `region` with all that is within `distance` of it, but no more than a period around it.
-    pub fn grow(&self, region: Bounds, distance: f64) -> Bounds {
-        let margin = self.clip(Bounds::around(Wide::ZERO, distance)).half;
-        Bounds { half: region.half + margin, ..region }
+    pub fn grow(&self, region: Aabb, distance: f64) -> Aabb {
+        let margin = self.clip(Aabb::around(DVec2::ZERO, distance)).half;
+        Aabb { half: region.half + margin, ..region }
     }
 
     /// `region`, cut down to a period each way from its centre.
-    pub fn clip(&self, region: Bounds) -> Bounds {
+    pub fn clip(&self, region: Aabb) -> Aabb {
         let clip =
             |half: f64, period: f32| if period == 0.0 { half } else { half.at_most(period.into()) };
-        Bounds {
-            half: Wide::new(clip(region.half.x, self.0[0]), clip(region.half.y, self.0[1])),
+        Aabb {
+            half: DVec2::new(clip(region.half.x, self.0[0]), clip(region.half.y, self.0[1])),
             ..region
         }
     }

@@ -5,11 +5,11 @@
 
 use super::kernels;
 use super::kernels::convex_push;
-use super::placed::{Move, Placed};
+use super::placed::{DMotion, Placed};
 use super::results::{Contact, Distance, Impact, Overlap};
 use crate::check;
 use crate::error::Result;
-use crate::math::{Motion, Vec2, Wide, Winding, quadrant_winding};
+use crate::math::{DVec2, Motion, Vec2, Winding, quadrant_winding};
 use crate::shape::Posed;
 use alloc::vec::Vec;
 
@@ -44,7 +44,7 @@ pub fn overlapping_parts(a: Posed<'_>, b: Posed<'_>, out: &mut Vec<Overlap>) {
 pub fn contains(shape: Posed<'_>, point: impl Into<[f32; 2]>) -> Result<Option<usize>> {
     let point = check::point("point", point)?;
     let quick =
-        kernels::quick_ball(point - shape.pose.position, 0.0, shape.shape.mesh(), &shape.pose);
+        kernels::quick_ball(point - shape.pose.position, 0.0, shape.shape.compiled(), &shape.pose);
     Ok(match quick {
         Some(hit) if shape.off.is_empty() => hit.then_some(0),
         _ => any_contains(shape, point),
@@ -53,7 +53,8 @@ pub fn contains(shape: Posed<'_>, point: impl Into<[f32; 2]>) -> Result<Option<u
 
 #[inline(never)]
 fn any_contains(shape: Posed<'_>, point: Vec2) -> Option<usize> {
-    super::overlap::overlap(&Placed::ball(point.wide(), 0.0), &shape.into()).map(|[_, part]| part)
+    super::overlap::overlap(&Placed::circle(point.to_f64(), 0.0), &shape.into())
+        .map(|[_, part]| part)
 }
 
 /// The gap between two shapes and their nearest points; `None` if no two of their parts can meet.
@@ -68,7 +69,7 @@ fn any_contains(shape: Posed<'_>, point: Vec2) -> Option<usize> {
 /// ```
 pub fn distance(a: Posed<'_>, b: Posed<'_>) -> Option<Distance> {
     let gap = super::distance::gap(&a.into(), &b.into(), f64::INFINITY)?;
-    let ([point_a, point_b], [part_a, part_b]) = (gap.points.map(Wide::narrow), gap.parts);
+    let ([point_a, point_b], [part_a, part_b]) = (gap.points.map(DVec2::to_f32), gap.parts);
     Some(Distance { distance: gap.length as f32, point_a, point_b, part_a, part_b })
 }
 
@@ -120,20 +121,20 @@ pub fn ray(
     to: impl Into<[f32; 2]>,
 ) -> Result<Option<Impact>> {
     let (from, by) = checked_ray(from.into(), to.into())?;
-    let strike = super::sweep::sweep(
-        &Placed::ball(from, 0.0),
-        Move::straight(by),
+    let toi = super::sweep::sweep(
+        &Placed::circle(from, 0.0),
+        DMotion::straight(by),
         &shape.into(),
-        Move::NONE,
+        DMotion::NONE,
     );
-    Ok(strike.map(Impact::new))
+    Ok(toi.map(Impact::new))
 }
 
 /// The start and the move of a ray.
 #[inline]
-pub fn checked_ray(from: [f32; 2], to: [f32; 2]) -> Result<(Wide, Wide)> {
-    let from = check::point("ray's start", from)?.wide();
-    Ok((from, check::point("ray's end", to)?.wide() - from))
+pub fn checked_ray(from: [f32; 2], to: [f32; 2]) -> Result<(DVec2, DVec2)> {
+    let from = check::point("ray's start", from)?.to_f64();
+    Ok((from, check::point("ray's end", to)?.to_f64() - from))
 }
 
 /// The first time at which two moving shapes overlap. No speed or turn tunnels.
@@ -189,7 +190,7 @@ pub fn blocking_sweep(
     move_b: impl Into<[f32; 2]>,
 ) -> Result<Option<Impact>> {
     let [by_a, by_b] =
-        [check::point("move", move_a)?, check::point("move", move_b)?].map(Vec2::wide);
+        [check::point("move", move_a)?, check::point("move", move_b)?].map(Vec2::to_f64);
     let [a, b] = [a, b].map(|shape| Placed::from(shape).solid(shape.sensor));
     Ok(super::blocking_sweep::blocking_sweep(&a, by_a, &b, by_b).map(Impact::new))
 }

@@ -5,13 +5,13 @@ use super::general::shape_pair::{Limit, ShapePair, Skin};
 use super::overlap::{common_point, overlap};
 use super::placed::Placed;
 use super::results::rank;
-use crate::math::{Ordered, Wide, sqrt};
+use crate::math::{DVec2, Ordered, sqrt};
 
 #[derive(Clone, Copy)]
 pub struct Gap {
     pub length: f64,
     /// The nearest point of each shape, in the world.
-    pub points: [Wide; 2],
+    pub points: [DVec2; 2],
     pub parts: [usize; 2],
 }
 
@@ -36,7 +36,7 @@ pub fn gap(a: &Placed<'_>, b: &Placed<'_>, within: f64) -> Option<Gap> {
         let squared = Limit::new((allowed(&best) + reach) * (allowed(&best) + reach));
         let mut nearest = None;
         a.blocks(b, a.gap(b, 0.0), &squared, |ours, theirs| {
-            let mut offer = |points: [Wide; 2]| {
+            let mut offer = |points: [DVec2; 2]| {
                 let length = (points[0] - points[1]).squared();
                 if length <= squared.get() {
                     squared.set(length);

@@ -3,17 +3,17 @@
 use super::general::intersection::{point_of_both, witness};
 use super::general::shape_pair::{Limit, ShapePair, Skin};
 use super::kernels;
-use super::kernels::Compounds;
+use super::kernels::CompoundPair;
 use super::placed::{Placed, circles_apart};
 use super::results::rank;
-use crate::math::Wide;
+use crate::math::DVec2;
 use crate::shape::Posed;
 
 /// [`overlap`] for two posed shapes, which can mostly do without `f64`.
 #[inline(always)]
 pub fn posed_overlap(a: Posed<'_>, b: Posed<'_>) -> Option<[usize; 2]> {
     let apart = a.pose.position - b.pose.position;
-    match kernels::quick_overlap(a.shape.mesh(), &a.pose, apart, b.shape.mesh(), &b.pose) {
+    match kernels::quick_overlap(a.shape.compiled(), &a.pose, apart, b.shape.compiled(), &b.pose) {
         Some(hit) if a.off.is_empty() & b.off.is_empty() => hit.then_some([0, 0]),
         _ => placed_overlap(a, b),
     }
@@ -28,16 +28,16 @@ fn placed_overlap(a: Posed<'_>, b: Posed<'_>) -> Option<[usize; 2]> {
 /// The lowest pair of parts that overlap.
 #[inline]
 pub fn overlap(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
-    if let Some(compounds) = Compounds::at_rest(a, b) {
+    if let Some(compounds) = CompoundPair::at_rest(a, b) {
         return lowest_of_compounds(a, b, &compounds);
     }
-    if let (Some(first), Some(second)) = (a.simple(), b.simple()) {
+    if let (Some(first), Some(second)) = (a.upright_box(), b.upright_box()) {
         let hit = first.overlaps(a.origin() - b.origin(), &second) && a.meets(0, b, 0);
         return hit.then_some([0, 0]);
     }
     if circles_apart(a, b) {
         None
-    } else if a.mesh.pieces.len() == 1 && b.mesh.pieces.len() == 1 {
+    } else if a.compiled.parts.len() == 1 && b.compiled.parts.len() == 1 {
         (a.meets(0, b, 0) && parts_overlap(a, b, [0, 0])).then_some([0, 0])
     } else {
         lowest_parts(a, b)
@@ -48,7 +48,7 @@ pub fn overlap(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
 fn lowest_of_compounds(
     a: &Placed<'_>,
     b: &Placed<'_>,
-    compounds: &Compounds<'_>,
+    compounds: &CompoundPair<'_>,
 ) -> Option<[usize; 2]> {
     let (mut best, swapped) = (None::<[usize; 2]>, a.follows(b));
     let rank = |[i, j]: [usize; 2]| rank(if swapped { [j, i] } else { [i, j] });
@@ -74,7 +74,7 @@ fn lowest_of_compounds(
 fn near_parts_overlap(
     a: &Placed<'_>,
     b: &Placed<'_>,
-    compounds: &Compounds<'_>,
+    compounds: &CompoundPair<'_>,
     parts: [usize; 2],
 ) -> bool {
     a.meets(parts[0], b, parts[1])
@@ -97,10 +97,10 @@ fn lowest_parts(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
 
 /// Visits every pair of parts that overlap, in no set order.
 pub fn each_overlap(a: &Placed<'_>, b: &Placed<'_>, mut visit: impl FnMut([usize; 2])) {
-    if a.mesh.pieces.len() == 1 && b.mesh.pieces.len() == 1 {
+    if a.compiled.parts.len() == 1 && b.compiled.parts.len() == 1 {
         return overlap(a, b).into_iter().for_each(visit);
     }
-    if let Some(compounds) = Compounds::at_rest(a, b) {
+    if let Some(compounds) = CompoundPair::at_rest(a, b) {
         return compounds.each_pair(|parts| {
             if near_parts_overlap(a, b, &compounds, parts) {
                 visit(parts);
@@ -127,9 +127,11 @@ fn parts_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> bool {
 
 /// A world point that the two parts share, if they overlap. A fast routine rounds differently, so
 /// parts that it finds to touch may be up to a skin apart here.
-pub fn common_point(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Option<Wide> {
-    if let (Some(ours), Some(theirs)) = (a.ball_radius(), b.ball_radius()) {
-        return Some(a.origin() + point_of_both(Wide::ZERO, ours, b.origin() - a.origin(), theirs));
+pub fn common_point(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Option<DVec2> {
+    if let (Some(ours), Some(theirs)) = (a.circle_radius(), b.circle_radius()) {
+        return Some(
+            a.origin() + point_of_both(DVec2::ZERO, ours, b.origin() - a.origin(), theirs),
+        );
     }
     if let (Some(ours), Some(theirs)) = (a.disc(parts[0]), b.disc(parts[1])) {
         let [(from, (center, radius)), (to, (other_center, other_radius))] =
@@ -142,7 +144,7 @@ pub fn common_point(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Option
 
 /// A world point of one part that is within so many `skins` of the other.
 #[inline(never)]
-fn point_within(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2], skins: f64) -> Option<Wide> {
+fn point_within(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2], skins: f64) -> Option<DVec2> {
     if a.follows(b) {
         return point_within(b, a, [parts[1], parts[0]], skins);
     }

@@ -1,11 +1,11 @@
 //! A shape as the queries see it: mapped into `f64` world space, with some parts left out.
 
-use crate::math::{Affine, Bounds, Motion, Pose, Vec2, Wide};
-use crate::shape::{Form, Mesh, PartKey, Piece, Posed, Shape};
+use crate::math::{Aabb, Affine, DVec2, Motion, Pose, Vec2};
+use crate::shape::{CompiledPart, CompiledShape, PartKey, Posed, Shape, ShapeKind};
 
 /// Which parts of a shape take part in a query.
 #[derive(Clone, Copy)]
-pub struct Selection<'a> {
+pub struct PartFilter<'a> {
     /// A part must be on one of these layers.
     pub mask: u32,
     pub sensors: bool,
@@ -16,17 +16,17 @@ pub struct Selection<'a> {
     pub only: Option<u32>,
 }
 
-impl Selection<'_> {
+impl PartFilter<'_> {
     pub const ALL: Self =
         Self { mask: u32::MAX, sensors: true, one_way: true, two_way: true, off: &[], only: None };
 }
 
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
-    pub mesh: &'a Mesh,
+    pub compiled: &'a CompiledShape,
     pub frame: Affine,
     pub scale: f64,
-    pub parts: Selection<'a>,
+    pub part_filter: PartFilter<'a>,
     /// The direction of parts that have none of their own, or zero.
     pub one_way: Vec2,
     /// Whether it may abut other shapes that count as the same obstacle.
@@ -38,101 +38,102 @@ pub struct Placed<'a> {
 impl<'a> From<Posed<'a>> for Placed<'a> {
     #[inline]
     fn from(posed: Posed<'a>) -> Self {
-        let origin = posed.pose.position.wide();
-        let parts = Selection { off: posed.off, ..Selection::ALL };
-        Self { parts, one_way: posed.one_way, ..Self::new(posed.shape, &posed.pose, origin) }
+        let origin = posed.pose.position.to_f64();
+        let part_filter = PartFilter { off: posed.off, ..PartFilter::ALL };
+        Self { part_filter, one_way: posed.one_way, ..Self::new(posed.shape, &posed.pose, origin) }
     }
 }
 
 impl<'a> Placed<'a> {
     /// At `origin` in place of the pose's own position.
     #[inline]
-    pub fn new(shape: &'a Shape, pose: &Pose, origin: Wide) -> Self {
+    pub fn new(shape: &'a Shape, pose: &Pose, origin: DVec2) -> Self {
         Self::mapped(shape, pose.affine(origin), pose.scale.into())
     }
 
     /// `scale` is the most that `frame` stretches any length.
     #[inline]
     pub fn mapped(shape: &'a Shape, frame: Affine, scale: f64) -> Self {
-        let (mesh, parts) = (shape.mesh(), Selection::ALL);
-        Self { mesh, frame, scale, parts, one_way: Vec2::ZERO, abuts: false, travel: 0.0 }
+        let (compiled, part_filter) = (shape.compiled(), PartFilter::ALL);
+        Self { compiled, frame, scale, part_filter, one_way: Vec2::ZERO, abuts: false, travel: 0.0 }
     }
 
     /// A circle, or a point. Adding zero turns a radius of -0 into 0.
     #[inline]
-    pub fn ball(center: Wide, radius: f32) -> Self {
-        Self::new(Shape::unit_ball(), &Pose::IDENTITY.with_scale(radius + 0.0), center)
+    pub fn circle(center: DVec2, radius: f32) -> Self {
+        Self::new(Shape::unit_circle(), &Pose::IDENTITY.with_scale(radius + 0.0), center)
     }
 
     #[inline]
-    pub fn origin(&self) -> Wide {
+    pub fn origin(&self) -> DVec2 {
         self.frame.origin
     }
 
     #[inline]
-    pub fn at(&self, origin: Wide) -> Self {
+    pub fn at(&self, origin: DVec2) -> Self {
         Self { frame: Affine { origin, ..self.frame }, ..*self }
     }
 
     #[inline]
-    pub fn moved(&self, by: Wide) -> Self {
+    pub fn moved(&self, by: DVec2) -> Self {
         self.at(self.origin() + by)
     }
 
     #[inline]
     pub fn only(&self, part: usize) -> Self {
-        Self { parts: Selection { only: Some(part as u32), ..self.parts }, ..*self }
+        Self { part_filter: PartFilter { only: Some(part as u32), ..self.part_filter }, ..*self }
     }
 
     /// Without its sensor parts; with no parts at all if it `is_sensor` as a whole.
     #[inline]
     pub fn solid(&self, is_sensor: bool) -> Self {
-        let mask = if is_sensor { 0 } else { self.parts.mask };
-        Self { parts: Selection { sensors: false, mask, ..self.parts }, ..*self }
+        let mask = if is_sensor { 0 } else { self.part_filter.mask };
+        Self { part_filter: PartFilter { sensors: false, mask, ..self.part_filter }, ..*self }
     }
 
     #[inline]
     pub fn reach(&self) -> f64 {
-        f64::from(self.mesh.reach) * self.scale
+        f64::from(self.compiled.reach) * self.scale
     }
 
     /// A box around the shape, not the least one if the shape is rotated.
     #[inline]
-    pub fn bounds(&self) -> Bounds {
-        self.frame.bounds(&self.mesh.bounds)
+    pub fn bounds(&self) -> Aabb {
+        self.frame.bounds(&self.compiled.bounds)
     }
 
     /// The radius, if the shape is a circle about its origin.
     #[inline]
-    pub fn ball_radius(&self) -> Option<f64> {
-        (self.mesh.form == Form::Ball).then(|| f64::from(self.mesh.largest * self.scale as f32))
+    pub fn circle_radius(&self) -> Option<f64> {
+        (self.compiled.kind == ShapeKind::Circle)
+            .then(|| f64::from(self.compiled.largest * self.scale as f32))
     }
 
     /// The centre, relative to the position, and the radius of a part that is a circle.
     #[inline]
-    pub fn disc(&self, part: usize) -> Option<(Wide, f64)> {
-        let Piece { is_disc, core, radius, .. } = &self.mesh.pieces[part];
-        is_disc.then(|| (self.frame.vector(core.min.wide()), f64::from(*radius) * self.scale))
+    pub fn disc(&self, part: usize) -> Option<(DVec2, f64)> {
+        let CompiledPart { is_circle, core, radius, .. } = &self.compiled.parts[part];
+        is_circle.then(|| (self.frame.vector(core.min.to_f64()), f64::from(*radius) * self.scale))
     }
 
     /// The shape as an upright box with a radius, if it is one.
     #[inline]
-    pub fn simple(&self) -> Option<Simple> {
-        if let Some(radius) = self.ball_radius() {
-            return Some(Simple::ball(radius));
+    pub fn upright_box(&self) -> Option<UprightBox> {
+        if let Some(radius) = self.circle_radius() {
+            return Some(UprightBox::circle(radius));
         }
         let Affine { x, y, .. } = self.frame;
-        (self.mesh.form == Form::Box && x.y == 0.0 && y.x == 0.0).then(|| {
-            let bounds = &self.mesh.bounds;
-            let [a, b] = [bounds.min, bounds.max].map(|corner| self.frame.vector(corner.wide()));
-            Simple { min: a.at_most(b), max: a.at_least(b), radius: 0.0 }
+        (self.compiled.kind == ShapeKind::Box && x.y == 0.0 && y.x == 0.0).then(|| {
+            let bounds = &self.compiled.bounds;
+            let [a, b] = [bounds.min, bounds.max].map(|corner| self.frame.vector(corner.to_f64()));
+            UprightBox { min: a.at_most(b), max: a.at_least(b), radius: 0.0 }
         })
     }
 
     #[inline]
     pub fn admits(&self, part: usize) -> bool {
-        let Selection { mask, sensors, one_way, two_way, off, only } = self.parts;
-        let piece = &self.mesh.pieces[part];
+        let PartFilter { mask, sensors, one_way, two_way, off, only } = self.part_filter;
+        let piece = &self.compiled.parts[part];
         piece.layers & mask != 0
             && (sensors || !piece.sensor)
             && ((one_way & two_way)
@@ -144,8 +145,8 @@ impl<'a> Placed<'a> {
     /// Whether every part is selected and meets every other such part.
     #[inline(always)]
     fn is_whole(&self) -> bool {
-        let Selection { mask, one_way, two_way, off, only, .. } = self.parts;
-        self.mesh.plain & (mask != 0) & one_way & two_way & off.is_empty() & only.is_none()
+        let PartFilter { mask, one_way, two_way, off, only, .. } = self.part_filter;
+        self.compiled.plain & (mask != 0) & one_way & two_way & off.is_empty() & only.is_none()
     }
 
     /// Whether both parts are selected, and each one's mask has a layer of the other.
@@ -154,14 +155,14 @@ impl<'a> Placed<'a> {
         if self.is_whole() & other.is_whole() {
             return true;
         }
-        self.mesh.pieces[part].interacts(&other.mesh.pieces[other_part])
+        self.compiled.parts[part].interacts(&other.compiled.parts[other_part])
             && self.admits(part)
             && other.admits(other_part)
     }
 
     /// In the shape's frame; zero for a part that is solid both ways.
     #[inline]
-    pub fn one_way_of(&self, piece: &Piece) -> Vec2 {
+    pub fn one_way_of(&self, piece: &CompiledPart) -> Vec2 {
         if piece.one_way == Vec2::ZERO { self.one_way } else { piece.one_way }
     }
 
@@ -169,11 +170,11 @@ impl<'a> Placed<'a> {
     /// order, so that swapping the arguments changes no bit of the result.
     #[inline]
     pub fn follows(&self, other: &Self) -> bool {
-        let key = |shape @ Self { mesh, frame: Affine { x, y, origin }, .. }: &Self| {
+        let key = |shape @ Self { compiled, frame: Affine { x, y, origin }, .. }: &Self| {
             // A circle goes by its size, as a bullet is the unit circle scaled.
-            let identity = shape.ball_radius().ok_or(mesh.precedence());
+            let identity = shape.circle_radius().ok_or(compiled.precedence());
             // Names and layers come last, so that they change no bit either.
-            (identity, [origin.x, origin.y, x.x, x.y, y.x, y.y], mesh.fingerprint)
+            (identity, [origin.x, origin.y, x.x, x.y, y.x, y.y], compiled.fingerprint)
         };
         key(self) > key(other)
     }
@@ -182,63 +183,63 @@ impl<'a> Placed<'a> {
 /// An upright box with a radius, relative to a position: a centred circle or an unrotated
 /// rectangle. These are common enough to have routines that never read the shape.
 #[derive(Clone, Copy)]
-pub struct Simple {
-    pub min: Wide,
-    pub max: Wide,
+pub struct UprightBox {
+    pub min: DVec2,
+    pub max: DVec2,
     pub radius: f64,
 }
 
-impl Simple {
+impl UprightBox {
     #[inline]
-    pub fn ball(radius: f64) -> Self {
-        Self { min: Wide::ZERO, max: Wide::ZERO, radius }
+    pub fn circle(radius: f64) -> Self {
+        Self { min: DVec2::ZERO, max: DVec2::ZERO, radius }
     }
 
     /// What [`overlaps`](Self::overlaps) comes to for two circles.
     #[inline]
-    pub fn balls_overlap(apart: Wide, radius: f64, other: f64) -> bool {
+    pub fn circles_overlap(apart: DVec2, radius: f64, other: f64) -> bool {
         apart.squared() <= (radius + other) * (radius + other)
     }
 
     /// `apart` is this one's position less the other's.
     #[inline]
-    pub fn overlaps(&self, apart: Wide, other: &Self) -> bool {
+    pub fn overlaps(&self, apart: DVec2, other: &Self) -> bool {
         let gap = ((self.min - other.max) + apart).at_least((other.min - self.max) - apart);
         let reach = self.radius + other.radius;
-        gap.at_least(Wide::ZERO).squared() <= reach * reach
+        gap.at_least(DVec2::ZERO).squared() <= reach * reach
     }
 }
 
 /// A checked [`Motion`].
 #[derive(Clone, Copy, Default)]
-pub struct Move {
-    pub by: Wide,
+pub struct DMotion {
+    pub by: DVec2,
     pub turn: f64,
 }
 
-impl Move {
-    pub const NONE: Self = Self::straight(Wide::ZERO);
+impl DMotion {
+    pub const NONE: Self = Self::straight(DVec2::ZERO);
 
     #[inline]
-    pub const fn straight(by: Wide) -> Self {
+    pub const fn straight(by: DVec2) -> Self {
         Self { by, turn: 0.0 }
     }
 }
 
-impl From<Motion> for Move {
+impl From<Motion> for DMotion {
     #[inline]
     fn from(motion: Motion) -> Self {
-        Self { by: motion.displacement.wide(), turn: motion.turn.into() }
+        Self { by: motion.displacement.to_f64(), turn: motion.turn.into() }
     }
 }
 
 /// Whether the bounding circles are clear of each other.
 #[inline(always)]
 pub fn circles_apart(a: &Placed<'_>, b: &Placed<'_>) -> bool {
-    let center = |shape: &Placed<'_>| shape.frame.vector(shape.mesh.enclosing.center.wide());
-    let radius = |shape: &Placed<'_>| f64::from(shape.mesh.enclosing.radius) * shape.scale;
+    let center = |shape: &Placed<'_>| shape.frame.vector(shape.compiled.enclosing.center.to_f64());
+    let radius = |shape: &Placed<'_>| f64::from(shape.compiled.enclosing.radius) * shape.scale;
     let reach = radius(a) + radius(b) + 1e-6 * (a.reach() + b.reach());
     ((a.origin() - b.origin()) + (center(a) - center(b))).squared() > reach * reach
-        || a.mesh.form == Form::Empty
-        || b.mesh.form == Form::Empty
+        || a.compiled.kind == ShapeKind::Empty
+        || b.compiled.kind == ShapeKind::Empty
 }

@@ -7,7 +7,7 @@ use super::kernels::convex_push;
 use super::overlap::overlap;
 use super::placed::Placed;
 use super::results::Push;
-use crate::math::Wide;
+use crate::math::DVec2;
 
 /// Up to this many edges a shape, the search always runs to its end.
 const EXACT_EDGES: usize = 64;
@@ -35,14 +35,15 @@ fn ordered(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
 fn general(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
     let parts = overlap(a, b)?;
     let pair = ShapePair::new(a, b);
-    let still = Push { by: Wide::ZERO, normal: Wide::X, point: a.origin(), parts, shortest: true };
+    let still =
+        Push { by: DVec2::ZERO, normal: DVec2::X, point: a.origin(), parts, shortest: true };
     if !penetrates(&pair, Skin::PUSH) {
         return Some(Push {
-            by: Wide::ZERO,
+            by: DVec2::ZERO,
             ..nearest_curve(&pair, 16.0 * pair.skin()).unwrap_or(still)
         });
     }
-    let edges = [a.mesh.edges, b.mesh.edges];
+    let edges = [a.compiled.edges, b.compiled.edges];
     let budget = if edges[0].max(edges[1]) <= EXACT_EDGES {
         usize::MAX
     } else {
@@ -52,7 +53,7 @@ fn general(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
     let found = escape(a, b, pair.size, clear, budget).unwrap_or(still);
     // Only the width lent to parts of none stands between these shapes and a mere touch.
     Some(if found.by.length() <= 6.01 * pair.skin() {
-        Push { by: Wide::ZERO, ..found }
+        Push { by: DVec2::ZERO, ..found }
     } else {
         found
     })

@@ -2,7 +2,7 @@
 //!
 //! [`Shape::parts`]: crate::Shape::parts
 
-use crate::math::{Ordered, Vec2, Wide};
+use crate::math::{DVec2, Ordered, Vec2};
 
 /// Two parts that share a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,10 +78,10 @@ impl Contact {
     pub(crate) fn new(Push { by, normal, point, parts: [part_a, part_b], shortest }: Push) -> Self {
         let depth = by.dot(normal) as f32 + 0.0;
         Self {
-            push: by.narrow(),
+            push: by.to_f32(),
             depth,
-            normal: normal.narrow(),
-            point: point.narrow(),
+            normal: normal.to_f32(),
+            point: point.to_f32(),
             part_a,
             part_b,
             shortest,
@@ -91,28 +91,30 @@ impl Contact {
 
 impl Impact {
     #[inline]
-    pub(crate) fn new(Strike { t, point, normal, parts: [part_a, part_b], .. }: Strike) -> Self {
-        let normal = ((normal.x != 0.0) | (normal.y != 0.0)).then_some(normal.narrow());
-        Self { t: t as f32 + 0.0, point: point.narrow(), normal, part_a, part_b }
+    pub(crate) fn new(
+        TimeOfImpact { t, point, normal, parts: [part_a, part_b], .. }: TimeOfImpact,
+    ) -> Self {
+        let normal = ((normal.x != 0.0) | (normal.y != 0.0)).then_some(normal.to_f32());
+        Self { t: t as f32 + 0.0, point: point.to_f32(), normal, part_a, part_b }
     }
 }
 
 /// The first contact of a sweep.
 #[derive(Clone, Copy)]
-pub struct Strike {
+pub struct TimeOfImpact {
     pub t: f64,
     /// In the world.
-    pub point: Wide,
+    pub point: DVec2,
     /// Out of the second shape; zero if the shapes started in contact.
-    pub normal: Wide,
+    pub normal: DVec2,
     pub parts: [usize; 2],
     /// Whether it is at a sharp corner, where the normal depends on all the surfaces that meet.
-    pub cornered: bool,
+    pub at_corner: bool,
 }
 
-impl Strike {
-    pub fn at_start(point: Wide, parts: [usize; 2]) -> Self {
-        Self { t: 0.0, point, normal: Wide::ZERO, parts, cornered: false }
+impl TimeOfImpact {
+    pub fn at_start(point: DVec2, parts: [usize; 2]) -> Self {
+        Self { t: 0.0, point, normal: DVec2::ZERO, parts, at_corner: false }
     }
 
     /// The same contact, with the shapes in the other order.
@@ -124,9 +126,9 @@ impl Strike {
     /// in contact comes before meeting a surface at once.
     #[inline]
     pub fn beats(&self, best: &Option<Self>) -> bool {
-        let key = |strike: &Self| {
-            let has_normal = strike.normal != Wide::ZERO;
-            (strike.t as f32, has_normal, rank(strike.parts), strike.cornered)
+        let key = |toi: &Self| {
+            let has_normal = toi.normal != DVec2::ZERO;
+            (toi.t as f32, has_normal, rank(toi.parts), toi.at_corner)
         };
         best.as_ref().is_none_or(|best| key(self) < key(best))
     }
@@ -143,9 +145,10 @@ impl Strike {
         let Some(other) = best else { return self };
         let first = if self.beats(&best) { self } else { other };
         let at_once = (self.t as f32 == other.t as f32 || (self.t - other.t).abs() < moment)
-            && first.normal != Wide::ZERO;
-        let differ = self.cornered || other.cornered || self.normal.dot(other.normal) < 1.0 - 1e-12;
-        Self { cornered: first.cornered || (at_once && differ), ..first }
+            && first.normal != DVec2::ZERO;
+        let differ =
+            self.at_corner || other.at_corner || self.normal.dot(other.normal) < 1.0 - 1e-12;
+        Self { at_corner: first.at_corner || (at_once && differ), ..first }
     }
 }
 
@@ -158,10 +161,10 @@ pub fn tied_with(t: f64) -> f64 {
 #[derive(Clone, Copy)]
 pub struct Push {
     /// The displacement of the mover.
-    pub by: Wide,
-    pub normal: Wide,
+    pub by: DVec2,
+    pub normal: DVec2,
     /// Where the shapes touch after the push, in the world.
-    pub point: Wide,
+    pub point: DVec2,
     pub parts: [usize; 2],
     pub shortest: bool,
 }

@@ -1,27 +1,35 @@
 //! The first time at which two moving shapes overlap.
 
-use super::general::shape_pair::{Limit, ShapePair, Side, Skin};
-use super::general::vertex_cast::{each_landing, entry, strike_of};
+use super::general::shape_pair::{Limit, PartView, ShapePair, Skin};
+use super::general::vertex_cast::{each_vertex_hit, entry, impact_of};
 use super::general::{corner_normal, turning_sweep};
-use super::kernels::{Compounds, cast_edges, cast_primitives};
+use super::kernels::{CompoundPair, cast_edges, cast_primitives};
 use super::overlap::{common_point, overlap};
-use super::placed::{Move, Placed};
-use super::results::{Strike, tied_with};
-use crate::math::Wide;
-use crate::shape::Form;
+use super::placed::{DMotion, Placed};
+use super::results::{TimeOfImpact, tied_with};
+use crate::math::DVec2;
+use crate::shape::ShapeKind;
 
 /// Finds the routine for the two shapes and their motions.
-pub fn sweep(a: &Placed<'_>, move_a: Move, b: &Placed<'_>, move_b: Move) -> Option<Strike> {
-    if let Some(radius) = a.ball_radius().filter(|_| cast_primitives::suits(a, b, move_b)) {
+pub fn sweep(
+    a: &Placed<'_>,
+    move_a: DMotion,
+    b: &Placed<'_>,
+    move_b: DMotion,
+) -> Option<TimeOfImpact> {
+    if let Some(radius) = a.circle_radius().filter(|_| cast_primitives::suits(a, b, move_b)) {
         return cast_primitives::cast(a, radius, move_a.by, b, move_b);
     }
-    if let Some(radius) = b.ball_radius().filter(|_| cast_primitives::suits(b, a, move_a)) {
-        return cast_primitives::cast(b, radius, move_b.by, a, move_a).map(Strike::swapped);
+    if let Some(radius) = b.circle_radius().filter(|_| cast_primitives::suits(b, a, move_a)) {
+        return cast_primitives::cast(b, radius, move_b.by, a, move_a).map(TimeOfImpact::swapped);
     }
-    let quick = match (a.mesh.form, b.mesh.form) {
-        (Form::Ball, _) if move_b.turn == 0.0 => cast_edges::cast(a, move_a.by, b, move_b.by),
-        (_, Form::Ball) if move_a.turn == 0.0 => {
-            cast_edges::cast(b, move_b.by, a, move_a.by).map(|found| found.map(Strike::swapped))
+    let quick = match (a.compiled.kind, b.compiled.kind) {
+        (ShapeKind::Circle, _) if move_b.turn == 0.0 => {
+            cast_edges::cast(a, move_a.by, b, move_b.by)
+        }
+        (_, ShapeKind::Circle) if move_a.turn == 0.0 => {
+            cast_edges::cast(b, move_b.by, a, move_a.by)
+                .map(|found| found.map(TimeOfImpact::swapped))
         }
         _ => None,
     };
@@ -33,38 +41,46 @@ pub fn sweep(a: &Placed<'_>, move_a: Move, b: &Placed<'_>, move_b: Move) -> Opti
 }
 
 #[inline(never)]
-pub fn general(a: &Placed<'_>, move_a: Move, b: &Placed<'_>, move_b: Move) -> Option<Strike> {
+pub fn general(
+    a: &Placed<'_>,
+    move_a: DMotion,
+    b: &Placed<'_>,
+    move_b: DMotion,
+) -> Option<TimeOfImpact> {
     if a.follows(b) {
-        return general(b, move_b, a, move_a).map(Strike::swapped);
+        return general(b, move_b, a, move_a).map(TimeOfImpact::swapped);
     }
     if let Some(parts) = overlap(a, b) {
-        return Some(Strike::at_start(common_point(a, b, parts).unwrap_or(a.origin()), parts));
+        return Some(TimeOfImpact::at_start(
+            common_point(a, b, parts).unwrap_or(a.origin()),
+            parts,
+        ));
     }
     // Turning leaves a centred circle as it is.
     let [move_a, move_b] = [(a, move_a), (b, move_b)].map(|(shape, motion)| {
-        if shape.mesh.form == Form::Ball { Move::straight(motion.by) } else { motion }
+        if shape.compiled.kind == ShapeKind::Circle { DMotion::straight(motion.by) } else { motion }
     });
     let by = move_a.by - move_b.by;
     let [a, b] = [(a, move_a), (b, move_b)].map(|(shape, motion)| Placed {
         travel: motion.by.length() + motion.turn.abs() * shape.reach(),
         ..*shape
     });
-    let (pair, compounds) = (ShapePair::new(&a, &b), Compounds::moving(&a, move_a, &b, move_b));
+    let (pair, compounds) = (ShapePair::new(&a, &b), CompoundPair::moving(&a, move_a, &b, move_b));
     if move_a.turn != 0.0 || move_b.turn != 0.0 {
         let mut may_meet = compounds.is_none();
         compounds.inspect(|compounds| compounds.each_block(|pairs| may_meet |= pairs.near != 0));
         return may_meet.then(|| turning_sweep::first_impact(&pair, move_a, move_b))?;
     }
-    if by == Wide::ZERO {
+    if by == DVec2::ZERO {
         return None;
     }
 
     let (limit, mut best) = (Limit::new(1.0), None);
-    let mut sweep_parts = |a: &Side<'_>, b: &Side<'_>| {
-        each_landing(a, b, by, &limit, |landing, of_first| {
-            let strike = strike_of(&pair, [a, b], by, &landing, of_first, 1e3 * a.slop);
-            limit.set(tied_with(strike.or_earlier(best).t));
-            best = Some(strike.or_earlier(best));
+    let mut sweep_parts = |a: &PartView<'_>, b: &PartView<'_>| {
+        each_vertex_hit(a, b, by, &limit, |landing, of_first| {
+            let toi = impact_of(&pair, [a, b], by, &landing, of_first, 1e3 * a.slop);
+            limit.set(tied_with(toi.or_earlier(best).t));
+            best = Some(toi.or_earlier(best));
         });
     };
     match compounds {
@@ -76,7 +92,7 @@ pub fn general(a: &Placed<'_>, move_a: Move, b: &Placed<'_>, move_b: Move) -> Op
         }),
         None => pair.parts(Skin::Exact, entry(&pair, by), &limit, sweep_parts),
     }
-    let mut strike = best?;
-    corner_normal::settle(&mut strike, &a, by, &b);
-    Some(Strike { point: strike.point + move_b.by * strike.t, ..strike })
+    let mut toi = best?;
+    corner_normal::settle(&mut toi, &a, by, &b);
+    Some(TimeOfImpact { point: toi.point + move_b.by * toi.t, ..toi })
 }

@@ -3,7 +3,7 @@
 use crate::bodies::Bodies;
 use crate::bodies::dirty_flags::Set;
 use crate::body_id::BodyId;
-use crate::broad_phase::Key;
+use crate::broad_phase::PairKey;
 use crate::math::simd::prefetch_ahead;
 use crate::support::buffers::make_ample_room;
 use crate::support::threads;
@@ -16,18 +16,18 @@ pub struct Pair {
     pub a: BodyId,
     /// The body in the higher slot.
     pub b: BodyId,
-    detail: Detail,
+    detail: PairDetail,
 }
 
 /// Where two bodies overlap. The default is the first parts of two that are no tile maps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Detail {
+pub struct PairDetail {
     pub parts: [u32; 2],
     /// The row and the column.
     pub cell: Option<[u16; 2]>,
 }
 
-impl Detail {
+impl PairDetail {
     /// With no branch.
     #[inline(always)]
     pub fn is_default(&self) -> bool {
@@ -52,19 +52,19 @@ impl Pair {
     }
 
     #[inline]
-    fn new([a, b]: [BodyId; 2], detail: Detail) -> Self {
+    fn new([a, b]: [BodyId; 2], detail: PairDetail) -> Self {
         Self { a, b, detail }
     }
 }
 
 #[derive(Default)]
-pub struct List {
-    pub keys: Vec<Key>,
+pub struct PairList {
+    pub keys: Vec<PairKey>,
     /// Those that are not the default, in order.
-    pub details: Vec<(Key, Detail)>,
+    pub details: Vec<(PairKey, PairDetail)>,
 }
 
-impl List {
+impl PairList {
     pub fn copy_from(&mut self, other: &Self) {
         make_ample_room(&mut self.keys, other.keys.len());
         self.keys.clone_from(&other.keys);
@@ -81,18 +81,18 @@ impl List {
         let mut details = self.details.iter().peekable();
         self.keys.iter().map(move |&key| {
             let detail = details.next_if(|detail| detail.0 == key);
-            Pair::new(bodies.ids(key), detail.map_or(Detail::default(), |detail| detail.1))
+            Pair::new(bodies.ids(key), detail.map_or(PairDetail::default(), |detail| detail.1))
         })
     }
 
     /// Replaces `out` with what [`iter`](Self::iter) gives, faster and on several threads.
     pub fn write_to(&self, bodies: &Bodies, out: &mut Vec<Pair>) {
         make_ample_room(out, self.keys.len());
-        out.resize(self.keys.len(), Pair::new([BodyId::from_bits(0); 2], Detail::default()));
+        out.resize(self.keys.len(), Pair::new([BodyId::from_bits(0); 2], PairDetail::default()));
         threads::each_run(out, 8192, |first, pairs| {
             for (index, &key) in self.keys[first..][..pairs.len()].iter().enumerate() {
                 prefetch_ahead(pairs, index);
-                pairs[index] = Pair::new(bodies.ids(key), Detail::default());
+                pairs[index] = Pair::new(bodies.ids(key), PairDetail::default());
             }
         });
         let mut places = self.keys.iter().zip(out);
@@ -112,7 +112,12 @@ impl List {
 
 /// Replaces the items of the slots that are `stale` with the `fresh` ones. Both are in order.
 #[inline]
-pub fn renew<T: Copy>(items: &mut Vec<T>, key: impl Fn(&T) -> Key, stale: Set<'_>, fresh: &[T]) {
+pub fn renew<T: Copy>(
+    items: &mut Vec<T>,
+    key: impl Fn(&T) -> PairKey,
+    stale: Set<'_>,
+    fresh: &[T],
+) {
     let mut kept = drop_stale(items, &key, stale);
     items.truncate(kept);
     make_ample_room(items, kept + fresh.len());
@@ -136,7 +141,7 @@ pub fn renew<T: Copy>(items: &mut Vec<T>, key: impl Fn(&T) -> Key, stale: Set<'_
 
 /// Moves the items that stay to the front, and returns how many. Mostly few go, or nearly all.
 #[inline(never)]
-fn drop_stale<T: Copy>(items: &mut [T], key: impl Fn(&T) -> Key, stale: Set<'_>) -> usize {
+fn drop_stale<T: Copy>(items: &mut [T], key: impl Fn(&T) -> PairKey, stale: Set<'_>) -> usize {
     const GROUP: usize = 8;
     // All from `start` up to the group stay. The stale slots below its first are behind.
     let (mut kept, mut start, mut ahead) = (0, 0, stale.in_order);

@@ -1,15 +1,15 @@
 //! From candidates to the pairs that truly overlap.
 
 use super::body_pair::{Neighbours, are_circle_compounds, name_parts, pass_through};
-use super::list::{Detail, List};
+use super::list::{PairDetail, PairList};
 use crate::bodies::Bodies;
-use crate::bodies::dirty_flags::Mark;
-use crate::bodies::slot::{Kind, Slot};
-use crate::broad_phase::{Key, Sorter};
+use crate::bodies::dirty_flags::Dirty;
+use crate::bodies::slot::{BodyKind, Slot};
+use crate::broad_phase::{PairKey, Sorter};
 use crate::math::simd::{prefetch, vectorized};
 use crate::narrow_phase::kernels::Lowest;
-use crate::narrow_phase::placed::Simple;
-use crate::shape::Mesh;
+use crate::narrow_phase::placed::UprightBox;
+use crate::shape::CompiledShape;
 use crate::support::buffers::{keep_if, make_ample_room};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -22,7 +22,7 @@ const BATCH: usize = 256;
 
 /// What all the judges of an update share.
 #[derive(Clone, Copy)]
-pub struct Brief<'a> {
+pub struct Context<'a> {
     pub bodies: &'a Bodies,
     /// Whether to find also the pairs that only pass through each other.
     pub swept: bool,
@@ -34,42 +34,42 @@ pub struct Brief<'a> {
 /// One thread's share of the exact tests. Aligned, so that threads share no cache line.
 #[derive(Default)]
 #[repr(align(128))]
-pub struct Judge {
-    pub found: List,
-    pub passing: Vec<Key>,
+pub struct PairWorker {
+    pub found: PairList,
+    pub passing: Vec<PairKey>,
     /// The keys that it last gathered.
-    pub share: Vec<Key>,
+    pub share: Vec<PairKey>,
     sorter: Sorter,
 }
 
-impl Judge {
+impl PairWorker {
     /// Decides the keys of the lists whose lower slot is in a range.
     pub fn decide_share<'k>(
         &mut self,
-        lists: impl Iterator<Item = &'k [Key]>,
+        lists: impl Iterator<Item = &'k [PairKey]>,
         Range { start, end }: Range<u32>,
-        brief: Brief<'_>,
+        context: Context<'_>,
     ) {
         let mut keys = self.gather(lists, |key| key.slots()[0].wrapping_sub(start) < end - start);
-        self.sort_and_decide(&mut keys, brief);
+        self.sort_and_decide(&mut keys, context);
         self.share = keys;
     }
 
     /// Decides those of some sorted keys that have a changed body.
-    pub fn decide_changed(&mut self, keys: &[Key], brief: Brief<'_>) {
-        let has_changed = |slot: u32| brief.bodies.marks.has(Mark::Unpaired, slot);
+    pub fn decide_changed(&mut self, keys: &[PairKey], context: Context<'_>) {
+        let has_changed = |slot: u32| context.bodies.dirty.has(Dirty::Unpaired, slot);
         let keys =
             self.gather([keys].into_iter(), |key| key.slots().map(has_changed) != [false; 2]);
-        self.decide(&keys, brief);
+        self.decide(&keys, context);
         self.share = keys;
     }
 
     /// The `wanted` keys of the lists, in the memory of the share.
     fn gather<'k>(
         &mut self,
-        lists: impl Iterator<Item = &'k [Key]>,
-        wanted: impl Fn(Key) -> bool,
-    ) -> Vec<Key> {
+        lists: impl Iterator<Item = &'k [PairKey]>,
+        wanted: impl Fn(PairKey) -> bool,
+    ) -> Vec<PairKey> {
         let mut keys = core::mem::take(&mut self.share);
         keys.clear();
         for run in lists.flat_map(|list| list.chunks(1024)) {
@@ -80,26 +80,26 @@ impl Judge {
         keys
     }
 
-    pub fn sort_and_decide(&mut self, keys: &mut Vec<Key>, brief: Brief<'_>) {
-        self.sorter.sort(keys, brief.bodies.slots.len());
-        self.decide(keys, brief);
+    pub fn sort_and_decide(&mut self, keys: &mut Vec<PairKey>, context: Context<'_>) {
+        self.sorter.sort(keys, context.bodies.slots.len());
+        self.decide(keys, context);
     }
 
     /// Decides sorted keys.
-    pub fn decide(&mut self, keys: &[Key], brief: Brief<'_>) {
-        let List { keys: hits, details } = &mut self.found;
+    pub fn decide(&mut self, keys: &[PairKey], context: Context<'_>) {
+        let PairList { keys: hits, details } = &mut self.found;
         hits.clear();
         details.clear();
-        let Some(any) = brief.bodies.slots.first() else { return };
-        let (mut found, mut doubts) = ([Key::LAST; BATCH], [([any; 2], 0); BATCH]);
+        let Some(any) = context.bodies.slots.first() else { return };
+        let (mut found, mut doubts) = ([PairKey::LAST; BATCH], [([any; 2], 0); BATCH]);
         for start in (0..keys.len()).step_by(BATCH) {
-            let [mut count, doubted] = match brief.bodies.wrap.is_on() {
-                true => by_slots::<true>(brief, &keys[start..], &mut found, &mut doubts),
-                false => by_slots::<false>(brief, &keys[start..], &mut found, &mut doubts),
+            let [mut count, doubted] = match context.bodies.wrap.is_on() {
+                true => by_slots::<true>(context, &keys[start..], &mut found, &mut doubts),
+                false => by_slots::<false>(context, &keys[start..], &mut found, &mut doubts),
             };
             if doubted > 0 {
                 count =
-                    by_shapes(brief.bodies, &mut found[..count], &mut doubts[..doubted], details);
+                    by_shapes(context.bodies, &mut found[..count], &mut doubts[..doubted], details);
             }
             if hits.len() + count > hits.capacity() {
                 make_ample_room(hits, hits.len() + (keys.len() - start));
@@ -107,17 +107,17 @@ impl Judge {
             hits.extend_from_slice(&found[..count]);
         }
         self.passing.clear();
-        if brief.swept {
-            self.find_passing(keys, brief.bodies);
+        if context.swept {
+            self.find_passing(keys, context.bodies);
         }
     }
 
-    fn find_passing(&mut self, keys: &[Key], bodies: &Bodies) {
+    fn find_passing(&mut self, keys: &[PairKey], bodies: &Bodies) {
         let (overlapping, missed, mut next) = (&self.found.keys[..], &mut self.passing, 0);
         make_ample_room(missed, keys.len());
         missed.extend_from_slice(keys);
         keep_if(missed, 0, |key| {
-            let is_hit = overlapping.get(next).copied().unwrap_or(Key::LAST) == key;
+            let is_hit = overlapping.get(next).copied().unwrap_or(PairKey::LAST) == key;
             next += usize::from(is_hit);
             !is_hit
         });
@@ -146,9 +146,9 @@ type Doubt<'a> = ([&'a Slot; 2], u8);
 /// Returns how many are left, and how many of those are in doubt.
 #[inline(never)]
 fn by_slots<'a, const WRAPS: bool>(
-    Brief { bodies, loose, .. }: Brief<'a>,
-    keys: &[Key],
-    found: &mut [Key; BATCH],
+    Context { bodies, loose, .. }: Context<'a>,
+    keys: &[PairKey],
+    found: &mut [PairKey; BATCH],
     doubts: &mut [Doubt<'a>; BATCH],
 ) -> [usize; 2] {
     let (wrap, mut len, mut doubted) = (bodies.wrap, 0, 0);
@@ -158,28 +158,29 @@ fn by_slots<'a, const WRAPS: bool>(
         }
         let both @ [Slot { state: a, .. }, Slot { state: b, .. }] = slots(bodies, key.slots());
         let (kinds, mut apart) =
-            (a.kind.bit() | b.kind.bit(), a.position.wide() - b.position.wide());
+            (a.kind.bit() | b.kind.bit(), a.position.to_f64() - b.position.to_f64());
         if WRAPS {
             // Two circles that meet at any image do so at the nearest.
-            apart = a.position.wide() - (b.position.wide() + wrap.lap(apart));
+            apart = a.position.to_f64() - (b.position.to_f64() + wrap.nearest_period(apart));
         }
         // Written always and kept only on a hit: no branch on a coin's toss.
         found[len % BATCH] = *key;
-        if kinds & Kind::Box.bit() != 0
-            && let (Some(ours), Some(theirs)) = (a.simple(), b.simple())
+        if kinds & BodyKind::Box.bit() != 0
+            && let (Some(ours), Some(theirs)) = (a.upright_box(), b.upright_box())
             && (!WRAPS || wrap.has_one_image(a.reaches() + b.reaches()))
         {
             len += usize::from(ours.overlaps(apart, &theirs) & a.interacts(b));
             continue;
         }
-        let are_round = kinds & !(Kind::Ball.bit() | Kind::Round.bit()) == 0;
+        let are_round = kinds & !(BodyKind::Circle.bit() | BodyKind::Turning.bit()) == 0;
         let is_near = if loose && !are_round {
             a.rect().overlaps(&b.rect())
         } else {
             // The circle of a turning shape is rounded up by more than this test rounds.
-            !are_round | Simple::balls_overlap(apart, a.extent.max.x.into(), b.extent.max.x.into())
+            !are_round
+                | UprightBox::circles_overlap(apart, a.extent.max.x.into(), b.extent.max.x.into())
         };
-        let (may_hit, is_sure) = (is_near & a.interacts(b), kinds == Kind::Ball.bit());
+        let (may_hit, is_sure) = (is_near & a.interacts(b), kinds == BodyKind::Circle.bit());
         doubts[doubted % BATCH] = (both, len as u8);
         (len, doubted) = (len + usize::from(may_hit), doubted + usize::from(may_hit & !is_sure));
     }
@@ -190,17 +191,17 @@ fn by_slots<'a, const WRAPS: bool>(
 struct Verdicts {
     misses: [bool; BATCH],
     /// Made for the first pair that may need one.
-    details: Option<[Detail; BATCH]>,
+    details: Option<[PairDetail; BATCH]>,
 }
 
 impl Verdicts {
     #[inline(always)]
-    fn details(&mut self) -> &mut [Detail; BATCH] {
-        self.details.get_or_insert_with(|| [Detail::default(); BATCH])
+    fn details(&mut self) -> &mut [PairDetail; BATCH] {
+        self.details.get_or_insert_with(|| [PairDetail::default(); BATCH])
     }
 
     /// By the general routine.
-    fn decide(&mut self, bodies: &Bodies, key: Key, place: usize) {
+    fn decide(&mut self, bodies: &Bodies, key: PairKey, place: usize) {
         let detail = name_parts(bodies, key.slots());
         self.misses[place] = detail.is_none();
         if let Some(detail) = detail.filter(|&detail| !detail.is_default()) {
@@ -213,15 +214,15 @@ impl Verdicts {
 #[inline(never)]
 fn by_shapes(
     bodies: &Bodies,
-    found: &mut [Key],
+    found: &mut [PairKey],
     doubts: &mut [Doubt<'_>],
-    details: &mut Vec<(Key, Detail)>,
+    details: &mut Vec<(PairKey, PairDetail)>,
 ) -> usize {
     let mut verdicts = Verdicts { misses: [false; BATCH], details: None };
-    let ask = |doubt: Option<&Doubt<'_>>, prefetch: fn(&Mesh)| {
-        doubt.into_iter().flat_map(|doubt| doubt.0).filter_map(Slot::mesh).for_each(prefetch);
+    let ask = |doubt: Option<&Doubt<'_>>, prefetch: fn(&CompiledShape)| {
+        doubt.into_iter().flat_map(|doubt| doubt.0).filter_map(Slot::compiled).for_each(prefetch);
     };
-    (0..6).for_each(|index| ask(doubts.get(index), Mesh::prefetch_head));
+    (0..6).for_each(|index| ask(doubts.get(index), CompiledShape::prefetch_head));
     // Compounds of circles gather at the front of the doubts, for a loop of their own.
     let mut compounds = 0;
     for index in 0..doubts.len() {
@@ -232,10 +233,10 @@ fn by_shapes(
             continue;
         }
         // A shape's vertices are two steps from its slot.
-        ask(doubts.get(index + 6), Mesh::prefetch_head);
-        ask(doubts.get(index + 3), Mesh::prefetch_vertices);
+        ask(doubts.get(index + 6), CompiledShape::prefetch_head);
+        ask(doubts.get(index + 3), CompiledShape::prefetch_vertices);
         let near = Neighbours::new(bodies.wrap, found[place].slots(), slots);
-        match near.and_then(|near| near.quick_verdict(&bodies.switches)) {
+        match near.and_then(|near| near.quick_verdict(&bodies.disabled_parts)) {
             Some(is_hit) => verdicts.misses[place] = !is_hit,
             None => verdicts.decide(bodies, found[place], place),
         }
@@ -259,11 +260,11 @@ fn by_shapes(
 }
 
 #[inline(never)]
-fn by_circles(bodies: &Bodies, found: &[Key], doubts: &[Doubt<'_>], verdicts: &mut Verdicts) {
+fn by_circles(bodies: &Bodies, found: &[PairKey], doubts: &[Doubt<'_>], verdicts: &mut Verdicts) {
     vectorized!(simd => for &(slots, place) in doubts {
         let (place, key) = (usize::from(place), found[usize::from(place)]);
         if let Some(near) = Neighbours::new(bodies.wrap, key.slots(), slots)
-            && let Some(compounds) = near.compounds(&bodies.switches)
+            && let Some(compounds) = near.compounds(&bodies.disabled_parts)
             && let Lowest { is_decided: true, is_hit, parts } = compounds.lowest(simd)
         {
             verdicts.misses[place] = !is_hit;

@@ -3,7 +3,7 @@
 #[cfg(feature = "serde")]
 mod world;
 
-use crate::bodies::slot::{Kind, State};
+use crate::bodies::slot::{BodyKind, State};
 use crate::collider::TileMap;
 use crate::events::PartPair;
 use crate::math::Hasher;
@@ -24,11 +24,11 @@ impl<T: Clone> Clone for World<T> {
     fn clone_from(&mut self, other: &Self) {
         self.bodies.copy_from(&other.bodies);
         self.data.clone_from(&other.data);
-        self.pairing.copy_from(&other.pairing);
-        self.ledger.bodies.clone_from(&other.ledger.bodies);
-        self.ledger.parts.clone_from(&other.ledger.parts);
-        self.ledger.departed.clone_from(&other.ledger.departed);
-        self.ledger.part_events = other.ledger.part_events;
+        self.pair_finder.copy_from(&other.pair_finder);
+        self.tracker.bodies.clone_from(&other.tracker.bodies);
+        self.tracker.parts.clone_from(&other.tracker.parts);
+        self.tracker.departed.clone_from(&other.tracker.departed);
+        self.tracker.part_events = other.tracker.part_events;
     }
 }
 
@@ -39,7 +39,10 @@ impl<T> World<T> {
     /// within one version of the library, and does not depend on which queries were asked.
     pub fn state_hash(&self) -> u64 {
         let (bodies, mut hasher) = (&self.bodies, Hasher::new());
-        hasher.floats(&bodies.wrap.0).word(self.ledger.part_events).word(bodies.slots.len() as u64);
+        hasher
+            .floats(&bodies.wrap.0)
+            .word(self.tracker.part_events)
+            .word(bodies.slots.len() as u64);
         for (body, slot) in bodies.slots.iter().zip(0..) {
             let State {
                 position,
@@ -54,11 +57,11 @@ impl<T> World<T> {
                 moving,
                 ..
             } = body.state;
-            hasher.word(generation).word(kind == Kind::Vacant);
-            if kind == Kind::Vacant {
+            hasher.word(generation).word(kind == BodyKind::Vacant);
+            if kind == BodyKind::Vacant {
                 continue;
             }
-            hasher.word(body.shape.as_ref().map_or(0, |shape| shape.mesh().fingerprint));
+            hasher.word(body.shape.as_ref().map_or(0, |shape| shape.compiled().fingerprint));
             let way = bodies.one_way(slot);
             hasher.floats(&[position.x, position.y, angle, scale, way.x, way.y]);
             hasher.word(layers).word(mask).word(flip).word(sensor).word(moving);
@@ -80,9 +83,9 @@ impl<T> World<T> {
         };
         list(&mut bodies.free.iter().map(|&slot| slot.into()));
         list(&mut bodies.maps.iter().map(TileMap::hash));
-        list(&mut bodies.switches.all().iter().flat_map(|&(slot, key)| [slot.into(), key.0]));
-        list(&mut self.ledger.bodies.iter().flatten().map(|id| id.to_bits()));
-        list(&mut self.ledger.parts.iter().map(PartPair::hash));
+        list(&mut bodies.disabled_parts.all().iter().flat_map(|&(slot, key)| [slot.into(), key.0]));
+        list(&mut self.tracker.bodies.iter().flatten().map(|id| id.to_bits()));
+        list(&mut self.tracker.parts.iter().map(PartPair::hash));
         hasher.finish()
     }
 }

@@ -1,8 +1,8 @@
 //! The stored form of a world: only what cannot be worked out again, checked as it is read.
 
 use crate::bodies::body::Settings;
-use crate::bodies::dirty_flags::Mark;
-use crate::bodies::slot::{Kind, StepMotion};
+use crate::bodies::dirty_flags::Dirty;
+use crate::bodies::slot::{BodyKind, StepMotion};
 use crate::body_id::BodyId;
 use crate::collider::{Collider, Tile, TileMap};
 use crate::error::{Error, Result};
@@ -113,7 +113,7 @@ impl<'de> Deserialize<'de> for TileMap {
 /// exactly as the one that was stored, within one version of the library.
 impl<T: Serialize> Serialize for World<T> {
     fn serialize<S: Serializer>(&self, to: S) -> core::result::Result<S::Ok, S::Error> {
-        let (bodies, ledger) = (&self.bodies, &self.ledger);
+        let (bodies, tracker) = (&self.bodies, &self.tracker);
         let (mut shapes, mut known) = (Vec::new(), BTreeMap::new());
         let mut store = |slot: u32| {
             let body = &bodies.slots[slot as usize];
@@ -149,11 +149,11 @@ impl<T: Serialize> Serialize for World<T> {
             shapes,
             slots,
             free: bodies.free.clone(),
-            parts_off: bodies.switches.all().to_vec(),
-            part_events: ledger.part_events,
-            overlaps: ledger.bodies.clone(),
-            part_overlaps: ledger.parts.clone(),
-            departed: ledger.departed.iter().map(|(id, data)| (*id, data)).collect(),
+            parts_off: bodies.disabled_parts.all().to_vec(),
+            part_events: tracker.part_events,
+            overlaps: tracker.bodies.clone(),
+            part_overlaps: tracker.parts.clone(),
+            departed: tracker.departed.iter().map(|(id, data)| (*id, data)).collect(),
         }
         .serialize(to)
     }
@@ -206,7 +206,7 @@ impl<T> StoredWorld<T> {
                     None => bodies.check_pose(None, &start_pose, 0.0)?,
                 }
                 *bodies.track_mut(slot) = StepMotion { start, start_angle, motion };
-                bodies.marks.set(Mark::Moved, slot);
+                bodies.dirty.set(Dirty::Moved, slot);
             }
             world.data.push(Some(data));
         }
@@ -214,8 +214,8 @@ impl<T> StoredWorld<T> {
         let mut free = self.free.clone();
         free.sort_unstable();
         self.departed.sort_unstable_by_key(|entry| entry.0);
-        let vacant =
-            (0..bodies.slots.len() as u32).filter(|&slot| bodies.state(slot).kind == Kind::Vacant);
+        let vacant = (0..bodies.slots.len() as u32)
+            .filter(|&slot| bodies.state(slot).kind == BodyKind::Vacant);
         let is_known = |id: &BodyId| {
             let has_departed = self.departed.binary_search_by_key(id, |entry| entry.0).is_ok();
             bodies.get(*id).is_ok() || (has_departed && id.slot() < bodies.slots.len())
@@ -245,13 +245,13 @@ impl<T> StoredWorld<T> {
         self.parts_off.iter().for_each(|&(slot, key)| bodies.switch_part(slot, key, false));
         for id in self.overlaps.iter().flatten() {
             if bodies.get(*id).is_ok() {
-                bodies.marks.announce(id.slot, true);
+                bodies.dirty.announce(id.slot, true);
             }
         }
-        let ledger = &mut world.ledger;
-        (ledger.bodies, ledger.parts, ledger.departed) =
+        let tracker = &mut world.tracker;
+        (tracker.bodies, tracker.parts, tracker.departed) =
             (self.overlaps, self.part_overlaps, self.departed);
-        ledger.part_events = self.part_events;
+        tracker.part_events = self.part_events;
         Ok(world)
     }
 }

@@ -5,17 +5,17 @@ mod rays;
 
 use crate::narrow_phase::general::shape_pair::Limit;
 use crate::narrow_phase::overlap::overlap;
-use crate::narrow_phase::placed::{Move, Placed};
-use crate::scene::body_pair::each_meeting;
+use crate::narrow_phase::placed::{DMotion, Placed};
+use crate::scene::body_pair::each_shape_pair;
 use crate::scene::hits::{Found, Hit, Touch, keep_firsts};
-use crate::scene::{Earliest, Probe, Scene, Target, When};
+use crate::scene::{Earliest, QueryContext, SweptAabb, Target, When};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
-impl Scene<'_> {
+impl QueryContext<'_> {
     pub(crate) fn collect<F: Found + Copy>(
         &self,
-        probe: Probe,
+        probe: SweptAabb,
         out: &mut Vec<F>,
         order: fn(&F, &F) -> Ordering,
         test: impl Fn(&Target<'_>) -> Option<F>,
@@ -28,7 +28,7 @@ impl Scene<'_> {
 
     pub(crate) fn first(
         &self,
-        probe: Probe,
+        probe: SweptAabb,
         test: impl Fn(&Target<'_>) -> Option<Hit>,
     ) -> Option<Hit> {
         let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
@@ -40,32 +40,32 @@ impl Scene<'_> {
 
     pub(crate) fn touching(&self, asker: &Placed<'_>, out: &mut Vec<Touch>) {
         self.collect(
-            Probe::of(asker, Move::NONE),
+            SweptAabb::of(asker, DMotion::NONE),
             out,
             Found::by_place,
-            |Target { shape, site, .. }| {
-                overlap(asker, shape).map(|[_, part]| site.touch(shape, part))
+            |Target { shape, source, .. }| {
+                overlap(asker, shape).map(|[_, part]| source.touch(shape, part))
             },
         );
     }
 
-    pub(crate) fn all_hits(&self, mover: &Placed<'_>, motion: Move, out: &mut Vec<Hit>) {
-        self.collect(Probe::of(mover, motion), out, Hit::by_time, |target| {
-            self.strike(mover, motion, target)
+    pub(crate) fn all_hits(&self, mover: &Placed<'_>, motion: DMotion, out: &mut Vec<Hit>) {
+        self.collect(SweptAabb::of(mover, motion), out, Hit::by_time, |target| {
+            self.sweep(mover, motion, target)
         });
     }
 
     /// The bodies that overlap the tile map in `slot`, each with its first cell.
     pub(crate) fn touching_tiles(&self, slot: u32, out: &mut Vec<Touch>) {
         out.clear();
-        let mut meet = |tile: &Target<'_>, Target { shape, site, .. }: &Target<'_>| {
-            let (cell, offset) = (tile.site.cell, (site.offset - tile.site.offset).narrow());
-            let touch = |[_, part]: [usize; 2]| Touch { cell, offset, ..site.touch(shape, part) };
+        let mut meet = |tile: &Target<'_>, Target { shape, source, .. }: &Target<'_>| {
+            let (cell, offset) = (tile.source.cell, (source.offset - tile.source.offset).to_f32());
+            let touch = |[_, part]: [usize; 2]| Touch { cell, offset, ..source.touch(shape, part) };
             out.extend(overlap(&tile.shape, shape).map(touch));
         };
-        let probe = Probe::still(self.bodies.state(slot).rect().wide());
+        let probe = SweptAabb::still(self.bodies.state(slot).rect().to_f64());
         self.candidates(probe, &Limit::new(1.0), &mut |other, _| {
-            each_meeting(self.bodies, [slot, other], When::Now, &mut meet)
+            each_shape_pair(self.bodies, [slot, other], When::Now, &mut meet)
         });
         out.sort_unstable_by(Found::by_place);
         out.dedup_by_key(|touch| touch.body);

@@ -1,18 +1,18 @@
 //! Searches by distance, in ever wider surroundings.
 
-use crate::bodies::slot::Kind;
+use crate::bodies::slot::BodyKind;
 use crate::math::Ordered;
 use crate::narrow_phase::distance;
 use crate::narrow_phase::general::shape_pair::Limit;
-use crate::narrow_phase::placed::{Move, Placed};
+use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::scene::hits::Near;
-use crate::scene::{Probe, Scene, Target};
+use crate::scene::{QueryContext, SweptAabb, Target};
 use alloc::vec::Vec;
 
 /// Widens a distance by more than its rounding to `f32`.
 const SLACK: f64 = 1.0 + 1e-6;
 
-impl Scene<'_> {
+impl QueryContext<'_> {
     pub(crate) fn k_nearest(&self, point: &Placed<'_>, k: usize, out: &mut Vec<Near>) {
         out.clear();
         self.widening(point, |radius| {
@@ -21,8 +21,8 @@ impl Scene<'_> {
                 self.surroundings(point, radius),
                 &Limit::new(1.0),
                 &mut |slot, offset| {
-                    let body = Scene { only: Some((slot, offset)), ..*self };
-                    if self.bodies.state(slot).kind == Kind::Tiles {
+                    let body = QueryContext { only: Some((slot, offset)), ..*self };
+                    if self.bodies.state(slot).kind == BodyKind::Tiles {
                         // Its own search stops at the nearest tile, however wide this one gets.
                         out.extend(
                             body.nearest(point).filter(|near| f64::from(near.distance) <= radius),
@@ -61,10 +61,10 @@ impl Scene<'_> {
         if grid.len() == 0 {
             return;
         }
-        let all = grid.bounds().wide();
+        let all = grid.bounds().to_f64();
         let farthest =
             1.01 * ((all.center - asker.origin()).length() + all.half.length() + asker.reach());
-        let tiles = self.bodies.maps.iter().map(|map| map.cell_size().wide().largest());
+        let tiles = self.bodies.maps.iter().map(|map| map.cell_size().to_f64().largest());
         let mut radius =
             tiles.chain(grid.cell_size()).fold(farthest, f64::at_most).at_least(farthest * 1e-9);
         while !done(radius) && radius < farthest {
@@ -73,24 +73,24 @@ impl Scene<'_> {
     }
 
     /// Holds all that is within `radius` of the asker.
-    fn surroundings(&self, asker: &Placed<'_>, radius: f64) -> Probe {
-        let own = Probe::of(asker, Move::NONE).bounds;
-        Probe::still(self.bodies.wrap.grow(own, radius * SLACK))
+    fn surroundings(&self, asker: &Placed<'_>, radius: f64) -> SweptAabb {
+        let own = SweptAabb::of(asker, DMotion::NONE).bounds;
+        SweptAabb::still(self.bodies.wrap.grow(own, radius * SLACK))
     }
 
     /// Visits the shapes whose distance, as it is reported, is within `radius`, which may shrink.
     fn within(&self, asker: &Placed<'_>, radius: &Limit, mut visit: impl FnMut(Near)) {
-        let own = Probe::of(asker, Move::NONE).bounds;
+        let own = SweptAabb::of(asker, DMotion::NONE).bounds;
         self.each(
             self.surroundings(asker, radius.get()),
             &Limit::new(1.0),
-            &mut |Target { shape, site, .. }| {
+            &mut |Target { shape, source, .. }| {
                 let most = radius.get() * SLACK;
                 if own.gap_squared(shape.bounds()) <= most * most
                     && let Some(gap) = distance::gap(asker, shape, most)
                     && f64::from(gap.length as f32) <= radius.get()
                 {
-                    visit(Near::new(site.touch(shape, gap.parts[1]), &gap));
+                    visit(Near::new(source.touch(shape, gap.parts[1]), &gap));
                 }
             },
         );

@@ -1,21 +1,21 @@
 //! Rays, one at a time and in bulk.
 
 use crate::bodies::Bodies;
-use crate::broad_phase::{Lead, RAYS};
+use crate::broad_phase::{FirstCandidate, RAYS};
 use crate::math::simd::prefetch_ahead;
-use crate::math::{Bounds, Wide};
+use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::general::shape_pair::Limit;
-use crate::narrow_phase::kernels::cast_primitives::Shot;
-use crate::narrow_phase::placed::{Move, Placed};
+use crate::narrow_phase::kernels::cast_primitives::CircleCast;
+use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::scene::hits::Hit;
-use crate::scene::{Earliest, Probe, Scene};
+use crate::scene::{Earliest, QueryContext, SweptAabb};
 use crate::support::threads;
 
-impl Scene<'_> {
+impl QueryContext<'_> {
     /// The earliest hit of a ray.
-    pub(crate) fn ray(&self, at: Wide, by: Wide) -> Option<Hit> {
+    pub(crate) fn ray(&self, at: DVec2, by: DVec2) -> Option<Hit> {
         let (probe, shot) =
-            (Probe { bounds: Bounds::around(at, 0.0), by }, Shot { at, by, radius: 0.0 });
+            (SweptAabb { bounds: Aabb::around(at, 0.0), by }, CircleCast { at, by, radius: 0.0 });
         let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
         self.candidates(probe, &limit, &mut |slot, offset| {
             let mut offer =
@@ -23,7 +23,7 @@ impl Scene<'_> {
             match self.quick_hit(&shot, slot, offset) {
                 Some(hit) => offer(hit),
                 None => self.targets(slot, offset, probe, &limit, &mut |target| {
-                    offer(self.strike(&Placed::ball(at, 0.0), Move::straight(by), target))
+                    offer(self.sweep(&Placed::circle(at, 0.0), DMotion::straight(by), target))
                 }),
             }
         });
@@ -42,38 +42,43 @@ impl Scene<'_> {
     /// `hits` may go on past the batch.
     fn ray_batch(&self, rays: &[[[f32; 2]; 2]], hits: &mut [Option<Hit>]) {
         let Bodies { grid, slots, wrap, .. } = self.bodies;
-        let mut leads = [Lead::default(); RAYS];
+        let mut first_candidates = [FirstCandidate::default(); RAYS];
 
         if grid.is_even() && !wrap.is_on() {
-            grid.leads(rays, self.filter.mask, slots, &mut leads);
+            grid.first_candidates(rays, self.filter.mask, slots, &mut first_candidates);
         }
-        for (index, (&[from, to], lead)) in rays.iter().zip(&leads).enumerate() {
+        for (index, (&[from, to], lead)) in rays.iter().zip(&first_candidates).enumerate() {
             prefetch_ahead(hits, index);
-            let (hit, shot) = (&mut hits[index], Shot::ray(from, to));
+            let (hit, shot) = (&mut hits[index], CircleCast::ray(from, to));
             // Built in its place: a copy would wait for the stores of its fields.
-            if let Some(slot) = lead.slot.filter(|&slot| self.admits(slot))
-                && let Some(Some(strike)) = self.quick_strike(&shot, slot, Wide::ZERO)
-                && (strike.t as f32) < lead.alone_until
+            if let Some(slot) = lead.proxy.filter(|&slot| self.admits(slot))
+                && let Some(Some(toi)) = self.quick_toi(&shot, slot, DVec2::ZERO)
+                && (toi.t as f32) < lead.alone_until
             {
-                *hit = Some(self.plain_hit(slot, Wide::ZERO, strike));
+                *hit = Some(self.plain_hit(slot, DVec2::ZERO, toi));
             } else {
-                self.follow_lead(Shot::ray(from, to), lead, hit);
+                self.finish_ray(CircleCast::ray(from, to), lead, hit);
             }
         }
     }
 
     /// For a ray whose lead is not a plain circle or box that it strikes first.
     #[inline(never)]
-    fn follow_lead(&self, Shot { at, by, .. }: Shot, lead: &Lead, hit: &mut Option<Hit>) {
+    fn finish_ray(
+        &self,
+        CircleCast { at, by, .. }: CircleCast,
+        lead: &FirstCandidate,
+        hit: &mut Option<Hit>,
+    ) {
         let target = lead
-            .slot
+            .proxy
             .filter(|&slot| self.admits(slot))
-            .and_then(|slot| self.target(slot, Wide::ZERO));
+            .and_then(|slot| self.target(slot, DVec2::ZERO));
         *hit = match target
-            .and_then(|target| self.strike(&Placed::ball(at, 0.0), Move::straight(by), &target))
+            .and_then(|target| self.sweep(&Placed::circle(at, 0.0), DMotion::straight(by), &target))
         {
             Some(found) if found.t < lead.alone_until => Some(found),
-            _ if lead.slot.is_none() && lead.alone_until > 1.0 => None,
+            _ if lead.proxy.is_none() && lead.alone_until > 1.0 => None,
             _ => self.ray(at, by),
         };
     }

@@ -1,6 +1,6 @@
 use crate::body_id::BodyId;
 use crate::error::Result;
-use crate::support::short_list::Few;
+use crate::support::short_list::ShortList;
 use core::fmt;
 
 type Test<'a> = &'a (dyn Fn(BodyId) -> bool + Sync);
@@ -27,8 +27,8 @@ pub struct Filter<'a> {
     mask: u32,
     part_mask: u32,
     sensors: bool,
-    ignored: Few<BodyId, 16>,
-    tests: Few<Test<'a>, 4>,
+    ignored: ShortList<BodyId, 16>,
+    tests: ShortList<Test<'a>, 4>,
 }
 
 impl<'a> Filter<'a> {
@@ -37,8 +37,8 @@ impl<'a> Filter<'a> {
         mask: u32::MAX,
         part_mask: u32::MAX,
         sensors: true,
-        ignored: Few::new(BodyId::UNUSED),
-        tests: Few::new(&|_| true),
+        ignored: ShortList::new(BodyId::UNUSED),
+        tests: ShortList::new(&|_| true),
     };
 
     /// Only bodies on one of these layers.
@@ -69,17 +69,17 @@ impl<'a> Filter<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn checked(&self) -> Result<Criteria<'_>> {
+    pub(crate) fn checked(&self) -> Result<CheckedFilter<'_>> {
         let Self { mask, part_mask, sensors, .. } = *self;
         let ignored = self.ignored.check("number of bodies that a filter ignores", "at most 16")?;
         let tests = self.tests.check("number of a filter's tests", "at most 4")?;
-        Ok(Criteria { mask, part_mask, sensors, ignored, tests })
+        Ok(CheckedFilter { mask, part_mask, sensors, ignored, tests })
     }
 }
 
 /// A checked [`Filter`], which borrows its lists and so is cheap to copy.
 #[derive(Clone, Copy)]
-pub(crate) struct Criteria<'a> {
+pub(crate) struct CheckedFilter<'a> {
     pub mask: u32,
     pub part_mask: u32,
     pub sensors: bool,
@@ -87,7 +87,7 @@ pub(crate) struct Criteria<'a> {
     pub tests: &'a [Test<'a>],
 }
 
-impl Criteria<'_> {
+impl CheckedFilter<'_> {
     pub const ALL: Self =
         Self { mask: u32::MAX, part_mask: u32::MAX, sensors: true, ignored: &[], tests: &[] };
 

@@ -1,33 +1,33 @@
 //! What the queries on a world return.
 
 use crate::body_id::BodyId;
-use crate::math::{Vec2, Wide};
+use crate::math::{DVec2, Vec2};
 use crate::narrow_phase::distance::Gap;
 use crate::narrow_phase::placed::Placed;
-use crate::narrow_phase::results::Strike;
+use crate::narrow_phase::results::TimeOfImpact;
 use crate::narrow_phase::{Contact, Impact};
 use core::cmp::Ordering;
 
 /// Which body, tile and image a shape stands for.
 #[derive(Clone, Copy)]
-pub(crate) struct Site {
+pub(crate) struct HitSource {
     pub body: BodyId,
     pub cell: Option<[u32; 2]>,
-    pub offset: Wide,
+    pub offset: DVec2,
     /// Whether the whole body is a sensor.
     pub sensor: bool,
 }
 
-impl Site {
+impl HitSource {
     #[inline]
     pub fn touch(&self, shape: &Placed<'_>, part: usize) -> Touch {
-        self.plain_touch(part, shape.mesh.pieces[part].sensor)
+        self.plain_touch(part, shape.compiled.parts[part].sensor)
     }
 
     #[inline]
     pub fn plain_touch(&self, part: usize, sensor: bool) -> Touch {
         let Self { body, cell, offset, .. } = *self;
-        Touch { body, part, cell, sensor: sensor | self.sensor, offset: offset.narrow() }
+        Touch { body, part, cell, sensor: sensor | self.sensor, offset: offset.to_f32() }
     }
 }
 
@@ -128,8 +128,11 @@ pub(crate) trait Found {
 
 impl Hit {
     #[inline]
-    pub(crate) fn new(Touch { body, part, cell, sensor, offset }: Touch, strike: Strike) -> Self {
-        let Impact { t, point, normal, part_a: own_part, .. } = Impact::new(strike);
+    pub(crate) fn new(
+        Touch { body, part, cell, sensor, offset }: Touch,
+        toi: TimeOfImpact,
+    ) -> Self {
+        let Impact { t, point, normal, part_a: own_part, .. } = Impact::new(toi);
         Self { body, part, cell, sensor, offset, t, point, normal, own_part }
     }
 
@@ -148,7 +151,7 @@ impl Near {
             sensor,
             offset,
             distance: gap.length as f32,
-            point: gap.points[1].narrow(),
+            point: gap.points[1].to_f32(),
         }
     }
 

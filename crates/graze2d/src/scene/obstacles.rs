@@ -4,17 +4,17 @@
 //! budget. What an index offers, and in which order, depends on its history. So obstacles are
 //! visited by slot, then image, then cell, and chosen by boxes that depend on the bodies alone.
 
-use super::{Probe, Scene};
-use crate::math::{Bounds, Wide};
+use super::{QueryContext, SweptAabb};
+use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::general::minkowski::Obstacles;
 use crate::narrow_phase::general::shape_pair::{Limit, STOP};
 use crate::narrow_phase::placed::Placed;
 
-impl Scene<'_> {
+impl QueryContext<'_> {
     /// Whether a shape near `region` passes a test. It tries them in no set order.
-    pub fn any_obstacle(&self, region: Bounds, mut test: impl FnMut(&Placed<'_>) -> bool) -> bool {
+    pub fn any_obstacle(&self, region: Aabb, mut test: impl FnMut(&Placed<'_>) -> bool) -> bool {
         let limit = Limit::new(1.0);
-        self.each(Probe::still(region), &limit, &mut |target| {
+        self.each(SweptAabb::still(region), &limit, &mut |target| {
             if limit.get() != STOP && test(&Placed { abuts: true, ..target.shape }) {
                 limit.set(STOP);
             }
@@ -23,17 +23,17 @@ impl Scene<'_> {
     }
 }
 
-impl Obstacles for Scene<'_> {
-    fn each(&self, region: Bounds, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
-        let mut goes_on = |image: (u32, Wide)| {
-            !Scene { only: Some(image), ..*self }.any_obstacle(region, |shape| !visit(shape))
+impl Obstacles for QueryContext<'_> {
+    fn each(&self, region: Aabb, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
+        let mut goes_on = |image: (u32, DVec2)| {
+            !QueryContext { only: Some(image), ..*self }.any_obstacle(region, |shape| !visit(shape))
         };
         if let Some(image) = self.only {
             goes_on(image);
             return;
         }
         let search = |add: &mut dyn FnMut(u32)| {
-            self.candidates(Probe::still(region), &Limit::new(1.0), &mut |slot, _| add(slot));
+            self.candidates(SweptAabb::still(region), &Limit::new(1.0), &mut |slot, _| add(slot));
         };
         in_order(&search, &mut |slot| {
             let bounds = self.bodies.slots[slot as usize].settled_bounds();

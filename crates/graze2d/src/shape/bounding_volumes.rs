@@ -1,44 +1,33 @@
 //! The bounding volumes of a shape, computed once.
 
-use super::compiled::{Mesh, Spine};
+use super::compiled::{BoundingCapsule, CompiledShape};
 use super::rings::order;
-use crate::math::{Circle, Ordered, Pose, Rect, Vec2, Wide, orientation, round_up, sqrt};
+use crate::math::{Circle, DCircle, DVec2, Ordered, Pose, Rect, Vec2, orientation, round_up, sqrt};
 use alloc::vec::Vec;
 use core::f64::consts::PI;
 
-#[derive(Clone, Copy)]
-struct Disc {
-    center: Wide,
-    radius: f64,
-}
-
-impl From<&Circle> for Disc {
-    fn from(circle: &Circle) -> Self {
-        Self { center: circle.center.wide(), radius: circle.radius.into() }
-    }
-}
-
-impl Disc {
+impl DCircle {
     /// The distance from `point` to the disc's far side.
-    fn reach_from(&self, point: Wide) -> f64 {
+    fn reach_from(&self, point: DVec2) -> f64 {
         (self.center - point).length() + self.radius
     }
 }
 
 /// Sets the mesh's bounding volumes from its hull.
-pub fn measure(mesh: &mut Mesh) {
-    let hull = &mesh.hull;
-    let about = |center: Wide| {
-        let center = center.narrow();
-        Circle { center, radius: round_up(farthest(hull, center.wide()).1) }
+pub fn measure(compiled: &mut CompiledShape) {
+    let hull = &compiled.hull;
+    let about = |center: DVec2| {
+        let center = center.to_f32();
+        Circle { center, radius: round_up(farthest(hull, center.to_f64()).1) }
     };
-    let largest = |circle: &Circle| (circle.center.wide().largest() as f32).at_least(circle.radius);
-    mesh.largest = hull.iter().map(largest).fold(0.0, f32::at_least);
-    mesh.reach = about(Wide::ZERO).radius;
-    mesh.about_centroid = about(centroid(mesh));
-    mesh.enclosing = about(enclosing_center(hull));
-    mesh.spine = spine(hull, mesh.enclosing.center.wide());
-    mesh.inner = inner_radius(mesh) as f32;
+    let largest =
+        |circle: &Circle| (circle.center.to_f64().largest() as f32).at_least(circle.radius);
+    compiled.largest = hull.iter().map(largest).fold(0.0, f32::at_least);
+    compiled.reach = about(DVec2::ZERO).radius;
+    compiled.about_centroid = about(centroid(compiled));
+    compiled.enclosing = about(enclosing_center(hull));
+    compiled.spine = spine(hull, compiled.enclosing.center.to_f64());
+    compiled.inner = inner_radius(compiled) as f32;
 }
 
 /// The least rectangle around some circles of a posed shape, relative to its position.
@@ -61,21 +50,23 @@ pub fn extent_of(circles: impl Iterator<Item = Circle>, pose: &Pose) -> Rect {
 
 /// The smallest circle around the centres of one part's hull.
 pub fn enclosing(hull: &[Circle]) -> Circle {
-    let center = enclosing_center(hull).narrow();
-    let distances = hull.iter().map(|circle| (circle.center.wide() - center.wide()).length());
+    let center = enclosing_center(hull).to_f32();
+    let distances = hull.iter().map(|circle| (circle.center.to_f64() - center.to_f64()).length());
     Circle { center, radius: round_up(distances.fold(0.0, f64::at_least)) }
 }
 
 /// The distance from the origin to the edges of a lone polygon that it is in, less a margin.
-fn inner_radius(mesh: &Mesh) -> f64 {
-    let [piece] = &mesh.pieces[..] else { return 0.0 };
+fn inner_radius(compiled: &CompiledShape) -> f64 {
+    let [piece] = &compiled.parts[..] else { return 0.0 };
     let (mut nearest, mut inside) = (f64::INFINITY, false);
-    for (a, b) in mesh.edges_of(piece).filter(|_| piece.filled).map(|(a, b)| (a.wide(), b.wide())) {
+    for (a, b) in
+        compiled.edges_of(piece).filter(|_| piece.filled).map(|(a, b)| (a.to_f64(), b.to_f64()))
+    {
         let t = (-a.dot(b - a) / (b - a).squared()).at_least(0.0).at_most(1.0);
         nearest = nearest.at_most((a + (b - a) * t).squared());
         inside ^= (a.y > 0.0) != (b.y > 0.0) && (b.y > 0.0) == (a.cross(b) > 0.0);
     }
-    if inside { (sqrt(nearest) - 1e-4 * f64::from(mesh.reach)).at_least(0.0) } else { 0.0 }
+    if inside { (sqrt(nearest) - 1e-4 * f64::from(compiled.reach)).at_least(0.0) } else { 0.0 }
 }
 
 /// The corners of the convex hull of `points`, which it sorts.
@@ -97,27 +88,27 @@ pub fn convex_hull(points: &mut [[f32; 2]]) -> Vec<[f32; 2]> {
 }
 
 /// The disc that reaches farthest from `point`, and how far.
-fn farthest(hull: &[Circle], point: Wide) -> (Disc, f64) {
-    let reaches = hull.iter().map(Disc::from).map(|disc| (disc, disc.reach_from(point)));
-    let none = (Disc { center: point, radius: 0.0 }, 0.0);
+fn farthest(hull: &[Circle], point: DVec2) -> (DCircle, f64) {
+    let reaches = hull.iter().map(DCircle::from).map(|disc| (disc, disc.reach_from(point)));
+    let none = (DCircle { center: point, radius: 0.0 }, 0.0);
     reaches.fold(none, |best, next| if next.1 >= best.1 { next } else { best })
 }
 
 /// The mean of the parts' centroids, weighted by area; by length, or equally, if there is none.
-fn centroid(mesh: &Mesh) -> Wide {
+fn centroid(compiled: &CompiledShape) -> DVec2 {
     #[derive(Clone, Copy, Default)]
-    struct Mean(Wide, f64);
-    let add = |mean: &mut Mean, at: Wide, weight: f64| {
+    struct Mean(DVec2, f64);
+    let add = |mean: &mut Mean, at: DVec2, weight: f64| {
         *mean = Mean(mean.0 + at * weight, mean.1 + weight)
     };
 
     let [mut areas, mut lengths, mut points] = [Mean::default(); 3];
-    for piece in &mesh.pieces {
-        let (origin, radius) = (piece.core.min.wide(), f64::from(piece.radius));
+    for piece in &compiled.parts {
+        let (origin, radius) = (piece.core.min.to_f64(), f64::from(piece.radius));
         // The rounded corners add up to one disc, taken to be at the middle.
-        add(&mut areas, piece.core.wide().center, PI * radius * radius);
+        add(&mut areas, piece.core.to_f64().center, PI * radius * radius);
         add(&mut points, origin, 1.0);
-        for (a, b) in mesh.edges_of(piece).map(|(a, b)| (a.wide(), b.wide())) {
+        for (a, b) in compiled.edges_of(piece).map(|(a, b)| (a.to_f64(), b.to_f64())) {
             let (middle, length) = ((a + b) * 0.5, (b - a).length());
             add(&mut lengths, middle, length);
             add(&mut areas, middle, length * radius * if piece.filled { 1.0 } else { 2.0 });
@@ -131,13 +122,13 @@ fn centroid(mesh: &Mesh) -> Wide {
         }
     }
     let mean = [areas, lengths, points].into_iter().find(|mean| mean.1 > 0.0);
-    mean.map_or(Wide::ZERO, |Mean(sum, weight)| Wide::new(sum.x / weight, sum.y / weight))
+    mean.map_or(DVec2::ZERO, |Mean(sum, weight)| DVec2::new(sum.x / weight, sum.y / weight))
 }
 
 /// The centre of the smallest circle around the discs. At most three of them define it: each round
 /// swaps the farthest outsider into those three, which makes the circle grow.
-fn enclosing_center(hull: &[Circle]) -> Wide {
-    let Some(mut circle) = hull.first().map(Disc::from) else { return Wide::ZERO };
+fn enclosing_center(hull: &[Circle]) -> DVec2 {
+    let Some(mut circle) = hull.first().map(DCircle::from) else { return DVec2::ZERO };
     let mut basis = [circle; 3];
     for _ in 0..100 {
         let (outsider, reach) = farthest(hull, circle.center);
@@ -152,7 +143,7 @@ fn enclosing_center(hull: &[Circle]) -> Wide {
                 let radius =
                     all.iter().map(|disc| disc.reach_from(center)).fold(0.0, f64::at_least);
                 if radius < circle.radius && (center.x + center.y).is_finite() {
-                    circle = Disc { center, radius };
+                    circle = DCircle { center, radius };
                     basis = [outsider, a, b];
                 }
             }
@@ -161,14 +152,14 @@ fn enclosing_center(hull: &[Circle]) -> Wide {
     circle.center
 }
 
-fn center_of_two(a: Disc, b: Disc) -> Wide {
+fn center_of_two(a: DCircle, b: DCircle) -> DVec2 {
     let apart = b.center - a.center;
     let along = (apart.length() + b.radius - a.radius) * 0.5;
     a.center + apart.unit() * along.at_least(0.0).at_most(apart.length())
 }
 
 /// The centres of the circles that touch three discs from outside; not finite if there are none.
-fn tangent_centers(a: Disc, b: Disc, c: Disc) -> [Wide; 2] {
+fn tangent_centers(a: DCircle, b: DCircle, c: DCircle) -> [DVec2; 2] {
     // With `a` at the origin and shrunk to a point, the centre is `base + slope * radius`.
     let (u, v) = (b.center - a.center, c.center - a.center);
     let (p, q) = (b.radius - a.radius, c.radius - a.radius);
@@ -181,14 +172,14 @@ fn tangent_centers(a: Disc, b: Disc, c: Disc) -> [Wide; 2] {
 }
 
 /// A capsule around the shape, if that is at least eight times as long as it is wide.
-fn spine(hull: &[Circle], center: Wide) -> Option<Spine> {
+fn spine(hull: &[Circle], center: DVec2) -> Option<BoundingCapsule> {
     let start = farthest(hull, center).0.center;
     let end = farthest(hull, start).0.center;
     let (length, along) = ((end - start).length(), (end - start).unit());
     let nearest =
-        |point: Wide| start + along * along.dot(point - start).at_least(0.0).at_most(length);
-    let widths = hull.iter().map(Disc::from).map(|disc| disc.reach_from(nearest(disc.center)));
+        |point: DVec2| start + along * along.dot(point - start).at_least(0.0).at_most(length);
+    let widths = hull.iter().map(DCircle::from).map(|disc| disc.reach_from(nearest(disc.center)));
     let radius = widths.fold(0.0, f64::at_least);
-    let ends = [start.narrow(), end.narrow()];
-    (length > 16.0 * radius).then(|| Spine { ends, radius: round_up(radius) })
+    let ends = [start.to_f32(), end.to_f32()];
+    (length > 16.0 * radius).then(|| BoundingCapsule { ends, radius: round_up(radius) })
 }

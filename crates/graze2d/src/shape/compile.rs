@@ -1,22 +1,23 @@
-//! Checks parts and turns them into a [`Mesh`].
+//! Checks parts and turns them into a [`CompiledShape`].
 
 use super::bvh::{Branch, Node, Tree};
 use super::compiled::{
-    Block, CONVEX_BLOCKS, Faces, Form, Joint, Mesh, Piece, RING_BLOCKS, UNFENCED_BLOCKS,
+    Adjacency, CONVEX_BLOCKS, CompiledPart, CompiledShape, EdgeBlock, FEW_BLOCKS, Faces,
+    RING_BLOCKS, ShapeKind,
 };
-use super::distance_field::Relief;
+use super::distance_field::DistanceField;
 use super::part::{Geometry, Part, PartKey};
 use super::part_circles::{CIRCLED_PARTS, PartCircles};
-use super::rings::Flaw;
+use super::rings::FaultAt;
 use super::{bounding_volumes, bvh, rings};
 use crate::error::{Error, PartFault, Result};
 use crate::math::simd::LANES;
-use crate::math::{Circle, Hasher, Ordered, Rect, Vec2, Wide, orientation, round_down, round_up};
+use crate::math::{Circle, DVec2, Hasher, Ordered, Rect, Vec2, orientation, round_down, round_up};
 use crate::{check, limits};
 
 type Point = [f32; 2];
 
-pub fn blame(part: usize) -> impl Fn(Flaw) -> Error {
+pub fn blame(part: usize) -> impl Fn(FaultAt) -> Error {
     move |(fault, at)| Error::Part { part, fault, at: at.into() }
 }
 
@@ -24,7 +25,7 @@ pub fn blame(part: usize) -> impl Fn(Flaw) -> Error {
 pub fn check_numbers(
     points: impl Iterator<Item = Point>,
     radius: f32,
-) -> core::result::Result<(), Flaw> {
+) -> core::result::Result<(), FaultAt> {
     let mut points = points.peekable();
     let first = *points.peek().ok_or((PartFault::NoPoints, [0.0; 2]))?;
     if let Some(bad) = points.find(|point| !point.iter().copied().all(check::is_coordinate)) {
@@ -33,13 +34,13 @@ pub fn check_numbers(
     check::length("radius", radius).map_err(|_| (PartFault::Radius, first))
 }
 
-impl Mesh {
+impl CompiledShape {
     /// Fills the mesh from `parts`, in the memory that it already has. Only polygons need more.
     pub fn rebuild(&mut self, parts: &[Part]) -> Result<()> {
-        self.pieces.clear();
+        self.parts.clear();
         self.blocks.clear();
-        self.fences.clear();
-        self.joints.clear();
+        self.block_aabbs.clear();
+        self.adjacencies.clear();
         self.nodes.clear();
         self.hull.clear();
         self.edges = 0;
@@ -48,9 +49,9 @@ impl Mesh {
         }
 
         let leaves = self.nodes.len();
-        for (index, Piece { core, radius, .. }) in self.pieces.iter().enumerate() {
-            let grow = Wide::splat((*radius).into());
-            let (min, max) = (core.min.wide() - grow, core.max.wide() + grow);
+        for (index, CompiledPart { core, radius, .. }) in self.parts.iter().enumerate() {
+            let grow = DVec2::splat((*radius).into());
+            let (min, max) = (core.min.to_f64() - grow, core.max.to_f64() + grow);
             let bounds = Rect::new([min.x, min.y].map(round_down), [max.x, max.y].map(round_up));
             self.nodes.push(Node::leaf(bounds, index));
         }
@@ -60,34 +61,34 @@ impl Mesh {
         }
         for leaf in (leaves as u32..).take(parts.len()) {
             if let Branch::Item(part) = Tree::new(&self.nodes, leaf).branch() {
-                self.pieces[part].leaf = leaf;
+                self.parts[part].leaf = leaf;
             }
         }
 
         self.circles.clear();
         if parts.len() <= CIRCLED_PARTS {
             self.circles.reserve_exact(parts.len().div_ceil(LANES));
-            self.circles.extend(self.pieces.chunks(LANES).map(PartCircles::of));
+            self.circles.extend(self.parts.chunks(LANES).map(PartCircles::of));
         }
 
-        let is_plain = |piece: &Piece| {
+        let is_plain = |piece: &CompiledPart| {
             piece.layers & piece.mask == u32::MAX && !piece.sensor && piece.one_way == Vec2::ZERO
         };
-        self.plain = self.pieces.iter().all(is_plain);
-        self.sensors = self.pieces.iter().any(|piece| piece.sensor);
-        self.solo = match &self.pieces[..] {
+        self.plain = self.parts.iter().all(is_plain);
+        self.sensors = self.parts.iter().any(|piece| piece.sensor);
+        self.single_part = match &self.parts[..] {
             [piece] if piece.layers != 0 && piece.mask != 0 => Some((piece.radius, piece.filled)),
             _ => None,
         };
-        self.ring = self.solo.map_or(0, |_| self.pieces[0].ring);
-        self.form = self.classify();
-        if matches!(self.form, Form::Box | Form::Convex) {
+        self.ring = self.single_part.map_or(0, |_| self.parts[0].ring);
+        self.kind = self.classify();
+        if matches!(self.kind, ShapeKind::Box | ShapeKind::Convex) {
             self.faces = self.blocks.iter().map(Faces::of).collect();
         }
         self.hash();
         bounding_volumes::measure(self);
-        if let [piece @ Piece { filled: true, .. }] = &self.pieces[..] {
-            self.relief = Relief::new(self.edges_of(piece), self.edges, &piece.core);
+        if let [piece @ CompiledPart { filled: true, .. }] = &self.parts[..] {
+            self.distance_field = DistanceField::new(self.edges_of(piece), self.edges, &piece.core);
         }
         Ok(())
     }
@@ -112,8 +113,8 @@ impl Mesh {
             let bounds = points.fold(Rect::EMPTY, |all, point| all.union(&Rect::new(point, point)));
             self.nodes.push(Node::leaf(bounds, index));
         }
-        let first_fence = self.fences.len();
-        for nodes in self.nodes[leaves..].chunks(LANES).filter(|_| blocks.len() > UNFENCED_BLOCKS) {
+        let first_aabbs = self.block_aabbs.len();
+        for nodes in self.nodes[leaves..].chunks(LANES).filter(|_| blocks.len() > FEW_BLOCKS) {
             // NaN fails every comparison, so a spare lane is never near.
             let mut fence = [[f32::NAN; LANES]; 4];
             for (lane, Node { bounds: Rect { min, max }, .. }) in nodes.iter().enumerate() {
@@ -122,29 +123,29 @@ impl Mesh {
                     .zip([min.x, min.y, max.x, max.y])
                     .for_each(|(side, at)| side[lane] = at);
             }
-            self.fences.push(fence);
+            self.block_aabbs.push(fence);
         }
         let root = bvh::build(&mut self.nodes, leaves, leaves + blocks.len());
         let core = self.nodes[root as usize].bounds;
         let mut lanes =
-            blocks.clone().flat_map(|i| &self.joints[i * LANES..][..self.blocks[i].len]);
-        let pinched = filled && lanes.any(|joint| joint.inward[0] == Vec2::ZERO);
+            blocks.clone().flat_map(|i| &self.adjacencies[i * LANES..][..self.blocks[i].len]);
+        let has_touching_rings = filled && lanes.any(|adjacency| adjacency.inward[0] == Vec2::ZERO);
         let has_holes =
             matches!(&part.geometry, Geometry::Polygon { holes, .. } if !holes.is_empty());
         let is_ring = filled && part.radius == 0.0 && !has_holes && blocks.len() <= RING_BLOCKS;
         let ring = if is_ring { (self.edges - first_edge) as u8 } else { 0 };
         let circle = bounding_volumes::enclosing(&self.hull[first_hull..]);
-        self.pieces.push(Piece {
+        self.parts.push(CompiledPart {
             blocks,
-            fences: first_fence..self.fences.len(),
+            block_aabbs: first_aabbs..self.block_aabbs.len(),
             root,
             core,
             circle,
             radius: part.radius.at_least(0.0),
             filled,
             ring,
-            pinched,
-            is_disc: core.min == core.max,
+            has_touching_rings,
+            is_circle: core.min == core.max,
             sensor: part.sensor,
             layers: part.layers,
             mask: part.mask,
@@ -157,7 +158,7 @@ impl Mesh {
     }
 
     /// Adds the part's edges and hull, and returns whether it is filled.
-    fn add_geometry(&mut self, part: &Part, blame: &impl Fn(Flaw) -> Error) -> Result<bool> {
+    fn add_geometry(&mut self, part: &Part, blame: &impl Fn(FaultAt) -> Error) -> Result<bool> {
         let radius = part.radius;
         match part.geometry {
             Geometry::Rect { min, max } if min[0] > max[0] || min[1] > max[1] => {
@@ -206,7 +207,7 @@ impl Mesh {
                 return Vec2::ZERO;
             }
             let [before, here, after] =
-                [index + ring.len() - 1, index, index + 1].map(|index| Wide::from(vertex(index)));
+                [index + ring.len() - 1, index, index + 1].map(|index| DVec2::from(vertex(index)));
             let (arriving, leaving) = ((here - before).unit(), (after - here).unit());
             // Two forms of the bisector; each cancels to nothing where the other is at its best.
             let bisector = if arriving.dot(leaving) >= 0.0 {
@@ -214,12 +215,12 @@ impl Mesh {
             } else {
                 (leaving - arriving) * 1f64.copysign(arriving.cross(leaving))
             };
-            bisector.unit().narrow()
+            bisector.unit().to_f32()
         };
         for index in 0..ring.len() {
             let before = vertex(index + ring.len() - 1).into();
-            let joint = Joint { before, inward: [inward(index), inward(index + 1)] };
-            self.add_edge(index % LANES, vertex(index), vertex(index + 1), joint);
+            let adjacency = Adjacency { before, inward: [inward(index), inward(index + 1)] };
+            self.add_edge(index % LANES, vertex(index), vertex(index + 1), adjacency);
         }
     }
 
@@ -228,17 +229,18 @@ impl Mesh {
         let mut before = None;
         while let Some((index, start)) = points.next() {
             let end = points.peek().map_or(start, |&(_, end)| end);
-            let joint = Joint { before: before.unwrap_or(start).into(), ..Joint::default() };
-            self.add_edge(index % LANES, start, end, joint);
+            let adjacency =
+                Adjacency { before: before.unwrap_or(start).into(), ..Adjacency::default() };
+            self.add_edge(index % LANES, start, end, adjacency);
             before = Some(start);
         }
     }
 
-    fn add_edge(&mut self, lane: usize, start: Point, end: Point, joint: Joint) {
+    fn add_edge(&mut self, lane: usize, start: Point, end: Point, adjacency: Adjacency) {
         let [start, end] = [start, end].map(unsigned_zeros);
         if lane == 0 {
-            self.blocks.push(Block::default());
-            self.joints.extend([Joint::default(); LANES]);
+            self.blocks.push(EdgeBlock::default());
+            self.adjacencies.extend([Adjacency::default(); LANES]);
         }
         let last = self.blocks.len() - 1;
         let block = &mut self.blocks[last];
@@ -249,27 +251,27 @@ impl Mesh {
             lanes[lane..].fill(value);
         }
         [block.ax[lane], block.ay[lane]] = start;
-        let squared = (Wide::from(end) - start.into()).squared();
+        let squared = (DVec2::from(end) - start.into()).squared();
         block.inverse[lane] = if squared > 1e-30 { (1.0 / squared) as f32 } else { 0.0 };
         block.len = lane + 1;
-        self.joints[last * LANES + lane] = joint;
+        self.adjacencies[last * LANES + lane] = adjacency;
     }
 
-    fn classify(&self) -> Form {
-        match &self.pieces[..] {
-            [] => Form::Empty,
-            [piece] if piece.is_disc && piece.core.min == Vec2::ZERO => Form::Ball,
-            pieces if pieces.iter().all(|piece| piece.is_disc) => Form::Discs,
-            [_] if self.edges == 1 => Form::Capsule,
+    fn classify(&self) -> ShapeKind {
+        match &self.parts[..] {
+            [] => ShapeKind::Empty,
+            [piece] if piece.is_circle && piece.core.min == Vec2::ZERO => ShapeKind::Circle,
+            pieces if pieces.iter().all(|piece| piece.is_circle) => ShapeKind::Circles,
+            [_] if self.edges == 1 => ShapeKind::Capsule,
             [piece] if piece.filled && piece.radius == 0.0 && self.is_small_convex(piece) => {
                 let upright = |(a, b): (Vec2, Vec2)| a.x == b.x || a.y == b.y;
-                if self.edges_of(piece).all(upright) { Form::Box } else { Form::Convex }
+                if self.edges_of(piece).all(upright) { ShapeKind::Box } else { ShapeKind::Convex }
             }
-            _ => Form::General,
+            _ => ShapeKind::General,
         }
     }
 
-    fn is_small_convex(&self, piece: &Piece) -> bool {
+    fn is_small_convex(&self, piece: &CompiledPart) -> bool {
         let all_left_of = |(a, b): (Vec2, Vec2)| {
             self.edges_of(piece).all(|(c, _)| orientation(a.into(), b.into(), c.into()).is_ge())
         };
@@ -278,14 +280,14 @@ impl Mesh {
 
     fn hash(&mut self) {
         let mut hasher = Hasher::new();
-        for piece in &self.pieces {
+        for piece in &self.parts {
             hasher.word(piece.filled).floats(&[piece.radius]);
             for (start, end) in self.edges_of(piece) {
                 hasher.floats(&[start.x, start.y, end.x, end.y]);
             }
         }
         self.geometry = hasher.finish();
-        for piece in &self.pieces {
+        for piece in &self.parts {
             hasher.word(piece.key.0).word(piece.layers).word(piece.mask).word(piece.sensor);
             hasher.floats(&[piece.one_way.x, piece.one_way.y]);
         }

@@ -1,7 +1,7 @@
 //! The one form in which every shape is queried: edges with a radius, optionally filled.
 
 use super::bvh::{Node, Tree};
-use super::distance_field::Relief;
+use super::distance_field::DistanceField;
 use super::part::PartKey;
 use super::part_circles::PartCircles;
 use crate::math::simd::{LANES, Lanes, prefetch};
@@ -15,7 +15,7 @@ use core::ops::Range;
 /// only that. Spare lanes hold edges of no length at the last point.
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
-pub struct Block {
+pub struct EdgeBlock {
     pub ax: Lanes,
     pub ay: Lanes,
     pub bx: Lanes,
@@ -25,7 +25,7 @@ pub struct Block {
     pub len: usize,
 }
 
-impl Block {
+impl EdgeBlock {
     #[inline]
     pub fn start(&self, lane: usize) -> Vec2 {
         Vec2::new(self.ax[lane], self.ay[lane])
@@ -49,10 +49,10 @@ pub struct Faces {
 }
 
 impl Faces {
-    pub fn of(block: &Block) -> Self {
+    pub fn of(block: &EdgeBlock) -> Self {
         let mut faces = Self { x: [0.0; LANES], y: [0.0; LANES], heights: [f32::INFINITY; LANES] };
         for lane in 0..block.len {
-            let (start, end) = (block.start(lane).wide(), block.end(lane).wide());
+            let (start, end) = (block.start(lane).to_f64(), block.end(lane).to_f64());
             let length = (end - start).length();
             if length > 1e-15 {
                 // A true division, so that the normal of a level or upright edge is exact.
@@ -61,7 +61,7 @@ impl Faces {
                     ((start.x - end.x) / length) as f32,
                 );
                 (faces.x[lane], faces.y[lane]) = (normal.x, normal.y);
-                faces.heights[lane] = normal.wide().dot(start) as f32;
+                faces.heights[lane] = normal.to_f64().dot(start) as f32;
             }
         }
         faces
@@ -75,7 +75,7 @@ impl Faces {
 
 /// What an edge needs to know of its neighbours.
 #[derive(Clone, Copy, Default)]
-pub struct Joint {
+pub struct Adjacency {
     /// The vertex before the edge's start; the start itself if there is none.
     pub before: Vec2,
     /// The unit vectors that bisect the solid at the start and at the end; zero on a line, and
@@ -85,10 +85,10 @@ pub struct Joint {
 
 /// One part. A filled part's rings have the solid on their left.
 #[derive(Clone)]
-pub struct Piece {
+pub struct CompiledPart {
     pub blocks: Range<usize>,
     /// Empty if the blocks are too few to need them.
-    pub fences: Range<usize>,
+    pub block_aabbs: Range<usize>,
     pub root: u32,
     /// Around the edges, without the radius.
     pub core: Rect,
@@ -100,9 +100,9 @@ pub struct Piece {
     /// vertices. Otherwise 0.
     pub ring: u8,
     /// Whether its rings touch, so that some vertices have no inward direction.
-    pub pinched: bool,
+    pub has_touching_rings: bool,
     /// Whether the part is a single vertex.
-    pub is_disc: bool,
+    pub is_circle: bool,
     pub sensor: bool,
     pub layers: u32,
     pub mask: u32,
@@ -116,13 +116,13 @@ pub struct Piece {
 
 /// The shapes that have faster routines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Form {
+pub enum ShapeKind {
     #[default]
     Empty,
     /// One circle about the origin.
-    Ball,
+    Circle,
     /// Only circles.
-    Discs,
+    Circles,
     /// One edge that has a length.
     Capsule,
     /// One rectangle with no radius.
@@ -136,24 +136,24 @@ pub const CONVEX_BLOCKS: usize = 4;
 pub const RING_BLOCKS: usize = 4;
 
 /// So few blocks are quicker to test than their fences.
-pub const UNFENCED_BLOCKS: usize = 3;
+pub const FEW_BLOCKS: usize = 3;
 
 /// Min x, min y, max x and max y of eight blocks.
-pub type Fence = [Lanes; 4];
+pub type BlockAabbs = [Lanes; 4];
 
 /// In this order, so that a test of two small shapes reads only the first cache line.
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
-pub struct Mesh {
-    pub form: Form,
+pub struct CompiledShape {
+    pub kind: ShapeKind,
     /// Whether every part is solid both ways and on every layer, with a full mask.
     pub plain: bool,
     /// Whether any part is a sensor.
     pub sensors: bool,
-    /// The [`Piece::ring`] of a [solo](Self::solo) part. Otherwise 0.
+    /// The [`CompiledPart::ring`] of a [solo](Self::solo) part. Otherwise 0.
     pub ring: u8,
     /// If the shape is one part, with some layer and some mask: its radius, and whether it is filled.
-    pub solo: Option<(f32, bool)>,
+    pub single_part: Option<(f32, bool)>,
     /// The largest magnitude of a coordinate or radius.
     pub largest: f32,
     /// The distance from the origin to the farthest point, rounded up.
@@ -161,26 +161,26 @@ pub struct Mesh {
     /// A circle of this radius about the origin lies well within the shape, unless it is 0.
     pub inner: f32,
     pub enclosing: Circle,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<EdgeBlock>,
     /// Empty for a shape of very many parts.
     pub circles: Vec<PartCircles>,
-    pub fences: Vec<Fence>,
+    pub block_aabbs: Vec<BlockAabbs>,
     /// One for each block of a box or a convex polygon.
     pub faces: Vec<Faces>,
     /// Only for a lone polygon.
-    pub relief: Relief,
+    pub distance_field: DistanceField,
     pub bounds: Rect,
     pub about_centroid: Circle,
-    pub pieces: Vec<Piece>,
+    pub parts: Vec<CompiledPart>,
     /// One for each lane of each block.
-    pub joints: Vec<Joint>,
+    pub adjacencies: Vec<Adjacency>,
     pub nodes: Vec<Node>,
     /// The tree over the pieces, whose boxes include their radii.
     pub root: u32,
     /// Circles with the same convex hull as the shape.
     pub hull: Vec<Circle>,
     /// Holds the whole shape, and is worth testing only when the shape is long and thin.
-    pub spine: Option<Spine>,
+    pub spine: Option<BoundingCapsule>,
     pub edges: usize,
     /// A hash of the edges and radii.
     pub geometry: u64,
@@ -190,12 +190,12 @@ pub struct Mesh {
 
 /// A capsule.
 #[derive(Clone, Copy)]
-pub struct Spine {
+pub struct BoundingCapsule {
     pub ends: [Vec2; 2],
     pub radius: f32,
 }
 
-impl Piece {
+impl CompiledPart {
     /// Whether each one's mask has a layer of the other.
     #[inline]
     pub fn interacts(&self, other: &Self) -> bool {
@@ -203,7 +203,7 @@ impl Piece {
     }
 }
 
-impl Mesh {
+impl CompiledShape {
     /// What orders two shapes that are not both circles, before their poses do.
     #[inline(always)]
     pub fn precedence(&self) -> u128 {
@@ -213,13 +213,13 @@ impl Mesh {
     /// Whether all the parts are circles.
     #[inline(always)]
     pub fn is_circles(&self) -> bool {
-        matches!(self.form, Form::Ball | Form::Discs)
+        matches!(self.kind, ShapeKind::Circle | ShapeKind::Circles)
     }
 
     /// Starts to bring all that a test of two simple shapes reads here into the cache.
     #[inline]
     pub fn prefetch_head(&self) {
-        prefetch(&self.form);
+        prefetch(&self.kind);
     }
 
     /// Likewise for the vertices of a small shape.
@@ -231,32 +231,32 @@ impl Mesh {
     /// `None` for a shape with no parts.
     #[inline]
     pub fn part_tree(&self) -> Option<Tree<'_>> {
-        (!self.pieces.is_empty()).then(|| Tree::new(&self.nodes, self.root))
+        (!self.parts.is_empty()).then(|| Tree::new(&self.nodes, self.root))
     }
 
     /// The tree of one piece alone.
     #[inline]
     pub fn part_leaf(&self, part: u32) -> Tree<'_> {
-        Tree::new(&self.nodes, self.pieces[part as usize].leaf)
+        Tree::new(&self.nodes, self.parts[part as usize].leaf)
     }
 
     #[inline]
-    pub fn block_tree(&self, piece: &Piece) -> Tree<'_> {
+    pub fn block_tree(&self, piece: &CompiledPart) -> Tree<'_> {
         Tree::new(&self.nodes, piece.root)
     }
 
     #[inline]
-    pub fn blocks_of(&self, piece: &Piece) -> &[Block] {
+    pub fn blocks_of(&self, piece: &CompiledPart) -> &[EdgeBlock] {
         &self.blocks[piece.blocks.clone()]
     }
 
     #[inline]
-    pub fn joint(&self, block: usize, lane: usize) -> &Joint {
-        &self.joints[block * LANES + lane]
+    pub fn adjacency(&self, block: usize, lane: usize) -> &Adjacency {
+        &self.adjacencies[block * LANES + lane]
     }
 
     /// The start and end of each edge of a piece.
-    pub fn edges_of(&self, piece: &Piece) -> impl Iterator<Item = (Vec2, Vec2)> {
+    pub fn edges_of(&self, piece: &CompiledPart) -> impl Iterator<Item = (Vec2, Vec2)> {
         let blocks = self.blocks_of(piece).iter();
         blocks.flat_map(|block| (0..block.len).map(|lane| (block.start(lane), block.end(lane))))
     }

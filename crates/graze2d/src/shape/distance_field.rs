@@ -22,7 +22,7 @@ const CLEAR: i32 = 14;
 const ROUNDER: f32 = 12_582_912.0;
 
 #[derive(Clone, Default)]
-pub struct Relief {
+pub struct DistanceField {
     /// At the centre of each cell, by rows; negative inside. Under 2¹⁶ of them, or none for a shape
     /// that has no map.
     heights: Vec<i8>,
@@ -36,13 +36,13 @@ pub struct Relief {
     columns: u32,
 }
 
-impl Relief {
+impl DistanceField {
     /// The map of rings of `count` edges that lie in `bounds`.
     pub fn new(edges: impl Iterator<Item = (Vec2, Vec2)>, count: usize, bounds: &Rect) -> Self {
         let (size, side) = (bounds.size(), (count * 2).min(128) as f32);
         let longest = size.x.at_least(size.y);
         // Rounding must be far below a step.
-        let far = bounds.wide().center.largest() as f32;
+        let far = bounds.to_f64().center.largest() as f32;
         if !EDGES.contains(&count) || longest < 1e-3 || far > 100.0 * longest {
             return Self::default();
         }

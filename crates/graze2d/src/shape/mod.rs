@@ -17,7 +17,9 @@ pub use posed::Posed;
 
 pub(crate) use bounding_volumes::extent_of;
 pub(crate) use bvh::{Branch, Tree};
-pub(crate) use compiled::{Block, Faces, Fence, Form, Mesh, Piece, RING_BLOCKS, UNFENCED_BLOCKS};
+pub(crate) use compiled::{
+    BlockAabbs, CompiledPart, CompiledShape, EdgeBlock, FEW_BLOCKS, Faces, RING_BLOCKS, ShapeKind,
+};
 pub(crate) use part_circles::{PartCircles, PartSet};
 pub(crate) use posed::without;
 pub(crate) use tessellate::outline;
@@ -50,7 +52,7 @@ pub struct Shape(Arc<Data>);
 #[derive(Clone, Default)]
 #[repr(C)]
 struct Data {
-    mesh: Mesh,
+    compiled: CompiledShape,
     parts: Vec<Part>,
 }
 
@@ -61,12 +63,12 @@ impl Shape {
     /// [`Error::Part`] names the first bad part and the place; or there are too many edges.
     pub fn new(parts: impl IntoIterator<Item = Part>) -> Result<Self> {
         let parts: Vec<Part> = parts.into_iter().take(limits::EDGES + 1).collect();
-        let mut mesh = Mesh::default();
+        let mut compiled = CompiledShape::default();
         // Most shapes are one small part, and a growing vector would start with room for four.
-        mesh.pieces.reserve_exact(parts.len());
-        mesh.blocks.reserve_exact(parts.len());
-        mesh.rebuild(&parts)?;
-        Ok(Self(Arc::new(Data { mesh, parts })))
+        compiled.parts.reserve_exact(parts.len());
+        compiled.blocks.reserve_exact(parts.len());
+        compiled.rebuild(&parts)?;
+        Ok(Self(Arc::new(Data { compiled, parts })))
     }
 
     /// The shape at `pose`, which may be just a position.
@@ -76,7 +78,7 @@ impl Shape {
     #[inline(always)]
     pub fn at(&self, pose: impl Into<Pose>) -> Result<Posed<'_>> {
         let pose = pose.into();
-        pose.check(self.mesh().largest)?;
+        pose.check(self.compiled().largest)?;
         Ok(Posed { shape: self, pose, one_way: Vec2::ZERO, sensor: false, off: &[] })
     }
 
@@ -92,28 +94,28 @@ impl Shape {
 
     /// The number of edges. A circle counts as one.
     pub fn edge_count(&self) -> usize {
-        self.mesh().edges
+        self.compiled().edges
     }
 
     /// The least upright rectangle around the shape; `None` if it has no parts.
     pub fn bounds(&self) -> Option<Rect> {
-        self.mesh().part_tree().map(|tree| *tree.bounds())
+        self.compiled().part_tree().map(|tree| *tree.bounds())
     }
 
     /// The distance from the shape's origin to its farthest point.
     pub fn reach(&self) -> f32 {
-        self.mesh().reach
+        self.compiled().reach
     }
 
     /// The smallest circle around the shape; `None` if it has no parts.
     pub fn enclosing_circle(&self) -> Option<Circle> {
-        self.bounds().map(|_| self.mesh().enclosing)
+        self.bounds().map(|_| self.compiled().enclosing)
     }
 
     /// The smallest circle around the shape that is centred on its centroid; `None` if it has no
     /// parts. Where parts overlap, the centroid counts the area of each.
     pub fn centroid_circle(&self) -> Option<Circle> {
-        self.bounds().map(|_| self.mesh().about_centroid)
+        self.bounds().map(|_| self.compiled().about_centroid)
     }
 
     /// The shape rebuilt with a scale of its own on each axis; a negative one mirrors. So
@@ -139,14 +141,15 @@ impl Shape {
             check::that(value != 0.0 && value.is_finite(), "scale", value, "finite and not zero")?;
         }
         check::positive("tolerance", tolerance)?;
-        let Data { parts, mesh } = &*self.0;
-        let parts = stretch::stretch(parts, mesh, scale.into(), tolerance.into(), limits::EDGES);
+        let Data { parts, compiled } = &*self.0;
+        let parts =
+            stretch::stretch(parts, compiled, scale.into(), tolerance.into(), limits::EDGES);
         Self::new(parts.ok_or(Error::TooManyEdges)?)
     }
 
     #[inline]
-    pub(crate) fn mesh(&self) -> &Mesh {
-        &self.0.mesh
+    pub(crate) fn compiled(&self) -> &CompiledShape {
+        &self.0.compiled
     }
 
     /// An address that clones share.
@@ -159,7 +162,7 @@ impl Shape {
     /// its reach; empty if it has no parts.
     #[inline]
     pub(crate) fn extent(&self, pose: &Pose) -> Rect {
-        extent_of(self.mesh().hull.iter().copied(), pose)
+        extent_of(self.compiled().hull.iter().copied(), pose)
     }
 
     /// Replaces the points and radius of a capsule or polyline part, in place unless the shape is
@@ -169,7 +172,7 @@ impl Shape {
         part: usize,
         points: &[[f32; 2]],
         radius: f32,
-        check: impl FnOnce(&Mesh) -> Result<()>,
+        check: impl FnOnce(&CompiledShape) -> Result<()>,
     ) -> Result<()> {
         let old = &self.parts().get(part).ok_or(Error::NoSuchPart(part))?.geometry;
         if !matches!(old, Geometry::Capsule { .. } | Geometry::Polyline { .. }) {
@@ -180,23 +183,23 @@ impl Shape {
         if others + compile::line_edges(points.iter().copied()) > limits::EDGES {
             return Err(Error::TooManyEdges);
         }
-        check(self.mesh())?;
+        check(self.compiled())?;
 
-        let Data { parts, mesh } = Arc::make_mut(&mut self.0);
+        let Data { parts, compiled } = Arc::make_mut(&mut self.0);
         match (&mut parts[part].geometry, points) {
             (Geometry::Polyline { points: old }, _) => points.clone_into(old),
             (geometry, &[a, b]) => *geometry = Geometry::Capsule { a, b },
             (geometry, _) => *geometry = Geometry::Polyline { points: points.to_vec() },
         }
         parts[part].radius = radius;
-        mesh.rebuild(parts)
+        compiled.rebuild(parts)
     }
 
     /// The circle of radius 1 about the origin. Scaled, it is any point, ray or bullet.
     #[inline]
-    pub(crate) fn unit_ball() -> &'static Self {
-        static BALL: OnceBox<Shape> = OnceBox::new();
-        BALL.get_or_init(|| Self::constant(Part::circle([0.0; 2], 1.0)))
+    pub(crate) fn unit_circle() -> &'static Self {
+        static CIRCLE: OnceBox<Shape> = OnceBox::new();
+        CIRCLE.get_or_init(|| Self::constant(Part::circle([0.0; 2], 1.0)))
     }
 
     /// The square from (0, 0) to (1, 1). Stretched, it is any rectangle.

@@ -1,6 +1,6 @@
 //! A bounding circle for each part of a shape, eight to a vector.
 
-use super::compiled::Piece;
+use super::compiled::CompiledPart;
 use crate::math::simd::{LANES, Lanes};
 
 /// Up to this many parts, testing their circles in turn is faster than walking their tree.
@@ -22,14 +22,14 @@ pub struct PartCircles {
 }
 
 impl PartCircles {
-    pub fn of(pieces: &[Piece]) -> Self {
+    pub fn of(pieces: &[CompiledPart]) -> Self {
         let mut circles = Self::default();
         for (lane, piece) in (0..LANES).zip(pieces) {
             [circles.x[lane], circles.y[lane]] = piece.circle.center.into();
             circles.radius[lane] = piece.circle.radius + piece.radius;
             (circles.layers[lane], circles.mask[lane]) = (piece.layers, piece.mask);
             circles.lanes |= 1 << lane;
-            circles.exact |= u8::from(piece.is_disc) << lane;
+            circles.exact |= u8::from(piece.is_circle) << lane;
         }
         circles
     }
@@ -49,7 +49,7 @@ impl PartSet {
     }
 
     /// The parts that pass a test; all, if there are too many to tell apart.
-    pub fn of(pieces: &[Piece], test: impl Fn(&Piece) -> bool) -> Self {
+    pub fn of(pieces: &[CompiledPart], test: impl Fn(&CompiledPart) -> bool) -> Self {
         if pieces.len() > CIRCLED_PARTS {
             return Self::ALL;
         }

@@ -1,4 +1,4 @@
-use super::compiled::Mesh;
+use super::compiled::CompiledShape;
 use super::part::PartKey;
 use super::{Shape, tessellate};
 use crate::check;
@@ -68,21 +68,21 @@ impl<'a> Posed<'a> {
     /// space, for debug drawing. Curves are followed to within `tolerance`, using at most 4,096
     /// lines a circle. A point has no lines, and nor has a part that is switched off.
     pub fn outline(&self, tolerance: f32, segment: impl FnMut(usize, Vec2, Vec2)) {
-        let frame = self.pose.affine(self.pose.position.wide());
+        let frame = self.pose.affine(self.pose.position.to_f64());
         let tolerance = f64::from(tolerance) / f64::from(self.pose.scale);
-        let mesh = self.shape.mesh();
-        tessellate::outline(mesh, &frame, tolerance, without(self.off, mesh, segment));
+        let compiled = self.shape.compiled();
+        tessellate::outline(compiled, &frame, tolerance, without(self.off, compiled, segment));
     }
 }
 
 /// Passes on the lines of the parts that are not `off`.
 pub(crate) fn without(
     off: &[(u32, PartKey)],
-    mesh: &Mesh,
+    compiled: &CompiledShape,
     mut segment: impl FnMut(usize, Vec2, Vec2),
 ) -> impl FnMut(usize, Vec2, Vec2) {
     move |part, from, to| {
-        if off.binary_search_by_key(&mesh.pieces[part].key, |entry| entry.1).is_err() {
+        if off.binary_search_by_key(&compiled.parts[part].key, |entry| entry.1).is_err() {
             segment(part, from, to);
         }
     }

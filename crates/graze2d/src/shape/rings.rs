@@ -5,7 +5,7 @@
 //! edges must also alternate in direction, which catches crossings at vertices and stray holes.
 
 use crate::error::PartFault;
-use crate::math::{Wide, Winding, orientation, quadrant_winding};
+use crate::math::{DVec2, Winding, orientation, quadrant_winding};
 use alloc::{collections::BTreeSet, vec::Vec};
 use core::cmp::Ordering::{self, Equal};
 use core::ops::Bound::{Excluded, Unbounded};
@@ -13,7 +13,7 @@ use core::ops::Bound::{Excluded, Unbounded};
 type Point = [f32; 2];
 
 /// A fault and its place.
-pub type Flaw = (PartFault, Point);
+pub type FaultAt = (PartFault, Point);
 
 /// By x and then y.
 pub fn order(a: Point, b: Point) -> Ordering {
@@ -21,7 +21,7 @@ pub fn order(a: Point, b: Point) -> Ordering {
 }
 
 /// The outline and then the holes, without repeated points, wound with the solid on the left.
-pub fn tidy(outline: &[Point], holes: &[Vec<Point>]) -> Result<Vec<Vec<Point>>, Flaw> {
+pub fn tidy(outline: &[Point], holes: &[Vec<Point>]) -> Result<Vec<Vec<Point>>, FaultAt> {
     let rings = core::iter::once(outline).chain(holes.iter().map(Vec::as_slice));
     let tidy_ring = |(index, ring): (usize, &[Point])| {
         let mut ring = ring.to_vec();
@@ -50,7 +50,7 @@ fn is_positive(ring: &[Point]) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Edge {
+struct SweepEdge {
     /// The end that the sweep meets first.
     low: Point,
     high: Point,
@@ -59,15 +59,15 @@ struct Edge {
     ring: u32,
 }
 
-fn edges_of(ring: &[Point], index: usize) -> impl Iterator<Item = Edge> {
+fn edges_of(ring: &[Point], index: usize) -> impl Iterator<Item = SweepEdge> {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(move |(&a, &b)| {
         let forward = order(a, b).is_lt();
         let (low, high) = if forward { (a, b) } else { (b, a) };
-        Edge { low, high, forward, ring: index as u32 }
+        SweepEdge { low, high, forward, ring: index as u32 }
     })
 }
 
-impl Edge {
+impl SweepEdge {
     fn side_of(&self, point: Point) -> Ordering {
         orientation(self.low, self.high, point)
     }
@@ -76,15 +76,15 @@ impl Edge {
     fn crossing(&self, other: &Self) -> Option<Point> {
         let splits = |a: &Self, b: &Self| a.side_of(b.low) as i8 * (a.side_of(b.high) as i8) < 0;
         (splits(self, other) && splits(other, self)).then(|| {
-            let [a, b, c, d] = [self.low, self.high, other.low, other.high].map(Wide::from);
-            (a + (b - a) * ((c - a).cross(d - c) / (b - a).cross(d - c))).narrow().into()
+            let [a, b, c, d] = [self.low, self.high, other.low, other.high].map(DVec2::from);
+            (a + (b - a) * ((c - a).cross(d - c) / (b - a).cross(d - c))).to_f32().into()
         })
     }
 }
 
 /// From the lowest up, among edges that the sweep line cuts. Equal edges run along each other.
 /// An edge of no length is a probe: above all edges through its point if `forward`, else below.
-impl Ord for Edge {
+impl Ord for SweepEdge {
     fn cmp(&self, other: &Self) -> Ordering {
         if self.low == self.high {
             let tie = if self.forward { Ordering::Greater } else { Ordering::Less };
@@ -97,24 +97,25 @@ impl Ord for Edge {
     }
 }
 
-impl PartialOrd for Edge {
+impl PartialOrd for SweepEdge {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Edge {
+impl PartialEq for SweepEdge {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other) == Equal
     }
 }
 
-impl Eq for Edge {}
+impl Eq for SweepEdge {}
 
 /// Checks tidy rings. Returns, in order, the vertices where they touch, and the ends of the edges
 /// that are touched.
-pub fn validate(rings: &[Vec<Point>]) -> Result<Vec<Point>, Flaw> {
-    let mut starts: Vec<Edge> = (0..).zip(rings).flat_map(|(i, ring)| edges_of(ring, i)).collect();
+pub fn validate(rings: &[Vec<Point>]) -> Result<Vec<Point>, FaultAt> {
+    let mut starts: Vec<SweepEdge> =
+        (0..).zip(rings).flat_map(|(i, ring)| edges_of(ring, i)).collect();
     let mut ends = starts.clone();
     starts.sort_by(|a, b| order(a.low, b.low));
     ends.sort_by(|a, b| order(a.high, b.high));
@@ -149,7 +150,7 @@ pub fn validate(rings: &[Vec<Point>]) -> Result<Vec<Point>, Flaw> {
             touches.push(at);
         }
         let [under, over] =
-            [false, true].map(|forward| Edge { low: at, high: at, forward, ring: 0 });
+            [false, true].map(|forward| SweepEdge { low: at, high: at, forward, ring: 0 });
         let below = cut.range(..under).next_back();
         let mut solid = below.is_some_and(|edge| edge.forward);
         let mut sound = true;
@@ -176,14 +177,14 @@ pub fn validate(rings: &[Vec<Point>]) -> Result<Vec<Point>, Flaw> {
 }
 
 /// The edges below and above a place.
-struct Neighbours<'a>(Option<&'a Edge>, Option<&'a Edge>);
+struct Neighbours<'a>(Option<&'a SweepEdge>, Option<&'a SweepEdge>);
 
-fn neighbours<'a>(cut: &'a BTreeSet<Edge>, edge: &Edge) -> Neighbours<'a> {
+fn neighbours<'a>(cut: &'a BTreeSet<SweepEdge>, edge: &SweepEdge) -> Neighbours<'a> {
     Neighbours(cut.range(..*edge).next_back(), cut.range((Excluded(*edge), Unbounded)).next())
 }
 
 impl Neighbours<'_> {
-    fn check_crossing(self) -> Result<(), Flaw> {
+    fn check_crossing(self) -> Result<(), FaultAt> {
         let crossing = self.0.zip(self.1).and_then(|(below, above)| below.crossing(above));
         crossing.map_or(Ok(()), |at| Err((PartFault::RingsCross, at)))
     }

@@ -5,12 +5,12 @@ use crate::error::Result;
 
 /// Up to `N` items. It counts any more, so that the call which takes it can refuse them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Few<T, const N: usize> {
+pub struct ShortList<T, const N: usize> {
     items: [T; N],
     count: u16,
 }
 
-impl<T: Copy, const N: usize> Few<T, N> {
+impl<T: Copy, const N: usize> ShortList<T, N> {
     /// An empty list.
     pub const fn new(filler: T) -> Self {
         Self { items: [filler; N], count: 0 }

@@ -25,7 +25,7 @@ impl<T> World<T> {
     /// Puts the body at `position`, with no motion, and keeps its angle, scale and flip.
     #[inline(always)]
     pub fn place_at(&mut self, id: BodyId, position: impl Into<[f32; 2]>) -> Result<()> {
-        let position = self.bodies.wrap.home(check::point("position", position)?);
+        let position = self.bodies.wrap.wrap(check::point("position", position)?);
         let state = &mut self.bodies.change(id)?.state;
         (state.position, state.moving) = (position, false);
         Ok(())
@@ -48,8 +48,9 @@ impl<T> World<T> {
     #[inline]
     pub fn move_to(&mut self, id: BodyId, position: impl Into<[f32; 2]>, turn: f32) -> Result<()> {
         let position = check::point("position", position)?;
-        let apart = position.wide() - self.bodies.get(id)?.state.position.wide();
-        let motion = Motion::new((apart - self.bodies.wrap.laps(apart)).narrow()).turning(turn);
+        let apart = position.to_f64() - self.bodies.get(id)?.state.position.to_f64();
+        let motion =
+            Motion::new((apart - self.bodies.wrap.nearest_periods(apart)).to_f32()).turning(turn);
         self.bodies.extend_motion(id, motion, position)
     }
 
@@ -94,7 +95,7 @@ impl<T> World<T> {
         points: &[[f32; 2]],
         radius: f32,
     ) -> Result<()> {
-        let (key, pieces) = (part.into(), &self.shape(id)?.mesh().pieces);
+        let (key, pieces) = (part.into(), &self.shape(id)?.compiled().parts);
         let named = || pieces.iter().position(|piece| piece.key == key);
         let part = key.index().or_else(named).ok_or(Error::NoSuchName(id))?;
         let (pose, turn, wrap) = (self.pose(id)?, self.motion(id)?.turn, self.bodies.wrap);
@@ -107,7 +108,7 @@ impl<T> World<T> {
             if !wrap.is_on() {
                 return Ok(());
             }
-            let others = old.pieces.iter().enumerate().filter(|other| other.0 != part);
+            let others = old.parts.iter().enumerate().filter(|other| other.0 != part);
             let others = others.flat_map(|(_, piece)| {
                 old.edges_of(piece).map(|(center, _)| Circle { center, radius: piece.radius })
             });
@@ -131,14 +132,14 @@ impl<T> World<T> {
     /// Sets the layers that the body is on.
     pub fn set_layers(&mut self, id: BodyId, layers: u32) -> Result<()> {
         self.bodies.change(id)?.state.layers = layers;
-        self.pairing.forget(id.slot);
+        self.pair_finder.forget(id.slot);
         Ok(())
     }
 
     /// Sets the layers of the bodies that it meets.
     pub fn set_mask(&mut self, id: BodyId, mask: u32) -> Result<()> {
         self.bodies.change(id)?.state.mask = mask;
-        self.pairing.forget(id.slot);
+        self.pair_finder.forget(id.slot);
         Ok(())
     }
 
@@ -185,22 +186,22 @@ impl<T> World<T> {
     /// Whether a part of this body is switched on. It fails where
     /// [`set_part_enabled`](Self::set_part_enabled) does.
     pub fn is_part_enabled(&self, id: BodyId, part: impl Into<PartKey>) -> Result<bool> {
-        Ok(!self.bodies.switches.is_off(id.slot, self.known_key(id, part.into())?))
+        Ok(!self.bodies.disabled_parts.is_off(id.slot, self.known_key(id, part.into())?))
     }
 
     fn key(&self, id: BodyId, part: PartKey) -> Result<PartKey> {
         self.bodies.get(id)?;
         let Some(index) = part.index() else { return Ok(part) };
-        Ok(self.shape(id)?.mesh().pieces.get(index).ok_or(Error::NoSuchPart(index))?.key)
+        Ok(self.shape(id)?.compiled().parts.get(index).ok_or(Error::NoSuchPart(index))?.key)
     }
 
     /// The key of a part that the body has, or that is off.
     fn known_key(&self, id: BodyId, part: PartKey) -> Result<PartKey> {
         let key = self.key(id, part)?;
         let shapes = self.tiles(id).map_or(self.bodies.get(id)?.shape.as_slice(), TileMap::shapes);
-        let mut pieces = shapes.iter().flat_map(|shape| &shape.mesh().pieces);
+        let mut pieces = shapes.iter().flat_map(|shape| &shape.compiled().parts);
         let is_known = part.index().is_some()
-            || self.bodies.switches.is_off(id.slot, key)
+            || self.bodies.disabled_parts.is_off(id.slot, key)
             || pieces.any(|piece| piece.key == key);
         if is_known { Ok(key) } else { Err(Error::NoSuchName(id)) }
     }

@@ -10,15 +10,15 @@ pub use view::View;
 
 use crate::bodies::Bodies;
 use crate::bodies::body::Body;
-use crate::bodies::slot::{Kind, State};
+use crate::bodies::slot::{BodyKind, State};
 use crate::body_id::BodyId;
 use crate::check;
 use crate::collider::{Tile, TileMap};
 use crate::error::{Error, Result};
-use crate::events::Ledger;
+use crate::events::EventTracker;
 use crate::math::{Motion, Pose, Rect, Vec2, Wrap};
 use crate::narrow_phase::placed::Placed;
-use crate::pairs::{Pair, Pairing};
+use crate::pairs::{Pair, PairFinder};
 use crate::scene::hits::Touch;
 use crate::shape::{Part, Posed, Shape, outline, without};
 use crate::support::buffers::make_room;
@@ -52,8 +52,8 @@ use core::fmt;
 pub struct World<T = ()> {
     pub(crate) bodies: Bodies,
     pub(crate) data: Vec<Option<T>>,
-    pub(crate) pairing: Pairing,
-    pub(crate) ledger: Ledger<T>,
+    pub(crate) pair_finder: PairFinder,
+    pub(crate) tracker: EventTracker<T>,
 }
 
 impl<T> World<T> {
@@ -62,8 +62,8 @@ impl<T> World<T> {
         Self {
             bodies: Bodies::default(),
             data: Vec::new(),
-            pairing: Pairing::default(),
-            ledger: Ledger::default(),
+            pair_finder: PairFinder::default(),
+            tracker: EventTracker::default(),
         }
     }
 
@@ -108,7 +108,7 @@ impl<T> World<T> {
             self.data.push(None);
         }
         self.data[id.slot()] = Some(body.data);
-        self.pairing.forget(id.slot);
+        self.pair_finder.forget(id.slot);
         Ok(id)
     }
 
@@ -119,8 +119,8 @@ impl<T> World<T> {
     {
         self.bodies.remove(id)?;
         let data = self.data[id.slot()].take().ok_or(Error::StaleBody(id))?;
-        if self.bodies.marks.retire(id.slot) {
-            self.ledger.departed.push((id, data.clone()));
+        if self.bodies.dirty.retire(id.slot) {
+            self.tracker.departed.push((id, data.clone()));
         }
         Ok(data)
     }
@@ -144,7 +144,7 @@ impl<T> World<T> {
     pub fn ids(&self) -> impl Iterator<Item = BodyId> {
         let slots = 0..self.bodies.slots.len() as u32;
         slots
-            .filter(|&slot| self.bodies.state(slot).kind != Kind::Vacant)
+            .filter(|&slot| self.bodies.state(slot).kind != BodyKind::Vacant)
             .map(|slot| self.bodies.id(slot))
     }
 
@@ -215,7 +215,7 @@ impl<T> World<T> {
     /// at the bodies' layers, nor across the edges of a wrapped world.
     pub fn posed(&self, id: BodyId) -> Result<Posed<'_>> {
         let (shape, pose) = (self.shape(id)?, self.pose(id)?);
-        let (one_way, off) = (self.bodies.one_way(id.slot), self.bodies.switches.of(id.slot));
+        let (one_way, off) = (self.bodies.one_way(id.slot), self.bodies.disabled_parts.of(id.slot));
         Ok(Posed { shape, pose, one_way, sensor: self.is_sensor(id)?, off })
     }
 
@@ -230,11 +230,12 @@ impl<T> World<T> {
     /// with any of its tiles in them.
     pub fn bounds(&self, id: BodyId) -> Result<Option<Rect>> {
         let State { position, extent, kind, .. } = self.bodies.get(id)?.state;
-        if kind == Kind::Round {
+        if kind == BodyKind::Turning {
             return Ok(self.posed(id)?.bounds());
         }
         let extent = self.tiles(id).map_or(extent, TileMap::widest_extent);
-        Ok((kind != Kind::Blank).then(|| Rect::new(position + extent.min, position + extent.max)))
+        Ok((kind != BodyKind::Empty)
+            .then(|| Rect::new(position + extent.min, position + extent.max)))
     }
 
     /// Calls `segment` with the part and the ends of each line of the body's outline, as
@@ -245,10 +246,15 @@ impl<T> World<T> {
         tolerance: f32,
         mut segment: impl FnMut(usize, Vec2, Vec2),
     ) -> Result<()> {
-        let (body, off) = (self.bodies.get(id)?, self.bodies.switches.of(id.slot));
-        let origin = body.state.position.wide();
-        let mut draw = |Placed { mesh, frame, scale, .. }: Placed<'_>| {
-            outline(mesh, &frame, f64::from(tolerance) / scale, without(off, mesh, &mut segment));
+        let (body, off) = (self.bodies.get(id)?, self.bodies.disabled_parts.of(id.slot));
+        let origin = body.state.position.to_f64();
+        let mut draw = |Placed { compiled, frame, scale, .. }: Placed<'_>| {
+            outline(
+                compiled,
+                &frame,
+                f64::from(tolerance) / scale,
+                without(off, compiled, &mut segment),
+            );
         };
         if let Some(shape) = &body.shape {
             draw(Placed::new(shape, &body.state.pose(), origin));
@@ -273,8 +279,8 @@ impl<T> World<T> {
     ///
     /// Pairs of bodies that have not changed are remembered, and cost only their copy.
     pub fn pairs(&mut self, out: &mut Vec<Pair>) {
-        self.pairing.update(&mut self.bodies, false);
-        self.pairing.list.write_to(&self.bodies, out);
+        self.pair_finder.update(&mut self.bodies, false);
+        self.pair_finder.list.write_to(&self.bodies, out);
     }
 
     /// The same [`pairs`](Self::pairs), read from the world's own list. That spares the copy, which
@@ -291,8 +297,8 @@ impl<T> World<T> {
     /// # Ok::<(), graze2d::Error>(())
     /// ```
     pub fn iter_pairs(&mut self) -> impl ExactSizeIterator<Item = Pair> {
-        self.pairing.update(&mut self.bodies, false);
-        self.pairing.list.iter(&self.bodies)
+        self.pair_finder.update(&mut self.bodies, false);
+        self.pair_finder.list.iter(&self.bodies)
     }
 }
 

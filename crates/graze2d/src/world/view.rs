@@ -1,16 +1,16 @@
-//! The queries on a world. Their work is done by [`Scene`], which is compiled once for all data types.
+//! The queries on a world. Their work is done by [`QueryContext`], which is compiled once for all data types.
 
 use super::World;
 use crate::body_id::BodyId;
 use crate::check;
 use crate::error::Result;
-use crate::math::{Affine, Bounds, Motion, Rect, Vec2, Wide};
+use crate::math::{Aabb, Affine, DVec2, Motion, Rect, Vec2};
 use crate::narrow_phase::api::checked_ray;
-use crate::narrow_phase::placed::{Move, Placed};
+use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::narrow_phase::{Contact, blocking_sweep, push};
-use crate::scene::filter::{Criteria, Filter};
+use crate::scene::filter::{CheckedFilter, Filter};
 use crate::scene::hits::{BodyContact, Found, Hit, Near, Touch};
-use crate::scene::{Probe, Scene, Target, When};
+use crate::scene::{QueryContext, SweptAabb, Target, When};
 use crate::shape::{Posed, Shape};
 use alloc::vec::Vec;
 use core::{fmt, ops::Deref};
@@ -43,8 +43,8 @@ impl<'a, T> View<'a, T> {
     }
 
     #[inline]
-    fn scene<'f>(&'f self, filter: &'f Filter<'f>) -> Result<Scene<'f>> {
-        Ok(Scene::new(&self.0.bodies, filter.checked()?, When::Now))
+    fn context<'f>(&'f self, filter: &'f Filter<'f>) -> Result<QueryContext<'f>> {
+        Ok(QueryContext::new(&self.0.bodies, filter.checked()?, When::Now))
     }
 
     /// Checks a shape and its move against the limits of a wrapped world.
@@ -55,9 +55,9 @@ impl<'a, T> View<'a, T> {
     }
 
     #[inline]
-    fn checked_ray(&self, from: [f32; 2], to: [f32; 2]) -> Result<(Wide, Wide)> {
+    fn checked_ray(&self, from: [f32; 2], to: [f32; 2]) -> Result<(DVec2, DVec2)> {
         let (from, by) = checked_ray(from, to)?;
-        self.bodies.wrap.check_move(by.narrow())?;
+        self.bodies.wrap.check_move(by.to_f32())?;
         Ok((from, by))
     }
 
@@ -68,20 +68,20 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
         out: &mut Vec<Touch>,
     ) -> Result<()> {
-        self.scene(&filter)?
-            .touching(&Placed::ball(check::point("point", point)?.wide(), 0.0), out);
+        self.context(&filter)?
+            .touching(&Placed::circle(check::point("point", point)?.to_f64(), 0.0), out);
         Ok(())
     }
 
     /// The bodies that overlap a rectangle, by slot. Its corners may come in either order.
     pub fn in_rect(&self, rect: Rect, filter: Filter<'_>, out: &mut Vec<Touch>) -> Result<()> {
-        let [a, b] =
-            [check::point("corner", rect.min)?, check::point("corner", rect.max)?].map(Vec2::wide);
-        let region = self.bodies.wrap.clip(Bounds::spanning(a, b));
+        let [a, b] = [check::point("corner", rect.min)?, check::point("corner", rect.max)?]
+            .map(Vec2::to_f64);
+        let region = self.bodies.wrap.clip(Aabb::spanning(a, b));
         let size = region.half * 2.0;
         let frame =
-            Affine { x: Wide::new(size.x, 0.0), y: Wide::new(0.0, size.y), origin: a.at_most(b) };
-        self.scene(&filter)?
+            Affine { x: DVec2::new(size.x, 0.0), y: DVec2::new(0.0, size.y), origin: a.at_most(b) };
+        self.context(&filter)?
             .touching(&Placed::mapped(Shape::unit_square(), frame, size.largest()), out);
         Ok(())
     }
@@ -93,7 +93,7 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
         out: &mut Vec<Touch>,
     ) -> Result<()> {
-        self.scene(&filter)?.touching(&self.mover(shape, Motion::NONE)?, out);
+        self.context(&filter)?.touching(&self.mover(shape, Motion::NONE)?, out);
         Ok(())
     }
 
@@ -101,22 +101,24 @@ impl<'a, T> View<'a, T> {
     /// result names the first cell of the map that the other body overlaps.
     pub fn overlaps_of(&self, id: BodyId, out: &mut Vec<Touch>) -> Result<()> {
         self.bodies.get(id)?;
-        let scene = Scene::around(&self.bodies, id.slot, Criteria::ALL);
-        match scene.target(id.slot, Wide::ZERO) {
-            Some(own) => scene.touching(&own.shape, out),
-            None => scene.touching_tiles(id.slot, out),
+        let context = QueryContext::around(&self.bodies, id.slot, CheckedFilter::ALL);
+        match context.target(id.slot, DVec2::ZERO) {
+            Some(own) => context.touching(&own.shape, out),
+            None => context.touching_tiles(id.slot, out),
         }
         Ok(())
     }
 
     /// The body nearest to a point.
     pub fn nearest(&self, point: impl Into<[f32; 2]>, filter: Filter<'_>) -> Result<Option<Near>> {
-        Ok(self.scene(&filter)?.nearest(&Placed::ball(check::point("point", point)?.wide(), 0.0)))
+        Ok(self
+            .context(&filter)?
+            .nearest(&Placed::circle(check::point("point", point)?.to_f64(), 0.0)))
     }
 
     /// The body nearest to a shape.
     pub fn nearest_to(&self, shape: Posed<'_>, filter: Filter<'_>) -> Result<Option<Near>> {
-        Ok(self.scene(&filter)?.nearest(&self.mover(shape, Motion::NONE)?))
+        Ok(self.context(&filter)?.nearest(&self.mover(shape, Motion::NONE)?))
     }
 
     /// The `k` bodies nearest to a point, the nearest first. A tile map counts once.
@@ -127,8 +129,8 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
         out: &mut Vec<Near>,
     ) -> Result<()> {
-        let point = Placed::ball(check::point("point", point)?.wide(), 0.0);
-        self.scene(&filter)?.k_nearest(&point, k, out);
+        let point = Placed::circle(check::point("point", point)?.to_f64(), 0.0);
+        self.context(&filter)?.k_nearest(&point, k, out);
         Ok(())
     }
 
@@ -141,13 +143,13 @@ impl<'a, T> View<'a, T> {
         out: &mut Vec<BodyContact>,
     ) -> Result<()> {
         let mover = self.mover(shape, Motion::NONE)?;
-        self.scene(&filter)?.collect(
-            Probe::of(&mover, Move::NONE),
+        self.context(&filter)?.collect(
+            SweptAabb::of(&mover, DMotion::NONE),
             out,
             Found::by_place,
-            |Target { shape, site, .. }| {
+            |Target { shape, source, .. }| {
                 let contact = Contact::new(push::push(&mover, shape)?);
-                Some(BodyContact::new(site.touch(shape, contact.part_b), contact))
+                Some(BodyContact::new(source.touch(shape, contact.part_b), contact))
             },
         );
         Ok(())
@@ -160,7 +162,7 @@ impl<'a, T> View<'a, T> {
     /// dense scene the move still frees the shape, but may not be the shortest.
     pub fn push_out(&self, shape: Posed<'_>, filter: Filter<'_>) -> Result<Option<Vec2>> {
         let mover = self.mover(shape, Motion::NONE)?.solid(shape.sensor);
-        Ok(self.scene(&filter)?.way_out(&mover, f64::INFINITY).map(Wide::narrow))
+        Ok(self.context(&filter)?.way_out(&mover, f64::INFINITY).map(DVec2::to_f32))
     }
 
     /// The first hit of the segment from `from` to `to`; see [`ray`](crate::ray).
@@ -172,7 +174,7 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
     ) -> Result<Option<Hit>> {
         let (from, by) = self.checked_ray(from.into(), to.into())?;
-        Ok(self.scene(&filter)?.ray(from, by))
+        Ok(self.context(&filter)?.ray(from, by))
     }
 
     /// The first hit on each body along a segment, in order of time.
@@ -184,7 +186,7 @@ impl<'a, T> View<'a, T> {
         out: &mut Vec<Hit>,
     ) -> Result<()> {
         let (from, by) = self.checked_ray(from.into(), to.into())?;
-        self.scene(&filter)?.all_hits(&Placed::ball(from, 0.0), Move::straight(by), out);
+        self.context(&filter)?.all_hits(&Placed::circle(from, 0.0), DMotion::straight(by), out);
         Ok(())
     }
 
@@ -197,9 +199,9 @@ impl<'a, T> View<'a, T> {
         out: &mut Vec<Option<Hit>>,
     ) -> Result<()> {
         rays.iter().try_for_each(|&[from, to]| self.checked_ray(from, to).map(drop))?;
-        let scene = self.scene(&filter)?;
+        let context = self.context(&filter)?;
         out.resize(rays.len(), None);
-        scene.rays(rays, out);
+        context.rays(rays, out);
         Ok(())
     }
 
@@ -212,9 +214,9 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
     ) -> Result<Option<Hit>> {
         let motion = motion.into().checked()?;
-        let (scene, mover) = (self.scene(&filter)?, self.mover(shape, motion)?);
-        Ok(scene.first(Probe::of(&mover, motion.into()), |target| {
-            scene.strike(&mover, motion.into(), target)
+        let (context, mover) = (self.context(&filter)?, self.mover(shape, motion)?);
+        Ok(context.first(SweptAabb::of(&mover, motion.into()), |target| {
+            context.sweep(&mover, motion.into(), target)
         }))
     }
 
@@ -227,7 +229,7 @@ impl<'a, T> View<'a, T> {
         out: &mut Vec<Hit>,
     ) -> Result<()> {
         let motion = motion.into().checked()?;
-        self.scene(&filter)?.all_hits(&self.mover(shape, motion)?, motion.into(), out);
+        self.context(&filter)?.all_hits(&self.mover(shape, motion)?, motion.into(), out);
         Ok(())
     }
 
@@ -239,13 +241,14 @@ impl<'a, T> View<'a, T> {
         by: impl Into<[f32; 2]>,
         filter: Filter<'_>,
     ) -> Result<Option<Hit>> {
-        let (by, scene) = (check::point("move", by)?, self.scene(&filter)?);
-        let scene = Scene { filter: scene.filter.solid_only(), one_way: Some(true), ..scene };
-        let (mover, by) = (self.mover(shape, Motion::new(by))?.solid(shape.sensor), by.wide());
-        Ok(scene.first(Probe::of(&mover, Move::straight(by)), |target| {
-            let mut strike = blocking_sweep::blocking_sweep(&mover, by, &target.shape, Wide::ZERO)?;
-            scene.settle(&mut strike, &mover, by, target);
-            Some(target.hit(strike))
+        let (by, context) = (check::point("move", by)?, self.context(&filter)?);
+        let context =
+            QueryContext { filter: context.filter.solid_only(), one_way: Some(true), ..context };
+        let (mover, by) = (self.mover(shape, Motion::new(by))?.solid(shape.sensor), by.to_f64());
+        Ok(context.first(SweptAabb::of(&mover, DMotion::straight(by)), |target| {
+            let mut toi = blocking_sweep::blocking_sweep(&mover, by, &target.shape, DVec2::ZERO)?;
+            context.settle(&mut toi, &mover, by, target);
+            Some(target.hit(toi))
         }))
     }
 }

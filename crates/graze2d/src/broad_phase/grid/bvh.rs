@@ -1,8 +1,8 @@
 //! Builds the tree of one cell.
 
 use super::BRANCH;
-use super::node::Packet;
-use crate::broad_phase::SLOT;
+use super::node::Node;
+use crate::broad_phase::PROXY_BITS;
 use crate::math::Rect;
 use crate::math::simd::LANES;
 use crate::support::buffers::make_room;
@@ -16,8 +16,8 @@ pub struct Entry {
 }
 
 pub struct Builder<'a, L> {
-    pub packets: &'a mut Vec<Packet>,
-    pub stored: &'a [Rect],
+    pub nodes: &'a mut Vec<Node>,
+    pub aabbs: &'a [Rect],
     pub layers_of: L,
 }
 
@@ -26,13 +26,8 @@ impl<L: Fn(u32) -> u32> Builder<'_, L> {
     pub fn fill(&mut self, at: usize, items: &mut [Entry]) {
         if items.len() <= LANES {
             for (lane, &Entry { item, .. }) in items.iter().enumerate() {
-                let slot = item & SLOT;
-                self.packets[at].set(
-                    lane,
-                    self.stored[slot as usize],
-                    (self.layers_of)(slot),
-                    item,
-                );
+                let proxy = item & PROXY_BITS;
+                self.nodes[at].set(lane, self.aabbs[proxy as usize], (self.layers_of)(proxy), item);
             }
             return;
         }
@@ -49,16 +44,16 @@ impl<L: Fn(u32) -> u32> Builder<'_, L> {
     /// Shares `items` among `lanes`, halving along the longer side.
     fn split(&mut self, at: usize, lanes: core::ops::Range<usize>, items: &mut [Entry]) {
         if lanes.len() == 1 {
-            let child = self.packets.len();
-            make_room(self.packets, child + 1);
-            self.packets.push(Packet::EMPTY);
+            let child = self.nodes.len();
+            make_room(self.nodes, child + 1);
+            self.nodes.push(Node::EMPTY);
             self.fill(child, items);
-            let (rect, layers) = self.packets[child].summary();
-            return self.packets[at].set(lanes.start, rect, layers, child as u32 | BRANCH);
+            let (rect, layers) = self.nodes[child].summary();
+            return self.nodes[at].set(lanes.start, rect, layers, child as u32 | BRANCH);
         }
-        let stored = self.stored;
+        let aabbs = self.aabbs;
         let middle = |Entry { item, .. }: &Entry| {
-            stored[(item & SLOT) as usize].min + stored[(item & SLOT) as usize].max
+            aabbs[(item & PROXY_BITS) as usize].min + aabbs[(item & PROXY_BITS) as usize].max
         };
         let spread = items
             .iter()

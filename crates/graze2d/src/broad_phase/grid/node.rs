@@ -1,8 +1,8 @@
 //! Eight boxes, tested at once.
 
-use crate::broad_phase::SLOT;
+use crate::broad_phase::PROXY_BITS;
 use crate::math::simd::{LANES, Lanes, load, splat};
-use crate::math::{Bounds, Ordered, Rect, Wide};
+use crate::math::{Aabb, DVec2, Ordered, Rect};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};
 
 /// Marks an item that is the index of another packet.
@@ -10,7 +10,7 @@ pub const CHILD: u32 = 1 << 31;
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub struct Packet {
+pub struct Node {
     /// Min x, min y, max x and max y.
     sides: [Lanes; 4],
     /// Those of all that is in the lane; none if it is free.
@@ -18,7 +18,7 @@ pub struct Packet {
     pub items: [u32; LANES],
 }
 
-impl Packet {
+impl Node {
     pub const EMPTY: Self =
         Self { sides: [[0.0; LANES]; 4], layers: [0; LANES], items: [0; LANES] };
 
@@ -62,8 +62,8 @@ impl Packet {
     }
 
     #[inline(always)]
-    pub fn slots<S: Simd>(&self, simd: S) -> i32x8<S> {
-        (u32x8::simd_from(simd, self.items) & SLOT).cast_signed()
+    pub fn proxies<S: Simd>(&self, simd: S) -> i32x8<S> {
+        (u32x8::simd_from(simd, self.items) & PROXY_BITS).cast_signed()
     }
 
     /// The lanes that overlap `rect`, are on a layer of `mask` and have all of the bits `flags`.
@@ -80,9 +80,9 @@ impl Packet {
 
     /// When the beam enters each lane on a layer of `mask`, if by the time `until`; else infinity.
     #[inline(always)]
-    pub fn entries<S: Simd>(&self, simd: S, beam: &Beam, mask: u32, until: f32) -> f32x8<S> {
+    pub fn entries<S: Simd>(&self, simd: S, ray_box: &SlabRay, mask: u32, until: f32) -> f32x8<S> {
         let [min_x, min_y, max_x, max_y] = &self.sides;
-        let [x, y] = &beam.axes;
+        let [x, y] = &ray_box.axes;
         let [left, right] = x.times(load(simd, min_x), load(simd, max_x));
         let [bottom, top] = y.times(load(simd, min_y), load(simd, max_y));
         let enter = left.min(right).max(bottom.min(top)).max(0.0);
@@ -94,7 +94,7 @@ impl Packet {
 
 /// A moving box, widened by more than the rounding of the test.
 #[derive(Clone, Copy)]
-pub struct Beam {
+pub struct SlabRay {
     pub axes: [Axis; 2],
 }
 
@@ -103,34 +103,34 @@ pub struct Axis<T = f32> {
     pub from: T,
     pub half: T,
     /// One over the move.
-    pub pace: T,
+    pub inverse: T,
 }
 
 impl<S: Simd> Axis<f32x8<S>> {
-    /// What [`Beam::new`] makes for eight rays. `length` is |x| + |y| of each move.
+    /// What [`SlabRay::new`] makes for eight rays. `length` is |x| + |y| of each move.
     #[inline(always)]
     pub fn of_rays(simd: S, from: f32x8<S>, by: f32x8<S>, length: f32x8<S>) -> Self {
         let half = (length * 1e-6 + 1e-20) + from.abs() * 2e-7;
-        Self { from, half, pace: splat(simd, 1.0) / by.abs().max(1e-30).copysign(by) }
+        Self { from, half, inverse: splat(simd, 1.0) / by.abs().max(1e-30).copysign(by) }
     }
 }
 
 impl Axis {
     #[inline(always)]
     fn times<S: Simd>(&self, min: f32x8<S>, max: f32x8<S>) -> [f32x8<S>; 2] {
-        [(min - self.from - self.half) * self.pace, (max - self.from + self.half) * self.pace]
+        [(min - self.from - self.half) * self.inverse, (max - self.from + self.half) * self.inverse]
     }
 }
 
-impl Beam {
+impl SlabRay {
     #[inline(always)]
-    pub fn new(Bounds { center, half }: Bounds, by: Wide) -> Self {
-        let [from, half, by] = [center.narrow(), half.narrow(), by.narrow()];
+    pub fn new(Aabb { center, half }: Aabb, by: DVec2) -> Self {
+        let [from, half, by] = [center.to_f32(), half.to_f32(), by.to_f32()];
         let margin = 1e-6 * ((by.x.abs() + by.y.abs()) + (half.x + half.y)) + 1e-20;
         let axis = |from: f32, half: f32, by: f32| Axis {
             from,
             half: half + (margin + 2e-7 * from.abs()),
-            pace: 1.0 / by.abs().at_least(1e-30).copysign(by),
+            inverse: 1.0 / by.abs().at_least(1e-30).copysign(by),
         };
         Self { axes: [axis(from.x, half.x, by.x), axis(from.y, half.y, by.y)] }
     }

@@ -1,28 +1,28 @@
 //! One box, at rest or moving, against the grid.
 
-use super::node::{Beam, CHILD};
+use super::node::{CHILD, SlabRay};
 use super::{BRANCH, FIRST, Grid};
-use crate::broad_phase::SLOT;
+use crate::broad_phase::PROXY_BITS;
 use crate::math::simd::{set_lanes, vectorized};
-use crate::math::{Bounds, Rect, Wide};
+use crate::math::{Aabb, DVec2, Rect};
 use core::cell::Cell;
 use fearless_simd::prelude::*;
 
 impl Grid {
     /// Visits, once each but for ghosts, the slots on a layer of `mask` whose boxes overlap `rect`.
     pub fn overlapping(&self, rect: &Rect, mask: u32, visit: &mut dyn FnMut(u32)) {
-        if self.tally.len == 0 {
+        if self.stats.len == 0 {
             return;
         }
-        let [left, bottom] = self.cells.of(rect.min.wide());
-        let [right, top] = self.cells.of(rect.max.wide());
+        let [left, bottom] = self.cells.of(rect.min.to_f64());
+        let [right, top] = self.cells.of(rect.max.to_f64());
         vectorized!(simd => for y in bottom..top + 1 {
             for x in left..right + 1 {
                 let flags = (u32::from(x != left) * FIRST[0]) | (u32::from(y != bottom) * FIRST[1]);
                 self.overlapping_in(simd, 1 + self.cells.index([x, y]), rect, [mask, flags], visit);
             }
         });
-        if self.tally.big > 0 {
+        if self.stats.big > 0 {
             self.overlapping_under(0, rect, [mask, 0], visit);
         }
     }
@@ -36,10 +36,10 @@ impl Grid {
         bits: [u32; 2],
         visit: &mut dyn FnMut(u32),
     ) {
-        let packet = &self.packets[at];
-        for lane in set_lanes(packet.overlapping(simd, rect, bits[0], bits[1])) {
-            match packet.items[lane] {
-                item if item & CHILD == 0 => visit(item & SLOT),
+        let node = &self.nodes[at];
+        for lane in set_lanes(node.overlapping(simd, rect, bits[0], bits[1])) {
+            match node.items[lane] {
+                item if item & CHILD == 0 => visit(item & PROXY_BITS),
                 item => self.overlapping_under((item & !BRANCH) as usize, rect, bits, visit),
             }
         }
@@ -60,24 +60,24 @@ impl Grid {
     /// touches by the time `limit`, which `visit` may lower.
     pub fn along(
         &self,
-        bounds: Bounds,
-        by: Wide,
+        bounds: Aabb,
+        by: DVec2,
         mask: u32,
         limit: &Cell<f64>,
         visit: &mut dyn FnMut(u32),
     ) {
-        if self.tally.len == 0 {
+        if self.stats.len == 0 {
             return;
         }
-        let beam = Beam::new(bounds, by);
+        let ray_box = SlabRay::new(bounds, by);
         if self.cells.len() == 1 {
-            return self.along_under(1, &beam, mask, limit, visit);
+            return self.along_under(1, &ray_box, mask, limit, visit);
         }
         vectorized!(simd => for cell in self.cells.walk(bounds, by, limit) {
-            self.along_in(simd, 1 + self.cells.index(cell), &beam, mask, limit, visit);
+            self.along_in(simd, 1 + self.cells.index(cell), &ray_box, mask, limit, visit);
         });
-        if self.tally.big > 0 {
-            self.along_under(0, &beam, mask, limit, visit);
+        if self.stats.big > 0 {
+            self.along_under(0, &ray_box, mask, limit, visit);
         }
     }
 
@@ -86,13 +86,13 @@ impl Grid {
         &self,
         simd: S,
         at: usize,
-        beam: &Beam,
+        ray_box: &SlabRay,
         mask: u32,
         limit: &Cell<f64>,
         visit: &mut dyn FnMut(u32),
     ) {
-        let packet = &self.packets[at];
-        let times = packet.entries(simd, beam, mask, limit.get() as f32);
+        let node = &self.nodes[at];
+        let times = node.entries(simd, ray_box, mask, limit.get() as f32);
         let (mut lanes, times) = (times.simd_le(1.0).to_bitmask(), times.to_array());
         while lanes != 0 {
             // The earliest first, since its hit mostly rules the others out.
@@ -103,9 +103,9 @@ impl Grid {
                 break;
             }
             lanes &= !(1 << lane);
-            match packet.items[lane] {
-                item if item & CHILD == 0 => visit(item & SLOT),
-                item => self.along_under((item & !BRANCH) as usize, beam, mask, limit, visit),
+            match node.items[lane] {
+                item if item & CHILD == 0 => visit(item & PROXY_BITS),
+                item => self.along_under((item & !BRANCH) as usize, ray_box, mask, limit, visit),
             }
         }
     }
@@ -114,11 +114,11 @@ impl Grid {
     fn along_under(
         &self,
         at: usize,
-        beam: &Beam,
+        ray_box: &SlabRay,
         mask: u32,
         limit: &Cell<f64>,
         visit: &mut dyn FnMut(u32),
     ) {
-        vectorized!(simd => self.along_in(simd, at, beam, mask, limit, visit));
+        vectorized!(simd => self.along_in(simd, at, ray_box, mask, limit, visit));
     }
 }

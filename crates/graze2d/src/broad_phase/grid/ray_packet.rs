@@ -1,9 +1,9 @@
 //! The ways of many rays across the cells, eight rays at a time.
 //!
 //! Places are in cells. A ray is taken to cross a line within 2⁻²⁴ × (8 × its start + 4 × the
-//! line) of where it does, which the limits here keep under the [`SPILL`](super::SPILL).
+//! line) of where it does, which the limits here keep under the [`CELL_MARGIN`](super::CELL_MARGIN).
 
-use super::node::{Axis, Beam};
+use super::node::{Axis, SlabRay};
 use crate::broad_phase::cells::Cells;
 use crate::math::simd::{LANES, load, splat};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
@@ -38,25 +38,25 @@ impl<T> core::ops::IndexMut<usize> for Column<T> {
 /// The rays on one axis.
 #[derive(Default)]
 struct Crossings {
-    beams: Axis<Column<f32>>,
+    slabs: Axis<Column<f32>>,
     starts: Column<f32>,
     /// The line between cells that comes next.
     lines: Column<f32>,
     /// One over the move.
-    paces: Column<f32>,
+    inverses: Column<f32>,
 }
 
 #[derive(Default)]
-pub struct Runners {
+pub struct RayPacket {
     axes: [Crossings; 2],
-    packets: Column<i32>,
+    nodes: Column<i32>,
     /// Until when each ray's cells have been searched.
     pub searched: Column<f32>,
     /// The time after which each need go no farther.
     pub goals: Column<f32>,
 }
 
-impl Runners {
+impl RayPacket {
     pub fn suit(cells: &Cells) -> bool {
         cells.count[0].max(cells.count[1]) <= MOST_CELLS && cells.density.x < 1e12
     }
@@ -64,31 +64,31 @@ impl Runners {
     /// Puts the rays in their first cells, and returns a bit for each that starts near enough.
     #[inline(always)]
     pub fn start<S: Simd>(&mut self, simd: S, cells: &Cells, rays: &[[[f32; 2]; 2]]) -> u64 {
-        let [origin, density] = [cells.origin, cells.density].map(|pair| pair.narrow().to_array());
+        let [origin, density] = [cells.origin, cells.density].map(|pair| pair.to_f32().to_array());
         let mut walking = 0;
         for (group, rays) in (0..RAYS / LANES).zip(rays.chunks(LANES)) {
             let [from, to] = coordinates(simd, rays);
             let by = [to[0] - from[0], to[1] - from[1]];
             let (mut cell, mut lanes) = (from, 0xff >> (LANES - rays.len()));
-            for (axis, Crossings { beams, starts, lines, paces }) in
+            for (axis, Crossings { slabs, starts, lines, inverses }) in
                 self.axes.iter_mut().enumerate()
             {
-                let beam = Axis::of_rays(simd, from[axis], by[axis], by[0].abs() + by[1].abs());
-                beams.from.0[group] = beam.from.to_array();
-                beams.half.0[group] = beam.half.to_array();
-                beams.pace.0[group] = beam.pace.to_array();
+                let ray_box = Axis::of_rays(simd, from[axis], by[axis], by[0].abs() + by[1].abs());
+                slabs.from.0[group] = ray_box.from.to_array();
+                slabs.half.0[group] = ray_box.half.to_array();
+                slabs.inverse.0[group] = ray_box.inverse.to_array();
                 let start = (from[axis] - origin[axis]) * density[axis];
                 cell[axis] = start.max(0.0).min((cells.count[axis] - 1) as f32).floor();
                 starts.0[group] = start.to_array();
                 lines.0[group] =
-                    beam.pace.simd_gt(0.0).select(cell[axis] + 1.0, cell[axis]).to_array();
+                    ray_box.inverse.simd_gt(0.0).select(cell[axis] + 1.0, cell[axis]).to_array();
                 // A move this slight crosses no line but one that it starts on.
-                paces.0[group] =
-                    (beam.pace * (1.0 / density[axis])).max(-1e30).min(1e30).to_array();
+                inverses.0[group] =
+                    (ray_box.inverse * (1.0 / density[axis])).max(-1e30).min(1e30).to_array();
                 lanes &= start.abs().simd_le(FARTHEST_START).to_bitmask();
             }
             let (column, row): (i32x8<S>, i32x8<S>) = (cell[0].to_int(), cell[1].to_int());
-            self.packets.0[group] = (row * cells.count[0] as i32 + column + 1).to_array();
+            self.nodes.0[group] = (row * cells.count[0] as i32 + column + 1).to_array();
             walking |= lanes << (group * LANES);
         }
         walking
@@ -96,18 +96,18 @@ impl Runners {
 
     /// The index of the root packet of the cell that a ray is in.
     #[inline(always)]
-    pub fn packet(&self, ray: usize) -> usize {
-        self.packets[ray] as u32 as usize
+    pub fn node(&self, ray: usize) -> usize {
+        self.nodes[ray] as u32 as usize
     }
 
     #[inline(always)]
-    pub fn beam(&self, ray: usize) -> Beam {
-        let axis = |Axis { from, half, pace }: &Axis<Column<f32>>| Axis {
+    pub fn ray_box(&self, ray: usize) -> SlabRay {
+        let axis = |Axis { from, half, inverse }: &Axis<Column<f32>>| Axis {
             from: from[ray],
             half: half[ray],
-            pace: pace[ray],
+            inverse: inverse[ray],
         };
-        Beam { axes: [axis(&self.axes[0].beams), axis(&self.axes[1].beams)] }
+        SlabRay { axes: [axis(&self.axes[0].slabs), axis(&self.axes[1].slabs)] }
     }
 
     /// Takes each `walking` ray to its next cell, unless that is after its goal or its end. Returns
@@ -125,8 +125,8 @@ impl Runners {
             let goes = is_walking & time.simd_le(load(simd, &self.goals.0[group]).min(1.000_01));
             let steps = x.cross(simd, group, goes & is_across)
                 + y.cross(simd, group, goes & !is_across) * columns;
-            let packets = &mut self.packets.0[group];
-            *packets = (i32x8::simd_from(simd, *packets) + steps.to_int::<i32x8<S>>()).to_array();
+            let nodes = &mut self.nodes.0[group];
+            *nodes = (i32x8::simd_from(simd, *nodes) + steps.to_int::<i32x8<S>>()).to_array();
             going |= goes.to_bitmask() << (group * LANES);
         }
         going
@@ -153,14 +153,14 @@ impl Crossings {
     #[inline(always)]
     fn next<S: Simd>(&self, simd: S, group: usize, cells: f32) -> f32x8<S> {
         let line = load(simd, &self.lines.0[group]);
-        let time = (line - load(simd, &self.starts.0[group])) * load(simd, &self.paces.0[group]);
+        let time = (line - load(simd, &self.starts.0[group])) * load(simd, &self.inverses.0[group]);
         (line.simd_gt(0.0) & line.simd_lt(cells)).select(time, splat(simd, f32::INFINITY))
     }
 
     /// Takes some rays of a group over their lines, and returns the change in each one's cell.
     #[inline(always)]
     fn cross<S: Simd>(&mut self, simd: S, group: usize, lanes: mask32x8<S>) -> f32x8<S> {
-        let way = splat(simd, 1.0).copysign(load(simd, &self.paces.0[group]));
+        let way = splat(simd, 1.0).copysign(load(simd, &self.inverses.0[group]));
         let (step, lines) = (lanes.select(way, splat(simd, 0.0)), &mut self.lines.0[group]);
         *lines = (load(simd, lines) + step).to_array();
         step

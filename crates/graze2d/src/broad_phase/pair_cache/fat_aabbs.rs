@@ -3,8 +3,8 @@
 
 use super::margin_tuner::{Plan, UPDATES};
 use crate::bodies::Bodies;
-use crate::bodies::dirty_flags::Mark;
-use crate::bodies::slot::Kind;
+use crate::bodies::dirty_flags::Dirty;
+use crate::bodies::slot::BodyKind;
 use crate::math::simd::prefetch_ahead;
 use crate::math::{Ordered, Rect, Vec2};
 use crate::support::buffers::make_room;
@@ -19,8 +19,8 @@ struct Anchor {
 }
 
 #[derive(Default)]
-pub struct Leashes {
-    /// By slot, for those with the mark [`Mark::Leashed`]. A slender body's is empty, since it is
+pub struct FatAabbs {
+    /// By slot, for those with the mark [`Dirty::Leashed`]. A slender body's is empty, since it is
     /// searched for as a band.
     pub boxes: Vec<Rect>,
     anchors: Vec<Anchor>,
@@ -28,9 +28,9 @@ pub struct Leashes {
     pub clock: u32,
 }
 
-impl Leashes {
+impl FatAabbs {
     /// Gives new leashes to the bodies that have a mark, or to all.
-    pub fn tie(&mut self, bodies: &mut Bodies, which: Option<Mark>, swept: bool, plan: &Plan) {
+    pub fn tie(&mut self, bodies: &mut Bodies, which: Option<Dirty>, swept: bool, plan: &Plan) {
         let (updates, stride, trust) = (UPDATES, plan.stride, plan.trust);
         let slots = bodies.slots.len();
         if self.boxes.len() < slots {
@@ -40,9 +40,9 @@ impl Leashes {
             self.anchors.resize(slots, Anchor::default());
         }
         let (slack, farthest) = (updates * stride * (1.0 - trust), 1.5 * updates * stride * trust);
-        for index in 0..which.map_or(slots, |mark| bodies.marks.list(mark).len()) {
-            let slot = which.map_or(index as u32, |mark| bodies.marks.list(mark)[index]);
-            bodies.marks.set(Mark::Leashed, slot);
+        for index in 0..which.map_or(slots, |mark| bodies.dirty.list(mark).len()) {
+            let slot = which.map_or(index as u32, |mark| bodies.dirty.list(mark)[index]);
+            bodies.dirty.set(Dirty::Leashed, slot);
             let (state, anchor) = (bodies.state(slot), &mut self.anchors[slot as usize]);
             let age = self.clock.wrapping_sub(anchor.time).max(1) as f32;
             let ahead = if anchor.time == 0 { 0.0 } else { updates * trust / age };
@@ -50,7 +50,7 @@ impl Leashes {
             let [x, y] = [x, y].map(|lead| lead.at_least(-farthest).at_most(farthest));
             *anchor = Anchor { position: state.position, time: self.clock };
 
-            let is_slender = state.kind == Kind::Slender;
+            let is_slender = state.kind == BodyKind::Elongated;
             let Rect { min, max } = if is_slender { Rect::EMPTY } else { bodies.rect(slot, swept) };
             self.boxes[slot as usize] = Rect::new(
                 min + Vec2::new(x.at_most(0.0) - slack, y.at_most(0.0) - slack),
@@ -67,21 +67,21 @@ impl Leashes {
         }
     }
 
-    /// Gives the mark [`Mark::Stray`] to the changed bodies that are not within a leash, and to no
+    /// Gives the mark [`Dirty::Stray`] to the changed bodies that are not within a leash, and to no
     /// others. Returns false as soon as they are more than the `most`.
     pub fn mark_strays(&self, bodies: &mut Bodies, swept: bool, most: usize) -> bool {
-        bodies.marks.clear(Mark::Stray, None);
+        bodies.dirty.clear(Dirty::Stray, None);
         let mut from = 0;
         for _ in 0..=most {
-            let changed = &bodies.marks.list(Mark::Unpaired)[from..];
+            let changed = &bodies.dirty.list(Dirty::Unpaired)[from..];
             let Some(at) = changed.iter().position(|&slot| {
                 prefetch_ahead(&bodies.slots, slot as usize);
-                !(bodies.marks.has(Mark::Leashed, slot)
+                !(bodies.dirty.has(Dirty::Leashed, slot)
                     && self.boxes[slot as usize].holds(&bodies.rect(slot, swept)))
             }) else {
                 return true;
             };
-            bodies.marks.set(Mark::Stray, changed[at]);
+            bodies.dirty.set(Dirty::Stray, changed[at]);
             from += at + 1;
         }
         false

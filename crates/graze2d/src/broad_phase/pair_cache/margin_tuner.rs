@@ -2,7 +2,7 @@
 //! No result depends on what is decided here.
 
 use crate::bodies::Bodies;
-use crate::bodies::dirty_flags::Mark;
+use crate::bodies::dirty_flags::Dirty;
 use crate::math::{Ordered, Rect};
 
 const SAMPLES: usize = 16;
@@ -26,7 +26,7 @@ pub struct Plan {
 }
 
 #[derive(Default)]
-pub struct Pace {
+pub struct MarginTuner {
     /// Some of the bodies that changed for the last update, and their boxes.
     samples: [(u32, Rect); SAMPLES],
     /// How far the sides of all but the fastest of them have moved since.
@@ -43,10 +43,10 @@ pub struct Pace {
     penalty: u8,
 }
 
-impl Pace {
+impl MarginTuner {
     /// Takes note of the bodies that have changed for an update.
     pub fn watch(&mut self, bodies: &Bodies, swept: bool) {
-        let changed = bodies.marks.list(Mark::Unpaired);
+        let changed = bodies.dirty.list(Dirty::Unpaired);
         self.stride = f32::INFINITY;
         // In a wrapped world, no quick test would rule out the extra candidates.
         if changed.len() < FEWEST || bodies.wrap.is_on() {
@@ -56,12 +56,12 @@ impl Pace {
         for (step, sample) in self.samples.iter_mut().enumerate() {
             let (slot, was) = *sample;
             let has_changed =
-                (slot as usize) < bodies.slots.len() && bodies.marks.has(Mark::Unpaired, slot);
+                (slot as usize) < bodies.slots.len() && bodies.dirty.has(Dirty::Unpaired, slot);
             let now = if has_changed { bodies.rect(slot, swept) } else { Rect::EMPTY };
             let mut stride = f32::INFINITY;
             if !now.is_empty() && !was.is_empty() {
                 let sides = [now.min - was.min, now.max - was.max];
-                stride = sides[0].wide().largest().at_least(sides[1].wide().largest()) as f32;
+                stride = sides[0].to_f64().largest().at_least(sides[1].to_f64().largest()) as f32;
                 sizes += now.size().x + now.size().y;
             }
             (fastest, second) =

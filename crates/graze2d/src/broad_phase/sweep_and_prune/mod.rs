@@ -4,15 +4,15 @@ mod lane_hits;
 pub mod strips;
 mod sweep;
 
-use super::SLOT;
-use super::pair_key::Key;
-use super::sample::Typical;
+use super::PROXY_BITS;
+use super::pair_key::PairKey;
+use super::sample::TypicalBoxes;
 use crate::math::{Ordered, Rect};
 use crate::support::buffers::make_ample_room;
 use crate::support::threads;
 use alloc::vec::Vec;
 use core::ops::Range;
-use strips::Bins;
+use strips::Strips;
 use sweep::{Rules, Sweeper};
 
 /// The bodies to be paired, numbered from 0.
@@ -22,7 +22,7 @@ pub trait Source: Sync {
     fn sample(&self, index: usize) -> Rect;
     /// A body's layers, and below them its mask.
     fn layers(&self, index: usize) -> u64;
-    fn fill(&self, range: Range<usize>, bins: &mut Bins);
+    fn fill(&self, range: Range<usize>, bins: &mut Strips);
     /// Visits boxes that together hold each body, with its slot.
     fn each_box(&self, visit: &mut dyn FnMut(Rect, u32));
     /// Whether the bodies in two slots interact.
@@ -30,8 +30,8 @@ pub trait Source: Sync {
 }
 
 #[derive(Default)]
-pub struct Strips {
-    bins: Vec<Bins>,
+pub struct SweepAndPrune {
+    bins: Vec<Strips>,
     sweepers: Vec<Sweeper>,
     /// How many of each the last sweep filled.
     shares: usize,
@@ -44,7 +44,7 @@ fn interacts(layers: u64) -> bool {
     layers & (layers >> 32) != 0
 }
 
-impl Strips {
+impl SweepAndPrune {
     /// Finds the pairs that interact and whose boxes overlap, some more than once.
     ///
     /// Returns false, and keeps nothing, if it gave up: on a crowd in which layers may rule most
@@ -59,8 +59,8 @@ impl Strips {
         let bins = threads::workers(&mut self.bins, shares);
         let sweepers = threads::workers(&mut self.sweepers, shares);
 
-        let typical = Typical::of(count, |index| source.sample(index));
-        let Typical { bounds, size } = typical;
+        let typical = TypicalBoxes::of(count, |index| source.sample(index));
+        let TypicalBoxes { bounds, size } = typical;
         let far = bounds.min.y.abs().at_least(bounds.max.y.abs());
         let mut height = (6.0 * size[1]).at_least(far * 1e-6).at_least(1e-20);
         let spanned = (2.0 * bounds.size().y / height) as usize;
@@ -76,7 +76,7 @@ impl Strips {
                 );
                 source.fill(range, bins);
             });
-            if !bins.iter().any(Bins::overflowed) {
+            if !bins.iter().any(Strips::overflowed) {
                 break;
             }
             height *= 4.0;
@@ -104,28 +104,28 @@ impl Strips {
 
     /// Adds more bodies to those of a finished sweep, and appends their pairs. The boxes that they
     /// had before stay. Returns false if it gave up, as it does after trying `patience` boxes.
-    pub fn join(&mut self, source: &impl Source, keys: &mut Vec<Key>, patience: usize) -> bool {
+    pub fn join(&mut self, source: &impl Source, keys: &mut Vec<PairKey>, budget: usize) -> bool {
         if !self.may_interact(source) {
             return true;
         }
         let (all, mut tried) = (&mut self.bins[..self.shares], 0);
-        let has_room = |all: &[Bins]| all.first().is_some_and(|bins| !bins.overflowed());
-        source.each_box(&mut |rect, slot| {
-            if tried > patience || !has_room(all) {
+        let has_room = |all: &[Strips]| all.first().is_some_and(|bins| !bins.overflowed());
+        source.each_box(&mut |rect, proxy| {
+            if tried > budget || !has_room(all) {
                 return;
             }
             for bins in &*all {
                 tried += bins.overlapping(&rect, |other| {
-                    let other = Bins::band_of(all, other).1 & SLOT;
-                    if other != slot && source.interact(slot, other) {
+                    let other = Strips::band_of(all, other).1 & PROXY_BITS;
+                    if other != proxy && source.interact(proxy, other) {
                         make_ample_room(keys, keys.len() + 1);
-                        keys.push(Key::new(slot, other));
+                        keys.push(PairKey::new(proxy, other));
                     }
                 });
             }
-            all[0].add(rect, slot);
+            all[0].add(rect, proxy);
         });
-        tried <= patience && has_room(all)
+        tried <= budget && has_room(all)
     }
 
     /// Whether any two bodies might interact, among those so far and these.
@@ -138,7 +138,7 @@ impl Strips {
     }
 
     /// What the last sweep found.
-    pub fn keys(&self) -> impl Iterator<Item = &[Key]> {
+    pub fn keys(&self) -> impl Iterator<Item = &[PairKey]> {
         self.sweepers[..self.shares].iter().map(|sweeper| &sweeper.keys[..])
     }
 

@@ -3,16 +3,16 @@
 use super::minkowski::CurveKind;
 use super::segment::Segment;
 use super::shape_pair::Wedge;
-use crate::math::{Ordered, Wide, sqrt};
+use crate::math::{DVec2, Ordered, sqrt};
 
 /// The distance from the origin grows with the parameter.
 #[derive(Clone, Copy)]
 pub enum HalfCurve {
     /// The parameter is the distance along the unit vector `along`.
-    Line { start: Wide, along: Wide },
+    Line { start: DVec2, along: DVec2 },
     /// Half a circle from the unit vector `first` through `side`. The parameter is the tangent of
     /// half the angle, which makes every crossing the root of a quadratic.
-    Arc { center: Wide, radius: f64, first: Wide, side: Wide },
+    Arc { center: DVec2, radius: f64, first: DVec2, side: DVec2 },
 }
 
 /// a s² + b s + c.
@@ -33,16 +33,16 @@ impl HalfCurve {
     pub fn halves(track: &CurveKind) -> [(Self, f64, f64); 2] {
         match *track {
             CurveKind::Line { edge, .. } => {
-                let (start, along) = (edge.nearest(Wide::ZERO), edge.along().unit());
+                let (start, along) = (edge.nearest(DVec2::ZERO), edge.along().unit());
                 [(along, edge.b), (-along, edge.a)]
                     .map(|(along, end)| (Self::Line { start, along }, 0.0, (end - start).length()))
             }
             CurveKind::Arc { center, radius, wedges } => {
-                let first = if center == Wide::ZERO { Wide::X } else { -center.unit() };
+                let first = if center == DVec2::ZERO { DVec2::X } else { -center.unit() };
                 [first.left(), -first.left()].map(|side| {
                     let (mut from, mut to) = (0.0, ARC_END);
                     for way in
-                        wedges.iter().flat_map(|wedge| wedge.0).filter(|&way| way != Wide::ZERO)
+                        wedges.iter().flat_map(|wedge| wedge.0).filter(|&way| way != DVec2::ZERO)
                     {
                         // The wedge rests on the normal n while way · n is not negative, which
                         // changes once in half a circle.
@@ -64,7 +64,7 @@ impl HalfCurve {
         }
     }
 
-    pub fn at(&self, s: f64) -> Wide {
+    pub fn at(&self, s: f64) -> DVec2 {
         match *self {
             Self::Line { start, along } => start + along * s,
             Self::Arc { center, radius, first, side } => {
@@ -82,7 +82,7 @@ impl HalfCurve {
     }
 
     /// Zero where the path crosses the line on which normal · x = level.
-    fn across(&self, normal: Wide, level: f64) -> Quadratic {
+    fn across(&self, normal: DVec2, level: f64) -> Quadratic {
         match *self {
             Self::Line { start, along } => [0.0, normal.dot(along), normal.dot(start) - level],
             Self::Arc { center, radius, first, side } => {
@@ -92,7 +92,7 @@ impl HalfCurve {
         }
     }
 
-    fn crossings(&self, on: Wide, along: Wide) -> [f64; 2] {
+    fn crossings(&self, on: DVec2, along: DVec2) -> [f64; 2] {
         roots(self.across(along.left(), along.left().dot(on)))
     }
 
@@ -113,14 +113,14 @@ fn first_past(after: f64, roots: impl IntoIterator<Item = f64>) -> f64 {
 /// Displacements at which the shapes are known to penetrate.
 #[derive(Clone, Copy)]
 pub enum Region {
-    Disc { center: Wide, radius: f64 },
-    Parallelogram { corner: Wide, sides: [Wide; 2] },
+    Circle { center: DVec2, radius: f64 },
+    Parallelogram { corner: DVec2, sides: [DVec2; 2] },
 }
 
 impl Region {
-    pub fn contains(&self, point: Wide) -> bool {
+    pub fn contains(&self, point: DVec2) -> bool {
         match *self {
-            Self::Disc { center, radius } => (point - center).squared() < radius * radius,
+            Self::Circle { center, radius } => (point - center).squared() < radius * radius,
             Self::Parallelogram { corner, sides: [u, v] } => {
                 let (offset, area) = (point - corner, u.cross(v));
                 let within = |share: f64| share * area > 0.0 && share.abs() < area.abs();
@@ -132,7 +132,7 @@ impl Region {
     /// The first parameter past `after` at which the path crosses the boundary; else infinity.
     pub fn exit(&self, path: &HalfCurve, after: f64) -> f64 {
         match (*self, *path) {
-            (Self::Disc { center, radius }, HalfCurve::Line { start, along }) => {
+            (Self::Circle { center, radius }, HalfCurve::Line { start, along }) => {
                 let offset = start - center;
                 first_past(
                     after,
@@ -140,7 +140,7 @@ impl Region {
                 )
             }
             (
-                Self::Disc { center, radius },
+                Self::Circle { center, radius },
                 HalfCurve::Arc { center: own, radius: own_radius, .. },
             ) => {
                 // Two circles cross on one line.

@@ -1,23 +1,23 @@
 //! Whether two parts share a point.
 
 use super::segment::Segment;
-use super::shape_pair::{Limit, STOP, ShapePair, Side, Skin};
-use crate::math::{Ordered, Rect, Wide};
+use super::shape_pair::{Limit, PartView, STOP, ShapePair, Skin};
+use crate::math::{DVec2, Ordered, Rect};
 
 /// Why two parts overlap.
 #[derive(Clone, Copy)]
 pub enum Witness {
     /// An edge of the first part crosses one of the second, at this point.
-    Crossing([Segment; 2], Wide),
+    Crossing([Segment; 2], DVec2),
     /// A vertex of one part is within reach of an edge of the other.
-    Near { vertex: Wide, edge: Segment, of_first: bool },
+    Near { vertex: DVec2, edge: Segment, of_first: bool },
     /// A vertex of one part is inside the other.
-    Inside { vertex: Wide, of_first: bool },
+    Inside { vertex: DVec2, of_first: bool },
 }
 
 impl Witness {
     /// A point of both parts.
-    pub fn point(&self, a: &Side<'_>, b: &Side<'_>) -> Wide {
+    pub fn point(&self, a: &PartView<'_>, b: &PartView<'_>) -> DVec2 {
         match *self {
             Self::Crossing(_, point) | Self::Inside { vertex: point, .. } => point,
             Self::Near { vertex, edge, of_first } => {
@@ -30,7 +30,7 @@ impl Witness {
 
 /// A point of two overlapping discs.
 #[inline]
-pub fn point_of_both(a: Wide, radius_a: f64, b: Wide, radius_b: f64) -> Wide {
+pub fn point_of_both(a: DVec2, radius_a: f64, b: DVec2, radius_b: f64) -> DVec2 {
     if radius_a > 0.0 { a + (b - a) * (radius_a / (radius_a + radius_b)) } else { a }
 }
 
@@ -46,7 +46,7 @@ pub fn penetrates(pair: &ShapePair<'_>, skin: Skin) -> bool {
 }
 
 /// The general test. Adds the pairs of edges that it tried to `work`.
-pub fn witness(a: &Side<'_>, b: &Side<'_>, work: &mut usize) -> Option<Witness> {
+pub fn witness(a: &PartView<'_>, b: &PartView<'_>, work: &mut usize) -> Option<Witness> {
     // Or rounding could put a vertex just outside, with no edge seen to cross.
     let reach = (a.radius + b.radius).at_least(a.slop);
     let (limit, mut found) = (Limit::new(0.0), None);
@@ -62,7 +62,7 @@ pub fn witness(a: &Side<'_>, b: &Side<'_>, work: &mut usize) -> Option<Witness> 
         }
     });
     // With no edges in reach, each ring lies wholly inside or outside the other part.
-    let inside = |inner: &Side<'_>, outer: &Side<'_>, of_first| {
+    let inside = |inner: &PartView<'_>, outer: &PartView<'_>, of_first| {
         let vertex = inner.edge(inner.piece.blocks.start, 0).a;
         encloses(outer, vertex).then_some(Witness::Inside { vertex, of_first })
     };
@@ -83,7 +83,7 @@ fn edge_witness(first: Segment, second: Segment, reach: f64) -> Option<Witness> 
 }
 
 /// Whether a filled part's rings go round a point that is on none of them.
-fn encloses(side: &Side<'_>, point: Wide) -> bool {
+fn encloses(side: &PartView<'_>, point: DVec2) -> bool {
     let mut inside = false;
     let ahead = |rect: &Rect| {
         let bounds = side.bounds(rect);

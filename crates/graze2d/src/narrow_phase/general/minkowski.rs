@@ -3,19 +3,19 @@
 //! of pieces of these.
 
 use super::segment::Segment;
-use super::shape_pair::{Edges, Limit, ShapePair, Side, Skin, Wedge};
+use super::shape_pair::{Edges, Limit, PartView, ShapePair, Skin, Wedge};
 use crate::math::simd::LANES;
-use crate::math::{Bounds, Rect, Wide};
+use crate::math::{Aabb, DVec2, Rect};
 use crate::narrow_phase::placed::Placed;
 
 /// Shapes that together are in a mover's way.
 pub trait Obstacles {
     /// Calls `visit` on at least those that touch `region`, until it returns false.
-    fn each(&self, region: Bounds, visit: &mut dyn FnMut(&Placed<'_>) -> bool);
+    fn each(&self, region: Aabb, visit: &mut dyn FnMut(&Placed<'_>) -> bool);
 }
 
 impl Obstacles for Placed<'_> {
-    fn each(&self, _: Bounds, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
+    fn each(&self, _: Aabb, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
         visit(self);
     }
 }
@@ -24,30 +24,30 @@ impl Obstacles for Placed<'_> {
 pub enum CurveKind {
     Line {
         edge: Segment,
-        normal: Wide,
+        normal: DVec2,
     },
     /// Of the circle, only the normals on which both wedges rest.
     Arc {
-        center: Wide,
+        center: DVec2,
         radius: f64,
         wedges: [Wedge; 2],
     },
 }
 
 #[derive(Clone, Copy)]
-pub struct Curve {
+pub struct ContactCurve {
     pub track: CurveKind,
     pub parts: [usize; 2],
     /// The resting vertex, relative to the mover's position.
-    vertex: Wide,
+    vertex: DVec2,
     /// The radius of the vertex's part.
     radius: f64,
     on_mover: bool,
 }
 
-impl Curve {
+impl ContactCurve {
     /// The normal, out of the obstacle, at a point of the curve.
-    pub fn normal(&self, at: Wide) -> Wide {
+    pub fn normal(&self, at: DVec2) -> DVec2 {
         match self.track {
             CurveKind::Line { normal, .. } => normal,
             CurveKind::Arc { center, .. } => (at - center).unit(),
@@ -55,7 +55,7 @@ impl Curve {
     }
 
     /// Where the shapes touch once the mover is displaced to `at`, relative to where it was.
-    pub fn touch(&self, at: Wide) -> Wide {
+    pub fn touch(&self, at: DVec2) -> DVec2 {
         let outward = self.normal(at) * self.radius;
         if self.on_mover { self.vertex + at - outward } else { self.vertex + outward }
     }
@@ -68,7 +68,7 @@ pub fn each_curve(
     skin: Skin,
     limit: &Limit,
     count: impl Fn(usize),
-    mut visit: impl FnMut(&Curve),
+    mut visit: impl FnMut(&ContactCurve),
 ) {
     pair.parts(skin, pair.gap(), limit, |a, b| {
         let reach = a.radius + b.radius;
@@ -94,27 +94,28 @@ impl Blocks<'_> {
     /// is the mover's.
     fn curves(
         &self,
-        (resting, vertices): (&Side<'_>, &Edges),
-        (ground, edges): (&Side<'_>, &Edges),
+        (resting, vertices): (&PartView<'_>, &Edges),
+        (ground, edges): (&PartView<'_>, &Edges),
         on_mover: bool,
-        visit: &mut impl FnMut(&Curve),
+        visit: &mut impl FnMut(&ContactCurve),
     ) {
         let Self { reach, parts, limit } = *self;
         let sign = if on_mover { 1.0 } else { -1.0 };
         let mut normals = [None; LANES];
         for (index, vertex) in vertices.iter().map(|edge| edge.a).enumerate() {
             let mut wedge = None;
-            let mut offer =
-                |track| visit(&Curve { track, parts, vertex, radius: resting.radius, on_mover });
+            let mut offer = |track| {
+                visit(&ContactCurve { track, parts, vertex, radius: resting.radius, on_mover })
+            };
             for (lane, edge) in edges.iter().enumerate() {
-                if Bounds::around(vertex, reach).gap_squared(edge.bounds()) > limit.get() {
+                if Aabb::around(vertex, reach).gap_squared(edge.bounds()) > limit.get() {
                     continue;
                 }
                 let wedge = *wedge.get_or_insert_with(|| resting.wedge(vertices.block, index));
                 let left = *normals[lane].get_or_insert_with(|| edge.along().unit().left());
                 for side in [1.0, -1.0] {
                     let away = left * side;
-                    if side != ground.solid_side() && away != Wide::ZERO && wedge.rests_on(away) {
+                    if side != ground.solid_side() && away != DVec2::ZERO && wedge.rests_on(away) {
                         let [a, b] =
                             [edge.a, edge.b].map(|end| (end + away * reach - vertex) * sign);
                         offer(CurveKind::Line { edge: Segment { a, b }, normal: away * sign });

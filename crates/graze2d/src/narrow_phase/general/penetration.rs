@@ -6,10 +6,10 @@
 
 use super::curve_walk::{HalfCurve, Region};
 use super::intersection::{Witness, witness};
-use super::minkowski::{Curve, Obstacles, each_curve};
+use super::minkowski::{ContactCurve, Obstacles, each_curve};
 use super::segment::Segment;
-use super::shape_pair::{Limit, STOP, ShapePair, Side, Skin};
-use crate::math::{Bounds, Ordered, Rect, Wide, sqrt};
+use super::shape_pair::{Limit, PartView, STOP, ShapePair, Skin};
+use crate::math::{Aabb, DVec2, Ordered, Rect, sqrt};
 use crate::narrow_phase::placed::Placed;
 use crate::narrow_phase::results::Push;
 use core::cell::Cell;
@@ -41,7 +41,7 @@ pub fn nearest_curve(pair: &ShapePair<'_>, within: f64) -> Option<Push> {
     best
 }
 
-fn push_on(curve: &Curve, by: Wide, origin: Wide) -> Push {
+fn push_on(curve: &ContactCurve, by: DVec2, origin: DVec2) -> Push {
     let (normal, point) = (curve.normal(by), origin + curve.touch(by));
     Push { by, normal, point, parts: curve.parts, shortest: true }
 }
@@ -56,8 +56,8 @@ pub fn escape(
     budget: usize,
 ) -> Option<Push> {
     let search = Search { mover, obstacles, left: Cell::new(budget), known: Default::default() };
-    let mut radius =
-        mover.reach().at_least(size / 64.0).at_least(1e-50) / (16 + mover.mesh.edges / 8) as f64;
+    let mut radius = mover.reach().at_least(size / 64.0).at_least(1e-50)
+        / (16 + mover.compiled.edges / 8) as f64;
     loop {
         radius = radius.at_most(farthest);
         let best = search.within(radius);
@@ -72,7 +72,7 @@ pub fn escape(
             _ => best,
         };
         return found.map(|push| {
-            if push.by == Wide::ZERO { push } else { Push { normal: push.by.unit(), ..push } }
+            if push.by == DVec2::ZERO { push } else { Push { normal: push.by.unit(), ..push } }
         });
     }
 }
@@ -95,7 +95,7 @@ impl Search<'_> {
     /// The shortest push of at most `radius`.
     fn within(&self, radius: f64) -> Option<Push> {
         let (limit, mut best) = (Limit::new(radius * radius), None);
-        self.obstacles.each(self.region(Wide::ZERO).grown(radius), &mut |obstacle| {
+        self.obstacles.each(self.region(DVec2::ZERO).grown(radius), &mut |obstacle| {
             let pair = ShapePair::new(self.mover, obstacle);
             let count = |work| {
                 self.spend(work);
@@ -120,7 +120,7 @@ impl Search<'_> {
     }
 
     /// The first free point of a path that is within the limit.
-    fn walk(&self, path: &HalfCurve, from: f64, to: f64, limit: &Limit) -> Option<Wide> {
+    fn walk(&self, path: &HalfCurve, from: f64, to: f64, limit: &Limit) -> Option<DVec2> {
         let (mut s, mut jumps) = (from, 0);
         while s <= to && self.left.get() > 0 {
             let at = path.at(s);
@@ -136,7 +136,7 @@ impl Search<'_> {
         None
     }
 
-    fn region(&self, by: Wide) -> Bounds {
+    fn region(&self, by: DVec2) -> Aabb {
         self.mover.bounds().moved(by).grown(1e-5 * (self.mover.reach() + self.mover.travel))
     }
 
@@ -187,10 +187,10 @@ impl Search<'_> {
     /// Some free displacement, found by trying ever wider rings, and then drawn in until it touches.
     fn any(&self, mut radius: f64, farthest: f64) -> Option<Push> {
         const WAYS: u32 = 32;
-        let is_free = |by: Wide| {
-            self.blocked_until(&HalfCurve::Line { start: by, along: Wide::X }, 0.0, 0.0).is_none()
+        let is_free = |by: DVec2| {
+            self.blocked_until(&HalfCurve::Line { start: by, along: DVec2::X }, 0.0, 0.0).is_none()
         };
-        let ways = (0..WAYS).map(|way| Wide::polar(TAU * f64::from(way) / f64::from(WAYS)));
+        let ways = (0..WAYS).map(|way| DVec2::polar(TAU * f64::from(way) / f64::from(WAYS)));
         let free = loop {
             radius = (radius * 1.25).at_most(farthest);
             match ways.clone().map(|way| way * radius).find(|&by| is_free(by)) {
@@ -198,7 +198,7 @@ impl Search<'_> {
                 found => break found?,
             }
         };
-        let (mut inside, mut by) = (Wide::ZERO, free);
+        let (mut inside, mut by) = (DVec2::ZERO, free);
         for _ in 0..26 {
             let middle = (inside + by) * 0.5;
             *(if is_free(middle) { &mut by } else { &mut inside }) = middle;
@@ -217,7 +217,7 @@ impl Search<'_> {
 
 /// The displacements that a witness found at `at` holds for; or else the vertex that is inside the
 /// other part, and whether it is the mover's.
-fn region_of(why: Witness, at: Wide, reach: f64) -> Result<Region, (Wide, bool)> {
+fn region_of(why: Witness, at: DVec2, reach: f64) -> Result<Region, (DVec2, bool)> {
     match why {
         Witness::Inside { vertex, of_first } => Err((vertex, of_first)),
         Witness::Crossing([ours, theirs], _) => {
@@ -230,7 +230,7 @@ fn region_of(why: Witness, at: Wide, reach: f64) -> Result<Region, (Wide, bool)>
             let center = Segment { a, b }.nearest(at);
             let across = (b - a).unit().left() * reach;
             Ok(if center == a || center == b {
-                Region::Disc { center, radius: reach }
+                Region::Circle { center, radius: reach }
             } else {
                 Region::Parallelogram { corner: a - across, sides: [b - a, across * 2.0] }
             })
@@ -242,14 +242,14 @@ fn region_of(why: Witness, at: Wide, reach: f64) -> Result<Region, (Wide, bool)>
 /// looking no farther than `radius` from `vertex`.
 fn leaves(
     path: &HalfCurve,
-    vertex: Wide,
+    vertex: DVec2,
     sign: f64,
-    part: &Side<'_>,
+    part: &PartView<'_>,
     radius: f64,
     after: f64,
 ) -> f64 {
     let mut first = f64::INFINITY;
-    let near = |rect: &Rect| part.bounds(rect).overlaps(Bounds::around(vertex, radius));
+    let near = |rect: &Rect| part.bounds(rect).overlaps(Aabb::around(vertex, radius));
     part.tree().any(&near, &mut |block| {
         for edge in part.edges(block).iter() {
             let edge = Segment { a: (edge.a - vertex) * sign, b: (edge.b - vertex) * sign };

@@ -1,36 +1,36 @@
 //! A point against one edge or one circle: all that the queries reduce to.
 
-use crate::math::{Bounds, Ordered, Wide, sqrt};
+use crate::math::{Aabb, DVec2, Ordered, sqrt};
 
 #[derive(Clone, Copy, Default)]
 pub struct Segment {
-    pub a: Wide,
-    pub b: Wide,
+    pub a: DVec2,
+    pub b: DVec2,
 }
 
 /// Where a moving point first comes within reach of something.
 #[derive(Clone, Copy)]
-pub struct Arrival {
+pub struct PointHit {
     pub t: f64,
     /// Out of what was reached; not yet of unit length.
-    pub away: Wide,
+    pub away: DVec2,
     /// The distance along the edge to its nearer end; `None` when a vertex was reached.
-    pub lip: Option<f64>,
+    pub from_end: Option<f64>,
 }
 
 impl Segment {
     #[inline]
-    pub fn along(&self) -> Wide {
+    pub fn along(&self) -> DVec2 {
         self.b - self.a
     }
 
     #[inline]
-    pub fn bounds(&self) -> Bounds {
-        Bounds::spanning(self.a, self.b)
+    pub fn bounds(&self) -> Aabb {
+        Aabb::spanning(self.a, self.b)
     }
 
     #[inline]
-    pub fn nearest(&self, point: Wide) -> Wide {
+    pub fn nearest(&self, point: DVec2) -> DVec2 {
         let along = self.along();
         match (point - self.a).dot(along) {
             ahead if ahead <= 0.0 => self.a,
@@ -41,7 +41,7 @@ impl Segment {
 
     /// With no division, so it is exact on whole numbers.
     #[inline]
-    pub fn is_within(&self, reach: f64, point: Wide) -> bool {
+    pub fn is_within(&self, reach: f64, point: DVec2) -> bool {
         let (along, from_a) = (self.along(), point - self.a);
         match from_a.dot(along) {
             ahead if ahead <= 0.0 => from_a.squared() <= reach * reach,
@@ -53,7 +53,7 @@ impl Segment {
     /// Where the edges cross, away from the ends of both. Their boxes must overlap, or rounding
     /// could make two edges on one line cross.
     #[inline]
-    pub fn crossing(&self, other: &Self) -> Option<Wide> {
+    pub fn crossing(&self, other: &Self) -> Option<DVec2> {
         let sides =
             |of: &Self, ends: &Self| [ends.a, ends.b].map(|end| of.along().cross(end - of.a));
         let splits = |[a, b]: [f64; 2]| (a < 0.0 && b > 0.0) || (a > 0.0 && b < 0.0);
@@ -69,13 +69,13 @@ impl Segment {
     #[inline]
     pub fn cast_face(
         &self,
-        point: Wide,
-        by: Wide,
+        point: DVec2,
+        by: DVec2,
         reach: f64,
         solid: f64,
         slop: f64,
         until: f64,
-    ) -> Option<Arrival> {
+    ) -> Option<PointHit> {
         let along = self.along();
         let closing = along.cross(by);
         if closing == 0.0 || closing * solid < 0.0 {
@@ -88,15 +88,19 @@ impl Segment {
             return None;
         }
         let ahead = along.dot(point + by * t - self.a) / length;
-        let lip = ahead.at_most(length - ahead);
-        (lip >= -slop).then(|| Arrival { t, away: along.left() * -sign, lip: Some(lip) })
+        let from_end = ahead.at_most(length - ahead);
+        (from_end >= -slop).then(|| PointHit {
+            t,
+            away: along.left() * -sign,
+            from_end: Some(from_end),
+        })
     }
 }
 
 /// When a point at `offset` from a centre, moving `by`, comes within `reach` of it. If it already
 /// is, that is at once only if it moves inwards.
 #[inline]
-pub fn cast_circle(offset: Wide, by: Wide, reach: f64, until: f64) -> Option<Arrival> {
+pub fn cast_circle(offset: DVec2, by: DVec2, reach: f64, until: f64) -> Option<PointHit> {
     let (closing, aside) = (-offset.dot(by), offset.cross(by));
     // The cross-product form keeps its accuracy on a long move, where b² - ac does not.
     let discriminant = reach * reach * by.squared() - aside * aside;
@@ -104,5 +108,5 @@ pub fn cast_circle(offset: Wide, by: Wide, reach: f64, until: f64) -> Option<Arr
         return None;
     }
     let t = ((offset.squared() - reach * reach) / (closing + sqrt(discriminant))).at_least(0.0);
-    (t <= until).then(|| Arrival { t, away: offset + by * t, lip: None })
+    (t <= until).then(|| PointHit { t, away: offset + by * t, from_end: None })
 }

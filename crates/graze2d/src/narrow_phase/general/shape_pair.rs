@@ -2,9 +2,9 @@
 
 use super::segment::Segment;
 use crate::math::simd::LANES;
-use crate::math::{Bounds, Ordered, Rect, Wide};
+use crate::math::{Aabb, DVec2, Ordered, Rect};
 use crate::narrow_phase::placed::Placed;
-use crate::shape::{Branch, Piece, Tree};
+use crate::shape::{Branch, CompiledPart, Tree};
 use core::cell::Cell;
 
 /// The highest cost still worth a visit. A search lowers it as it finds better answers.
@@ -42,7 +42,7 @@ pub struct ShapePair<'a> {
     pub a: Placed<'a>,
     pub b: Placed<'a>,
     /// The world position that the frames are relative to.
-    pub origin: Wide,
+    pub origin: DVec2,
     /// What ε is 1e-5 of.
     pub size: f64,
 }
@@ -51,7 +51,7 @@ impl<'a> ShapePair<'a> {
     #[inline]
     pub fn new(a: &Placed<'a>, b: &Placed<'a>) -> Self {
         let (origin, size) = (a.origin(), (a.reach() + a.travel) + (b.reach() + b.travel));
-        Self { a: a.at(Wide::ZERO), b: b.at(b.origin() - origin), origin, size }
+        Self { a: a.at(DVec2::ZERO), b: b.at(b.origin() - origin), origin, size }
     }
 
     /// The thickness of the skin: ε / 25.
@@ -67,15 +67,18 @@ impl<'a> ShapePair<'a> {
     }
 
     /// The two parts, as they are when they meet each other.
-    pub fn sides(&self, [a, b]: [usize; 2], skin: Skin) -> [Side<'_>; 2] {
-        let mut sides = [Side::new(&self.a, a, self.slop()), Side::new(&self.b, b, self.slop())];
+    pub fn sides(&self, [a, b]: [usize; 2], skin: Skin) -> [PartView<'_>; 2] {
+        let mut sides =
+            [PartView::new(&self.a, a, self.slop()), PartView::new(&self.b, b, self.slop())];
         if let Skin::Shed(share) = skin {
             let skin = self.skin();
             let thin = sides.map(|side| side.is_thin(skin));
             // Where neither can shed, they must come to rest a little apart to count as free.
-            let rigid = [0, 1].iter().all(|&this| thin[this] || sides[this].piece.pinched);
+            let rigid =
+                [0, 1].iter().all(|&this| thin[this] || sides[this].piece.has_touching_rings);
             let least = if rigid && share == 0.0 { 0.05 * skin } else { 0.0 };
-            let seamed = [&self.a, &self.b].map(|shape| shape.abuts || shape.mesh.pieces.len() > 1);
+            let seamed =
+                [&self.a, &self.b].map(|shape| shape.abuts || shape.compiled.parts.len() > 1);
             for (this, side) in sides.iter_mut().enumerate() {
                 let left = side.radius - share * skin;
                 let widened = thin[this] && (thin[1 - this] || seamed[1 - this]);
@@ -94,9 +97,11 @@ impl<'a> ShapePair<'a> {
         skin: Skin,
         cost: impl Fn(&Rect, &Rect, f64) -> f64,
         limit: &Limit,
-        mut visit: impl FnMut(&Side<'_>, &Side<'_>),
+        mut visit: impl FnMut(&PartView<'_>, &PartView<'_>),
     ) {
-        let (Some(a), Some(b)) = (self.a.mesh.part_tree(), self.b.mesh.part_tree()) else { return };
+        let (Some(a), Some(b)) = (self.a.compiled.part_tree(), self.b.compiled.part_tree()) else {
+            return;
+        };
         let margin = if skin == Skin::Exact { 4.0 * self.slop() } else { 6.0 * self.skin() };
         let mut visit = |a: usize, b: usize| {
             if self.a.meets(a, &self.b, b) {
@@ -104,10 +109,11 @@ impl<'a> ShapePair<'a> {
                 visit(&a, &b);
             }
         };
-        let trees = [(&self.a, a), (&self.b, b)]
-            .map(|(shape, tree)| shape.parts.only.map_or(tree, |part| shape.mesh.part_leaf(part)));
+        let trees = [(&self.a, a), (&self.b, b)].map(|(shape, tree)| {
+            shape.part_filter.only.map_or(tree, |part| shape.compiled.part_leaf(part))
+        });
         let cost = |a: &Rect, b: &Rect| cost(a, b, margin);
-        Descent { scales: [self.a.scale, self.b.scale], cost, limit }.start(trees, &mut visit);
+        DualTreeWalk { scales: [self.a.scale, self.b.scale], cost, limit }.start(trees, &mut visit);
     }
 
     /// The cost for a search by squared distance.
@@ -119,10 +125,10 @@ impl<'a> ShapePair<'a> {
 
 /// One part of one shape of a pair.
 #[derive(Clone, Copy)]
-pub struct Side<'a> {
+pub struct PartView<'a> {
     pub shape: &'a Placed<'a>,
     pub part: usize,
-    pub piece: &'a Piece,
+    pub piece: &'a CompiledPart,
     pub radius: f64,
     /// How far the vertices move into the solid.
     inset: f64,
@@ -145,10 +151,10 @@ impl core::ops::Deref for Edges {
     }
 }
 
-impl<'a> Side<'a> {
+impl<'a> PartView<'a> {
     #[inline]
     fn new(shape: &'a Placed<'a>, part: usize, slop: f64) -> Self {
-        let piece = &shape.mesh.pieces[part];
+        let piece = &shape.compiled.parts[part];
         Self { shape, part, piece, radius: f64::from(piece.radius) * shape.scale, inset: 0.0, slop }
     }
 
@@ -166,31 +172,31 @@ impl<'a> Side<'a> {
 
     #[inline]
     pub fn tree(&self) -> Tree<'a> {
-        self.shape.mesh.block_tree(self.piece)
+        self.shape.compiled.block_tree(self.piece)
     }
 
     /// A box around the edges that lie in `rect`.
     #[inline]
-    pub fn bounds(&self, rect: &Rect) -> Bounds {
+    pub fn bounds(&self, rect: &Rect) -> Aabb {
         self.shape.frame.bounds(rect).grown(self.inset + self.slop)
     }
 
     #[inline]
     pub fn edge(&self, block: usize, lane: usize) -> Segment {
-        let Placed { mesh, frame, scale, .. } = self.shape;
-        let edges = &mesh.blocks[block];
-        let (mut a, mut b) = (edges.start(lane).wide(), edges.end(lane).wide());
+        let Placed { compiled, frame, scale, .. } = self.shape;
+        let edges = &compiled.blocks[block];
+        let (mut a, mut b) = (edges.start(lane).to_f64(), edges.end(lane).to_f64());
         if self.inset > 0.0 && self.piece.filled {
-            let [start, end] = mesh.joint(block, lane).inward;
+            let [start, end] = compiled.adjacency(block, lane).inward;
             let depth = self.inset / scale;
-            (a, b) = (a + start.wide() * depth, b + end.wide() * depth);
+            (a, b) = (a + start.to_f64() * depth, b + end.to_f64() * depth);
         }
         Segment { a: frame.point(a), b: frame.point(b) }
     }
 
     #[inline]
     pub fn edges(&self, block: usize) -> Edges {
-        let len = self.shape.mesh.blocks[block].len.min(LANES);
+        let len = self.shape.compiled.blocks[block].len.min(LANES);
         let mut edges = [Segment::default(); LANES];
         (0..len).for_each(|lane| edges[lane] = self.edge(block, lane));
         Edges { block, edges, len }
@@ -204,11 +210,14 @@ impl<'a> Side<'a> {
 
     /// The unit directions in which the part continues from a vertex; zero where it does not.
     pub fn wedge(&self, block: usize, lane: usize) -> Wedge {
-        let Placed { mesh, frame, .. } = self.shape;
-        let (edges, joint) = (&mesh.blocks[block], mesh.joint(block, lane));
-        let vertex = edges.start(lane).wide();
-        let ways =
-            [joint.before.wide() - vertex, edges.end(lane).wide() - vertex, joint.inward[0].wide()];
+        let Placed { compiled, frame, .. } = self.shape;
+        let (edges, adjacency) = (&compiled.blocks[block], compiled.adjacency(block, lane));
+        let vertex = edges.start(lane).to_f64();
+        let ways = [
+            adjacency.before.to_f64() - vertex,
+            edges.end(lane).to_f64() - vertex,
+            adjacency.inward[0].to_f64(),
+        ];
         Wedge(ways.map(|way| frame.vector(way).unit()))
     }
 
@@ -221,7 +230,7 @@ impl<'a> Side<'a> {
         limit: &Limit,
         mut visit: impl FnMut(&Edges, &Edges),
     ) {
-        let descent = Descent { scales: [self.shape.scale, other.shape.scale], cost, limit };
+        let descent = DualTreeWalk { scales: [self.shape.scale, other.shape.scale], cost, limit };
         descent
             .start([self.tree(), other.tree()], &mut |a, b| visit(&self.edges(a), &other.edges(b)));
     }
@@ -235,7 +244,7 @@ impl<'a> Side<'a> {
 
 /// Along the two edges at a vertex, and into the solid between them.
 #[derive(Clone, Copy)]
-pub struct Wedge(pub [Wide; 3]);
+pub struct Wedge(pub [DVec2; 3]);
 
 impl Wedge {
     /// Angles below this, in radians, are the rounding of `f32` vertices.
@@ -243,19 +252,19 @@ impl Wedge {
 
     /// Whether the vertex can rest on a surface with this unit normal.
     #[inline]
-    pub fn rests_on(&self, normal: Wide) -> bool {
+    pub fn rests_on(&self, normal: DVec2) -> bool {
         self.0.iter().all(|way| way.dot(normal) >= -Self::FLAT)
     }
 }
 
 /// Branch and bound over two trees at once.
-struct Descent<'a, C> {
+struct DualTreeWalk<'a, C> {
     scales: [f64; 2],
     cost: C,
     limit: &'a Limit,
 }
 
-impl<C: Fn(&Rect, &Rect) -> f64> Descent<'_, C> {
+impl<C: Fn(&Rect, &Rect) -> f64> DualTreeWalk<'_, C> {
     #[inline]
     fn start(&self, [a, b]: [Tree<'_>; 2], visit: &mut impl FnMut(usize, usize)) {
         if (self.cost)(a.bounds(), b.bounds()) <= self.limit.get() {
@@ -264,7 +273,7 @@ impl<C: Fn(&Rect, &Rect) -> f64> Descent<'_, C> {
     }
 
     fn descend(&self, a: Tree<'_>, b: Tree<'_>, visit: &mut impl FnMut(usize, usize)) {
-        let size = |tree: Tree<'_>, scale: f64| tree.bounds().size().wide().largest() * scale;
+        let size = |tree: Tree<'_>, scale: f64| tree.bounds().size().to_f64().largest() * scale;
         let pairs = match (a.branch(), b.branch()) {
             (Branch::Item(a), Branch::Item(b)) => return visit(a, b),
             (Branch::Children(halves), Branch::Item(_)) => halves.map(|half| (half, b)),

@@ -5,12 +5,12 @@
 //! split further.
 
 use super::corner_normal;
-use super::segment::{Arrival, cast_circle};
+use super::segment::{PointHit, cast_circle};
 use super::shape_pair::{Limit, ShapePair, Skin};
-use super::vertex_cast::{Landing, Shift, land};
-use crate::math::{Affine, Ordered, Rect, Wide, sqrt};
-use crate::narrow_phase::placed::{Move, Placed};
-use crate::narrow_phase::results::{Strike, tied_with};
+use super::vertex_cast::{VertexHit, VertexMotion, cast_vertices};
+use crate::math::{Affine, DVec2, Ordered, Rect, sqrt};
+use crate::narrow_phase::placed::{DMotion, Placed};
+use crate::narrow_phase::results::{TimeOfImpact, tied_with};
 
 /// The accuracy that a turning sweep needs, and the bend of its paths.
 struct Chords {
@@ -65,12 +65,12 @@ impl Chords {
 /// origin; and the offset from that centre then. It starts out of reach.
 #[inline]
 pub fn cast_orbiting(
-    from: Wide,
-    by: Wide,
-    center: Wide,
+    from: DVec2,
+    by: DVec2,
+    center: DVec2,
     turn: f64,
     reach: f64,
-) -> Option<(f64, Wide)> {
+) -> Option<(f64, DVec2)> {
     let orbit = center.length();
     let speed = by.length() + orbit * turn.abs();
     let chords = Chords {
@@ -79,7 +79,7 @@ pub fn cast_orbiting(
         size: orbit + reach + speed,
         turning_size: orbit * (1.0 + turn.abs()),
     };
-    let offset = |t: f64| from + by * t - center.turned(Wide::polar(turn * t));
+    let offset = |t: f64| from + by * t - center.turned(DVec2::polar(turn * t));
     chords.first(0.0, 1.0, |start, end, padding| {
         let (near, reach) =
             (if start == 0.0 { from - center } else { offset(start) }, reach + padding);
@@ -91,11 +91,15 @@ pub fn cast_orbiting(
 }
 
 /// The general routine, for shapes that start apart.
-pub fn first_impact(pair: &ShapePair<'_>, move_a: Move, move_b: Move) -> Option<Strike> {
+pub fn first_impact(
+    pair: &ShapePair<'_>,
+    move_a: DMotion,
+    move_b: DMotion,
+) -> Option<TimeOfImpact> {
     let (apart, by) = (-pair.b.origin(), move_a.by - move_b.by);
     // Only while the circles of their reaches meet.
     let reach = pair.a.reach() + pair.b.reach() + pair.skin();
-    let meeting = |apart: Wide, by: Wide| match apart.squared() <= reach * reach {
+    let meeting = |apart: DVec2, by: DVec2| match apart.squared() <= reach * reach {
         true => Some(0.0),
         false => cast_circle(apart, by, reach, 1.0).map(|arrival| arrival.t),
     };
@@ -105,22 +109,22 @@ pub fn first_impact(pair: &ShapePair<'_>, move_a: Move, move_b: Move) -> Option<
     let spin = move_a.turn - move_b.turn;
     let farthest = (apart + by * start).length().at_least((apart + by * end).length());
     let views = [(&pair.a, move_a, &pair.b, move_b, 1.0), (&pair.b, move_b, &pair.a, move_a, -1.0)];
-    let share = |shape: &Placed<'_>, motion: Move| match motion.turn {
+    let share = |shape: &Placed<'_>, motion: DMotion| match motion.turn {
         0.0 => 0.0,
         _ => shape.reach() + shape.travel,
     };
     let turning_size = share(&pair.a, move_a) + share(&pair.b, move_b);
     let (mut best, mut end) = (None, end);
     for (mover, motion, target, carrier, sign) in views {
-        if target.mesh.form == crate::shape::Form::Ball {
+        if target.compiled.kind == crate::shape::ShapeKind::Circle {
             continue;
         }
         // The mover's vertices, as the target sees them.
         let frame = |t: f64| Affine {
-            origin: ((apart + by * t) * sign).turned(Wide::polar(-carrier.turn * t)),
-            ..mover.frame.turned(Wide::polar((motion.turn - carrier.turn) * t))
+            origin: ((apart + by * t) * sign).turned(DVec2::polar(-carrier.turn * t)),
+            ..mover.frame.turned(DVec2::polar((motion.turn - carrier.turn) * t))
         };
-        let arm = if mover.ball_radius().is_some() { 0.0 } else { mover.reach() };
+        let arm = if mover.circle_radius().is_some() { 0.0 } else { mover.reach() };
         let turn = carrier.turn.abs();
         let chords = Chords {
             bend: (spin * spin * arm + turn * turn * farthest + 2.0 * turn * by.length()) / 8.0,
@@ -130,48 +134,59 @@ pub fn first_impact(pair: &ShapePair<'_>, move_a: Move, move_b: Move) -> Option<
         };
         let hit = chords.first(start, end, |from, to, padding| {
             let a = Placed { frame: frame(from), ..*mover };
-            first_landing(&ShapePair { a, b: target.at(Wide::ZERO), ..*pair }, &frame(to), padding)
+            first_vertex_hit(
+                &ShapePair { a, b: target.at(DVec2::ZERO), ..*pair },
+                &frame(to),
+                padding,
+            )
         });
         let Some((t, seen)) = hit else { continue };
-        let heading = Wide::polar(carrier.turn * t);
+        let heading = DVec2::polar(carrier.turn * t);
         let point = pair.origin + target.origin() + carrier.by * t + seen.point.turned(heading);
-        let strike = Strike { t, point, normal: seen.normal.turned(heading), ..seen };
-        let strike = if sign < 0.0 { strike.swapped() } else { strike };
-        if strike.beats(&best) {
-            (best, end) = (Some(strike), tied_with(t).at_most(end));
+        let toi = TimeOfImpact { t, point, normal: seen.normal.turned(heading), ..seen };
+        let toi = if sign < 0.0 { toi.swapped() } else { toi };
+        if toi.beats(&best) {
+            (best, end) = (Some(toi), tied_with(t).at_most(end));
         }
     }
     best
 }
 
 /// The first landing of the first shape's vertices, on their way to the frame `to`.
-fn first_landing(pair: &ShapePair<'_>, to: &Affine, padding: f64) -> Option<(f64, Strike)> {
+fn first_vertex_hit(
+    pair: &ShapePair<'_>,
+    to: &Affine,
+    padding: f64,
+) -> Option<(f64, TimeOfImpact)> {
     let from = &pair.a.frame;
-    let shift =
-        Shift(Affine { x: to.x - from.x, y: to.y - from.y, origin: to.origin - from.origin });
+    let shift = VertexMotion(Affine {
+        x: to.x - from.x,
+        y: to.y - from.y,
+        origin: to.origin - from.origin,
+    });
     let cost = |a: &Rect, b: &Rect, margin: f64| {
         // A part's box holds its radius too, which a chord shortens by no more than the padding.
         shift.entry(a, from.bounds(a).grown(margin + padding), pair.b.frame.bounds(b))
     };
     let (limit, mut best) = (Limit::new(1.0), None);
     pair.parts(Skin::Exact, cost, &limit, |a, b| {
-        land(a, &shift, b, Some(padding), &limit, |landing| {
-            let Landing { arrival: Arrival { away, lip, .. }, vertex, edge, .. } = landing;
-            let mut normal = if away == Wide::ZERO { Wide::X } else { away.unit() };
+        cast_vertices(a, &shift, b, Some(padding), &limit, |landing| {
+            let VertexHit { arrival: PointHit { away, from_end, .. }, vertex, edge, .. } = landing;
+            let mut normal = if away == DVec2::ZERO { DVec2::X } else { away.unit() };
             // The padding rounds a sharp vertex, but that curve is no surface of the shape.
-            if lip.is_none() && a.is_sharp_with(b) {
-                let by = shift.0.point(a.shape.mesh.blocks[vertex.0].start(vertex.1).wide());
+            if from_end.is_none() && a.is_sharp_with(b) {
+                let by = shift.0.point(a.shape.compiled.blocks[vertex.0].start(vertex.1).to_f64());
                 let wedges = [a.wedge(vertex.0, vertex.1), b.wedge(edge.0, edge.1)];
                 normal = corner_normal::between_wedges(wedges, by).unwrap_or(normal);
             }
             let point = landing.at - normal * a.radius;
             let parts = [a.part, b.part];
-            let strike = Strike { t: landing.arrival.t, point, normal, parts, cornered: false };
-            if strike.beats(&best) {
-                limit.set(tied_with(strike.t));
-                best = Some(strike);
+            let toi = TimeOfImpact { t: landing.arrival.t, point, normal, parts, at_corner: false };
+            if toi.beats(&best) {
+                limit.set(tied_with(toi.t));
+                best = Some(toi);
             }
         });
     });
-    best.map(|strike| (strike.t, strike))
+    best.map(|toi| (toi.t, toi))
 }

@@ -1,21 +1,28 @@
 //! Two capsules.
 
-use super::circle_part::verdict;
-use super::frame::{Frame, MARGIN};
+use super::circle_part::compare_distance;
+use super::frame::{Basis, MARGIN};
 use crate::math::{Ordered, Pose, Vec2};
-use crate::shape::Mesh;
+use crate::shape::CompiledShape;
 
 /// For two capsules, the first `apart` from the second.
 #[inline(never)]
-pub fn capsules(a: &Mesh, pose_a: Pose, apart: Vec2, b: &Mesh, pose_b: Pose) -> Option<bool> {
-    let ends = |mesh: &Mesh, pose: &Pose, at: Vec2| {
-        let (frame, block) = (Frame::from(pose), &mesh.blocks[0]);
+pub fn capsules(
+    a: &CompiledShape,
+    pose_a: Pose,
+    apart: Vec2,
+    b: &CompiledShape,
+    pose_b: Pose,
+) -> Option<bool> {
+    let ends = |compiled: &CompiledShape, pose: &Pose, at: Vec2| {
+        let (frame, block) = (Basis::from(pose), &compiled.blocks[0]);
         (frame.vector(block.start(0)) + at, frame.vector(block.end(0)) + at)
     };
     let ((p, q), (r, s)) = (ends(a, &pose_a, apart), ends(b, &pose_b, Vec2::ZERO));
     let size =
         Some(a.reach * pose_a.scale + b.reach * pose_b.scale).filter(|&size| size > 1e-12)?;
-    let (reach, margin) = (a.solo?.0 * pose_a.scale + b.solo?.0 * pose_b.scale, MARGIN * size);
+    let (reach, margin) =
+        (a.single_part?.0 * pose_a.scale + b.single_part?.0 * pose_b.scale, MARGIN * size);
     // Each end, from the start of the other's edge.
     let ends = [(p - r, s - r), (q - r, s - r), (r - p, q - p), (s - p, q - p)];
     let side = |(end, edge): (Vec2, Vec2)| {
@@ -34,6 +41,6 @@ pub fn capsules(a: &Mesh, pose_a: Pose, apart: Vec2, b: &Mesh, pose_b: Pose) -> 
         let gap = end - edge * t.at_least(0.0).at_most(1.0);
         nearest = nearest.at_most(gap.dot(gap));
     }
-    let hit = verdict(nearest, false, reach, margin)?;
+    let hit = compare_distance(nearest, false, reach, margin)?;
     (hit | (ours == 1) | (theirs == 1)).then_some(hit)
 }

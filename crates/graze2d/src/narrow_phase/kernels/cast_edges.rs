@@ -1,15 +1,15 @@
 //! The fast sweep of a centred circle against edges: vector code picks the few near its path.
 
-use super::frame::{Frame, MARGIN};
+use super::frame::{Basis, MARGIN};
 use crate::math::simd::{LANES, load, set_lanes, vectorized};
-use crate::math::{Ordered, Vec2, Wide};
+use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::general::intersection::point_of_both;
-use crate::narrow_phase::general::segment::{Arrival, Segment, cast_circle};
+use crate::narrow_phase::general::segment::{PointHit, Segment, cast_circle};
 use crate::narrow_phase::kernels;
 use crate::narrow_phase::placed::Placed;
-use crate::narrow_phase::results::Strike;
-use crate::shape::{Block, Piece};
+use crate::narrow_phase::results::TimeOfImpact;
+use crate::shape::{CompiledPart, EdgeBlock};
 use fearless_simd::prelude::*;
 
 /// Up to these sizes, trying every part and block is faster than walking their trees.
@@ -21,16 +21,16 @@ const BLOCKS: usize = 64;
 #[inline]
 pub fn cast(
     ball: &Placed<'_>,
-    by: Wide,
+    by: DVec2,
     target: &Placed<'_>,
-    target_by: Wide,
-) -> Option<Option<Strike>> {
-    let (radius, mesh) = (ball.ball_radius()?, target.mesh);
-    if mesh.pieces.len() > PARTS || mesh.blocks.len() > BLOCKS {
+    target_by: DVec2,
+) -> Option<Option<TimeOfImpact>> {
+    let (radius, compiled) = (ball.circle_radius()?, target.compiled);
+    if compiled.parts.len() > PARTS || compiled.blocks.len() > BLOCKS {
         return None;
     }
     let (frame, apart, relative) =
-        (Frame::of(target)?, ball.origin() - target.origin(), by - target_by);
+        (Basis::of(target)?, ball.origin() - target.origin(), by - target_by);
     let size = radius + target.reach() + by.length() + target_by.length();
     if !frame.suits(size as f32) {
         return None;
@@ -38,29 +38,31 @@ pub fn cast(
     let path = Path {
         target,
         apart,
-        from: frame.undo(apart.narrow()),
+        from: frame.undo(apart.to_f32()),
         margin: 2.0 * MARGIN * size as f32 * frame.shrink(),
     };
-    let parts = || mesh.pieces.iter().enumerate().filter(|&(part, _)| ball.meets(0, target, part));
-    let rounding = |piece: &Piece| f64::from(piece.radius) * target.scale;
+    let parts =
+        || compiled.parts.iter().enumerate().filter(|&(part, _)| ball.meets(0, target, part));
+    let rounding = |piece: &CompiledPart| f64::from(piece.radius) * target.scale;
 
     for (part, piece) in parts() {
         if kernels::clear_overlap(ball, target, [0, part])? {
             let reach = radius + rounding(piece);
             let mut point = None;
             path.each_edge(piece, Vec2::ZERO, reach, |edge| {
-                let shared =
-                    || point_of_both(Wide::ZERO, radius, edge.nearest(Wide::ZERO), rounding(piece));
-                point = point.or_else(|| edge.is_within(reach, Wide::ZERO).then(shared));
+                let shared = || {
+                    point_of_both(DVec2::ZERO, radius, edge.nearest(DVec2::ZERO), rounding(piece))
+                };
+                point = point.or_else(|| edge.is_within(reach, DVec2::ZERO).then(shared));
             });
             // With no edge in reach, the centre is inside.
-            return Some(Some(Strike::at_start(
-                ball.origin() + point.unwrap_or(Wide::ZERO),
+            return Some(Some(TimeOfImpact::at_start(
+                ball.origin() + point.unwrap_or(DVec2::ZERO),
                 [0, part],
             )));
         }
     }
-    if relative == Wide::ZERO {
+    if relative == DVec2::ZERO {
         return Some(None);
     }
 
@@ -69,22 +71,24 @@ pub fn cast(
         let reach = radius + rounding(piece);
         let solid = if piece.filled { 1f64.copysign(target.frame.determinant()) } else { 0.0 };
         let pointed = reach <= 1e3 * slop;
-        let mut arrive = |Arrival { t, away, lip }: Arrival| {
-            let normal = if pointed && lip.is_none() { -relative } else { away }.unit();
+        let mut arrive = |PointHit { t, away, from_end }: PointHit| {
+            let normal = if pointed && from_end.is_none() { -relative } else { away }.unit();
             let point = ball.origin() + by * t - normal * radius;
-            let cornered = pointed && lip.is_none_or(|lip| lip <= 1e3 * slop);
-            best = Some(Strike { t, point, normal, parts: [0, part], cornered }.or_earlier(best));
+            let at_corner = pointed && from_end.is_none_or(|from_end| from_end <= 1e3 * slop);
+            best = Some(
+                TimeOfImpact { t, point, normal, parts: [0, part], at_corner }.or_earlier(best),
+            );
         };
-        path.each_edge(piece, frame.undo(relative.narrow()), reach, |edge| {
-            let face = edge.cast_face(Wide::ZERO, relative, reach, solid, slop, 1.0);
+        path.each_edge(piece, frame.undo(relative.to_f32()), reach, |edge| {
+            let face = edge.cast_face(DVec2::ZERO, relative, reach, solid, slop, 1.0);
             let vertex = cast_circle(-edge.a, relative, reach.at_least(slop), 1.0);
             face.into_iter().chain(vertex).for_each(&mut arrive);
         });
     }
-    if let Some(strike) = &mut best {
-        let mover = Placed { travel: by.length(), ..ball.at(Wide::ZERO) };
+    if let Some(toi) = &mut best {
+        let mover = Placed { travel: by.length(), ..ball.at(DVec2::ZERO) };
         corner_normal::settle(
-            strike,
+            toi,
             &mover,
             relative,
             &Placed { travel: target_by.length(), ..target.at(-apart) },
@@ -97,7 +101,7 @@ pub fn cast(
 struct Path<'a> {
     target: &'a Placed<'a>,
     /// From the target's position, in the world.
-    apart: Wide,
+    apart: DVec2,
     /// The same in the target's frame, and well above the rounding there.
     from: Vec2,
     margin: f32,
@@ -107,15 +111,21 @@ impl Path<'_> {
     /// Visits, relative to the start, the edges that may come within `reach` of a move `by` so
     /// much in the target's frame.
     #[inline(always)]
-    fn each_edge(&self, piece: &Piece, by: Vec2, reach: f64, mut visit: impl FnMut(Segment)) {
-        let (blocks, mut near) = (self.target.mesh.blocks_of(piece), [0; BLOCKS]);
+    fn each_edge(
+        &self,
+        piece: &CompiledPart,
+        by: Vec2,
+        reach: f64,
+        mut visit: impl FnMut(Segment),
+    ) {
+        let (blocks, mut near) = (self.target.compiled.blocks_of(piece), [0; BLOCKS]);
         let reach = (reach / self.target.scale) as f32 + self.margin;
         let mut marked = mark(blocks, self.from, by, reach, &mut near);
         while marked != 0 {
             let index = marked.trailing_zeros() as usize;
             marked &= marked - 1;
             for lane in set_lanes(near[index].into()) {
-                let place = |end: Vec2| self.target.frame.vector(end.wide()) - self.apart;
+                let place = |end: Vec2| self.target.frame.vector(end.to_f64()) - self.apart;
                 visit(Segment {
                     a: place(blocks[index].start(lane)),
                     b: place(blocks[index].end(lane)),
@@ -128,7 +138,7 @@ impl Path<'_> {
 /// Marks the lanes that are wholly beyond no side of the path's box, nor beside its line. Returns
 /// a bit for each block that has any.
 #[inline(never)]
-fn mark(blocks: &[Block], from: Vec2, way: Vec2, reach: f32, near: &mut [u8; BLOCKS]) -> u64 {
+fn mark(blocks: &[EdgeBlock], from: Vec2, way: Vec2, reach: f32, near: &mut [u8; BLOCKS]) -> u64 {
     let (beside, mut marked) = (reach * (way.x.abs() + way.y.abs()), 0);
     vectorized!(simd => for (index, (block, near)) in blocks.iter().zip(near).enumerate() {
         let (ax, ay) = (load(simd, &block.ax) - from.x, load(simd, &block.ay) - from.y);

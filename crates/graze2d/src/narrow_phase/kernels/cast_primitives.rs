@@ -1,102 +1,95 @@
 //! Fast sweeps for bullets and rays: a centred circle against a few circles, and a point against
 //! an upright box.
 
-use crate::math::{Ordered, Wide};
+use crate::math::{DCircle, DVec2, Ordered};
 use crate::narrow_phase::general::intersection::point_of_both;
 use crate::narrow_phase::general::segment::cast_circle;
 use crate::narrow_phase::general::turning_sweep;
-use crate::narrow_phase::placed::{Move, Placed, Simple};
-use crate::narrow_phase::results::Strike;
+use crate::narrow_phase::placed::{DMotion, Placed, UprightBox};
+use crate::narrow_phase::results::TimeOfImpact;
 
 /// The most circles that are tested one by one.
-pub const DISCS: usize = 16;
+pub const MAX_CIRCLES: usize = 16;
 
 /// Whether the shape is a few circles, with the same index in its hull as among its parts.
 #[inline]
-pub fn is_few_discs(shape: &Placed<'_>) -> bool {
-    shape.mesh.is_circles() && shape.mesh.hull.len() <= DISCS
+pub fn is_few_circles(shape: &Placed<'_>) -> bool {
+    shape.compiled.is_circles() && shape.compiled.hull.len() <= MAX_CIRCLES
 }
 
 /// Whether [`cast`] handles the centred circle `ball` against `target`.
 #[inline]
-pub fn suits(ball: &Placed<'_>, target: &Placed<'_>, motion: Move) -> bool {
-    is_few_discs(target) || (ball.reach() == 0.0 && motion.turn == 0.0 && target.simple().is_some())
+pub fn suits(ball: &Placed<'_>, target: &Placed<'_>, motion: DMotion) -> bool {
+    is_few_circles(target)
+        || (ball.reach() == 0.0 && motion.turn == 0.0 && target.upright_box().is_some())
 }
 
 #[inline]
 pub fn cast(
     ball: &Placed<'_>,
     radius: f64,
-    by: Wide,
+    by: DVec2,
     target: &Placed<'_>,
-    motion: Move,
-) -> Option<Strike> {
-    let shot = Shot { at: ball.origin(), by, radius };
-    if !is_few_discs(target) {
-        let solid = target.simple().filter(|_| ball.meets(0, target, 0))?;
+    motion: DMotion,
+) -> Option<TimeOfImpact> {
+    let shot = CircleCast { at: ball.origin(), by, radius };
+    if !is_few_circles(target) {
+        let solid = target.upright_box().filter(|_| ball.meets(0, target, 0))?;
         return shot.against_box(target.origin(), &solid, motion.by);
     }
     let mut best = None;
-    for part in (0..target.mesh.hull.len()).filter(|&part| ball.meets(0, target, part)) {
-        let strike = shot.against_disc(target.origin(), Disc::of(target, part), motion, part);
-        best = strike.filter(|strike| strike.beats(&best)).or(best);
+    for part in (0..target.compiled.hull.len()).filter(|&part| ball.meets(0, target, part)) {
+        let toi = shot.against_circle(target.origin(), circle_of(target, part), motion, part);
+        best = toi.filter(|toi| toi.beats(&best)).or(best);
     }
     best
 }
 
-/// A circle of a shape, relative to the shape's position.
-#[derive(Clone, Copy, Default)]
-pub struct Disc {
-    pub center: Wide,
-    pub radius: f64,
-}
-
-impl Disc {
-    #[inline]
-    pub fn of(shape: &Placed<'_>, part: usize) -> Self {
-        let circle = shape.mesh.hull[part];
-        let radius = f64::from(circle.radius * shape.scale as f32);
-        Self { center: shape.frame.vector(circle.center.wide()), radius }
-    }
+/// One part of a shape that [`is_few_circles`], relative to the shape's position.
+#[inline]
+pub fn circle_of(shape: &Placed<'_>, part: usize) -> DCircle {
+    let circle = shape.compiled.hull[part];
+    let radius = f64::from(circle.radius * shape.scale as f32);
+    DCircle { center: shape.frame.vector(circle.center.to_f64()), radius }
 }
 
 /// The normal when a point that moves `by` so much meets one that orbits, at the time `t`.
 #[cold]
-fn head_on(by: Wide, orbiter: Wide, turn: f64, t: f64) -> Wide {
-    let closing = by - orbiter.turned(Wide::polar(turn * t)).left() * turn;
-    if closing == Wide::ZERO { Wide::X } else { -closing.unit() }
+fn head_on(by: DVec2, orbiter: DVec2, turn: f64, t: f64) -> DVec2 {
+    let closing = by - orbiter.turned(DVec2::polar(turn * t)).left() * turn;
+    if closing == DVec2::ZERO { DVec2::X } else { -closing.unit() }
 }
 
 /// A circle that moves in a straight line.
 #[derive(Clone, Copy)]
-pub struct Shot {
-    pub at: Wide,
-    pub by: Wide,
+pub struct CircleCast {
+    pub at: DVec2,
+    pub by: DVec2,
     pub radius: f64,
 }
 
-impl Shot {
+impl CircleCast {
     #[inline(always)]
     pub fn ray(from: [f32; 2], to: [f32; 2]) -> Self {
-        Self { at: from.into(), by: Wide::from(to) - from.into(), radius: 0.0 }
+        Self { at: from.into(), by: DVec2::from(to) - from.into(), radius: 0.0 }
     }
 
     /// Against a circle of a shape at `origin`.
     #[inline(always)]
-    pub fn against_disc(
+    pub fn against_circle(
         &self,
-        origin: Wide,
-        disc: Disc,
-        motion: Move,
+        origin: DVec2,
+        disc: DCircle,
+        motion: DMotion,
         part: usize,
-    ) -> Option<Strike> {
+    ) -> Option<TimeOfImpact> {
         let (from, by, reach) = (self.at - origin, self.by - motion.by, self.radius + disc.radius);
         let offset = from - disc.center;
         if offset.squared() <= reach * reach {
-            let point = self.at + point_of_both(Wide::ZERO, self.radius, -offset, disc.radius);
-            return Some(Strike::at_start(point, [0, part]));
+            let point = self.at + point_of_both(DVec2::ZERO, self.radius, -offset, disc.radius);
+            return Some(TimeOfImpact::at_start(point, [0, part]));
         }
-        let (t, away) = if motion.turn == 0.0 || disc.center == Wide::ZERO {
+        let (t, away) = if motion.turn == 0.0 || disc.center == DVec2::ZERO {
             cast_circle(offset, by, reach, 1.0).map(|arrival| (arrival.t, arrival.away))?
         } else {
             turning_sweep::cast_orbiting(from, by, disc.center, motion.turn, reach)?
@@ -105,12 +98,17 @@ impl Shot {
         let normal =
             if reach > 0.0 { away.unit() } else { head_on(by, disc.center, motion.turn, t) };
         let point = self.at + self.by * t - normal * self.radius;
-        Some(Strike { t, point, normal, parts: [0, part], cornered: false })
+        Some(TimeOfImpact { t, point, normal, parts: [0, part], at_corner: false })
     }
 
     /// A point against an upright box at `origin` that moves `by`.
     #[inline(always)]
-    pub fn against_box(&self, origin: Wide, solid: &Simple, by: Wide) -> Option<Strike> {
+    pub fn against_box(
+        &self,
+        origin: DVec2,
+        solid: &UprightBox,
+        by: DVec2,
+    ) -> Option<TimeOfImpact> {
         let (from, by) = (self.at - origin, self.by - by);
         let (low, high) = (solid.min - from, solid.max - from);
         let span = |low: f64, high: f64, by: f64| match by {
@@ -134,8 +132,8 @@ impl Shot {
         let (is_outside, t) = (t > 0.0, t.at_least(0.0));
         let across_x = (x.0 > y.0) | ((x.0 == y.0) & (by.x.abs() >= by.y.abs()));
         let share = |across: bool| f64::from(u8::from(across & is_outside));
-        let normal = -Wide::new(share(across_x).copysign(by.x), share(!across_x).copysign(by.y));
-        let cornered = ((x.0 == y.0) | (t == leave)) & is_outside;
-        Some(Strike { t, point: self.at + self.by * t, normal, parts: [0, 0], cornered })
+        let normal = -DVec2::new(share(across_x).copysign(by.x), share(!across_x).copysign(by.y));
+        let at_corner = ((x.0 == y.0) | (t == leave)) & is_outside;
+        Some(TimeOfImpact { t, point: self.at + self.by * t, normal, parts: [0, 0], at_corner })
     }
 }

@@ -1,36 +1,36 @@
 //! A circle or a point against one part.
 
 use super::Outline;
-use super::frame::{Frame, MARGIN};
+use super::frame::{Basis, MARGIN};
 use crate::math::simd::{LANES, load, set_lanes, splat, vectorized};
 use crate::math::{Ordered, Pose, Vec2};
-use crate::shape::{Block, Fence};
+use crate::shape::{BlockAabbs, EdgeBlock};
 use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
 /// Above this many blocks, walking the part's tree is faster than testing their boxes in turn.
-const FENCED_BLOCKS: usize = 2048;
+const MAX_BLOCKS: usize = 2048;
 
 /// A circle in a part's frame.
-pub struct Ball {
+pub struct LocalCircle {
     pub center: Vec2,
     /// Its radius and the part's.
     pub reach: f32,
     pub margin: f32,
 }
 
-impl Ball {
+impl LocalCircle {
     #[inline(always)]
     pub fn new(
         offset: Vec2,
         radius: f32,
         rounding: f32,
-        frame: Option<&Frame>,
+        frame: Option<&Basis>,
         size: f32,
     ) -> Option<Self> {
         let (shrink, center) =
             frame.map_or((1.0, offset), |frame| (frame.shrink(), frame.undo(offset)));
-        frame.unwrap_or(&Frame::from(&Pose::IDENTITY)).suits(size).then_some(Self {
+        frame.unwrap_or(&Basis::from(&Pose::IDENTITY)).suits(size).then_some(Self {
             center,
             reach: radius * shrink + rounding,
             margin: MARGIN * size * shrink,
@@ -46,12 +46,12 @@ impl Ball {
                 let (offset, along) = (center - block.start(0), block.end(0) - block.start(0));
                 let gap = offset
                     - along * (offset.dot(along) * block.inverse[0]).at_least(0.0).at_most(1.0);
-                verdict(gap.dot(gap), false, reach, margin)
+                compare_distance(gap.dot(gap), false, reach, margin)
             }
-            blocks if blocks.len() > FENCED_BLOCKS => None,
-            blocks => disc(
+            blocks if blocks.len() > MAX_BLOCKS => None,
+            blocks => test_edges(
                 blocks,
-                part.fences,
+                part.block_aabbs,
                 center,
                 [reach, margin],
                 [part.filled, center.x >= part.circle.center.x],
@@ -62,7 +62,7 @@ impl Ball {
 
 /// For a point at the squared distance `nearest` from the edges.
 #[inline(always)]
-pub fn verdict(nearest: f32, inside: bool, reach: f32, margin: f32) -> Option<bool> {
+pub fn compare_distance(nearest: f32, inside: bool, reach: f32, margin: f32) -> Option<bool> {
     let (inner, outer) = ((reach - margin).at_least(0.0), reach + margin);
     let (depth, outer) = (inner * inner - nearest, select_unpredictable(inside, margin, outer));
     // One comparison, or the compiler would branch on the hit, which is a coin's toss.
@@ -71,40 +71,40 @@ pub fn verdict(nearest: f32, inside: bool, reach: f32, margin: f32) -> Option<bo
 
 /// Whether `center` is within `reach` of the edges, or inside them if they are `filled`.
 #[inline(never)]
-pub fn disc(
-    blocks: &[Block],
-    fences: &[Fence],
+pub fn test_edges(
+    blocks: &[EdgeBlock],
+    block_aabbs: &[BlockAabbs],
     center: Vec2,
     [reach, margin]: [f32; 2],
     [filled, rightwards]: [bool; 2],
 ) -> Option<bool> {
     let outer = reach + margin;
     let (nearest, odd) = vectorized!(simd => {
-        let mut probe = Probe::new(simd, center, rightwards);
-        if fences.is_empty() {
+        let mut query = PointQuery::new(simd, center, rightwards);
+        if block_aabbs.is_empty() {
             for block in blocks {
-                probe.add(simd, block);
+                query.add(simd, block);
             }
         }
         // Only the blocks in reach, or on the ray out through the nearer side.
         let left = select_unpredictable(rightwards | !filled, center.x - outer, f32::NEG_INFINITY);
         let right = select_unpredictable(rightwards & filled, f32::INFINITY, center.x + outer);
-        for ([min_x, min_y, max_x, max_y], blocks) in fences.iter().zip(blocks.chunks(LANES)) {
+        for ([min_x, min_y, max_x, max_y], blocks) in block_aabbs.iter().zip(blocks.chunks(LANES)) {
             let near = load(simd, min_x).simd_le(right)
                 & load(simd, max_x).simd_ge(left)
                 & load(simd, min_y).simd_le(center.y + outer)
                 & load(simd, max_y).simd_ge(center.y - outer);
             for lane in set_lanes(near.to_bitmask()) {
-                probe.add(simd, &blocks[lane]);
+                query.add(simd, &blocks[lane]);
             }
         }
-        (probe.nearest.reduce_min(), probe.crossings.cast_signed().simd_lt(0).to_bitmask().count_ones() % 2 == 1)
+        (query.nearest.reduce_min(), query.crossings.cast_signed().simd_lt(0).to_bitmask().count_ones() % 2 == 1)
     });
-    verdict(nearest, odd & filled, reach, margin)
+    compare_distance(nearest, odd & filled, reach, margin)
 }
 
 /// A point's squared distance from edges, and the edges that a level ray from it crosses.
-struct Probe<S: Simd> {
+struct PointQuery<S: Simd> {
     x: f32x8<S>,
     y: f32x8<S>,
     /// The sign bit, if the ray goes left.
@@ -114,7 +114,7 @@ struct Probe<S: Simd> {
     crossings: u32x8<S>,
 }
 
-impl<S: Simd> Probe<S> {
+impl<S: Simd> PointQuery<S> {
     #[inline(always)]
     fn new(simd: S, point: Vec2, rightwards: bool) -> Self {
         Self {
@@ -127,7 +127,7 @@ impl<S: Simd> Probe<S> {
     }
 
     #[inline(always)]
-    fn add(&mut self, simd: S, block: &Block) {
+    fn add(&mut self, simd: S, block: &EdgeBlock) {
         let (ax, ay, by) = (load(simd, &block.ax), load(simd, &block.ay), load(simd, &block.by));
         let (dx, dy, wx, wy) = (load(simd, &block.bx) - ax, by - ay, self.x - ax, self.y - ay);
         self.nearest = self.nearest.min(squared_gap(wx, wy, dx, dy, load(simd, &block.inverse)));

@@ -4,12 +4,12 @@
 //! A pair that is left out does not interact, or is apart by more than the rounding. For two parts
 //! that are circles, one more such test proves all but the shallowest overlaps.
 
-use super::frame::{Frame, MARGIN};
+use super::frame::{Basis, MARGIN};
 use super::part_pairs::PartPairs;
 use crate::math::simd::{LANES, load, vectorized};
 use crate::math::{Circle, Ordered, Pose, Vec2};
-use crate::narrow_phase::placed::{Move, Placed};
-use crate::shape::{Mesh, PartCircles, PartSet};
+use crate::narrow_phase::placed::{DMotion, Placed};
+use crate::shape::{CompiledShape, PartCircles, PartSet};
 use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
@@ -19,29 +19,29 @@ const TURNING_MARGIN: f32 = 2e-3;
 /// One of the two shapes.
 #[derive(Clone, Copy)]
 pub struct Compound<'a> {
-    mesh: &'a Mesh,
-    frame: Frame,
+    compiled: &'a CompiledShape,
+    frame: Basis,
     /// The parts that are left out.
     without: PartSet,
 }
 
 impl<'a> Compound<'a> {
     #[inline(always)]
-    pub fn new(mesh: &'a Mesh, pose: &Pose, without: PartSet) -> Self {
-        Self { mesh, frame: pose.into(), without }
+    pub fn new(compiled: &'a CompiledShape, pose: &Pose, without: PartSet) -> Self {
+        Self { compiled, frame: pose.into(), without }
     }
 
     /// Of the shape's selection, it heeds only the choice of one part.
     #[inline(always)]
     fn of(shape: &Placed<'a>) -> Self {
-        let without = shape.parts.only.map_or(PartSet::NONE, PartSet::all_but);
-        Self { mesh: shape.mesh, frame: Frame::narrowed(shape), without }
+        let without = shape.part_filter.only.map_or(PartSet::NONE, PartSet::all_but);
+        Self { compiled: shape.compiled, frame: Basis::rounded(shape), without }
     }
 
     /// The circle of one part, in the world but about the position, and whether that is the part itself.
     #[inline(always)]
     fn circle(&self, part: usize) -> (Circle, bool) {
-        let (circles, lane) = (&self.mesh.circles[part / LANES], part % LANES);
+        let (circles, lane) = (&self.compiled.circles[part / LANES], part % LANES);
         let center = self.frame.vector(Vec2::new(circles.x[lane], circles.y[lane]));
         let radius = circles.radius[lane] * self.frame.scale;
         (Circle { center, radius }, circles.exact >> lane & 1 != 0)
@@ -50,7 +50,7 @@ impl<'a> Compound<'a> {
     /// The centres and the radii of some of its circles, placed likewise.
     #[inline(always)]
     fn place<S: Simd>(&self, simd: S, circles: &PartCircles) -> [f32x8<S>; 3] {
-        let Frame { x: across, y: along, scale } = self.frame;
+        let Basis { x: across, y: along, scale } = self.frame;
         let (x, y) = (load(simd, &circles.x), load(simd, &circles.y));
         [
             x * across.x + y * along.x,
@@ -61,16 +61,16 @@ impl<'a> Compound<'a> {
 }
 
 /// Two shapes, of which at least one has several parts.
-pub struct Compounds<'a> {
+pub struct CompoundPair<'a> {
     shapes: [Compound<'a>; 2],
     /// The first shape's position less the second's.
     apart: Vec2,
     margin: f32,
-    motion: Option<Relative>,
+    motion: Option<RelativeMotion>,
 }
 
 #[derive(Clone, Copy)]
-struct Relative {
+struct RelativeMotion {
     /// The first shape's move less the second's.
     by: Vec2,
     /// How far a turn moves each shape's points, for each unit of their distance from its position.
@@ -87,13 +87,13 @@ pub struct Lowest {
     pub parts: [u32; 2],
 }
 
-impl<'a> Compounds<'a> {
+impl<'a> CompoundPair<'a> {
     /// `None` if neither shape has several parts, if one has too many, or if their size is beyond
     /// what `f32` can square.
     #[inline(always)]
     pub fn new(shapes @ [a, b]: [Compound<'a>; 2], apart: Vec2) -> Option<Self> {
-        let size = a.mesh.reach * a.frame.scale + b.mesh.reach * b.frame.scale;
-        (Self::suit(a.mesh, b.mesh) & (1e-9..1e12).contains(&size)).then_some(Self {
+        let size = a.compiled.reach * a.frame.scale + b.compiled.reach * b.frame.scale;
+        (Self::suit(a.compiled, b.compiled) & (1e-9..1e12).contains(&size)).then_some(Self {
             shapes,
             apart,
             margin: MARGIN * size,
@@ -102,30 +102,35 @@ impl<'a> Compounds<'a> {
     }
 
     #[inline(always)]
-    fn suit(a: &Mesh, b: &Mesh) -> bool {
-        (a.pieces.len() + b.pieces.len() > 2) & !(a.circles.is_empty() | b.circles.is_empty())
+    fn suit(a: &CompiledShape, b: &CompiledShape) -> bool {
+        (a.parts.len() + b.parts.len() > 2) & !(a.circles.is_empty() | b.circles.is_empty())
     }
 
     /// As [`new`](Self::new). The caller must check that the parts it is given are selected.
     #[inline(always)]
     pub fn at_rest(a: &Placed<'a>, b: &Placed<'a>) -> Option<Self> {
-        let apart = || (a.origin() - b.origin()).narrow();
-        Self::suit(a.mesh, b.mesh)
+        let apart = || (a.origin() - b.origin()).to_f32();
+        Self::suit(a.compiled, b.compiled)
             .then(|| Self::new([Compound::of(a), Compound::of(b)], apart()))?
     }
 
     /// Likewise, for the parts that can meet at any time of two motions.
     #[inline]
-    pub fn moving(a: &Placed<'a>, move_a: Move, b: &Placed<'a>, move_b: Move) -> Option<Self> {
+    pub fn moving(
+        a: &Placed<'a>,
+        move_a: DMotion,
+        b: &Placed<'a>,
+        move_b: DMotion,
+    ) -> Option<Self> {
         let at_rest = Self::at_rest(a, b)?;
-        let size = |shape: &Placed<'_>, Move { by, turn }| {
+        let size = |shape: &Placed<'_>, DMotion { by, turn }| {
             shape.reach() * (1.0 + turn.abs()) + by.x.abs() + by.y.abs()
         };
         let turns = [move_a.turn, move_b.turn];
         let share = if turns == [0.0; 2] { 2.0 * MARGIN } else { TURNING_MARGIN };
         let margin = share * (size(a, move_a) + size(b, move_b)) as f32;
         let swings = turns.map(|turn| turn.abs().at_most(2.0) as f32);
-        let motion = Some(Relative { by: (move_a.by - move_b.by).narrow(), swings });
+        let motion = Some(RelativeMotion { by: (move_a.by - move_b.by).to_f32(), swings });
         Some(Self { margin, motion, ..at_rest })
     }
 
@@ -144,9 +149,10 @@ impl<'a> Compounds<'a> {
     #[inline]
     pub fn each_block(&self, mut visit: impl FnMut(PartPairs)) {
         let [a, b] = &self.shapes;
-        for ours in (0..a.mesh.circles.len()).filter(|&block| a.without.block(block) != u8::MAX) {
+        for ours in (0..a.compiled.circles.len()).filter(|&block| a.without.block(block) != u8::MAX)
+        {
             for theirs in
-                (0..b.mesh.circles.len()).filter(|&block| b.without.block(block) != u8::MAX)
+                (0..b.compiled.circles.len()).filter(|&block| b.without.block(block) != u8::MAX)
             {
                 visit(self.test_alone([ours, theirs]));
             }
@@ -157,7 +163,7 @@ impl<'a> Compounds<'a> {
     /// pairs of shapes can run at once. Ties go as by [`Placed::follows`].
     #[inline(always)]
     pub fn lowest<S: Simd>(&self, simd: S) -> Lowest {
-        let [a, b] = [self.shapes[0].mesh, self.shapes[1].mesh];
+        let [a, b] = [self.shapes[0].compiled, self.shapes[1].compiled];
         let (ours, theirs) = (a.precedence(), b.precedence());
         let second_leads = (ours > theirs) | ((ours == theirs) & (self.apart.x > 0.0));
         let mut least = u32::MAX;
@@ -197,9 +203,14 @@ impl<'a> Compounds<'a> {
     }
 
     #[inline(always)]
-    fn test<S: Simd>(&self, simd: S, blocks: [usize; 2], motion: Option<Relative>) -> PartPairs {
+    fn test<S: Simd>(
+        &self,
+        simd: S,
+        blocks: [usize; 2],
+        motion: Option<RelativeMotion>,
+    ) -> PartPairs {
         let [a, b] = &self.shapes;
-        let (ours, theirs) = (&a.mesh.circles[blocks[0]], &b.mesh.circles[blocks[1]]);
+        let (ours, theirs) = (&a.compiled.circles[blocks[0]], &b.compiled.circles[blocks[1]]);
         let placed = [a.place(simd, ours), b.place(simd, theirs)];
         let mut near = match motion {
             None => self.near_at_rest(placed),
@@ -209,7 +220,7 @@ impl<'a> Compounds<'a> {
             ours.lanes & !a.without.block(blocks[0]),
             theirs.lanes & !b.without.block(blocks[1]),
         );
-        if !(a.mesh.plain & b.mesh.plain) {
+        if !(a.compiled.plain & b.compiled.plain) {
             near &= interacting(simd, ours, theirs);
         }
         PartPairs { first: [blocks[0] * LANES, blocks[1] * LANES], near }
@@ -233,7 +244,7 @@ impl<'a> Compounds<'a> {
     fn near_on_the_way<S: Simd>(
         &self,
         [ours, theirs]: [[f32x8<S>; 3]; 2],
-        Relative { by, swings }: Relative,
+        RelativeMotion { by, swings }: RelativeMotion,
     ) -> u64 {
         let [x, y, radius] = ours;
         let our_radius = (radius + (x * x + y * y).sqrt() * swings[0]).to_array();
@@ -293,9 +304,9 @@ mod tests {
                 let pose = Pose::new([number(50.0), number(50.0)]).with_angle(number(7.0));
                 ships[ship].at(pose.with_flip(index % 3 == 0)).unwrap()
             });
-            let shapes =
-                [&a, &b].map(|ship| Compound::new(ship.shape.mesh(), &ship.pose, PartSet::NONE));
-            let compounds = Compounds::new(shapes, a.pose.position - b.pose.position).unwrap();
+            let shapes = [&a, &b]
+                .map(|ship| Compound::new(ship.shape.compiled(), &ship.pose, PartSet::NONE));
+            let compounds = CompoundPair::new(shapes, a.pose.position - b.pose.position).unwrap();
             let Lowest { is_decided, is_hit, parts } = vectorized!(simd => compounds.lowest(simd));
             if is_decided {
                 let expected = overlap(a, b).map(|hit| [hit.part_a as u32, hit.part_b as u32]);

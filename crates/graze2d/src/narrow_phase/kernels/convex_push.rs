@@ -1,32 +1,32 @@
 //! Fast pushes: two centred circles, and two small convex polygons by their separating axes.
 
-use super::frame::{Frame, MARGIN};
+use super::frame::{Basis, MARGIN};
 use crate::math::simd::{LANES, Lanes, load, splat, vectorized};
-use crate::math::{Vec2, Wide};
+use crate::math::{DVec2, Vec2};
 use crate::narrow_phase::general::segment::Segment;
 use crate::narrow_phase::placed::{Placed, circles_apart};
 use crate::narrow_phase::results::Push;
-use crate::shape::{Block, Faces, Form, Mesh, Posed};
+use crate::shape::{CompiledShape, EdgeBlock, Faces, Posed, ShapeKind};
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
 /// The push for `a`, if the shapes have a fast routine and are not near a mere touch. Unless
 /// they are `ordered`, it leaves the ties that their order would have to settle.
 #[inline]
 pub fn clear_push(a: &Placed<'_>, b: &Placed<'_>, ordered: bool) -> Option<Option<Push>> {
-    let found = if is_convex(a.mesh) && is_convex(b.mesh) {
-        let polygon = |shape: &Placed<'_>| Some((Frame::of(shape)?, shape.origin()));
+    let found = if is_convex(a.compiled) && is_convex(b.compiled) {
+        let polygon = |shape: &Placed<'_>| Some((Basis::of(shape)?, shape.origin()));
         let ((ours, at), (theirs, other_at)) = (polygon(a)?, polygon(b)?);
         let polygons = [
-            Polygon { mesh: a.mesh, frame: ours, at },
-            Polygon { mesh: b.mesh, frame: theirs, at: other_at },
+            Polygon { compiled: a.compiled, frame: ours, at },
+            Polygon { compiled: b.compiled, frame: theirs, at: other_at },
         ];
         polygons_push(&polygons, ordered)?
     } else if circles_apart(a, b) {
         None
     } else {
-        let (ours, theirs) = (a.ball_radius()?, b.ball_radius().filter(|_| ordered)?);
+        let (ours, theirs) = (a.circle_radius()?, b.circle_radius().filter(|_| ordered)?);
         let apart = a.origin() - b.origin();
-        let normal = if apart == Wide::ZERO { Wide::X } else { apart.unit() };
+        let normal = if apart == DVec2::ZERO { DVec2::X } else { apart.unit() };
         let depth = ours + theirs - apart.length();
         if depth <= f64::from(MARGIN) * (a.reach() + b.reach()) {
             return None;
@@ -42,10 +42,10 @@ pub fn clear_push(a: &Placed<'_>, b: &Placed<'_>, ordered: bool) -> Option<Optio
 pub fn quick_push(a: &Posed<'_>, b: &Posed<'_>) -> Option<Option<Push>> {
     #[inline(always)]
     fn polygon<'a>(Posed { shape, pose, off, .. }: &Posed<'a>) -> Option<Polygon<'a>> {
-        let (mesh, at) = (shape.mesh(), pose.position.wide());
-        (is_convex(mesh) & mesh.plain & off.is_empty()).then(|| Polygon {
-            mesh,
-            frame: Frame::from(pose),
+        let (compiled, at) = (shape.compiled(), pose.position.to_f64());
+        (is_convex(compiled) & compiled.plain & off.is_empty()).then(|| Polygon {
+            compiled,
+            frame: Basis::from(pose),
             at,
         })
     }
@@ -53,19 +53,19 @@ pub fn quick_push(a: &Posed<'_>, b: &Posed<'_>) -> Option<Option<Push>> {
 }
 
 #[inline(always)]
-fn is_convex(mesh: &Mesh) -> bool {
-    matches!(mesh.form, Form::Box | Form::Convex)
+fn is_convex(compiled: &CompiledShape) -> bool {
+    matches!(compiled.kind, ShapeKind::Box | ShapeKind::Convex)
 }
 
 struct Polygon<'a> {
-    mesh: &'a Mesh,
-    frame: Frame,
-    at: Wide,
+    compiled: &'a CompiledShape,
+    frame: Basis,
+    at: DVec2,
 }
 
 #[inline(always)]
 fn polygons_push(polygons @ [a, b]: &[Polygon<'_>; 2], ordered: bool) -> Option<Option<Push>> {
-    let size = a.mesh.reach * a.frame.scale + b.mesh.reach * b.frame.scale;
+    let size = a.compiled.reach * a.frame.scale + b.compiled.reach * b.frame.scale;
     if !(a.frame.suits(size) & b.frame.suits(size)) {
         None
     } else if (a.at - b.at).squared() > f64::from(size * size * 1.001) {
@@ -82,7 +82,7 @@ fn near_push(
     ordered: bool,
 ) -> Option<Option<Push>> {
     let (blocks, faces) =
-        ([&a.mesh.blocks[..], &b.mesh.blocks], [&a.mesh.faces[..], &b.mesh.faces]);
+        ([&a.compiled.blocks[..], &b.compiled.blocks], [&a.compiled.faces[..], &b.compiled.faces]);
     vectorized!(simd => by_faces(simd, polygons, blocks, faces, size, ordered))
 }
 
@@ -91,12 +91,12 @@ fn near_push(
 fn by_faces<S: Simd>(
     simd: S,
     polygons @ [a, b]: &[Polygon<'_>; 2],
-    blocks: [&[Block]; 2],
+    blocks: [&[EdgeBlock]; 2],
     faces: [&[Faces]; 2],
     size: f32,
     ordered: bool,
 ) -> Option<Option<Push>> {
-    let apart = (a.at - b.at).narrow();
+    let apart = (a.at - b.at).to_f32();
     let (our_gaps, ours) = Widest::of(simd, faces[0], &a.frame, blocks[1], &b.frame, -apart);
     let (their_gaps, theirs) = Widest::of(simd, faces[1], &b.frame, blocks[0], &a.frame, apart);
     let widest = [ours, theirs];
@@ -120,17 +120,17 @@ fn by_faces<S: Simd>(
     let way = Vec2::new(ways[0][lane], ways[1][lane]);
     let vertex = other.frame.vector(deepest_vertex(simd, blocks[1 - side], way));
     let scale = f32::from_bits(owner.frame.scale.to_bits() | is_ours << 31);
-    let normal = (owner.frame.vector(away) / scale).wide();
+    let normal = (owner.frame.vector(away) / scale).to_f64();
     let by = normal * f64::from(-gap);
-    let mut point = other.at + vertex.wide() + by * f64::from(1 - is_ours);
+    let mut point = other.at + vertex.to_f64() + by * f64::from(1 - is_ours);
 
     // The vertex is past an end of the edge only if two faces are level, or nearly so.
     let (along, start, end) = (Vec2::new(-away.y, away.x), block.start(lane), block.end(lane));
-    let ahead = along.dot(owner.frame.undo(vertex + (other.at - owner.at).narrow()) - start);
+    let ahead = along.dot(owner.frame.undo(vertex + (other.at - owner.at).to_f32()) - start);
     if (ahead < 0.0) | (ahead > along.dot(end - start)) {
         let nearer = if ahead < 0.0 { start } else { end };
-        let on_face = along_face(owner.mesh, nearer, away, start + along * ahead);
-        point = owner.at + owner.frame.vector(on_face).wide() + by * f64::from(is_ours);
+        let on_face = along_face(owner.compiled, nearer, away, start + along * ahead);
+        point = owner.at + owner.frame.vector(on_face).to_f64() + by * f64::from(is_ours);
     }
     Some(Some(Push { by, normal, point, parts: [0, 0], shortest: true }))
 }
@@ -149,9 +149,9 @@ impl Widest {
     fn of<S: Simd>(
         simd: S,
         faces: &[Faces],
-        frame: &Frame,
-        other: &[Block],
-        other_frame: &Frame,
+        frame: &Basis,
+        other: &[EdgeBlock],
+        other_frame: &Basis,
         apart: Vec2,
     ) -> (f32x8<S>, Self) {
         let ([across, along], apart) = (frame.back_axes(other_frame), frame.back(apart));
@@ -184,7 +184,11 @@ impl Widest {
 
 /// Of the block's vertices, along the vector in each lane.
 #[inline(always)]
-fn least_height<S: Simd>(Block { ax, ay, .. }: &Block, x: f32x8<S>, y: f32x8<S>) -> f32x8<S> {
+fn least_height<S: Simd>(
+    EdgeBlock { ax, ay, .. }: &EdgeBlock,
+    x: f32x8<S>,
+    y: f32x8<S>,
+) -> f32x8<S> {
     let mut heights = [x; LANES];
     for lane in 0..LANES {
         heights[lane] = x * ax[lane] + y * ay[lane];
@@ -195,7 +199,7 @@ fn least_height<S: Simd>(Block { ax, ay, .. }: &Block, x: f32x8<S>, y: f32x8<S>)
 
 /// The vertex that lies least far along `way`.
 #[inline(always)]
-fn deepest_vertex<S: Simd>(simd: S, blocks: &[Block], way: Vec2) -> Vec2 {
+fn deepest_vertex<S: Simd>(simd: S, blocks: &[EdgeBlock], way: Vec2) -> Vec2 {
     let (mut least, mut vertex) = (f32::INFINITY, Vec2::ZERO);
     for (index, block) in blocks.iter().enumerate() {
         let heights = load(simd, &block.ax) * way.x + load(simd, &block.ay) * way.y;
@@ -210,12 +214,14 @@ fn deepest_vertex<S: Simd>(simd: S, blocks: &[Block], way: Vec2) -> Vec2 {
 
 /// A face may be several edges in one line: this is the point of it that is nearest to `target`.
 #[inline(never)]
-fn along_face(mesh: &Mesh, end: Vec2, away: Vec2, target: Vec2) -> Vec2 {
-    let (end, away, target) = (end.wide(), away.wide(), target.wide());
-    let edges = mesh.edges_of(&mesh.pieces[0]).map(|(a, b)| Segment { a: a.wide(), b: b.wide() });
-    let is_level = |point: &Wide| away.dot(end - *point) <= f64::from(MARGIN * mesh.reach);
+fn along_face(compiled: &CompiledShape, end: Vec2, away: Vec2, target: Vec2) -> Vec2 {
+    let (end, away, target) = (end.to_f64(), away.to_f64(), target.to_f64());
+    let edges = compiled
+        .edges_of(&compiled.parts[0])
+        .map(|(a, b)| Segment { a: a.to_f64(), b: b.to_f64() });
+    let is_level = |point: &DVec2| away.dot(end - *point) <= f64::from(MARGIN * compiled.reach);
     let level = edges.map(|edge| edge.nearest(target)).filter(is_level);
     level
         .fold(end, |p, q| if (q - target).squared() < (p - target).squared() { q } else { p })
-        .narrow()
+        .to_f32()
 }

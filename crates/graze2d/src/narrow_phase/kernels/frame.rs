@@ -8,13 +8,13 @@ pub const MARGIN: f32 = 2e-6;
 
 /// The images of the axes, each `scale` long.
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub struct Basis {
     pub x: Vec2,
     pub y: Vec2,
     pub scale: f32,
 }
 
-impl From<&Pose> for Frame {
+impl From<&Pose> for Basis {
     #[inline(always)]
     fn from(pose: &Pose) -> Self {
         let Pose { heading, scale, flip, .. } = *pose;
@@ -23,18 +23,18 @@ impl From<&Pose> for Frame {
     }
 }
 
-impl Frame {
+impl Basis {
     /// `None` if the shape is stretched more on one axis.
     #[inline(always)]
     pub fn of(shape: &Placed<'_>) -> Option<Self> {
         let Affine { x, y, .. } = shape.frame;
-        (x.x.abs() == y.y.abs()).then(|| Self::narrowed(shape))
+        (x.x.abs() == y.y.abs()).then(|| Self::rounded(shape))
     }
 
     /// For a stretched shape, `scale` is the length of the longer axis.
     #[inline(always)]
-    pub fn narrowed(Placed { frame, scale, .. }: &Placed<'_>) -> Self {
-        Self { x: frame.x.narrow(), y: frame.y.narrow(), scale: *scale as f32 }
+    pub fn rounded(Placed { frame, scale, .. }: &Placed<'_>) -> Self {
+        Self { x: frame.x.to_f32(), y: frame.y.to_f32(), scale: *scale as f32 }
     }
 
     /// Whether world lengths of `size` keep the squares of their squares within `f32` here.

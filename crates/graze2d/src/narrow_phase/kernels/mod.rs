@@ -13,49 +13,58 @@ pub mod frame;
 pub mod part_pairs;
 pub mod small_polygons;
 
-pub use compound::{Compound, Compounds, Lowest};
+pub use compound::{Compound, CompoundPair, Lowest};
 
 use super::placed::Placed;
 use crate::math::{Circle, Ordered, Pose, Vec2};
-use crate::shape::{Block, Fence, Form, Mesh, Piece, UNFENCED_BLOCKS};
+use crate::shape::{BlockAabbs, CompiledPart, CompiledShape, EdgeBlock, FEW_BLOCKS, ShapeKind};
 use capsules::capsules;
-use circle_part::Ball;
-use frame::Frame;
+use circle_part::LocalCircle;
+use frame::Basis;
 use small_polygons::{SmallRing, rings};
 
 /// One part, in its shape's frame.
 #[derive(Clone, Copy)]
 struct Outline<'a> {
-    blocks: &'a [Block],
-    fences: &'a [Fence],
+    blocks: &'a [EdgeBlock],
+    block_aabbs: &'a [BlockAabbs],
     /// Around the edges.
     circle: Circle,
     radius: f32,
     filled: bool,
-    frame: Frame,
+    frame: Basis,
 }
 
 impl<'a> Outline<'a> {
     /// Reads nothing but the head of the mesh.
     #[inline(always)]
-    fn whole(mesh: &'a Mesh, pose: &Pose) -> Self {
-        let (radius, filled) = mesh.solo.unwrap_or_default();
-        let blocks = &mesh.blocks[..];
-        let fences = if blocks.len() > UNFENCED_BLOCKS { &mesh.fences[..] } else { &[] };
-        Self { blocks, fences, circle: mesh.enclosing, radius, filled, frame: Frame::from(pose) }
+    fn whole(compiled: &'a CompiledShape, pose: &Pose) -> Self {
+        let (radius, filled) = compiled.single_part.unwrap_or_default();
+        let blocks = &compiled.blocks[..];
+        let block_aabbs = if blocks.len() > FEW_BLOCKS { &compiled.block_aabbs[..] } else { &[] };
+        Self {
+            blocks,
+            block_aabbs,
+            circle: compiled.enclosing,
+            radius,
+            filled,
+            frame: Basis::from(pose),
+        }
     }
 
     #[inline]
-    fn part(shape: &Placed<'a>, piece: &Piece) -> Option<Self> {
-        let (blocks, fences) =
-            (shape.mesh.blocks_of(piece), &shape.mesh.fences[piece.fences.clone()]);
+    fn part(shape: &Placed<'a>, piece: &CompiledPart) -> Option<Self> {
+        let (blocks, block_aabbs) = (
+            shape.compiled.blocks_of(piece),
+            &shape.compiled.block_aabbs[piece.block_aabbs.clone()],
+        );
         Some(Self {
             blocks,
-            fences,
+            block_aabbs,
             circle: piece.circle,
             radius: piece.radius,
             filled: piece.filled,
-            frame: Frame::of(shape)?,
+            frame: Basis::of(shape)?,
         })
     }
 }
@@ -64,17 +73,17 @@ impl<'a> Outline<'a> {
 /// first's position less the second's, and stands in for those of the poses.
 #[inline(always)]
 pub fn quick_overlap(
-    a: &Mesh,
+    a: &CompiledShape,
     pose_a: &Pose,
     apart: Vec2,
-    b: &Mesh,
+    b: &CompiledShape,
     pose_b: &Pose,
 ) -> Option<bool> {
-    match (a.solo.and(b.solo)?, a.form, b.form) {
-        _ if !(a.plain | b.plain) && !a.pieces[0].interacts(&b.pieces[0]) => Some(false),
-        (_, Form::Ball, _) => quick_ball(apart, a.largest * pose_a.scale, b, pose_b),
-        (_, _, Form::Ball) => quick_ball(-apart, b.largest * pose_b.scale, a, pose_a),
-        (_, Form::Capsule, Form::Capsule) => capsules(a, *pose_a, apart, b, *pose_b),
+    match (a.single_part.and(b.single_part)?, a.kind, b.kind) {
+        _ if !(a.plain | b.plain) && !a.parts[0].interacts(&b.parts[0]) => Some(false),
+        (_, ShapeKind::Circle, _) => quick_ball(apart, a.largest * pose_a.scale, b, pose_b),
+        (_, _, ShapeKind::Circle) => quick_ball(-apart, b.largest * pose_b.scale, a, pose_a),
+        (_, ShapeKind::Capsule, ShapeKind::Capsule) => capsules(a, *pose_a, apart, b, *pose_b),
         _ => {
             let (size, inner) = (
                 a.reach * pose_a.scale + b.reach * pose_b.scale,
@@ -93,43 +102,56 @@ pub fn quick_overlap(
 }
 
 #[inline(always)]
-fn whole_ring<'a>(mesh: &'a Mesh, pose: &Pose) -> SmallRing<'a> {
-    SmallRing { blocks: &mesh.blocks, vertices: mesh.ring, frame: pose.into() }
+fn whole_ring<'a>(compiled: &'a CompiledShape, pose: &Pose) -> SmallRing<'a> {
+    SmallRing { blocks: &compiled.blocks, vertices: compiled.ring, frame: pose.into() }
 }
 
 /// As [`quick_overlap`], for a circle at `offset` from the shape's position.
 #[inline(always)]
-pub fn quick_ball(offset: Vec2, radius: f32, mesh: &Mesh, pose: &Pose) -> Option<bool> {
-    let ((rounding, _), size) = (mesh.solo?, radius + mesh.reach * pose.scale);
+pub fn quick_ball(
+    offset: Vec2,
+    radius: f32,
+    compiled: &CompiledShape,
+    pose: &Pose,
+) -> Option<bool> {
+    let ((rounding, _), size) = (compiled.single_part?, radius + compiled.reach * pose.scale);
     // The map from the world would take longer than the look at the relief.
     let is_upright = (pose.angle == 0.0) & (pose.scale == 1.0) & !pose.flip;
     let ball = match is_upright {
-        true => Ball::new(offset, radius, rounding, None, size)?,
-        false => Ball::new(offset, radius, rounding, Some(&Frame::from(pose)), size)?,
+        true => LocalCircle::new(offset, radius, rounding, None, size)?,
+        false => LocalCircle::new(offset, radius, rounding, Some(&Basis::from(pose)), size)?,
     };
-    match mesh.relief.settles(ball.center, ball.reach, ball.margin) {
-        None => ball.meets(&Outline::whole(mesh, pose)),
+    match compiled.distance_field.settles(ball.center, ball.reach, ball.margin) {
+        None => ball.meets(&Outline::whole(compiled, pose)),
         settled => settled,
     }
 }
 
 /// Whether two parts overlap; `None` if it is near.
 pub fn clear_overlap<'a>(a: &Placed<'a>, b: &Placed<'a>, parts: [usize; 2]) -> Option<bool> {
-    let (ours, theirs) = (&a.mesh.pieces[parts[0]], &b.mesh.pieces[parts[1]]);
+    let (ours, theirs) = (&a.compiled.parts[parts[0]], &b.compiled.parts[parts[1]]);
     let ((a, ours), (b, theirs)) =
-        if theirs.is_disc { ((b, theirs), (a, ours)) } else { ((a, ours), (b, theirs)) };
+        if theirs.is_circle { ((b, theirs), (a, ours)) } else { ((a, ours), (b, theirs)) };
     let (size, apart) = ((a.reach() + b.reach()) as f32, a.origin() - b.origin());
-    if ours.is_disc {
-        let offset = (apart + a.frame.vector(ours.core.min.wide())).narrow();
+    if ours.is_circle {
+        let offset = (apart + a.frame.vector(ours.core.min.to_f64())).to_f32();
         let part = Outline::part(b, theirs)?;
-        let ball =
-            Ball::new(offset, ours.radius * a.scale as f32, part.radius, Some(&part.frame), size)?;
-        b.mesh.relief.settles(ball.center, ball.reach, ball.margin).or_else(|| ball.meets(&part))
+        let ball = LocalCircle::new(
+            offset,
+            ours.radius * a.scale as f32,
+            part.radius,
+            Some(&part.frame),
+            size,
+        )?;
+        b.compiled
+            .distance_field
+            .settles(ball.center, ball.reach, ball.margin)
+            .or_else(|| ball.meets(&part))
     } else {
-        let ring = |shape: &Placed<'a>, piece: &Piece| {
-            let (blocks, frame) = (shape.mesh.blocks_of(piece), Frame::of(shape)?);
+        let ring = |shape: &Placed<'a>, piece: &CompiledPart| {
+            let (blocks, frame) = (shape.compiled.blocks_of(piece), Basis::of(shape)?);
             (piece.ring > 0).then_some(SmallRing { blocks, vertices: piece.ring, frame })
         };
-        rings(&[ring(a, ours)?, ring(b, theirs)?], apart.narrow(), size)
+        rings(&[ring(a, ours)?, ring(b, theirs)?], apart.to_f32(), size)
     }
 }

@@ -1,17 +1,17 @@
 //! Two small polygons that reach only a little way into each other, as most that meet do.
 
-use super::frame::{Frame, MARGIN};
+use super::frame::{Basis, MARGIN};
 use crate::math::simd::{LANES, load, splat, vectorized};
 use crate::math::{Ordered, Vec2};
-use crate::shape::{Block, RING_BLOCKS};
+use crate::shape::{EdgeBlock, RING_BLOCKS};
 use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*};
 
 /// A part that is [one small ring](crate::shape::Piece::ring), and the frame of its shape.
 pub struct SmallRing<'a> {
-    pub blocks: &'a [Block],
+    pub blocks: &'a [EdgeBlock],
     pub vertices: u8,
-    pub frame: Frame,
+    pub frame: Basis,
 }
 
 /// Whether two rings overlap; `None` if it is near, or one may be in the other.
