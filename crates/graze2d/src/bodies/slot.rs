@@ -1,7 +1,7 @@
 //! What the world stores for each body.
 
 use crate::math::{Aabb, Motion, Ordered, Pose, Rect, Vec2};
-use crate::narrow_phase::placed::UprightBox;
+use crate::narrow_phase::kernels::UprightBox;
 use crate::shape::{CompiledShape, Shape, ShapeKind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,10 +80,10 @@ impl Clone for Slot {
 }
 
 impl Slot {
-    /// The mesh, unless the slot says all about the shape.
+    /// The body's shape, if its collider is one.
     #[inline(always)]
     pub fn compiled(&self) -> Option<&CompiledShape> {
-        self.shape.as_ref().filter(|_| self.state.kind != BodyKind::Circle).map(Shape::compiled)
+        self.shape.as_ref().map(Shape::compiled)
     }
 
     /// A box around the body that the index's box holds. Unlike that, it is the same whether the body
@@ -105,7 +105,7 @@ impl Slot {
         let plain = compiled.plain && !parts_off;
         state.kind = match compiled.kind {
             ShapeKind::Empty => BodyKind::Empty,
-            ShapeKind::Circle if plain => BodyKind::Circle,
+            ShapeKind::CenteredCircle if plain => BodyKind::Circle,
             ShapeKind::Box if plain && state.angle == 0.0 && state.scale == 1.0 => BodyKind::Box,
             _ if compiled.spine.is_some() => BodyKind::Elongated,
             _ if turned && compiled.reach <= 1.5 * compiled.enclosing.radius => BodyKind::Turning,

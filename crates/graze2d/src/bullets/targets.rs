@@ -7,9 +7,10 @@ use crate::broad_phase::SpatialHash;
 use crate::limits;
 use crate::math::simd::{LANES, Lanes, load};
 use crate::math::{Aabb, DCircle, DVec2, Ordered, Rect, Vec2};
-use crate::narrow_phase::kernels::cast_primitives;
 use crate::narrow_phase::kernels::cast_primitives::circle_of;
 use crate::narrow_phase::placed::DMotion;
+use crate::narrow_phase::route;
+use crate::narrow_phase::route::SweepRoute;
 use crate::scene::QueryContext;
 use crate::scene::hits::HitSource;
 use alloc::vec::Vec;
@@ -209,7 +210,9 @@ impl Targets {
             self.rects.push(Rect::new(min.to_f32(), max.at_least(min).to_f32()));
         };
         match target.map(|target| target.shape) {
-            Some(shape) if cast_primitives::is_few_circles(&shape) => {
+            Some(shape)
+                if route::sweep(false, &shape, motion.turn != 0.0) == SweepRoute::Circles =>
+            {
                 let first = self.discs.len();
                 let parts = shape
                     .compiled

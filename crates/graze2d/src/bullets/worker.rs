@@ -9,6 +9,7 @@ use crate::error::Error;
 use crate::math::simd::{LANES, set_lanes, vectorized};
 use crate::math::{DVec2, Ordered, Rect, Vec2};
 use crate::narrow_phase::general::shape_pair::Limit;
+use crate::narrow_phase::kernels::Verdict;
 use crate::narrow_phase::placed::{DMotion, PartFilter, Placed};
 use crate::narrow_phase::results::{TimeOfImpact, tied_with};
 use crate::scene::hits::{Hit, keep_firsts};
@@ -287,10 +288,12 @@ impl BulletWorker {
             }
             self.hits.push(BulletHit { bullet, hit });
         };
-        if let Some(hit) =
-            context.quick_hit(&shot, slot, offset).filter(|_| settings.part_mask != 0)
-        {
-            return hit.into_iter().for_each(add);
+        match context.cast_at_slot(&shot, slot, offset) {
+            Verdict::Hit(toi) if settings.part_mask != 0 => {
+                return add(context.plain_hit(slot, offset, toi));
+            }
+            Verdict::Hit(_) | Verdict::Miss => return,
+            Verdict::Undecided => {}
         }
         let (ball, motion) = (Placed::circle(shot.at, settings.radius), DMotion::straight(shot.by));
         context.targets(slot, offset, flight.probe(), limit, &mut |target| {

@@ -3,8 +3,7 @@
 //! Two parts meet only if each one's mask has a layer of the other. Sensor parts are reported like
 //! any other, except by the blocking sweep.
 
-use super::kernels;
-use super::kernels::convex_push;
+use super::kernels::{Operand, Verdict, circle_overlap};
 use super::placed::{DMotion, Placed};
 use super::results::{Contact, Distance, Impact, Overlap};
 use crate::check;
@@ -43,12 +42,16 @@ pub fn overlapping_parts(a: Posed<'_>, b: Posed<'_>, out: &mut Vec<Overlap>) {
 #[inline(always)]
 pub fn contains(shape: Posed<'_>, point: impl Into<[f32; 2]>) -> Result<Option<usize>> {
     let point = check::point("point", point)?;
-    let quick =
-        kernels::quick_ball(point - shape.pose.position, 0.0, shape.shape.compiled(), &shape.pose);
-    Ok(match quick {
-        Some(hit) if shape.off.is_empty() => hit.then_some(0),
-        _ => any_contains(shape, point),
-    })
+    let verdict = match Operand::whole(shape.shape.compiled(), &shape.pose) {
+        Some(part) if shape.off.is_empty() => {
+            circle_overlap(point - shape.pose.position, 0.0, &part, part.reach())
+        }
+        _ => Verdict::Undecided,
+    };
+    if verdict == Verdict::Undecided {
+        return Ok(any_contains(shape, point));
+    }
+    Ok((verdict != Verdict::Miss).then_some(0))
 }
 
 #[inline(never)]
@@ -89,10 +92,7 @@ pub fn distance(a: Posed<'_>, b: Posed<'_>) -> Option<Distance> {
 /// ```
 #[inline(always)]
 pub fn contact(a: Posed<'_>, b: Posed<'_>) -> Option<Contact> {
-    match convex_push::quick_push(&a, &b) {
-        Some(found) => found.map(Contact::new),
-        None => any_contact(a, b),
-    }
+    super::push::posed_push(&a, &b).map(Contact::new).or_else(|| any_contact(a, b))
 }
 
 #[inline(never)]

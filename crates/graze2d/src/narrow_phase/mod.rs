@@ -12,6 +12,7 @@ pub mod overlap;
 pub mod placed;
 pub mod push;
 pub mod results;
+pub mod route;
 pub mod sweep;
 
 pub use results::{Contact, Distance, Impact, Overlap};

@@ -2,21 +2,29 @@
 
 use super::general::intersection::{point_of_both, witness};
 use super::general::shape_pair::{Limit, ShapePair, Skin};
-use super::kernels;
-use super::kernels::CompoundPair;
+use super::kernels::{CompoundPair, UprightBox, Verdict, part_overlap, whole_overlap};
 use super::placed::{Placed, circles_apart};
 use super::results::rank;
+use super::route;
+use super::route::OverlapRoute;
 use crate::math::DVec2;
 use crate::shape::Posed;
 
-/// [`overlap`] for two posed shapes, which can mostly do without `f64`.
+/// [`overlap`] for two posed shapes. The kernels decide most pairs straight from the poses.
 #[inline(always)]
 pub fn posed_overlap(a: Posed<'_>, b: Posed<'_>) -> Option<[usize; 2]> {
-    let apart = a.pose.position - b.pose.position;
-    match kernels::quick_overlap(a.shape.compiled(), &a.pose, apart, b.shape.compiled(), &b.pose) {
-        Some(hit) if a.off.is_empty() & b.off.is_empty() => hit.then_some([0, 0]),
-        _ => placed_overlap(a, b),
+    let shapes = [a.shape.compiled(), b.shape.compiled()];
+    let verdict = match route::overlap(shapes[0].kind_at(&a.pose), shapes[1].kind_at(&b.pose)) {
+        _ if !(a.off.is_empty() & b.off.is_empty()) => Verdict::Undecided,
+        OverlapRoute::UprightBoxes => return upright_overlap(&a.into(), &b.into()),
+        route => {
+            whole_overlap(route, shapes, [&a.pose, &b.pose], a.pose.position - b.pose.position)
+        }
+    };
+    if verdict == Verdict::Undecided {
+        return placed_overlap(a, b);
     }
+    (verdict != Verdict::Miss).then_some([0, 0])
 }
 
 /// It takes copies, so that a caller's quick path can keep the poses in registers.
@@ -28,20 +36,24 @@ fn placed_overlap(a: Posed<'_>, b: Posed<'_>) -> Option<[usize; 2]> {
 /// The lowest pair of parts that overlap.
 #[inline]
 pub fn overlap(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
-    if let Some(compounds) = CompoundPair::at_rest(a, b) {
-        return lowest_of_compounds(a, b, &compounds);
+    match route::overlap(a.kind(), b.kind()) {
+        OverlapRoute::UprightBoxes => upright_overlap(a, b),
+        OverlapRoute::Compounds | OverlapRoute::CircleCompounds => {
+            match CompoundPair::at_rest(a, b) {
+                Some(compounds) => lowest_of_compounds(a, b, &compounds),
+                None => lowest_parts(a, b),
+            }
+        }
+        _ if circles_apart(a, b) => None,
+        OverlapRoute::PartTrees => lowest_parts(a, b),
+        _ => (a.meets(0, b, 0) && parts_overlap(a, b, [0, 0])).then_some([0, 0]),
     }
-    if let (Some(first), Some(second)) = (a.upright_box(), b.upright_box()) {
-        let hit = first.overlaps(a.origin() - b.origin(), &second) && a.meets(0, b, 0);
-        return hit.then_some([0, 0]);
-    }
-    if circles_apart(a, b) {
-        None
-    } else if a.compiled.parts.len() == 1 && b.compiled.parts.len() == 1 {
-        (a.meets(0, b, 0) && parts_overlap(a, b, [0, 0])).then_some([0, 0])
-    } else {
-        lowest_parts(a, b)
-    }
+}
+
+#[inline(always)]
+fn upright_overlap(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
+    let is_hit = UprightBox::of(a)?.overlaps(a.origin() - b.origin(), &UprightBox::of(b)?);
+    (is_hit & a.meets(0, b, 0)).then_some([0, 0])
 }
 
 #[inline]
@@ -122,7 +134,7 @@ fn near_parts(a: &Placed<'_>, b: &Placed<'_>, mut visit: impl FnMut([usize; 2]))
 /// Vector code decides the clear cases, and `f64` the near ones.
 #[inline]
 fn parts_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> bool {
-    kernels::clear_overlap(a, b, parts).unwrap_or_else(|| point_within(a, b, parts, 0.0).is_some())
+    part_overlap(a, b, parts).or_else(|| point_within(a, b, parts, 0.0).map(drop)).is_some()
 }
 
 /// A world point that the two parts share, if they overlap. A fast routine rounds differently, so
@@ -133,11 +145,13 @@ pub fn common_point(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Option
             a.origin() + point_of_both(DVec2::ZERO, ours, b.origin() - a.origin(), theirs),
         );
     }
-    if let (Some(ours), Some(theirs)) = (a.disc(parts[0]), b.disc(parts[1])) {
-        let [(from, (center, radius)), (to, (other_center, other_radius))] =
-            if a.follows(b) { [(b, theirs), (a, ours)] } else { [(a, ours), (b, theirs)] };
-        let other_center = other_center + (to.origin() - from.origin());
-        return Some(from.origin() + point_of_both(center, radius, other_center, other_radius));
+    if let (Some(ours), Some(theirs)) = (a.part_circle(parts[0]), b.part_circle(parts[1])) {
+        let (from, first, to, second) =
+            if a.follows(b) { (b, theirs, a, ours) } else { (a, ours, b, theirs) };
+        let center = second.center + (to.origin() - from.origin());
+        return Some(
+            from.origin() + point_of_both(first.center, first.radius, center, second.radius),
+        );
     }
     point_within(a, b, parts, 0.0).or_else(|| point_within(a, b, parts, 1.0))
 }

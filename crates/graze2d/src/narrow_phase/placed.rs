@@ -1,6 +1,6 @@
 //! A shape as the queries see it: mapped into `f64` world space, with some parts left out.
 
-use crate::math::{Aabb, Affine, DVec2, Motion, Pose, Vec2};
+use crate::math::{Aabb, Affine, DCircle, DVec2, Motion, Pose, Vec2};
 use crate::shape::{CompiledPart, CompiledShape, PartKey, Posed, Shape, ShapeKind};
 
 /// Which parts of a shape take part in a query.
@@ -105,29 +105,26 @@ impl<'a> Placed<'a> {
     /// The radius, if the shape is a circle about its origin.
     #[inline]
     pub fn circle_radius(&self) -> Option<f64> {
-        (self.compiled.kind == ShapeKind::Circle)
+        (self.compiled.kind == ShapeKind::CenteredCircle)
             .then(|| f64::from(self.compiled.largest * self.scale as f32))
     }
 
-    /// The centre, relative to the position, and the radius of a part that is a circle.
+    /// One part, relative to the position, if that part is a circle.
     #[inline]
-    pub fn disc(&self, part: usize) -> Option<(DVec2, f64)> {
-        let CompiledPart { is_circle, core, radius, .. } = &self.compiled.parts[part];
-        is_circle.then(|| (self.frame.vector(core.min.to_f64()), f64::from(*radius) * self.scale))
+    pub fn part_circle(&self, part: usize) -> Option<DCircle> {
+        let part = &self.compiled.parts[part];
+        part.is_circle().then(|| DCircle {
+            center: self.frame.vector(part.core.min.to_f64()),
+            radius: f64::from(part.radius) * self.scale,
+        })
     }
 
-    /// The shape as an upright box with a radius, if it is one.
+    /// The kind of the shape in its frame, in which a box that is not upright counts as any convex polygon.
     #[inline]
-    pub fn upright_box(&self) -> Option<UprightBox> {
-        if let Some(radius) = self.circle_radius() {
-            return Some(UprightBox::circle(radius));
-        }
+    pub fn kind(&self) -> ShapeKind {
         let Affine { x, y, .. } = self.frame;
-        (self.compiled.kind == ShapeKind::Box && x.y == 0.0 && y.x == 0.0).then(|| {
-            let bounds = &self.compiled.bounds;
-            let [a, b] = [bounds.min, bounds.max].map(|corner| self.frame.vector(corner.to_f64()));
-            UprightBox { min: a.at_most(b), max: a.at_least(b), radius: 0.0 }
-        })
+        let is_tilted_box = self.compiled.kind == ShapeKind::Box && (x.y != 0.0 || y.x != 0.0);
+        if is_tilted_box { ShapeKind::Convex } else { self.compiled.kind }
     }
 
     #[inline]
@@ -177,36 +174,6 @@ impl<'a> Placed<'a> {
             (identity, [origin.x, origin.y, x.x, x.y, y.x, y.y], compiled.fingerprint)
         };
         key(self) > key(other)
-    }
-}
-
-/// An upright box with a radius, relative to a position: a centred circle or an unrotated
-/// rectangle. These are common enough to have routines that never read the shape.
-#[derive(Clone, Copy)]
-pub struct UprightBox {
-    pub min: DVec2,
-    pub max: DVec2,
-    pub radius: f64,
-}
-
-impl UprightBox {
-    #[inline]
-    pub fn circle(radius: f64) -> Self {
-        Self { min: DVec2::ZERO, max: DVec2::ZERO, radius }
-    }
-
-    /// What [`overlaps`](Self::overlaps) comes to for two circles.
-    #[inline]
-    pub fn circles_overlap(apart: DVec2, radius: f64, other: f64) -> bool {
-        apart.squared() <= (radius + other) * (radius + other)
-    }
-
-    /// `apart` is this one's position less the other's.
-    #[inline]
-    pub fn overlaps(&self, apart: DVec2, other: &Self) -> bool {
-        let gap = ((self.min - other.max) + apart).at_least((other.min - self.max) - apart);
-        let reach = self.radius + other.radius;
-        gap.at_least(DVec2::ZERO).squared() <= reach * reach
     }
 }
 

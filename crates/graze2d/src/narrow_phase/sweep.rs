@@ -3,45 +3,56 @@
 use super::general::shape_pair::{Limit, PartView, ShapePair, Skin};
 use super::general::vertex_cast::{each_vertex_hit, entry, impact_of};
 use super::general::{corner_normal, turning_sweep};
-use super::kernels::{CompoundPair, cast_edges, cast_primitives};
+use super::kernels::cast_primitives::CircleCast;
+use super::kernels::{CompoundPair, UprightBox, Verdict, cast_edges};
 use super::overlap::{common_point, overlap};
 use super::placed::{DMotion, Placed};
 use super::results::{TimeOfImpact, tied_with};
+use super::route;
+use super::route::SweepRoute;
 use crate::math::DVec2;
 use crate::shape::ShapeKind;
 
-/// Finds the routine for the two shapes and their motions.
+/// Runs the kernel that the route names, if any, and else the general routine.
 pub fn sweep(
     a: &Placed<'_>,
     move_a: DMotion,
     b: &Placed<'_>,
     move_b: DMotion,
 ) -> Option<TimeOfImpact> {
-    if let Some(radius) = a.circle_radius().filter(|_| cast_primitives::suits(a, b, move_b)) {
-        return cast_primitives::cast(a, radius, move_a.by, b, move_b);
-    }
-    if let Some(radius) = b.circle_radius().filter(|_| cast_primitives::suits(b, a, move_a)) {
-        return cast_primitives::cast(b, radius, move_b.by, a, move_a).map(TimeOfImpact::swapped);
-    }
-    let quick = match (a.compiled.kind, b.compiled.kind) {
-        (ShapeKind::Circle, _) if move_b.turn == 0.0 => {
-            cast_edges::cast(a, move_a.by, b, move_b.by)
+    let verdict = match (a.circle_radius(), b.circle_radius()) {
+        (Some(radius), _) => sweep_circle(a, radius, move_a.by, b, move_b),
+        (_, Some(radius)) => {
+            sweep_circle(b, radius, move_b.by, a, move_a).map(TimeOfImpact::swapped)
         }
-        (_, ShapeKind::Circle) if move_a.turn == 0.0 => {
-            cast_edges::cast(b, move_b.by, a, move_a.by)
-                .map(|found| found.map(TimeOfImpact::swapped))
-        }
-        _ => None,
+        _ => Verdict::Undecided,
     };
-    if let Some(found) = quick {
-        return found;
-    }
+    verdict.or_else(|| general(a, move_a, b, move_b))
+}
 
-    general(a, move_a, b, move_b)
+fn sweep_circle(
+    circle: &Placed<'_>,
+    radius: f64,
+    by: DVec2,
+    target: &Placed<'_>,
+    motion: DMotion,
+) -> Verdict<TimeOfImpact> {
+    let cast = CircleCast { at: circle.origin(), by, radius };
+    match route::sweep(circle.reach() == 0.0, target, motion.turn != 0.0) {
+        SweepRoute::Circles => {
+            cast.against_circles(target, motion, |part| circle.meets(0, target, part)).into()
+        }
+        SweepRoute::RayBox => {
+            let solid = UprightBox::of(target).filter(|_| circle.meets(0, target, 0));
+            solid.and_then(|solid| cast.against_box(target.origin(), &solid, motion.by)).into()
+        }
+        SweepRoute::Edges => cast_edges::cast(circle, radius, by, target, motion.by),
+        SweepRoute::General => Verdict::Undecided,
+    }
 }
 
 #[inline(never)]
-pub fn general(
+fn general(
     a: &Placed<'_>,
     move_a: DMotion,
     b: &Placed<'_>,
@@ -58,7 +69,11 @@ pub fn general(
     }
     // Turning leaves a centred circle as it is.
     let [move_a, move_b] = [(a, move_a), (b, move_b)].map(|(shape, motion)| {
-        if shape.compiled.kind == ShapeKind::Circle { DMotion::straight(motion.by) } else { motion }
+        if shape.compiled.kind == ShapeKind::CenteredCircle {
+            DMotion::straight(motion.by)
+        } else {
+            motion
+        }
     });
     let by = move_a.by - move_b.by;
     let [a, b] = [(a, move_a), (b, move_b)].map(|(shape, motion)| Placed {

@@ -6,14 +6,16 @@ use crate::bodies::disabled_parts::DisabledParts;
 use crate::bodies::slot::{BodyKind, Slot};
 use crate::math::{DVec2, Vec2, Wrap};
 use crate::narrow_phase::general::segment::Segment;
-use crate::narrow_phase::kernels::{Compound, CompoundPair, quick_ball, quick_overlap};
+use crate::narrow_phase::kernels::{Compound, CompoundPair, Verdict, whole_overlap};
 use crate::narrow_phase::overlap::overlap;
 use crate::narrow_phase::placed::Placed;
 use crate::narrow_phase::results::rank;
+use crate::narrow_phase::route;
+use crate::narrow_phase::route::OverlapRoute;
 use crate::narrow_phase::sweep::sweep;
 use crate::scene::When;
 use crate::scene::body_pair::each_shape_pair;
-use crate::shape::ShapeKind;
+use fearless_simd::prelude::*;
 
 /// Two bodies, and the one image of the second that can meet the first.
 #[derive(Clone, Copy)]
@@ -40,56 +42,45 @@ impl<'a> Neighbours<'a> {
         has_one_image.then_some(Self { slots, bodies, offset, apart })
     }
 
-    /// Whether two bodies of one part each overlap; `None` for others, or if it is near.
+    /// The answer of the kernel for two bodies of one part each.
     #[inline(always)]
-    pub fn quick_verdict(&self, disabled_parts: &DisabledParts) -> Option<bool> {
+    pub fn whole_overlap(&self, route: OverlapRoute, disabled: &DisabledParts) -> Verdict {
         let Self { slots, bodies: [a, b], apart, .. } = *self;
-        if disabled_parts.any_of(slots[0]) || disabled_parts.any_of(slots[1]) {
-            return None;
+        match (a.compiled(), b.compiled()) {
+            (Some(ours), Some(theirs))
+                if !(disabled.any_of(slots[0]) || disabled.any_of(slots[1])) =>
+            {
+                whole_overlap(route, [ours, theirs], [&a.state.pose(), &b.state.pose()], apart)
+            }
+            _ => Verdict::Undecided,
         }
-        let (ball, other, offset) =
-            if a.state.kind == BodyKind::Circle { (a, b, apart) } else { (b, a, -apart) };
-        if ball.state.kind == BodyKind::Circle {
-            return quick_ball(
-                offset,
-                ball.state.extent.max.x,
-                other.compiled()?,
-                &other.state.pose(),
-            );
-        }
-        quick_overlap(a.compiled()?, &a.state.pose(), apart, b.compiled()?, &b.state.pose())
     }
 
-    /// `None` unless the two suit the test of their parts' circles.
+    /// The answer of the kernel for two bodies that are all circles: their lowest parts that overlap.
     #[inline(always)]
-    pub fn compounds(&self, disabled_parts: &DisabledParts) -> Option<CompoundPair<'a>> {
+    pub fn lowest_circles<S: Simd>(&self, simd: S, disabled: &DisabledParts) -> Verdict<[u32; 2]> {
         let Self { slots, bodies: [a, b], apart, .. } = *self;
-        let ours = Compound::new(
-            a.shape.as_ref()?.compiled(),
-            &a.state.pose(),
-            disabled_parts.set_of(slots[0]),
-        );
-        let theirs = Compound::new(
-            b.shape.as_ref()?.compiled(),
-            &b.state.pose(),
-            disabled_parts.set_of(slots[1]),
-        );
-        CompoundPair::new([ours, theirs], apart)
+        let (Some(ours), Some(theirs)) = (a.compiled(), b.compiled()) else {
+            return Verdict::Undecided;
+        };
+        let ours = Compound::new(ours, &a.state.pose(), disabled.set_of(slots[0]));
+        let theirs = Compound::new(theirs, &b.state.pose(), disabled.set_of(slots[1]));
+        match CompoundPair::new([ours, theirs], apart) {
+            Some(compounds) => compounds.lowest(simd),
+            None => Verdict::Undecided,
+        }
     }
 }
 
-/// Whether both bodies are made of circles, and one of several.
+/// The route for two bodies. A collider that is not one shape has a route for each of its shapes.
 #[inline(always)]
-pub fn are_circle_compounds([a, b]: [&Slot; 2]) -> bool {
-    let kind = |body: &Slot| match body.state.kind {
-        BodyKind::Circle => ShapeKind::Circle,
-        _ => body.compiled().map_or(ShapeKind::Empty, |compiled| compiled.kind),
-    };
-    matches!(
-        [kind(a), kind(b)],
-        [ShapeKind::Circles, ShapeKind::Circles | ShapeKind::Circle]
-            | [ShapeKind::Circle, ShapeKind::Circles]
-    )
+pub fn route_of([a, b]: [&Slot; 2]) -> OverlapRoute {
+    match (a.compiled(), b.compiled()) {
+        (Some(ours), Some(theirs)) => {
+            route::overlap(ours.kind_at(&a.state.pose()), theirs.kind_at(&b.state.pose()))
+        }
+        _ => OverlapRoute::PartTrees,
+    }
 }
 
 /// Where the bodies overlap, if they do.

@@ -1,14 +1,14 @@
 //! From candidates to the pairs that truly overlap.
 
-use super::body_pair::{Neighbours, are_circle_compounds, name_parts, pass_through};
+use super::body_pair::{Neighbours, name_parts, pass_through, route_of};
 use super::list::{PairDetail, PairList};
 use crate::bodies::Bodies;
 use crate::bodies::dirty_flags::Dirty;
 use crate::bodies::slot::{BodyKind, Slot};
 use crate::broad_phase::{PairKey, Sorter};
 use crate::math::simd::{prefetch, vectorized};
-use crate::narrow_phase::kernels::Lowest;
-use crate::narrow_phase::placed::UprightBox;
+use crate::narrow_phase::kernels::{UprightBox, Verdict};
+use crate::narrow_phase::route::OverlapRoute;
 use crate::shape::CompiledShape;
 use crate::support::buffers::{keep_if, make_ample_room};
 use alloc::vec::Vec;
@@ -227,7 +227,8 @@ fn by_shapes(
     let mut compounds = 0;
     for index in 0..doubts.len() {
         let (slots, place) = (doubts[index].0, usize::from(doubts[index].1));
-        if are_circle_compounds(slots) {
+        let route = route_of(slots);
+        if route == OverlapRoute::CircleCompounds {
             doubts[compounds] = doubts[index];
             compounds += 1;
             continue;
@@ -236,9 +237,13 @@ fn by_shapes(
         ask(doubts.get(index + 6), CompiledShape::prefetch_head);
         ask(doubts.get(index + 3), CompiledShape::prefetch_vertices);
         let near = Neighbours::new(bodies.wrap, found[place].slots(), slots);
-        match near.and_then(|near| near.quick_verdict(&bodies.disabled_parts)) {
-            Some(is_hit) => verdicts.misses[place] = !is_hit,
-            None => verdicts.decide(bodies, found[place], place),
+        let verdict = match near {
+            Some(near) => near.whole_overlap(route, &bodies.disabled_parts),
+            None => Verdict::Undecided,
+        };
+        match verdict {
+            Verdict::Undecided => verdicts.decide(bodies, found[place], place),
+            _ => verdicts.misses[place] = verdict == Verdict::Miss,
         }
     }
     if compounds > 0 {
@@ -263,14 +268,15 @@ fn by_shapes(
 fn by_circles(bodies: &Bodies, found: &[PairKey], doubts: &[Doubt<'_>], verdicts: &mut Verdicts) {
     vectorized!(simd => for &(slots, place) in doubts {
         let (place, key) = (usize::from(place), found[usize::from(place)]);
-        if let Some(near) = Neighbours::new(bodies.wrap, key.slots(), slots)
-            && let Some(compounds) = near.compounds(&bodies.disabled_parts)
-            && let Lowest { is_decided: true, is_hit, parts } = compounds.lowest(simd)
-        {
-            verdicts.misses[place] = !is_hit;
-            verdicts.details()[place].parts = parts;
-        } else {
+        let verdict = match Neighbours::new(bodies.wrap, key.slots(), slots) {
+            Some(near) => near.lowest_circles(simd, &bodies.disabled_parts),
+            None => Verdict::Undecided,
+        };
+        if matches!(verdict, Verdict::Undecided) {
             verdicts.decide(bodies, key, place);
+        } else {
+            verdicts.misses[place] = matches!(verdict, Verdict::Miss);
+            verdicts.details()[place].parts = verdict.or_else(|| None).unwrap_or_default();
         }
     });
 }

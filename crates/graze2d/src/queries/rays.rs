@@ -5,6 +5,7 @@ use crate::broad_phase::{FirstCandidate, RAYS};
 use crate::math::simd::prefetch_ahead;
 use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::general::shape_pair::Limit;
+use crate::narrow_phase::kernels::Verdict;
 use crate::narrow_phase::kernels::cast_primitives::CircleCast;
 use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::scene::hits::Hit;
@@ -20,9 +21,10 @@ impl QueryContext<'_> {
         self.candidates(probe, &limit, &mut |slot, offset| {
             let mut offer =
                 |hit: Option<Hit>| hit.into_iter().for_each(|hit| first.offer(hit, &limit));
-            match self.quick_hit(&shot, slot, offset) {
-                Some(hit) => offer(hit),
-                None => self.targets(slot, offset, probe, &limit, &mut |target| {
+            match self.cast_at_slot(&shot, slot, offset) {
+                Verdict::Miss => {}
+                Verdict::Hit(toi) => offer(Some(self.plain_hit(slot, offset, toi))),
+                Verdict::Undecided => self.targets(slot, offset, probe, &limit, &mut |target| {
                     offer(self.sweep(&Placed::circle(at, 0.0), DMotion::straight(by), target))
                 }),
             }
@@ -52,7 +54,7 @@ impl QueryContext<'_> {
             let (hit, shot) = (&mut hits[index], CircleCast::ray(from, to));
             // Built in its place: a copy would wait for the stores of its fields.
             if let Some(slot) = lead.proxy.filter(|&slot| self.admits(slot))
-                && let Some(Some(toi)) = self.quick_toi(&shot, slot, DVec2::ZERO)
+                && let Verdict::Hit(toi) = self.cast_at_slot(&shot, slot, DVec2::ZERO)
                 && (toi.t as f32) < lead.alone_until
             {
                 *hit = Some(self.plain_hit(slot, DVec2::ZERO, toi));

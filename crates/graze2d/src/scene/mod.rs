@@ -12,6 +12,7 @@ use crate::bodies::slot::{BodyKind, Slot};
 use crate::math::{Aabb, DCircle, DVec2, Ordered, Vec2};
 use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::general::shape_pair::{Limit, STOP};
+use crate::narrow_phase::kernels::Verdict;
 use crate::narrow_phase::kernels::cast_primitives::CircleCast;
 use crate::narrow_phase::placed::{DMotion, PartFilter, Placed};
 use crate::narrow_phase::results::{TimeOfImpact, tied_with};
@@ -307,40 +308,35 @@ impl<'a> QueryContext<'a> {
         hit.cell.and_then(|_| self.sweep(mover, motion, &part)).unwrap_or(hit)
     }
 
-    /// The hit of a bullet or a ray on a body whose slot says all about it; `None` for any other.
-    #[inline(always)]
-    pub fn quick_hit(&self, shot: &CircleCast, slot: u32, offset: DVec2) -> Option<Option<Hit>> {
-        Some(self.quick_toi(shot, slot, offset)?.map(|toi| self.plain_hit(slot, offset, toi)))
-    }
-
     #[inline(always)]
     pub fn plain_hit(&self, slot: u32, offset: DVec2, toi: TimeOfImpact) -> Hit {
         Hit::new(self.source(slot, offset).plain_touch(0, false), toi)
     }
 
+    /// The sweep of a bullet or a ray against a body that is a plain circle or box, read from its slot
+    /// alone. It runs the kernels that [`route::sweep`](crate::narrow_phase::route::sweep) names for those.
     #[inline(always)]
-    pub fn quick_toi(
+    pub fn cast_at_slot(
         &self,
-        shot: &CircleCast,
+        cast: &CircleCast,
         slot: u32,
         offset: DVec2,
-    ) -> Option<Option<TimeOfImpact>> {
+    ) -> Verdict<TimeOfImpact> {
         let state = self.bodies.state(slot);
-        let solid =
-            state.upright_box().filter(|_| state.kind == BodyKind::Circle || shot.radius == 0.0)?;
-        let (origin, motion) = match self.when {
-            When::Moving if state.moving => {
-                (self.bodies.start(slot), self.bodies.motion(slot).into())
-            }
-            _ => (state.position.to_f64(), DMotion::NONE),
-        };
+        let Some(solid) = state.upright_box() else { return Verdict::Undecided };
         if state.kind == BodyKind::Circle {
-            let disc = DCircle { center: DVec2::ZERO, radius: solid.radius };
-            Some(shot.against_circle(origin + offset, disc, motion, 0))
-        } else if !state.moving || self.when == When::Now {
-            Some(shot.against_box(origin + offset, &solid, DVec2::ZERO))
+            let (origin, motion) = match self.when {
+                When::Moving if state.moving => {
+                    (self.bodies.start(slot), self.bodies.motion(slot).into())
+                }
+                _ => (state.position.to_f64(), DMotion::NONE),
+            };
+            let circle = DCircle { center: DVec2::ZERO, radius: solid.radius };
+            cast.against_circle(origin + offset, circle, motion, 0).into()
+        } else if cast.radius == 0.0 && (!state.moving || self.when == When::Now) {
+            cast.against_box(state.position.to_f64() + offset, &solid, DVec2::ZERO).into()
         } else {
-            None
+            Verdict::Undecided
         }
     }
 }

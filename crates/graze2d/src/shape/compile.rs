@@ -2,8 +2,8 @@
 
 use super::bvh::{Branch, Node, Tree};
 use super::compiled::{
-    Adjacency, CONVEX_BLOCKS, CompiledPart, CompiledShape, EdgeBlock, FEW_BLOCKS, Faces,
-    RING_BLOCKS, ShapeKind,
+    Adjacency, CompiledPart, CompiledShape, EdgeBlock, FEW_BLOCKS, Faces, SMALL_POLYGON_BLOCKS,
+    ShapeKind,
 };
 use super::distance_field::DistanceField;
 use super::part::{Geometry, Part, PartKey};
@@ -80,7 +80,7 @@ impl CompiledShape {
             [piece] if piece.layers != 0 && piece.mask != 0 => Some((piece.radius, piece.filled)),
             _ => None,
         };
-        self.ring = self.single_part.map_or(0, |_| self.parts[0].ring);
+        self.vertices = self.parts.first().map_or(0, |part| part.vertices);
         self.kind = self.classify();
         if matches!(self.kind, ShapeKind::Box | ShapeKind::Convex) {
             self.faces = self.blocks.iter().map(Faces::of).collect();
@@ -132,8 +132,14 @@ impl CompiledShape {
         let has_touching_rings = filled && lanes.any(|adjacency| adjacency.inward[0] == Vec2::ZERO);
         let has_holes =
             matches!(&part.geometry, Geometry::Polygon { holes, .. } if !holes.is_empty());
-        let is_ring = filled && part.radius == 0.0 && !has_holes && blocks.len() <= RING_BLOCKS;
-        let ring = if is_ring { (self.edges - first_edge) as u8 } else { 0 };
+        let edges = self.edges - first_edge;
+        let is_small = blocks.len() <= SMALL_POLYGON_BLOCKS;
+        let kind = match filled {
+            false if core.min == core.max => ShapeKind::Circle,
+            false if edges == 1 => ShapeKind::Capsule,
+            true if is_small && part.radius == 0.0 && !has_holes => ShapeKind::SmallPolygon,
+            _ => ShapeKind::OtherPart,
+        };
         let circle = bounding_volumes::enclosing(&self.hull[first_hull..]);
         self.parts.push(CompiledPart {
             blocks,
@@ -143,9 +149,10 @@ impl CompiledShape {
             circle,
             radius: part.radius.at_least(0.0),
             filled,
-            ring,
+            kind,
+            vertices: edges as u8,
             has_touching_rings,
-            is_circle: core.min == core.max,
+
             sensor: part.sensor,
             layers: part.layers,
             mask: part.mask,
@@ -258,24 +265,25 @@ impl CompiledShape {
     }
 
     fn classify(&self) -> ShapeKind {
+        let is_upright = |(a, b): (Vec2, Vec2)| a.x == b.x || a.y == b.y;
         match &self.parts[..] {
             [] => ShapeKind::Empty,
-            [piece] if piece.is_circle && piece.core.min == Vec2::ZERO => ShapeKind::Circle,
-            pieces if pieces.iter().all(|piece| piece.is_circle) => ShapeKind::Circles,
-            [_] if self.edges == 1 => ShapeKind::Capsule,
-            [piece] if piece.filled && piece.radius == 0.0 && self.is_small_convex(piece) => {
-                let upright = |(a, b): (Vec2, Vec2)| a.x == b.x || a.y == b.y;
-                if self.edges_of(piece).all(upright) { ShapeKind::Box } else { ShapeKind::Convex }
+            [part] if part.is_circle() && part.core.min == Vec2::ZERO => ShapeKind::CenteredCircle,
+            [part] if part.kind == ShapeKind::SmallPolygon && self.is_convex(part) => {
+                if self.edges_of(part).all(is_upright) { ShapeKind::Box } else { ShapeKind::Convex }
             }
-            _ => ShapeKind::General,
+            [part] => part.kind,
+            _ if self.circles.is_empty() => ShapeKind::ManyParts,
+            parts if parts.iter().all(CompiledPart::is_circle) => ShapeKind::Circles,
+            _ => ShapeKind::Compound,
         }
     }
 
-    fn is_small_convex(&self, piece: &CompiledPart) -> bool {
+    fn is_convex(&self, piece: &CompiledPart) -> bool {
         let all_left_of = |(a, b): (Vec2, Vec2)| {
             self.edges_of(piece).all(|(c, _)| orientation(a.into(), b.into(), c.into()).is_ge())
         };
-        piece.blocks.len() <= CONVEX_BLOCKS && self.edges_of(piece).all(all_left_of)
+        self.edges_of(piece).all(all_left_of)
     }
 
     fn hash(&mut self) {

@@ -5,7 +5,7 @@ use super::distance_field::DistanceField;
 use super::part::PartKey;
 use super::part_circles::PartCircles;
 use crate::math::simd::{LANES, Lanes, prefetch};
-use crate::math::{Circle, Rect, Vec2};
+use crate::math::{Circle, Pose, Rect, Vec2};
 use alloc::{sync::Arc, vec::Vec};
 use core::ops::Range;
 
@@ -96,13 +96,12 @@ pub struct CompiledPart {
     pub circle: Circle,
     pub radius: f32,
     pub filled: bool,
-    /// If the part is one filled ring with no radius, of at most [`RING_BLOCKS`] blocks: its
-    /// vertices. Otherwise 0.
-    pub ring: u8,
+    pub kind: ShapeKind,
+    /// The number of vertices of a small polygon.
+    pub vertices: u8,
     /// Whether its rings touch, so that some vertices have no inward direction.
     pub has_touching_rings: bool,
-    /// Whether the part is a single vertex.
-    pub is_circle: bool,
+
     pub sensor: bool,
     pub layers: u32,
     pub mask: u32,
@@ -114,26 +113,35 @@ pub struct CompiledPart {
     pub leaf: u32,
 }
 
-/// The shapes that have faster routines.
+/// What a shape or a part is, as far as the choice of a routine goes. A shape of one part has
+/// that part's kind, or a narrower one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ShapeKind {
     #[default]
     Empty,
-    /// One circle about the origin.
+    /// A shape that is one circle about its origin, and so is the same at every angle.
+    CenteredCircle,
+    /// One circle.
     Circle,
-    /// Only circles.
-    Circles,
     /// One edge that has a length.
     Capsule,
-    /// One rectangle with no radius.
+    /// A shape that is one rectangle with no radius.
     Box,
-    /// One convex polygon with no radius, of at most [`CONVEX_BLOCKS`] blocks.
+    /// A shape that is one convex [`SmallPolygon`](Self::SmallPolygon).
     Convex,
-    General,
+    /// One filled ring with no radius, of at most [`SMALL_POLYGON_BLOCKS`] blocks.
+    SmallPolygon,
+    /// Any other single part.
+    OtherPart,
+    /// Several circles, few enough to have [`PartCircles`].
+    Circles,
+    /// Several parts of any kinds, few enough to have [`PartCircles`].
+    Compound,
+    /// Too many parts for that.
+    ManyParts,
 }
 
-pub const CONVEX_BLOCKS: usize = 4;
-pub const RING_BLOCKS: usize = 4;
+pub const SMALL_POLYGON_BLOCKS: usize = 4;
 
 /// So few blocks are quicker to test than their fences.
 pub const FEW_BLOCKS: usize = 3;
@@ -150,8 +158,8 @@ pub struct CompiledShape {
     pub plain: bool,
     /// Whether any part is a sensor.
     pub sensors: bool,
-    /// The [`CompiledPart::ring`] of a [solo](Self::solo) part. Otherwise 0.
-    pub ring: u8,
+    /// The number of vertices of a small polygon.
+    pub vertices: u8,
     /// If the shape is one part, with some layer and some mask: its radius, and whether it is filled.
     pub single_part: Option<(f32, bool)>,
     /// The largest magnitude of a coordinate or radius.
@@ -196,6 +204,11 @@ pub struct BoundingCapsule {
 }
 
 impl CompiledPart {
+    #[inline]
+    pub fn is_circle(&self) -> bool {
+        self.kind == ShapeKind::Circle
+    }
+
     /// Whether each one's mask has a layer of the other.
     #[inline]
     pub fn interacts(&self, other: &Self) -> bool {
@@ -210,10 +223,11 @@ impl CompiledShape {
         (self.edges as u128) << 64 | u128::from(self.geometry)
     }
 
-    /// Whether all the parts are circles.
+    /// The kind of the shape at a pose, at which a box that is not upright counts as any convex polygon.
     #[inline(always)]
-    pub fn is_circles(&self) -> bool {
-        matches!(self.kind, ShapeKind::Circle | ShapeKind::Circles)
+    pub fn kind_at(&self, pose: &Pose) -> ShapeKind {
+        let is_tilted_box = self.kind == ShapeKind::Box && pose.heading.y != 0.0;
+        if is_tilted_box { ShapeKind::Convex } else { self.kind }
     }
 
     /// Starts to bring all that a test of two simple shapes reads here into the cache.
@@ -225,7 +239,7 @@ impl CompiledShape {
     /// Likewise for the vertices of a small shape.
     #[inline]
     pub fn prefetch_vertices(&self) {
-        self.blocks.iter().take(RING_BLOCKS).for_each(|block| prefetch(&block.ax));
+        self.blocks.iter().take(SMALL_POLYGON_BLOCKS).for_each(|block| prefetch(&block.ax));
     }
 
     /// `None` for a shape with no parts.

@@ -18,7 +18,8 @@ pub use posed::Posed;
 pub(crate) use bounding_volumes::extent_of;
 pub(crate) use bvh::{Branch, Tree};
 pub(crate) use compiled::{
-    BlockAabbs, CompiledPart, CompiledShape, EdgeBlock, FEW_BLOCKS, Faces, RING_BLOCKS, ShapeKind,
+    BlockAabbs, CompiledPart, CompiledShape, EdgeBlock, FEW_BLOCKS, Faces, SMALL_POLYGON_BLOCKS,
+    ShapeKind,
 };
 pub(crate) use part_circles::{PartCircles, PartSet};
 pub(crate) use posed::without;

@@ -29,7 +29,7 @@ impl PartCircles {
             circles.radius[lane] = piece.circle.radius + piece.radius;
             (circles.layers[lane], circles.mask[lane]) = (piece.layers, piece.mask);
             circles.lanes |= 1 << lane;
-            circles.exact |= u8::from(piece.is_circle) << lane;
+            circles.exact |= u8::from(piece.is_circle()) << lane;
         }
         circles
     }

@@ -36,7 +36,7 @@ pub fn stretch(
             continue;
         }
         let mut pieces = Vec::from_iter(piece.filled.then(|| with(core, 0.0)));
-        for (a, b) in compiled.edges_of(piece).filter(|(a, b)| a != b || piece.is_circle) {
+        for (a, b) in compiled.edges_of(piece).filter(|(a, b)| a != b || piece.is_circle()) {
             let ring =
                 stadium(a.to_f64(), b.to_f64(), part.radius.into(), tolerance / scale.largest());
             // Rounding to `f32` can fold a fine ring over itself, but not its hull.

@@ -59,7 +59,7 @@ pub fn outline(
                         chain(&mut arc(a, radius, was, corner, tolerance));
                     }
                     chain(&mut [a + now * radius, b + now * radius].into_iter());
-                } else if a != b || piece.is_circle {
+                } else if a != b || piece.is_circle() {
                     chain(&mut stadium(a, b, radius, tolerance));
                 }
             }

@@ -116,7 +116,7 @@ pub fn first_impact(
     let turning_size = share(&pair.a, move_a) + share(&pair.b, move_b);
     let (mut best, mut end) = (None, end);
     for (mover, motion, target, carrier, sign) in views {
-        if target.compiled.kind == crate::shape::ShapeKind::Circle {
+        if target.compiled.kind == crate::shape::ShapeKind::CenteredCircle {
             continue;
         }
         // The mover's vertices, as the target sees them.

@@ -1,28 +1,27 @@
 //! Two capsules.
 
+use super::basis::MARGIN;
 use super::circle_part::compare_distance;
-use super::frame::{Basis, MARGIN};
-use crate::math::{Ordered, Pose, Vec2};
-use crate::shape::CompiledShape;
+use super::operand::Operand;
+use super::verdict::Verdict;
+use crate::math::{Ordered, Vec2};
 
-/// For two capsules, the first `apart` from the second.
-#[inline(never)]
-pub fn capsules(
-    a: &CompiledShape,
-    pose_a: Pose,
-    apart: Vec2,
-    b: &CompiledShape,
-    pose_b: Pose,
-) -> Option<bool> {
-    let ends = |compiled: &CompiledShape, pose: &Pose, at: Vec2| {
-        let (frame, block) = (Basis::from(pose), &compiled.blocks[0]);
-        (frame.vector(block.start(0)) + at, frame.vector(block.end(0)) + at)
+/// `apart` is the first shape's position less the second's, and `size` the sum of their reaches.
+#[inline(always)]
+pub fn capsules(a: &Operand<'_>, b: &Operand<'_>, apart: Vec2, size: f32) -> Verdict {
+    if size <= 1e-12 {
+        return Verdict::Undecided;
+    }
+    let ends = |Operand { blocks, basis, .. }: &Operand<'_>, at: Vec2| {
+        [blocks[0].start(0), blocks[0].end(0)].map(|end| basis.vector(end) + at)
     };
-    let ((p, q), (r, s)) = (ends(a, &pose_a, apart), ends(b, &pose_b, Vec2::ZERO));
-    let size =
-        Some(a.reach * pose_a.scale + b.reach * pose_b.scale).filter(|&size| size > 1e-12)?;
-    let (reach, margin) =
-        (a.single_part?.0 * pose_a.scale + b.single_part?.0 * pose_b.scale, MARGIN * size);
+    let reach = a.radius * a.basis.scale + b.radius * b.basis.scale;
+    segments(ends(a, apart), ends(b, Vec2::ZERO), reach, MARGIN * size)
+}
+
+/// Whether two segments cross, or come within `reach` of each other.
+#[inline(never)]
+fn segments([p, q]: [Vec2; 2], [r, s]: [Vec2; 2], reach: f32, margin: f32) -> Verdict {
     // Each end, from the start of the other's edge.
     let ends = [(p - r, s - r), (q - r, s - r), (r - p, q - p), (s - p, q - p)];
     let side = |(end, edge): (Vec2, Vec2)| {
@@ -33,7 +32,7 @@ pub fn capsules(
     };
     let (ours, theirs) = (side(ends[0]) * side(ends[1]), side(ends[2]) * side(ends[3]));
     if ours + theirs == -2 {
-        return Some(true);
+        return Verdict::Hit(());
     }
     let mut nearest = f32::INFINITY;
     for (end, edge) in ends {
@@ -41,6 +40,9 @@ pub fn capsules(
         let gap = end - edge * t.at_least(0.0).at_most(1.0);
         nearest = nearest.at_most(gap.dot(gap));
     }
-    let hit = compare_distance(nearest, false, reach, margin)?;
-    (hit | (ours == 1) | (theirs == 1)).then_some(hit)
+    match compare_distance(nearest, false, reach, margin) {
+        // Far ends prove a miss only if the segments surely do not cross.
+        Verdict::Miss if ours != 1 && theirs != 1 => Verdict::Undecided,
+        verdict => verdict,
+    }
 }

@@ -1,40 +1,35 @@
 //! The fast sweep of a centred circle against edges: vector code picks the few near its path.
 
-use super::frame::{Basis, MARGIN};
+use super::basis::{Basis, MARGIN};
+use super::part_overlap::part_overlap;
+use super::verdict::Verdict;
 use crate::math::simd::{LANES, load, set_lanes, vectorized};
 use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::general::intersection::point_of_both;
 use crate::narrow_phase::general::segment::{PointHit, Segment, cast_circle};
-use crate::narrow_phase::kernels;
 use crate::narrow_phase::placed::Placed;
 use crate::narrow_phase::results::TimeOfImpact;
+use crate::narrow_phase::route::MAX_CAST_BLOCKS;
 use crate::shape::{CompiledPart, EdgeBlock};
 use fearless_simd::prelude::*;
-
-/// Up to these sizes, trying every part and block is faster than walking their trees.
-const PARTS: usize = 8;
-const BLOCKS: usize = 64;
 
 /// The sweep of `ball` against a `target` that does not turn, as each makes its move. `None` if
 /// the target does not suit, or if they start near a mere touch.
 #[inline]
 pub fn cast(
     ball: &Placed<'_>,
+    radius: f64,
     by: DVec2,
     target: &Placed<'_>,
     target_by: DVec2,
-) -> Option<Option<TimeOfImpact>> {
-    let (radius, compiled) = (ball.circle_radius()?, target.compiled);
-    if compiled.parts.len() > PARTS || compiled.blocks.len() > BLOCKS {
-        return None;
-    }
-    let (frame, apart, relative) =
-        (Basis::of(target)?, ball.origin() - target.origin(), by - target_by);
+) -> Verdict<TimeOfImpact> {
+    let (compiled, apart, relative) =
+        (target.compiled, ball.origin() - target.origin(), by - target_by);
     let size = radius + target.reach() + by.length() + target_by.length();
-    if !frame.suits(size as f32) {
-        return None;
-    }
+    let Some(frame) = Basis::of(target).filter(|frame| frame.suits(size as f32)) else {
+        return Verdict::Undecided;
+    };
     let path = Path {
         target,
         apart,
@@ -46,7 +41,10 @@ pub fn cast(
     let rounding = |piece: &CompiledPart| f64::from(piece.radius) * target.scale;
 
     for (part, piece) in parts() {
-        if kernels::clear_overlap(ball, target, [0, part])? {
+        let at_start = part_overlap(ball, target, [0, part]);
+        if at_start == Verdict::Undecided {
+            return Verdict::Undecided;
+        } else if at_start != Verdict::Miss {
             let reach = radius + rounding(piece);
             let mut point = None;
             path.each_edge(piece, Vec2::ZERO, reach, |edge| {
@@ -56,14 +54,12 @@ pub fn cast(
                 point = point.or_else(|| edge.is_within(reach, DVec2::ZERO).then(shared));
             });
             // With no edge in reach, the centre is inside.
-            return Some(Some(TimeOfImpact::at_start(
-                ball.origin() + point.unwrap_or(DVec2::ZERO),
-                [0, part],
-            )));
+            let point = ball.origin() + point.unwrap_or(DVec2::ZERO);
+            return Verdict::Hit(TimeOfImpact::at_start(point, [0, part]));
         }
     }
     if relative == DVec2::ZERO {
-        return Some(None);
+        return Verdict::Miss;
     }
 
     let (slop, mut best) = (1e-12 * size, None);
@@ -94,7 +90,7 @@ pub fn cast(
             &Placed { travel: target_by.length(), ..target.at(-apart) },
         );
     }
-    Some(best)
+    best.into()
 }
 
 /// Where a circle starts.
@@ -118,7 +114,7 @@ impl Path<'_> {
         reach: f64,
         mut visit: impl FnMut(Segment),
     ) {
-        let (blocks, mut near) = (self.target.compiled.blocks_of(piece), [0; BLOCKS]);
+        let (blocks, mut near) = (self.target.compiled.blocks_of(piece), [0; MAX_CAST_BLOCKS]);
         let reach = (reach / self.target.scale) as f32 + self.margin;
         let mut marked = mark(blocks, self.from, by, reach, &mut near);
         while marked != 0 {
@@ -138,7 +134,13 @@ impl Path<'_> {
 /// Marks the lanes that are wholly beyond no side of the path's box, nor beside its line. Returns
 /// a bit for each block that has any.
 #[inline(never)]
-fn mark(blocks: &[EdgeBlock], from: Vec2, way: Vec2, reach: f32, near: &mut [u8; BLOCKS]) -> u64 {
+fn mark(
+    blocks: &[EdgeBlock],
+    from: Vec2,
+    way: Vec2,
+    reach: f32,
+    near: &mut [u8; MAX_CAST_BLOCKS],
+) -> u64 {
     let (beside, mut marked) = (reach * (way.x.abs() + way.y.abs()), 0);
     vectorized!(simd => for (index, (block, near)) in blocks.iter().zip(near).enumerate() {
         let (ax, ay) = (load(simd, &block.ax) - from.x, load(simd, &block.ay) - from.y);

@@ -1,51 +1,15 @@
 //! Fast sweeps for bullets and rays: a centred circle against a few circles, and a point against
 //! an upright box.
 
+use super::upright_boxes::UprightBox;
 use crate::math::{DCircle, DVec2, Ordered};
 use crate::narrow_phase::general::intersection::point_of_both;
 use crate::narrow_phase::general::segment::cast_circle;
 use crate::narrow_phase::general::turning_sweep;
-use crate::narrow_phase::placed::{DMotion, Placed, UprightBox};
+use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::narrow_phase::results::TimeOfImpact;
 
-/// The most circles that are tested one by one.
-pub const MAX_CIRCLES: usize = 16;
-
-/// Whether the shape is a few circles, with the same index in its hull as among its parts.
-#[inline]
-pub fn is_few_circles(shape: &Placed<'_>) -> bool {
-    shape.compiled.is_circles() && shape.compiled.hull.len() <= MAX_CIRCLES
-}
-
-/// Whether [`cast`] handles the centred circle `ball` against `target`.
-#[inline]
-pub fn suits(ball: &Placed<'_>, target: &Placed<'_>, motion: DMotion) -> bool {
-    is_few_circles(target)
-        || (ball.reach() == 0.0 && motion.turn == 0.0 && target.upright_box().is_some())
-}
-
-#[inline]
-pub fn cast(
-    ball: &Placed<'_>,
-    radius: f64,
-    by: DVec2,
-    target: &Placed<'_>,
-    motion: DMotion,
-) -> Option<TimeOfImpact> {
-    let shot = CircleCast { at: ball.origin(), by, radius };
-    if !is_few_circles(target) {
-        let solid = target.upright_box().filter(|_| ball.meets(0, target, 0))?;
-        return shot.against_box(target.origin(), &solid, motion.by);
-    }
-    let mut best = None;
-    for part in (0..target.compiled.hull.len()).filter(|&part| ball.meets(0, target, part)) {
-        let toi = shot.against_circle(target.origin(), circle_of(target, part), motion, part);
-        best = toi.filter(|toi| toi.beats(&best)).or(best);
-    }
-    best
-}
-
-/// One part of a shape that [`is_few_circles`], relative to the shape's position.
+/// One part of a shape that is all circles, relative to the shape's position.
 #[inline]
 pub fn circle_of(shape: &Placed<'_>, part: usize) -> DCircle {
     let circle = shape.compiled.hull[part];
@@ -72,6 +36,22 @@ impl CircleCast {
     #[inline(always)]
     pub fn ray(from: [f32; 2], to: [f32; 2]) -> Self {
         Self { at: from.into(), by: DVec2::from(to) - from.into(), radius: 0.0 }
+    }
+
+    /// Against the `wanted` parts of a shape that is all circles.
+    #[inline]
+    pub fn against_circles(
+        &self,
+        target: &Placed<'_>,
+        motion: DMotion,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Option<TimeOfImpact> {
+        let mut best = None;
+        for part in (0..target.compiled.hull.len()).filter(|&part| wanted(part)) {
+            let toi = self.against_circle(target.origin(), circle_of(target, part), motion, part);
+            best = toi.filter(|toi| toi.beats(&best)).or(best);
+        }
+        best
     }
 
     /// Against a circle of a shape at `origin`.

@@ -1,7 +1,8 @@
 //! A circle or a point against one part.
 
-use super::Outline;
-use super::frame::{Basis, MARGIN};
+use super::basis::{Basis, MARGIN};
+use super::operand::Operand;
+use super::verdict::Verdict;
 use crate::math::simd::{LANES, load, set_lanes, splat, vectorized};
 use crate::math::{Ordered, Pose, Vec2};
 use crate::shape::{BlockAabbs, EdgeBlock};
@@ -11,73 +12,56 @@ use fearless_simd::{f32x8, prelude::*, u32x8};
 /// Above this many blocks, walking the part's tree is faster than testing their boxes in turn.
 const MAX_BLOCKS: usize = 2048;
 
-/// A circle in a part's frame.
-pub struct LocalCircle {
-    pub center: Vec2,
-    /// Its radius and the part's.
-    pub reach: f32,
-    pub margin: f32,
-}
-
-impl LocalCircle {
-    #[inline(always)]
-    pub fn new(
-        offset: Vec2,
-        radius: f32,
-        rounding: f32,
-        frame: Option<&Basis>,
-        size: f32,
-    ) -> Option<Self> {
-        let (shrink, center) =
-            frame.map_or((1.0, offset), |frame| (frame.shrink(), frame.undo(offset)));
-        frame.unwrap_or(&Basis::from(&Pose::IDENTITY)).suits(size).then_some(Self {
-            center,
-            reach: radius * shrink + rounding,
-            margin: MARGIN * size * shrink,
-        })
+/// Whether a circle at `offset` from a shape's position overlaps one of its parts. `size` is the
+/// sum of the two reaches.
+#[inline(always)]
+pub fn circle_overlap(offset: Vec2, radius: f32, part: &Operand<'_>, size: f32) -> Verdict {
+    // The map from the world takes longer than the look at the distance field.
+    let (suits, shrink, center) = match part.is_unturned {
+        true => (Basis::from(&Pose::IDENTITY).suits(size), 1.0, offset),
+        false => (part.basis.suits(size), part.basis.shrink(), part.basis.undo(offset)),
+    };
+    if !suits {
+        return Verdict::Undecided;
     }
-
-    #[inline(always)]
-    pub(super) fn meets(&self, part: &Outline<'_>) -> Option<bool> {
-        let Self { center, reach, margin } = *self;
-        match part.blocks {
-            // A circle or a capsule is one edge, which is not worth a vector.
-            [block] if block.len <= 2 && !part.filled => {
-                let (offset, along) = (center - block.start(0), block.end(0) - block.start(0));
-                let gap = offset
-                    - along * (offset.dot(along) * block.inverse[0]).at_least(0.0).at_most(1.0);
-                compare_distance(gap.dot(gap), false, reach, margin)
-            }
-            blocks if blocks.len() > MAX_BLOCKS => None,
-            blocks => test_edges(
-                blocks,
-                part.block_aabbs,
-                center,
-                [reach, margin],
-                [part.filled, center.x >= part.circle.center.x],
-            ),
+    let (reach, margin) = (radius * shrink + part.radius, MARGIN * size * shrink);
+    if let Some(is_hit) = part.shape.distance_field.settles(center, reach, margin) {
+        return Verdict::new(true, is_hit);
+    }
+    match part.blocks {
+        // A circle or a capsule is one edge, which is not worth a vector.
+        [block] if block.len <= 2 && !part.filled => {
+            let (offset, along) = (center - block.start(0), block.end(0) - block.start(0));
+            let gap =
+                offset - along * (offset.dot(along) * block.inverse[0]).at_least(0.0).at_most(1.0);
+            compare_distance(gap.dot(gap), false, reach, margin)
+        }
+        blocks if blocks.len() > MAX_BLOCKS => Verdict::Undecided,
+        blocks => {
+            let rightwards = center.x >= part.center.x;
+            test_edges(blocks, part.block_aabbs, center, [reach, margin], [part.filled, rightwards])
         }
     }
 }
 
 /// For a point at the squared distance `nearest` from the edges.
 #[inline(always)]
-pub fn compare_distance(nearest: f32, inside: bool, reach: f32, margin: f32) -> Option<bool> {
+pub fn compare_distance(nearest: f32, inside: bool, reach: f32, margin: f32) -> Verdict {
     let (inner, outer) = ((reach - margin).at_least(0.0), reach + margin);
     let (depth, outer) = (inner * inner - nearest, select_unpredictable(inside, margin, outer));
     // One comparison, or the compiler would branch on the hit, which is a coin's toss.
-    (depth.at_least(nearest - outer * outer) > 0.0).then_some(inside | (depth > 0.0))
+    Verdict::new(depth.at_least(nearest - outer * outer) > 0.0, inside | (depth > 0.0))
 }
 
 /// Whether `center` is within `reach` of the edges, or inside them if they are `filled`.
 #[inline(never)]
-pub fn test_edges(
+fn test_edges(
     blocks: &[EdgeBlock],
     block_aabbs: &[BlockAabbs],
     center: Vec2,
     [reach, margin]: [f32; 2],
     [filled, rightwards]: [bool; 2],
-) -> Option<bool> {
+) -> Verdict {
     let outer = reach + margin;
     let (nearest, odd) = vectorized!(simd => {
         let mut query = PointQuery::new(simd, center, rightwards);
@@ -139,7 +123,7 @@ impl<S: Simd> PointQuery<S> {
 
 /// From the point w to the edges from the origin to d.
 #[inline(always)]
-pub fn squared_gap<S: Simd>(
+fn squared_gap<S: Simd>(
     wx: f32x8<S>,
     wy: f32x8<S>,
     dx: f32x8<S>,

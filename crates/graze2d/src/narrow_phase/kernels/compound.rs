@@ -4,11 +4,14 @@
 //! A pair that is left out does not interact, or is apart by more than the rounding. For two parts
 //! that are circles, one more such test proves all but the shallowest overlaps.
 
-use super::frame::{Basis, MARGIN};
+use super::basis::{Basis, MARGIN};
 use super::part_pairs::PartPairs;
+use super::verdict::Verdict;
 use crate::math::simd::{LANES, load, vectorized};
 use crate::math::{Circle, Ordered, Pose, Vec2};
 use crate::narrow_phase::placed::{DMotion, Placed};
+use crate::narrow_phase::route;
+use crate::narrow_phase::route::OverlapRoute;
 use crate::shape::{CompiledShape, PartCircles, PartSet};
 use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*, u32x8};
@@ -77,16 +80,6 @@ struct RelativeMotion {
     swings: [f32; 2],
 }
 
-/// The lowest parts of two shapes that overlap, as far as their circles tell.
-#[derive(Clone, Copy)]
-pub struct Lowest {
-    /// If not, the general routine must decide.
-    pub is_decided: bool,
-    pub is_hit: bool,
-    /// Zero unless it is a hit.
-    pub parts: [u32; 2],
-}
-
 impl<'a> CompoundPair<'a> {
     /// `None` if neither shape has several parts, if one has too many, or if their size is beyond
     /// what `f32` can square.
@@ -103,7 +96,10 @@ impl<'a> CompoundPair<'a> {
 
     #[inline(always)]
     fn suit(a: &CompiledShape, b: &CompiledShape) -> bool {
-        (a.parts.len() + b.parts.len() > 2) & !(a.circles.is_empty() | b.circles.is_empty())
+        matches!(
+            route::overlap(a.kind, b.kind),
+            OverlapRoute::Compounds | OverlapRoute::CircleCompounds
+        )
     }
 
     /// As [`new`](Self::new). The caller must check that the parts it is given are selected.
@@ -162,7 +158,7 @@ impl<'a> CompoundPair<'a> {
     /// For shapes at rest, with no branch on whether they overlap, so that the tests of several
     /// pairs of shapes can run at once. Ties go as by [`Placed::follows`].
     #[inline(always)]
-    pub fn lowest<S: Simd>(&self, simd: S) -> Lowest {
+    pub fn lowest<S: Simd>(&self, simd: S) -> Verdict<[u32; 2]> {
         let [a, b] = [self.shapes[0].compiled, self.shapes[1].compiled];
         let (ours, theirs) = (a.precedence(), b.precedence());
         let second_leads = (ours > theirs) | ((ours == theirs) & (self.apart.x > 0.0));
@@ -180,11 +176,10 @@ impl<'a> CompoundPair<'a> {
         let (is_hit, has_order) = (least != u32::MAX, (ours != theirs) | (self.apart.x != 0.0));
         let [.., first, second] = select_unpredictable(is_hit, least, 0).to_be_bytes();
         let is_sure = self.surely_overlap([first.into(), second.into()]);
-        Lowest {
-            is_decided: !is_hit | (is_sure & has_order),
-            is_hit,
-            parts: [first.into(), second.into()],
+        if is_hit & !(is_sure & has_order) {
+            return Verdict::Undecided;
         }
+        select_unpredictable(is_hit, Verdict::Hit([first.into(), second.into()]), Verdict::Miss)
     }
 
     /// Whether two parts are circles that overlap by more than the margin, before any motion.
@@ -307,11 +302,12 @@ mod tests {
             let shapes = [&a, &b]
                 .map(|ship| Compound::new(ship.shape.compiled(), &ship.pose, PartSet::NONE));
             let compounds = CompoundPair::new(shapes, a.pose.position - b.pose.position).unwrap();
-            let Lowest { is_decided, is_hit, parts } = vectorized!(simd => compounds.lowest(simd));
-            if is_decided {
+            let verdict = vectorized!(simd => compounds.lowest(simd));
+            if verdict != Verdict::Undecided {
+                let found = verdict.or_else(|| None);
                 let expected = overlap(a, b).map(|hit| [hit.part_a as u32, hit.part_b as u32]);
-                assert_eq!(is_hit.then_some(parts), expected);
-                (decided, hits) = (decided + 1, hits + u32::from(is_hit));
+                assert_eq!(found, expected);
+                (decided, hits) = (decided + 1, hits + u32::from(found.is_some()));
             }
         }
         assert!(decided > 3990 && (1000..3000).contains(&hits), "{decided}, {hits}");

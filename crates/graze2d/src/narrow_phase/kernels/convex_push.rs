@@ -1,86 +1,53 @@
 //! Fast pushes: two centred circles, and two small convex polygons by their separating axes.
 
-use super::frame::{Basis, MARGIN};
+use super::basis::{Basis, MARGIN};
+use super::verdict::Verdict;
 use crate::math::simd::{LANES, Lanes, load, splat, vectorized};
 use crate::math::{DVec2, Vec2};
 use crate::narrow_phase::general::segment::Segment;
-use crate::narrow_phase::placed::{Placed, circles_apart};
+use crate::narrow_phase::placed::Placed;
 use crate::narrow_phase::results::Push;
-use crate::shape::{CompiledShape, EdgeBlock, Faces, Posed, ShapeKind};
+use crate::shape::{CompiledShape, EdgeBlock, Faces};
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
-/// The push for `a`, if the shapes have a fast routine and are not near a mere touch. Unless
-/// they are `ordered`, it leaves the ties that their order would have to settle.
-#[inline]
-pub fn clear_push(a: &Placed<'_>, b: &Placed<'_>, ordered: bool) -> Option<Option<Push>> {
-    let found = if is_convex(a.compiled) && is_convex(b.compiled) {
-        let polygon = |shape: &Placed<'_>| Some((Basis::of(shape)?, shape.origin()));
-        let ((ours, at), (theirs, other_at)) = (polygon(a)?, polygon(b)?);
-        let polygons = [
-            Polygon { compiled: a.compiled, frame: ours, at },
-            Polygon { compiled: b.compiled, frame: theirs, at: other_at },
-        ];
-        polygons_push(&polygons, ordered)?
-    } else if circles_apart(a, b) {
-        None
-    } else {
-        let (ours, theirs) = (a.circle_radius()?, b.circle_radius().filter(|_| ordered)?);
-        let apart = a.origin() - b.origin();
-        let normal = if apart == DVec2::ZERO { DVec2::X } else { apart.unit() };
-        let depth = ours + theirs - apart.length();
-        if depth <= f64::from(MARGIN) * (a.reach() + b.reach()) {
-            return None;
-        }
-        let point = b.origin() + normal * theirs;
-        Some(Push { by: normal * depth, normal, point, parts: [0, 0], shortest: true })
+/// The push for the first of two centred circles.
+pub fn circles_push(a: &Placed<'_>, b: &Placed<'_>) -> Verdict<Push> {
+    let (Some(ours), Some(theirs)) = (a.circle_radius(), b.circle_radius()) else {
+        return Verdict::Undecided;
     };
-    Some(found.filter(|_| a.meets(0, b, 0)))
-}
-
-/// [`clear_push`] for two whole shapes, which need not be placed in `f64` first.
-#[inline(always)]
-pub fn quick_push(a: &Posed<'_>, b: &Posed<'_>) -> Option<Option<Push>> {
-    #[inline(always)]
-    fn polygon<'a>(Posed { shape, pose, off, .. }: &Posed<'a>) -> Option<Polygon<'a>> {
-        let (compiled, at) = (shape.compiled(), pose.position.to_f64());
-        (is_convex(compiled) & compiled.plain & off.is_empty()).then(|| Polygon {
-            compiled,
-            frame: Basis::from(pose),
-            at,
-        })
+    let apart = a.origin() - b.origin();
+    let normal = if apart == DVec2::ZERO { DVec2::X } else { apart.unit() };
+    let depth = ours + theirs - apart.length();
+    if depth <= f64::from(MARGIN) * (a.reach() + b.reach()) {
+        return Verdict::Undecided;
     }
-    polygons_push(&[polygon(a)?, polygon(b)?], false)
+    let point = b.origin() + normal * theirs;
+    Verdict::Hit(Push { by: normal * depth, normal, point, parts: [0, 0], shortest: true })
 }
 
+/// A convex polygon in the world.
+pub struct Polygon<'a> {
+    pub compiled: &'a CompiledShape,
+    pub frame: Basis,
+    pub at: DVec2,
+}
+
+/// The push for the first of two convex polygons. Unless they are `ordered` by
+/// [`Placed::follows`], a tie between a face of each is left undecided.
 #[inline(always)]
-fn is_convex(compiled: &CompiledShape) -> bool {
-    matches!(compiled.kind, ShapeKind::Box | ShapeKind::Convex)
-}
-
-struct Polygon<'a> {
-    compiled: &'a CompiledShape,
-    frame: Basis,
-    at: DVec2,
-}
-
-#[inline(always)]
-fn polygons_push(polygons @ [a, b]: &[Polygon<'_>; 2], ordered: bool) -> Option<Option<Push>> {
+pub fn polygons_push(polygons @ [a, b]: &[Polygon<'_>; 2], ordered: bool) -> Verdict<Push> {
     let size = a.compiled.reach * a.frame.scale + b.compiled.reach * b.frame.scale;
     if !(a.frame.suits(size) & b.frame.suits(size)) {
-        None
+        Verdict::Undecided
     } else if (a.at - b.at).squared() > f64::from(size * size * 1.001) {
-        Some(None)
+        Verdict::Miss
     } else {
         near_push(polygons, size, ordered)
     }
 }
 
 #[inline(never)]
-fn near_push(
-    polygons @ [a, b]: &[Polygon<'_>; 2],
-    size: f32,
-    ordered: bool,
-) -> Option<Option<Push>> {
+fn near_push(polygons @ [a, b]: &[Polygon<'_>; 2], size: f32, ordered: bool) -> Verdict<Push> {
     let (blocks, faces) =
         ([&a.compiled.blocks[..], &b.compiled.blocks], [&a.compiled.faces[..], &b.compiled.faces]);
     vectorized!(simd => by_faces(simd, polygons, blocks, faces, size, ordered))
@@ -95,18 +62,18 @@ fn by_faces<S: Simd>(
     faces: [&[Faces]; 2],
     size: f32,
     ordered: bool,
-) -> Option<Option<Push>> {
+) -> Verdict<Push> {
     let apart = (a.at - b.at).to_f32();
     let (our_gaps, ours) = Widest::of(simd, faces[0], &a.frame, blocks[1], &b.frame, -apart);
     let (their_gaps, theirs) = Widest::of(simd, faces[1], &b.frame, blocks[0], &a.frame, apart);
     let widest = [ours, theirs];
     let gap = our_gaps.max(their_gaps).reduce_max();
     if gap >= -MARGIN * size {
-        return (gap > MARGIN * size).then_some(None);
+        return if gap > MARGIN * size { Verdict::Miss } else { Verdict::Undecided };
     }
     let (ours, theirs) = (our_gaps.simd_eq(gap).to_bitmask(), their_gaps.simd_eq(gap).to_bitmask());
     if ours * theirs != 0 && !ordered {
-        return None;
+        return Verdict::Undecided;
     }
 
     // Which shape has the face is a coin's toss, so all that depends on it is arithmetic.
@@ -132,7 +99,7 @@ fn by_faces<S: Simd>(
         let on_face = along_face(owner.compiled, nearer, away, start + along * ahead);
         point = owner.at + owner.frame.vector(on_face).to_f64() + by * f64::from(is_ours);
     }
-    Some(Some(Push { by, normal, point, parts: [0, 0], shortest: true }))
+    Verdict::Hit(Push { by, normal, point, parts: [0, 0], shortest: true })
 }
 
 /// In each lane, the face of a polygon that another is least far behind.

@@ -1,29 +1,38 @@
 //! Two small polygons that reach only a little way into each other, as most that meet do.
 
-use super::frame::{Basis, MARGIN};
+use super::basis::{Basis, MARGIN};
+use super::operand::Operand;
+use super::verdict::Verdict;
 use crate::math::simd::{LANES, load, splat, vectorized};
 use crate::math::{Ordered, Vec2};
-use crate::shape::{EdgeBlock, RING_BLOCKS};
+use crate::shape::{EdgeBlock, SMALL_POLYGON_BLOCKS};
 use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*};
 
-/// A part that is [one small ring](crate::shape::Piece::ring), and the frame of its shape.
+/// A part that is a small polygon, and the frame of its shape.
 pub struct SmallRing<'a> {
     pub blocks: &'a [EdgeBlock],
     pub vertices: u8,
     pub frame: Basis,
 }
 
+impl<'a> From<&Operand<'a>> for SmallRing<'a> {
+    #[inline(always)]
+    fn from(part: &Operand<'a>) -> Self {
+        Self { blocks: part.blocks, vertices: part.vertices, frame: part.basis }
+    }
+}
+
 /// Whether two rings overlap; `None` if it is near, or one may be in the other.
 /// `apart` is the first's position less the second's, and at most about `size`, their reaches
 /// together.
 #[inline(never)]
-pub fn rings([first, second]: &[SmallRing<'_>; 2], apart: Vec2, size: f32) -> Option<bool> {
+pub fn rings([first, second]: &[SmallRing<'_>; 2], apart: Vec2, size: f32) -> Verdict {
     let length = apart.x.abs() + apart.y.abs();
     // So that the areas below stay within `f32`.
     let scale = first.frame.scale.at_least(second.frame.scale);
     if !((length > 1e-4 * size) & (size > 1e-4) & (size.at_least(scale) < 1e8)) {
-        return None;
+        return Verdict::Undecided;
     }
     // Each is laid out with x towards the other, and all lengths times that of `apart`.
     let (distance, margin) = (apart.dot(apart), MARGIN * (size + length) * length);
@@ -35,7 +44,7 @@ pub fn rings([first, second]: &[SmallRing<'_>; 2], apart: Vec2, size: f32) -> Op
         let their_front = theirs.lay_out(simd, second, apart);
         let depth = our_front + their_front - distance + margin;
         if depth < 0.0 {
-            return Some(false);
+            return Verdict::Miss;
         }
         let (a, b) = (ours.front(simd, first, our_front, depth), theirs.front(simd, second, their_front, depth));
         let mut gap = least_gap(simd, [&ours, &theirs], [a.window, b.window], distance);
@@ -47,10 +56,10 @@ pub fn rings([first, second]: &[SmallRing<'_>; 2], apart: Vec2, size: f32) -> Op
                 }
             }
             if gap > slack && (a.is_all() || b.is_all()) {
-                return None;
+                return Verdict::Undecided;
             }
         }
-        (gap.abs() > slack).then_some(gap < 0.0)
+        Verdict::new(gap.abs() > slack, gap < 0.0)
     })
 }
 
@@ -90,7 +99,7 @@ struct Ring {
 }
 
 impl Ring {
-    const MOST: usize = RING_BLOCKS * LANES;
+    const MOST: usize = SMALL_POLYGON_BLOCKS * LANES;
     const LEN: usize = Self::MOST + LANES;
     const BLANK: Self = Self { x: [0.0; Self::LEN], y: [0.0; Self::LEN] };
 
@@ -104,7 +113,7 @@ impl Ring {
     ) -> f32 {
         let (along, across) = (frame.back(axis), frame.back(Vec2::new(-axis.y, axis.x)));
         let mut front = splat(simd, f32::NEG_INFINITY);
-        for (index, block) in (0..RING_BLOCKS).zip(blocks) {
+        for (index, block) in (0..SMALL_POLYGON_BLOCKS).zip(blocks) {
             let (x, y) = (load(simd, &block.ax), load(simd, &block.ay));
             let (x, y) = (x * along.x + y * along.y, x * across.x + y * across.y);
             x.store_slice(&mut self.x[index * LANES..][..LANES]);
@@ -121,7 +130,7 @@ impl Ring {
     #[inline(always)]
     fn front<S: Simd>(&self, simd: S, ring: &SmallRing<'_>, front: f32, depth: f32) -> Front {
         let (mut foremost, mut near) = (0, 0);
-        for index in 0..RING_BLOCKS.min(ring.blocks.len()) {
+        for index in 0..SMALL_POLYGON_BLOCKS.min(ring.blocks.len()) {
             let x = f32x8::from_slice(simd, &self.x[index * LANES..][..LANES]);
             foremost |= x.simd_eq(front).to_bitmask() << (index * LANES);
             near |= x.simd_ge(front - depth).to_bitmask() << (index * LANES);

@@ -1,0 +1,51 @@
+//! Overlap of centred circles and upright boxes, in closed form and in `f64`.
+//!
+//! This kernel is never undecided. It needs only each shape's extent, so a world runs it without
+//! reading the shapes.
+
+use crate::math::{DVec2, Rect};
+use crate::narrow_phase::placed::Placed;
+use crate::shape::ShapeKind;
+
+/// An upright box with a radius, relative to a position: a centred circle or an unrotated
+/// rectangle. These are common enough to have routines that never read the shape.
+#[derive(Clone, Copy)]
+pub struct UprightBox {
+    pub min: DVec2,
+    pub max: DVec2,
+    pub radius: f64,
+}
+
+impl UprightBox {
+    /// The shape as an upright box, if it is one.
+    #[inline]
+    pub fn of(shape: &Placed<'_>) -> Option<Self> {
+        if let Some(radius) = shape.circle_radius() {
+            return Some(Self::circle(radius));
+        }
+        (shape.kind() == ShapeKind::Box).then(|| {
+            let Rect { min, max } = shape.compiled.bounds;
+            let [a, b] = [min, max].map(|corner| shape.frame.vector(corner.to_f64()));
+            Self { min: a.at_most(b), max: a.at_least(b), radius: 0.0 }
+        })
+    }
+
+    #[inline]
+    pub fn circle(radius: f64) -> Self {
+        Self { min: DVec2::ZERO, max: DVec2::ZERO, radius }
+    }
+
+    /// What [`overlaps`](Self::overlaps) comes to for two circles.
+    #[inline]
+    pub fn circles_overlap(apart: DVec2, radius: f64, other: f64) -> bool {
+        apart.squared() <= (radius + other) * (radius + other)
+    }
+
+    /// `apart` is this one's position less the other's.
+    #[inline]
+    pub fn overlaps(&self, apart: DVec2, other: &Self) -> bool {
+        let gap = ((self.min - other.max) + apart).at_least((other.min - self.max) - apart);
+        let reach = self.radius + other.radius;
+        gap.at_least(DVec2::ZERO).squared() <= reach * reach
+    }
+}

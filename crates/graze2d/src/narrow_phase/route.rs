@@ -1,0 +1,93 @@
+//! The choice of routine for each query: the only place that makes it.
+//!
+//! A route depends on the two shapes and their motions alone, and never on the caller. So a pair
+//! function, a world and a bulk loop give the same bits. Every route but `General` names a kernel,
+//! and the general routine settles what a kernel leaves undecided.
+
+use super::placed::Placed;
+use crate::shape::ShapeKind::{self, *};
+
+/// The most circles that a moving circle is cast against one by one.
+const MAX_CAST_CIRCLES: usize = 16;
+/// Up to these sizes, trying every part and block is faster than walking their BVHs.
+const MAX_CAST_PARTS: usize = 8;
+pub const MAX_CAST_BLOCKS: usize = 64;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum OverlapRoute {
+    /// Centred circles and upright boxes.
+    UprightBoxes,
+    /// The first part is a circle.
+    FirstCircle,
+    /// The second part is a circle.
+    SecondCircle,
+    Capsules,
+    SmallPolygons,
+    /// Any other two parts.
+    General,
+    /// The parts' bounding circles pick pairs of parts, and each of those has a route of its own.
+    Compounds,
+    /// As `Compounds`, where the bounding circles are the parts and so decide nearly every pair.
+    CircleCompounds,
+    /// The BVHs of the parts pick the pairs of parts.
+    PartTrees,
+}
+
+/// The route for two shapes at rest, or for two of their parts.
+#[inline(always)]
+pub fn overlap(a: ShapeKind, b: ShapeKind) -> OverlapRoute {
+    match (a, b) {
+        (Empty | ManyParts, _) | (_, Empty | ManyParts) => OverlapRoute::PartTrees,
+        (Circles, Circles | Circle | CenteredCircle) | (Circle | CenteredCircle, Circles) => {
+            OverlapRoute::CircleCompounds
+        }
+        (Circles | Compound, _) | (_, Circles | Compound) => OverlapRoute::Compounds,
+        (CenteredCircle | Box, CenteredCircle | Box) => OverlapRoute::UprightBoxes,
+        (_, CenteredCircle | Circle) => OverlapRoute::SecondCircle,
+        (CenteredCircle | Circle, _) => OverlapRoute::FirstCircle,
+        (Capsule, Capsule) => OverlapRoute::Capsules,
+        (Box | Convex | SmallPolygon, Box | Convex | SmallPolygon) => OverlapRoute::SmallPolygons,
+        _ => OverlapRoute::General,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PushRoute {
+    Circles,
+    ConvexPolygons,
+    General,
+}
+
+#[inline(always)]
+pub fn push(a: ShapeKind, b: ShapeKind) -> PushRoute {
+    match (a, b) {
+        (CenteredCircle, CenteredCircle) => PushRoute::Circles,
+        (Box | Convex, Box | Convex) => PushRoute::ConvexPolygons,
+        _ => PushRoute::General,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SweepRoute {
+    /// The target is a few circles, which may turn.
+    Circles,
+    /// A point against an upright box.
+    RayBox,
+    /// The target has few edges, and does not turn.
+    Edges,
+    General,
+}
+
+/// The route for a centred circle, which may be a point, against a target that may turn. A sweep
+/// with no centred circle in it always takes the general routine.
+#[inline]
+pub fn sweep(is_point: bool, target: &Placed<'_>, target_turns: bool) -> SweepRoute {
+    let (parts, blocks) = (target.compiled.parts.len(), target.compiled.blocks.len());
+    match target.kind() {
+        CenteredCircle | Circle | Circles if parts <= MAX_CAST_CIRCLES => SweepRoute::Circles,
+        _ if target_turns => SweepRoute::General,
+        Box if is_point => SweepRoute::RayBox,
+        _ if parts <= MAX_CAST_PARTS && blocks <= MAX_CAST_BLOCKS => SweepRoute::Edges,
+        _ => SweepRoute::General,
+    }
+}
