@@ -4,7 +4,6 @@ use core::fmt;
 ///
 /// Handles sort by slot.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodyId {
     pub(crate) slot: u32,
     pub(crate) generation: u32,
@@ -36,4 +35,11 @@ impl fmt::Debug for BodyId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "body {}v{}", self.slot, self.generation)
     }
+}
+
+/// Orders by the slots first, and then puts the earlier bodies of reused slots first.
+#[inline]
+pub fn body_order([a, b]: [BodyId; 2]) -> u128 {
+    let join = |high: u32, low: u32| u128::from(u64::from(high) << 32 | u64::from(low));
+    join(a.slot, b.slot) << 64 | join(a.generation, b.generation)
 }

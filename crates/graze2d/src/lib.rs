@@ -43,7 +43,7 @@ mod shape;
 mod support;
 mod world;
 
-pub use bodies::body::Body;
+pub use bodies::Body;
 pub use body_id::BodyId;
 pub use bullets::{Bullet, BulletHit, BulletHits, Bullets};
 pub use character::{Slid, Slide};
@@ -60,7 +60,6 @@ pub use narrow_phase::api::{
 };
 pub use narrow_phase::{Contact, Distance, Impact, Overlap};
 pub use pairs::Pair;
-pub use scene::filter::Filter;
-pub use scene::hits::{BodyContact, Hit, Near, Touch};
+pub use scene::{BodyContact, Filter, Hit, Near, Touch};
 pub use shape::{Geometry, Part, PartKey, Posed, Shape};
 pub use world::{View, World};

@@ -26,8 +26,7 @@ pub struct Body<T = ()> {
 }
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Settings {
+pub struct Settings {
     pub pose: Pose,
     pub layers: u32,
     pub mask: u32,

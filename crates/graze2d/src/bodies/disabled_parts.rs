@@ -1,6 +1,6 @@
 //! The parts that are switched off, for all the bodies of a world.
 
-use crate::shape::{PartKey, PartSet, Shape};
+use crate::shape::{CompiledPart, PartKey, PartSet, Shape};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -62,23 +62,30 @@ impl DisabledParts {
         true
     }
 
-    /// Finds a body's keys in its shape, which a tile map does not have.
+    /// Finds a body's disabled parts in its shape.
     #[inline]
-    pub fn refit(&mut self, slot: u32, shape: Option<&Shape>) {
+    pub fn refit(&mut self, slot: u32, shape: &Shape) {
         if (slot as usize) < self.sets.len() {
             let off = &self.off[self.places(slot)];
-            self.sets[slot as usize] = match shape {
-                _ if off.is_empty() => PartSet::NONE,
-                None => PartSet::ALL,
-                Some(shape) => PartSet::of(&shape.compiled().parts, |piece| {
-                    off.binary_search(&(slot, piece.key)).is_ok()
-                }),
+            let is_off = |part: &CompiledPart| off.binary_search(&(slot, part.key)).is_ok();
+            self.sets[slot as usize] = if off.is_empty() {
+                PartSet::NONE
+            } else {
+                PartSet::of(&shape.compiled().parts, is_off)
             };
+        }
+    }
+
+    /// As [`refit`](Self::refit), for a collider of several shapes: any part may be one that is off.
+    pub fn refit_any_shape(&mut self, slot: u32) {
+        let is_any_off = !self.places(slot).is_empty();
+        if let Some(set) = self.sets.get_mut(slot as usize) {
+            *set = if is_any_off { PartSet::ALL } else { PartSet::NONE };
         }
     }
 
     pub fn forget(&mut self, slot: u32) {
         self.off.drain(self.places(slot));
-        self.refit(slot, None);
+        self.refit_any_shape(slot);
     }
 }

@@ -1,5 +1,6 @@
 //! What the world stores for each body.
 
+use crate::broad_phase::Layers;
 use crate::math::{Aabb, Motion, Ordered, Pose, Rect, Vec2};
 use crate::narrow_phase::kernels::UprightBox;
 use crate::shape::{CompiledShape, Shape, ShapeKind};
@@ -33,7 +34,9 @@ impl BodyKind {
 #[derive(Default)]
 #[repr(align(64))]
 pub struct Slot {
-    pub shape: Option<Shape>,
+    /// Set for a body whose collider is a shape. Only a pointer fits here, so other colliders are
+    /// kept beside the slots; [`Bodies::collider`](super::Bodies::collider) finds any.
+    pub(super) shape: Option<Shape>,
     pub state: State,
 }
 
@@ -80,7 +83,13 @@ impl Clone for Slot {
 }
 
 impl Slot {
-    /// The body's shape, if its collider is one.
+    /// The collider, if it is a shape.
+    #[inline(always)]
+    pub fn shape(&self) -> Option<&Shape> {
+        self.shape.as_ref()
+    }
+
+    /// The compiled form of [`shape`](Self::shape).
     #[inline(always)]
     pub fn compiled(&self) -> Option<&CompiledShape> {
         self.shape.as_ref().map(Shape::compiled)
@@ -98,7 +107,7 @@ impl Slot {
 
     /// Works out the extent and the kind after a change of shape or orientation.
     #[inline]
-    pub fn measure(&mut self, parts_off: bool, turned: bool) {
+    pub(super) fn measure(&mut self, parts_off: bool, turned: bool) {
         let Some(shape) = &self.shape else { return };
         let (state, compiled) = (&mut self.state, shape.compiled());
 
@@ -127,7 +136,7 @@ impl State {
     }
 
     #[inline]
-    pub fn set_pose(&mut self, pose: &Pose) {
+    pub(super) fn set_pose(&mut self, pose: &Pose) {
         let Pose { position, angle, heading, scale, flip } = *pose;
         *self = Self { position, angle, heading, scale, flip, ..*self };
     }
@@ -138,9 +147,14 @@ impl State {
         !matches!(self.kind, BodyKind::Empty | BodyKind::Vacant) & (self.layers != 0)
     }
 
+    #[inline(always)]
+    pub fn filter(&self) -> Layers {
+        Layers { on: self.layers, mask: self.mask }
+    }
+
     #[inline]
     pub fn interacts(&self, other: &Self) -> bool {
-        (self.layers & other.mask != 0) & (other.layers & self.mask != 0)
+        self.filter().interact(other.filter())
     }
 
     #[inline]

@@ -13,13 +13,14 @@ mod pair_key;
 mod proxy;
 mod sample;
 mod spatial_hash;
+mod subset;
 mod sweep_and_prune;
 
 pub use cells::Cells;
 pub use grid::{FirstCandidate, Grid, RAYS};
 
-pub use pair_key::{PairKey, Sorter};
+pub use oriented_box::OrientedBox;
+pub use pair_cache::PairCache;
+pub use pair_key::{PairKey, Sorter, replace_pairs};
+pub use proxy::{Layers, Proxies, Proxy, ProxyId};
 pub use spatial_hash::SpatialHash;
-
-/// The bits of a slot. Those above it are free for flags.
-const PROXY_BITS: u32 = crate::limits::BODIES as u32 - 1;

@@ -1,6 +1,8 @@
 //! Pairs of slots, and their sorting.
 
-use crate::support::buffers::{into_starts, keep_if, scratch};
+use crate::math::simd::prefetch_ahead;
+use crate::support::buffers::{into_starts, keep_if, make_ample_room, scratch};
+use crate::support::id_set::IdSet;
 use alloc::vec::Vec;
 
 /// Two slots, the lower first.
@@ -69,4 +71,65 @@ impl Sorter {
         pass(keys, spare, low, 0);
         pass(spare, keys, high, 1);
     }
+}
+
+/// Replaces the items of the slots that are `stale` with the `fresh` ones. The two lists and
+/// the set must be sorted.
+#[inline]
+pub fn replace_pairs<T: Copy>(
+    items: &mut Vec<T>,
+    key: impl Fn(&T) -> PairKey,
+    stale: &IdSet,
+    fresh: &[T],
+) {
+    let mut kept = drop_stale(items, &key, stale);
+    items.truncate(kept);
+    make_ample_room(items, kept + fresh.len());
+    items.extend_from_slice(fresh);
+    // From the back, each fresh item moves the run that comes after it.
+    for (before, item) in fresh.iter().enumerate().rev() {
+        if kept == 0 {
+            return items[..=before].copy_from_slice(&fresh[..=before]);
+        }
+        let is_earlier = |other: &T| key(other) < key(item);
+        let mut span = 1;
+        while span < kept && !is_earlier(&items[kept - span]) {
+            span *= 4;
+        }
+        let start = kept.saturating_sub(span);
+        let at = start + items[start..kept].partition_point(is_earlier);
+        items.copy_within(at..kept, at + before + 1);
+        (items[at + before], kept) = (*item, at);
+    }
+}
+
+/// Moves the items that stay to the front, and returns how many. Mostly few go, or nearly all.
+#[inline(never)]
+fn drop_stale<T: Copy>(items: &mut [T], key: impl Fn(&T) -> PairKey, stale: &IdSet) -> usize {
+    const GROUP: usize = 8;
+    // All from `start` up to the group stay. The stale slots below its first are behind.
+    let (mut kept, mut start, mut ahead) = (0, 0, stale.ids());
+    for first in (0..items.len()).step_by(GROUP) {
+        prefetch_ahead(items, first);
+        if let Some(group) = items[first..].first_chunk::<GROUP>() {
+            let [least, most] = [0, GROUP - 1].map(|index| key(&group[index]).slots()[0]);
+            while ahead.first().is_some_and(|&slot| slot < least) {
+                ahead = &ahead[1..];
+            }
+            if ahead.first().is_none_or(|&slot| slot > most)
+                && !group.iter().fold(false, |any, item| any | stale.contains(key(item).slots()[1]))
+            {
+                continue;
+            }
+        }
+        items.copy_within(start..first, kept);
+        (kept, start) = (kept + first - start, items.len().min(first + GROUP));
+        for index in first..start {
+            items[kept] = items[index];
+            let [low, high] = key(&items[kept]).slots();
+            kept += usize::from(!(stale.contains(low) || stale.contains(high)));
+        }
+    }
+    items.copy_within(start.., kept);
+    kept + items.len() - start
 }

@@ -1,12 +1,12 @@
 //! Bullets as a cast reads them, and the checks on their numbers.
 
 use super::BulletSettings;
+use crate::collider::SweptAabb;
 use crate::error::Result;
 use crate::math::simd::{LANES, vectorized};
 use crate::math::{Aabb, Rect};
 use crate::narrow_phase::kernels::cast_primitives::CircleCast;
-use crate::scene::filter::CheckedFilter;
-use crate::scene::{QueryContext, SweptAabb};
+use crate::scene::{CheckedFilter, QueryContext};
 use crate::{check, limits};
 use core::ops::Range;
 use fearless_simd::{f32x8, prelude::*};
@@ -128,8 +128,8 @@ pub fn check_bullet(
     settings.ignored.check("number of bodies that a bullet ignores", "at most 4")?;
     check::point("bullet's position", at)?;
     check::length("bullet's radius", radius)?;
-    context.bodies.wrap.check_move(check::point("bullet's move", by)?)?;
-    context.bodies.wrap.check_radius(radius)
+    context.bodies.wrap().check_move(check::point("bullet's move", by)?)?;
+    context.bodies.wrap().check_radius(radius)
 }
 
 /// False for NaN.

@@ -5,16 +5,14 @@ mod batch;
 mod targets;
 mod worker;
 
+use crate::bodies::Bodies;
 use crate::body_id::BodyId;
 use crate::check;
 use crate::error::{Error, Result};
 use crate::math::Ordered;
-use crate::scene::filter::{CheckedFilter, Filter};
-use crate::scene::hits::Hit;
-use crate::scene::{QueryContext, When};
+use crate::scene::{CheckedFilter, Filter, Hit, QueryContext, When};
 use crate::support::short_list::ShortList;
 use crate::support::threads;
-use crate::world::View;
 use alloc::vec::Vec;
 use batch::{BATCH, Batch};
 use core::fmt;
@@ -177,7 +175,14 @@ impl BulletHits {
         self.workers.first().map_or(&[], |worker| &worker.rejected)
     }
 
-    fn cast_slices(&mut self, context: &QueryContext<'_>, bullets: &Bullets<'_>) {
+    pub(crate) fn cast_slices(&mut self, bodies: &Bodies, bullets: &Bullets<'_>) -> Result<()> {
+        check::length("bullets' radius", bullets.radius)?;
+        bodies.wrap().check_radius(bullets.radius)?;
+        let count = bullets.moves.map_or(bullets.positions.len(), <[_]>::len);
+        let is_matched = count == bullets.positions.len();
+        check::that(is_matched, "number of moves", count as f32, "that of the positions")?;
+        let context = &QueryContext::new(bodies, bullets.filter.checked()?, When::Moving);
+
         let Bullets { positions, moves, radius, piercing, .. } = *bullets;
         let CheckedFilter { mask, part_mask, .. } = context.filter;
         let shared = BulletSettings { radius, mask, part_mask, piercing, ..BulletSettings::ALL };
@@ -190,10 +195,35 @@ impl BulletHits {
             }
             workers => cast_on_threads(workers, context, targets, &all),
         }
+        Ok(())
+    }
+
+    /// Copies the bullets out of the pool, and casts them a batch at a time.
+    pub(crate) fn cast_pool(
+        &mut self,
+        bodies: &Bodies,
+        pool: impl Iterator<Item = Option<Bullet>>,
+    ) {
+        let context = QueryContext::new(bodies, CheckedFilter::ALL, When::Moving);
+        threads::workers(&mut self.workers, 1)[0].clear();
+
+        let (promised, mut drawn) = (pool.size_hint().0, false);
+        let mut seen = 0;
+        pool.enumerate().for_each(|(index, bullet)| {
+            let Some(Bullet { at, by, settings }) = bullet else { return };
+            self.pool.at.push(at);
+            self.pool.by.push(by);
+            self.pool.own.push((index, settings));
+            if self.pool.at.len() == BATCH {
+                seen += BATCH;
+                self.cast_batch(&context, promised.max(4 * seen), &mut drawn);
+            }
+        });
+        self.cast_batch(&context, seen + self.pool.at.len(), &mut drawn);
     }
 
     /// Casts the batch in the pool. `drawn` is whether the gallery is of this cast.
-    fn cast_pool(&mut self, context: &QueryContext<'_>, expected: usize, drawn: &mut bool) {
+    fn cast_batch(&mut self, context: &QueryContext<'_>, expected: usize, drawn: &mut bool) {
         let Pool { at, by, own } = &mut self.pool;
         let radii = own.iter().map(|own| own.1.radius_if_sound().unwrap_or(f32::INFINITY));
         let radius = radii.fold(0.0, f32::at_least);
@@ -247,86 +277,5 @@ impl fmt::Debug for BulletHits {
             .field("hits", &self.hits())
             .field("rejected", &self.rejected())
             .finish()
-    }
-}
-
-impl<T> View<'_, T> {
-    /// Finds the earliest hit of each bullet against each body's motion, turn included. No speed
-    /// tunnels.
-    ///
-    /// ```
-    /// use graze2d::{Body, BulletHits, Bullets, Part, Shape, World};
-    ///
-    /// let wall = Shape::new([Part::rect([20.0, -5.0], [20.25, 5.0])])?;
-    /// let mut world = World::new();
-    /// world.insert(Body::new(&wall, ()))?;
-    ///
-    /// let (positions, moves) = ([[0.0, 9.0], [0.0, 0.0]], [[40.0, 0.0]; 2]);
-    /// let mut hits = BulletHits::new();
-    /// world.view().cast_bullets(Bullets::new(&positions, &moves, 0.5), &mut hits)?;
-    /// assert_eq!((hits.hits()[0].bullet, hits.hits()[0].hit.t), (1, 0.4875));
-    /// world.clear_motions(); // The end of the frame.
-    /// # Ok::<(), graze2d::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the radius is bad or the slices differ in length. One bad bullet is no error: see
-    /// [`BulletHits::rejected`].
-    pub fn cast_bullets(&self, bullets: Bullets<'_>, out: &mut BulletHits) -> Result<()> {
-        check::length("bullets' radius", bullets.radius)?;
-        self.bodies.wrap.check_radius(bullets.radius)?;
-        let moves = bullets.moves.map_or(bullets.positions.len(), <[_]>::len);
-        check::that(
-            moves == bullets.positions.len(),
-            "number of moves",
-            moves as f32,
-            "that of the positions",
-        )?;
-        out.cast_slices(
-            &QueryContext::new(&self.bodies, bullets.filter.checked()?, When::Moving),
-            &bullets,
-        );
-        Ok(())
-    }
-
-    /// As [`cast_bullets`](Self::cast_bullets), for bullets read straight from the game's own pool
-    /// or entities. `None` is an idle slot. It cannot fail: bad bullets are
-    /// [rejected](BulletHits::rejected) one by one.
-    ///
-    /// ```
-    /// use graze2d::{Body, Bullet, BulletHits, Part, Shape, World};
-    ///
-    /// struct Shot { live: bool, at: [f32; 2], by: [f32; 2] }
-    /// let pool = [false, true].map(|live| Shot { live, at: [0.0, 0.0], by: [30.0, 0.0] });
-    ///
-    /// let ship = Shape::new([Part::circle([0.0, 0.0], 8.0)])?;
-    /// let mut world = World::new();
-    /// let shooter = world.insert(Body::new(&ship, ()))?;
-    /// let target = world.insert(Body::new(&ship, ()).at([25.0, 0.0]))?;
-    ///
-    /// let mut hits = BulletHits::new();
-    /// let bullet = |shot: &Shot| shot.live.then(|| Bullet::new(shot.at, shot.by, 2.0).ignoring(shooter));
-    /// world.view().cast_pool(pool.iter().map(bullet), &mut hits);
-    /// assert_eq!((hits.hits()[0].bullet, hits.hits()[0].hit.body), (1, target));
-    /// world.clear_motions(); // The end of the frame.
-    /// # Ok::<(), graze2d::Error>(())
-    /// ```
-    pub fn cast_pool(&self, pool: impl IntoIterator<Item = Option<Bullet>>, out: &mut BulletHits) {
-        let context = QueryContext::new(&self.bodies, CheckedFilter::ALL, When::Moving);
-        threads::workers(&mut out.workers, 1)[0].clear();
-        let pool = pool.into_iter();
-        let (promised, mut drawn) = (pool.size_hint().0, false);
-        let mut seen = 0;
-        pool.enumerate().for_each(|(index, bullet)| {
-            let Some(Bullet { at, by, settings }) = bullet else { return };
-            out.pool.at.push(at);
-            out.pool.by.push(by);
-            out.pool.own.push((index, settings));
-            if out.pool.at.len() == BATCH {
-                seen += BATCH;
-                out.cast_pool(&context, promised.max(4 * seen), &mut drawn);
-            }
-        });
-        out.cast_pool(&context, seen + out.pool.at.len(), &mut drawn);
     }
 }

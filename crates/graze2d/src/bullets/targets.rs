@@ -2,8 +2,8 @@
 //! that reject most of the rest in one vector.
 
 use super::batch::Batch;
-use crate::bodies::aabbs::turning_margin;
 use crate::broad_phase::SpatialHash;
+use crate::collider::turning_margin;
 use crate::limits;
 use crate::math::simd::{LANES, Lanes, load};
 use crate::math::{Aabb, DCircle, DVec2, Ordered, Rect, Vec2};
@@ -11,8 +11,7 @@ use crate::narrow_phase::kernels::cast_primitives::circle_of;
 use crate::narrow_phase::placed::DMotion;
 use crate::narrow_phase::route;
 use crate::narrow_phase::route::SweepRoute;
-use crate::scene::QueryContext;
-use crate::scene::hits::HitSource;
+use crate::scene::{HitSource, QueryContext};
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
 
@@ -121,13 +120,13 @@ impl Targets {
     /// the world's own index for each is cheaper.
     #[inline]
     pub fn prepare(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>, count: usize) -> bool {
-        count >= 4 * context.bodies.slots.len() + 32 && self.draw(context, batch, count)
+        count >= 4 * context.bodies.slots().len() + 32 && self.draw(context, batch, count)
     }
 
     fn draw(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>, count: usize) -> bool {
         let (bodies, [radius, stride]) = (context.bodies, Self::needs(batch));
         (self.radius, self.stride) = (radius, (stride * 1.125).at_most(limits::COORDINATE));
-        let [(left, right), (bottom, top)] = bodies.wrap.0.map(|period| {
+        let [(left, right), (bottom, top)] = bodies.wrap().0.map(|period| {
             if period == 0.0 {
                 return (-limits::COORDINATE, limits::COORDINATE);
             }
@@ -143,11 +142,11 @@ impl Targets {
 
         let pad = f64::from(self.radius) + 0.5 * f64::from(self.stride);
         let middles = self.range.to_f64().grown(0.5 * f64::from(self.stride));
-        for slot in (0..bodies.slots.len() as u32)
+        for slot in (0..bodies.slots().len() as u32)
             .filter(|&slot| bodies.state(slot).is_present() && context.admits(slot))
         {
             let bounds = bodies.rect(slot, true).to_f64().grown(pad * 1.003);
-            for offset in bodies.wrap.images(middles, bounds) {
+            for offset in bodies.wrap().images(middles, bounds) {
                 let rounding =
                     3e-7 * (bounds.center.largest() + bounds.half.largest() + offset.largest());
                 self.add(context, slot, offset, bounds.moved(offset).grown(rounding), rounding);

@@ -12,8 +12,7 @@ use crate::narrow_phase::general::shape_pair::Limit;
 use crate::narrow_phase::kernels::Verdict;
 use crate::narrow_phase::placed::{DMotion, PartFilter, Placed};
 use crate::narrow_phase::results::{TimeOfImpact, tied_with};
-use crate::scene::hits::{Hit, keep_firsts};
-use crate::scene::{QueryContext, Target};
+use crate::scene::{Hit, QueryContext, Target, keep_firsts};
 use crate::support::threads;
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
@@ -243,8 +242,8 @@ impl BulletWorker {
 
     /// With no gallery. Among a few bodies, most bullets are settled by trying every box.
     fn fire_each(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>) {
-        let boxes = context.bodies.grid.boxes();
-        if boxes.len() > LANES || context.bodies.wrap.is_on() {
+        let boxes = context.bodies.grid().boxes();
+        if boxes.len() > LANES || context.bodies.wrap().is_on() {
             return (0..batch.at.len()).for_each(|index| self.fire_alone(context, batch, index));
         }
         for first in (0..batch.at.len()).step_by(FEW) {

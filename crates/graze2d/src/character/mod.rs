@@ -3,22 +3,15 @@
 mod ghost_corners;
 mod platformer;
 mod rounding;
-mod slider;
+pub mod slider;
 mod solids;
 
-use crate::bodies::NO_SHAPE;
 use crate::body_id::BodyId;
 use crate::check;
 use crate::error::{Error, Result};
-use crate::math::{DVec2, Motion, Vec2};
-use crate::narrow_phase::placed::Placed;
-use crate::scene::filter::{CheckedFilter, Filter};
-use crate::scene::hits::Hit;
-use crate::scene::{QueryContext, When};
-use crate::shape::Posed;
-use crate::world::View;
+use crate::math::Vec2;
+use crate::scene::{Filter, Hit};
 use alloc::vec::Vec;
-use slider::walk;
 
 /// A move that goes as far as it can, and then along what it meets; see [`View::slide`].
 ///
@@ -33,7 +26,7 @@ use slider::walk;
 #[must_use]
 pub struct Slide<'a> {
     by: Vec2,
-    filter: Filter<'a>,
+    pub(crate) filter: Filter<'a>,
     up: Option<Vec2>,
     max_slope: f32,
     snap: f32,
@@ -125,7 +118,7 @@ impl<'a> Slide<'a> {
 /// Where a slide ended and what it met. Use one for every slide.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Slid {
-    mover: Mover,
+    pub(crate) mover: Mover,
     position: Vec2,
     velocity: Vec2,
     touched: Vec<Hit>,
@@ -140,7 +133,7 @@ pub struct Slid {
 
 /// Whose slide filled a [`Slid`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Mover {
+pub(crate) enum Mover {
     #[default]
     Nobody,
     Shape,
@@ -215,51 +208,5 @@ impl Slid {
     /// Whether it is stuck because a moving body pressed it against another.
     pub fn is_crushed(&self) -> bool {
         self.crushed
-    }
-}
-
-impl<T> View<'_, T> {
-    /// Works out where a body ends if it moves and slides. It changes nothing: pass the result to
-    /// [`World::apply_slide`](crate::World::apply_slide).
-    ///
-    /// The body is first freed if it starts in a solid. Seams between tiles or bodies never catch
-    /// it, and sensors, its own included, never block it.
-    ///
-    /// ```
-    /// use graze2d::{Body, Part, Shape, Slid, Slide, Vec2, World};
-    ///
-    /// let block = Shape::new([Part::rect([0.0, 0.0], [16.0, 16.0])])?;
-    /// let mut world = World::new();
-    /// for x in [0.0, 16.0, 32.0] {
-    ///     world.insert(Body::new(&block, "ground").at([x, 16.0]))?;
-    /// }
-    /// let hero = world.insert(Body::new(&block, "hero"))?;
-    ///
-    /// let mut slid = Slid::new();
-    /// world.view().slide(hero, Slide::new([30.0, 2.0]).with_up([0.0, -1.0]), &mut slid)?;
-    /// world.apply_slide(hero, &slid)?;
-    /// assert_eq!(slid.position(), Vec2::new(30.0, 0.0));
-    /// assert!(slid.floor().is_some());
-    /// world.clear_motions(); // The end of the frame.
-    /// # Ok::<(), graze2d::Error>(())
-    /// ```
-    pub fn slide(&self, id: BodyId, slide: Slide<'_>, out: &mut Slid) -> Result<()> {
-        self.bodies.get(id)?;
-        let own = QueryContext::new(&self.bodies, CheckedFilter::ALL, When::Now)
-            .target(id.slot, DVec2::ZERO)
-            .ok_or(NO_SHAPE)?;
-        let context = QueryContext::around(&self.bodies, id.slot, slide.filter.checked()?);
-        walk(&context, &own.shape, own.source.sensor, &slide, out)?;
-        out.mover = Mover::Body(id);
-        Ok(())
-    }
-
-    /// As [`slide`](Self::slide), for a shape that is not in the world.
-    pub fn slide_shape(&self, shape: Posed<'_>, slide: Slide<'_>, out: &mut Slid) -> Result<()> {
-        let mover = Placed { one_way: Vec2::ZERO, ..self.mover(shape, Motion::NONE)? };
-        let context = QueryContext::new(&self.bodies, slide.filter.checked()?, When::Now);
-        walk(&context, &mover, shape.sensor, &slide, out)?;
-        out.mover = Mover::Shape;
-        Ok(())
     }
 }

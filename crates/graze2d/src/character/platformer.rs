@@ -4,7 +4,7 @@ use super::Slide;
 use super::slider::Slider;
 use super::solids::Stop;
 use crate::math::{DVec2, Ordered};
-use crate::scene::hits::Hit;
+use crate::scene::Hit;
 
 #[derive(Clone, Copy)]
 pub struct Character {

@@ -9,7 +9,7 @@ use core::{f64::consts::FRAC_PI_8, iter::successors};
 impl Slider<'_> {
     /// Sets the position, and ends the path there. Returns it if it lies nowhere near the path.
     pub fn finish(&mut self, start: DVec2) -> Option<Vec2> {
-        let wrap = self.solids.context.bodies.wrap;
+        let wrap = self.solids.context.bodies.wrap();
         let bound = DVec2::splat(if wrap.is_on() { f64::MAX } else { limits::COORDINATE.into() });
         let steady =
             |start: f64, end: f64| if (end - start).abs() <= self.noise() { start } else { end };

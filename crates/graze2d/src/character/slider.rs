@@ -5,13 +5,13 @@ use super::platformer::Character;
 use super::solids::{Solids, Stop};
 use super::{Slid, Slide};
 use crate::check;
+use crate::collider::SweptAabb;
 use crate::error::Result;
 use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::blocking_sweep::rest_gap;
 use crate::narrow_phase::general::shape_pair::Limit;
 use crate::narrow_phase::placed::{DMotion, Placed};
-use crate::scene::hits::{Hit, keep_firsts};
-use crate::scene::{QueryContext, SweptAabb};
+use crate::scene::{Hit, OneWay, QueryContext, keep_firsts};
 
 /// The most surfaces that one move meets. It ends at the last.
 const LEGS: usize = 1024;
@@ -37,7 +37,7 @@ pub fn walk(
     out: &mut Slid,
 ) -> Result<()> {
     slide.check()?;
-    let (wrap, by) = (context.bodies.wrap, slide.by.to_f64());
+    let (wrap, by) = (context.bodies.wrap(), slide.by.to_f64());
     wrap.check_move(slide.by)?;
     wrap.check_move(Vec2::new(1.0, 1.0) * (slide.snap + slide.step))?;
     if !wrap.is_on() {
@@ -63,7 +63,7 @@ fn try_walk(
     let travel = by.length() + f64::from(slide.snap + slide.step);
     let blockers = QueryContext {
         filter: context.filter.solid_only(),
-        one_way: Some(!slide.drop_through),
+        one_way: if slide.drop_through { OneWay::Skipped } else { OneWay::Blocking },
         ..*context
     };
     let solid = blockers.fitted(Placed { travel, ..mover.solid(is_sensor) });

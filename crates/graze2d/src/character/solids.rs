@@ -1,68 +1,15 @@
 //! What a slide asks of the solid bodies around it.
 
-use crate::bodies::dirty_flags::Dirty;
-use crate::math::{Aabb, DVec2, Ordered};
+use crate::collider::SweptAabb;
+use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::blocking_sweep::{block, spacing};
+use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::shape_pair::{Limit, ShapePair, Skin};
-use crate::narrow_phase::general::{corner_normal, penetration};
 use crate::narrow_phase::placed::{DMotion, PartFilter, Placed};
 use crate::narrow_phase::results::{TimeOfImpact, tied_with};
-use crate::scene::hits::Hit;
-use crate::scene::{QueryContext, SweptAabb, Target, When};
-
-impl QueryContext<'_> {
-    fn two_way_solids(&self) -> Self {
-        Self { filter: self.filter.solid_only(), one_way: Some(false), when: When::Now, ..*self }
-    }
-
-    /// Whether the mover penetrates a solid.
-    pub fn holds(&self, mover: &Placed<'_>) -> bool {
-        let penetrated = |solid: &Placed<'_>| penetrates(&ShapePair::new(mover, solid), Skin::PUSH);
-        self.two_way_solids().any_obstacle(surroundings(mover), penetrated)
-    }
-
-    /// The mover, with no more skin than it has room for. The width lent to a part of none grows
-    /// with the move, and a push that made room for it could cross a line.
-    pub fn fitted<'m>(&self, mover: Placed<'m>) -> Placed<'m> {
-        if mover.compiled.parts.iter().all(|piece| piece.filled || piece.radius > 0.0) {
-            return mover;
-        }
-        let slimmer =
-            [1.0, 0.125, 0.0].map(|share| Placed { travel: mover.travel * share, ..mover });
-        slimmer.into_iter().find(|mover| !self.holds(mover)).unwrap_or(mover)
-    }
-
-    /// The shortest move, of at most `farthest`, that frees the mover from all solids.
-    pub fn way_out(&self, mover: &Placed<'_>, farthest: f64) -> Option<DVec2> {
-        if !self.holds(mover) {
-            return Some(DVec2::ZERO);
-        }
-        // The search starts at the scale of what holds the mover, so that it does not depend on
-        // the rest of the world.
-        let (solids, mut size) = (self.two_way_solids(), mover.reach());
-        solids.any_obstacle(surroundings(mover), |solid| {
-            if penetrates(&ShapePair::new(mover, solid), Skin::PUSH) {
-                size = size.at_least(solid.reach());
-            }
-            false
-        });
-        let periods = self
-            .bodies
-            .wrap
-            .0
-            .map(|period| if period == 0.0 { crate::limits::COORDINATE } else { period });
-        let farthest = farthest.at_most(DVec2::from(periods).length());
-        penetration::escape(
-            mover,
-            &solids,
-            size,
-            farthest,
-            penetration::budget(mover.compiled.edges),
-        )
-        .map(|push| push.by)
-    }
-}
+use crate::queries::push_out::surroundings;
+use crate::scene::{Hit, OneWay, QueryContext, Target, When};
 
 /// A surface that stops a move.
 #[derive(Clone, Copy)]
@@ -90,7 +37,7 @@ pub struct Solids<'a> {
 impl Solids<'_> {
     /// It is also true if a body has moved and was then placed, so no result may depend on it.
     pub fn any_moving(&self) -> bool {
-        !self.context.bodies.dirty.list(Dirty::Moved).is_empty()
+        self.context.bodies.any_moved()
     }
 
     /// Whether a solid that is at rest holds the mover.
@@ -120,7 +67,7 @@ impl Solids<'_> {
         let mut stop =
             [now, lagging.flatten()].into_iter().flatten().min_by(|a, b| a.hit.by_time(&b.hit))?;
         if stop.toi.at_corner {
-            let solids = QueryContext { one_way: Some(false), ..self.context };
+            let solids = QueryContext { one_way: OneWay::Skipped, ..self.context };
             corner_normal::settle(&mut stop.toi, &self.mover.at(at), by, &solids);
             stop.hit.normal = Some(stop.toi.normal.to_f32());
         }
@@ -219,11 +166,6 @@ impl Solids<'_> {
         });
         best
     }
-}
-
-/// Holds the mover, and the width that its parts of none are lent.
-fn surroundings(mover: &Placed<'_>) -> Aabb {
-    mover.bounds().grown(1e-5 * (mover.reach() + mover.travel))
 }
 
 fn abutting<'t>(target: &Target<'t>, parts: PartFilter<'t>) -> Placed<'t> {

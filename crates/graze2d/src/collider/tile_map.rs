@@ -218,13 +218,13 @@ impl TileMap {
 
     /// Visits the tiles of the map at `origin` that a box may touch as it moves `by`, up to the
     /// time `limit`. For a box at rest, their order does not depend on which tiles were once set.
-    pub(crate) fn along(
-        &self,
+    pub(crate) fn along<'a>(
+        &'a self,
         origin: DVec2,
         bounds: Aabb,
         by: DVec2,
         limit: &Limit,
-        mut visit: impl FnMut(Placed<'_>, [u32; 2]),
+        mut visit: impl FnMut(Placed<'a>, [u32; 2]),
     ) {
         let (size, tiles) = (self.cell_size().to_f64(), self.layout.tile_bounds.to_f64());
         let margin = 1e-6 * size.largest();

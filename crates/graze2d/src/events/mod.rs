@@ -4,7 +4,7 @@ mod parts;
 mod tracker;
 
 pub(crate) use parts::PartPair;
-pub(crate) use tracker::{EventTracker, body_order};
+pub(crate) use tracker::EventTracker;
 
 use crate::body_id::BodyId;
 use crate::math::Vec2;
@@ -62,10 +62,9 @@ pub struct PartEvent<T> {
 
 /// The part that an event is about. It stays valid when the body's shape has changed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PartLabel {
-    name: Option<Arc<str>>,
-    index: usize,
+    pub(crate) name: Option<Arc<str>>,
+    pub(crate) index: usize,
 }
 
 impl PartLabel {

@@ -1,22 +1,19 @@
 //! The pairs of parts behind part events.
 
-use super::tracker::body_order;
 use super::{PartLabel, Phase};
 use crate::bodies::Bodies;
-use crate::body_id::BodyId;
+use crate::body_id::{BodyId, body_order};
 use crate::math::{DVec2, Hasher, Vec2};
 use crate::narrow_phase::kernels::CompoundPair;
 use crate::narrow_phase::overlap::{common_point, each_overlap};
 use crate::narrow_phase::sweep::sweep;
 use crate::scene::body_pair::each_shape_pair;
-use crate::scene::hits::Hit;
-use crate::scene::{Target, When};
+use crate::scene::{Hit, Target, When};
 use crate::shape::{CompiledPart, PartKey};
 use alloc::vec::Vec;
 
 /// Two parts that overlap.
 #[derive(Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PartPair {
     pub ids: [BodyId; 2],
     pub cell: Option<[u32; 2]>,
@@ -24,7 +21,6 @@ pub struct PartPair {
     pub labels: [PartLabel; 2],
     pub point: Vec2,
     /// Whether they only passed through each other.
-    #[cfg_attr(feature = "serde", serde(skip))]
     pub passing: bool,
 }
 
@@ -72,7 +68,7 @@ pub fn find(bodies: &Bodies, ids: [BodyId; 2], out: &mut Vec<PartPair>) {
             |piece: &CompiledPart, index: usize| PartLabel { name: piece.name.clone(), index };
         let labels = [label(a, parts[0]), label(b, parts[1])];
         let (cell, point) =
-            (targets[0].source.cell.or(targets[1].source.cell), bodies.wrap.wrap(point));
+            (targets[0].source.cell.or(targets[1].source.cell), bodies.wrap().wrap(point));
         PartPair { ids, cell, keys: [a.key, b.key], labels, point, passing }
     };
     each_shape_pair(bodies, slots, When::Now, &mut |a, b| {
@@ -89,7 +85,7 @@ pub fn find(bodies: &Bodies, ids: [BodyId; 2], out: &mut Vec<PartPair>) {
     sort(&mut out[start..]);
 
     let is_one_part = |&slot: &u32| {
-        bodies.slots[slot as usize].shape.as_ref().is_some_and(|shape| shape.parts().len() == 1)
+        bodies.slots()[slot as usize].shape().is_some_and(|shape| shape.parts().len() == 1)
     };
     let overlapping = start..out.len();
     let is_complete = !overlapping.is_empty() && slots.iter().all(is_one_part);

@@ -2,18 +2,12 @@
 
 use super::parts::PartPair;
 use super::{Event, Events, PartEvent, Phase, parts};
-use crate::body_id::BodyId;
-use crate::support::buffers::make_ample_room;
-use crate::world::World;
+use crate::bodies::Bodies;
+use crate::body_id::{BodyId, body_order};
+use crate::pairs::PairFinder;
+use crate::support::buffers::{make_ample_room, make_room};
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
-
-/// Orders by the slots first, and then puts the earlier bodies of reused slots first.
-#[inline]
-pub fn body_order([a, b]: [BodyId; 2]) -> u128 {
-    let join = |high: u32, low: u32| u128::from(u64::from(high) << 32 | u64::from(low));
-    join(a.slot, b.slot) << 64 | join(a.generation, b.generation)
-}
 
 /// What has begun and not yet ended, in order.
 pub struct EventTracker<T> {
@@ -22,6 +16,8 @@ pub struct EventTracker<T> {
     /// The data of removed bodies that may still be owed an end.
     pub departed: Vec<(BodyId, T)>,
     pub part_events: bool,
+    /// By slot, whether a begin has named the body, so that its removal may owe an end.
+    has_begun: Vec<bool>,
     fresh_bodies: Vec<[BodyId; 2]>,
     fresh_parts: Vec<PartPair>,
     changes: Vec<([BodyId; 2], Phase)>,
@@ -34,6 +30,7 @@ impl<T> Default for EventTracker<T> {
             parts: Vec::new(),
             departed: Vec::new(),
             part_events: false,
+            has_begun: Vec::new(),
             fresh_bodies: Vec::new(),
             fresh_parts: Vec::new(),
             changes: Vec::new(),
@@ -64,104 +61,148 @@ fn compare(old: &[[BodyId; 2]], now: &[[BodyId; 2]], changes: &mut Vec<([BodyId;
     changes.extend(now[after..].iter().map(|&ids| (ids, Phase::Begin)));
 }
 
-impl<T> World<T> {
-    /// Sets whether steps also report every pair of parts that begins or ends; off by default.
-    ///
-    /// Parts are known by name across changes of shape, so a sword that stays in a head over two
-    /// frames of an animation begins once, and a kick that follows it begins anew.
-    pub fn set_part_events(&mut self, wanted: bool) {
-        self.tracker.part_events = wanted;
-    }
-
-    /// Replaces `events` with the overlaps that began or ended since the last step, and ends
-    /// every motion. Bodies that passed through each other get both a begin and an end.
-    ///
-    /// ```
-    /// use graze2d::{Body, Events, Part, Phase, Shape, World};
-    ///
-    /// let ball = Shape::new([Part::circle([0.0, 0.0], 1.0)])?;
-    /// let (mut world, mut events) = (World::new(), Events::new());
-    /// let arrow = world.insert(Body::new(&ball, "arrow"))?;
-    /// world.insert(Body::new(&ball, "apple").at([50.0, 0.0]))?;
-    ///
-    /// world.move_by(arrow, [100.0, 0.0])?;
-    /// world.step(&mut events);
-    /// let phases: Vec<_> = events.bodies().iter().map(|event| event.phase).collect();
-    /// assert_eq!(phases, [Phase::Begin, Phase::End]);
-    /// # Ok::<(), graze2d::Error>(())
-    /// ```
-    pub fn step(&mut self, events: &mut Events<T>)
+impl<T> EventTracker<T> {
+    /// Keeps the data of a body that is being removed, if an end may name it.
+    pub fn remove(&mut self, id: BodyId, data: &T)
     where
         T: Clone,
     {
-        let Self { bodies, data, pair_finder, tracker } = self;
-        pair_finder.update(bodies, true);
-        let passing = pair_finder.passing.iter().map(|&key| bodies.ids(key));
-        let EventTracker { bodies: begun, fresh_bodies: overlapping, changes, departed, .. } =
-            tracker;
-        overlapping.clear();
-        make_ample_room(overlapping, pair_finder.list.keys.len());
-        overlapping.extend(pair_finder.list.keys.iter().map(|&key| bodies.ids(key)));
-        compare(begun, overlapping, changes);
-        // A pair that had begun is already ending.
-        let has_begun = |ids| begun.binary_search_by_key(&body_order(ids), |&ids| body_order(ids));
-        let unsorted = changes.len();
-        for ids in passing.clone().filter(|&ids| has_begun(ids).is_err()) {
-            changes.extend([(ids, Phase::Begin), (ids, Phase::End)]);
+        if self.has_begun.get_mut(id.slot()).is_some_and(core::mem::take) {
+            self.departed.push((id, data.clone()));
         }
-        if changes.len() > unsorted {
-            changes.sort_unstable_by_key(|&(ids, phase)| (body_order(ids), phase == Phase::End));
-        }
-        core::mem::swap(begun, overlapping);
+    }
 
-        let rank = |id: BodyId| id.to_bits().rotate_left(32);
-        departed.sort_unstable_by_key(|entry| rank(entry.0));
+    pub fn copy_from(&mut self, other: &Self)
+    where
+        T: Clone,
+    {
+        self.bodies.clone_from(&other.bodies);
+        self.parts.clone_from(&other.parts);
+        self.departed.clone_from(&other.departed);
+        self.has_begun.clone_from(&other.has_begun);
+        self.part_events = other.part_events;
+    }
+
+    /// Replaces `events` with what has begun and ended since the last step. `pairs` must be up to
+    /// date, motions included, and `data` is the bodies' by slot.
+    pub fn step(
+        &mut self,
+        bodies: &Bodies,
+        data: &[Option<T>],
+        pairs: &PairFinder,
+        events: &mut Events<T>,
+    ) where
+        T: Clone,
+    {
+        self.update_bodies(bodies, pairs);
+        self.find_parts(bodies, pairs);
+
+        self.departed.sort_unstable_by_key(|entry| entry.0);
         let data_of = |id: BodyId| {
-            let live = data.get(id.slot()).and_then(Option::as_ref);
-            let gone = || departed.binary_search_by_key(&rank(id), |entry| rank(entry.0)).ok();
-            if bodies.get(id).is_ok() { live } else { gone().map(|at| &departed[at].1) }.cloned()
+            let departed = || self.departed.binary_search_by_key(&id, |entry| entry.0).ok();
+            match bodies.get(id) {
+                Ok(_) => data[id.slot()].clone(),
+                Err(_) => departed().map(|at| self.departed[at].1.clone()),
+            }
         };
         let both = |[a, b]: [BodyId; 2]| data_of(a).zip(data_of(b));
         events.bodies.clear();
-        events.bodies.extend(changes.iter().filter_map(|&(ids @ [a, b], phase)| {
+        events.bodies.extend(self.changes.iter().filter_map(|&(ids @ [a, b], phase)| {
             both(ids).map(|(data_a, data_b)| Event { phase, a, b, data_a, data_b })
         }));
-
-        let fresh = &mut tracker.fresh_parts;
-        if tracker.part_events {
-            let mut passing = passing.peekable();
-            for ids in begun.iter().copied().map(Some).chain([None]) {
-                let is_earlier =
-                    |&other: &_| ids.is_none_or(|ids| body_order(other) < body_order(ids));
-                let earlier = core::iter::from_fn(|| passing.next_if(is_earlier));
-                earlier.chain(ids).for_each(|ids| parts::find(bodies, ids, fresh));
-            }
-            fresh.dedup_by_key(|pair| pair.order());
-        }
         events.parts.clear();
-        parts::report(&tracker.parts, fresh, |phase, pair| {
-            let PartPair { ids: ids @ [a, b], cell, labels: [part_a, part_b], point, .. } =
-                pair.clone();
-            let event = |(data_a, data_b)| PartEvent {
-                phase,
-                a,
-                b,
-                data_a,
-                data_b,
-                part_a,
-                part_b,
-                cell,
-                point,
-            };
-            events.parts.extend(both(ids).map(event));
+        parts::report(&self.parts, &self.fresh_parts, |phase, pair| {
+            let PartPair { ids: [a, b], cell, labels: [part_a, part_b], point, .. } = pair.clone();
+            if let Some((data_a, data_b)) = both([a, b]) {
+                events.parts.push(PartEvent {
+                    phase,
+                    a,
+                    b,
+                    data_a,
+                    data_b,
+                    part_a,
+                    part_b,
+                    cell,
+                    point,
+                });
+            }
         });
-        tracker.parts.clear();
-        tracker.parts.extend(fresh.drain(..).filter(|pair| !pair.passing));
 
-        for &(ids, phase) in &tracker.changes {
-            ids.into_iter().for_each(|id| bodies.dirty.announce(id.slot, phase == Phase::Begin));
+        self.parts.clear();
+        self.parts.extend(self.fresh_parts.drain(..).filter(|pair| !pair.passing));
+        self.departed.clear();
+    }
+
+    /// Replaces the pairs of bodies with those that overlap now, and lists the changes.
+    fn update_bodies(&mut self, bodies: &Bodies, pairs: &PairFinder) {
+        let Self { bodies: before, fresh_bodies: now, changes, .. } = self;
+        now.clear();
+        make_ample_room(now, pairs.list.keys.len());
+        now.extend(pairs.list.keys.iter().map(|&key| bodies.ids(key)));
+        compare(before, now, changes);
+
+        // Bodies that passed through each other begin and end, unless they had begun and so are ending.
+        let sorted = changes.len();
+        for ids in pairs.passing.iter().map(|&key| bodies.ids(key)) {
+            if before.binary_search_by_key(&body_order(ids), |&ids| body_order(ids)).is_err() {
+                changes.extend([(ids, Phase::Begin), (ids, Phase::End)]);
+            }
         }
-        tracker.departed.clear();
-        bodies.clear_motions();
+        if changes.len() > sorted {
+            changes.sort_unstable_by_key(|&(ids, phase)| (body_order(ids), phase == Phase::End));
+        }
+        core::mem::swap(before, now);
+
+        make_room(&mut self.has_begun, bodies.slots().len());
+        self.has_begun.resize(bodies.slots().len(), false);
+        for &(ids, phase) in &self.changes {
+            ids.into_iter().for_each(|id| self.has_begun[id.slot()] |= phase == Phase::Begin);
+        }
+    }
+
+    /// Lists, in order, the parts that overlap now or passed through each other.
+    fn find_parts(&mut self, bodies: &Bodies, pairs: &PairFinder) {
+        if !self.part_events {
+            return;
+        }
+        let mut passing = pairs.passing.iter().map(|&key| bodies.ids(key)).peekable();
+        for &ids in &self.bodies {
+            while let Some(earlier) = passing.next_if(|&other| body_order(other) < body_order(ids))
+            {
+                parts::find(bodies, earlier, &mut self.fresh_parts);
+            }
+            parts::find(bodies, ids, &mut self.fresh_parts);
+        }
+        passing.for_each(|ids| parts::find(bodies, ids, &mut self.fresh_parts));
+        self.fresh_parts.dedup_by_key(|pair| pair.order());
+    }
+
+    /// Notes which bodies the stored pairs name.
+    #[cfg(feature = "serde")]
+    pub fn restore_begun(&mut self, bodies: &Bodies) {
+        self.has_begun.resize(bodies.slots().len(), false);
+        for id in self.bodies.iter().flatten().filter(|&&id| bodies.get(id).is_ok()) {
+            self.has_begun[id.slot()] = true;
+        }
+    }
+
+    /// Whether the pairs are in order, and the next step has the data for each end that it may report.
+    #[cfg(any(feature = "serde", feature = "unstable-validate"))]
+    pub fn is_consistent(&mut self, bodies: &Bodies) -> bool {
+        self.departed.sort_unstable_by_key(|entry| entry.0);
+        let is_known = |id: &BodyId| match bodies.get(*id) {
+            Ok(_) => self.has_begun.get(id.slot()) == Some(&true),
+            Err(_) => {
+                id.slot() < bodies.slots().len()
+                    && self.departed.binary_search_by_key(id, |entry| entry.0).is_ok()
+            }
+        };
+        let has_begun = |pair: &PartPair| {
+            self.bodies.binary_search_by_key(&body_order(pair.ids), |&ids| body_order(ids)).is_ok()
+        };
+        self.bodies.is_sorted_by(|&a, &b| body_order(a) < body_order(b))
+            && self.bodies.iter().all(|ids| ids[0].slot < ids[1].slot && ids.iter().all(is_known))
+            && self.parts.is_sorted_by(|a, b| a.order() < b.order())
+            && self.parts.iter().all(has_begun)
     }
 }

@@ -14,8 +14,6 @@ use super::vec2::Vec2;
 /// assert_eq!(pose.to_world([3.0, 1.0]), Vec2::new(94.0, 52.0));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(from = "StoredPose", into = "StoredPose"))]
 #[must_use]
 pub struct Pose {
     pub(crate) position: Vec2,
@@ -117,7 +115,6 @@ impl Default for Pose {
 /// assert_eq!(motion.turn(), 0.02);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Motion {
     pub(crate) displacement: Vec2,
@@ -164,29 +161,5 @@ impl<P: Into<[f32; 2]>> From<P> for Motion {
     #[inline]
     fn from(displacement: P) -> Self {
         Self::new(displacement)
-    }
-}
-
-/// A pose without its cached sine and cosine, which stored data could contradict.
-#[cfg(feature = "serde")]
-#[derive(serde::Serialize, serde::Deserialize)]
-struct StoredPose {
-    position: Vec2,
-    angle: f32,
-    scale: f32,
-    flip: bool,
-}
-
-#[cfg(feature = "serde")]
-impl From<StoredPose> for Pose {
-    fn from(StoredPose { position, angle, scale, flip }: StoredPose) -> Self {
-        Self::new(position).with_angle(angle).with_scale(scale).with_flip(flip)
-    }
-}
-
-#[cfg(feature = "serde")]
-impl From<Pose> for StoredPose {
-    fn from(Pose { position, angle, scale, flip, .. }: Pose) -> Self {
-        Self { position, angle, scale, flip }
     }
 }

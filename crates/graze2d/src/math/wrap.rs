@@ -12,6 +12,10 @@ use core::hint::select_unpredictable;
 pub struct Wrap(pub [f32; 2]);
 
 impl Wrap {
+    pub fn periods(&self) -> [Option<f32>; 2] {
+        self.0.map(|period| (period > 0.0).then_some(period))
+    }
+
     #[inline]
     pub fn is_on(&self) -> bool {
         self.0[0].to_bits() | self.0[1].to_bits() != 0

@@ -1,9 +1,7 @@
 //! The exact tests of two bodies, over all their images and tiles.
 
 use super::list::PairDetail;
-use crate::bodies::Bodies;
-use crate::bodies::disabled_parts::DisabledParts;
-use crate::bodies::slot::{BodyKind, Slot};
+use crate::bodies::{Bodies, BodyKind, DisabledParts, Slot};
 use crate::math::{DVec2, Vec2, Wrap};
 use crate::narrow_phase::general::segment::Segment;
 use crate::narrow_phase::kernels::{Compound, CompoundPair, Verdict, whole_overlap};
@@ -86,14 +84,14 @@ pub fn route_of([a, b]: [&Slot; 2]) -> OverlapRoute {
 /// Where the bodies overlap, if they do.
 #[inline(never)]
 pub fn name_parts(bodies: &Bodies, slots: [u32; 2]) -> Option<PairDetail> {
-    let both @ [a, b] = slots.map(|slot| &bodies.slots[slot as usize]);
-    if let (Some(first), Some(second)) = (&a.shape, &b.shape)
-        && let Some(Neighbours { offset, .. }) = Neighbours::new(bodies.wrap, slots, both)
+    let both @ [a, b] = slots.map(|slot| &bodies.slots()[slot as usize]);
+    if let (Some(first), Some(second)) = (a.shape(), b.shape())
+        && let Some(Neighbours { offset, .. }) = Neighbours::new(bodies.wrap(), slots, both)
     {
         let mut ours = Placed::new(first, &a.state.pose(), a.state.position.to_f64());
         let mut theirs = Placed::new(second, &b.state.pose(), b.state.position.to_f64() + offset);
         [ours.part_filter.off, theirs.part_filter.off] =
-            slots.map(|slot| bodies.disabled_parts.of(slot));
+            slots.map(|slot| bodies.disabled_parts().of(slot));
         let parts = overlap(&ours, &theirs)?;
         return Some(PairDetail { parts: parts.map(|part| part as u32), cell: None });
     }
@@ -121,7 +119,7 @@ pub fn pass_through(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> bool 
     if !((a.moving | b.moving) && a.interacts(b)) {
         return false;
     }
-    if !bodies.wrap.is_on() {
+    if !bodies.wrap().is_on() {
         let (ours, theirs) = (bodies.motion(first), bodies.motion(second));
         let by = ours.displacement.to_f64() - theirs.displacement.to_f64();
         let is_near = if a.kind == BodyKind::Circle && b.kind == BodyKind::Circle {

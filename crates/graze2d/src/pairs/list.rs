@@ -1,11 +1,11 @@
 //! Pairs in order, stored compactly.
 
 use crate::bodies::Bodies;
-use crate::bodies::dirty_flags::Set;
 use crate::body_id::BodyId;
-use crate::broad_phase::PairKey;
+use crate::broad_phase::{PairKey, replace_pairs};
 use crate::math::simd::prefetch_ahead;
 use crate::support::buffers::make_ample_room;
+use crate::support::id_set::IdSet;
 use crate::support::threads;
 use alloc::vec::Vec;
 
@@ -104,67 +104,8 @@ impl PairList {
     }
 
     /// Replaces the pairs of the slots that are `stale` with the `fresh` ones.
-    pub fn renew(&mut self, stale: Set<'_>, fresh: &Self) {
-        renew(&mut self.keys, |&key| key, stale, &fresh.keys);
-        renew(&mut self.details, |detail| detail.0, stale, &fresh.details);
+    pub fn renew(&mut self, stale: &IdSet, fresh: &Self) {
+        replace_pairs(&mut self.keys, |&key| key, stale, &fresh.keys);
+        replace_pairs(&mut self.details, |detail| detail.0, stale, &fresh.details);
     }
-}
-
-/// Replaces the items of the slots that are `stale` with the `fresh` ones. Both are in order.
-#[inline]
-pub fn renew<T: Copy>(
-    items: &mut Vec<T>,
-    key: impl Fn(&T) -> PairKey,
-    stale: Set<'_>,
-    fresh: &[T],
-) {
-    let mut kept = drop_stale(items, &key, stale);
-    items.truncate(kept);
-    make_ample_room(items, kept + fresh.len());
-    items.extend_from_slice(fresh);
-    // From the back, each fresh item moves the run that comes after it.
-    for (before, item) in fresh.iter().enumerate().rev() {
-        if kept == 0 {
-            return items[..=before].copy_from_slice(&fresh[..=before]);
-        }
-        let is_earlier = |other: &T| key(other) < key(item);
-        let mut span = 1;
-        while span < kept && !is_earlier(&items[kept - span]) {
-            span *= 4;
-        }
-        let start = kept.saturating_sub(span);
-        let at = start + items[start..kept].partition_point(is_earlier);
-        items.copy_within(at..kept, at + before + 1);
-        (items[at + before], kept) = (*item, at);
-    }
-}
-
-/// Moves the items that stay to the front, and returns how many. Mostly few go, or nearly all.
-#[inline(never)]
-fn drop_stale<T: Copy>(items: &mut [T], key: impl Fn(&T) -> PairKey, stale: Set<'_>) -> usize {
-    const GROUP: usize = 8;
-    // All from `start` up to the group stay. The stale slots below its first are behind.
-    let (mut kept, mut start, mut ahead) = (0, 0, stale.in_order);
-    for first in (0..items.len()).step_by(GROUP) {
-        prefetch_ahead(items, first);
-        if let Some(group) = items[first..].first_chunk::<GROUP>() {
-            let [least, most] = [0, GROUP - 1].map(|index| key(&group[index]).slots()[0]);
-            while ahead.first().is_some_and(|&slot| slot < least) {
-                ahead = &ahead[1..];
-            }
-            if ahead.first().is_none_or(|&slot| slot > most)
-                && !stale.has_any(group.iter().map(|item| key(item).slots()[1]))
-            {
-                continue;
-            }
-        }
-        items.copy_within(start..first, kept);
-        (kept, start) = (kept + first - start, items.len().min(first + GROUP));
-        for index in first..start {
-            items[kept] = items[index];
-            kept += usize::from(!stale.has_either(key(&items[kept])));
-        }
-    }
-    items.copy_within(start.., kept);
-    kept + items.len() - start
 }

@@ -2,15 +2,14 @@
 
 use super::body_pair::{Neighbours, name_parts, pass_through, route_of};
 use super::list::{PairDetail, PairList};
-use crate::bodies::Bodies;
-use crate::bodies::dirty_flags::Dirty;
-use crate::bodies::slot::{BodyKind, Slot};
+use crate::bodies::{Bodies, BodyKind, Slot};
 use crate::broad_phase::{PairKey, Sorter};
 use crate::math::simd::{prefetch, vectorized};
 use crate::narrow_phase::kernels::{UprightBox, Verdict};
 use crate::narrow_phase::route::OverlapRoute;
 use crate::shape::CompiledShape;
 use crate::support::buffers::{keep_if, make_ample_room};
+use crate::support::id_set::IdSet;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -56,8 +55,8 @@ impl PairWorker {
     }
 
     /// Decides those of some sorted keys that have a changed body.
-    pub fn decide_changed(&mut self, keys: &[PairKey], context: Context<'_>) {
-        let has_changed = |slot: u32| context.bodies.dirty.has(Dirty::Unpaired, slot);
+    pub fn decide_changed(&mut self, keys: &[PairKey], changed: &IdSet, context: Context<'_>) {
+        let has_changed = |slot: u32| changed.contains(slot);
         let keys =
             self.gather([keys].into_iter(), |key| key.slots().map(has_changed) != [false; 2]);
         self.decide(&keys, context);
@@ -81,7 +80,7 @@ impl PairWorker {
     }
 
     pub fn sort_and_decide(&mut self, keys: &mut Vec<PairKey>, context: Context<'_>) {
-        self.sorter.sort(keys, context.bodies.slots.len());
+        self.sorter.sort(keys, context.bodies.slots().len());
         self.decide(keys, context);
     }
 
@@ -90,10 +89,10 @@ impl PairWorker {
         let PairList { keys: hits, details } = &mut self.found;
         hits.clear();
         details.clear();
-        let Some(any) = context.bodies.slots.first() else { return };
+        let Some(any) = context.bodies.slots().first() else { return };
         let (mut found, mut doubts) = ([PairKey::LAST; BATCH], [([any; 2], 0); BATCH]);
         for start in (0..keys.len()).step_by(BATCH) {
-            let [mut count, doubted] = match context.bodies.wrap.is_on() {
+            let [mut count, doubted] = match context.bodies.wrap().is_on() {
                 true => by_slots::<true>(context, &keys[start..], &mut found, &mut doubts),
                 false => by_slots::<false>(context, &keys[start..], &mut found, &mut doubts),
             };
@@ -124,8 +123,7 @@ impl PairWorker {
         let mut len = 0;
         for index in 0..missed.len() {
             for slot in missed.get(index + AHEAD / 2).into_iter().flat_map(|later| later.slots()) {
-                prefetch(&bodies.slots[slot as usize]);
-                bodies.tracks.get(slot as usize).into_iter().for_each(prefetch);
+                bodies.prefetch_moving(slot);
             }
             missed[len] = missed[index];
             len += usize::from(pass_through(bodies, missed[index].slots()));
@@ -136,7 +134,7 @@ impl PairWorker {
 
 #[inline(always)]
 fn slots(bodies: &Bodies, [a, b]: [u32; 2]) -> [&Slot; 2] {
-    [&bodies.slots[a as usize], &bodies.slots[b as usize]]
+    [&bodies.slots()[a as usize], &bodies.slots()[b as usize]]
 }
 
 /// A pair that only its shapes can settle, and its place among those found.
@@ -151,7 +149,7 @@ fn by_slots<'a, const WRAPS: bool>(
     found: &mut [PairKey; BATCH],
     doubts: &mut [Doubt<'a>; BATCH],
 ) -> [usize; 2] {
-    let (wrap, mut len, mut doubted) = (bodies.wrap, 0, 0);
+    let (wrap, mut len, mut doubted) = (bodies.wrap(), 0, 0);
     for (index, key) in keys.iter().take(BATCH).enumerate() {
         if let Some(later) = keys.get(index + AHEAD) {
             slots(bodies, later.slots()).into_iter().for_each(prefetch);
@@ -236,9 +234,9 @@ fn by_shapes(
         // A shape's vertices are two steps from its slot.
         ask(doubts.get(index + 6), CompiledShape::prefetch_head);
         ask(doubts.get(index + 3), CompiledShape::prefetch_vertices);
-        let near = Neighbours::new(bodies.wrap, found[place].slots(), slots);
+        let near = Neighbours::new(bodies.wrap(), found[place].slots(), slots);
         let verdict = match near {
-            Some(near) => near.whole_overlap(route, &bodies.disabled_parts),
+            Some(near) => near.whole_overlap(route, bodies.disabled_parts()),
             None => Verdict::Undecided,
         };
         match verdict {
@@ -268,8 +266,8 @@ fn by_shapes(
 fn by_circles(bodies: &Bodies, found: &[PairKey], doubts: &[Doubt<'_>], verdicts: &mut Verdicts) {
     vectorized!(simd => for &(slots, place) in doubts {
         let (place, key) = (usize::from(place), found[usize::from(place)]);
-        let verdict = match Neighbours::new(bodies.wrap, key.slots(), slots) {
-            Some(near) => near.lowest_circles(simd, &bodies.disabled_parts),
+        let verdict = match Neighbours::new(bodies.wrap(), key.slots(), slots) {
+            Some(near) => near.lowest_circles(simd, bodies.disabled_parts()),
             None => Verdict::Undecided,
         };
         if matches!(verdict, Verdict::Undecided) {

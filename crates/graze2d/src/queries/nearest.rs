@@ -1,12 +1,12 @@
 //! Searches by distance, in ever wider surroundings.
 
-use crate::bodies::slot::BodyKind;
+use crate::bodies::BodyKind;
+use crate::collider::SweptAabb;
 use crate::math::Ordered;
 use crate::narrow_phase::distance;
 use crate::narrow_phase::general::shape_pair::Limit;
 use crate::narrow_phase::placed::{DMotion, Placed};
-use crate::scene::hits::Near;
-use crate::scene::{QueryContext, SweptAabb, Target};
+use crate::scene::{Near, QueryContext, Target};
 use alloc::vec::Vec;
 
 /// Widens a distance by more than its rounding to `f32`.
@@ -57,14 +57,14 @@ impl QueryContext<'_> {
 
     /// Calls `done` with ever larger distances, until it is true or all bodies are within one.
     fn widening(&self, asker: &Placed<'_>, mut done: impl FnMut(f64) -> bool) {
-        let grid = &self.bodies.grid;
+        let grid = self.bodies.grid();
         if grid.len() == 0 {
             return;
         }
         let all = grid.bounds().to_f64();
         let farthest =
             1.01 * ((all.center - asker.origin()).length() + all.half.length() + asker.reach());
-        let tiles = self.bodies.maps.iter().map(|map| map.cell_size().to_f64().largest());
+        let tiles = self.bodies.maps().iter().map(|map| map.cell_size().to_f64().largest());
         let mut radius =
             tiles.chain(grid.cell_size()).fold(farthest, f64::at_most).at_least(farthest * 1e-9);
         while !done(radius) && radius < farthest {
@@ -75,7 +75,7 @@ impl QueryContext<'_> {
     /// Holds all that is within `radius` of the asker.
     fn surroundings(&self, asker: &Placed<'_>, radius: f64) -> SweptAabb {
         let own = SweptAabb::of(asker, DMotion::NONE).bounds;
-        SweptAabb::still(self.bodies.wrap.grow(own, radius * SLACK))
+        SweptAabb::still(self.bodies.wrap().grow(own, radius * SLACK))
     }
 
     /// Visits the shapes whose distance, as it is reported, is within `radius`, which may shrink.

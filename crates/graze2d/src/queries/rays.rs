@@ -1,15 +1,15 @@
 //! Rays, one at a time and in bulk.
 
-use crate::bodies::Bodies;
+use super::first_or_all::Earliest;
 use crate::broad_phase::{FirstCandidate, RAYS};
+use crate::collider::SweptAabb;
 use crate::math::simd::prefetch_ahead;
 use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::general::shape_pair::Limit;
 use crate::narrow_phase::kernels::Verdict;
 use crate::narrow_phase::kernels::cast_primitives::CircleCast;
 use crate::narrow_phase::placed::{DMotion, Placed};
-use crate::scene::hits::Hit;
-use crate::scene::{Earliest, QueryContext, SweptAabb};
+use crate::scene::{Hit, QueryContext};
 use crate::support::threads;
 
 impl QueryContext<'_> {
@@ -43,7 +43,7 @@ impl QueryContext<'_> {
     /// Mostly a ray's first box is also its hit, and the rest of the index need not be asked.
     /// `hits` may go on past the batch.
     fn ray_batch(&self, rays: &[[[f32; 2]; 2]], hits: &mut [Option<Hit>]) {
-        let Bodies { grid, slots, wrap, .. } = self.bodies;
+        let (grid, slots, wrap) = (self.bodies.grid(), self.bodies.slots(), self.bodies.wrap());
         let mut first_candidates = [FirstCandidate::default(); RAYS];
 
         if grid.is_even() && !wrap.is_on() {

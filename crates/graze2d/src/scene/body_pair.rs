@@ -1,9 +1,10 @@
 //! The shapes of two bodies that may meet.
 
+use super::context::{QueryContext, When};
 use super::filter::CheckedFilter;
-use super::{QueryContext, SweptAabb, Target, When};
-use crate::bodies::Bodies;
-use crate::bodies::slot::BodyKind;
+use super::target::Target;
+use crate::bodies::{Bodies, BodyKind};
+use crate::collider::SweptAabb;
 use crate::math::DVec2;
 use crate::narrow_phase::general::shape_pair::Limit;
 
@@ -24,11 +25,11 @@ pub fn each_shape_pair(
             if swapped { visit(target, &mover) } else { visit(&mover, target) }
         });
     };
-    if !bodies.wrap.is_on() {
+    if !bodies.wrap().is_on() {
         return meet(DVec2::ZERO);
     }
     let theirs = bodies.rect(other, when != When::Now);
     if !theirs.is_empty() {
-        bodies.wrap.images(probe.bounds.swept(probe.by), theirs.to_f64()).for_each(meet);
+        bodies.wrap().images(probe.bounds.swept(probe.by), theirs.to_f64()).for_each(meet);
     }
 }

@@ -79,7 +79,7 @@ impl<'a> Filter<'a> {
 
 /// A checked [`Filter`], which borrows its lists and so is cheap to copy.
 #[derive(Clone, Copy)]
-pub(crate) struct CheckedFilter<'a> {
+pub struct CheckedFilter<'a> {
     pub mask: u32,
     pub part_mask: u32,
     pub sensors: bool,

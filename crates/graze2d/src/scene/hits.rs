@@ -10,7 +10,7 @@ use core::cmp::Ordering;
 
 /// Which body, tile and image a shape stands for.
 #[derive(Clone, Copy)]
-pub(crate) struct HitSource {
+pub struct HitSource {
     pub body: BodyId,
     pub cell: Option<[u32; 2]>,
     pub offset: DVec2,
@@ -108,7 +108,7 @@ macro_rules! touch_from {
 
 touch_from!(Hit, Near, BodyContact);
 
-pub(crate) trait Found {
+pub trait Found {
     fn touch(&self) -> Touch;
 
     #[inline]
@@ -168,7 +168,7 @@ impl BodyContact {
 
 /// Sorts `found` by `order`, keeping only the first of each body or cell, or with `each_part` of
 /// each part. Returns how many are kept, at the front.
-pub(crate) fn keep_firsts<T: Copy, F: Found>(
+pub fn keep_firsts<T: Copy, F: Found>(
     found: &mut [T],
     of: impl Fn(&T) -> &F,
     each_part: bool,

@@ -4,7 +4,8 @@
 //! budget. What an index offers, and in which order, depends on its history. So obstacles are
 //! visited by slot, then image, then cell, and chosen by boxes that depend on the bodies alone.
 
-use super::{QueryContext, SweptAabb};
+use super::context::QueryContext;
+use crate::collider::SweptAabb;
 use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::general::minkowski::Obstacles;
 use crate::narrow_phase::general::shape_pair::{Limit, STOP};
@@ -36,8 +37,8 @@ impl Obstacles for QueryContext<'_> {
             self.candidates(SweptAabb::still(region), &Limit::new(1.0), &mut |slot, _| add(slot));
         };
         in_order(&search, &mut |slot| {
-            let bounds = self.bodies.slots[slot as usize].settled_bounds();
-            let images = self.bodies.wrap.images(region, bounds);
+            let bounds = self.bodies.slots()[slot as usize].settled_bounds();
+            let images = self.bodies.wrap().images(region, bounds);
             let mut near = images.filter(|&offset| bounds.moved(offset).overlaps(region));
             near.all(|offset| goes_on((slot, offset)))
         });

@@ -225,18 +225,3 @@ impl fmt::Debug for Shape {
         f.debug_tuple("Shape").field(&self.parts()).finish()
     }
 }
-
-/// Stored as its list of parts, and checked again when read.
-#[cfg(feature = "serde")]
-impl serde::Serialize for Shape {
-    fn serialize<S: serde::Serializer>(&self, to: S) -> core::result::Result<S::Ok, S::Error> {
-        self.parts().serialize(to)
-    }
-}
-
-#[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for Shape {
-    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> core::result::Result<Self, D::Error> {
-        Self::new(Vec::deserialize(from)?).map_err(serde::de::Error::custom)
-    }
-}

@@ -67,7 +67,6 @@ impl Geometry {
 /// # Ok::<(), graze2d::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Part {
     pub(crate) geometry: Geometry,
@@ -78,7 +77,6 @@ pub struct Part {
     pub(crate) sensor: bool,
     pub(crate) one_way: Option<Vec2>,
     /// Holds the mistake until the shape is built, which is where parts report errors.
-    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) stray_hole: bool,
 }
 
@@ -206,7 +204,6 @@ impl Part {
 ///
 /// It converts from a `&str` or a `usize`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PartKey(pub(crate) u64);
 
 impl PartKey {

@@ -45,3 +45,10 @@ pub fn scratch<T: Clone + Default>(items: &mut Vec<T>, len: usize) -> &mut [T] {
 pub fn into_starts(counts: &mut [u32]) {
     counts.iter_mut().fold(0, |start, count| start + core::mem::replace(count, start));
 }
+
+/// Appends an item, and grows the vector as [`make_ample_room`] does.
+#[inline(always)]
+pub fn push<T>(items: &mut Vec<T>, item: T) {
+    make_ample_room(items, items.len() + 1);
+    items.push(item);
+}

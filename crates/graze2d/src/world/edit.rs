@@ -1,13 +1,13 @@
 //! Changing bodies.
 
 use super::World;
-use crate::bodies::{Bodies, NO_SHAPE};
 use crate::body_id::BodyId;
+use crate::broad_phase::Layers;
 use crate::character::Slid;
 use crate::check;
-use crate::collider::{Tile, TileMap};
+use crate::collider::Tile;
 use crate::error::{Error, Result};
-use crate::math::{Circle, Motion, Ordered, Pose, Vec2};
+use crate::math::{Motion, Pose, Vec2};
 use crate::shape::{PartKey, Shape};
 
 /// # Moving
@@ -18,17 +18,13 @@ impl<T> World<T> {
     /// Puts the body at `pose`, with no motion. That sets its angle, scale and flip too.
     #[inline(always)]
     pub fn place(&mut self, id: BodyId, pose: Pose) -> Result<()> {
-        self.bodies.set_pose(id, pose, 0.0)?.moving = false;
-        Ok(())
+        self.bodies.place(id, pose)
     }
 
     /// Puts the body at `position`, with no motion, and keeps its angle, scale and flip.
     #[inline(always)]
     pub fn place_at(&mut self, id: BodyId, position: impl Into<[f32; 2]>) -> Result<()> {
-        let position = self.bodies.wrap.wrap(check::point("position", position)?);
-        let state = &mut self.bodies.change(id)?.state;
-        (state.position, state.moving) = (position, false);
-        Ok(())
+        self.bodies.place_at(id, position.into())
     }
 
     /// Moves and turns the body, which extends its motion.
@@ -50,7 +46,7 @@ impl<T> World<T> {
         let position = check::point("position", position)?;
         let apart = position.to_f64() - self.bodies.get(id)?.state.position.to_f64();
         let motion =
-            Motion::new((apart - self.bodies.wrap.nearest_periods(apart)).to_f32()).turning(turn);
+            Motion::new((apart - self.bodies.wrap().nearest_periods(apart)).to_f32()).turning(turn);
         self.bodies.extend_motion(id, motion, position)
     }
 
@@ -75,12 +71,7 @@ impl<T> World<T> {
 impl<T> World<T> {
     /// Swaps the body's shape, as for the next frame of an animation. It allocates nothing.
     pub fn set_shape(&mut self, id: BodyId, shape: &Shape) -> Result<()> {
-        if self.shape(id)?.identity() != shape.identity() {
-            self.bodies.check_pose(Some(shape), &self.pose(id)?, self.motion(id)?.turn)?;
-            self.bodies.change(id)?.shape = Some(shape.clone());
-            self.bodies.measure(id.slot);
-        }
-        Ok(())
+        self.bodies.set_shape(id, shape)
     }
 
     /// Gives a capsule or polyline part of the body, by name or by index, new points and a new
@@ -95,64 +86,40 @@ impl<T> World<T> {
         points: &[[f32; 2]],
         radius: f32,
     ) -> Result<()> {
-        let (key, pieces) = (part.into(), &self.shape(id)?.compiled().parts);
-        let named = || pieces.iter().position(|piece| piece.key == key);
+        let (key, parts) = (part.into(), &self.shape(id)?.compiled().parts);
+        let named = || parts.iter().position(|part| part.key == key);
         let part = key.index().or_else(named).ok_or(Error::NoSuchName(id))?;
-        let (pose, turn, wrap) = (self.pose(id)?, self.motion(id)?.turn, self.bodies.wrap);
-        let shape = self.bodies.slots[id.slot()].shape.as_mut().ok_or(NO_SHAPE)?;
-        shape.reshape_line(part, points, radius, |old| {
-            let line = points.iter().map(|&point| Circle { center: point.into(), radius });
-            let largest =
-                points.iter().flatten().fold(radius, |most, value| most.at_least(value.abs()));
-            check::coordinate("size of the scaled shape", largest * pose.scale)?;
-            if !wrap.is_on() {
-                return Ok(());
-            }
-            let others = old.parts.iter().enumerate().filter(|other| other.0 != part);
-            let others = others.flat_map(|(_, piece)| {
-                old.edges_of(piece).map(|(center, _)| Circle { center, radius: piece.radius })
-            });
-            wrap.check_circles(others.chain(line), &pose, turn)
-        })?;
-        self.bodies.change(id)?;
-        self.bodies.measure(id.slot);
-        Ok(())
+        self.bodies.reshape_line(id, part, points, radius)
     }
 
     /// Sets whether the body's x becomes -x.
     pub fn set_flip(&mut self, id: BodyId, flip: bool) -> Result<()> {
-        self.bodies.set_pose(id, self.pose(id)?.with_flip(flip), self.motion(id)?.turn).map(drop)
+        self.bodies.change_pose(id, |pose| pose.with_flip(flip))
     }
 
     /// Sets the body's scale.
     pub fn set_scale(&mut self, id: BodyId, scale: f32) -> Result<()> {
-        self.bodies.set_pose(id, self.pose(id)?.with_scale(scale), self.motion(id)?.turn).map(drop)
+        self.bodies.change_pose(id, |pose| pose.with_scale(scale))
     }
 
     /// Sets the layers that the body is on.
     pub fn set_layers(&mut self, id: BodyId, layers: u32) -> Result<()> {
-        self.bodies.change(id)?.state.layers = layers;
-        self.pair_finder.forget(id.slot);
-        Ok(())
+        self.bodies.set_layers(id, Layers { on: layers, mask: self.mask(id)? })
     }
 
     /// Sets the layers of the bodies that it meets.
     pub fn set_mask(&mut self, id: BodyId, mask: u32) -> Result<()> {
-        self.bodies.change(id)?.state.mask = mask;
-        self.pair_finder.forget(id.slot);
-        Ok(())
+        self.bodies.set_layers(id, Layers { on: self.layers(id)?, mask })
     }
 
     /// Sets whether the body is only reported, and blocks no slide and stops no bullet.
     pub fn set_sensor(&mut self, id: BodyId, sensor: bool) -> Result<()> {
-        self.bodies.change(id).map(|body| body.state.sensor = sensor)
+        self.bodies.set_sensor(id, sensor)
     }
 
     /// Makes the body block only on surfaces that face along `direction`, or on all.
     pub fn set_one_way(&mut self, id: BodyId, direction: Option<[f32; 2]>) -> Result<()> {
-        self.bodies.get(id)?;
-        self.bodies.set_one_way(id.slot, Bodies::check_one_way(direction.map(Vec2::from))?);
-        Ok(())
+        self.bodies.set_one_way(id, direction.map(Vec2::from))
     }
 
     /// Switches a part of this body off or on, by name or by index. The switch stays with the name
@@ -167,8 +134,7 @@ impl<T> World<T> {
         part: impl Into<PartKey>,
         enabled: bool,
     ) -> Result<()> {
-        self.bodies.switch_part(id.slot, self.known_key(id, part.into())?, enabled);
-        Ok(())
+        self.bodies.set_part_enabled(id, self.known_key(id, part.into())?, enabled)
     }
 
     /// As [`set_part_enabled`](Self::set_part_enabled), for a name that the body's shape may lack
@@ -179,14 +145,13 @@ impl<T> World<T> {
         part: impl Into<PartKey>,
         enabled: bool,
     ) -> Result<()> {
-        self.bodies.switch_part(id.slot, self.key(id, part.into())?, enabled);
-        Ok(())
+        self.bodies.set_part_enabled(id, self.key(id, part.into())?, enabled)
     }
 
     /// Whether a part of this body is switched on. It fails where
     /// [`set_part_enabled`](Self::set_part_enabled) does.
     pub fn is_part_enabled(&self, id: BodyId, part: impl Into<PartKey>) -> Result<bool> {
-        Ok(!self.bodies.disabled_parts.is_off(id.slot, self.known_key(id, part.into())?))
+        Ok(!self.bodies.disabled_parts().is_off(id.slot, self.known_key(id, part.into())?))
     }
 
     fn key(&self, id: BodyId, part: PartKey) -> Result<PartKey> {
@@ -198,20 +163,16 @@ impl<T> World<T> {
     /// The key of a part that the body has, or that is off.
     fn known_key(&self, id: BodyId, part: PartKey) -> Result<PartKey> {
         let key = self.key(id, part)?;
-        let shapes = self.tiles(id).map_or(self.bodies.get(id)?.shape.as_slice(), TileMap::shapes);
+        let shapes = self.bodies.collider(id)?.shapes();
         let mut pieces = shapes.iter().flat_map(|shape| &shape.compiled().parts);
         let is_known = part.index().is_some()
-            || self.bodies.disabled_parts.is_off(id.slot, key)
+            || self.bodies.disabled_parts().is_off(id.slot, key)
             || pieces.any(|piece| piece.key == key);
         if is_known { Ok(key) } else { Err(Error::NoSuchName(id)) }
     }
 
     /// Fills or empties a cell of the body's tile map.
     pub fn set_tile(&mut self, id: BodyId, cell: [u32; 2], tile: Option<Tile>) -> Result<()> {
-        self.bodies.get(id)?;
-        let at = self.bodies.map_index(id.slot)?;
-        self.bodies.maps[at].set(cell, tile)?;
-        self.bodies.change(id)?.state.extent = self.bodies.maps[at].extent();
-        Ok(())
+        self.bodies.set_tile(id, cell, tile)
     }
 }

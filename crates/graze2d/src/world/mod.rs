@@ -1,6 +1,10 @@
 //! Many bodies: their storage, pairs, events and queries.
 
+mod bullets;
 mod edit;
+mod slide;
+mod snapshot;
+mod step;
 
 #[cfg(test)]
 mod pair_cache_tests;
@@ -8,18 +12,15 @@ mod view;
 
 pub use view::View;
 
-use crate::bodies::Bodies;
-use crate::bodies::body::Body;
-use crate::bodies::slot::{BodyKind, State};
+use crate::bodies::{Bodies, Body, BodyKind, State};
 use crate::body_id::BodyId;
-use crate::check;
-use crate::collider::{Tile, TileMap};
+use crate::collider::TileMap;
 use crate::error::{Error, Result};
 use crate::events::EventTracker;
 use crate::math::{Motion, Pose, Rect, Vec2, Wrap};
 use crate::narrow_phase::placed::Placed;
-use crate::pairs::{Pair, PairFinder};
-use crate::scene::hits::Touch;
+use crate::pairs::PairFinder;
+use crate::scene::Touch;
 use crate::shape::{Part, Posed, Shape, outline, without};
 use crate::support::buffers::make_room;
 use alloc::vec::Vec;
@@ -50,10 +51,10 @@ use core::fmt;
 /// # Ok::<(), graze2d::Error>(())
 /// ```
 pub struct World<T = ()> {
-    pub(crate) bodies: Bodies,
-    pub(crate) data: Vec<Option<T>>,
-    pub(crate) pair_finder: PairFinder,
-    pub(crate) tracker: EventTracker<T>,
+    bodies: Bodies,
+    data: Vec<Option<T>>,
+    pair_finder: PairFinder,
+    tracker: EventTracker<T>,
 }
 
 impl<T> World<T> {
@@ -86,18 +87,12 @@ impl<T> World<T> {
     /// # Ok::<(), graze2d::Error>(())
     /// ```
     pub fn wrapping(width: Option<f32>, height: Option<f32>) -> Result<Self> {
-        [width, height]
-            .into_iter()
-            .flatten()
-            .try_for_each(|period| check::positive("period", period))?;
-        let mut world = Self::new();
-        world.bodies.wrap = Wrap([width, height].map(|period| period.unwrap_or(0.0)));
-        Ok(world)
+        Ok(Self { bodies: Bodies::new(Wrap::checked([width, height])?), ..Self::new() })
     }
 
     /// The width and the height at which the world wraps around.
     pub fn periods(&self) -> [Option<f32>; 2] {
-        self.bodies.wrap.0.map(|period| (period > 0.0).then_some(period))
+        self.bodies.wrap().periods()
     }
 
     /// Adds a body.
@@ -108,7 +103,7 @@ impl<T> World<T> {
             self.data.push(None);
         }
         self.data[id.slot()] = Some(body.data);
-        self.pair_finder.forget(id.slot);
+
         Ok(id)
     }
 
@@ -119,9 +114,7 @@ impl<T> World<T> {
     {
         self.bodies.remove(id)?;
         let data = self.data[id.slot()].take().ok_or(Error::StaleBody(id))?;
-        if self.bodies.dirty.retire(id.slot) {
-            self.tracker.departed.push((id, data.clone()));
-        }
+        self.tracker.remove(id, &data);
         Ok(data)
     }
 
@@ -142,7 +135,7 @@ impl<T> World<T> {
 
     /// Every body, by slot.
     pub fn ids(&self) -> impl Iterator<Item = BodyId> {
-        let slots = 0..self.bodies.slots.len() as u32;
+        let slots = 0..self.bodies.slots().len() as u32;
         slots
             .filter(|&slot| self.bodies.state(slot).kind != BodyKind::Vacant)
             .map(|slot| self.bodies.id(slot))
@@ -215,14 +208,14 @@ impl<T> World<T> {
     /// at the bodies' layers, nor across the edges of a wrapped world.
     pub fn posed(&self, id: BodyId) -> Result<Posed<'_>> {
         let (shape, pose) = (self.shape(id)?, self.pose(id)?);
-        let (one_way, off) = (self.bodies.one_way(id.slot), self.bodies.disabled_parts.of(id.slot));
+        let (one_way, off) =
+            (self.bodies.one_way(id.slot), self.bodies.disabled_parts().of(id.slot));
         Ok(Posed { shape, pose, one_way, sensor: self.is_sensor(id)?, off })
     }
 
     /// The body's tile map. It is an error if it has none.
     pub fn tiles(&self, id: BodyId) -> Result<&TileMap> {
-        self.bodies.get(id)?;
-        Ok(&self.bodies.maps[self.bodies.map_index(id.slot)?])
+        self.bodies.tiles(id)
     }
 
     /// The body's bounding rectangle; `None` if its shape has no parts. It is cached for the
@@ -246,24 +239,15 @@ impl<T> World<T> {
         tolerance: f32,
         mut segment: impl FnMut(usize, Vec2, Vec2),
     ) -> Result<()> {
-        let (body, off) = (self.bodies.get(id)?, self.bodies.disabled_parts.of(id.slot));
-        let origin = body.state.position.to_f64();
-        let mut draw = |Placed { compiled, frame, scale, .. }: Placed<'_>| {
+        let (collider, off) = (self.bodies.collider(id)?, self.bodies.disabled_parts().of(id.slot));
+        collider.each_shape(&self.pose(id)?, |Placed { compiled, frame, scale, .. }| {
             outline(
                 compiled,
                 &frame,
                 f64::from(tolerance) / scale,
                 without(off, compiled, &mut segment),
             );
-        };
-        if let Some(shape) = &body.shape {
-            draw(Placed::new(shape, &body.state.pose(), origin));
-        } else {
-            let map = self.tiles(id)?;
-            map.filled()
-                .filter_map(|(cell, code)| Some(map.placed(origin, cell, Tile::decode(code)?)))
-                .for_each(draw);
-        }
+        });
         Ok(())
     }
 
@@ -271,34 +255,8 @@ impl<T> World<T> {
     /// query it. The view borrows the world, so no query can see a stale pose.
     #[inline]
     pub fn view(&mut self) -> View<'_, T> {
-        self.bodies.index(None);
+        self.bodies.update_grid(false);
         View::new(self)
-    }
-
-    /// Replaces `out` with every pair of bodies that overlap at their current poses, sorted by slot.
-    ///
-    /// Pairs of bodies that have not changed are remembered, and cost only their copy.
-    pub fn pairs(&mut self, out: &mut Vec<Pair>) {
-        self.pair_finder.update(&mut self.bodies, false);
-        self.pair_finder.list.write_to(&self.bodies, out);
-    }
-
-    /// The same [`pairs`](Self::pairs), read from the world's own list. That spares the copy, which
-    /// is most of the cost where few bodies move, but it borrows the world.
-    ///
-    /// ```
-    /// use graze2d::{Body, Part, Shape, World};
-    ///
-    /// let ball = Shape::new([Part::circle([0.0, 0.0], 4.0)])?;
-    /// let mut world = World::new();
-    /// let left = world.insert(Body::new(&ball, ()))?;
-    /// let right = world.insert(Body::new(&ball, ()).at([7.0, 0.0]))?;
-    /// assert!(world.iter_pairs().map(|pair| (pair.a, pair.b)).eq([(left, right)]));
-    /// # Ok::<(), graze2d::Error>(())
-    /// ```
-    pub fn iter_pairs(&mut self) -> impl ExactSizeIterator<Item = Pair> {
-        self.pair_finder.update(&mut self.bodies, false);
-        self.pair_finder.list.iter(&self.bodies)
     }
 }
 

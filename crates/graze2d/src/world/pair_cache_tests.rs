@@ -1,7 +1,7 @@
 //! Kept candidates, held to a search afresh. These are here to see that there are leases.
 
 use super::World;
-use crate::bodies::body::Body;
+use crate::bodies::Body;
 use crate::body_id::BodyId;
 use crate::collider::{Tile, TileMap};
 use crate::events::Events;
@@ -112,7 +112,7 @@ impl Herd {
 
 /// The updates that the world's candidates have served, if it keeps them.
 fn age(world: &World) -> usize {
-    world.pair_finder.candidates.lease.map_or(0, |lease| lease.age)
+    world.pair_finder.cache.state.map_or(0, |lease| lease.age)
 }
 
 #[test]
@@ -138,16 +138,14 @@ fn kept_candidates_give_the_pairs_and_events_of_a_new_search() {
                 assert!(fresh.iter_pairs().eq(pairs.iter().copied()), "seed {seed}, frame {frame}");
             }
             herd.world.step(&mut events[0]);
-            fresh.pair_finder.candidates = Default::default();
+            herd.world.validate();
+            fresh.pair_finder.cache = Default::default();
             fresh.step(&mut events[1]);
             assert_eq!(events[0].bodies(), events[1].bodies(), "seed {seed}, frame {frame}");
             assert!(herd.world.iter_pairs().eq(fresh.iter_pairs()), "seed {seed}, frame {frame}");
-            if let Some(lease) =
-                herd.world.pair_finder.candidates.lease.filter(|lease| lease.age > 1)
-            {
+            if let Some(lease) = herd.world.pair_finder.cache.state.filter(|lease| lease.age > 1) {
                 served[usize::from(lease.is_complete)] += 1;
-                strayed +=
-                    herd.world.bodies.dirty.list(crate::bodies::dirty_flags::Dirty::Stray).len();
+                strayed += herd.world.pair_finder.cache.escaped.ids().len();
             }
         }
     }
@@ -185,8 +183,8 @@ fn a_crowd_of_specks_among_large_bodies_is_not_kept() {
     for frame in 0..20 {
         (0..5000).for_each(|index| world.place(ids[index], place(index, frame)).unwrap());
         assert_eq!(world.iter_pairs().len(), 0);
-        let candidates = &world.pair_finder.candidates;
-        assert!(candidates.kept.len() + candidates.lists().flatten().count() < 4 * ids.len());
+        let candidates = &world.pair_finder.cache;
+        assert!(candidates.cached.len() + candidates.lists().flatten().count() < 4 * ids.len());
     }
 }
 

@@ -3,14 +3,15 @@
 use super::World;
 use crate::body_id::BodyId;
 use crate::check;
+use crate::collider::SweptAabb;
 use crate::error::Result;
 use crate::math::{Aabb, Affine, DVec2, Motion, Rect, Vec2};
 use crate::narrow_phase::api::checked_ray;
 use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::narrow_phase::{Contact, blocking_sweep, push};
-use crate::scene::filter::{CheckedFilter, Filter};
-use crate::scene::hits::{BodyContact, Found, Hit, Near, Touch};
-use crate::scene::{QueryContext, SweptAabb, Target, When};
+use crate::scene::{
+    BodyContact, CheckedFilter, Filter, Found, Hit, Near, OneWay, QueryContext, Target, Touch, When,
+};
 use crate::shape::{Posed, Shape};
 use alloc::vec::Vec;
 use core::{fmt, ops::Deref};
@@ -49,15 +50,15 @@ impl<'a, T> View<'a, T> {
 
     /// Checks a shape and its move against the limits of a wrapped world.
     pub(crate) fn mover<'s>(&self, shape: Posed<'s>, motion: Motion) -> Result<Placed<'s>> {
-        self.bodies.wrap.check_shape(shape.shape, &shape.pose, motion.turn)?;
-        self.bodies.wrap.check_move(motion.displacement)?;
+        self.bodies.wrap().check_shape(shape.shape, &shape.pose, motion.turn)?;
+        self.bodies.wrap().check_move(motion.displacement)?;
         Ok(shape.into())
     }
 
     #[inline]
     fn checked_ray(&self, from: [f32; 2], to: [f32; 2]) -> Result<(DVec2, DVec2)> {
         let (from, by) = checked_ray(from, to)?;
-        self.bodies.wrap.check_move(by.to_f32())?;
+        self.bodies.wrap().check_move(by.to_f32())?;
         Ok((from, by))
     }
 
@@ -77,7 +78,7 @@ impl<'a, T> View<'a, T> {
     pub fn in_rect(&self, rect: Rect, filter: Filter<'_>, out: &mut Vec<Touch>) -> Result<()> {
         let [a, b] = [check::point("corner", rect.min)?, check::point("corner", rect.max)?]
             .map(Vec2::to_f64);
-        let region = self.bodies.wrap.clip(Aabb::spanning(a, b));
+        let region = self.bodies.wrap().clip(Aabb::spanning(a, b));
         let size = region.half * 2.0;
         let frame =
             Affine { x: DVec2::new(size.x, 0.0), y: DVec2::new(0.0, size.y), origin: a.at_most(b) };
@@ -242,8 +243,11 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
     ) -> Result<Option<Hit>> {
         let (by, context) = (check::point("move", by)?, self.context(&filter)?);
-        let context =
-            QueryContext { filter: context.filter.solid_only(), one_way: Some(true), ..context };
+        let context = QueryContext {
+            filter: context.filter.solid_only(),
+            one_way: OneWay::Blocking,
+            ..context
+        };
         let (mover, by) = (self.mover(shape, Motion::new(by))?.solid(shape.sensor), by.to_f64());
         Ok(context.first(SweptAabb::of(&mover, DMotion::straight(by)), |target| {
             let mut toi = blocking_sweep::blocking_sweep(&mover, by, &target.shape, DVec2::ZERO)?;

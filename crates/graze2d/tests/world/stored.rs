@@ -191,6 +191,7 @@ fn whatever_damage_gets_through_leaves_a_world_that_works() {
         all.iter().flat_map(|pointer| values.iter().map(move |value| (pointer, value)))
     {
         let Ok(mut world) = with(pointer, value) else { continue };
+        world.validate();
         world.view().k_nearest([0.0, 0.0], 9, Filter::ALL, &mut Vec::new()).unwrap();
         step(&mut world);
         world.insert(Body::new(&ball(0.0), String::new())).unwrap();

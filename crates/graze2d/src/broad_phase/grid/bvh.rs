@@ -2,7 +2,7 @@
 
 use super::BRANCH;
 use super::node::Node;
-use crate::broad_phase::PROXY_BITS;
+use crate::broad_phase::proxy::PROXY_BITS;
 use crate::math::Rect;
 use crate::math::simd::LANES;
 use crate::support::buffers::make_room;

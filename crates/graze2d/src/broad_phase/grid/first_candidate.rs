@@ -4,7 +4,7 @@
 use super::Grid;
 use super::node::{Node, SlabRay};
 use super::ray_packet::{RAYS, RayPacket};
-use crate::broad_phase::PROXY_BITS;
+use crate::broad_phase::proxy::PROXY_BITS;
 use crate::math::Ordered;
 use crate::math::simd::{LANES, prefetch, set_lanes, vectorized};
 use core::hint::select_unpredictable;

@@ -1,6 +1,6 @@
 //! Eight boxes, tested at once.
 
-use crate::broad_phase::PROXY_BITS;
+use crate::broad_phase::proxy::PROXY_BITS;
 use crate::math::simd::{LANES, Lanes, load, splat};
 use crate::math::{Aabb, DVec2, Ordered, Rect};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};

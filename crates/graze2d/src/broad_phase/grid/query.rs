@@ -2,13 +2,30 @@
 
 use super::node::{CHILD, SlabRay};
 use super::{BRANCH, FIRST, Grid};
-use crate::broad_phase::PROXY_BITS;
+use crate::broad_phase::proxy::PROXY_BITS;
 use crate::math::simd::{set_lanes, vectorized};
 use crate::math::{Aabb, DVec2, Rect};
 use core::cell::Cell;
 use fearless_simd::prelude::*;
 
 impl Grid {
+    /// Checks that the grid holds a proxy in a box around `aabb`, and that a query finds it there.
+    #[cfg(feature = "unstable-validate")]
+    pub fn validate(&self, proxy: u32, aabb: &Rect, layers: u32) {
+        let stored = self.aabbs.get(proxy as usize).unwrap_or(&Rect::EMPTY);
+        if aabb.is_empty() {
+            return assert!(stored.is_empty(), "the grid still has proxy {proxy}");
+        }
+        assert!(stored.holds(aabb) && self.bounds().holds(aabb), "proxy {proxy} has left its box");
+        for corner in [aabb.min, aabb.max] {
+            let mut is_found = false;
+            self.overlapping(&Rect::new(corner, corner), layers, &mut |other| {
+                is_found |= other == proxy
+            });
+            assert!(is_found, "the grid has lost proxy {proxy}");
+        }
+    }
+
     /// Visits, once each but for ghosts, the slots on a layer of `mask` whose boxes overlap `rect`.
     pub fn overlapping(&self, rect: &Rect, mask: u32, visit: &mut dyn FnMut(u32)) {
         if self.stats.len == 0 {

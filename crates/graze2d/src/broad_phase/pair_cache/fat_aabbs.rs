@@ -1,89 +1,75 @@
-//! A body's leash is a box that it should keep within for several updates. So long as it does, it
-//! can meet only the bodies that a search with that box found.
+//! Fat AABBs: boxes that are larger than their proxies, and stretched along their velocities.
+//!
+//! While a proxy stays within its fat AABB, it can meet only what a search with that box found.
 
-use super::margin_tuner::{Plan, UPDATES};
-use crate::bodies::Bodies;
-use crate::bodies::dirty_flags::Dirty;
-use crate::bodies::slot::BodyKind;
-use crate::math::simd::prefetch_ahead;
+use super::margin_tuner::{Margins, UPDATES};
+use crate::broad_phase::proxy::{Proxies, Proxy, ProxyId};
+use crate::broad_phase::subset::Subset;
 use crate::math::{Ordered, Rect, Vec2};
 use crate::support::buffers::make_room;
+use crate::support::id_set::IdSet;
 use alloc::vec::Vec;
 
-/// Where a body was when it last got a leash, which gives its course.
+/// Where a proxy was when it last got a fat AABB, which gives its velocity.
 #[derive(Clone, Copy, Default)]
-struct Anchor {
+struct LastSeen {
     position: Vec2,
-    /// By the clock; 0 for never.
+    /// In updates; 0 for never.
     time: u32,
 }
 
 #[derive(Default)]
 pub struct FatAabbs {
-    /// By slot, for those with the mark [`Dirty::Leashed`]. A slender body's is empty, since it is
-    /// searched for as a band.
-    pub boxes: Vec<Rect>,
-    anchors: Vec<Anchor>,
+    /// The proxies that have one.
+    pub members: IdSet,
+    /// By id. An elongated proxy's is empty, so that it escapes whenever it changes.
+    pub aabbs: Vec<Rect>,
+    last_seen: Vec<LastSeen>,
     /// Counts the updates.
-    pub clock: u32,
+    pub time: u32,
 }
 
 impl FatAabbs {
-    /// Gives new leashes to the bodies that have a mark, or to all.
-    pub fn tie(&mut self, bodies: &mut Bodies, which: Option<Dirty>, swept: bool, plan: &Plan) {
-        let (updates, stride, trust) = (UPDATES, plan.stride, plan.trust);
-        let slots = bodies.slots.len();
-        if self.boxes.len() < slots {
-            make_room(&mut self.boxes, slots);
-            self.boxes.resize(slots, Rect::EMPTY);
-            make_room(&mut self.anchors, slots);
-            self.anchors.resize(slots, Anchor::default());
+    /// Recomputes the fat AABBs of some proxies, so that their cached pairs stay valid for about
+    /// [`UPDATES`] updates.
+    pub fn renew(&mut self, subset: &Subset<'_, impl Proxies>, margins: &Margins) {
+        let count = subset.proxies.count();
+        if self.aabbs.len() < count {
+            make_room(&mut self.aabbs, count);
+            self.aabbs.resize(count, Rect::EMPTY);
+            make_room(&mut self.last_seen, count);
+            self.last_seen.resize(count, LastSeen::default());
+            self.members.grow(count);
         }
-        let (slack, farthest) = (updates * stride * (1.0 - trust), 1.5 * updates * stride * trust);
-        for index in 0..which.map_or(slots, |mark| bodies.dirty.list(mark).len()) {
-            let slot = which.map_or(index as u32, |mark| bodies.dirty.list(mark)[index]);
-            bodies.dirty.set(Dirty::Leashed, slot);
-            let (state, anchor) = (bodies.state(slot), &mut self.anchors[slot as usize]);
-            let age = self.clock.wrapping_sub(anchor.time).max(1) as f32;
-            let ahead = if anchor.time == 0 { 0.0 } else { updates * trust / age };
-            let Vec2 { x, y } = (state.position - anchor.position) * ahead;
-            let [x, y] = [x, y].map(|lead| lead.at_least(-farthest).at_most(farthest));
-            *anchor = Anchor { position: state.position, time: self.clock };
+        let Margins { speed, forward_share, .. } = *margins;
+        let all_round = UPDATES * speed * (1.0 - forward_share);
+        let most_ahead = 1.5 * UPDATES * speed * forward_share;
+        for id in subset.iter() {
+            self.members.insert(id);
+            let Proxy { aabb, position, is_elongated } = subset.proxies.get(id);
+            let last = core::mem::replace(
+                &mut self.last_seen[id as usize],
+                LastSeen { position, time: self.time },
+            );
+            let age = self.time.wrapping_sub(last.time).max(1) as f32;
+            let factor = if last.time == 0 { 0.0 } else { UPDATES * forward_share / age };
+            let ahead = (position - last.position) * factor;
+            let [x, y] =
+                ahead.to_array().map(|ahead| ahead.at_least(-most_ahead).at_most(most_ahead));
 
-            let is_slender = state.kind == BodyKind::Elongated;
-            let Rect { min, max } = if is_slender { Rect::EMPTY } else { bodies.rect(slot, swept) };
-            self.boxes[slot as usize] = Rect::new(
-                min + Vec2::new(x.at_most(0.0) - slack, y.at_most(0.0) - slack),
-                max + Vec2::new(x.at_least(0.0) + slack, y.at_least(0.0) + slack),
+            let Rect { min, max } = if is_elongated { Rect::EMPTY } else { aabb };
+            self.aabbs[id as usize] = Rect::new(
+                min + Vec2::new(x.at_most(0.0) - all_round, y.at_most(0.0) - all_round),
+                max + Vec2::new(x.at_least(0.0) + all_round, y.at_least(0.0) + all_round),
             );
         }
     }
 
-    /// For a body that may meet others without moving: a new one, or one with new layers.
-    #[inline]
-    pub fn cut(&mut self, slot: u32) {
-        if let Some(leash) = self.boxes.get_mut(slot as usize) {
-            *leash = Rect::EMPTY;
-        }
-    }
-
-    /// Gives the mark [`Dirty::Stray`] to the changed bodies that are not within a leash, and to no
-    /// others. Returns false as soon as they are more than the `most`.
-    pub fn mark_strays(&self, bodies: &mut Bodies, swept: bool, most: usize) -> bool {
-        bodies.dirty.clear(Dirty::Stray, None);
-        let mut from = 0;
-        for _ in 0..=most {
-            let changed = &bodies.dirty.list(Dirty::Unpaired)[from..];
-            let Some(at) = changed.iter().position(|&slot| {
-                prefetch_ahead(&bodies.slots, slot as usize);
-                !(bodies.dirty.has(Dirty::Leashed, slot)
-                    && self.boxes[slot as usize].holds(&bodies.rect(slot, swept)))
-            }) else {
-                return true;
-            };
-            bodies.dirty.set(Dirty::Stray, changed[at]);
-            from += at + 1;
-        }
-        false
+    /// Whether a proxy's cached pairs still include all that it can meet.
+    #[inline(always)]
+    pub fn holds(&self, proxies: &impl Proxies, id: ProxyId) -> bool {
+        self.members.contains(id)
+            && !proxies.has_new_layers(id)
+            && self.aabbs[id as usize].holds(&proxies.get(id).aabb)
     }
 }

@@ -1,96 +1,95 @@
-//! Whether bodies keep so slow a pace that their neighbours are worth keeping, and for how long.
+//! Decides from a sample of the moving proxies whether fat AABBs pay, and how wide they are.
+//!
 //! No result depends on what is decided here.
 
-use crate::bodies::Bodies;
-use crate::bodies::dirty_flags::Dirty;
-use crate::math::{Ordered, Rect};
+use crate::broad_phase::proxy::{Proxies, ProxyId};
+use crate::math::{Ordered, Rect, Vec2};
+
+/// The updates that the pairs from one search should serve.
+pub const UPDATES: f32 = 8.0;
 
 const SAMPLES: usize = 16;
 
-/// Fewer bodies are not worth the watching.
+/// With fewer changed proxies, sampling costs more than caching saves.
 const FEWEST: usize = 64;
 
-/// The updates that the candidates of one search should serve.
-pub const UPDATES: f32 = 8.0;
-
-/// A search whose candidates should last.
-#[derive(Clone, Copy, Default)]
-pub struct Plan {
-    /// How far a side of a box may move in one.
-    pub stride: f32,
-
-    /// The share of a leash that lies along the body's course, rather than all around it.
-    pub trust: f32,
-    /// More candidates than this show the plan to be wrong.
-    pub most: usize,
+/// How far fat AABBs reach past their proxies.
+#[derive(Clone, Copy)]
+pub struct Margins {
+    /// How far a side of a box may move in one update.
+    pub speed: f32,
+    /// The share of the margin that lies along a proxy's velocity, rather than all round it.
+    pub forward_share: f32,
+    /// A search that finds more pairs than this gives up: the margins are too wide for some crowd.
+    pub most_pairs: usize,
 }
 
 #[derive(Default)]
 pub struct MarginTuner {
-    /// Some of the bodies that changed for the last update, and their boxes.
-    samples: [(u32, Rect); SAMPLES],
-    /// How far the sides of all but the fastest of them have moved since.
-    stride: f32,
-    /// Their mean width and height.
+    /// Some of the proxies that changed for the last update, and their AABBs then.
+    samples: [(ProxyId, Rect); SAMPLES],
+    /// How far the sides of all but the fastest sample have moved since.
+    speed: f32,
+    /// The samples' mean width and height.
     size: f32,
-    /// The candidates a body, without leashes; 0 before any search.
-    crowding: f32,
-
-    /// Whether the last plan lasted, which shows that bodies hold their courses.
-    has_held: bool,
-    /// The searches to make without a plan, and how many that was after the last failure.
+    /// The pairs for each proxy in the last search without margins; 0 before any.
+    pairs_per_proxy: f32,
+    /// Whether the last margins lasted, which shows that proxies hold their courses.
+    has_lasted: bool,
+    /// The searches still to make without margins, and how many that was after the last failure.
     wait: u8,
-    penalty: u8,
+    backoff: u8,
 }
 
 impl MarginTuner {
-    /// Takes note of the bodies that have changed for an update.
-    pub fn watch(&mut self, bodies: &Bodies, swept: bool) {
-        let changed = bodies.dirty.list(Dirty::Unpaired);
-        self.stride = f32::INFINITY;
-        // In a wrapped world, no quick test would rule out the extra candidates.
-        if changed.len() < FEWEST || bodies.wrap.is_on() {
+    /// Measures the speed and size of the changed proxies.
+    pub fn sample(&mut self, proxies: &impl Proxies) {
+        let changed = proxies.changed().ids();
+        self.speed = f32::INFINITY;
+        // In a wrapped world, no quick test would rule out the extra pairs.
+        if changed.len() < FEWEST || proxies.wrap().is_on() {
             return;
         }
         let (mut fastest, mut second, mut sizes) = (0f32, 0f32, 0.0);
         for (step, sample) in self.samples.iter_mut().enumerate() {
-            let (slot, was) = *sample;
-            let has_changed =
-                (slot as usize) < bodies.slots.len() && bodies.dirty.has(Dirty::Unpaired, slot);
-            let now = if has_changed { bodies.rect(slot, swept) } else { Rect::EMPTY };
-            let mut stride = f32::INFINITY;
+            let (id, was) = *sample;
+            let now =
+                if proxies.changed().contains(id) { proxies.get(id).aabb } else { Rect::EMPTY };
+            let mut speed = f32::INFINITY;
             if !now.is_empty() && !was.is_empty() {
-                let sides = [now.min - was.min, now.max - was.max];
-                stride = sides[0].to_f64().largest().at_least(sides[1].to_f64().largest()) as f32;
+                let [min, max] = [now.min - was.min, now.max - was.max].map(Vec2::to_f64);
+                speed = min.largest().at_least(max.largest()) as f32;
                 sizes += now.size().x + now.size().y;
             }
-            (fastest, second) =
-                (fastest.at_least(stride), second.at_least(fastest.at_most(stride)));
-            let slot = changed[step * changed.len() / SAMPLES + step % (FEWEST / SAMPLES)];
-            *sample = (slot, bodies.rect(slot, swept));
+            second = second.at_least(fastest.at_most(speed));
+            fastest = fastest.at_least(speed);
+            let id = changed[step * changed.len() / SAMPLES + step % (FEWEST / SAMPLES)];
+            *sample = (id, proxies.get(id).aabb);
         }
-        (self.stride, self.size) = (second, sizes / (2 * SAMPLES) as f32);
+        (self.speed, self.size) = (second, sizes / (2 * SAMPLES) as f32);
     }
 
-    /// A plan for `count` bodies; `None` if they are so fast that a leash would be twice their size.
-    pub fn plan(&mut self, count: usize) -> Option<Plan> {
+    /// The margins for a search for `count` proxies; `None` if they would more than double a box.
+    pub fn margins(&mut self, count: usize) -> Option<Margins> {
         self.wait = self.wait.saturating_sub(1);
-        let stride = self.stride.at_least(self.size / 256.0);
-        let most = ((5.0 * self.crowding + 1.0) * count as f32) as usize;
-        let trust = if self.has_held { 0.89 } else { 0.67 };
-        let is_slow = UPDATES * stride <= self.size;
-        (is_slow && self.wait == 0 && self.crowding > 0.0).then_some(Plan { stride, trust, most })
+        let speed = self.speed.at_least(self.size / 256.0);
+        let pays = UPDATES * speed <= self.size && self.wait == 0 && self.pairs_per_proxy > 0.0;
+        pays.then_some(Margins {
+            speed,
+            forward_share: if self.has_lasted { 0.89 } else { 0.67 },
+            most_pairs: ((5.0 * self.pairs_per_proxy + 1.0) * count as f32) as usize,
+        })
     }
 
-    /// Takes note of what a search for `count` bodies found without leashes.
-    pub fn found(&mut self, candidates: usize, count: usize) {
-        self.crowding = (candidates + 1) as f32 / count as f32;
+    /// Records how many pairs a search for `count` proxies found without margins.
+    pub fn record_search(&mut self, pairs: usize, count: usize) {
+        self.pairs_per_proxy = (pairs + 1) as f32 / count as f32;
     }
 
-    /// Takes note of how many updates a plan served. Each failure in a row doubles the wait.
-    pub fn review(&mut self, served: usize) {
-        self.has_held = served as f32 >= 0.75 * UPDATES;
-        self.penalty = if served > 1 { 0 } else { (2 * self.penalty + 2).min(126) };
-        self.wait = self.penalty;
+    /// Records how many updates the last margins served. Each failure in a row doubles the wait.
+    pub fn record_lifetime(&mut self, updates: usize) {
+        self.has_lasted = updates as f32 >= 0.75 * UPDATES;
+        self.backoff = if updates > 1 { 0 } else { (2 * self.backoff + 2).min(126) };
+        self.wait = self.backoff;
     }
 }

@@ -1,150 +1,203 @@
-//! The pairs that may overlap. Where bodies are slow, one search serves several updates: each body
-//! gets a leash, and only those that stray from theirs are searched for again.
+//! The pair cache: finds the candidate pairs of the changed proxies, and keeps them while it can.
+//!
+//! Changed proxies meet each other by sweep and prune, and the unchanged ones through the grid.
+//! Where they are slow, the search uses fat AABBs and serves several updates. Only the proxies that
+//! escape from their fat AABBs are then searched for again.
+//!
+//! Invariant: the candidates include every pair of a changed proxy that interacts and overlaps.
 
 mod fat_aabbs;
 mod margin_tuner;
 
-use super::pair_key::PairKey;
-use super::proxy::Changed;
-use super::sweep_and_prune::{Source, SweepAndPrune};
-use crate::bodies::Bodies;
-use crate::bodies::dirty_flags::Dirty;
-use crate::pairs::list::renew;
+use super::pair_key::{PairKey, replace_pairs};
+use super::proxy::Proxies;
+use super::subset::Subset;
+use super::sweep_and_prune::SweepAndPrune;
 use crate::support::buffers::make_ample_room;
+use crate::support::id_set::IdSet;
 use alloc::vec::Vec;
 use fat_aabbs::FatAabbs;
-use margin_tuner::{MarginTuner, Plan};
+use margin_tuner::{MarginTuner, Margins};
 
-/// About how many bodies a whole search covers in the time that it takes to place one stray.
-const STRAY_COST: usize = 6;
+/// About how many proxies a whole search covers in the time that it takes to add one escaped proxy.
+const ESCAPE_COST: usize = 6;
 
-/// The candidates of a search with leashes.
+/// Describes the cached pairs.
 #[derive(Clone, Copy)]
-pub struct Lease {
-    plan: Plan,
-    /// Whether every body has a leash. If not, the rest are in the grid.
+pub struct CacheState {
+    margins: Margins,
+    /// Whether every proxy has a fat AABB. If not, the rest are in the grid.
     pub is_complete: bool,
-    /// The updates that it has served.
+    /// The updates that the pairs have served.
     pub age: usize,
 }
 
 #[derive(Default)]
 pub struct PairCache {
-    /// While there is a lease: the candidates of all the bodies that have a leash, in order.
-    pub kept: Vec<PairKey>,
-    pub lease: Option<Lease>,
-    pub fat_aabbs: FatAabbs,
-    pace: MarginTuner,
-    strips: SweepAndPrune,
-
-    /// Those of the last search that are not from a sweep of the strips.
-    looked_up: Vec<PairKey>,
+    /// `None` while nothing is cached.
+    pub state: Option<CacheState>,
+    /// The candidate pairs of all the proxies that have a fat AABB, in order.
+    pub cached: Vec<PairKey>,
+    /// The proxies that were outside their fat AABBs at the last update.
+    pub escaped: IdSet,
+    fat_aabbs: FatAabbs,
+    tuner: MarginTuner,
+    sweep: SweepAndPrune,
+    /// The pairs of the last search that are not from the sweep.
+    from_grid: Vec<PairKey>,
 }
 
 impl PairCache {
-    /// Brings the kept ones up to date, unless there are none or a new search is cheaper.
-    pub fn follow(&mut self, bodies: &mut Bodies, swept: bool) -> Option<Lease> {
-        self.pace.watch(bodies, swept);
-        self.fat_aabbs.clock = self.fat_aabbs.clock.wrapping_add(1);
-        let lease = self.lease.take()?;
-        if self.take_in_strays(bodies, swept, &lease) {
-            self.lease = Some(Lease { age: lease.age + 1, ..lease });
+    /// Brings the cached pairs up to date. `None` if there are none, or a new search is cheaper.
+    pub fn refresh(&mut self, proxies: &impl Proxies) -> Option<CacheState> {
+        self.tuner.sample(proxies);
+        self.fat_aabbs.time = self.fat_aabbs.time.wrapping_add(1);
+        let state = self.state.take()?;
+        if self.find_escaped(proxies, state.age) && self.add_escaped(proxies, &state) {
+            self.state = Some(CacheState { age: state.age + 1, ..state });
         } else {
-            self.pace.review(lease.age);
+            self.tuner.record_lifetime(state.age);
         }
-        self.lease
+        self.state
     }
 
-    fn take_in_strays(&mut self, bodies: &mut Bodies, swept: bool, lease: &Lease) -> bool {
-        // More strays cost more than a search does, spread over the updates that it has served.
-        let changed = bodies.dirty.list(Dirty::Unpaired).len();
-        if !self.fat_aabbs.mark_strays(bodies, swept, changed / STRAY_COST / lease.age) {
-            return false;
-        } else if bodies.dirty.list(Dirty::Stray).is_empty() {
+    /// The number of proxies whose pairs are cached.
+    pub fn proxy_count(&self) -> usize {
+        self.fat_aabbs.members.ids().len()
+    }
+
+    /// Returns false as soon as the escaped proxies cost more than a search does, spread over the
+    /// `age` updates that the last one has served.
+    fn find_escaped(&mut self, proxies: &impl Proxies, age: usize) -> bool {
+        let changed = proxies.changed().ids();
+        let most = changed.len() / ESCAPE_COST / age;
+        self.escaped.clear();
+        self.escaped.grow(proxies.count());
+        changed.iter().all(|&id| {
+            proxies.prefetch_ahead(id);
+            self.fat_aabbs.holds(proxies, id) || {
+                self.escaped.insert(id);
+                self.escaped.ids().len() <= most
+            }
+        })
+    }
+
+    /// Replaces the cached pairs of the escaped proxies. Returns false if that takes too long.
+    fn add_escaped(&mut self, proxies: &impl Proxies, state: &CacheState) -> bool {
+        if self.escaped.ids().is_empty() {
             return true;
         }
-        self.fat_aabbs.tie(bodies, Some(Dirty::Stray), swept, &lease.plan);
-        let strays = Changed::new(bodies, Some(Dirty::Stray), swept, &self.fat_aabbs.boxes);
-        let (found, most) = (&mut self.looked_up, self.kept.len() + changed);
+        self.escaped.sort();
+        let escaped = Subset { proxies, ids: Some(self.escaped.ids()), fat_aabbs: &[] };
+        self.fat_aabbs.renew(&escaped, &state.margins);
+        let escaped = Subset { fat_aabbs: &self.fat_aabbs.aabbs, ..escaped };
+        let most = self.cached.len() + proxies.changed().ids().len();
+        let found = &mut self.from_grid;
         found.clear();
-        if !self.strips.join(&strays, found, 16 * most)
-            || !(lease.is_complete || strays.look_up(true, found, most))
+        if !self.sweep.join(&escaped, found, 16 * most)
+            || !(state.is_complete || escaped.query_grid(true, found, most))
         {
             return false;
         }
-        // The indexes still hold the old boxes of the bodies that have changed since the search.
-        found.retain(|key| key.slots().iter().all(|&slot| bodies.state(slot).is_present()));
+        // The indexes still hold the old boxes of the proxies that have changed since the search.
+        found.retain(|pair| pair.slots().iter().all(|&id| !proxies.get(id).aabb.is_empty()));
         found.sort_unstable();
         found.dedup();
-        renew(&mut self.kept, |&key| key, bodies.dirty.sorted(Dirty::Stray), found);
+        replace_pairs(&mut self.cached, |&pair| pair, &self.escaped, found);
         true
     }
 
-    /// Finds those of the changed bodies, or of all. The caller must then
+    /// Finds the candidates of the changed proxies, or of `all`. The caller must then
     /// [sort them in place](Self::sort_in_place), or sort them itself and [`keep`](Self::keep) them.
-    pub fn search(&mut self, bodies: &mut Bodies, everything: bool, swept: bool) {
-        let which = (!everything).then_some(Dirty::Unpaired);
-        let count = Changed::new(bodies, which, swept, &[]).count();
-        let mut plan = self.pace.plan(count);
-        while !self.try_search(bodies, which, swept, plan) {
-            plan = None;
-            self.pace.review(0);
+    pub fn search(&mut self, proxies: &mut impl Proxies, all: bool) {
+        let count = if all { proxies.count() } else { proxies.changed().ids().len() };
+        let mut margins = self.tuner.margins(count);
+        while !self.try_search(proxies, all, margins) {
+            margins = None;
+            self.tuner.record_lifetime(0);
         }
-        if plan.is_none() {
-            self.pace.found(self.lists().map(<[PairKey]>::len).sum(), count);
+        if margins.is_none() {
+            self.tuner.record_search(self.lists().map(<[PairKey]>::len).sum(), count);
         }
-        self.lease = plan.map(|plan| Lease { plan, is_complete: everything, age: 1 });
+        self.state = margins.map(|margins| CacheState { margins, is_complete: all, age: 1 });
     }
 
-    /// Changed bodies are swept against each other, and look the others up in the grid. Only a
-    /// search with a plan can fail.
+    /// Only a search with margins can fail. If the sweep gives up on one without, the grid does it all.
     fn try_search(
         &mut self,
-        bodies: &mut Bodies,
-        which: Option<Dirty>,
-        swept: bool,
-        plan: Option<Plan>,
+        proxies: &mut impl Proxies,
+        all: bool,
+        margins: Option<Margins>,
     ) -> bool {
         let (mut fat_aabbs, mut most) = (&[][..], usize::MAX);
-        if let Some(plan) = &plan {
-            bodies.dirty.clear(Dirty::Leashed, None);
-            self.fat_aabbs.tie(bodies, which, swept, plan);
-            (fat_aabbs, most) = (&self.fat_aabbs.boxes, plan.most);
+        if let Some(margins) = &margins {
+            self.fat_aabbs.members.clear();
+            self.fat_aabbs.renew(&Subset::changed_or_all(proxies, all, &[]), margins);
+            (fat_aabbs, most) = (&self.fat_aabbs.aabbs, margins.most_pairs);
         }
-        let finished = self.strips.sweep(&Changed::new(bodies, which, swept, fat_aabbs), most);
-        self.looked_up.clear();
-        if (finished && which.is_none()) || (!finished && plan.is_some()) {
-            return finished;
+        let is_swept = self.sweep.sweep(&Subset::changed_or_all(proxies, all, fat_aabbs), most);
+        self.from_grid.clear();
+        if (is_swept && all) || (!is_swept && margins.is_some()) {
+            return is_swept;
         }
-        bodies.index(finished.then_some(Dirty::Unpaired));
-        let changed = Changed::new(bodies, which, swept, fat_aabbs);
-        changed.look_up(!finished, &mut self.looked_up, most)
+        proxies.update_grid(is_swept);
+        Subset::changed_or_all(proxies, all, fat_aabbs).query_grid(
+            !is_swept,
+            &mut self.from_grid,
+            most,
+        )
+    }
+
+    /// Checks that the cached pairs are in order, and include those of every two unchanged proxies
+    /// that have fat AABBs and overlap. It takes quadratic time.
+    #[cfg(feature = "unstable-validate")]
+    pub fn validate(&self, proxies: &impl Proxies) {
+        if self.state.is_none() {
+            return;
+        }
+        assert!(self.cached.is_sorted_by(|a, b| a < b), "the cached pairs are out of order");
+        let unchanged =
+            self.fat_aabbs.members.ids().iter().filter(|&&id| !proxies.changed().contains(id));
+        let bounded =
+            unchanged.map(|&id| (id, proxies.get(id))).filter(|(_, proxy)| !proxy.is_elongated);
+        let bounded = Vec::from_iter(bounded);
+        for (index, (a, first)) in bounded.iter().enumerate() {
+            for (b, _) in
+                bounded[..index].iter().filter(|(_, other)| first.aabb.overlaps(&other.aabb))
+            {
+                let is_cached = self.cached.binary_search(&PairKey::new(*a, *b)).is_ok();
+                assert!(
+                    is_cached || !proxies.layers(*a).interact(proxies.layers(*b)),
+                    "{a} and {b} are not cached"
+                );
+            }
+        }
     }
 
     /// What the last search found, in no order and with repeats.
     pub fn lists(&self) -> impl Iterator<Item = &[PairKey]> {
-        self.strips.keys().chain([&self.looked_up[..]])
+        self.sweep.keys().chain([&self.from_grid[..]])
     }
 
     /// Runs `job`, which must sort them, on the same as one list, and keeps that. Returns false
     /// instead if several threads found them.
     pub fn sort_in_place(&mut self, job: impl FnOnce(&mut Vec<PairKey>)) -> bool {
-        let list = match self.strips.sweepers() {
-            [] => &mut self.looked_up,
+        let list = match self.sweep.sweepers() {
+            [] => &mut self.from_grid,
             [only] => {
-                only.keys.append(&mut self.looked_up);
+                only.keys.append(&mut self.from_grid);
                 &mut only.keys
             }
             _ => return false,
         };
         job(list);
-        gather(&mut self.kept, self.lease.map(|_| &list[..]));
+        gather(&mut self.cached, self.state.map(|_| &list[..]));
         true
     }
 
-    /// Keeps what the last search found, if it started a lease. Together the lists are in order.
+    /// Keeps what the last search found, if it used fat AABBs. Together the lists are in order.
     pub fn keep<'k>(&mut self, lists: impl Iterator<Item = &'k [PairKey]>) {
-        gather(&mut self.kept, lists.filter(|_| self.lease.is_some()));
+        gather(&mut self.cached, lists.filter(|_| self.state.is_some()));
     }
 }
 

@@ -1,33 +1,19 @@
 //! All overlapping pairs among boxes: cut the plane into horizontal strips, and sweep each.
 
 mod lane_hits;
-pub mod strips;
+mod strips;
 mod sweep;
 
-use super::PROXY_BITS;
 use super::pair_key::PairKey;
+use super::proxy::{Layers, PROXY_BITS, Proxies, Proxy, ProxyId};
 use super::sample::TypicalBoxes;
-use crate::math::{Ordered, Rect};
-use crate::support::buffers::make_ample_room;
-use crate::support::threads;
+use super::subset::{Subset, image};
+use crate::math::{Aabb, DVec2, Ordered};
+use crate::support::{buffers, threads};
 use alloc::vec::Vec;
 use core::ops::Range;
-use strips::Strips;
+use strips::{StripEntry, Strips};
 use sweep::{Rules, Sweeper};
-
-/// The bodies to be paired, numbered from 0.
-pub trait Source: Sync {
-    fn count(&self) -> usize;
-    /// A box around a body, or an empty one.
-    fn sample(&self, index: usize) -> Rect;
-    /// A body's layers, and below them its mask.
-    fn layers(&self, index: usize) -> u64;
-    fn fill(&self, range: Range<usize>, bins: &mut Strips);
-    /// Visits boxes that together hold each body, with its slot.
-    fn each_box(&self, visit: &mut dyn FnMut(Rect, u32));
-    /// Whether the bodies in two slots interact.
-    fn interact(&self, a: u32, b: u32) -> bool;
-}
 
 #[derive(Default)]
 pub struct SweepAndPrune {
@@ -36,12 +22,7 @@ pub struct SweepAndPrune {
     /// How many of each the last sweep filled.
     shares: usize,
     /// The layers and masks of its bodies together, as far as needed to tell whether any interact.
-    layers: u64,
-}
-
-#[inline]
-fn interacts(layers: u64) -> bool {
-    layers & (layers >> 32) != 0
+    layers: Layers,
 }
 
 impl SweepAndPrune {
@@ -49,17 +30,17 @@ impl SweepAndPrune {
     ///
     /// Returns false, and keeps nothing, if it gave up: on a crowd in which layers may rule most
     /// pairs out, or because there are more than the `most`.
-    pub fn sweep(&mut self, source: &impl Source, most: usize) -> bool {
-        (self.shares, self.layers) = (0, 0);
+    pub fn sweep(&mut self, source: &Subset<'_, impl Proxies>, most: usize) -> bool {
+        (self.shares, self.layers) = (0, Layers::default());
         if !self.may_interact(source) {
             return true;
         }
-        let count = source.count();
+        let count = source.len();
         let shares = threads::shares(count, 4096);
         let bins = threads::workers(&mut self.bins, shares);
         let sweepers = threads::workers(&mut self.sweepers, shares);
 
-        let typical = TypicalBoxes::of(count, |index| source.sample(index));
+        let typical = TypicalBoxes::of(count, |index| source.get(source.id(index)).aabb);
         let TypicalBoxes { bounds, size } = typical;
         let far = bounds.min.y.abs().at_least(bounds.max.y.abs());
         let mut height = (6.0 * size[1]).at_least(far * 1e-6).at_least(1e-20);
@@ -74,7 +55,7 @@ impl SweepAndPrune {
                     if strips == 1 { f32::INFINITY } else { height },
                     range.len(),
                 );
-                source.fill(range, bins);
+                fill(bins, source, range);
             });
             if !bins.iter().any(Strips::overflowed) {
                 break;
@@ -82,12 +63,13 @@ impl SweepAndPrune {
             height *= 4.0;
         }
 
-        let all = bins.iter().fold(u64::MAX, |all, bins| all & bins.shared_layers);
-        let (bins, interact) = (&*bins, |a, b| source.interact(a, b));
+        let bins = &*bins;
+        let shared = bins.iter().fold(Layers::ALL, |all, bins| all.shared_with(bins.shared_layers));
+        let interact = |a, b| source.proxies.layers(a).interact(source.proxies.layers(b));
         let rules = Rules {
             typical,
             most,
-            admit: if interacts(all) { None } else { Some(&interact) },
+            admit: if shared.interact(shared) { None } else { Some(&interact) },
             bands: bins.iter().any(|bins| !bins.bands.is_empty()).then_some(bins),
         };
 
@@ -104,36 +86,45 @@ impl SweepAndPrune {
 
     /// Adds more bodies to those of a finished sweep, and appends their pairs. The boxes that they
     /// had before stay. Returns false if it gave up, as it does after trying `patience` boxes.
-    pub fn join(&mut self, source: &impl Source, keys: &mut Vec<PairKey>, budget: usize) -> bool {
+    pub fn join(
+        &mut self,
+        source: &Subset<'_, impl Proxies>,
+        keys: &mut Vec<PairKey>,
+        budget: usize,
+    ) -> bool {
         if !self.may_interact(source) {
             return true;
         }
         let (all, mut tried) = (&mut self.bins[..self.shares], 0);
         let has_room = |all: &[Strips]| all.first().is_some_and(|bins| !bins.overflowed());
-        source.each_box(&mut |rect, proxy| {
-            if tried > budget || !has_room(all) {
-                return;
-            }
-            for bins in &*all {
-                tried += bins.overlapping(&rect, |other| {
-                    let other = Strips::band_of(all, other).1 & PROXY_BITS;
-                    if other != proxy && source.interact(proxy, other) {
-                        make_ample_room(keys, keys.len() + 1);
-                        keys.push(PairKey::new(proxy, other));
-                    }
-                });
-            }
-            all[0].add(rect, proxy);
-        });
+        for id in source.iter() {
+            let layers = source.proxies.layers(id);
+            source.each_box(id, |rect| {
+                if tried > budget || !has_room(all) {
+                    return;
+                }
+                for bins in &*all {
+                    tried += bins.overlapping(&rect, |other| {
+                        let other = Strips::band_of(all, other).1 & PROXY_BITS;
+                        if other != id && layers.interact(source.proxies.layers(other)) {
+                            buffers::push(keys, PairKey::new(id, other));
+                        }
+                    });
+                }
+                all[0].add(rect, id);
+            });
+        }
         tried <= budget && has_room(all)
     }
 
     /// Whether any two bodies might interact, among those so far and these.
-    fn may_interact(&mut self, source: &impl Source) -> bool {
-        interacts(self.layers)
-            || (0..source.count()).any(|index| {
-                self.layers |= source.layers(index);
-                interacts(self.layers)
+    fn may_interact(&mut self, source: &Subset<'_, impl Proxies>) -> bool {
+        let all = &mut self.layers;
+        all.interact(*all)
+            || source.iter().any(|id| {
+                let Layers { on, mask } = source.proxies.layers(id);
+                *all = Layers { on: all.on | on, mask: all.mask | mask };
+                all.interact(*all)
             })
     }
 
@@ -145,5 +136,44 @@ impl SweepAndPrune {
     /// The threads that found it.
     pub fn sweepers(&mut self) -> &mut [Sweeper] {
         &mut self.sweepers[..self.shares]
+    }
+}
+
+/// Adds a range of the subset to one thread's strips.
+fn fill(bins: &mut Strips, source: &Subset<'_, impl Proxies>, range: Range<usize>) {
+    let wrap = source.proxies.wrap();
+    let (wraps, interior) = (wrap.is_on(), wrap.interior());
+    let mut shared = Layers::ALL;
+    let mut group = [StripEntry::default(); Strips::GROUP];
+    for start in range.clone().step_by(Strips::GROUP) {
+        let mut len = 0;
+        for id in (start..range.end.min(start + Strips::GROUP)).map(|index| source.id(index)) {
+            source.proxies.prefetch_ahead(id);
+            let Proxy { aabb, is_elongated, .. } = source.get(id);
+            if aabb.is_empty() {
+                continue;
+            }
+            shared = shared.shared_with(source.proxies.layers(id));
+            if is_elongated || (wraps && !interior.holds(&aabb)) {
+                add_several(bins, source, id);
+            } else {
+                group[len % Strips::GROUP] = StripEntry::new(aabb, id);
+                len += 1;
+            }
+        }
+        bins.add_group(&group[..len]);
+    }
+    bins.shared_layers = shared;
+}
+
+/// Adds a proxy that has several boxes: its stretches, or its images in a wrapped world.
+#[inline(never)]
+fn add_several(bins: &mut Strips, source: &Subset<'_, impl Proxies>, id: ProxyId) {
+    let (aabb, wrap) = (source.get(id).aabb, source.proxies.wrap());
+    for offset in wrap.images(Aabb::spanning(DVec2::ZERO, wrap.0.into()), aabb.to_f64()) {
+        match source.proxies.oriented_box(id).filter(|_| offset == DVec2::ZERO) {
+            Some(band) => bins.add_band(image(&aabb, offset), &band, id),
+            None => source.each_box(id, |aabb| bins.add(image(&aabb, offset), id)),
+        }
     }
 }

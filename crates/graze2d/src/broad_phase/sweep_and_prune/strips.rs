@@ -2,8 +2,8 @@
 //!
 //! Strip numbers wrap around, so time and memory do not depend on how far the boxes are spread.
 
-use crate::broad_phase::PROXY_BITS;
 use crate::broad_phase::oriented_box::OrientedBox;
+use crate::broad_phase::proxy::{Layers, PROXY_BITS};
 use crate::math::simd::prefetch;
 use crate::math::{Ordered, Rect};
 use crate::support::buffers::{make_room, scratch};
@@ -50,8 +50,8 @@ pub struct Strips {
     next: Vec<u32>,
     /// How many more guests there is room for; negative once some were turned away.
     room: isize,
-    /// The layers, and below them the mask bits, that all the bodies have.
-    pub shared_layers: u64,
+    /// The layers and the mask bits that all the proxies have.
+    pub shared_layers: Layers,
     pub bands: Vec<(OrientedBox, u32)>,
     number: u32,
 }
@@ -62,7 +62,7 @@ impl Strips {
     /// Empties the bins, for about `count` boxes.
     pub fn reset(&mut self, number: usize, strips: usize, height: f32, count: usize) {
         (self.per_height, self.room) = (1.0 / height, 8 * (count + 64).min(4096) as isize);
-        (self.shared_layers, self.number) = (u64::MAX, number as u32);
+        (self.shared_layers, self.number) = (Layers::ALL, number as u32);
         self.bands.clear();
         self.ends.clear();
         self.ends.extend((0..strips).map(|strip| (strip * RUN) as u32));

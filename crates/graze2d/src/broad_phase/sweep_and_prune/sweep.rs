@@ -3,9 +3,9 @@
 use super::lane_hits;
 use super::lane_hits::{LaneHits, MAX_LANE_HITS};
 use super::strips::{CONTINUED, StripEntry, Strips};
-use crate::broad_phase::PROXY_BITS;
 use crate::broad_phase::oriented_box::OrientedBox;
 use crate::broad_phase::pair_key::PairKey;
+use crate::broad_phase::proxy::PROXY_BITS;
 use crate::broad_phase::sample::TypicalBoxes;
 use crate::math::Ordered;
 use crate::math::simd::{LANES, vectorized};

@@ -6,8 +6,10 @@ use super::queries::Sieve;
 use graze2d::{BulletHits, Bullets, Error, Events, Motion, Posed, Rect, Slid, Slide, World};
 
 pub fn restored(world: &World<u32>) -> World<u32> {
-    let copy: World<u32> = serde_json::from_str(&serde_json::to_string(world).unwrap()).unwrap();
+    let mut copy: World<u32> =
+        serde_json::from_str(&serde_json::to_string(world).unwrap()).unwrap();
     assert_eq!(copy.state_hash(), world.state_hash());
+    copy.validate();
     copy
 }
 

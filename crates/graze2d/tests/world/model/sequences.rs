@@ -45,7 +45,10 @@ fn play(stage: Stage) {
     let (seeds, acts) = if stage.bodies > 64 { (2, 500) } else { (4, 1000) };
     each_seed(stage, seeds, |dice| {
         let (mut game, mut spare, mut hits) = (Game::new(dice), World::new(), BulletHits::new());
-        (0..acts).for_each(|_| game.act(&mut spare, &mut hits));
+        for _ in 0..acts {
+            game.act(&mut spare, &mut hits);
+            game.world.validate();
+        }
         // With nothing left, every begin must have had its end.
         (0..game.model.things.len()).rev().for_each(|index| game.remove(index));
         game.step();

@@ -6,6 +6,11 @@ use crate::math::{Circle, Ordered, Pose, Rect, Vec2, Wrap};
 use crate::shape::{Shape, extent_of};
 
 impl Wrap {
+    pub fn checked(periods: [Option<f32>; 2]) -> Result<Self> {
+        periods.into_iter().flatten().try_for_each(|period| check::positive("period", period))?;
+        Ok(Self(periods.map(|period| period.unwrap_or(0.0))))
+    }
+
     /// Whether a circle of this radius is at most a period wide.
     #[inline(always)]
     pub fn holds(&self, radius: f32) -> bool {

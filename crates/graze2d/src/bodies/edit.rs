@@ -1,0 +1,214 @@
+//! Changes to the store. Each edit checks its input first, so that an error changes nothing,
+//! and then reaches its slot through [`Bodies::edit`], which sets the dirty flags.
+
+use super::body::Settings;
+use super::slot::{BodyKind, Slot, State};
+use super::{Bodies, NO_SHAPE};
+use crate::body_id::BodyId;
+use crate::broad_phase::Layers;
+use crate::collider::{Collider, ColliderRef, Tile};
+use crate::error::{Error, Result};
+use crate::math::simd::prefetch_ahead;
+use crate::math::{Circle, Ordered, Vec2};
+use crate::shape::{CompiledShape, PartKey, Shape};
+use crate::support::buffers::make_room;
+use crate::{check, limits};
+use alloc::vec::Vec;
+
+impl Bodies {
+    /// The slot of a body that is about to change.
+    #[inline(always)]
+    pub(super) fn edit(&mut self, id: BodyId) -> Result<&mut Slot> {
+        self.get(id)?;
+        // Games mostly go through their bodies in order.
+        prefetch_ahead(&self.slots, id.slot());
+        self.dirty.pairs.insert(id.slot);
+        self.dirty.grid.insert(id.slot);
+        Ok(&mut self.slots[id.slot()])
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        make_room(&mut self.slots, other.slots.len());
+        self.slots.clone_from(&other.slots);
+        make_room(&mut self.generations, other.slots.len());
+        self.generations.clone_from(&other.generations);
+        self.motions.clone_from(&other.motions);
+        self.one_way.clone_from(&other.one_way);
+        self.free.clone_from(&other.free);
+        self.maps.clone_from(&other.maps);
+        self.map_slots.clone_from(&other.map_slots);
+        self.disabled_parts.copy_from(&other.disabled_parts);
+        self.wrap = other.wrap;
+        self.dirty.copy_from(&other.dirty);
+        self.grid.copy_from(&other.grid);
+    }
+
+    pub fn insert(&mut self, collider: Collider, settings: Settings) -> Result<BodyId> {
+        if self.free.is_empty() && self.slots.len() >= limits::BODIES {
+            return Err(Error::TooManyBodies);
+        }
+        let Settings { pose, layers, mask, sensor, one_way } = settings;
+        checked_one_way(one_way)?;
+        collider.as_ref().check_size(self.wrap)?;
+        collider.as_ref().check_pose(&pose, 0.0, self.wrap)?;
+
+        if self.free.is_empty() {
+            self.add_vacant_slot(0);
+        }
+        let id = self.free.pop().map_or(BodyId::UNUSED, |slot| self.id(slot));
+        let body = &mut self.slots[id.slot()];
+        body.state = State { sensor, generation: id.generation, ..State::default() };
+        body.state.set_pose(&pose.with_position(self.wrap.wrap(pose.position)));
+        match collider {
+            Collider::Shape(shape) => {
+                body.shape = Some(shape);
+                body.measure(false, false);
+            }
+            Collider::Tiles(map) => {
+                (body.state.kind, body.state.extent) = (BodyKind::Tiles, map.extent());
+                let at = self.map_slots.partition_point(|&other| other < id.slot);
+                self.map_slots.insert(at, id.slot);
+                self.maps.insert(at, map);
+            }
+        }
+        self.set_layers(id, Layers { on: layers, mask })?;
+        self.set_one_way(id, one_way)?;
+        Ok(id)
+    }
+
+    /// Appends a slot, which the next insertion will use.
+    pub fn add_vacant_slot(&mut self, generation: u32) {
+        let slot = self.slots.len();
+        make_room(&mut self.slots, slot + 1);
+        self.slots.push(Slot::default());
+        self.dirty.grow(slot + 1);
+        self.set_generation(slot, generation);
+        self.free.push(slot as u32);
+    }
+
+    /// Sets the order in which the vacant slots are reused. Returns false unless `order` lists them.
+    #[cfg(feature = "serde")]
+    pub fn reorder_free_slots(&mut self, order: Vec<u32>) -> bool {
+        let mut sorted = order.clone();
+        sorted.sort_unstable();
+        self.free.sort_unstable();
+        let is_same_set = sorted == self.free;
+        if is_same_set {
+            self.free = order;
+        }
+        is_same_set
+    }
+
+    pub fn remove(&mut self, id: BodyId) -> Result<()> {
+        *self.edit(id)? = Slot::default();
+        self.set_generation(id.slot(), id.generation.wrapping_add(1));
+        if let Ok(at) = self.map_index(id.slot) {
+            self.map_slots.remove(at);
+            self.maps.remove(at);
+        }
+        self.disabled_parts.forget(id.slot);
+        self.free.push(id.slot);
+        Ok(())
+    }
+
+    fn set_generation(&mut self, slot: usize, generation: u32) {
+        self.slots[slot].state.generation = generation;
+        if generation != 0 || slot < self.generations.len() {
+            make_room(&mut self.generations, self.slots.len());
+            self.generations.resize(self.generations.len().max(slot + 1), 0);
+            self.generations[slot] = generation;
+        }
+    }
+
+    pub fn set_layers(&mut self, id: BodyId, Layers { on, mask }: Layers) -> Result<()> {
+        let state = &mut self.edit(id)?.state;
+        (state.layers, state.mask) = (on, mask);
+        self.dirty.layers.insert(id.slot);
+        Ok(())
+    }
+
+    pub fn set_sensor(&mut self, id: BodyId, sensor: bool) -> Result<()> {
+        self.edit(id).map(|body| body.state.sensor = sensor)
+    }
+
+    pub fn set_one_way(&mut self, id: BodyId, direction: Option<Vec2>) -> Result<()> {
+        self.get(id)?;
+        let direction = checked_one_way(direction)?;
+        if direction != self.one_way(id.slot) {
+            self.edit(id)?;
+            self.one_way.resize(self.one_way.len().max(id.slot() + 1), Vec2::ZERO);
+            self.one_way[id.slot()] = direction;
+        }
+        Ok(())
+    }
+
+    pub fn set_shape(&mut self, id: BodyId, shape: &Shape) -> Result<()> {
+        if self.shape(id)?.identity() != shape.identity() {
+            let (pose, turn) = (self.state(id.slot).pose(), self.motion(id.slot).turn);
+            ColliderRef::Shape(shape).check_pose(&pose, turn, self.wrap)?;
+            self.edit(id)?.shape = Some(shape.clone());
+            self.remeasure(id.slot);
+        }
+        Ok(())
+    }
+
+    /// Gives a capsule or a polyline of the body's shape new points and a new radius.
+    pub fn reshape_line(
+        &mut self,
+        id: BodyId,
+        part: usize,
+        points: &[[f32; 2]],
+        radius: f32,
+    ) -> Result<()> {
+        let (pose, turn, wrap) = (self.get(id)?.state.pose(), self.motion(id.slot).turn, self.wrap);
+        let check = |old: &CompiledShape| {
+            let largest =
+                points.iter().flatten().fold(radius, |most, value| most.at_least(value.abs()));
+            check::coordinate("size of the scaled shape", largest * pose.scale)?;
+            if !wrap.is_on() {
+                return Ok(());
+            }
+            let line = points.iter().map(|&point| Circle { center: point.into(), radius });
+            let others = old.parts.iter().enumerate().filter(|other| other.0 != part);
+            let others = others.flat_map(|(_, other)| {
+                old.edges_of(other).map(|(center, _)| Circle { center, radius: other.radius })
+            });
+            wrap.check_circles(others.chain(line), &pose, turn)
+        };
+        self.edit(id)?.shape.as_mut().ok_or(NO_SHAPE)?.reshape_line(part, points, radius, check)?;
+        self.remeasure(id.slot);
+        Ok(())
+    }
+
+    pub fn set_part_enabled(&mut self, id: BodyId, key: PartKey, enabled: bool) -> Result<()> {
+        self.get(id)?;
+        if self.disabled_parts.switch(id.slot, key, enabled) {
+            self.edit(id)?;
+            self.remeasure(id.slot);
+        }
+        Ok(())
+    }
+
+    pub fn set_tile(&mut self, id: BodyId, cell: [u32; 2], tile: Option<Tile>) -> Result<()> {
+        self.get(id)?;
+        let at = self.map_index(id.slot)?;
+        self.maps[at].set(cell, tile)?;
+        self.edit(id)?.state.extent = self.maps[at].extent();
+        Ok(())
+    }
+
+    /// Brings the cached extent up to date, after a change of the shape or of which parts are off.
+    fn remeasure(&mut self, slot: u32) {
+        let body = &mut self.slots[slot as usize];
+        match body.state.kind {
+            BodyKind::Tiles => self.disabled_parts.refit_any_shape(slot),
+            _ => body.shape().into_iter().for_each(|shape| self.disabled_parts.refit(slot, shape)),
+        }
+        body.measure(self.disabled_parts.any_of(slot), false);
+    }
+}
+
+/// The direction as it was given, or zero for none.
+fn checked_one_way(direction: Option<Vec2>) -> Result<Vec2> {
+    direction.map_or(Ok(Vec2::ZERO), |way| check::direction("one-way direction", way).map(|_| way))
+}

@@ -1,0 +1,166 @@
+//! Placing and moving bodies. A body has one straight motion a step: moving extends it, placing
+//! resets it, and the step clears it.
+
+use super::Bodies;
+use super::slot::{BodyKind, State, StepMotion};
+use crate::body_id::BodyId;
+use crate::check;
+use crate::collider::ColliderRef;
+use crate::error::{Error, Result};
+use crate::math::{DVec2, Motion, Pose, Vec2};
+use crate::support::buffers::make_room;
+
+impl Bodies {
+    #[inline(always)]
+    pub fn place(&mut self, id: BodyId, pose: Pose) -> Result<()> {
+        self.set_pose(id, pose, 0.0)?.moving = false;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn place_at(&mut self, id: BodyId, position: [f32; 2]) -> Result<()> {
+        let position = self.wrap.wrap(check::point("position", position)?);
+        let state = &mut self.edit(id)?.state;
+        (state.position, state.moving) = (position, false);
+        Ok(())
+    }
+
+    /// Changes the pose, and leaves the motion as it is.
+    pub fn change_pose(&mut self, id: BodyId, change: impl FnOnce(Pose) -> Pose) -> Result<()> {
+        let pose = change(self.get(id)?.state.pose());
+        self.set_pose(id, pose, self.motion(id.slot).turn).map(drop)
+    }
+
+    /// Checks and sets a pose. `turn` is that of the motion which the body will have.
+    #[inline(always)]
+    fn set_pose(&mut self, id: BodyId, pose: Pose, turn: f32) -> Result<&mut State> {
+        let state = &self.get(id)?.state;
+        let is_round = matches!(state.kind, BodyKind::Circle | BodyKind::Turning);
+        if !is_round || state.scale != pose.scale || !self.wrap.holds(state.extent.max.x) {
+            return self.set_pose_and_measure(id, pose, turn);
+        }
+        // The extent stays as it is, so the shape need not be read.
+        pose.check(0.0)?;
+        let pose = pose.with_position(self.wrap.wrap(pose.position));
+        let state = &mut self.edit(id)?.state;
+        state.set_pose(&pose);
+        Ok(state)
+    }
+
+    fn set_pose_and_measure(&mut self, id: BodyId, pose: Pose, turn: f32) -> Result<&mut State> {
+        self.collider(id)?.check_pose(&pose, turn, self.wrap)?;
+        let pose = pose.with_position(self.wrap.wrap(pose.position));
+        let has_parts_off = self.disabled_parts.any_of(id.slot);
+        let body = self.edit(id)?;
+        let has_turned = body.state.heading != pose.heading;
+        let has_new_extent =
+            has_turned || body.state.scale != pose.scale || body.state.flip != pose.flip;
+        body.state.set_pose(&pose);
+        if has_new_extent {
+            body.measure(has_parts_off, has_turned);
+        }
+        Ok(&mut body.state)
+    }
+
+    /// Adds `step` to the body's motion, which takes it to `position`.
+    #[inline]
+    pub fn extend_motion(&mut self, id: BodyId, step: Motion, position: Vec2) -> Result<()> {
+        let state = self.get(id)?.state;
+        let so_far = self.motion(id.slot);
+        let step = step.checked()?;
+        let motion =
+            Motion::new(so_far.displacement + step.displacement).turning(so_far.turn + step.turn);
+        if let Err(error) = motion.checked().and_then(|_| self.wrap.check_move(motion.displacement))
+        {
+            self.wrap.check_move(step.displacement)?;
+            return Err(unended(error, motion.turn));
+        }
+        if step.turn == 0.0 {
+            let position = self.wrap.wrap(check::point("position", position)?);
+            self.edit(id)?.state.position = position;
+        } else {
+            let pose =
+                state.pose().with_position(position).with_angle(turned(state.angle, step.turn));
+            self.set_pose(id, pose, motion.turn)?;
+        }
+        if state.moving {
+            self.motions[id.slot()].motion = motion;
+        } else {
+            self.start_motion(
+                id.slot,
+                StepMotion { start: state.position, start_angle: state.angle, motion },
+            );
+        }
+        Ok(())
+    }
+
+    /// Gives a body the motion that has led to its pose.
+    #[cfg(feature = "serde")]
+    pub fn restore_motion(&mut self, id: BodyId, step: StepMotion) -> Result<()> {
+        let (collider, pose, turn) =
+            (self.collider(id)?, self.state(id.slot).pose(), step.motion.turn);
+        let start = pose.with_position(step.start).with_angle(step.start_angle);
+        match collider {
+            // The shape may have come only after the start, so it need not have fitted there.
+            ColliderRef::Shape(_) => start.check(0.0)?,
+            ColliderRef::Tiles(_) => {
+                check::that(turn == 0.0, "turn of a tile map", turn, "zero")?;
+                collider.check_pose(&start, 0.0, self.wrap)?;
+            }
+        }
+        self.wrap.check_move(step.motion.checked()?.displacement)?;
+        collider.check_pose(&pose, turn, self.wrap)?;
+        self.edit(id)?;
+        self.start_motion(id.slot, step);
+        Ok(())
+    }
+
+    #[inline]
+    fn start_motion(&mut self, slot: u32, step: StepMotion) {
+        if slot as usize >= self.motions.len() {
+            make_room(&mut self.motions, self.slots.len());
+            self.motions.resize(self.slots.len(), StepMotion::default());
+        }
+        self.motions[slot as usize] = step;
+        self.slots[slot as usize].state.moving = true;
+        self.dirty.moved.insert(slot);
+    }
+
+    pub fn clear_motions(&mut self) {
+        for &slot in self.dirty.moved.ids() {
+            let Motion { displacement, turn } = self.motion(slot);
+            let state = &mut self.slots[slot as usize].state;
+            state.moving = false;
+            // The grid holds the box of the whole motion, which stays right but may be wasteful.
+            if turn != 0.0
+                || displacement.to_f64().largest() > state.extent.size().to_f64().largest()
+            {
+                self.dirty.grid.insert(slot);
+            }
+        }
+        self.dirty.moved.clear();
+    }
+}
+
+/// The error for motions that are each within the limits, but not together. Mostly the game has
+/// never ended a frame.
+#[cold]
+fn unended(error: Error, turn: f32) -> Error {
+    let Error::Number { value, expected, .. } = error else { return error };
+    let what = match value == turn {
+        true => "sum of a body's turns since `step` or `clear_motions` last ended a frame",
+        false => "sum of a body's moves since `step` or `clear_motions` last ended a frame",
+    };
+    Error::Number { what, value, expected }
+}
+
+/// The sum, brought back within a circle once it is large enough to lose accuracy.
+#[inline]
+fn turned(angle: f32, turn: f32) -> f32 {
+    let sum = angle + turn;
+    if sum.abs() <= 4.0 * core::f32::consts::TAU {
+        return sum;
+    }
+    let heading = DVec2::polar(angle.into()).turned(DVec2::polar(turn.into()));
+    libm::atan2(heading.y, heading.x) as f32
+}

@@ -1,0 +1,155 @@
+//! The bodies as the broad phase sees them, and the upkeep of the grid.
+//!
+//! Each body has one proxy, whose id is the body's slot.
+
+use super::Bodies;
+use super::dirty_flags::DirtyFlags;
+use super::slot::{BodyKind, State};
+use crate::broad_phase::{Grid, Layers, OrientedBox, Proxies, Proxy, ProxyId};
+use crate::math::simd::{LANES, prefetch_ahead};
+use crate::math::{DVec2, Rect, Wrap};
+use crate::support::id_set::IdSet;
+
+/// The proxies of all the bodies, for one search for pairs.
+pub struct BodyProxies<'a> {
+    bodies: &'a mut Bodies,
+    /// Whether the AABBs hold the bodies' whole motions.
+    swept: bool,
+}
+
+impl<'a> BodyProxies<'a> {
+    /// With `swept`, a body that has moved counts as changed even if its pairs were found since.
+    pub fn new(bodies: &'a mut Bodies, swept: bool) -> Self {
+        let DirtyFlags { pairs, moved, .. } = &mut bodies.dirty;
+        if swept {
+            moved.ids().iter().for_each(|&slot| pairs.insert(slot));
+        }
+        Self { bodies, swept }
+    }
+
+    pub fn bodies(&self) -> &Bodies {
+        self.bodies
+    }
+
+    pub fn sort_changed(&mut self) {
+        self.bodies.dirty.pairs.sort();
+    }
+
+    /// Records that the pairs of the changed bodies have been found.
+    pub fn clear_changed(self) {
+        self.bodies.dirty.pairs.clear();
+        self.bodies.dirty.layers.clear();
+    }
+}
+
+impl Proxies for BodyProxies<'_> {
+    fn count(&self) -> usize {
+        self.bodies.slots.len()
+    }
+
+    #[inline(always)]
+    fn get(&self, id: ProxyId) -> Proxy {
+        let State { position, kind, .. } = *self.bodies.state(id);
+        Proxy {
+            aabb: self.bodies.rect(id, self.swept),
+            position,
+            is_elongated: kind == BodyKind::Elongated,
+        }
+    }
+
+    #[inline(always)]
+    fn layers(&self, id: ProxyId) -> Layers {
+        self.bodies.state(id).filter()
+    }
+
+    /// An elongated body has one unless it turns in the step.
+    fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox> {
+        let (body, motion) = (&self.bodies.slots[id as usize], self.bodies.motion(id));
+        let is_straight = !self.swept || motion.turn == 0.0;
+        let shape =
+            body.compiled().filter(|_| is_straight && body.state.kind == BodyKind::Elongated)?;
+        let capsule = shape.spine?;
+        let frame = body.state.pose().affine(body.state.position.to_f64());
+        let back = if self.swept { self.bodies.start(id) - frame.origin } else { DVec2::ZERO };
+        // The motion ends at the stored position only to within its rounding.
+        let drift = if self.swept { (back + motion.displacement.to_f64()).length() } else { 0.0 };
+        let radius = f64::from(capsule.radius + 1e-6 * shape.reach) * f64::from(body.state.scale);
+        Some(OrientedBox::around(
+            capsule.ends.map(|end| frame.point(end.to_f64())),
+            radius + drift,
+            back,
+        ))
+    }
+
+    #[inline(always)]
+    fn prefetch_ahead(&self, id: ProxyId) {
+        prefetch_ahead(&self.bodies.slots, id as usize);
+    }
+
+    fn wrap(&self) -> Wrap {
+        self.bodies.wrap
+    }
+
+    fn changed(&self) -> &IdSet {
+        &self.bodies.dirty.pairs
+    }
+
+    #[inline(always)]
+    fn has_new_layers(&self, id: ProxyId) -> bool {
+        self.bodies.dirty.layers.contains(id)
+    }
+
+    fn grid(&self) -> &Grid {
+        &self.bodies.grid
+    }
+
+    fn update_grid(&mut self, skip_changed: bool) {
+        self.bodies.update_grid(skip_changed);
+    }
+}
+
+impl Bodies {
+    /// Brings the grid up to date, at a cost that follows the changes. With `skip_changed`, the bodies
+    /// whose pairs are still to be found may be left out of it.
+    #[inline]
+    pub fn update_grid(&mut self, skip_changed: bool) {
+        if !self.dirty.grid.ids().is_empty() {
+            if self.slots.len() <= LANES {
+                self.rebuild_tiny_grid()
+            } else {
+                self.patch_grid(skip_changed)
+            }
+        }
+    }
+
+    fn rebuild_tiny_grid(&mut self) {
+        let mut proxies = [(Rect::EMPTY, 0); LANES];
+        let proxies = &mut proxies[..self.slots.len().min(LANES)];
+        for (slot, proxy) in (0..).zip(&mut *proxies) {
+            *proxy = (self.rect(slot, true), self.state(slot).layers);
+        }
+        self.grid.rebuild_few(proxies);
+        self.dirty.grid.clear();
+    }
+
+    /// Moves the changed proxies one by one, or rebuilds the grid if that is cheaper.
+    fn patch_grid(&mut self, skip_changed: bool) {
+        let mut grid = core::mem::take(&mut self.grid);
+        let DirtyFlags { pairs, grid: stale, .. } = &self.dirty;
+        let is_skipped = |slot: u32| skip_changed && pairs.contains(slot) && stale.contains(slot);
+        let aabb = |slot: u32| if is_skipped(slot) { Rect::EMPTY } else { self.rect(slot, true) };
+        let layers = |slot: u32| self.state(slot).layers;
+        let arriving = stale.ids().iter().filter(|&&slot| !is_skipped(slot)).count();
+        let is_patched = 3 * arriving <= self.slots.len()
+            && stale.ids().iter().all(|&slot| {
+                let aabb = aabb(slot);
+                grid.remove(slot) && (aabb.is_empty() || grid.insert(slot, aabb, layers(slot)))
+            });
+        if !is_patched {
+            grid.rebuild(self.slots.len(), aabb, layers);
+        }
+        self.grid = grid;
+        let DirtyFlags { pairs, grid: stale, .. } = &mut self.dirty;
+        if skip_changed { stale.retain(|slot| pairs.contains(slot)) } else { stale.clear() }
+    }
+}

@@ -1,0 +1,178 @@
+//! The stored forms of poses, motions, handles, parts and shapes.
+
+use crate::body_id::BodyId;
+use crate::events::PartLabel;
+use crate::math::{Motion, Pose, Vec2};
+use crate::shape::{Geometry, Part, PartKey, Shape};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// The first field, so that a newer form is refused before its other fields are misread.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "u32", into = "u32")]
+pub struct Version;
+
+impl From<Version> for u32 {
+    fn from(_: Version) -> Self {
+        1
+    }
+}
+
+impl TryFrom<u32> for Version {
+    type Error = &'static str;
+
+    fn try_from(version: u32) -> core::result::Result<Self, Self::Error> {
+        if version == 1 { Ok(Self) } else { Err("this was stored by a newer version of graze2d") }
+    }
+}
+
+/// Stores a type as `$stored`, through a conversion each way.
+macro_rules! stored_as {
+    ($type:ident, $stored:ident, |$value:ident| $store:expr, |$read:pat_param| $restore:expr) => {
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                let $value = self;
+                $store.serialize(to)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                $stored::deserialize(from).map(|$read| $restore)
+            }
+        }
+    };
+}
+
+/// Without the cached sine and cosine, which stored data could contradict.
+#[derive(Serialize, Deserialize)]
+struct StoredPose {
+    position: Vec2,
+    angle: f32,
+    scale: f32,
+    flip: bool,
+}
+
+stored_as!(
+    Pose,
+    StoredPose,
+    |pose| StoredPose {
+        position: pose.position,
+        angle: pose.angle,
+        scale: pose.scale,
+        flip: pose.flip
+    },
+    |pose| Pose::new(pose.position)
+        .with_angle(pose.angle)
+        .with_scale(pose.scale)
+        .with_flip(pose.flip)
+);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Motion")]
+struct StoredMotion {
+    displacement: Vec2,
+    turn: f32,
+}
+
+stored_as!(
+    Motion,
+    StoredMotion,
+    |motion| StoredMotion { displacement: motion.displacement, turn: motion.turn },
+    |motion| Motion::new(motion.displacement).turning(motion.turn)
+);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "BodyId")]
+struct StoredId {
+    slot: u32,
+    generation: u32,
+}
+
+stored_as!(BodyId, StoredId, |id| StoredId { slot: id.slot, generation: id.generation }, |id| {
+    BodyId { slot: id.slot, generation: id.generation }
+});
+
+/// An index, or the hash of a name. So [`Hasher`](crate::math::Hasher) is part of the format.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "PartKey")]
+struct StoredKey(u64);
+
+stored_as!(PartKey, StoredKey, |key| StoredKey(key.0), |key| PartKey(key.0));
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "PartLabel")]
+struct StoredLabel {
+    name: Option<Arc<str>>,
+    index: usize,
+}
+
+stored_as!(
+    PartLabel,
+    StoredLabel,
+    |label| StoredLabel { name: label.name.clone(), index: label.index },
+    |label| PartLabel { name: label.name, index: label.index }
+);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Part")]
+struct StoredPart {
+    geometry: StoredGeometry,
+    radius: f32,
+    name: Option<Arc<str>>,
+    layers: u32,
+    mask: u32,
+    sensor: bool,
+    one_way: Option<Vec2>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Geometry", rename_all = "lowercase")]
+enum StoredGeometry {
+    Circle { center: [f32; 2] },
+    Capsule { a: [f32; 2], b: [f32; 2] },
+    Rect { min: [f32; 2], max: [f32; 2] },
+    Polygon { outline: Vec<[f32; 2]>, holes: Vec<Vec<[f32; 2]>> },
+    Polyline { points: Vec<[f32; 2]> },
+}
+
+stored_as!(Part, StoredPart, |part| store_part(part.clone()), |part| restore_part(part));
+
+fn store_part(part: Part) -> StoredPart {
+    let Part { geometry, radius, name, layers, mask, sensor, one_way, stray_hole: _ } = part;
+    let geometry = match geometry {
+        Geometry::Circle { center } => StoredGeometry::Circle { center },
+        Geometry::Capsule { a, b } => StoredGeometry::Capsule { a, b },
+        Geometry::Rect { min, max } => StoredGeometry::Rect { min, max },
+        Geometry::Polygon { outline, holes } => StoredGeometry::Polygon { outline, holes },
+        Geometry::Polyline { points } => StoredGeometry::Polyline { points },
+    };
+    StoredPart { geometry, radius, name, layers, mask, sensor, one_way }
+}
+
+fn restore_part(part: StoredPart) -> Part {
+    let StoredPart { geometry, radius, name, layers, mask, sensor, one_way } = part;
+    let geometry = match geometry {
+        StoredGeometry::Circle { center } => Geometry::Circle { center },
+        StoredGeometry::Capsule { a, b } => Geometry::Capsule { a, b },
+        StoredGeometry::Rect { min, max } => Geometry::Rect { min, max },
+        StoredGeometry::Polygon { outline, holes } => Geometry::Polygon { outline, holes },
+        StoredGeometry::Polyline { points } => Geometry::Polyline { points },
+    };
+    Part { geometry, radius, name, layers, mask, sensor, one_way, stray_hole: false }
+}
+
+/// Stored as its list of parts, and checked again when read.
+impl Serialize for Shape {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.parts().serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Shape {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::new(Vec::deserialize(from)?).map_err(D::Error::custom)
+    }
+}
