@@ -3,6 +3,7 @@
 use super::Bodies;
 use super::slot::{BodyKind, Slot, StepMotion};
 use crate::collider::turning_margin;
+use crate::math::tolerance::F32_ROUNDING;
 use crate::math::{Aabb, DVec2, Motion, Rect, Vec2};
 
 impl Bodies {
@@ -32,7 +33,9 @@ impl Bodies {
         let reach = f64::from(shape.reach() * state.scale);
         let start_angle = self.motions[slot as usize].start_angle;
         let swing = f64::from(
-            turn.abs() + (state.angle - (start_angle + turn)).abs() + 2e-7 * state.angle.abs(),
+            turn.abs()
+                + (state.angle - (start_angle + turn)).abs()
+                + F32_ROUNDING * state.angle.abs(),
         );
         let bounds = if swing < 0.5 {
             extent.grown(reach * swing)
@@ -69,7 +72,7 @@ impl Bodies {
         let path = Rect::new(*start, *start)
             .union(&Rect::new(end, end))
             .union(&Rect::new(state.position, state.position));
-        let pad = 2.4e-7 * (end.x.abs() + end.y.abs());
+        let pad = F32_ROUNDING * (end.x.abs() + end.y.abs());
         let (Rect { min, max }, pad) = (state.safe_extent(), Vec2::new(pad, pad));
         Rect::new(path.min - pad + min, path.max + pad + max)
     }

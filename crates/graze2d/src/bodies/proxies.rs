@@ -7,6 +7,7 @@ use super::dirty_flags::DirtyFlags;
 use super::slot::{BodyKind, State};
 use crate::broad_phase::{Grid, Layers, OrientedBox, Proxies, Proxy, ProxyId};
 use crate::math::simd::{LANES, prefetch_ahead};
+use crate::math::tolerance::F32_ERROR;
 use crate::math::{DVec2, Rect, Wrap};
 use crate::support::id_set::IdSet;
 
@@ -73,7 +74,8 @@ impl Proxies for BodyProxies<'_> {
         let back = if self.swept { self.bodies.start(id) - frame.origin } else { DVec2::ZERO };
         // The motion ends at the stored position only to within its rounding.
         let drift = if self.swept { (back + motion.displacement.to_f64()).length() } else { 0.0 };
-        let radius = f64::from(capsule.radius + 1e-6 * shape.reach) * f64::from(body.state.scale);
+        let radius =
+            f64::from(capsule.radius + F32_ERROR * shape.reach) * f64::from(body.state.scale);
         Some(OrientedBox::around(
             capsule.ends.map(|end| frame.point(end.to_f64())),
             radius + drift,

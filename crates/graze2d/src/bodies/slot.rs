@@ -1,6 +1,7 @@
 //! What the world stores for each body.
 
 use crate::broad_phase::Layers;
+use crate::math::tolerance::{AABB_PADDING, ROUND_UP};
 use crate::math::{Aabb, Motion, Ordered, Pose, Rect, Vec2};
 use crate::narrow_phase::kernels::UprightBox;
 use crate::shape::{CompiledShape, Shape, ShapeKind};
@@ -120,7 +121,7 @@ impl Slot {
             _ if turned && compiled.reach <= 1.5 * compiled.enclosing.radius => BodyKind::Turning,
             _ => BodyKind::Shape,
         };
-        let reach = compiled.reach * state.scale * 1.000_01;
+        let reach = compiled.reach * state.scale * ROUND_UP;
         state.extent = match state.kind {
             BodyKind::Turning => Rect::new([-reach; 2], [reach; 2]),
             _ => shape.extent(&state.pose()),
@@ -179,7 +180,7 @@ impl State {
     #[inline]
     pub fn safe_extent(&self) -> Rect {
         let Rect { min, max } = self.extent;
-        let pad = 6e-6 * ((min.x.abs() + min.y.abs()) + (max.x.abs() + max.y.abs()));
+        let pad = AABB_PADDING * ((min.x.abs() + min.y.abs()) + (max.x.abs() + max.y.abs()));
         Rect::new(min - Vec2::new(pad, pad), max + Vec2::new(pad, pad))
     }
 

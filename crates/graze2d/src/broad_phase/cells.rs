@@ -1,5 +1,6 @@
 //! A rectangle of cells, and the walk of a moving box through it.
 
+use crate::math::tolerance::{F64_ROUNDING, NEVER_CROSSED};
 use crate::math::{Aabb, DVec2, Ordered};
 use core::cell::Cell;
 
@@ -52,8 +53,8 @@ impl Cells {
     #[inline(always)]
     pub fn walk<'a>(&self, bounds: Aabb, by: DVec2, limit: &'a Cell<f64>) -> Walk<'a> {
         let (from, by) = (self.scaled(bounds.center - self.origin), self.scaled(by));
-        let half =
-            self.scaled(bounds.half) + DVec2::splat(1e-9 * (1.0 + from.largest() + by.largest()));
+        let half = self.scaled(bounds.half)
+            + DVec2::splat(F64_ROUNDING * (1.0 + from.largest() + by.largest()));
         // From here on, x is the axis along which it moves most.
         let swapped = by.y.abs() > by.x.abs();
         let pick = |v: DVec2| core::hint::select_unpredictable(swapped, DVec2::new(v.y, v.x), v);
@@ -63,7 +64,7 @@ impl Cells {
         let (column, last) =
             (clamped(from.x - lead, count[0]), clamped(from.x + by.x + lead, count[0]));
         let step = if by.x.is_sign_negative() { u32::MAX } else { 1 };
-        let pace = (1.0 / by.x.abs()).at_most(1e100);
+        let pace = (1.0 / by.x.abs()).at_most(NEVER_CROSSED);
         // When the centre leaves the first column.
         let next = (f64::from(column) + 0.5 + 0.5f64.copysign(by.x) - from.x) * pace.copysign(by.x);
         let mut walk = Walk {

@@ -1,6 +1,7 @@
 //! Long, thin bodies, which fill little of their boxes.
 
 use crate::math::simd::splat;
+use crate::math::tolerance::{F32_ERROR, MIN_CUT_SLOPE, ROUND_UP};
 use crate::math::{DVec2, Ordered, Rect, round_down, round_up};
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 
@@ -15,7 +16,8 @@ impl OrientedBox {
     /// Holds all within `radius` of the line through two points, and that moved `by` so much.
     pub fn around([from, to]: [DVec2; 2], radius: f64, by: DVec2) -> Self {
         let normal = (to - from).unit().left();
-        let rounding = 1e-6 * (from.largest() + to.largest() + by.largest() + radius);
+        let rounding =
+            f64::from(F32_ERROR) * (from.largest() + to.largest() + by.largest() + radius);
         let width = 2.0 * (radius + rounding) + normal.dot(by).abs();
         let middle = normal.dot(from * 2.0 + by);
         Self { terms: [normal.x, normal.y, middle, width].map(|term| term as f32) }
@@ -27,7 +29,7 @@ impl OrientedBox {
         let [nx, ny, middle, width] = self.terms.map(f64::from);
         let (bottom, top) = (bottom.at_least(rect.min.y.into()), top.at_most(rect.max.y.into()));
         let (mut left, mut right) = (rect.min.x, rect.max.x);
-        if nx.abs() > 1e-3 {
+        if nx.abs() > MIN_CUT_SLOPE {
             let center = (middle - ny * (bottom + top)) * (0.5 / nx);
             let half = (width + ny.abs() * (top - bottom)) * (0.5 / nx).abs();
             left = round_down(center - half).at_least(left).at_most(right);
@@ -58,6 +60,6 @@ impl OrientedBox {
     ) -> mask32x8<S> {
         let apart = nx * (min_x + max_x) + ny * (min_y + max_y) - middle;
         let girth = nx.abs() * (max_x - min_x) + ny.abs() * (max_y - min_y);
-        apart.abs().simd_le(width + girth * 1.000_01)
+        apart.abs().simd_le(width + girth * ROUND_UP)
     }
 }

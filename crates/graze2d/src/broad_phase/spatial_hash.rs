@@ -3,6 +3,7 @@
 
 use super::sample::TypicalBoxes;
 use crate::math::simd::{LANES, splat};
+use crate::math::tolerance::{MAX_CELL_NUMBER, MIN_CELL};
 use crate::math::{Ordered, Rect};
 use crate::support::buffers::scratch;
 use alloc::vec::Vec;
@@ -35,8 +36,8 @@ impl SpatialHash {
         let far = targets
             .iter()
             .map(|rect| rect.to_f64().center.largest() + rect.to_f64().half.largest());
-        let far = far.fold(1e-20, f64::at_least) as f32;
-        let mut side = (size[0].at_least(size[1]) / 5.0).at_least(far / 2e6);
+        let far = far.fold(MIN_CELL.into(), f64::at_least) as f32;
+        let mut side = (size[0].at_least(size[1]) / 5.0).at_least(2.0 * far / MAX_CELL_NUMBER);
         let most = bullets.clamp(64, 1 << 17) as u64;
         let count = loop {
             let count = [bounds.size().x, bounds.size().y]

@@ -4,6 +4,7 @@
 
 use super::pair_key::PairKey;
 use super::proxy::{Proxies, Proxy, ProxyId};
+use crate::math::tolerance::F32_ROUNDING;
 use crate::math::{DVec2, Rect};
 use crate::support::buffers;
 use alloc::vec::Vec;
@@ -84,5 +85,7 @@ impl<'a, P: Proxies> Subset<'a, P> {
 /// A box moved by whole periods, and widened by the rounding that it had before.
 pub fn image(aabb: &Rect, offset: DVec2) -> Rect {
     let aabb = aabb.to_f64();
-    aabb.moved(offset).grown(1.2e-7 * (aabb.center.largest() + aabb.half.largest())).outward()
+    aabb.moved(offset)
+        .grown(f64::from(F32_ROUNDING) * (aabb.center.largest() + aabb.half.largest()))
+        .outward()
 }

@@ -4,8 +4,9 @@ use super::BulletSettings;
 use crate::collider::SweptAabb;
 use crate::error::Result;
 use crate::math::simd::{LANES, vectorized};
+use crate::math::tolerance::{BULLET_PADDING, F32_ROUNDING};
 use crate::math::{Aabb, Rect};
-use crate::narrow_phase::kernels::cast_primitives::CircleCast;
+use crate::narrow_phase::kernels::CircleCast;
 use crate::scene::{CheckedFilter, QueryContext};
 use crate::{check, limits};
 use core::ops::Range;
@@ -78,7 +79,10 @@ impl CheckedBullet<'_> {
 
     #[inline]
     pub fn probe(&self) -> SweptAabb {
-        SweptAabb { bounds: Aabb::around(self.shot.at, self.shot.radius * 1.002), by: self.shot.by }
+        SweptAabb {
+            bounds: Aabb::around(self.shot.at, self.shot.radius * f64::from(BULLET_PADDING)),
+            by: self.shot.by,
+        }
     }
 }
 
@@ -102,7 +106,7 @@ pub fn near_boxes(batch: &Batch<'_>, boxes: &[Rect]) -> u64 {
             let at = f32x8::from_slice(simd, batch.at[group.clone()].as_flattened());
             let by = f32x8::from_slice(simd, batch.by.get(group.clone()).unwrap_or(&[[0.0; 2]; GROUP]).as_flattened());
             let (middle, size) = (at + by * 0.5, at.abs() + by.abs() + radius);
-            let half = by.abs() * 0.503 + size * 3e-7 + radius * 1.003;
+            let half = by.abs() * (BULLET_PADDING - 0.5) + size * F32_ROUNDING + radius * BULLET_PADDING;
             let (low, high) = (middle - half, middle + half);
             let is_sound = size.simd_le(limits::COORDINATE).to_bitmask();
             let mut lanes = !(is_sound & is_sound >> 1);

@@ -6,11 +6,13 @@ use crate::broad_phase::SpatialHash;
 use crate::collider::turning_margin;
 use crate::limits;
 use crate::math::simd::{LANES, Lanes, load};
+use crate::math::tolerance::{
+    BULLET_PADDING, EPSILON, F32_ROUNDING, MIN_CIRCLE_PADDING, MIN_DIVISOR,
+};
 use crate::math::{Aabb, DCircle, DVec2, Ordered, Rect, Vec2};
-use crate::narrow_phase::kernels::cast_primitives::circle_of;
-use crate::narrow_phase::placed::DMotion;
-use crate::narrow_phase::route;
+use crate::narrow_phase::kernels::circle_of;
 use crate::narrow_phase::route::SweepRoute;
+use crate::narrow_phase::{DMotion, route};
 use crate::scene::{HitSource, QueryContext};
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
@@ -78,7 +80,9 @@ impl TargetCircles {
         let (from, by) = (at - self.origin, by - self.by);
         let (mut x, mut y) = (load(simd, &self.x) - from.x, load(simd, &self.y) - from.y);
         if !STILL {
-            let t = ((x * by.x + y * by.y) * (1.0 / by.dot(by).at_least(1e-30))).max(0.0).min(1.0);
+            let t = ((x * by.x + y * by.y) * (1.0 / by.dot(by).at_least(MIN_DIVISOR)))
+                .max(0.0)
+                .min(1.0);
             (x, y) = (x - t * by.x, y - t * by.y);
         }
         let reach = load(simd, &self.radius) + radius;
@@ -145,10 +149,10 @@ impl Targets {
         for slot in (0..bodies.slots().len() as u32)
             .filter(|&slot| bodies.state(slot).is_present() && context.admits(slot))
         {
-            let bounds = bodies.rect(slot, true).to_f64().grown(pad * 1.003);
+            let bounds = bodies.rect(slot, true).to_f64().grown(pad * f64::from(BULLET_PADDING));
             for offset in bodies.wrap().images(middles, bounds) {
-                let rounding =
-                    3e-7 * (bounds.center.largest() + bounds.half.largest() + offset.largest());
+                let rounding = f64::from(F32_ROUNDING)
+                    * (bounds.center.largest() + bounds.half.largest() + offset.largest());
                 self.add(context, slot, offset, bounds.moved(offset).grown(rounding), rounding);
             }
         }
@@ -172,12 +176,13 @@ impl Targets {
         let size =
             bounds.half.largest() + target.as_ref().map_or(0.0, |target| target.shape.reach());
         let slack = if motion.turn == 0.0 {
-            1e-5 * size
+            EPSILON * size
         } else {
             2.0 * turning_margin(size, motion.by, motion.turn)
         };
         let has_sensors = target.as_ref().is_some_and(|target| target.shape.compiled.sensors);
-        let pad = (f64::from(self.radius) + 0.5 * f64::from(self.stride)) * 1.003;
+        let pad =
+            (f64::from(self.radius) + 0.5 * f64::from(self.stride)) * f64::from(BULLET_PADDING);
         let mut stand = |discs: Option<usize>, circles: &mut dyn Iterator<Item = DCircle>| {
             let mut cover = TargetCircles {
                 origin: origin.to_f32(),
@@ -196,7 +201,8 @@ impl Targets {
                     _ => (DVec2::ZERO, center.length()),
                 };
                 (cover.x[lane], cover.y[lane]) = (center.x as f32, center.y as f32);
-                cover.radius[lane] = (radius + swing + slack + rounding + 1e-14) as f32;
+                cover.radius[lane] =
+                    (radius + swing + slack + rounding + MIN_CIRCLE_PADDING) as f32;
                 cover.lanes |= 1 << lane;
                 let half = DVec2::splat(f64::from(cover.radius[lane]) + pad);
                 (min, max) = (min.at_most(center - half), max.at_least(center + half));

@@ -3,11 +3,9 @@
 
 use super::slider::Slider;
 use super::solids::{Solids, Stop};
+use crate::math::tolerance::{GRAZING, IN_LINE, ROUND_A_CORNER, SAME_PLANE};
 use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::blocking_sweep::spacing;
-
-/// The angle, in radians, below which a surface hardly turns a move.
-const GRAZING: f64 = 0.005;
 
 /// How to get past such a corner.
 pub enum GhostCorner {
@@ -34,7 +32,7 @@ impl Slider<'_> {
                 == (stop.hit.body, stop.hit.cell, stop.hit.part)
         };
         let is_past = |next: &Stop| {
-            let is_same_plane = next.toi.normal.dot(normal) >= 1.0 - 1e-6
+            let is_same_plane = next.toi.normal.dot(normal) >= SAME_PLANE
                 && normal.dot(next.toi.point - stop.toi.point).abs() <= 2.0 * size;
             next.toi.t > 2.0 * GRAZING && !is_same_plane && !is_same_part(next)
         };
@@ -52,12 +50,12 @@ impl Slider<'_> {
                 Some(next)
                     if self.solids.except.is_none()
                         && is_same_part(&next)
-                        && next.toi.normal.dot(normal) < 0.999 =>
+                        && next.toi.normal.dot(normal) < ROUND_A_CORNER =>
                 {
                     let (up, except) = (next.toi.normal, Some(stop.hit.body.slot));
                     let others = Solids { except, ..self.solids };
                     let floor = others.first_stop(self.at, up * -size, 0.0);
-                    if let Some(floor) = floor.filter(|floor| floor.toi.normal.dot(up) > 0.9999) {
+                    if let Some(floor) = floor.filter(|floor| floor.toi.normal.dot(up) > IN_LINE) {
                         return Some(GhostCorner::Floor(floor));
                     }
                 }

@@ -3,6 +3,7 @@
 use super::Slide;
 use super::slider::Slider;
 use super::solids::Stop;
+use crate::math::tolerance::{MIN_LEDGE_RISE, SLOPE_ROUNDING};
 use crate::math::{DVec2, Ordered};
 use crate::scene::Hit;
 
@@ -20,7 +21,7 @@ pub struct Character {
 
 impl Character {
     pub fn new(slide: &Slide<'_>) -> Option<Self> {
-        let level = DVec2::polar(slide.max_slope.into()).x - 1e-6;
+        let level = DVec2::polar(slide.max_slope.into()).x - SLOPE_ROUNDING;
         slide.up.map(|up| Self {
             up: up.to_f64().unit(),
             level,
@@ -62,7 +63,8 @@ impl Slider<'_> {
     pub fn is_ledge(&self, stop: &Stop) -> bool {
         let Some(character @ Character { up, .. }) = self.character else { return false };
         let (normal, point, gap) = (stop.toi.normal, stop.toi.point, self.solids.rest);
-        if self.slide.step == 0.0 || normal.dot(up) <= 1e-3 || character.is_floor(normal) {
+        if self.slide.step == 0.0 || normal.dot(up) <= MIN_LEDGE_RISE || character.is_floor(normal)
+        {
             return false;
         }
         let beyond = point - character.across(normal).unit() * gap + up * (2.0 * gap);

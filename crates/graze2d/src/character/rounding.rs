@@ -2,6 +2,7 @@
 
 use super::slider::Slider;
 use crate::limits;
+use crate::math::tolerance::SLIDE_NOISE;
 use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::blocking_sweep::spacing;
 use core::{f64::consts::FRAC_PI_8, iter::successors};
@@ -49,7 +50,7 @@ impl Slider<'_> {
 
     /// An error so small that only `f64` arithmetic can have made it.
     fn noise(&self) -> f64 {
-        1e-4 * self.tiny
+        SLIDE_NOISE * self.tiny
     }
 
     /// Whether rounding could take the mover, or a part of it, right through a line.

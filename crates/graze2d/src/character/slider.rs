@@ -7,10 +7,10 @@ use super::{Slid, Slide};
 use crate::check;
 use crate::collider::SweptAabb;
 use crate::error::Result;
+use crate::math::tolerance::{EPSILON, F64_ROUNDING, SAME_NORMAL};
 use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::blocking_sweep::rest_gap;
-use crate::narrow_phase::general::shape_pair::Limit;
-use crate::narrow_phase::placed::{DMotion, Placed};
+use crate::narrow_phase::{DMotion, Limit, Placed};
 use crate::scene::{Hit, OneWay, QueryContext, keep_firsts};
 
 /// The most surfaces that one move meets. It ends at the last.
@@ -81,7 +81,7 @@ fn try_walk(
     out.path.push(start.to_f32());
     (out.floor, out.wall, out.ceiling, out.crushed, out.velocity) =
         (None, None, None, false, Vec2::ZERO);
-    let (character, tiny) = (Character::new(slide), 1e-5 * (solid.reach() + travel));
+    let (character, tiny) = (Character::new(slide), EPSILON * (solid.reach() + travel));
     let mut slider =
         Slider { solids, slide, character, at: start, tiny, resting: [DVec2::ZERO; 2], out };
 
@@ -112,7 +112,7 @@ impl Slider<'_> {
     pub fn rest_on(&mut self, normal: DVec2) {
         let [last, earlier] = self.resting;
         if normal != DVec2::ZERO {
-            let is_new = last != DVec2::ZERO && last.dot(normal) < 1.0 - 1e-9;
+            let is_new = last != DVec2::ZERO && last.dot(normal) < 1.0 - F64_ROUNDING;
             self.resting = [normal, if is_new { last } else { earlier }];
         }
     }
@@ -207,7 +207,7 @@ impl Slider<'_> {
             let hit = self.touch(&stop, if own { 1.0 - left } else { 0.0 });
             self.classify(&stop, hit);
             self.rest_on(normal);
-            let again = met[..count].iter().any(|earlier| earlier.dot(normal) > 1.0 - 1e-12);
+            let again = met[..count].iter().any(|earlier| earlier.dot(normal) > 1.0 - SAME_NORMAL);
             if count == met.len() || (again && self.slide.restitution.is_none()) {
                 break;
             }

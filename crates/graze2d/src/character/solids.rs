@@ -5,9 +5,8 @@ use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::blocking_sweep::{block, spacing};
 use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::general::intersection::penetrates;
-use crate::narrow_phase::general::shape_pair::{Limit, ShapePair, Skin};
-use crate::narrow_phase::placed::{DMotion, PartFilter, Placed};
-use crate::narrow_phase::results::{TimeOfImpact, tied_with};
+use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
+use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, TimeOfImpact, tied_with};
 use crate::queries::push_out::surroundings;
 use crate::scene::{Hit, OneWay, QueryContext, Target, When};
 

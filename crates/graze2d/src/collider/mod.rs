@@ -14,8 +14,7 @@ pub use tile_map::TileMap;
 
 use crate::error::{Error, Result};
 use crate::math::{DVec2, Pose, Vec2, Wrap};
-use crate::narrow_phase::general::shape_pair::Limit;
-use crate::narrow_phase::placed::Placed;
+use crate::narrow_phase::{Limit, Placed};
 use crate::shape::Shape;
 
 #[derive(Clone, Debug)]

@@ -1,7 +1,8 @@
 //! The moving box by which a query finds the shapes in its way.
 
+use crate::math::tolerance::{SWEPT_AABB_PADDING, TURNING_GAP};
 use crate::math::{Aabb, DVec2};
-use crate::narrow_phase::placed::{DMotion, Placed};
+use crate::narrow_phase::{DMotion, Placed};
 
 /// A box that holds a mover, and its move.
 #[derive(Clone, Copy)]
@@ -19,7 +20,7 @@ impl SweptAabb {
     #[inline]
     pub fn of(mover: &Placed<'_>, DMotion { by, turn }: DMotion) -> Self {
         let bounds = match turn {
-            0.0 => mover.bounds().grown(2e-6 * (mover.reach() + by.largest())),
+            0.0 => mover.bounds().grown(SWEPT_AABB_PADDING * (mover.reach() + by.largest())),
             _ => Aabb::around(
                 mover.origin(),
                 mover.reach() + turning_margin(mover.reach(), by, turn),
@@ -32,5 +33,5 @@ impl SweptAabb {
 /// More than the gap at which a turning sweep may report a hit, for one shape's share of ε.
 #[inline]
 pub fn turning_margin(reach: f64, by: DVec2, turn: f64) -> f64 {
-    1e-3 * (reach * (1.0 + turn.abs()) + 1.5 * by.largest())
+    TURNING_GAP * (reach * (1.0 + turn.abs()) + 1.5 * by.largest())
 }

@@ -4,9 +4,9 @@ use super::tile::Tile;
 use crate::broad_phase::Cells;
 use crate::check;
 use crate::error::{Error, Result};
+use crate::math::tolerance::F32_ERROR;
 use crate::math::{Aabb, Affine, DVec2, Hasher, Rect, Vec2};
-use crate::narrow_phase::general::shape_pair::Limit;
-use crate::narrow_phase::placed::Placed;
+use crate::narrow_phase::{Limit, Placed};
 use crate::shape::Shape;
 use alloc::{sync::Arc, vec, vec::Vec};
 use core::fmt;
@@ -227,7 +227,7 @@ impl TileMap {
         mut visit: impl FnMut(Placed<'a>, [u32; 2]),
     ) {
         let (size, tiles) = (self.cell_size().to_f64(), self.layout.tile_bounds.to_f64());
-        let margin = 1e-6 * size.largest();
+        let margin = f64::from(F32_ERROR) * size.largest();
         let reach = Aabb {
             center: bounds.center - tiles.center + size * 0.5,
             half: bounds.half + tiles.half - size * 0.5 + DVec2::splat(2.0 * margin),

@@ -2,6 +2,7 @@
 
 use crate::check;
 use crate::error::Result;
+use crate::math::tolerance::ROUND_UP;
 use crate::math::{Circle, Ordered, Pose, Rect, Vec2, Wrap};
 use crate::shape::{Shape, extent_of};
 
@@ -56,7 +57,7 @@ impl Wrap {
 
     /// With room for the rounding of an extent.
     pub fn check_width(&self, what: &'static str, size: Vec2) -> Result<()> {
-        self.check_span(what, size, 1.000_01, "at most a period")
+        self.check_span(what, size, ROUND_UP, "at most a period")
     }
 
     pub fn check_reach(&self, reaches: Vec2) -> Result<()> {

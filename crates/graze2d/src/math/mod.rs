@@ -10,6 +10,7 @@ mod pose;
 mod rect;
 mod scalar;
 pub(crate) mod simd;
+pub(crate) mod tolerance;
 pub mod trig;
 mod vec2;
 mod winding;

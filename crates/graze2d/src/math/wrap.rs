@@ -4,6 +4,7 @@ use super::aabb::Aabb;
 use super::dvec2::DVec2;
 use super::rect::Rect;
 use super::scalar::{Ordered, floor};
+use super::tolerance::{F32_ERROR, ROUND_UP};
 use super::vec2::Vec2;
 use core::hint::select_unpredictable;
 
@@ -75,7 +76,7 @@ impl Wrap {
     pub fn interior(&self) -> Rect {
         let [x, y] = self.0.map(|period| match period {
             0.0 => [f32::NEG_INFINITY, f32::INFINITY],
-            _ => [1e-5 * period, 0.999_99 * period],
+            _ => [(ROUND_UP - 1.0) * period, period / ROUND_UP],
         });
         Rect::new([x[0], y[0]], [x[1], y[1]])
     }
@@ -90,7 +91,8 @@ impl Wrap {
                 0..1
             } else {
                 // Nothing that passed its checks spans more, and a wider search finds nothing new.
-                let (apart, half) = (apart / period, (half / period + 1e-6).at_most(96.0));
+                let (apart, half) =
+                    (apart / period, (half / period + f64::from(F32_ERROR)).at_most(96.0));
                 floor(apart - half).saturating_add(1)..floor(apart + half).saturating_add(1)
             };
             laps.map(move |laps| laps as f64 * period)

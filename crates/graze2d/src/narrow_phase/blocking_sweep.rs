@@ -3,11 +3,12 @@
 
 use super::general::intersection::witness;
 use super::general::segment::{PointHit, cast_circle};
-use super::general::shape_pair::{Limit, PartView, ShapePair, Skin, Wedge};
+use super::general::shape_pair::{Limit, PartView, ShapePair, Skin};
 use super::general::vertex_cast::{VertexHit, each_vertex_hit, entry, impact_of};
 use super::general::{corner_normal, penetration};
 use super::placed::Placed;
 use super::results::TimeOfImpact;
+use crate::math::tolerance::{FLAT, JUST_PAST, MIN_REST_GAP, REST_GAP, skins};
 use crate::math::{DVec2, Ordered};
 
 /// The blocking sweep of two moving shapes.
@@ -46,7 +47,7 @@ fn ordered(
         for side in [0.5, -0.5] {
             let aside = lift.unwrap_or(DVec2::ZERO) + by.unit().left() * (side * skin);
             let other = block(&a.moved(aside), by, &b, rest)?;
-            if (other.t - toi.t) * by.length() > 100.0 * skin {
+            if (other.t - toi.t) * by.length() > skins::OTHER_BLOCK * skin {
                 toi = other;
             }
         }
@@ -68,15 +69,16 @@ fn lift_off(a: &Placed<'_>, b: &Placed<'_>, toi: &TimeOfImpact) -> Option<DVec2>
         return None;
     }
     let budget = penetration::budget(a.compiled.edges + b.compiled.edges);
-    penetration::escape(a, b, pair.size, 6.0 * pair.skin(), budget).map(|push| push.by)
+    penetration::escape(a, b, pair.size, skins::LENT_WIDTH * pair.skin(), budget)
+        .map(|push| push.by)
 }
 
 /// The farthest that a mover may rest from a surface: the largest of 0.5% of its bounding
 /// diameter, 4 ε and two `f32` spacings. `more` is what ε counts besides the mover's reach.
 pub fn rest_gap(mover: &Placed<'_>, more: f64) -> f64 {
     let diameter = 2.0 * f64::from(mover.compiled.enclosing.radius) * mover.scale;
-    (0.005 * diameter)
-        .at_least(4e-5 * (mover.reach() + more))
+    (REST_GAP * diameter)
+        .at_least(MIN_REST_GAP * (mover.reach() + more))
         .at_least(2.0 * spacing(mover.origin()))
 }
 
@@ -105,7 +107,7 @@ pub fn block(a: &Placed<'_>, by: DVec2, b: &Placed<'_>, rest: f64) -> Option<Tim
         // The limit stays: a later landing without skins may be an earlier touch with them.
         let Some(toi) = toi else { return };
         if facing == [DVec2::ZERO; 2] {
-            best = Some(toi.or_earlier_by(8.0 * pair.skin() / by.length(), best));
+            best = Some(toi.or_earlier_by(skins::SAME_PLACE * pair.skin() / by.length(), best));
         } else if toi.beats(&best) {
             // One-way parts make no corner, whose normal might face the wrong way.
             best = Some(toi);
@@ -140,13 +142,12 @@ fn shallow_block(
         return block_from(aside()?);
     }
     // A little past where it was, or rounding would decide whether a mere touch is found.
-    const PAST: f64 = 1.001;
-    match first_block(&lifted, [&a, &b], lift * -PAST, facing) {
-        Some(under) if under.normal.dot(by) < -Wedge::FLAT * by.length() => {
+    match first_block(&lifted, [&a, &b], lift * -JUST_PAST, facing) {
+        Some(under) if under.normal.dot(by) < -FLAT * by.length() => {
             Some(TimeOfImpact { t: 0.0, at_corner: false, ..under })
         }
         // From where it would rest, so that what it meets later is met no deeper.
-        Some(under) => block_from(lift * (1.0 - under.t * PAST)),
+        Some(under) => block_from(lift * (1.0 - under.t * JUST_PAST)),
         None => block_from(aside().unwrap_or(lift)),
     }
 }
@@ -168,11 +169,17 @@ fn first_block(
             false => ([&whole[1], &whole[0]], -by),
         };
         let touch = first_touch(mover, moves, target, &landing, pair.skin());
-        let mut toi =
-            impact_of(pair, [&whole[0], &whole[1]], by, &touch, of_first, 64.0 * pair.skin());
+        let mut toi = impact_of(
+            pair,
+            [&whole[0], &whole[1]],
+            by,
+            &touch,
+            of_first,
+            skins::CORNER * pair.skin(),
+        );
         if one_way {
             let faces = |normal: DVec2| {
-                facing.iter().all(|&way| way == DVec2::ZERO || way.dot(normal) > Wedge::FLAT)
+                facing.iter().all(|&way| way == DVec2::ZERO || way.dot(normal) > FLAT)
             };
             // Having passed through other surfaces, a vertex can land where the shapes cannot rest.
             let away = if of_first { toi.normal } else { -toi.normal };
@@ -193,8 +200,10 @@ fn first_block(
             }
         }
         // Surfaces that the whole shapes meet at once are met a little apart without skins.
-        limit.set(limit.get().at_most(landing.arrival.t + 16.0 * pair.skin() / by.length()));
-        let toi = toi.or_earlier_by(8.0 * pair.skin() / by.length(), best);
+        limit.set(
+            limit.get().at_most(landing.arrival.t + skins::CONTACT * pair.skin() / by.length()),
+        );
+        let toi = toi.or_earlier_by(skins::SAME_PLACE * pair.skin() / by.length(), best);
         best = Some(TimeOfImpact { at_corner: toi.at_corner && !one_way, ..toi });
     });
     best
@@ -218,7 +227,7 @@ fn first_touch(
         let level = if closing > 0.0 { height / closing } else { late.t };
         // On a grazing approach, the vertex may be level with the edge long before it is near.
         let ahead = |t: f64| along.dot(point + by * t - edge.a);
-        let beyond = (-ahead(level)).at_least(ahead(level) - length) - 4.0 * skin;
+        let beyond = (-ahead(level)).at_least(ahead(level) - length) - skins::PAST_EDGE * skin;
         let t = if beyond > 0.0 { level + beyond / along.dot(by).abs() } else { level };
         let t = t.at_least(0.0).at_most(late.t);
         let from_end = late.from_end.unwrap_or(0.0).at_most(ahead(t)).at_most(length - ahead(t));

@@ -5,6 +5,7 @@ use super::general::shape_pair::{Limit, ShapePair, Skin};
 use super::overlap::{common_point, overlap};
 use super::placed::Placed;
 use super::results::rank;
+use crate::math::tolerance::TIE;
 use crate::math::{DVec2, Ordered, sqrt};
 
 #[derive(Clone, Copy)]
@@ -29,7 +30,7 @@ pub fn gap(a: &Placed<'_>, b: &Placed<'_>, within: f64) -> Option<Gap> {
     let pair = ShapePair::new(a, b);
     let mut best: Option<Gap> = None;
     // Ties are judged in `f32`, so the search keeps a little more than the best.
-    let allowed = |best: &Option<Gap>| best.map_or(within, |best| best.length * (1.0 + 2e-7));
+    let allowed = |best: &Option<Gap>| best.map_or(within, |best| best.length * (1.0 + TIE));
     let limit = Limit::new(within * within);
     pair.parts(Skin::Exact, pair.gap(), &limit, |a, b| {
         let reach = a.radius + b.radius;

@@ -1,5 +1,6 @@
 //! A shape as the queries see it: mapped into `f64` world space, with some parts left out.
 
+use crate::math::tolerance::F32_ERROR;
 use crate::math::{Aabb, Affine, DCircle, DVec2, Motion, Pose, Vec2};
 use crate::shape::{CompiledPart, CompiledShape, PartKey, Posed, Shape, ShapeKind};
 
@@ -205,7 +206,7 @@ impl From<Motion> for DMotion {
 pub fn circles_apart(a: &Placed<'_>, b: &Placed<'_>) -> bool {
     let center = |shape: &Placed<'_>| shape.frame.vector(shape.compiled.enclosing.center.to_f64());
     let radius = |shape: &Placed<'_>| f64::from(shape.compiled.enclosing.radius) * shape.scale;
-    let reach = radius(a) + radius(b) + 1e-6 * (a.reach() + b.reach());
+    let reach = radius(a) + radius(b) + f64::from(F32_ERROR) * (a.reach() + b.reach());
     ((a.origin() - b.origin()) + (center(a) - center(b))).squared() > reach * reach
         || a.compiled.kind == ShapeKind::Empty
         || b.compiled.kind == ShapeKind::Empty

@@ -12,6 +12,7 @@ use super::results::Push;
 use super::route;
 use super::route::PushRoute;
 use crate::math::DVec2;
+use crate::math::tolerance::{OVERSHOOT, skins};
 use crate::shape::Posed;
 
 /// Up to this many edges a shape, the search always runs to its end.
@@ -79,7 +80,7 @@ fn general(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
     if !penetrates(&pair, Skin::PUSH) {
         return Some(Push {
             by: DVec2::ZERO,
-            ..nearest_curve(&pair, 16.0 * pair.skin()).unwrap_or(still)
+            ..nearest_curve(&pair, skins::CONTACT * pair.skin()).unwrap_or(still)
         });
     }
     let edges = [a.compiled.edges, b.compiled.edges];
@@ -88,10 +89,10 @@ fn general(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
     } else {
         budget(edges[0] + edges[1])
     };
-    let clear = pair.b.origin().length() + 1.01 * pair.size + 16.0 * pair.skin();
+    let clear = pair.b.origin().length() + OVERSHOOT * pair.size + skins::CONTACT * pair.skin();
     let found = escape(a, b, pair.size, clear, budget).unwrap_or(still);
     // Only the width lent to parts of none stands between these shapes and a mere touch.
-    Some(if found.by.length() <= 6.01 * pair.skin() {
+    Some(if found.by.length() <= skins::TOUCHING_PUSH * pair.skin() {
         Push { by: DVec2::ZERO, ..found }
     } else {
         found

@@ -2,6 +2,7 @@
 //!
 //! [`Shape::parts`]: crate::Shape::parts
 
+use crate::math::tolerance::{SAME_NORMAL, TIE};
 use crate::math::{DVec2, Ordered, Vec2};
 
 /// Two parts that share a point.
@@ -147,7 +148,7 @@ impl TimeOfImpact {
         let at_once = (self.t as f32 == other.t as f32 || (self.t - other.t).abs() < moment)
             && first.normal != DVec2::ZERO;
         let differ =
-            self.at_corner || other.at_corner || self.normal.dot(other.normal) < 1.0 - 1e-12;
+            self.at_corner || other.at_corner || self.normal.dot(other.normal) < 1.0 - SAME_NORMAL;
         Self { at_corner: first.at_corner || (at_once && differ), ..first }
     }
 }
@@ -155,7 +156,7 @@ impl TimeOfImpact {
 /// The latest time that could tie with `t`.
 #[inline]
 pub fn tied_with(t: f64) -> f64 {
-    (t * (1.0 + 2e-7)).at_most(1.0)
+    (t * (1.0 + TIE)).at_most(1.0)
 }
 
 #[derive(Clone, Copy)]

@@ -3,14 +3,14 @@
 use super::general::shape_pair::{Limit, PartView, ShapePair, Skin};
 use super::general::vertex_cast::{each_vertex_hit, entry, impact_of};
 use super::general::{corner_normal, turning_sweep};
-use super::kernels::cast_primitives::CircleCast;
-use super::kernels::{CompoundPair, UprightBox, Verdict, cast_edges};
+use super::kernels::{CircleCast, CompoundPair, UprightBox, Verdict, cast_edges};
 use super::overlap::{common_point, overlap};
 use super::placed::{DMotion, Placed};
 use super::results::{TimeOfImpact, tied_with};
 use super::route;
 use super::route::SweepRoute;
 use crate::math::DVec2;
+use crate::math::tolerance::SHARP_SLOPS;
 use crate::shape::ShapeKind;
 
 /// Runs the kernel that the route names, if any, and else the general routine.
@@ -93,7 +93,7 @@ fn general(
     let (limit, mut best) = (Limit::new(1.0), None);
     let mut sweep_parts = |a: &PartView<'_>, b: &PartView<'_>| {
         each_vertex_hit(a, b, by, &limit, |landing, of_first| {
-            let toi = impact_of(&pair, [a, b], by, &landing, of_first, 1e3 * a.slop);
+            let toi = impact_of(&pair, [a, b], by, &landing, of_first, SHARP_SLOPS * a.slop);
             limit.set(tied_with(toi.or_earlier(best).t));
             best = Some(toi.or_earlier(best));
         });

@@ -2,15 +2,14 @@
 
 use super::list::PairDetail;
 use crate::bodies::{Bodies, BodyKind, DisabledParts, Slot};
+use crate::math::tolerance::{F64_ROUNDING, ROUND_UP};
 use crate::math::{DVec2, Vec2, Wrap};
 use crate::narrow_phase::general::segment::Segment;
 use crate::narrow_phase::kernels::{Compound, CompoundPair, Verdict, whole_overlap};
 use crate::narrow_phase::overlap::overlap;
-use crate::narrow_phase::placed::Placed;
-use crate::narrow_phase::results::rank;
-use crate::narrow_phase::route;
 use crate::narrow_phase::route::OverlapRoute;
 use crate::narrow_phase::sweep::sweep;
+use crate::narrow_phase::{Placed, rank, route};
 use crate::scene::When;
 use crate::scene::body_pair::each_shape_pair;
 use fearless_simd::prelude::*;
@@ -124,10 +123,11 @@ pub fn pass_through(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> bool 
         let by = ours.displacement.to_f64() - theirs.displacement.to_f64();
         let is_near = if a.kind == BodyKind::Circle && b.kind == BodyKind::Circle {
             let apart = bodies.start(second) - bodies.start(first);
-            let reach = f64::from(a.extent.max.x + b.extent.max.x) * 1.000_01 + 1e-9 * by.largest();
+            let reach = f64::from(a.extent.max.x + b.extent.max.x) * f64::from(ROUND_UP)
+                + F64_ROUNDING * by.largest();
             Segment { a: DVec2::ZERO, b: by }.is_within(reach, apart)
         } else {
-            let rounding = 1e-9 * by.largest();
+            let rounding = F64_ROUNDING * by.largest();
             bodies.start_bounds(first).grown(rounding).entry(by, bodies.start_bounds(second)) <= 1.0
         };
         if !is_near {

@@ -2,10 +2,8 @@
 
 use crate::collider::SweptAabb;
 use crate::math::Ordered;
-use crate::narrow_phase::general::shape_pair::Limit;
 use crate::narrow_phase::overlap::overlap;
-use crate::narrow_phase::placed::{DMotion, Placed};
-use crate::narrow_phase::results::tied_with;
+use crate::narrow_phase::{DMotion, Limit, Placed, tied_with};
 use crate::scene::body_pair::each_shape_pair;
 use crate::scene::{Found, Hit, QueryContext, Target, Touch, When, keep_firsts};
 use alloc::vec::Vec;

@@ -3,14 +3,13 @@
 use crate::bodies::BodyKind;
 use crate::collider::SweptAabb;
 use crate::math::Ordered;
-use crate::narrow_phase::distance;
-use crate::narrow_phase::general::shape_pair::Limit;
-use crate::narrow_phase::placed::{DMotion, Placed};
+use crate::math::tolerance::{F32_ERROR, F64_ROUNDING, OVERSHOOT, TIE};
+use crate::narrow_phase::{DMotion, Limit, Placed, distance};
 use crate::scene::{Near, QueryContext, Target};
 use alloc::vec::Vec;
 
 /// Widens a distance by more than its rounding to `f32`.
-const SLACK: f64 = 1.0 + 1e-6;
+const SLACK: f64 = 1.0 + F32_ERROR as f64;
 
 impl QueryContext<'_> {
     pub(crate) fn k_nearest(&self, point: &Placed<'_>, k: usize, out: &mut Vec<Near>) {
@@ -46,7 +45,7 @@ impl QueryContext<'_> {
             let radius = Limit::new(radius);
             self.within(asker, &radius, |near| {
                 if best.is_none_or(|best| near.by_distance(&best).is_lt()) {
-                    radius.set(f64::from(near.distance) * (1.0 + 2e-7));
+                    radius.set(f64::from(near.distance) * (1.0 + TIE));
                     best = Some(near);
                 }
             });
@@ -62,11 +61,13 @@ impl QueryContext<'_> {
             return;
         }
         let all = grid.bounds().to_f64();
-        let farthest =
-            1.01 * ((all.center - asker.origin()).length() + all.half.length() + asker.reach());
+        let farthest = OVERSHOOT
+            * ((all.center - asker.origin()).length() + all.half.length() + asker.reach());
         let tiles = self.bodies.maps().iter().map(|map| map.cell_size().to_f64().largest());
-        let mut radius =
-            tiles.chain(grid.cell_size()).fold(farthest, f64::at_most).at_least(farthest * 1e-9);
+        let mut radius = tiles
+            .chain(grid.cell_size())
+            .fold(farthest, f64::at_most)
+            .at_least(farthest * F64_ROUNDING);
         while !done(radius) && radius < farthest {
             radius *= 2.0;
         }

@@ -1,10 +1,11 @@
 //! Freeing a shape from all the solid bodies around it at once.
 
+use crate::math::tolerance::EPSILON;
 use crate::math::{Aabb, DVec2, Ordered};
+use crate::narrow_phase::Placed;
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::penetration;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
-use crate::narrow_phase::placed::Placed;
 use crate::scene::{OneWay, QueryContext, When};
 
 impl QueryContext<'_> {
@@ -67,5 +68,5 @@ impl QueryContext<'_> {
 
 /// Holds the mover, and the width that its parts of none are lent.
 pub fn surroundings(mover: &Placed<'_>) -> Aabb {
-    mover.bounds().grown(1e-5 * (mover.reach() + mover.travel))
+    mover.bounds().grown(EPSILON * (mover.reach() + mover.travel))
 }

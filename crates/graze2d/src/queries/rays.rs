@@ -5,10 +5,8 @@ use crate::broad_phase::{FirstCandidate, RAYS};
 use crate::collider::SweptAabb;
 use crate::math::simd::prefetch_ahead;
 use crate::math::{Aabb, DVec2};
-use crate::narrow_phase::general::shape_pair::Limit;
-use crate::narrow_phase::kernels::Verdict;
-use crate::narrow_phase::kernels::cast_primitives::CircleCast;
-use crate::narrow_phase::placed::{DMotion, Placed};
+use crate::narrow_phase::kernels::{CircleCast, Verdict};
+use crate::narrow_phase::{DMotion, Limit, Placed};
 use crate::scene::{Hit, QueryContext};
 use crate::support::threads;
 

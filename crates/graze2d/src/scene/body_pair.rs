@@ -6,7 +6,7 @@ use super::target::Target;
 use crate::bodies::{Bodies, BodyKind};
 use crate::collider::SweptAabb;
 use crate::math::DVec2;
-use crate::narrow_phase::general::shape_pair::Limit;
+use crate::narrow_phase::Limit;
 
 /// Visits the shapes of two bodies that may meet, over all images and tiles, in the slots' order.
 pub fn each_shape_pair(

@@ -8,12 +8,9 @@ use crate::bodies::{Bodies, BodyKind};
 use crate::collider::SweptAabb;
 use crate::math::{DCircle, DVec2, Vec2};
 use crate::narrow_phase::general::corner_normal;
-use crate::narrow_phase::general::shape_pair::{Limit, STOP};
-use crate::narrow_phase::kernels::Verdict;
-use crate::narrow_phase::kernels::cast_primitives::CircleCast;
-use crate::narrow_phase::placed::{DMotion, PartFilter, Placed};
-use crate::narrow_phase::results::TimeOfImpact;
+use crate::narrow_phase::kernels::{CircleCast, Verdict};
 use crate::narrow_phase::sweep::sweep;
+use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, STOP, TimeOfImpact};
 
 /// Where the bodies are during a query.
 #[derive(Clone, Copy, PartialEq)]

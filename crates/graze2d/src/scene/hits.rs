@@ -3,9 +3,7 @@
 use crate::body_id::BodyId;
 use crate::math::{DVec2, Vec2};
 use crate::narrow_phase::distance::Gap;
-use crate::narrow_phase::placed::Placed;
-use crate::narrow_phase::results::TimeOfImpact;
-use crate::narrow_phase::{Contact, Impact};
+use crate::narrow_phase::{Contact, Impact, Placed, TimeOfImpact};
 use core::cmp::Ordering;
 
 /// Which body, tile and image a shape stands for.

@@ -8,8 +8,7 @@ use super::context::QueryContext;
 use crate::collider::SweptAabb;
 use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::general::minkowski::Obstacles;
-use crate::narrow_phase::general::shape_pair::{Limit, STOP};
-use crate::narrow_phase::placed::Placed;
+use crate::narrow_phase::{Limit, Placed, STOP};
 
 impl QueryContext<'_> {
     /// Whether a shape near `region` passes a test. It tries them in no set order.

@@ -2,9 +2,9 @@
 
 use super::hits::{Hit, HitSource};
 use crate::collider::SweptAabb;
-use crate::narrow_phase::placed::{DMotion, Placed};
-use crate::narrow_phase::results::TimeOfImpact;
+use crate::math::tolerance::F32_ERROR;
 use crate::narrow_phase::sweep::sweep;
+use crate::narrow_phase::{DMotion, Placed, TimeOfImpact};
 
 /// One shape of one image of a body.
 pub struct Target<'a> {
@@ -28,7 +28,8 @@ impl Target<'_> {
         mut visit: impl FnMut(Hit),
     ) {
         let SweptAabb { bounds, by } = SweptAabb::of(mover, motion);
-        let bounds = bounds.grown(1e-6 * (self.shape.reach() + self.motion.by.largest()));
+        let bounds =
+            bounds.grown(f64::from(F32_ERROR) * (self.shape.reach() + self.motion.by.largest()));
         let near = |rect: &_| {
             self.motion.turn != 0.0
                 || bounds.entry(by - self.motion.by, self.shape.frame.bounds(rect)) <= 1.0

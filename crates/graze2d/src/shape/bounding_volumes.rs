@@ -2,6 +2,7 @@
 
 use super::compiled::{BoundingCapsule, CompiledShape};
 use super::rings::order;
+use crate::math::tolerance::{ENCLOSING_CIRCLE_ERROR, INNER_CIRCLE_MARGIN};
 use crate::math::{Circle, DCircle, DVec2, Ordered, Pose, Rect, Vec2, orientation, round_up, sqrt};
 use alloc::vec::Vec;
 use core::f64::consts::PI;
@@ -66,7 +67,11 @@ fn inner_radius(compiled: &CompiledShape) -> f64 {
         nearest = nearest.at_most((a + (b - a) * t).squared());
         inside ^= (a.y > 0.0) != (b.y > 0.0) && (b.y > 0.0) == (a.cross(b) > 0.0);
     }
-    if inside { (sqrt(nearest) - 1e-4 * f64::from(compiled.reach)).at_least(0.0) } else { 0.0 }
+    if inside {
+        (sqrt(nearest) - INNER_CIRCLE_MARGIN * f64::from(compiled.reach)).at_least(0.0)
+    } else {
+        0.0
+    }
 }
 
 /// The corners of the convex hull of `points`, which it sorts.
@@ -132,7 +137,7 @@ fn enclosing_center(hull: &[Circle]) -> DVec2 {
     let mut basis = [circle; 3];
     for _ in 0..100 {
         let (outsider, reach) = farthest(hull, circle.center);
-        if reach <= circle.radius * (1.0 + 1e-10) {
+        if reach <= circle.radius * (1.0 + ENCLOSING_CIRCLE_ERROR) {
             break;
         }
         let all = [basis[0], basis[1], basis[2], outsider];

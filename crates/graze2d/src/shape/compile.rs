@@ -12,6 +12,7 @@ use super::rings::FaultAt;
 use super::{bounding_volumes, bvh, rings};
 use crate::error::{Error, PartFault, Result};
 use crate::math::simd::LANES;
+use crate::math::tolerance::MIN_DIVISOR;
 use crate::math::{Circle, DVec2, Hasher, Ordered, Rect, Vec2, orientation, round_down, round_up};
 use crate::{check, limits};
 
@@ -259,7 +260,8 @@ impl CompiledShape {
         }
         [block.ax[lane], block.ay[lane]] = start;
         let squared = (DVec2::from(end) - start.into()).squared();
-        block.inverse[lane] = if squared > 1e-30 { (1.0 / squared) as f32 } else { 0.0 };
+        block.inverse[lane] =
+            if squared > MIN_DIVISOR.into() { (1.0 / squared) as f32 } else { 0.0 };
         block.len = lane + 1;
         self.adjacencies[last * LANES + lane] = adjacency;
     }

@@ -5,6 +5,7 @@ use super::distance_field::DistanceField;
 use super::part::PartKey;
 use super::part_circles::PartCircles;
 use crate::math::simd::{LANES, Lanes, prefetch};
+use crate::math::tolerance::MIN_EDGE;
 use crate::math::{Circle, Pose, Rect, Vec2};
 use alloc::{sync::Arc, vec::Vec};
 use core::ops::Range;
@@ -54,7 +55,7 @@ impl Faces {
         for lane in 0..block.len {
             let (start, end) = (block.start(lane).to_f64(), block.end(lane).to_f64());
             let length = (end - start).length();
-            if length > 1e-15 {
+            if length > MIN_EDGE {
                 // A true division, so that the normal of a level or upright edge is exact.
                 let normal = Vec2::new(
                     ((end.y - start.y) / length) as f32,

@@ -1,6 +1,7 @@
 //! A coarse map of the signed distance to a polygon of many edges. One look settles most points
 //! and circles; the rest go on to the edges.
 
+use crate::math::tolerance::{MIN_DIVISOR, MIN_FIELD_SIDE};
 use crate::math::{Ordered, Rect, Vec2, sqrt};
 use alloc::vec::Vec;
 
@@ -43,7 +44,7 @@ impl DistanceField {
         let longest = size.x.at_least(size.y);
         // Rounding must be far below a step.
         let far = bounds.to_f64().center.largest() as f32;
-        if !EDGES.contains(&count) || longest < 1e-3 || far > 100.0 * longest {
+        if !EDGES.contains(&count) || longest < MIN_FIELD_SIDE || far > 100.0 * longest {
             return Self::default();
         }
         let (density, rounder) = (side / longest, Vec2::new(ROUNDER, ROUNDER));
@@ -56,7 +57,7 @@ impl DistanceField {
         let mut crossings = alloc::vec![false; columns * rows];
         for (a, b) in edges.map(|(a, b)| (place(a), place(b))) {
             let along = b - a;
-            let inverse = 1.0 / along.dot(along).at_least(1e-12);
+            let inverse = 1.0 / along.dot(along).at_least(MIN_DIVISOR);
             let near = |a: f32, b: f32| {
                 (a.at_most(b) as usize).saturating_sub(BAND - 1)..a.at_least(b) as usize + BAND + 1
             };

@@ -18,7 +18,7 @@ use crate::collider::TileMap;
 use crate::error::{Error, Result};
 use crate::events::EventTracker;
 use crate::math::{Motion, Pose, Rect, Vec2, Wrap};
-use crate::narrow_phase::placed::Placed;
+use crate::narrow_phase::Placed;
 use crate::pairs::PairFinder;
 use crate::scene::Touch;
 use crate::shape::{Part, Posed, Shape, outline, without};

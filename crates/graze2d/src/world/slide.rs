@@ -7,7 +7,7 @@ use crate::character::slider::walk;
 use crate::character::{Mover, Slid, Slide};
 use crate::error::Result;
 use crate::math::{DVec2, Motion, Vec2};
-use crate::narrow_phase::placed::Placed;
+use crate::narrow_phase::Placed;
 use crate::scene::{CheckedFilter, QueryContext, When};
 use crate::shape::Posed;
 

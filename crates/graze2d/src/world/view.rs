@@ -7,8 +7,7 @@ use crate::collider::SweptAabb;
 use crate::error::Result;
 use crate::math::{Aabb, Affine, DVec2, Motion, Rect, Vec2};
 use crate::narrow_phase::api::checked_ray;
-use crate::narrow_phase::placed::{DMotion, Placed};
-use crate::narrow_phase::{Contact, blocking_sweep, push};
+use crate::narrow_phase::{Contact, DMotion, Placed, blocking_sweep, push};
 use crate::scene::{
     BodyContact, CheckedFilter, Filter, Found, Hit, Near, OneWay, QueryContext, Target, Touch, When,
 };

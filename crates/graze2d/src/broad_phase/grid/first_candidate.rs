@@ -7,6 +7,7 @@ use super::ray_packet::{RAYS, RayPacket};
 use crate::broad_phase::proxy::PROXY_BITS;
 use crate::math::Ordered;
 use crate::math::simd::{LANES, prefetch, set_lanes, vectorized};
+use crate::math::tolerance::F32_ERROR;
 use core::hint::select_unpredictable;
 use fearless_simd::{i32x8, prelude::*};
 
@@ -94,7 +95,7 @@ impl FirstTwo {
     fn lead(&self, searched: f32) -> FirstCandidate {
         // Another box that it starts in has a higher slot, and so loses a tie at exactly 0.
         let second = select_unpredictable(self.second <= INSIDE, 1, self.second & !LANE);
-        let alone_until = f32::from_bits(second as u32).at_most(searched * 0.999_999);
+        let alone_until = f32::from_bits(second as u32).at_most(searched * (1.0 - F32_ERROR));
         FirstCandidate { proxy: (self.first < NEVER).then_some(self.proxy), alone_until }
     }
 }

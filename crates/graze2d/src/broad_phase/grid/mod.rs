@@ -14,6 +14,7 @@ pub use ray_packet::RAYS;
 use super::cells::Cells;
 use super::sample::TypicalBoxes;
 use crate::math::simd::LANES;
+use crate::math::tolerance::{F32_ROUNDING, MIN_CELL};
 use crate::math::{DVec2, Ordered, Rect, sqrt};
 use crate::support::buffers::make_room;
 use alloc::vec::Vec;
@@ -209,9 +210,10 @@ impl Grid {
         );
         let (span, cells) = ((max - min).at_least(DVec2::ZERO), len as f64 / 2.5);
         let side = sqrt(span.x * span.y / cells).at_least(span.largest() / cells);
-        let rounding = 1.2e-7 * (min.largest() + span.largest());
-        let side =
-            side.at_least(1.5 * DVec2::from(size).largest()).at_least(16.0 * rounding + 1e-20);
+        let rounding = f64::from(F32_ROUNDING) * (min.largest() + span.largest());
+        let side = side
+            .at_least(1.5 * DVec2::from(size).largest())
+            .at_least(16.0 * rounding + f64::from(MIN_CELL));
         let count = [span.x, span.y].map(|span| (span / side) as u32 + 1);
         Cells {
             origin: min,

@@ -2,6 +2,7 @@
 
 use crate::broad_phase::proxy::PROXY_BITS;
 use crate::math::simd::{LANES, Lanes, load, splat};
+use crate::math::tolerance::{F32_ERROR, F32_ROUNDING, MIN_CELL, MIN_DIVISOR};
 use crate::math::{Aabb, DVec2, Ordered, Rect};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};
 
@@ -110,8 +111,8 @@ impl<S: Simd> Axis<f32x8<S>> {
     /// What [`SlabRay::new`] makes for eight rays. `length` is |x| + |y| of each move.
     #[inline(always)]
     pub fn of_rays(simd: S, from: f32x8<S>, by: f32x8<S>, length: f32x8<S>) -> Self {
-        let half = (length * 1e-6 + 1e-20) + from.abs() * 2e-7;
-        Self { from, half, inverse: splat(simd, 1.0) / by.abs().max(1e-30).copysign(by) }
+        let half = (length * F32_ERROR + MIN_CELL) + from.abs() * F32_ROUNDING;
+        Self { from, half, inverse: splat(simd, 1.0) / by.abs().max(MIN_DIVISOR).copysign(by) }
     }
 }
 
@@ -126,11 +127,11 @@ impl SlabRay {
     #[inline(always)]
     pub fn new(Aabb { center, half }: Aabb, by: DVec2) -> Self {
         let [from, half, by] = [center.to_f32(), half.to_f32(), by.to_f32()];
-        let margin = 1e-6 * ((by.x.abs() + by.y.abs()) + (half.x + half.y)) + 1e-20;
+        let margin = F32_ERROR * ((by.x.abs() + by.y.abs()) + (half.x + half.y)) + MIN_CELL;
         let axis = |from: f32, half: f32, by: f32| Axis {
             from,
-            half: half + (margin + 2e-7 * from.abs()),
-            inverse: 1.0 / by.abs().at_least(1e-30).copysign(by),
+            half: half + (margin + F32_ROUNDING * from.abs()),
+            inverse: 1.0 / by.abs().at_least(MIN_DIVISOR).copysign(by),
         };
         Self { axes: [axis(from.x, half.x, by.x), axis(from.y, half.y, by.y)] }
     }

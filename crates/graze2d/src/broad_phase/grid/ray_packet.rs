@@ -6,6 +6,7 @@
 use super::node::{Axis, SlabRay};
 use crate::broad_phase::cells::Cells;
 use crate::math::simd::{LANES, load, splat};
+use crate::math::tolerance::{MAX_RAY_DENSITY, MIN_DIVISOR, ROUND_UP};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
 /// So many rays walk together: one for each bit of a `u64`.
@@ -58,7 +59,7 @@ pub struct RayPacket {
 
 impl RayPacket {
     pub fn suit(cells: &Cells) -> bool {
-        cells.count[0].max(cells.count[1]) <= MOST_CELLS && cells.density.x < 1e12
+        cells.count[0].max(cells.count[1]) <= MOST_CELLS && cells.density.x < MAX_RAY_DENSITY
     }
 
     /// Puts the rays in their first cells, and returns a bit for each that starts near enough.
@@ -83,8 +84,10 @@ impl RayPacket {
                 lines.0[group] =
                     ray_box.inverse.simd_gt(0.0).select(cell[axis] + 1.0, cell[axis]).to_array();
                 // A move this slight crosses no line but one that it starts on.
-                inverses.0[group] =
-                    (ray_box.inverse * (1.0 / density[axis])).max(-1e30).min(1e30).to_array();
+                inverses.0[group] = (ray_box.inverse * (1.0 / density[axis]))
+                    .max(-1.0 / MIN_DIVISOR)
+                    .min(1.0 / MIN_DIVISOR)
+                    .to_array();
                 lanes &= start.abs().simd_le(FARTHEST_START).to_bitmask();
             }
             let (column, row): (i32x8<S>, i32x8<S>) = (cell[0].to_int(), cell[1].to_int());
@@ -122,7 +125,7 @@ impl RayPacket {
             let (time, is_across) = (across.min(along), across.simd_le(along));
             let searched = &mut self.searched.0[group];
             *searched = is_walking.select(time, load(simd, searched)).to_array();
-            let goes = is_walking & time.simd_le(load(simd, &self.goals.0[group]).min(1.000_01));
+            let goes = is_walking & time.simd_le(load(simd, &self.goals.0[group]).min(ROUND_UP));
             let steps = x.cross(simd, group, goes & is_across)
                 + y.cross(simd, group, goes & !is_across) * columns;
             let nodes = &mut self.nodes.0[group];

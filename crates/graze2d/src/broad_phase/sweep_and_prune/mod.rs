@@ -8,6 +8,7 @@ use super::pair_key::PairKey;
 use super::proxy::{Layers, PROXY_BITS, Proxies, Proxy, ProxyId};
 use super::sample::TypicalBoxes;
 use super::subset::{Subset, image};
+use crate::math::tolerance::{F32_ERROR, MIN_CELL};
 use crate::math::{Aabb, DVec2, Ordered};
 use crate::support::{buffers, threads};
 use alloc::vec::Vec;
@@ -43,7 +44,7 @@ impl SweepAndPrune {
         let typical = TypicalBoxes::of(count, |index| source.get(source.id(index)).aabb);
         let TypicalBoxes { bounds, size } = typical;
         let far = bounds.min.y.abs().at_least(bounds.max.y.abs());
-        let mut height = (6.0 * size[1]).at_least(far * 1e-6).at_least(1e-20);
+        let mut height = (6.0 * size[1]).at_least(far * F32_ERROR).at_least(MIN_CELL);
         let spanned = (2.0 * bounds.size().y / height) as usize;
         let strips = (count / 128).min(spanned.max(count / 1024)).min(2048).next_power_of_two();
         loop {

@@ -5,6 +5,7 @@
 use crate::broad_phase::oriented_box::OrientedBox;
 use crate::broad_phase::proxy::{Layers, PROXY_BITS};
 use crate::math::simd::prefetch;
+use crate::math::tolerance::{F32_ROUNDING, MAX_CELL_NUMBER};
 use crate::math::{Ordered, Rect};
 use crate::support::buffers::{make_room, scratch};
 use alloc::vec::Vec;
@@ -35,7 +36,6 @@ const RUN: usize = 32;
 const PIECES: u32 = 64;
 /// Adding this leaves a number of up to 2²² in magnitude rounded to a whole one in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
-const FARTHEST: f32 = 4e6;
 
 /// One thread's proxies. Aligned, so that threads share no cache line.
 #[derive(Default)]
@@ -82,9 +82,9 @@ impl Strips {
     #[inline(always)]
     fn strip_of(&self, y: f32) -> u32 {
         (y * self.per_height + ROUNDER)
-            .at_least(ROUNDER - FARTHEST)
+            .at_least(ROUNDER - MAX_CELL_NUMBER)
             .to_bits()
-            .min((ROUNDER + FARTHEST).to_bits())
+            .min((ROUNDER + MAX_CELL_NUMBER).to_bits())
     }
 
     /// Adds up to [`GROUP`](Self::GROUP) boxes, with no branch on which reach a second strip.
@@ -118,7 +118,7 @@ impl Strips {
         // Just past where a strip starts or ends, by more than the rounding of `strip_of`.
         let edge = |strip: u32, way: f64| {
             let middle = f64::from(strip) - f64::from(ROUNDER.to_bits());
-            (middle + way * (0.5 + 2e-7 * (middle.abs() + 1.0))) * height
+            (middle + way * (0.5 + f64::from(F32_ROUNDING) * (middle.abs() + 1.0))) * height
         };
         for start in (first..=last).step_by(stride as usize) {
             let end = last.min(start + stride - 1);

@@ -9,6 +9,7 @@ use crate::broad_phase::proxy::PROXY_BITS;
 use crate::broad_phase::sample::TypicalBoxes;
 use crate::math::Ordered;
 use crate::math::simd::{LANES, vectorized};
+use crate::math::tolerance::{MAX_CELL_NUMBER, MIN_CELL};
 use crate::support::buffers::{into_starts, keep_if, make_ample_room, scratch};
 use alloc::vec::Vec;
 use fearless_simd::{f32x8, prelude::*};
@@ -70,8 +71,8 @@ impl Buckets {
         let upright = x.1 * size[1] * 16.0 < y.1 * size[0];
         let ((start, width), len) = (if upright { y } else { x }, entries.len() as f32);
         let count = (width / size[usize::from(upright)]).at_least(len).at_most(3.0 * len);
-        let count = count.at_most(4e6) as u32 as f32;
-        Self { upright, start, per_width: count / width.at_least(1e-20), last: count - 1.0 }
+        let count = count.at_most(MAX_CELL_NUMBER) as u32 as f32;
+        Self { upright, start, per_width: count / width.at_least(MIN_CELL), last: count - 1.0 }
     }
 
     #[inline(always)]

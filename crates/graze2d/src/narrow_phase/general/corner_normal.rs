@@ -7,6 +7,7 @@
 use super::intersection::penetrates;
 use super::minkowski::{CurveKind, Obstacles, each_curve};
 use super::shape_pair::{Limit, ShapePair, Skin, Wedge};
+use crate::math::tolerance::{CORNER_LEAN, CORNER_REGION, F64_ROUNDING, FLAT, skins};
 use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::placed::Placed;
 use crate::narrow_phase::results::TimeOfImpact;
@@ -30,9 +31,7 @@ pub fn surface(
 ) -> Option<DVec2> {
     let (heading, mut best) = (by.unit(), None::<DVec2>);
     Corner { mover, moved: by * t, heading, obstacles: solid }.each_surface(|_, normal, _| {
-        if wanted(normal)
-            && normal.dot(heading) < best.map_or(-Wedge::FLAT, |best| best.dot(heading))
-        {
+        if wanted(normal) && normal.dot(heading) < best.map_or(-FLAT, |best| best.dot(heading)) {
             best = Some(normal);
         }
     });
@@ -76,19 +75,20 @@ impl Corner<'_> {
         if self.moved.largest() < stride && !self.is_free(self.heading * -stride) {
             let mut real = None;
             self.each_surface(|way, normal, _| {
-                if self.is_free((way + normal * 0.02) * stride) {
+                if self.is_free((way + normal * CORNER_LEAN) * stride) {
                     real = Some(real.map_or(normal, |best| opposed(best, normal)));
                 }
             });
             normal = real.or(normal);
         }
-        normal.filter(|normal| normal.dot(self.heading) < -1e-9)
+        normal.filter(|normal| normal.dot(self.heading) < -F64_ROUNDING)
     }
 
     /// Visits the mover, displaced `by` so much from the corner, with each obstacle near it.
     fn each_pair(&self, by: DVec2, mut visit: impl FnMut(&ShapePair<'_>) -> bool) {
         let (mover, moved) = (self.mover, self.moved + by);
-        let region = mover.bounds().moved(moved).grown(1e-4 * (mover.reach() + mover.travel));
+        let region =
+            mover.bounds().moved(moved).grown(CORNER_REGION * (mover.reach() + mover.travel));
         self.obstacles.each(region, &mut |obstacle| {
             let pair = ShapePair::new(mover, obstacle);
             visit(&ShapePair { a: pair.a.moved(moved), ..pair })
@@ -99,11 +99,11 @@ impl Corner<'_> {
     /// face away, with the distance that counts as at the corner.
     fn each_surface(&self, mut visit: impl FnMut(DVec2, DVec2, f64)) {
         self.each_pair(DVec2::ZERO, |pair| {
-            let near = 8.0 * pair.skin();
+            let near = skins::SAME_PLACE * pair.skin();
             each_curve(pair, Skin::Exact, &Limit::new(near * near), drop, |curve| {
                 let normal = curve.normal(DVec2::ZERO);
                 for way in [normal.left(), -normal.left()] {
-                    if normal.dot(self.heading) <= Wedge::FLAT && leads(&curve.track, way, near) {
+                    if normal.dot(self.heading) <= FLAT && leads(&curve.track, way, near) {
                         visit(way, normal, near);
                     }
                 }
@@ -129,7 +129,7 @@ fn leads(track: &CurveKind, way: DVec2, near: f64) -> bool {
             edge.is_within(near, DVec2::ZERO) && way.dot(edge.a).at_least(way.dot(edge.b)) > near
         }
         CurveKind::Arc { center, radius, wedges } => {
-            let onward = way * (4.0 * Wedge::FLAT) - center.unit();
+            let onward = way * (4.0 * FLAT) - center.unit();
             radius > near
                 && (center.length() - radius).abs() <= near
                 && wedges.iter().all(|wedge| wedge.rests_on(onward))

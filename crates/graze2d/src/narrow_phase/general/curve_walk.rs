@@ -2,7 +2,7 @@
 
 use super::minkowski::CurveKind;
 use super::segment::Segment;
-use super::shape_pair::Wedge;
+use crate::math::tolerance::{ARC_END, F64_ROUNDING, FLAT};
 use crate::math::{DVec2, Ordered, sqrt};
 
 /// The distance from the origin grows with the parameter.
@@ -17,9 +17,6 @@ pub enum HalfCurve {
 
 /// a s² + b s + c.
 type Quadratic = [f64; 3];
-
-/// Where a half circle ends: within 1e-9 of its radius from the true end.
-const ARC_END: f64 = 1e9;
 
 /// Not finite where there are none.
 fn roots([a, b, c]: Quadratic) -> [f64; 2] {
@@ -47,8 +44,8 @@ impl HalfCurve {
                         // The wedge rests on the normal n while way · n is not negative, which
                         // changes once in half a circle.
                         let (now, later) = (way.dot(first), way.dot(side));
-                        if now.abs() <= Wedge::FLAT {
-                            to = if later < 0.0 { 2.0 * Wedge::FLAT } else { to };
+                        if now.abs() <= FLAT {
+                            to = if later < 0.0 { 2.0 * FLAT } else { to };
                             continue;
                         }
                         let change = (later + 1f64.copysign(now)) / now;
@@ -100,7 +97,8 @@ impl HalfCurve {
     pub fn next_crossing(&self, edge: &Segment, after: f64) -> f64 {
         let along = edge.along();
         let on_edge = |s: &f64| {
-            (-1e-9..=1.0 + 1e-9).contains(&(along.dot(self.at(*s) - edge.a) / along.squared()))
+            (-F64_ROUNDING..=1.0 + F64_ROUNDING)
+                .contains(&(along.dot(self.at(*s) - edge.a) / along.squared()))
         };
         first_past(after, self.crossings(edge.a, along).into_iter().filter(on_edge))
     }

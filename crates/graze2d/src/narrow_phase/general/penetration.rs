@@ -9,6 +9,7 @@ use super::intersection::{Witness, witness};
 use super::minkowski::{ContactCurve, Obstacles, each_curve};
 use super::segment::Segment;
 use super::shape_pair::{Limit, PartView, STOP, ShapePair, Skin};
+use crate::math::tolerance::{EPSILON, MIN_SEARCH_RADIUS, MIN_WALK_STEP, TIE, skins};
 use crate::math::{Aabb, DVec2, Ordered, Rect, sqrt};
 use crate::narrow_phase::placed::Placed;
 use crate::narrow_phase::results::Push;
@@ -56,7 +57,7 @@ pub fn escape(
     budget: usize,
 ) -> Option<Push> {
     let search = Search { mover, obstacles, left: Cell::new(budget), known: Default::default() };
-    let mut radius = mover.reach().at_least(size / 64.0).at_least(1e-50)
+    let mut radius = mover.reach().at_least(size / 64.0).at_least(MIN_SEARCH_RADIUS)
         / (16 + mover.compiled.edges / 8) as f64;
     loop {
         radius = radius.at_most(farthest);
@@ -109,7 +110,7 @@ impl Search<'_> {
                     let Some(by) = self.walk(&path, from, to, &limit) else { continue };
                     let found = push_on(curve, by, pair.origin);
                     if found.beats(&best) {
-                        limit.set(by.squared() * (1.0 + 2e-7));
+                        limit.set(by.squared() * (1.0 + TIE));
                         best = Some(found);
                     }
                 }
@@ -137,7 +138,7 @@ impl Search<'_> {
     }
 
     fn region(&self, by: DVec2) -> Aabb {
-        self.mover.bounds().moved(by).grown(1e-5 * (self.mover.reach() + self.mover.travel))
+        self.mover.bounds().moved(by).grown(EPSILON * (self.mover.reach() + self.mover.travel))
     }
 
     /// If the mover penetrates at `s`, a later parameter up to which it goes on doing so. Only
@@ -145,7 +146,7 @@ impl Search<'_> {
     fn blocked_until(&self, path: &HalfCurve, s: f64, radius: f64) -> Option<f64> {
         let at = path.at(s);
         let past = |exit: &dyn Fn(f64) -> f64, stride: f64| {
-            let step = path.step(s, stride).at_least(s * 1e-15);
+            let step = path.step(s, stride).at_least(s * MIN_WALK_STEP);
             exit(s - 0.5 * step).at_least(s) + step
         };
         self.spend(4);
@@ -158,7 +159,7 @@ impl Search<'_> {
         self.obstacles.each(self.region(at), &mut |obstacle| {
             let mut pair = ShapePair::new(self.mover, obstacle);
             pair.a = pair.a.moved(at);
-            let (limit, stride, mut work) = (Limit::new(0.0), 0.01 * pair.skin(), 32);
+            let (limit, stride, mut work) = (Limit::new(0.0), skins::WALK_STEP * pair.skin(), 32);
             pair.parts(Skin::PUSH, pair.gap(), &limit, |a, b| {
                 let Some(why) = witness(a, b, &mut work) else { return };
                 limit.set(STOP);
@@ -206,7 +207,7 @@ impl Search<'_> {
         let mut touch = None;
         self.obstacles.each(self.region(by), &mut |obstacle| {
             let pair = ShapePair::new(&self.mover.moved(by), obstacle);
-            touch = nearest_curve(&pair, 16.0 * pair.skin());
+            touch = nearest_curve(&pair, skins::CONTACT * pair.skin());
             touch.is_none()
         });
         let (point, parts) =

@@ -2,6 +2,7 @@
 
 use super::segment::Segment;
 use crate::math::simd::LANES;
+use crate::math::tolerance::{FLAT, MIN_SKIN, SHARP_SLOPS, SKIN, SLOP, skins};
 use crate::math::{Aabb, DVec2, Ordered, Rect};
 use crate::narrow_phase::placed::Placed;
 use crate::shape::{Branch, CompiledPart, Tree};
@@ -57,13 +58,13 @@ impl<'a> ShapePair<'a> {
     /// The thickness of the skin: ε / 25.
     #[inline]
     pub fn skin(&self) -> f64 {
-        (4e-7 * self.size).at_least(1e-60)
+        (SKIN * self.size).at_least(MIN_SKIN)
     }
 
     /// A length above the rounding of `f64`, and far below the skin.
     #[inline]
     pub fn slop(&self) -> f64 {
-        1e-12 * self.size
+        SLOP * self.size
     }
 
     /// The two parts, as they are when they meet each other.
@@ -76,7 +77,7 @@ impl<'a> ShapePair<'a> {
             // Where neither can shed, they must come to rest a little apart to count as free.
             let rigid =
                 [0, 1].iter().all(|&this| thin[this] || sides[this].piece.has_touching_rings);
-            let least = if rigid && share == 0.0 { 0.05 * skin } else { 0.0 };
+            let least = if rigid && share == 0.0 { skins::RIGID_GAP * skin } else { 0.0 };
             let seamed =
                 [&self.a, &self.b].map(|shape| shape.abuts || shape.compiled.parts.len() > 1);
             for (this, side) in sides.iter_mut().enumerate() {
@@ -102,7 +103,8 @@ impl<'a> ShapePair<'a> {
         let (Some(a), Some(b)) = (self.a.compiled.part_tree(), self.b.compiled.part_tree()) else {
             return;
         };
-        let margin = if skin == Skin::Exact { 4.0 * self.slop() } else { 6.0 * self.skin() };
+        let margin =
+            if skin == Skin::Exact { 4.0 * self.slop() } else { skins::LENT_WIDTH * self.skin() };
         let mut visit = |a: usize, b: usize| {
             if self.a.meets(a, &self.b, b) {
                 let [a, b] = self.sides([a, b], skin);
@@ -161,13 +163,13 @@ impl<'a> PartView<'a> {
     /// Whether the part has no width, or too little to shed a skin.
     #[inline]
     pub fn is_thin(&self, skin: f64) -> bool {
-        !self.piece.filled && self.radius < 2.0 * skin
+        !self.piece.filled && self.radius < skins::THIN * skin
     }
 
     /// Whether neither part is rounded.
     #[inline]
     pub fn is_sharp_with(&self, other: &Self) -> bool {
-        self.radius + other.radius <= 1e3 * self.slop
+        self.radius + other.radius <= SHARP_SLOPS * self.slop
     }
 
     #[inline]
@@ -247,13 +249,10 @@ impl<'a> PartView<'a> {
 pub struct Wedge(pub [DVec2; 3]);
 
 impl Wedge {
-    /// Angles below this, in radians, are the rounding of `f32` vertices.
-    pub const FLAT: f64 = 1e-5;
-
     /// Whether the vertex can rest on a surface with this unit normal.
     #[inline]
     pub fn rests_on(&self, normal: DVec2) -> bool {
-        self.0.iter().all(|way| way.dot(normal) >= -Self::FLAT)
+        self.0.iter().all(|way| way.dot(normal) >= -FLAT)
     }
 }
 

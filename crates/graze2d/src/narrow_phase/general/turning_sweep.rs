@@ -8,6 +8,7 @@ use super::corner_normal;
 use super::segment::{PointHit, cast_circle};
 use super::shape_pair::{Limit, ShapePair, Skin};
 use super::vertex_cast::{VertexHit, VertexMotion, cast_vertices};
+use crate::math::tolerance::{CHORD_ERROR, RELAXED_CHORD_ERROR, UNDERSHOOT};
 use crate::math::{Affine, DVec2, Ordered, Rect, sqrt};
 use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::narrow_phase::results::{TimeOfImpact, tied_with};
@@ -39,8 +40,8 @@ impl Chords {
         loop {
             // Shapes that spin very near each other for long get up to the 100 ε that the
             // contract allows, which saves most of the casts.
-            let relaxed = if casts < 256 { 0.0 } else { 4e-4 * self.turning_size };
-            let tolerance = relaxed.at_least(2.5e-6 * self.size);
+            let relaxed = if casts < 256 { 0.0 } else { RELAXED_CHORD_ERROR * self.turning_size };
+            let tolerance = relaxed.at_least(CHORD_ERROR * self.size);
             casts += 1;
             let to = (from + step).at_most(end);
             let error = self.bend * (to - from) * (to - from);
@@ -52,7 +53,7 @@ impl Chords {
                     if error <= tolerance {
                         return Some((t, hit));
                     }
-                    let finest = 0.99 * sqrt(tolerance / self.bend);
+                    let finest = UNDERSHOOT * sqrt(tolerance / self.bend);
                     step = ((to - from) * 0.5).at_most(8.0 * error / self.speed).at_least(finest);
                     from = t;
                 }

@@ -2,6 +2,7 @@
 
 use super::segment::{PointHit, cast_circle};
 use super::shape_pair::{Limit, PartView, STOP, ShapePair};
+use crate::math::tolerance::SHARP_SLOPS;
 use crate::math::{Aabb, Affine, DVec2, Ordered, Rect};
 use crate::narrow_phase::results::TimeOfImpact;
 
@@ -63,7 +64,7 @@ pub fn cast_vertices(
                     // Between sharp parts that offset is only rounding, and the edge has the normal.
                     if mover.is_sharp_with(target) && edge.a != edge.b {
                         let left = edge.along().left();
-                        let side = if left.dot(away).abs() > 1e3 * slop * left.largest() {
+                        let side = if left.dot(away).abs() > SHARP_SLOPS * slop * left.largest() {
                             -away
                         } else {
                             by

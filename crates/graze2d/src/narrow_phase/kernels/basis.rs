@@ -1,10 +1,8 @@
 //! Shapes' frames in `f32`, for the vector routines.
 
+use crate::math::tolerance::{KERNEL_SCALES, KERNEL_SIZES};
 use crate::math::{Affine, Pose, Vec2};
 use crate::narrow_phase::placed::Placed;
-
-/// Well above the rounding of a vector routine, as a share of the two shapes' reach.
-pub const MARGIN: f32 = 2e-6;
 
 /// The images of the axes, each `scale` long.
 #[derive(Clone, Copy)]
@@ -40,10 +38,10 @@ impl Basis {
     /// Whether world lengths of `size` keep the squares of their squares within `f32` here.
     #[inline(always)]
     pub fn suits(&self, size: f32) -> bool {
-        (size > 1e-5 * self.scale)
-            & (size < 1e8 * self.scale)
-            & (self.scale > 1e-9)
-            & (self.scale < 1e9)
+        (size > KERNEL_SIZES.start * self.scale)
+            & (size < KERNEL_SIZES.end * self.scale)
+            & (self.scale > KERNEL_SCALES.start)
+            & (self.scale < KERNEL_SCALES.end)
     }
 
     #[inline(always)]

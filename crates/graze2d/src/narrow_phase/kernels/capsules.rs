@@ -1,22 +1,22 @@
 //! Two capsules.
 
-use super::basis::MARGIN;
 use super::circle_part::compare_distance;
 use super::operand::Operand;
 use super::verdict::Verdict;
+use crate::math::tolerance::{KERNEL_MARGIN, MIN_SQUARED_LENGTH, SQUARABLE_SIZES};
 use crate::math::{Ordered, Vec2};
 
 /// `apart` is the first shape's position less the second's, and `size` the sum of their reaches.
 #[inline(always)]
 pub fn capsules(a: &Operand<'_>, b: &Operand<'_>, apart: Vec2, size: f32) -> Verdict {
-    if size <= 1e-12 {
+    if !SQUARABLE_SIZES.contains(&size) {
         return Verdict::Undecided;
     }
     let ends = |Operand { blocks, basis, .. }: &Operand<'_>, at: Vec2| {
         [blocks[0].start(0), blocks[0].end(0)].map(|end| basis.vector(end) + at)
     };
     let reach = a.radius * a.basis.scale + b.radius * b.basis.scale;
-    segments(ends(a, apart), ends(b, Vec2::ZERO), reach, MARGIN * size)
+    segments(ends(a, apart), ends(b, Vec2::ZERO), reach, KERNEL_MARGIN * size)
 }
 
 /// Whether two segments cross, or come within `reach` of each other.
@@ -36,7 +36,7 @@ fn segments([p, q]: [Vec2; 2], [r, s]: [Vec2; 2], reach: f32, margin: f32) -> Ve
     }
     let mut nearest = f32::INFINITY;
     for (end, edge) in ends {
-        let t = end.dot(edge) / edge.dot(edge).at_least(1e-37);
+        let t = end.dot(edge) / edge.dot(edge).at_least(MIN_SQUARED_LENGTH);
         let gap = end - edge * t.at_least(0.0).at_most(1.0);
         nearest = nearest.at_most(gap.dot(gap));
     }

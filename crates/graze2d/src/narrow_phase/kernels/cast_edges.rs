@@ -1,9 +1,10 @@
 //! The fast sweep of a centred circle against edges: vector code picks the few near its path.
 
-use super::basis::{Basis, MARGIN};
+use super::basis::Basis;
 use super::part_overlap::part_overlap;
 use super::verdict::Verdict;
 use crate::math::simd::{LANES, load, set_lanes, vectorized};
+use crate::math::tolerance::{KERNEL_MARGIN, SHARP_SLOPS, SLOP};
 use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::general::intersection::point_of_both;
@@ -34,7 +35,7 @@ pub fn cast(
         target,
         apart,
         from: frame.undo(apart.to_f32()),
-        margin: 2.0 * MARGIN * size as f32 * frame.shrink(),
+        margin: 2.0 * KERNEL_MARGIN * size as f32 * frame.shrink(),
     };
     let parts =
         || compiled.parts.iter().enumerate().filter(|&(part, _)| ball.meets(0, target, part));
@@ -62,15 +63,16 @@ pub fn cast(
         return Verdict::Miss;
     }
 
-    let (slop, mut best) = (1e-12 * size, None);
+    let (slop, mut best) = (SLOP * size, None);
     for (part, piece) in parts() {
         let reach = radius + rounding(piece);
         let solid = if piece.filled { 1f64.copysign(target.frame.determinant()) } else { 0.0 };
-        let pointed = reach <= 1e3 * slop;
+        let pointed = reach <= SHARP_SLOPS * slop;
         let mut arrive = |PointHit { t, away, from_end }: PointHit| {
             let normal = if pointed && from_end.is_none() { -relative } else { away }.unit();
             let point = ball.origin() + by * t - normal * radius;
-            let at_corner = pointed && from_end.is_none_or(|from_end| from_end <= 1e3 * slop);
+            let at_corner =
+                pointed && from_end.is_none_or(|from_end| from_end <= SHARP_SLOPS * slop);
             best = Some(
                 TimeOfImpact { t, point, normal, parts: [0, part], at_corner }.or_earlier(best),
             );

@@ -1,9 +1,10 @@
 //! A circle or a point against one part.
 
-use super::basis::{Basis, MARGIN};
+use super::basis::Basis;
 use super::operand::Operand;
 use super::verdict::Verdict;
 use crate::math::simd::{LANES, load, set_lanes, splat, vectorized};
+use crate::math::tolerance::KERNEL_MARGIN;
 use crate::math::{Ordered, Pose, Vec2};
 use crate::shape::{BlockAabbs, EdgeBlock};
 use core::hint::select_unpredictable;
@@ -24,7 +25,7 @@ pub fn circle_overlap(offset: Vec2, radius: f32, part: &Operand<'_>, size: f32) 
     if !suits {
         return Verdict::Undecided;
     }
-    let (reach, margin) = (radius * shrink + part.radius, MARGIN * size * shrink);
+    let (reach, margin) = (radius * shrink + part.radius, KERNEL_MARGIN * size * shrink);
     if let Some(is_hit) = part.shape.distance_field.settles(center, reach, margin) {
         return Verdict::new(true, is_hit);
     }

@@ -4,10 +4,11 @@
 //! A pair that is left out does not interact, or is apart by more than the rounding. For two parts
 //! that are circles, one more such test proves all but the shallowest overlaps.
 
-use super::basis::{Basis, MARGIN};
+use super::basis::Basis;
 use super::part_pairs::PartPairs;
 use super::verdict::Verdict;
 use crate::math::simd::{LANES, load, vectorized};
+use crate::math::tolerance::{KERNEL_MARGIN, MIN_SQUARED_LENGTH, SQUARABLE_SIZES, TURNING_GAP};
 use crate::math::{Circle, Ordered, Pose, Vec2};
 use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::narrow_phase::route;
@@ -15,9 +16,6 @@ use crate::narrow_phase::route::OverlapRoute;
 use crate::shape::{CompiledShape, PartCircles, PartSet};
 use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*, u32x8};
-
-/// Twice the gap at which a turning sweep may report a hit, as a share of the pair's size.
-const TURNING_MARGIN: f32 = 2e-3;
 
 /// One of the two shapes.
 #[derive(Clone, Copy)]
@@ -86,10 +84,10 @@ impl<'a> CompoundPair<'a> {
     #[inline(always)]
     pub fn new(shapes @ [a, b]: [Compound<'a>; 2], apart: Vec2) -> Option<Self> {
         let size = a.compiled.reach * a.frame.scale + b.compiled.reach * b.frame.scale;
-        (Self::suit(a.compiled, b.compiled) & (1e-9..1e12).contains(&size)).then_some(Self {
+        (Self::suit(a.compiled, b.compiled) & SQUARABLE_SIZES.contains(&size)).then_some(Self {
             shapes,
             apart,
-            margin: MARGIN * size,
+            margin: KERNEL_MARGIN * size,
             motion: None,
         })
     }
@@ -123,7 +121,7 @@ impl<'a> CompoundPair<'a> {
             shape.reach() * (1.0 + turn.abs()) + by.x.abs() + by.y.abs()
         };
         let turns = [move_a.turn, move_b.turn];
-        let share = if turns == [0.0; 2] { 2.0 * MARGIN } else { TURNING_MARGIN };
+        let share = if turns == [0.0; 2] { 2.0 * KERNEL_MARGIN } else { 2.0 * TURNING_GAP as f32 };
         let margin = share * (size(a, move_a) + size(b, move_b)) as f32;
         let swings = turns.map(|turn| turn.abs().at_most(2.0) as f32);
         let motion = Some(RelativeMotion { by: (move_a.by - move_b.by).to_f32(), swings });
@@ -247,7 +245,7 @@ impl<'a> CompoundPair<'a> {
         let [x, y, radius] = theirs;
         let outer = radius + (x * x + y * y).sqrt() * swings[1] + self.margin;
         // A move too short to square is far below the margin.
-        let (pace, mut near) = (by * (1.0 / by.dot(by).at_least(1e-36)), 0);
+        let (pace, mut near) = (by * (1.0 / by.dot(by).at_least(MIN_SQUARED_LENGTH)), 0);
         for lane in 0..LANES {
             let (dx, dy, outer) = (x - our_x[lane], y - our_y[lane], outer + our_radius[lane]);
             let t = (dx * pace.x + dy * pace.y).max(0.0).min(1.0);

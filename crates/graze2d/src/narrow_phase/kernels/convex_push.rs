@@ -1,8 +1,9 @@
 //! Fast pushes: two centred circles, and two small convex polygons by their separating axes.
 
-use super::basis::{Basis, MARGIN};
+use super::basis::Basis;
 use super::verdict::Verdict;
 use crate::math::simd::{LANES, Lanes, load, splat, vectorized};
+use crate::math::tolerance::{CLEARLY_APART, KERNEL_MARGIN};
 use crate::math::{DVec2, Vec2};
 use crate::narrow_phase::general::segment::Segment;
 use crate::narrow_phase::placed::Placed;
@@ -18,7 +19,7 @@ pub fn circles_push(a: &Placed<'_>, b: &Placed<'_>) -> Verdict<Push> {
     let apart = a.origin() - b.origin();
     let normal = if apart == DVec2::ZERO { DVec2::X } else { apart.unit() };
     let depth = ours + theirs - apart.length();
-    if depth <= f64::from(MARGIN) * (a.reach() + b.reach()) {
+    if depth <= f64::from(KERNEL_MARGIN) * (a.reach() + b.reach()) {
         return Verdict::Undecided;
     }
     let point = b.origin() + normal * theirs;
@@ -39,7 +40,7 @@ pub fn polygons_push(polygons @ [a, b]: &[Polygon<'_>; 2], ordered: bool) -> Ver
     let size = a.compiled.reach * a.frame.scale + b.compiled.reach * b.frame.scale;
     if !(a.frame.suits(size) & b.frame.suits(size)) {
         Verdict::Undecided
-    } else if (a.at - b.at).squared() > f64::from(size * size * 1.001) {
+    } else if (a.at - b.at).squared() > f64::from(size * size * CLEARLY_APART) {
         Verdict::Miss
     } else {
         near_push(polygons, size, ordered)
@@ -68,8 +69,8 @@ fn by_faces<S: Simd>(
     let (their_gaps, theirs) = Widest::of(simd, faces[1], &b.frame, blocks[0], &a.frame, apart);
     let widest = [ours, theirs];
     let gap = our_gaps.max(their_gaps).reduce_max();
-    if gap >= -MARGIN * size {
-        return if gap > MARGIN * size { Verdict::Miss } else { Verdict::Undecided };
+    if gap >= -KERNEL_MARGIN * size {
+        return if gap > KERNEL_MARGIN * size { Verdict::Miss } else { Verdict::Undecided };
     }
     let (ours, theirs) = (our_gaps.simd_eq(gap).to_bitmask(), their_gaps.simd_eq(gap).to_bitmask());
     if ours * theirs != 0 && !ordered {
@@ -186,7 +187,8 @@ fn along_face(compiled: &CompiledShape, end: Vec2, away: Vec2, target: Vec2) -> 
     let edges = compiled
         .edges_of(&compiled.parts[0])
         .map(|(a, b)| Segment { a: a.to_f64(), b: b.to_f64() });
-    let is_level = |point: &DVec2| away.dot(end - *point) <= f64::from(MARGIN * compiled.reach);
+    let is_level =
+        |point: &DVec2| away.dot(end - *point) <= f64::from(KERNEL_MARGIN * compiled.reach);
     let level = edges.map(|edge| edge.nearest(target)).filter(is_level);
     level
         .fold(end, |p, q| if (q - target).squared() < (p - target).squared() { q } else { p })

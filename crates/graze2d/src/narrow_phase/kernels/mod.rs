@@ -7,9 +7,9 @@
 pub mod basis;
 mod capsules;
 pub mod cast_edges;
-pub mod cast_primitives;
+mod cast_primitives;
 mod circle_part;
-pub mod compound;
+mod compound;
 pub mod convex_push;
 mod operand;
 mod part_overlap;
@@ -18,6 +18,7 @@ mod small_polygons;
 mod upright_boxes;
 mod verdict;
 
+pub use cast_primitives::{CircleCast, circle_of};
 pub use circle_part::circle_overlap;
 pub use compound::{Compound, CompoundPair};
 pub use operand::Operand;

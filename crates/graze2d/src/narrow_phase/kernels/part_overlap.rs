@@ -5,6 +5,7 @@ use super::circle_part::circle_overlap;
 use super::operand::Operand;
 use super::small_polygons::rings;
 use super::verdict::Verdict;
+use crate::math::tolerance::{CLEARLY_APART, MIN_DIVISOR};
 use crate::math::{Ordered, Pose, Vec2};
 use crate::narrow_phase::placed::Placed;
 use crate::narrow_phase::route;
@@ -51,7 +52,7 @@ fn run(route: OverlapRoute, a: &Operand<'_>, b: &Operand<'_>, apart: Vec2) -> Ve
             let inner = a.shape.inner * a.basis.scale + b.shape.inner * b.basis.scale;
             if a.shape.inner.at_most(b.shape.inner) > 0.0 && apart.dot(apart) < inner * inner {
                 Verdict::Hit(())
-            } else if apart.dot(apart) > size * size * 1.001 + 1e-30 {
+            } else if apart.dot(apart) > size * size * CLEARLY_APART + MIN_DIVISOR {
                 Verdict::Miss
             } else if route == OverlapRoute::SmallPolygons {
                 rings(&[a.into(), b.into()], apart, size)

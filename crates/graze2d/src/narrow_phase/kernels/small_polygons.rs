@@ -1,9 +1,10 @@
 //! Two small polygons that reach only a little way into each other, as most that meet do.
 
-use super::basis::{Basis, MARGIN};
+use super::basis::Basis;
 use super::operand::Operand;
 use super::verdict::Verdict;
 use crate::math::simd::{LANES, load, splat, vectorized};
+use crate::math::tolerance::{KERNEL_MARGIN, KERNEL_SIZES, MIN_POLYGON_SPAN};
 use crate::math::{Ordered, Vec2};
 use crate::shape::{EdgeBlock, SMALL_POLYGON_BLOCKS};
 use core::hint::select_unpredictable;
@@ -31,11 +32,14 @@ pub fn rings([first, second]: &[SmallRing<'_>; 2], apart: Vec2, size: f32) -> Ve
     let length = apart.x.abs() + apart.y.abs();
     // So that the areas below stay within `f32`.
     let scale = first.frame.scale.at_least(second.frame.scale);
-    if !((length > 1e-4 * size) & (size > 1e-4) & (size.at_least(scale) < 1e8)) {
+    if !((length > MIN_POLYGON_SPAN * size)
+        & (size > MIN_POLYGON_SPAN)
+        & (size.at_least(scale) < KERNEL_SIZES.end))
+    {
         return Verdict::Undecided;
     }
     // Each is laid out with x towards the other, and all lengths times that of `apart`.
-    let (distance, margin) = (apart.dot(apart), MARGIN * (size + length) * length);
+    let (distance, margin) = (apart.dot(apart), KERNEL_MARGIN * (size + length) * length);
     // An area multiplies the rounding of a place by lengths of up to twice the size.
     let slack = 8.0 * margin * (size * length);
     vectorized!(simd => {
