@@ -13,7 +13,6 @@ use crate::math::{Circle, Ordered, Vec2};
 use crate::shape::{CompiledShape, PartKey, Shape};
 use crate::support::buffers::make_room;
 use crate::{check, limits};
-use alloc::vec::Vec;
 
 impl Bodies {
     /// The slot of a body that is about to change.
@@ -84,19 +83,6 @@ impl Bodies {
         self.dirty.grow(slot + 1);
         self.set_generation(slot, generation);
         self.free.push(slot as u32);
-    }
-
-    /// Sets the order in which the vacant slots are reused. Returns false unless `order` lists them.
-    #[cfg(feature = "serde")]
-    pub fn reorder_free_slots(&mut self, order: Vec<u32>) -> bool {
-        let mut sorted = order.clone();
-        sorted.sort_unstable();
-        self.free.sort_unstable();
-        let is_same_set = sorted == self.free;
-        if is_same_set {
-            self.free = order;
-        }
-        is_same_set
     }
 
     pub fn remove(&mut self, id: BodyId) -> Result<()> {

@@ -11,11 +11,15 @@ mod disabled_parts;
 mod edit;
 mod motion;
 mod proxies;
+#[cfg(feature = "serde")]
+mod restore;
 mod slot;
 #[cfg(feature = "unstable-validate")]
 mod validate;
 
-pub use body::{Body, Settings};
+pub use body::Body;
+#[cfg(feature = "serde")]
+pub use body::Settings;
 pub use disabled_parts::DisabledParts;
 pub use proxies::BodyProxies;
 pub use slot::{BodyKind, Slot, State, StepMotion};

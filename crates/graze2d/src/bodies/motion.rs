@@ -5,7 +5,6 @@ use super::Bodies;
 use super::slot::{BodyKind, State, StepMotion};
 use crate::body_id::BodyId;
 use crate::check;
-use crate::collider::ColliderRef;
 use crate::error::{Error, Result};
 use crate::math::{DVec2, Motion, Pose, Vec2};
 use crate::support::buffers::make_room;
@@ -94,29 +93,8 @@ impl Bodies {
         Ok(())
     }
 
-    /// Gives a body the motion that has led to its pose.
-    #[cfg(feature = "serde")]
-    pub fn restore_motion(&mut self, id: BodyId, step: StepMotion) -> Result<()> {
-        let (collider, pose, turn) =
-            (self.collider(id)?, self.state(id.slot).pose(), step.motion.turn);
-        let start = pose.with_position(step.start).with_angle(step.start_angle);
-        match collider {
-            // The shape may have come only after the start, so it need not have fitted there.
-            ColliderRef::Shape(_) => start.check(0.0)?,
-            ColliderRef::Tiles(_) => {
-                check::that(turn == 0.0, "turn of a tile map", turn, "zero")?;
-                collider.check_pose(&start, 0.0, self.wrap)?;
-            }
-        }
-        self.wrap.check_move(step.motion.checked()?.displacement)?;
-        collider.check_pose(&pose, turn, self.wrap)?;
-        self.edit(id)?;
-        self.start_motion(id.slot, step);
-        Ok(())
-    }
-
     #[inline]
-    fn start_motion(&mut self, slot: u32, step: StepMotion) {
+    pub(super) fn start_motion(&mut self, slot: u32, step: StepMotion) {
         if slot as usize >= self.motions.len() {
             make_room(&mut self.motions, self.slots.len());
             self.motions.resize(self.slots.len(), StepMotion::default());

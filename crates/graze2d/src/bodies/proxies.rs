@@ -6,7 +6,7 @@ use super::Bodies;
 use super::dirty_flags::DirtyFlags;
 use super::slot::{BodyKind, State};
 use crate::broad_phase::{Grid, Layers, OrientedBox, Proxies, Proxy, ProxyId};
-use crate::math::simd::{LANES, prefetch_ahead};
+use crate::math::simd::{LANES, prefetch, prefetch_ahead};
 use crate::math::tolerance::F32_ERROR;
 use crate::math::{DVec2, Rect, Wrap};
 use crate::support::id_set::IdSet;
@@ -142,11 +142,21 @@ impl Bodies {
         let aabb = |slot: u32| if is_skipped(slot) { Rect::EMPTY } else { self.rect(slot, true) };
         let layers = |slot: u32| self.state(slot).layers;
         let arriving = stale.ids().iter().filter(|&&slot| !is_skipped(slot)).count();
-        let is_patched = 3 * arriving <= self.slots.len()
-            && stale.ids().iter().all(|&slot| {
+        let mut patch = |slots: &[u32]| {
+            // Asking for several bodies' memory at once lets the waits for it overlap.
+            if slots.len() > 4 {
+                for &slot in slots {
+                    prefetch(&self.slots[slot as usize]);
+                    grid.prefetch_proxy(slot);
+                }
+                slots.iter().for_each(|&slot| grid.prefetch_move(slot, &aabb(slot)));
+            }
+            slots.iter().all(|&slot| {
                 let aabb = aabb(slot);
                 grid.remove(slot) && (aabb.is_empty() || grid.insert(slot, aabb, layers(slot)))
-            });
+            })
+        };
+        let is_patched = 3 * arriving <= self.slots.len() && stale.ids().chunks(32).all(&mut patch);
         if !is_patched {
             grid.rebuild(self.slots.len(), aabb, layers);
         }

@@ -38,20 +38,28 @@ impl Sorter {
     /// Sorts keys whose slots are below `slots`, and drops repeats.
     #[inline]
     pub fn sort(&mut self, keys: &mut Vec<PairKey>, slots: usize) {
-        // A pass costs as much for each slot as for each key, and its counts must stay in cache.
-        let is_dense = (slots.max(128)..=u32::MAX as usize).contains(&keys.len());
-        if is_dense && slots <= 1 << 16 {
-            self.radix_sort(keys, slots);
-        } else {
+        if keys.len() < 128 || keys.len() > u32::MAX as usize {
             keys.sort_unstable();
+        } else {
+            let bits = usize::BITS - slots.leading_zeros();
+            let (half, all) = (bits.div_ceil(2), u32::MAX >> (32 - bits));
+            if keys.len() < 3 * slots / 2 {
+                self.sort_by_digits(keys, [32, 32 + half], all >> (bits - half), 1 << half);
+                sort_runs(keys);
+            } else if slots <= 1 << 16 {
+                self.sort_by_digits(keys, [0, 32], all, slots);
+            } else {
+                self.sort_by_digits(keys, [0, half], all >> (bits - half), 1 << half);
+                self.sort_by_digits(keys, [32, 32 + half], all >> (bits - half), 1 << half);
+            }
         }
         let mut last = PairKey::LAST;
         keep_if(keys, 0, |key| core::mem::replace(&mut last, key) != key);
     }
 
-    /// Two counting sorts: by the higher slot, and then by the lower.
-    fn radix_sort(&mut self, keys: &mut [PairKey], radix: usize) {
-        let digit = |key: PairKey, pass: usize| key.slots()[1 - pass] as usize;
+    /// A stable sort by two digits below `radix`, the lesser first: the bits of `mask` at each shift.
+    fn sort_by_digits(&mut self, keys: &mut [PairKey], shifts: [u32; 2], mask: u32, radix: usize) {
+        let digit = |key: PairKey, pass: usize| ((key.0 >> shifts[pass]) as u32 & mask) as usize;
         let spare = scratch(&mut self.spare, keys.len());
         let counts = scratch(&mut self.counts, 2 * radix);
         counts.fill(0);
@@ -70,6 +78,28 @@ impl Sorter {
         };
         pass(keys, spare, low, 0);
         pass(spare, keys, high, 1);
+    }
+}
+
+/// Sorts keys that are in order of their first slots, of which few share one.
+fn sort_runs(keys: &mut [PairKey]) {
+    // Two rounds of bubbling, with no branch, sort runs of up to three.
+    for _ in 0..2 {
+        let mut carried = keys[0];
+        for index in 1..keys.len() {
+            (keys[index - 1], carried) = (carried.min(keys[index]), carried.max(keys[index]));
+        }
+        keys[keys.len() - 1] = carried;
+    }
+    let mut index = 1;
+    while index < keys.len() {
+        if keys[index - 1] > keys[index] {
+            let same = |key: &&PairKey| key.slots()[0] == keys[index].slots()[0];
+            let start = index - keys[..index].iter().rev().take_while(same).count();
+            index += keys[index..].iter().take_while(same).count();
+            keys[start..index].sort_unstable();
+        }
+        index += 1;
     }
 }
 

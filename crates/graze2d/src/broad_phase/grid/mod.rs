@@ -13,7 +13,7 @@ pub use ray_packet::RAYS;
 
 use super::cells::Cells;
 use super::sample::TypicalBoxes;
-use crate::math::simd::LANES;
+use crate::math::simd::{LANES, prefetch};
 use crate::math::tolerance::{F32_ROUNDING, MIN_CELL};
 use crate::math::{DVec2, Ordered, Rect, sqrt};
 use crate::support::buffers::make_room;
@@ -312,6 +312,21 @@ impl Grid {
                 && *budget > 0
                 && self.remove_under((child & !BRANCH) as usize, rect, item, budget)
         })
+    }
+
+    /// Starts to load a proxy's stored box.
+    #[inline]
+    pub fn prefetch_proxy(&self, proxy: u32) {
+        self.aabbs.get(proxy as usize).into_iter().for_each(prefetch);
+    }
+
+    /// Starts to load the cells that a proxy leaves, and those that it enters on its way to `aabb`.
+    #[inline]
+    pub fn prefetch_move(&self, proxy: u32, aabb: &Rect) {
+        let both = self.aabbs.get(proxy as usize).into_iter().chain([aabb]);
+        for aabb in both.filter(|aabb| !aabb.is_empty() && self.cells.len() > 1) {
+            Self::each_root(&self.cells, aabb, |root, _| prefetch(&self.nodes[root]));
+        }
     }
 
     /// Each slot's box, or an empty one.

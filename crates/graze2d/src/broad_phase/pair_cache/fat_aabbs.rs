@@ -2,7 +2,7 @@
 //!
 //! While a proxy stays within its fat AABB, it can meet only what a search with that box found.
 
-use super::margin_tuner::{Margins, UPDATES};
+use super::margin_tuner::Margins;
 use crate::broad_phase::proxy::{Proxies, Proxy, ProxyId};
 use crate::broad_phase::subset::Subset;
 use crate::math::{Ordered, Rect, Vec2};
@@ -30,8 +30,8 @@ pub struct FatAabbs {
 }
 
 impl FatAabbs {
-    /// Recomputes the fat AABBs of some proxies, so that their cached pairs stay valid for about
-    /// [`UPDATES`] updates.
+    /// Recomputes the fat AABBs of some proxies, so that their cached pairs stay valid for several
+    /// updates.
     pub fn renew(&mut self, subset: &Subset<'_, impl Proxies>, margins: &Margins) {
         let count = subset.proxies.count();
         if self.aabbs.len() < count {
@@ -41,9 +41,9 @@ impl FatAabbs {
             self.last_seen.resize(count, LastSeen::default());
             self.members.grow(count);
         }
-        let Margins { speed, forward_share, .. } = *margins;
-        let all_round = UPDATES * speed * (1.0 - forward_share);
-        let most_ahead = 1.5 * UPDATES * speed * forward_share;
+        let Margins { updates, speed, forward_share, .. } = *margins;
+        let all_round = updates * speed * (1.0 - forward_share);
+        let most_ahead = 1.5 * updates * speed * forward_share;
         for id in subset.iter() {
             self.members.insert(id);
             let Proxy { aabb, position, is_elongated } = subset.proxies.get(id);
@@ -52,7 +52,7 @@ impl FatAabbs {
                 LastSeen { position, time: self.time },
             );
             let age = self.time.wrapping_sub(last.time).max(1) as f32;
-            let factor = if last.time == 0 { 0.0 } else { UPDATES * forward_share / age };
+            let factor = if last.time == 0 { 0.0 } else { updates * forward_share / age };
             let ahead = (position - last.position) * factor;
             let [x, y] =
                 ahead.to_array().map(|ahead| ahead.at_least(-most_ahead).at_most(most_ahead));

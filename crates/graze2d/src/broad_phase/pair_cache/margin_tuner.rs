@@ -3,10 +3,12 @@
 //! No result depends on what is decided here.
 
 use crate::broad_phase::proxy::{Proxies, ProxyId};
+use crate::math::tolerance::MIN_CELL;
 use crate::math::{Ordered, Rect, Vec2};
 
-/// The updates that the pairs from one search should serve.
-pub const UPDATES: f32 = 8.0;
+/// The pairs from one search should serve at least the first number of updates, and need not
+/// serve more than the second.
+const UPDATES: [f32; 2] = [8.0, 16.0];
 
 const SAMPLES: usize = 16;
 
@@ -16,6 +18,8 @@ const FEWEST: usize = 64;
 /// How far fat AABBs reach past their proxies.
 #[derive(Clone, Copy)]
 pub struct Margins {
+    /// The updates that they should last.
+    pub updates: f32,
     /// How far a side of a box may move in one update.
     pub speed: f32,
     /// The share of the margin that lies along a proxy's velocity, rather than all round it.
@@ -72,9 +76,11 @@ impl MarginTuner {
     /// The margins for a search for `count` proxies; `None` if they would more than double a box.
     pub fn margins(&mut self, count: usize) -> Option<Margins> {
         self.wait = self.wait.saturating_sub(1);
-        let speed = self.speed.at_least(self.size / 256.0);
-        let pays = UPDATES * speed <= self.size && self.wait == 0 && self.pairs_per_proxy > 0.0;
+        let speed = self.speed.at_least(self.size / 256.0).at_least(MIN_CELL);
+        let updates = (self.size / speed).at_most(UPDATES[1]);
+        let pays = updates >= UPDATES[0] && self.wait == 0 && self.pairs_per_proxy > 0.0;
         pays.then_some(Margins {
+            updates,
             speed,
             forward_share: if self.has_lasted { 0.89 } else { 0.67 },
             most_pairs: ((5.0 * self.pairs_per_proxy + 1.0) * count as f32) as usize,
@@ -87,8 +93,8 @@ impl MarginTuner {
     }
 
     /// Records how many updates the last margins served. Each failure in a row doubles the wait.
-    pub fn record_lifetime(&mut self, updates: usize) {
-        self.has_lasted = updates as f32 >= 0.75 * UPDATES;
+    pub fn record_lifetime(&mut self, margins: &Margins, updates: usize) {
+        self.has_lasted = updates as f32 >= 0.75 * margins.updates;
         self.backoff = if updates > 1 { 0 } else { (2 * self.backoff + 2).min(126) };
         self.wait = self.backoff;
     }

@@ -56,7 +56,7 @@ impl PairCache {
         if self.find_escaped(proxies, state.age) && self.add_escaped(proxies, &state) {
             self.state = Some(CacheState { age: state.age + 1, ..state });
         } else {
-            self.tuner.record_lifetime(state.age);
+            self.tuner.record_lifetime(&state.margins, state.age);
         }
         self.state
     }
@@ -113,8 +113,9 @@ impl PairCache {
         let count = if all { proxies.count() } else { proxies.changed().ids().len() };
         let mut margins = self.tuner.margins(count);
         while !self.try_search(proxies, all, margins) {
-            margins = None;
-            self.tuner.record_lifetime(0);
+            if let Some(failed) = margins.take() {
+                self.tuner.record_lifetime(&failed, 0);
+            }
         }
         if margins.is_none() {
             self.tuner.record_search(self.lists().map(<[PairKey]>::len).sum(), count);

@@ -12,8 +12,9 @@ pub fn capsules(a: &Operand<'_>, b: &Operand<'_>, apart: Vec2, size: f32) -> Ver
     if !SQUARABLE_SIZES.contains(&size) {
         return Verdict::Undecided;
     }
-    let ends = |Operand { blocks, basis, .. }: &Operand<'_>, at: Vec2| {
-        [blocks[0].start(0), blocks[0].end(0)].map(|end| basis.vector(end) + at)
+    let ends = |part: &Operand<'_>, at: Vec2| {
+        let edge = &part.blocks()[0];
+        [part.basis.vector(edge.start(0)) + at, part.basis.vector(edge.end(0)) + at]
     };
     let reach = a.radius * a.basis.scale + b.radius * b.basis.scale;
     segments(ends(a, apart), ends(b, Vec2::ZERO), reach, KERNEL_MARGIN * size)

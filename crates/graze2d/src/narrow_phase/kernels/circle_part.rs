@@ -29,7 +29,7 @@ pub fn circle_overlap(offset: Vec2, radius: f32, part: &Operand<'_>, size: f32) 
     if let Some(is_hit) = part.shape.distance_field.settles(center, reach, margin) {
         return Verdict::new(true, is_hit);
     }
-    match part.blocks {
+    match part.blocks() {
         // A circle or a capsule is one edge, which is not worth a vector.
         [block] if block.len <= 2 && !part.filled => {
             let (offset, along) = (center - block.start(0), block.end(0) - block.start(0));
@@ -39,8 +39,14 @@ pub fn circle_overlap(offset: Vec2, radius: f32, part: &Operand<'_>, size: f32) 
         }
         blocks if blocks.len() > MAX_BLOCKS => Verdict::Undecided,
         blocks => {
-            let rightwards = center.x >= part.center.x;
-            test_edges(blocks, part.block_aabbs, center, [reach, margin], [part.filled, rightwards])
+            let rightwards = center.x >= part.center().x;
+            test_edges(
+                blocks,
+                part.block_aabbs(),
+                center,
+                [reach, margin],
+                [part.filled, rightwards],
+            )
         }
     }
 }

@@ -68,7 +68,7 @@ fn run(route: OverlapRoute, a: &Operand<'_>, b: &Operand<'_>, apart: Vec2) -> Ve
 fn circle_against(circle: &Operand<'_>, part: &Operand<'_>, apart: Vec2, size: f32) -> Verdict {
     let offset = match circle.shape.kind {
         ShapeKind::CenteredCircle => apart,
-        _ => apart + circle.basis.vector(circle.center),
+        _ => apart + circle.basis.vector(circle.center()),
     };
     circle_overlap(offset, circle.radius * circle.basis.scale, part, size)
 }

@@ -20,7 +20,7 @@ pub struct SmallRing<'a> {
 impl<'a> From<&Operand<'a>> for SmallRing<'a> {
     #[inline(always)]
     fn from(part: &Operand<'a>) -> Self {
-        Self { blocks: part.blocks, vertices: part.vertices, frame: part.basis }
+        Self { blocks: part.blocks(), vertices: part.vertices(), frame: part.basis }
     }
 }
 
