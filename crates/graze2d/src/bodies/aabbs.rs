@@ -21,10 +21,10 @@ impl Bodies {
 
     /// A box that holds the body all through its motion, if it moves along with the position.
     #[inline]
-    pub fn start_bounds(&self, slot: u32) -> Aabb {
+    pub fn start_aabb(&self, slot: u32) -> Aabb {
         let (Slot { shape, state }, Motion { displacement, turn }) =
             (&self.slots[slot as usize], self.motion(slot));
-        let extent = state.safe_extent().to_f64().moved(self.start(slot));
+        let extent = state.padded_extent().to_f64().moved(self.start(slot));
         let Some(shape) = shape.as_ref().filter(|_| turn != 0.0 && state.kind != BodyKind::Circle)
         else {
             return extent;
@@ -47,33 +47,33 @@ impl Bodies {
 
     /// The box of a body, empty if no query could meet it; with `swept`, of its whole motion.
     #[inline(always)]
-    pub fn rect(&self, slot: u32, swept: bool) -> Rect {
+    pub fn aabb(&self, slot: u32, swept: bool) -> Rect {
         let state = self.state(slot);
         if !state.is_present() {
             Rect::EMPTY
         } else if swept && state.moving {
-            self.swept_rect(slot)
+            self.swept_aabb(slot)
         } else {
-            state.rect()
+            state.aabb()
         }
     }
 
-    fn swept_rect(&self, slot: u32) -> Rect {
+    fn swept_aabb(&self, slot: u32) -> Rect {
         let (state, StepMotion { start, motion, .. }) =
             (self.state(slot), &self.motions[slot as usize]);
         if motion.turn != 0.0 || self.wrap.is_on() {
             return self
-                .start_bounds(slot)
+                .start_aabb(slot)
                 .swept(motion.displacement.to_f64())
                 .outward()
-                .union(&state.rect());
+                .union(&state.aabb());
         }
         let end = *start + motion.displacement;
         let path = Rect::new(*start, *start)
             .union(&Rect::new(end, end))
             .union(&Rect::new(state.position, state.position));
         let pad = F32_ROUNDING * (end.x.abs() + end.y.abs());
-        let (Rect { min, max }, pad) = (state.safe_extent(), Vec2::new(pad, pad));
+        let (Rect { min, max }, pad) = (state.padded_extent(), Vec2::new(pad, pad));
         Rect::new(path.min - pad + min, path.max + pad + max)
     }
 }

@@ -71,7 +71,7 @@ impl DisabledParts {
             self.sets[slot as usize] = if off.is_empty() {
                 PartSet::NONE
             } else {
-                PartSet::of(&shape.compiled().parts, is_off)
+                PartSet::of(shape.compiled().parts.iter().map(is_off))
             };
         }
     }

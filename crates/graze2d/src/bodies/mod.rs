@@ -121,7 +121,7 @@ impl Bodies {
     #[inline(always)]
     pub fn ids(&self, key: PairKey) -> [BodyId; 2] {
         let generation = |slot: u32| self.generations.get(slot as usize).copied().unwrap_or(0);
-        key.slots().map(|slot| BodyId { slot, generation: generation(slot) })
+        key.ids().map(|slot| BodyId { slot, generation: generation(slot) })
     }
 
     /// The collider in a slot; `None` if the slot is vacant.

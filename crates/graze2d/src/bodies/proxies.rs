@@ -5,7 +5,7 @@
 use super::Bodies;
 use super::dirty_flags::DirtyFlags;
 use super::slot::{BodyKind, State};
-use crate::broad_phase::{Grid, Layers, OrientedBox, Proxies, Proxy, ProxyId};
+use crate::broad_phase::{Grid, Layers, OrientedBox, Proxy, ProxyId, ProxySource};
 use crate::math::simd::{LANES, prefetch, prefetch_ahead};
 use crate::math::tolerance::F32_ERROR;
 use crate::math::{DVec2, Rect, Wrap};
@@ -43,7 +43,7 @@ impl<'a> BodyProxies<'a> {
     }
 }
 
-impl Proxies for BodyProxies<'_> {
+impl ProxySource for BodyProxies<'_> {
     fn count(&self) -> usize {
         self.bodies.slots.len()
     }
@@ -52,7 +52,7 @@ impl Proxies for BodyProxies<'_> {
     fn get(&self, id: ProxyId) -> Proxy {
         let State { position, kind, .. } = *self.bodies.state(id);
         Proxy {
-            aabb: self.bodies.rect(id, self.swept),
+            aabb: self.bodies.aabb(id, self.swept),
             position,
             is_elongated: kind == BodyKind::Elongated,
         }
@@ -69,7 +69,7 @@ impl Proxies for BodyProxies<'_> {
         let is_straight = !self.swept || motion.turn == 0.0;
         let shape =
             body.compiled().filter(|_| is_straight && body.state.kind == BodyKind::Elongated)?;
-        let capsule = shape.spine?;
+        let capsule = shape.bounding_capsule?;
         let frame = body.state.pose().affine(body.state.position.to_f64());
         let back = if self.swept { self.bodies.start(id) - frame.origin } else { DVec2::ZERO };
         // The motion ends at the stored position only to within its rounding.
@@ -128,7 +128,7 @@ impl Bodies {
         let mut proxies = [(Rect::EMPTY, 0); LANES];
         let proxies = &mut proxies[..self.slots.len().min(LANES)];
         for (slot, proxy) in (0..).zip(&mut *proxies) {
-            *proxy = (self.rect(slot, true), self.state(slot).layers);
+            *proxy = (self.aabb(slot, true), self.state(slot).layers);
         }
         self.grid.rebuild_few(proxies);
         self.dirty.grid.clear();
@@ -139,7 +139,7 @@ impl Bodies {
         let mut grid = core::mem::take(&mut self.grid);
         let DirtyFlags { pairs, grid: stale, .. } = &self.dirty;
         let is_skipped = |slot: u32| skip_changed && pairs.contains(slot) && stale.contains(slot);
-        let aabb = |slot: u32| if is_skipped(slot) { Rect::EMPTY } else { self.rect(slot, true) };
+        let aabb = |slot: u32| if is_skipped(slot) { Rect::EMPTY } else { self.aabb(slot, true) };
         let layers = |slot: u32| self.state(slot).layers;
         let arriving = stale.ids().iter().filter(|&&slot| !is_skipped(slot)).count();
         let mut patch = |slots: &[u32]| {

@@ -98,12 +98,12 @@ impl Slot {
 
     /// A box around the body that the index's box holds. Unlike that, it is the same whether the body
     /// turned to its pose or was put there. A tile map's is only some box around its tiles.
-    pub fn settled_bounds(&self) -> Aabb {
+    pub fn tight_aabb(&self) -> Aabb {
         let mut state = self.state;
         if let (Some(shape), BodyKind::Turning) = (&self.shape, state.kind) {
             state.extent = shape.extent(&state.pose());
         }
-        state.safe_extent().to_f64().moved(state.position.to_f64())
+        state.padded_extent().to_f64().moved(state.position.to_f64())
     }
 
     /// Works out the extent and the kind after a change of shape or orientation.
@@ -112,12 +112,12 @@ impl Slot {
         let Some(shape) = &self.shape else { return };
         let (state, compiled) = (&mut self.state, shape.compiled());
 
-        let plain = compiled.plain && !parts_off;
+        let plain = compiled.is_plain && !parts_off;
         state.kind = match compiled.kind {
             ShapeKind::Empty => BodyKind::Empty,
             ShapeKind::CenteredCircle if plain => BodyKind::Circle,
             ShapeKind::Box if plain && state.angle == 0.0 && state.scale == 1.0 => BodyKind::Box,
-            _ if compiled.spine.is_some() => BodyKind::Elongated,
+            _ if compiled.bounding_capsule.is_some() => BodyKind::Elongated,
             _ if turned && compiled.reach <= 1.5 * compiled.enclosing.radius => BodyKind::Turning,
             _ => BodyKind::Shape,
         };
@@ -178,7 +178,7 @@ impl State {
     /// The extent, widened by more than its own rounding, and than the body's share of any gap at
     /// which a query may report a hit. So no result depends on whether an index offers more.
     #[inline]
-    pub fn safe_extent(&self) -> Rect {
+    pub fn padded_extent(&self) -> Rect {
         let Rect { min, max } = self.extent;
         let pad = AABB_PADDING * ((min.x.abs() + min.y.abs()) + (max.x.abs() + max.y.abs()));
         Rect::new(min - Vec2::new(pad, pad), max + Vec2::new(pad, pad))
@@ -186,8 +186,8 @@ impl State {
 
     /// The box of a present body. Rounding keeps order, so boxes that truly touch still do.
     #[inline]
-    pub fn rect(&self) -> Rect {
-        let Rect { min, max } = self.safe_extent();
+    pub fn aabb(&self) -> Rect {
+        let Rect { min, max } = self.padded_extent();
         Rect::new(self.position + min, self.position + max)
     }
 }

@@ -60,7 +60,7 @@ impl Bodies {
             }
         }
         if !self.dirty.grid.contains(slot) {
-            self.grid.validate(slot, &self.rect(slot, true), state.layers);
+            self.grid.validate(slot, &self.aabb(slot, true), state.layers);
         }
     }
 }

@@ -39,7 +39,7 @@ impl OrientedBox {
     }
 
     /// Visits boxes that together hold the part of the band that is in `rect`.
-    pub fn each_stretch(&self, rect: &Rect, mut visit: impl FnMut(Rect)) {
+    pub fn each_section(&self, rect: &Rect, mut visit: impl FnMut(Rect)) {
         let size = rect.size();
         let count = ((size.x.at_most(size.y) / (4.0 * self.terms[3])) as u32).clamp(1, 32);
         let (bottom, top) = (f64::from(rect.min.y), f64::from(rect.max.y));

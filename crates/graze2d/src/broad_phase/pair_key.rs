@@ -23,7 +23,7 @@ impl PairKey {
     }
 
     #[inline]
-    pub fn slots(self) -> [u32; 2] {
+    pub fn ids(self) -> [u32; 2] {
         [(self.0 >> 32) as u32, self.0 as u32]
     }
 }
@@ -94,7 +94,7 @@ fn sort_runs(keys: &mut [PairKey]) {
     let mut index = 1;
     while index < keys.len() {
         if keys[index - 1] > keys[index] {
-            let same = |key: &&PairKey| key.slots()[0] == keys[index].slots()[0];
+            let same = |key: &&PairKey| key.ids()[0] == keys[index].ids()[0];
             let start = index - keys[..index].iter().rev().take_while(same).count();
             index += keys[index..].iter().take_while(same).count();
             keys[start..index].sort_unstable();
@@ -142,12 +142,12 @@ fn drop_stale<T: Copy>(items: &mut [T], key: impl Fn(&T) -> PairKey, stale: &IdS
     for first in (0..items.len()).step_by(GROUP) {
         prefetch_ahead(items, first);
         if let Some(group) = items[first..].first_chunk::<GROUP>() {
-            let [least, most] = [0, GROUP - 1].map(|index| key(&group[index]).slots()[0]);
+            let [least, most] = [0, GROUP - 1].map(|index| key(&group[index]).ids()[0]);
             while ahead.first().is_some_and(|&slot| slot < least) {
                 ahead = &ahead[1..];
             }
             if ahead.first().is_none_or(|&slot| slot > most)
-                && !group.iter().fold(false, |any, item| any | stale.contains(key(item).slots()[1]))
+                && !group.iter().fold(false, |any, item| any | stale.contains(key(item).ids()[1]))
             {
                 continue;
             }
@@ -156,7 +156,7 @@ fn drop_stale<T: Copy>(items: &mut [T], key: impl Fn(&T) -> PairKey, stale: &IdS
         (kept, start) = (kept + first - start, items.len().min(first + GROUP));
         for index in first..start {
             items[kept] = items[index];
-            let [low, high] = key(&items[kept]).slots();
+            let [low, high] = key(&items[kept]).ids();
             kept += usize::from(!(stale.contains(low) || stale.contains(high)));
         }
     }

@@ -3,7 +3,8 @@
 //! A proxy has several boxes if it is elongated, or if it reaches over the edge of a wrapped world.
 
 use super::pair_key::PairKey;
-use super::proxy::{Proxies, Proxy, ProxyId};
+use super::proxy::{Proxy, ProxyId};
+use super::proxy_source::ProxySource;
 use crate::math::tolerance::F32_ROUNDING;
 use crate::math::{DVec2, Rect};
 use crate::support::buffers;
@@ -17,7 +18,7 @@ pub struct Subset<'a, P> {
     pub fat_aabbs: &'a [Rect],
 }
 
-impl<'a, P: Proxies> Subset<'a, P> {
+impl<'a, P: ProxySource> Subset<'a, P> {
     pub fn changed_or_all(proxies: &'a P, all: bool, fat_aabbs: &'a [Rect]) -> Self {
         Self { proxies, ids: (!all).then(|| proxies.changed().ids()), fat_aabbs }
     }
@@ -51,7 +52,7 @@ impl<'a, P: Proxies> Subset<'a, P> {
     pub fn each_box(&self, id: ProxyId, mut visit: impl FnMut(Rect)) {
         let Proxy { aabb, is_elongated, .. } = self.get(id);
         match is_elongated.then(|| self.proxies.oriented_box(id)).flatten() {
-            Some(oriented) => oriented.each_stretch(&aabb, visit),
+            Some(oriented) => oriented.each_section(&aabb, visit),
             None if aabb.is_empty() => {}
             None => visit(aabb),
         }

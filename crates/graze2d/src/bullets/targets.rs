@@ -149,7 +149,7 @@ impl Targets {
         for slot in (0..bodies.slots().len() as u32)
             .filter(|&slot| bodies.state(slot).is_present() && context.admits(slot))
         {
-            let bounds = bodies.rect(slot, true).to_f64().grown(pad * f64::from(BULLET_PADDING));
+            let bounds = bodies.aabb(slot, true).to_f64().grown(pad * f64::from(BULLET_PADDING));
             for offset in bodies.wrap().images(middles, bounds) {
                 let rounding = f64::from(F32_ROUNDING)
                     * (bounds.center.largest() + bounds.half.largest() + offset.largest());
@@ -180,7 +180,7 @@ impl Targets {
         } else {
             2.0 * turning_margin(size, motion.by, motion.turn)
         };
-        let has_sensors = target.as_ref().is_some_and(|target| target.shape.compiled.sensors);
+        let has_sensors = target.as_ref().is_some_and(|target| target.shape.compiled.has_sensors);
         let pad =
             (f64::from(self.radius) + 0.5 * f64::from(self.stride)) * f64::from(BULLET_PADDING);
         let mut stand = |discs: Option<usize>, circles: &mut dyn Iterator<Item = DCircle>| {

@@ -295,12 +295,12 @@ impl BulletWorker {
         let (ball, motion) = (Placed::circle(shot.at, settings.radius), DMotion::straight(shot.by));
         context.targets(slot, offset, flight.probe(), limit, &mut |target| {
             let each_part = settings.piercing || target.source.sensor;
-            if each_part || target.shape.compiled.sensors {
+            if each_part || target.shape.compiled.has_sensors {
                 target.each_part(
                     &ball,
                     motion,
                     |sensor| sensor || each_part,
-                    |hit| add(context.settled(hit, &ball, motion, target)),
+                    |hit| add(context.with_map_normal(hit, &ball, motion, target)),
                 );
             }
             if !each_part {

@@ -1,8 +1,8 @@
 //! Corners that jut out by less than the rest gap: bodies that abut are out of line by the rounding
 //! of their positions, and that must not catch a slide.
 
-use super::slider::Slider;
 use super::solids::{Solids, Stop};
+use super::state::Slider;
 use crate::math::tolerance::{GRAZING, IN_LINE, ROUND_A_CORNER, SAME_PLANE};
 use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::blocking_sweep::spacing;

@@ -5,6 +5,7 @@ mod platformer;
 mod rounding;
 pub mod slider;
 mod solids;
+mod state;
 
 use crate::body_id::BodyId;
 use crate::check;

@@ -1,62 +1,10 @@
 //! What a slide does besides when it knows which way is up.
 
-use super::Slide;
-use super::slider::Slider;
 use super::solids::Stop;
-use crate::math::tolerance::{MIN_LEDGE_RISE, SLOPE_ROUNDING};
+use super::state::{Character, Slider};
+use crate::math::tolerance::MIN_LEDGE_RISE;
 use crate::math::{DVec2, Ordered};
 use crate::scene::Hit;
-
-#[derive(Clone, Copy)]
-pub struct Character {
-    up: DVec2,
-    /// The least share of up in a floor's normal.
-    level: f64,
-    /// Whether it started on a floor, and whether it has met one since.
-    grounded: bool,
-    met_floor: bool,
-    /// The height of the last point that held it up.
-    footing: f64,
-}
-
-impl Character {
-    pub fn new(slide: &Slide<'_>) -> Option<Self> {
-        let level = DVec2::polar(slide.max_slope.into()).x - SLOPE_ROUNDING;
-        slide.up.map(|up| Self {
-            up: up.to_f64().unit(),
-            level,
-            grounded: false,
-            met_floor: false,
-            footing: f64::MIN,
-        })
-    }
-
-    fn is_floor(&self, normal: DVec2) -> bool {
-        normal.dot(self.up) >= self.level
-    }
-
-    fn across(&self, vector: DVec2) -> DVec2 {
-        vector - self.up * vector.dot(self.up)
-    }
-
-    /// The move along a surface.
-    pub fn redirect(&self, wanted: DVec2, normal: DVec2, is_ledge: bool) -> DVec2 {
-        let along = |by: DVec2| by - normal * by.dot(normal).at_most(0.0);
-        let (across, rise) = (self.across(wanted), wanted.dot(self.up));
-        if wanted.dot(normal) >= 0.0 {
-            wanted
-        } else if self.is_floor(normal) {
-            across - self.up * (across.dot(normal) / normal.dot(self.up))
-        } else if is_ledge {
-            along(across)
-        } else if along(wanted).dot(self.up) > rise && normal.dot(self.up) > 0.0 {
-            // Walking into a steep slope neither climbs it nor slows a fall.
-            along(self.up * rise)
-        } else {
-            along(wanted)
-        }
-    }
-}
 
 impl Slider<'_> {
     /// Whether a round foot is on the corner of a floor that the character could step up to.

@@ -1,6 +1,6 @@
 //! The end of a slide: from where the mover is to an `f32` position that is as free.
 
-use super::slider::Slider;
+use super::state::Slider;
 use crate::limits;
 use crate::math::tolerance::SLIDE_NOISE;
 use crate::math::{DVec2, Ordered, Vec2};

@@ -1,8 +1,8 @@
 //! The slide itself: free the mover, travel, and round the end towards free space.
 
 use super::ghost_corners::GhostCorner;
-use super::platformer::Character;
 use super::solids::{Solids, Stop};
+use super::state::{Character, Slider};
 use super::{Slid, Slide};
 use crate::check;
 use crate::collider::SweptAabb;
@@ -15,18 +15,6 @@ use crate::scene::{Hit, OneWay, QueryContext, keep_firsts};
 
 /// The most surfaces that one move meets. It ends at the last.
 const LEGS: usize = 1024;
-
-pub struct Slider<'a> {
-    pub solids: Solids<'a>,
-    pub slide: &'a Slide<'a>,
-    pub character: Option<Character>,
-    pub at: DVec2,
-    /// A length below which the mover has not moved.
-    pub tiny: f64,
-    /// The normals of the last two surfaces that it is resting on; zero for none.
-    pub resting: [DVec2; 2],
-    pub out: &'a mut Slid,
-}
 
 /// Checks a slide and makes it.
 pub fn walk(
@@ -250,7 +238,7 @@ fn cross_sensors(
     for (from, by) in legs {
         let (mover, motion) = (mover.at(from), DMotion::straight(by));
         context.each(SweptAabb::of(&mover, motion), &Limit::new(1.0), &mut |target| {
-            if target.source.sensor || target.shape.compiled.sensors {
+            if target.source.sensor || target.shape.compiled.has_sensors {
                 target.each_part(
                     &mover,
                     motion,

@@ -67,7 +67,7 @@ impl Solids<'_> {
             [now, lagging.flatten()].into_iter().flatten().min_by(|a, b| a.hit.by_time(&b.hit))?;
         if stop.toi.at_corner {
             let solids = QueryContext { one_way: OneWay::Skipped, ..self.context };
-            corner_normal::settle(&mut stop.toi, &self.mover.at(at), by, &solids);
+            corner_normal::resolve(&mut stop.toi, &self.mover.at(at), by, &solids);
             stop.hit.normal = Some(stop.toi.normal.to_f32());
         }
         Some(stop)

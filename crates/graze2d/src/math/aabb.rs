@@ -90,7 +90,7 @@ impl Aabb {
 
 impl Rect {
     #[inline]
-    pub(crate) fn to_f64(&self) -> Aabb {
+    pub(crate) fn to_f64(self) -> Aabb {
         Aabb::spanning(self.min.to_f64(), self.max.to_f64())
     }
 }

@@ -19,7 +19,7 @@ pub fn blocking_sweep(
     by_b: DVec2,
 ) -> Option<TimeOfImpact> {
     let rest = rest_gap(a, by_a.length() + b.reach());
-    if a.follows(b) {
+    if a.sorts_after(b) {
         ordered(b, by_b, a, by_a, rest).map(TimeOfImpact::swapped)
     } else {
         ordered(a, by_a, b, by_b, rest)
@@ -52,7 +52,7 @@ fn ordered(
             }
         }
     }
-    corner_normal::settle(&mut toi, &a, by_a - by_b, &b);
+    corner_normal::resolve(&mut toi, &a, by_a - by_b, &b);
     Some(TimeOfImpact { point: toi.point + by_b * toi.t, ..toi })
 }
 
@@ -63,9 +63,9 @@ fn lift_off(a: &Placed<'_>, b: &Placed<'_>, toi: &TimeOfImpact) -> Option<DVec2>
         return None;
     }
     let pair = ShapePair::new(a, b);
-    let sides = pair.sides(toi.parts, Skin::Exact);
+    let sides = pair.part_views(toi.parts, Skin::Exact);
     let thin = sides.map(|side| side.is_thin(pair.skin()));
-    if thin[0] == thin[1] && !sides.iter().all(|side| side.piece.has_touching_rings) {
+    if thin[0] == thin[1] && !sides.iter().all(|side| side.compiled_part.has_touching_rings) {
         return None;
     }
     let budget = penetration::budget(a.compiled.edges + b.compiled.edges);
@@ -95,7 +95,8 @@ pub fn block(a: &Placed<'_>, by: DVec2, b: &Placed<'_>, rest: f64) -> Option<Tim
     let (limit, mut best) = (Limit::new(1.0), None);
     pair.parts(Skin::BLOCK, entry(&pair, by), &limit, |a, b| {
         let facing = [(b, 1.0), (a, -1.0)].map(|(side, sign)| {
-            side.shape.frame.vector(side.shape.one_way_of(side.piece).to_f64()).unit() * sign
+            side.shape.frame.vector(side.shape.one_way_of(side.compiled_part).to_f64()).unit()
+                * sign
         });
         let toi = match witness(a, b, &mut 0) {
             None => first_block(&pair, [a, b], by, facing),
@@ -126,7 +127,7 @@ fn shallow_block(
 ) -> Option<TimeOfImpact> {
     let block_from = |offset: DVec2| {
         let freed = ShapePair { a: pair.a.moved(offset), ..*pair };
-        let [a, b] = freed.sides(parts, Skin::BLOCK);
+        let [a, b] = freed.part_views(parts, Skin::BLOCK);
         first_block(&freed, [&a, &b], by, facing)
     };
     // It may be against a side, from where it can still meet a surface that faces it.
@@ -137,7 +138,7 @@ fn shallow_block(
     };
     let lift = (facing[0] + facing[1]).unit() * rest;
     let lifted = ShapePair { a: pair.a.moved(lift), ..*pair };
-    let [a, b] = lifted.sides(parts, Skin::BLOCK);
+    let [a, b] = lifted.part_views(parts, Skin::BLOCK);
     if witness(&a, &b, &mut 0).is_some() {
         return block_from(aside()?);
     }
@@ -161,7 +162,7 @@ fn first_block(
     facing: [DVec2; 2],
 ) -> Option<TimeOfImpact> {
     let one_way = facing != [DVec2::ZERO; 2];
-    let whole = pair.sides([a.part, b.part], Skin::WHOLE);
+    let whole = pair.part_views([a.part, b.part], Skin::WHOLE);
     let (limit, mut best) = (Limit::new(1.0), None);
     each_vertex_hit(a, b, by, &limit, |landing, of_first| {
         let ([mover, target], moves) = match of_first {
@@ -185,7 +186,8 @@ fn first_block(
             let away = if of_first { toi.normal } else { -toi.normal };
             let rests =
                 |side: &PartView<'_>, (block, lane), on| side.wedge(block, lane).rests_on(on);
-            let is_sharp = |side: &PartView<'_>| side.piece.filled && side.piece.radius == 0.0;
+            let is_sharp =
+                |side: &PartView<'_>| side.compiled_part.filled && side.compiled_part.radius == 0.0;
             let is_held = faces(toi.normal)
                 && rests(mover, touch.vertex, away)
                 && (touch.arrival.from_end.is_some()

@@ -22,7 +22,7 @@ pub fn gap(a: &Placed<'_>, b: &Placed<'_>, within: f64) -> Option<Gap> {
         let point = common_point(a, b, parts).unwrap_or(a.origin());
         return Some(Gap { length: 0.0, points: [point; 2], parts });
     }
-    if a.follows(b) {
+    if a.sorts_after(b) {
         let Gap { length, points: [p, q], parts: [i, j] } = gap(b, a, within)?;
         return Some(Gap { length, points: [q, p], parts: [j, i] });
     }

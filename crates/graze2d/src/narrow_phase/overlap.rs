@@ -62,7 +62,7 @@ fn lowest_of_compounds(
     b: &Placed<'_>,
     compounds: &CompoundPair<'_>,
 ) -> Option<[usize; 2]> {
-    let (mut best, swapped) = (None::<[usize; 2]>, a.follows(b));
+    let (mut best, swapped) = (None::<[usize; 2]>, a.sorts_after(b));
     let rank = |[i, j]: [usize; 2]| rank(if swapped { [j, i] } else { [i, j] });
     compounds.each_block(|mut pairs| {
         while pairs.near != 0 {
@@ -95,7 +95,7 @@ fn near_parts_overlap(
 
 /// For shapes of very many parts, by their trees.
 fn lowest_parts(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
-    if a.follows(b) {
+    if a.sorts_after(b) {
         return lowest_parts(b, a).map(|[b, a]| [a, b]);
     }
     let mut best = None;
@@ -147,7 +147,7 @@ pub fn common_point(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Option
     }
     if let (Some(ours), Some(theirs)) = (a.part_circle(parts[0]), b.part_circle(parts[1])) {
         let (from, first, to, second) =
-            if a.follows(b) { (b, theirs, a, ours) } else { (a, ours, b, theirs) };
+            if a.sorts_after(b) { (b, theirs, a, ours) } else { (a, ours, b, theirs) };
         let center = second.center + (to.origin() - from.origin());
         return Some(
             from.origin() + point_of_both(first.center, first.radius, center, second.radius),
@@ -159,11 +159,11 @@ pub fn common_point(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Option
 /// A world point of one part that is within so many `skins` of the other.
 #[inline(never)]
 fn point_within(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2], skins: f64) -> Option<DVec2> {
-    if a.follows(b) {
+    if a.sorts_after(b) {
         return point_within(b, a, [parts[1], parts[0]], skins);
     }
     let pair = ShapePair::new(a, b);
-    let [mut a, b] = pair.sides(parts, Skin::Exact);
+    let [mut a, b] = pair.part_views(parts, Skin::Exact);
     a.radius += skins * pair.skin();
     witness(&a, &b, &mut 0).map(|witness| pair.origin + witness.point(&a, &b))
 }

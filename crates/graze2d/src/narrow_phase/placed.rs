@@ -115,7 +115,7 @@ impl<'a> Placed<'a> {
     pub fn part_circle(&self, part: usize) -> Option<DCircle> {
         let part = &self.compiled.parts[part];
         part.is_circle().then(|| DCircle {
-            center: self.frame.vector(part.core.min.to_f64()),
+            center: self.frame.vector(part.core_aabb.min.to_f64()),
             radius: f64::from(part.radius) * self.scale,
         })
     }
@@ -144,7 +144,7 @@ impl<'a> Placed<'a> {
     #[inline(always)]
     fn is_whole(&self) -> bool {
         let PartFilter { mask, one_way, two_way, off, only, .. } = self.part_filter;
-        self.compiled.plain & (mask != 0) & one_way & two_way & off.is_empty() & only.is_none()
+        self.compiled.is_plain & (mask != 0) & one_way & two_way & off.is_empty() & only.is_none()
     }
 
     /// Whether both parts are selected, and each one's mask has a layer of the other.
@@ -167,7 +167,7 @@ impl<'a> Placed<'a> {
     /// An order that ignores which is the first argument. Routines run on the two shapes in this
     /// order, so that swapping the arguments changes no bit of the result.
     #[inline]
-    pub fn follows(&self, other: &Self) -> bool {
+    pub fn sorts_after(&self, other: &Self) -> bool {
         let key = |shape @ Self { compiled, frame: Affine { x, y, origin }, .. }: &Self| {
             // A circle goes by its size, as a bullet is the unit circle scaled.
             let identity = shape.circle_radius().ok_or(compiled.precedence());

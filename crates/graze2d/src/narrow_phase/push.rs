@@ -27,7 +27,7 @@ pub fn posed_push<'a>(a: &Posed<'a>, b: &Posed<'a>) -> Verdict<Push> {
         at: posed.pose.position.to_f64(),
     };
     let (ours, theirs) = (a.shape.compiled(), b.shape.compiled());
-    let are_whole = ours.plain & theirs.plain & a.off.is_empty() & b.off.is_empty();
+    let are_whole = ours.is_plain & theirs.is_plain & a.off.is_empty() & b.off.is_empty();
     match route::push(ours.kind, theirs.kind) {
         PushRoute::ConvexPolygons if are_whole => polygons_push(&[polygon(a), polygon(b)], false),
         _ => Verdict::Undecided,
@@ -60,7 +60,7 @@ fn kernel<'a>(a: &Placed<'a>, b: &Placed<'a>, is_ordered: bool) -> Verdict<Push>
 
 #[inline(never)]
 fn ordered(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
-    let swap = a.follows(b);
+    let swap = a.sorts_after(b);
     let (a, b) = if swap { (b, a) } else { (a, b) };
     let found = kernel(a, b, true).or_else(|| general(a, b))?;
     let Push { by, normal, point, parts: [i, j], shortest } = found;

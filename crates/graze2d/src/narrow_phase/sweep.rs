@@ -58,7 +58,7 @@ fn general(
     b: &Placed<'_>,
     move_b: DMotion,
 ) -> Option<TimeOfImpact> {
-    if a.follows(b) {
+    if a.sorts_after(b) {
         return general(b, move_b, a, move_a).map(TimeOfImpact::swapped);
     }
     if let Some(parts) = overlap(a, b) {
@@ -101,13 +101,13 @@ fn general(
     match compounds {
         Some(compounds) => compounds.each_pair(|parts| {
             if a.meets(parts[0], &b, parts[1]) {
-                let [a, b] = pair.sides(parts, Skin::Exact);
+                let [a, b] = pair.part_views(parts, Skin::Exact);
                 sweep_parts(&a, &b);
             }
         }),
         None => pair.parts(Skin::Exact, entry(&pair, by), &limit, sweep_parts),
     }
     let mut toi = best?;
-    corner_normal::settle(&mut toi, &a, by, &b);
+    corner_normal::resolve(&mut toi, &a, by, &b);
     Some(TimeOfImpact { point: toi.point + move_b.by * toi.t, ..toi })
 }

@@ -128,7 +128,7 @@ pub fn pass_through(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> bool 
             Segment { a: DVec2::ZERO, b: by }.is_within(reach, apart)
         } else {
             let rounding = F64_ROUNDING * by.largest();
-            bodies.start_bounds(first).grown(rounding).entry(by, bodies.start_bounds(second)) <= 1.0
+            bodies.start_aabb(first).grown(rounding).entry(by, bodies.start_aabb(second)) <= 1.0
         };
         if !is_near {
             return false;

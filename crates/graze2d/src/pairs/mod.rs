@@ -7,7 +7,7 @@ mod worker;
 pub use list::Pair;
 
 use crate::bodies::{Bodies, BodyProxies};
-use crate::broad_phase::{PairCache, PairKey, Proxies};
+use crate::broad_phase::{PairCache, PairKey, ProxySource};
 use crate::math::sqrt;
 use crate::support::id_set::IdSet;
 use crate::support::threads;
@@ -80,7 +80,7 @@ impl PairFinder {
         let proxies = BodyProxies::new(bodies, false);
         self.cache.validate(&proxies);
         assert!(self.list.keys.is_sorted_by(|a, b| a < b), "the pairs are out of order");
-        for [a, b] in self.list.keys.iter().map(|key| key.slots()) {
+        for [a, b] in self.list.keys.iter().map(|key| key.ids()) {
             let can_meet = proxies.get(a).aabb.overlaps(&proxies.get(b).aabb)
                 && proxies.layers(a).interact(proxies.layers(b));
             let has_changed = proxies.changed().contains(a) || proxies.changed().contains(b);

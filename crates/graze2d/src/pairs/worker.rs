@@ -49,7 +49,7 @@ impl PairWorker {
         Range { start, end }: Range<u32>,
         context: Context<'_>,
     ) {
-        let mut keys = self.gather(lists, |key| key.slots()[0].wrapping_sub(start) < end - start);
+        let mut keys = self.gather(lists, |key| key.ids()[0].wrapping_sub(start) < end - start);
         self.sort_and_decide(&mut keys, context);
         self.share = keys;
     }
@@ -57,8 +57,7 @@ impl PairWorker {
     /// Decides those of some sorted keys that have a changed body.
     pub fn decide_changed(&mut self, keys: &[PairKey], changed: &IdSet, context: Context<'_>) {
         let has_changed = |slot: u32| changed.contains(slot);
-        let keys =
-            self.gather([keys].into_iter(), |key| key.slots().map(has_changed) != [false; 2]);
+        let keys = self.gather([keys].into_iter(), |key| key.ids().map(has_changed) != [false; 2]);
         self.decide(&keys, context);
         self.share = keys;
     }
@@ -122,11 +121,11 @@ impl PairWorker {
         });
         let mut len = 0;
         for index in 0..missed.len() {
-            for slot in missed.get(index + AHEAD / 2).into_iter().flat_map(|later| later.slots()) {
+            for slot in missed.get(index + AHEAD / 2).into_iter().flat_map(|later| later.ids()) {
                 bodies.prefetch_moving(slot);
             }
             missed[len] = missed[index];
-            len += usize::from(pass_through(bodies, missed[index].slots()));
+            len += usize::from(pass_through(bodies, missed[index].ids()));
         }
         missed.truncate(len);
     }
@@ -152,9 +151,9 @@ fn by_slots<'a, const WRAPS: bool>(
     let (wrap, mut len, mut doubted) = (bodies.wrap(), 0, 0);
     for (index, key) in keys.iter().take(BATCH).enumerate() {
         if let Some(later) = keys.get(index + AHEAD) {
-            slots(bodies, later.slots()).into_iter().for_each(prefetch);
+            slots(bodies, later.ids()).into_iter().for_each(prefetch);
         }
-        let both @ [Slot { state: a, .. }, Slot { state: b, .. }] = slots(bodies, key.slots());
+        let both @ [Slot { state: a, .. }, Slot { state: b, .. }] = slots(bodies, key.ids());
         let (kinds, mut apart) =
             (a.kind.bit() | b.kind.bit(), a.position.to_f64() - b.position.to_f64());
         if WRAPS {
@@ -172,7 +171,7 @@ fn by_slots<'a, const WRAPS: bool>(
         }
         let are_round = kinds & !(BodyKind::Circle.bit() | BodyKind::Turning.bit()) == 0;
         let is_near = if loose && !are_round {
-            a.rect().overlaps(&b.rect())
+            a.aabb().overlaps(&b.aabb())
         } else {
             // The circle of a turning shape is rounded up by more than this test rounds.
             !are_round
@@ -200,7 +199,7 @@ impl Verdicts {
 
     /// By the general routine.
     fn decide(&mut self, bodies: &Bodies, key: PairKey, place: usize) {
-        let detail = name_parts(bodies, key.slots());
+        let detail = name_parts(bodies, key.ids());
         self.misses[place] = detail.is_none();
         if let Some(detail) = detail.filter(|&detail| !detail.is_default()) {
             self.details()[place] = detail;
@@ -234,7 +233,7 @@ fn by_shapes(
         // A shape's vertices are two steps from its slot.
         ask(doubts.get(index + 6), CompiledShape::prefetch_head);
         ask(doubts.get(index + 3), CompiledShape::prefetch_vertices);
-        let near = Neighbours::new(bodies.wrap(), found[place].slots(), slots);
+        let near = Neighbours::new(bodies.wrap(), found[place].ids(), slots);
         let verdict = match near {
             Some(near) => near.whole_overlap(route, bodies.disabled_parts()),
             None => Verdict::Undecided,
@@ -266,7 +265,7 @@ fn by_shapes(
 fn by_circles(bodies: &Bodies, found: &[PairKey], doubts: &[Doubt<'_>], verdicts: &mut Verdicts) {
     vectorized!(simd => for &(slots, place) in doubts {
         let (place, key) = (usize::from(place), found[usize::from(place)]);
-        let verdict = match Neighbours::new(bodies.wrap(), key.slots(), slots) {
+        let verdict = match Neighbours::new(bodies.wrap(), key.ids(), slots) {
             Some(near) => near.lowest_circles(simd, bodies.disabled_parts()),
             None => Verdict::Undecided,
         };

@@ -60,7 +60,7 @@ impl QueryContext<'_> {
             let touch = |[_, part]: [usize; 2]| Touch { cell, offset, ..source.touch(shape, part) };
             out.extend(overlap(&tile.shape, shape).map(touch));
         };
-        let probe = SweptAabb::still(self.bodies.state(slot).rect().to_f64());
+        let probe = SweptAabb::still(self.bodies.state(slot).aabb().to_f64());
         self.candidates(probe, &Limit::new(1.0), &mut |other, _| {
             each_shape_pair(self.bodies, [slot, other], When::Now, &mut meet)
         });

@@ -28,7 +28,7 @@ pub fn each_shape_pair(
     if !bodies.wrap().is_on() {
         return meet(DVec2::ZERO);
     }
-    let theirs = bodies.rect(other, when != When::Now);
+    let theirs = bodies.aabb(other, when != When::Now);
     if !theirs.is_empty() {
         bodies.wrap().images(probe.bounds.swept(probe.by), theirs.to_f64()).for_each(meet);
     }

@@ -6,7 +6,7 @@ use super::hits::{Hit, HitSource};
 use super::target::{Target, Visit};
 use crate::bodies::{Bodies, BodyKind};
 use crate::collider::SweptAabb;
-use crate::math::{DCircle, DVec2, Vec2};
+use crate::math::{DCircle, DVec2, Pose, Vec2};
 use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::kernels::{CircleCast, Verdict};
 use crate::narrow_phase::sweep::sweep;
@@ -116,7 +116,7 @@ impl<'a> QueryContext<'a> {
 
     /// Where a body starts, how it is turned there, and how it moves.
     #[inline]
-    fn course(&self, slot: u32) -> (DVec2, crate::Pose, DMotion) {
+    fn start_and_motion(&self, slot: u32) -> (DVec2, Pose, DMotion) {
         let state = self.bodies.state(slot);
         let (position, pose) = (state.position.to_f64(), state.pose());
         let Some(track) = self.bodies.step_motion(slot) else {
@@ -138,7 +138,7 @@ impl<'a> QueryContext<'a> {
     }
 
     #[inline]
-    fn dress<'s>(&self, slot: u32, shape: Placed<'s>) -> Placed<'s>
+    fn with_filters<'s>(&self, slot: u32, shape: Placed<'s>) -> Placed<'s>
     where
         'a: 's,
     {
@@ -160,8 +160,8 @@ impl<'a> QueryContext<'a> {
     #[inline]
     pub fn target(&self, slot: u32, offset: DVec2) -> Option<Target<'a>> {
         let shape = self.bodies.slots()[slot as usize].shape()?;
-        let (origin, pose, motion) = self.course(slot);
-        let shape = self.dress(slot, Placed::new(shape, &pose, origin + offset));
+        let (origin, pose, motion) = self.start_and_motion(slot);
+        let shape = self.with_filters(slot, Placed::new(shape, &pose, origin + offset));
         Some(Target { shape, motion, source: self.source(slot, offset) })
     }
 
@@ -175,11 +175,11 @@ impl<'a> QueryContext<'a> {
         visit: Visit<'_>,
     ) {
         let Some(collider) = self.bodies.collider_at(slot) else { return };
-        let (origin, pose, motion) = self.course(slot);
+        let (origin, pose, motion) = self.start_and_motion(slot);
         let source = self.source(slot, offset);
         let path = SweptAabb { by: probe.by - motion.by, ..probe };
         collider.each_shape_along(&pose, origin + offset, path, limit, |shape, cell| {
-            let mut shape = self.dress(slot, shape);
+            let mut shape = self.with_filters(slot, shape);
             if cell.is_some() {
                 // The body's own direction is not mirrored along with a tile.
                 let way = shape.one_way.to_f64();
@@ -192,7 +192,7 @@ impl<'a> QueryContext<'a> {
     /// The seams between a map's tiles are no surfaces, so the normal at a tile's corner is the
     /// whole map's.
     #[inline]
-    pub fn settle(
+    pub fn resolve_normal(
         &self,
         toi: &mut TimeOfImpact,
         mover: &Placed<'_>,
@@ -205,7 +205,7 @@ impl<'a> QueryContext<'a> {
             let is_sensor = target.source.touch(&target.shape, toi.parts[1]).sensor;
             let filter = if is_sensor { self.filter } else { self.filter.solid_only() };
             let map = Self { only: Some((body.slot, offset)), filter, ..*self };
-            corner_normal::settle(
+            corner_normal::resolve(
                 toi,
                 &Placed { travel: by.length(), ..*mover },
                 by - target.motion.by,
@@ -217,12 +217,12 @@ impl<'a> QueryContext<'a> {
     /// The sweep of a mover against one target.
     pub fn sweep(&self, mover: &Placed<'_>, motion: DMotion, target: &Target<'_>) -> Option<Hit> {
         let mut toi = sweep(mover, motion, &target.shape, target.motion)?;
-        self.settle(&mut toi, mover, motion.by, target);
+        self.resolve_normal(&mut toi, mover, motion.by, target);
         Some(target.hit(toi))
     }
 
     /// A hit from [`Target::each_part`], with the whole map's normal if it is on a tile.
-    pub fn settled(
+    pub fn with_map_normal(
         &self,
         hit: Hit,
         mover: &Placed<'_>,

@@ -36,7 +36,7 @@ impl Obstacles for QueryContext<'_> {
             self.candidates(SweptAabb::still(region), &Limit::new(1.0), &mut |slot, _| add(slot));
         };
         in_order(&search, &mut |slot| {
-            let bounds = self.bodies.slots()[slot as usize].settled_bounds();
+            let bounds = self.bodies.slots()[slot as usize].tight_aabb();
             let images = self.bodies.wrap().images(region, bounds);
             let mut near = images.filter(|&offset| bounds.moved(offset).overlaps(region));
             near.all(|offset| goes_on((slot, offset)))

@@ -27,8 +27,8 @@ pub fn measure(compiled: &mut CompiledShape) {
     compiled.reach = about(DVec2::ZERO).radius;
     compiled.about_centroid = about(centroid(compiled));
     compiled.enclosing = about(enclosing_center(hull));
-    compiled.spine = spine(hull, compiled.enclosing.center.to_f64());
-    compiled.inner = inner_radius(compiled) as f32;
+    compiled.bounding_capsule = bounding_capsule(hull, compiled.enclosing.center.to_f64());
+    compiled.inner_radius = inner_radius(compiled) as f32;
 }
 
 /// The least rectangle around some circles of a posed shape, relative to its position.
@@ -109,9 +109,9 @@ fn centroid(compiled: &CompiledShape) -> DVec2 {
 
     let [mut areas, mut lengths, mut points] = [Mean::default(); 3];
     for piece in &compiled.parts {
-        let (origin, radius) = (piece.core.min.to_f64(), f64::from(piece.radius));
+        let (origin, radius) = (piece.core_aabb.min.to_f64(), f64::from(piece.radius));
         // The rounded corners add up to one disc, taken to be at the middle.
-        add(&mut areas, piece.core.to_f64().center, PI * radius * radius);
+        add(&mut areas, piece.core_aabb.to_f64().center, PI * radius * radius);
         add(&mut points, origin, 1.0);
         for (a, b) in compiled.edges_of(piece).map(|(a, b)| (a.to_f64(), b.to_f64())) {
             let (middle, length) = ((a + b) * 0.5, (b - a).length());
@@ -177,7 +177,7 @@ fn tangent_centers(a: DCircle, b: DCircle, c: DCircle) -> [DVec2; 2] {
 }
 
 /// A capsule around the shape, if that is at least eight times as long as it is wide.
-fn spine(hull: &[Circle], center: DVec2) -> Option<BoundingCapsule> {
+fn bounding_capsule(hull: &[Circle], center: DVec2) -> Option<BoundingCapsule> {
     let start = farthest(hull, center).0.center;
     let end = farthest(hull, start).0.center;
     let (length, along) = ((end - start).length(), (end - start).unit());

@@ -7,7 +7,7 @@ use super::compiled::{
 };
 use super::distance_field::DistanceField;
 use super::part::{Geometry, Part, PartKey};
-use super::part_circles::{CIRCLED_PARTS, PartCircles};
+use super::part_circles::{MAX_PARTS_WITH_CIRCLES, PartCircles};
 use super::rings::FaultAt;
 use super::{bounding_volumes, bvh, rings};
 use crate::error::{Error, PartFault, Result};
@@ -50,9 +50,9 @@ impl CompiledShape {
         }
 
         let leaves = self.nodes.len();
-        for (index, CompiledPart { core, radius, .. }) in self.parts.iter().enumerate() {
+        for (index, CompiledPart { core_aabb, radius, .. }) in self.parts.iter().enumerate() {
             let grow = DVec2::splat((*radius).into());
-            let (min, max) = (core.min.to_f64() - grow, core.max.to_f64() + grow);
+            let (min, max) = (core_aabb.min.to_f64() - grow, core_aabb.max.to_f64() + grow);
             let bounds = Rect::new([min.x, min.y].map(round_down), [max.x, max.y].map(round_up));
             self.nodes.push(Node::leaf(bounds, index));
         }
@@ -67,16 +67,16 @@ impl CompiledShape {
         }
 
         self.circles.clear();
-        if parts.len() <= CIRCLED_PARTS {
+        if parts.len() <= MAX_PARTS_WITH_CIRCLES {
             self.circles.reserve_exact(parts.len().div_ceil(LANES));
-            self.circles.extend(self.parts.chunks(LANES).map(PartCircles::of));
+            self.circles.extend(self.parts.chunks(LANES).map(part_circles));
         }
 
         let is_plain = |piece: &CompiledPart| {
             piece.layers & piece.mask == u32::MAX && !piece.sensor && piece.one_way == Vec2::ZERO
         };
-        self.plain = self.parts.iter().all(is_plain);
-        self.sensors = self.parts.iter().any(|piece| piece.sensor);
+        self.is_plain = self.parts.iter().all(is_plain);
+        self.has_sensors = self.parts.iter().any(|piece| piece.sensor);
         self.single_part = match &self.parts[..] {
             [piece] if piece.layers != 0 && piece.mask != 0 => Some((piece.radius, piece.filled)),
             _ => None,
@@ -89,7 +89,8 @@ impl CompiledShape {
         self.hash();
         bounding_volumes::measure(self);
         if let [piece @ CompiledPart { filled: true, .. }] = &self.parts[..] {
-            self.distance_field = DistanceField::new(self.edges_of(piece), self.edges, &piece.core);
+            self.distance_field =
+                DistanceField::new(self.edges_of(piece), self.edges, &piece.core_aabb);
         }
         Ok(())
     }
@@ -127,7 +128,7 @@ impl CompiledShape {
             self.block_aabbs.push(fence);
         }
         let root = bvh::build(&mut self.nodes, leaves, leaves + blocks.len());
-        let core = self.nodes[root as usize].bounds;
+        let core_aabb = self.nodes[root as usize].bounds;
         let mut lanes =
             blocks.clone().flat_map(|i| &self.adjacencies[i * LANES..][..self.blocks[i].len]);
         let has_touching_rings = filled && lanes.any(|adjacency| adjacency.inward[0] == Vec2::ZERO);
@@ -136,7 +137,7 @@ impl CompiledShape {
         let edges = self.edges - first_edge;
         let is_small = blocks.len() <= SMALL_POLYGON_BLOCKS;
         let kind = match filled {
-            false if core.min == core.max => ShapeKind::Circle,
+            false if core_aabb.min == core_aabb.max => ShapeKind::Circle,
             false if edges == 1 => ShapeKind::Capsule,
             true if is_small && part.radius == 0.0 && !has_holes => ShapeKind::SmallPolygon,
             _ => ShapeKind::OtherPart,
@@ -146,7 +147,7 @@ impl CompiledShape {
             blocks,
             block_aabbs: first_aabbs..self.block_aabbs.len(),
             root,
-            core,
+            core_aabb,
             circle,
             radius: part.radius.at_least(0.0),
             filled,
@@ -270,7 +271,9 @@ impl CompiledShape {
         let is_upright = |(a, b): (Vec2, Vec2)| a.x == b.x || a.y == b.y;
         match &self.parts[..] {
             [] => ShapeKind::Empty,
-            [part] if part.is_circle() && part.core.min == Vec2::ZERO => ShapeKind::CenteredCircle,
+            [part] if part.is_circle() && part.core_aabb.min == Vec2::ZERO => {
+                ShapeKind::CenteredCircle
+            }
             [part] if part.kind == ShapeKind::SmallPolygon && self.is_convex(part) => {
                 if self.edges_of(part).all(is_upright) { ShapeKind::Box } else { ShapeKind::Convex }
             }
@@ -319,4 +322,17 @@ fn distinct(points: impl Iterator<Item = Point>) -> impl Iterator<Item = Point> 
 /// The edges that a line through `points` counts as.
 pub fn line_edges(points: impl Iterator<Item = Point>) -> usize {
     distinct(points).count().saturating_sub(1).max(1)
+}
+
+/// The bounding circles of up to eight parts.
+fn part_circles(pieces: &[CompiledPart]) -> PartCircles {
+    let mut circles = PartCircles::default();
+    for (lane, piece) in (0..LANES).zip(pieces) {
+        [circles.x[lane], circles.y[lane]] = piece.circle.center.into();
+        circles.radius[lane] = piece.circle.radius + piece.radius;
+        (circles.layers[lane], circles.mask[lane]) = (piece.layers, piece.mask);
+        circles.lanes |= 1 << lane;
+        circles.exact |= u8::from(piece.is_circle()) << lane;
+    }
+    circles
 }

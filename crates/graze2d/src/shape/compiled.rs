@@ -92,7 +92,7 @@ pub struct CompiledPart {
     pub block_aabbs: Range<usize>,
     pub root: u32,
     /// Around the edges, without the radius.
-    pub core: Rect,
+    pub core_aabb: Rect,
     /// Likewise.
     pub circle: Circle,
     pub radius: f32,
@@ -156,9 +156,9 @@ pub type BlockAabbs = [Lanes; 4];
 pub struct CompiledShape {
     pub kind: ShapeKind,
     /// Whether every part is solid both ways and on every layer, with a full mask.
-    pub plain: bool,
+    pub is_plain: bool,
     /// Whether any part is a sensor.
-    pub sensors: bool,
+    pub has_sensors: bool,
     /// The number of vertices of a small polygon.
     pub vertices: u8,
     /// If the shape is one part, with some layer and some mask: its radius, and whether it is filled.
@@ -168,7 +168,7 @@ pub struct CompiledShape {
     /// The distance from the origin to the farthest point, rounded up.
     pub reach: f32,
     /// A circle of this radius about the origin lies well within the shape, unless it is 0.
-    pub inner: f32,
+    pub inner_radius: f32,
     pub enclosing: Circle,
     pub blocks: Vec<EdgeBlock>,
     /// Empty for a shape of very many parts.
@@ -189,7 +189,7 @@ pub struct CompiledShape {
     /// Circles with the same convex hull as the shape.
     pub hull: Vec<Circle>,
     /// Holds the whole shape, and is worth testing only when the shape is long and thin.
-    pub spine: Option<BoundingCapsule>,
+    pub bounding_capsule: Option<BoundingCapsule>,
     pub edges: usize,
     /// A hash of the edges and radii.
     pub geometry: u64,

@@ -87,7 +87,7 @@ impl DistanceField {
 
     /// Whether `point` is inside or within `reach`; `None` if the map leaves it within `margin`.
     #[inline(always)]
-    pub fn settles(&self, point: Vec2, reach: f32, margin: f32) -> Option<bool> {
+    pub fn look_up(&self, point: Vec2, reach: f32, margin: f32) -> Option<bool> {
         if self.heights.is_empty() {
             return None;
         }

@@ -1,10 +1,9 @@
 //! A bounding circle for each part of a shape, eight to a vector.
 
-use super::compiled::CompiledPart;
 use crate::math::simd::{LANES, Lanes};
 
 /// Up to this many parts, testing their circles in turn is faster than walking their tree.
-pub const CIRCLED_PARTS: usize = 16 * LANES;
+pub const MAX_PARTS_WITH_CIRCLES: usize = 16 * LANES;
 
 /// The circles of up to eight consecutive parts, one array per coordinate.
 #[derive(Clone, Default)]
@@ -21,23 +20,9 @@ pub struct PartCircles {
     pub mask: [u32; LANES],
 }
 
-impl PartCircles {
-    pub fn of(pieces: &[CompiledPart]) -> Self {
-        let mut circles = Self::default();
-        for (lane, piece) in (0..LANES).zip(pieces) {
-            [circles.x[lane], circles.y[lane]] = piece.circle.center.into();
-            circles.radius[lane] = piece.circle.radius + piece.radius;
-            (circles.layers[lane], circles.mask[lane]) = (piece.layers, piece.mask);
-            circles.lanes |= 1 << lane;
-            circles.exact |= u8::from(piece.is_circle()) << lane;
-        }
-        circles
-    }
-}
-
-/// Some of the first [`CIRCLED_PARTS`] parts of a shape, a bit each.
+/// Some of the first [`MAX_PARTS_WITH_CIRCLES`] parts of a shape, a bit each.
 #[derive(Clone, Copy, PartialEq)]
-pub struct PartSet([u8; CIRCLED_PARTS / LANES]);
+pub struct PartSet([u8; MAX_PARTS_WITH_CIRCLES / LANES]);
 
 impl PartSet {
     pub const NONE: Self = Self([0; _]);
@@ -48,13 +33,16 @@ impl PartSet {
         Self((!1u128.unbounded_shl(part)).to_le_bytes())
     }
 
-    /// The parts that pass a test; all, if there are too many to tell apart.
-    pub fn of(pieces: &[CompiledPart], test: impl Fn(&CompiledPart) -> bool) -> Self {
-        if pieces.len() > CIRCLED_PARTS {
+    /// The set with a flag for each part of a shape; all, if there are too many to tell apart.
+    pub fn of(flags: impl ExactSizeIterator<Item = bool>) -> Self {
+        if flags.len() > MAX_PARTS_WITH_CIRCLES {
             return Self::ALL;
         }
         Self(
-            pieces.iter().rfold(0, |bits, piece| bits << 1 | u128::from(test(piece))).to_le_bytes(),
+            flags
+                .enumerate()
+                .fold(0, |bits, (part, flag)| bits | u128::from(flag) << part)
+                .to_le_bytes(),
         )
     }
 

@@ -250,7 +250,7 @@ impl<'a, T> View<'a, T> {
         let (mover, by) = (self.mover(shape, Motion::new(by))?.solid(shape.sensor), by.to_f64());
         Ok(context.first(SweptAabb::of(&mover, DMotion::straight(by)), |target| {
             let mut toi = blocking_sweep::blocking_sweep(&mover, by, &target.shape, DVec2::ZERO)?;
-            context.settle(&mut toi, &mover, by, target);
+            context.resolve_normal(&mut toi, &mover, by, target);
             Some(target.hit(toi))
         }))
     }

@@ -3,7 +3,8 @@
 //! While a proxy stays within its fat AABB, it can meet only what a search with that box found.
 
 use super::margin_tuner::Margins;
-use crate::broad_phase::proxy::{Proxies, Proxy, ProxyId};
+use crate::broad_phase::proxy::{Proxy, ProxyId};
+use crate::broad_phase::proxy_source::ProxySource;
 use crate::broad_phase::subset::Subset;
 use crate::math::{Ordered, Rect, Vec2};
 use crate::support::buffers::make_room;
@@ -32,7 +33,7 @@ pub struct FatAabbs {
 impl FatAabbs {
     /// Recomputes the fat AABBs of some proxies, so that their cached pairs stay valid for several
     /// updates.
-    pub fn renew(&mut self, subset: &Subset<'_, impl Proxies>, margins: &Margins) {
+    pub fn renew(&mut self, subset: &Subset<'_, impl ProxySource>, margins: &Margins) {
         let count = subset.proxies.count();
         if self.aabbs.len() < count {
             make_room(&mut self.aabbs, count);
@@ -67,7 +68,7 @@ impl FatAabbs {
 
     /// Whether a proxy's cached pairs still include all that it can meet.
     #[inline(always)]
-    pub fn holds(&self, proxies: &impl Proxies, id: ProxyId) -> bool {
+    pub fn holds(&self, proxies: &impl ProxySource, id: ProxyId) -> bool {
         self.members.contains(id)
             && !proxies.has_new_layers(id)
             && self.aabbs[id as usize].holds(&proxies.get(id).aabb)

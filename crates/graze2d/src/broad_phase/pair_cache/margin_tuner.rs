@@ -2,7 +2,8 @@
 //!
 //! No result depends on what is decided here.
 
-use crate::broad_phase::proxy::{Proxies, ProxyId};
+use crate::broad_phase::proxy::ProxyId;
+use crate::broad_phase::proxy_source::ProxySource;
 use crate::math::tolerance::MIN_CELL;
 use crate::math::{Ordered, Rect, Vec2};
 
@@ -47,7 +48,7 @@ pub struct MarginTuner {
 
 impl MarginTuner {
     /// Measures the speed and size of the changed proxies.
-    pub fn sample(&mut self, proxies: &impl Proxies) {
+    pub fn sample(&mut self, proxies: &impl ProxySource) {
         let changed = proxies.changed().ids();
         self.speed = f32::INFINITY;
         // In a wrapped world, no quick test would rule out the extra pairs.

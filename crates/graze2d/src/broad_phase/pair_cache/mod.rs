@@ -10,7 +10,7 @@ mod fat_aabbs;
 mod margin_tuner;
 
 use super::pair_key::{PairKey, replace_pairs};
-use super::proxy::Proxies;
+use super::proxy_source::ProxySource;
 use super::subset::Subset;
 use super::sweep_and_prune::SweepAndPrune;
 use crate::support::buffers::make_ample_room;
@@ -49,7 +49,7 @@ pub struct PairCache {
 
 impl PairCache {
     /// Brings the cached pairs up to date. `None` if there are none, or a new search is cheaper.
-    pub fn refresh(&mut self, proxies: &impl Proxies) -> Option<CacheState> {
+    pub fn refresh(&mut self, proxies: &impl ProxySource) -> Option<CacheState> {
         self.tuner.sample(proxies);
         self.fat_aabbs.time = self.fat_aabbs.time.wrapping_add(1);
         let state = self.state.take()?;
@@ -68,7 +68,7 @@ impl PairCache {
 
     /// Returns false as soon as the escaped proxies cost more than a search does, spread over the
     /// `age` updates that the last one has served.
-    fn find_escaped(&mut self, proxies: &impl Proxies, age: usize) -> bool {
+    fn find_escaped(&mut self, proxies: &impl ProxySource, age: usize) -> bool {
         let changed = proxies.changed().ids();
         let most = changed.len() / ESCAPE_COST / age;
         self.escaped.clear();
@@ -83,7 +83,7 @@ impl PairCache {
     }
 
     /// Replaces the cached pairs of the escaped proxies. Returns false if that takes too long.
-    fn add_escaped(&mut self, proxies: &impl Proxies, state: &CacheState) -> bool {
+    fn add_escaped(&mut self, proxies: &impl ProxySource, state: &CacheState) -> bool {
         if self.escaped.ids().is_empty() {
             return true;
         }
@@ -100,7 +100,7 @@ impl PairCache {
             return false;
         }
         // The indexes still hold the old boxes of the proxies that have changed since the search.
-        found.retain(|pair| pair.slots().iter().all(|&id| !proxies.get(id).aabb.is_empty()));
+        found.retain(|pair| pair.ids().iter().all(|&id| !proxies.get(id).aabb.is_empty()));
         found.sort_unstable();
         found.dedup();
         replace_pairs(&mut self.cached, |&pair| pair, &self.escaped, found);
@@ -109,7 +109,7 @@ impl PairCache {
 
     /// Finds the candidates of the changed proxies, or of `all`. The caller must then
     /// [sort them in place](Self::sort_in_place), or sort them itself and [`keep`](Self::keep) them.
-    pub fn search(&mut self, proxies: &mut impl Proxies, all: bool) {
+    pub fn search(&mut self, proxies: &mut impl ProxySource, all: bool) {
         let count = if all { proxies.count() } else { proxies.changed().ids().len() };
         let mut margins = self.tuner.margins(count);
         while !self.try_search(proxies, all, margins) {
@@ -126,7 +126,7 @@ impl PairCache {
     /// Only a search with margins can fail. If the sweep gives up on one without, the grid does it all.
     fn try_search(
         &mut self,
-        proxies: &mut impl Proxies,
+        proxies: &mut impl ProxySource,
         all: bool,
         margins: Option<Margins>,
     ) -> bool {
@@ -152,7 +152,7 @@ impl PairCache {
     /// Checks that the cached pairs are in order, and include those of every two unchanged proxies
     /// that have fat AABBs and overlap. It takes quadratic time.
     #[cfg(feature = "unstable-validate")]
-    pub fn validate(&self, proxies: &impl Proxies) {
+    pub fn validate(&self, proxies: &impl ProxySource) {
         if self.state.is_none() {
             return;
         }

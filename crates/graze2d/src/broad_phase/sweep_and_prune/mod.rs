@@ -5,7 +5,8 @@ mod strips;
 mod sweep;
 
 use super::pair_key::PairKey;
-use super::proxy::{Layers, PROXY_BITS, Proxies, Proxy, ProxyId};
+use super::proxy::{Layers, PROXY_BITS, Proxy, ProxyId};
+use super::proxy_source::ProxySource;
 use super::sample::TypicalBoxes;
 use super::subset::{Subset, image};
 use crate::math::tolerance::{F32_ERROR, MIN_CELL};
@@ -31,7 +32,7 @@ impl SweepAndPrune {
     ///
     /// Returns false, and keeps nothing, if it gave up: on a crowd in which layers may rule most
     /// pairs out, or because there are more than the `most`.
-    pub fn sweep(&mut self, source: &Subset<'_, impl Proxies>, most: usize) -> bool {
+    pub fn sweep(&mut self, source: &Subset<'_, impl ProxySource>, most: usize) -> bool {
         (self.shares, self.layers) = (0, Layers::default());
         if !self.may_interact(source) {
             return true;
@@ -89,7 +90,7 @@ impl SweepAndPrune {
     /// had before stay. Returns false if it gave up, as it does after trying `patience` boxes.
     pub fn join(
         &mut self,
-        source: &Subset<'_, impl Proxies>,
+        source: &Subset<'_, impl ProxySource>,
         keys: &mut Vec<PairKey>,
         budget: usize,
     ) -> bool {
@@ -106,7 +107,7 @@ impl SweepAndPrune {
                 }
                 for bins in &*all {
                     tried += bins.overlapping(&rect, |other| {
-                        let other = Strips::band_of(all, other).1 & PROXY_BITS;
+                        let other = Strips::oriented_box_of(all, other).1 & PROXY_BITS;
                         if other != id && layers.interact(source.proxies.layers(other)) {
                             buffers::push(keys, PairKey::new(id, other));
                         }
@@ -119,7 +120,7 @@ impl SweepAndPrune {
     }
 
     /// Whether any two bodies might interact, among those so far and these.
-    fn may_interact(&mut self, source: &Subset<'_, impl Proxies>) -> bool {
+    fn may_interact(&mut self, source: &Subset<'_, impl ProxySource>) -> bool {
         let all = &mut self.layers;
         all.interact(*all)
             || source.iter().any(|id| {
@@ -141,7 +142,7 @@ impl SweepAndPrune {
 }
 
 /// Adds a range of the subset to one thread's strips.
-fn fill(bins: &mut Strips, source: &Subset<'_, impl Proxies>, range: Range<usize>) {
+fn fill(bins: &mut Strips, source: &Subset<'_, impl ProxySource>, range: Range<usize>) {
     let wrap = source.proxies.wrap();
     let (wraps, interior) = (wrap.is_on(), wrap.interior());
     let mut shared = Layers::ALL;
@@ -169,11 +170,11 @@ fn fill(bins: &mut Strips, source: &Subset<'_, impl Proxies>, range: Range<usize
 
 /// Adds a proxy that has several boxes: its stretches, or its images in a wrapped world.
 #[inline(never)]
-fn add_several(bins: &mut Strips, source: &Subset<'_, impl Proxies>, id: ProxyId) {
+fn add_several(bins: &mut Strips, source: &Subset<'_, impl ProxySource>, id: ProxyId) {
     let (aabb, wrap) = (source.get(id).aabb, source.proxies.wrap());
     for offset in wrap.images(Aabb::spanning(DVec2::ZERO, wrap.0.into()), aabb.to_f64()) {
         match source.proxies.oriented_box(id).filter(|_| offset == DVec2::ZERO) {
-            Some(band) => bins.add_band(image(&aabb, offset), &band, id),
+            Some(band) => bins.add_oriented_box(image(&aabb, offset), &band, id),
             None => source.each_box(id, |aabb| bins.add(image(&aabb, offset), id)),
         }
     }

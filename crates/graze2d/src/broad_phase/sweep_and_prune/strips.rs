@@ -109,7 +109,7 @@ impl Strips {
     }
 
     /// Adds the part of `band` that is in `rect`, cut where the strips meet. Once for a slot.
-    pub fn add_band(&mut self, rect: Rect, band: &OrientedBox, proxy: u32) {
+    pub fn add_oriented_box(&mut self, rect: Rect, band: &OrientedBox, proxy: u32) {
         let index = self.bands.len() as u32;
         self.bands.push((*band, proxy));
         let proxy = BANDED | (self.number * (PROXY_BITS + 1)) | index;
@@ -171,7 +171,7 @@ impl Strips {
 
     /// The band and the true slot of a proxy in one of these bins.
     #[inline]
-    pub fn band_of(all: &[Self], proxy: u32) -> (OrientedBox, u32) {
+    pub fn oriented_box_of(all: &[Self], proxy: u32) -> (OrientedBox, u32) {
         if proxy & BANDED == 0 {
             return (OrientedBox::default(), proxy);
         }

@@ -140,7 +140,7 @@ impl Sweeper {
         let [a, b, c, d] = bands.each_mut().map(|terms| scratch(terms, len + LANES));
         for (at, proxy) in slots[..len].iter_mut().enumerate() {
             let band;
-            (band, *proxy) = Strips::band_of(bins, *proxy);
+            (band, *proxy) = Strips::oriented_box_of(bins, *proxy);
             [a[at], b[at], c[at], d[at]] = band.terms;
         }
     }
@@ -206,7 +206,7 @@ impl Columns {
             (PairKey::new(a, b), is_new & (a != b))
         });
         if let Some(admit) = rules.admit {
-            keep_if(keys, start, |key| admit(key.slots()[0], key.slots()[1]));
+            keep_if(keys, start, |key| admit(key.ids()[0], key.ids()[1]));
         }
     }
 

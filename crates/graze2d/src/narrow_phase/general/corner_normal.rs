@@ -14,7 +14,7 @@ use crate::narrow_phase::results::TimeOfImpact;
 
 /// Gives a cornered strike its normal. The mover is at its start, and the obstacles are at rest.
 #[inline]
-pub fn settle(toi: &mut TimeOfImpact, mover: &Placed<'_>, by: DVec2, obstacles: &dyn Obstacles) {
+pub fn resolve(toi: &mut TimeOfImpact, mover: &Placed<'_>, by: DVec2, obstacles: &dyn Obstacles) {
     if toi.at_corner {
         let corner = Corner { mover, moved: by * toi.t, heading: by.unit(), obstacles };
         toi.normal = corner.normal().unwrap_or(toi.normal);

@@ -63,7 +63,7 @@ pub fn witness(a: &PartView<'_>, b: &PartView<'_>, work: &mut usize) -> Option<W
     });
     // With no edges in reach, each ring lies wholly inside or outside the other part.
     let inside = |inner: &PartView<'_>, outer: &PartView<'_>, of_first| {
-        let vertex = inner.edge(inner.piece.blocks.start, 0).a;
+        let vertex = inner.edge(inner.compiled_part.blocks.start, 0).a;
         encloses(outer, vertex).then_some(Witness::Inside { vertex, of_first })
     };
     found.or_else(|| inside(a, b, true)).or_else(|| inside(b, a, false))
@@ -89,7 +89,7 @@ fn encloses(side: &PartView<'_>, point: DVec2) -> bool {
         let bounds = side.bounds(rect);
         (bounds.center.y - point.y).abs() <= bounds.half.y && bounds.max().x >= point.x
     };
-    if side.piece.filled && side.bounds(&side.piece.core).min().x <= point.x {
+    if side.compiled_part.filled && side.bounds(&side.compiled_part.core_aabb).min().x <= point.x {
         side.tree().any(&ahead, &mut |block| {
             for edge in side.edges(block).iter() {
                 let rises = edge.b.y > point.y;

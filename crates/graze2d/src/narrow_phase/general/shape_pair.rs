@@ -68,15 +68,16 @@ impl<'a> ShapePair<'a> {
     }
 
     /// The two parts, as they are when they meet each other.
-    pub fn sides(&self, [a, b]: [usize; 2], skin: Skin) -> [PartView<'_>; 2] {
+    pub fn part_views(&self, [a, b]: [usize; 2], skin: Skin) -> [PartView<'_>; 2] {
         let mut sides =
             [PartView::new(&self.a, a, self.slop()), PartView::new(&self.b, b, self.slop())];
         if let Skin::Shed(share) = skin {
             let skin = self.skin();
             let thin = sides.map(|side| side.is_thin(skin));
             // Where neither can shed, they must come to rest a little apart to count as free.
-            let rigid =
-                [0, 1].iter().all(|&this| thin[this] || sides[this].piece.has_touching_rings);
+            let rigid = [0, 1]
+                .iter()
+                .all(|&this| thin[this] || sides[this].compiled_part.has_touching_rings);
             let least = if rigid && share == 0.0 { skins::RIGID_GAP * skin } else { 0.0 };
             let seamed =
                 [&self.a, &self.b].map(|shape| shape.abuts || shape.compiled.parts.len() > 1);
@@ -107,7 +108,7 @@ impl<'a> ShapePair<'a> {
             if skin == Skin::Exact { 4.0 * self.slop() } else { skins::LENT_WIDTH * self.skin() };
         let mut visit = |a: usize, b: usize| {
             if self.a.meets(a, &self.b, b) {
-                let [a, b] = self.sides([a, b], skin);
+                let [a, b] = self.part_views([a, b], skin);
                 visit(&a, &b);
             }
         };
@@ -130,7 +131,7 @@ impl<'a> ShapePair<'a> {
 pub struct PartView<'a> {
     pub shape: &'a Placed<'a>,
     pub part: usize,
-    pub piece: &'a CompiledPart,
+    pub compiled_part: &'a CompiledPart,
     pub radius: f64,
     /// How far the vertices move into the solid.
     inset: f64,
@@ -156,14 +157,21 @@ impl core::ops::Deref for Edges {
 impl<'a> PartView<'a> {
     #[inline]
     fn new(shape: &'a Placed<'a>, part: usize, slop: f64) -> Self {
-        let piece = &shape.compiled.parts[part];
-        Self { shape, part, piece, radius: f64::from(piece.radius) * shape.scale, inset: 0.0, slop }
+        let compiled_part = &shape.compiled.parts[part];
+        Self {
+            shape,
+            part,
+            compiled_part,
+            radius: f64::from(compiled_part.radius) * shape.scale,
+            inset: 0.0,
+            slop,
+        }
     }
 
     /// Whether the part has no width, or too little to shed a skin.
     #[inline]
     pub fn is_thin(&self, skin: f64) -> bool {
-        !self.piece.filled && self.radius < skins::THIN * skin
+        !self.compiled_part.filled && self.radius < skins::THIN * skin
     }
 
     /// Whether neither part is rounded.
@@ -174,7 +182,7 @@ impl<'a> PartView<'a> {
 
     #[inline]
     pub fn tree(&self) -> Tree<'a> {
-        self.shape.compiled.block_tree(self.piece)
+        self.shape.compiled.block_tree(self.compiled_part)
     }
 
     /// A box around the edges that lie in `rect`.
@@ -188,7 +196,7 @@ impl<'a> PartView<'a> {
         let Placed { compiled, frame, scale, .. } = self.shape;
         let edges = &compiled.blocks[block];
         let (mut a, mut b) = (edges.start(lane).to_f64(), edges.end(lane).to_f64());
-        if self.inset > 0.0 && self.piece.filled {
+        if self.inset > 0.0 && self.compiled_part.filled {
             let [start, end] = compiled.adjacency(block, lane).inward;
             let depth = self.inset / scale;
             (a, b) = (a + start.to_f64() * depth, b + end.to_f64() * depth);
@@ -207,7 +215,7 @@ impl<'a> PartView<'a> {
     /// The sign of the cross product of an edge with a direction into the solid; 0 for a line.
     #[inline]
     pub fn solid_side(&self) -> f64 {
-        if self.piece.filled { 1f64.copysign(self.shape.frame.determinant()) } else { 0.0 }
+        if self.compiled_part.filled { 1f64.copysign(self.shape.frame.determinant()) } else { 0.0 }
     }
 
     /// The unit directions in which the part continues from a vertex; zero where it does not.

@@ -12,6 +12,7 @@ use crate::math::tolerance::{CHORD_ERROR, RELAXED_CHORD_ERROR, UNDERSHOOT};
 use crate::math::{Affine, DVec2, Ordered, Rect, sqrt};
 use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::narrow_phase::results::{TimeOfImpact, tied_with};
+use crate::shape::ShapeKind;
 
 /// The accuracy that a turning sweep needs, and the bend of its paths.
 struct Chords {
@@ -117,7 +118,7 @@ pub fn first_impact(
     let turning_size = share(&pair.a, move_a) + share(&pair.b, move_b);
     let (mut best, mut end) = (None, end);
     for (mover, motion, target, carrier, sign) in views {
-        if target.compiled.kind == crate::shape::ShapeKind::CenteredCircle {
+        if target.compiled.kind == ShapeKind::CenteredCircle {
             continue;
         }
         // The mover's vertices, as the target sees them.

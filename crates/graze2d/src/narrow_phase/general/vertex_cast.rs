@@ -108,8 +108,8 @@ pub fn each_vertex_hit(
 ) {
     // Vertices against a disc are the disc against the ends of edges, which the other pass covers.
     for (mover, target, by, of_first, needed) in [
-        (a, b, by, true, a.piece.is_circle() || !b.piece.is_circle()),
-        (b, a, -by, false, !a.piece.is_circle()),
+        (a, b, by, true, a.compiled_part.is_circle() || !b.compiled_part.is_circle()),
+        (b, a, -by, false, !a.compiled_part.is_circle()),
     ] {
         if needed {
             cast_vertices(mover, &VertexMotion::uniform(by), target, None, limit, |landing| {

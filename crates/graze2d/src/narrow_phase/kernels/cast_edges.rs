@@ -85,7 +85,7 @@ pub fn cast(
     }
     if let Some(toi) = &mut best {
         let mover = Placed { travel: by.length(), ..ball.at(DVec2::ZERO) };
-        corner_normal::settle(
+        corner_normal::resolve(
             toi,
             &mover,
             relative,

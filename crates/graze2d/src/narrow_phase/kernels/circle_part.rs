@@ -26,7 +26,7 @@ pub fn circle_overlap(offset: Vec2, radius: f32, part: &Operand<'_>, size: f32) 
         return Verdict::Undecided;
     }
     let (reach, margin) = (radius * shrink + part.radius, KERNEL_MARGIN * size * shrink);
-    if let Some(is_hit) = part.shape.distance_field.settles(center, reach, margin) {
+    if let Some(is_hit) = part.shape.distance_field.look_up(center, reach, margin) {
         return Verdict::new(true, is_hit);
     }
     match part.blocks() {

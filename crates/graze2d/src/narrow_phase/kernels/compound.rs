@@ -154,7 +154,7 @@ impl<'a> CompoundPair<'a> {
     }
 
     /// For shapes at rest, with no branch on whether they overlap, so that the tests of several
-    /// pairs of shapes can run at once. Ties go as by [`Placed::follows`].
+    /// pairs of shapes can run at once. Ties go as by [`Placed::sorts_after`].
     #[inline(always)]
     pub fn lowest<S: Simd>(&self, simd: S) -> Verdict<[u32; 2]> {
         let [a, b] = [self.shapes[0].compiled, self.shapes[1].compiled];
@@ -213,7 +213,7 @@ impl<'a> CompoundPair<'a> {
             ours.lanes & !a.without.block(blocks[0]),
             theirs.lanes & !b.without.block(blocks[1]),
         );
-        if !(a.compiled.plain & b.compiled.plain) {
+        if !(a.compiled.is_plain & b.compiled.is_plain) {
             near &= interacting(simd, ours, theirs);
         }
         PartPairs { first: [blocks[0] * LANES, blocks[1] * LANES], near }

@@ -34,7 +34,7 @@ pub struct Polygon<'a> {
 }
 
 /// The push for the first of two convex polygons. Unless they are `ordered` by
-/// [`Placed::follows`], a tie between a face of each is left undecided.
+/// [`Placed::sorts_after`], a tie between a face of each is left undecided.
 #[inline(always)]
 pub fn polygons_push(polygons @ [a, b]: &[Polygon<'_>; 2], ordered: bool) -> Verdict<Push> {
     let size = a.compiled.reach * a.frame.scale + b.compiled.reach * b.frame.scale;

@@ -25,7 +25,7 @@ pub fn whole_overlap(
     else {
         return Verdict::Undecided;
     };
-    if !(a.plain | b.plain) && !a.parts[0].interacts(&b.parts[0]) {
+    if !(a.is_plain | b.is_plain) && !a.parts[0].interacts(&b.parts[0]) {
         return Verdict::Miss;
     }
     run(route, &first, &second, apart)
@@ -49,8 +49,10 @@ fn run(route: OverlapRoute, a: &Operand<'_>, b: &Operand<'_>, apart: Vec2) -> Ve
         OverlapRoute::Capsules => capsules(a, b, apart, size),
         OverlapRoute::SmallPolygons | OverlapRoute::General => {
             // The circles inside and around the shapes, about their positions, settle many pairs.
-            let inner = a.shape.inner * a.basis.scale + b.shape.inner * b.basis.scale;
-            if a.shape.inner.at_most(b.shape.inner) > 0.0 && apart.dot(apart) < inner * inner {
+            let inner = a.shape.inner_radius * a.basis.scale + b.shape.inner_radius * b.basis.scale;
+            if a.shape.inner_radius.at_most(b.shape.inner_radius) > 0.0
+                && apart.dot(apart) < inner * inner
+            {
                 Verdict::Hit(())
             } else if apart.dot(apart) > size * size * CLEARLY_APART + MIN_DIVISOR {
                 Verdict::Miss

@@ -1,0 +1,29 @@
+//! What the search for pairs asks of a world. The store implements it.
+
+use super::grid::Grid;
+use super::oriented_box::OrientedBox;
+use super::proxy::{Layers, Proxy, ProxyId};
+use crate::math::Wrap;
+use crate::support::id_set::IdSet;
+
+/// All the proxies of a world, and all that the search for pairs knows of it.
+pub trait ProxySource: Sync {
+    /// One more than the highest id.
+    fn count(&self) -> usize;
+    fn get(&self, id: ProxyId) -> Proxy;
+    fn layers(&self, id: ProxyId) -> Layers;
+    /// A tighter bound for an elongated proxy, if it has one in this step.
+    fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox>;
+    /// Starts to load a proxy some way past `id`, for a walk in order.
+    fn prefetch_ahead(&self, id: ProxyId);
+    fn wrap(&self) -> Wrap;
+
+    /// The proxies whose pairs must be found again.
+    fn changed(&self) -> &IdSet;
+    /// Whether a changed proxy is new or has new layers, and so may have new pairs without moving.
+    fn has_new_layers(&self, id: ProxyId) -> bool;
+    /// The grid as of the last [`update_grid`](Self::update_grid).
+    fn grid(&self) -> &Grid;
+    /// Brings the grid up to date. With `skip_changed`, the changed proxies may be left out of it.
+    fn update_grid(&mut self, skip_changed: bool);
+}
