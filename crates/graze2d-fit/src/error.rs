@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{MAX_SIDE, settings::MAX_PIVOT};
+use crate::limits::{MAX_PIVOT, MAX_SIDE};
 
 /// Why a mask or a fit could not be made.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,4 @@
-use crate::Error;
-
-/// Keeps every coordinate small enough for `f32` to hold it to 1/128 of a pixel.
-pub(crate) const MAX_PIVOT: f32 = 32_768.0;
+use crate::{Error, limits::MAX_PIVOT};
 
 /// What kind of collider to fit.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,10 +5,7 @@ use std::{
 };
 
 use super::{Bounds, Point, reading::Reading};
-use crate::{Error, Settings};
-
-/// The longest side of an image, in pixels.
-pub const MAX_SIDE: u32 = 16_384;
+use crate::{Error, MAX_SIDE, Settings};
 
 /// The most pixels in a speck: an island that a collider may leave out.
 const MAX_SPECK: usize = 4;

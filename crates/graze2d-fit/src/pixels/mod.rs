@@ -9,7 +9,7 @@ mod sprite;
 mod sums;
 
 pub use field::squared_distances;
-pub use mask::{MAX_SIDE, Mask};
+pub use mask::Mask;
 pub use mirrors::Mirrors;
 pub use pyramid::Pyramid;
 pub use sprite::Sprite;
