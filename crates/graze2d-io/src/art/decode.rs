@@ -4,7 +4,6 @@ use std::fmt;
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
 use image::metadata::LoopCount;
@@ -12,9 +11,8 @@ use image::{
     AnimationDecoder, Frames, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits,
 };
 
-use super::picture::{Sheet, check_size};
+use super::pixels::{Image, check_size};
 use super::quirks::{declare_bmp_alpha, png_palettes_are_whole, webp_sizes_agree};
-use super::{Image, aseprite};
 use crate::import::{self, Import};
 use crate::{Error, Result};
 
@@ -28,25 +26,11 @@ pub(super) fn format(path: &Path, bytes: &[u8]) -> Option<ImageFormat> {
     if is_tga { Some(ImageFormat::Tga) } else { guess }
 }
 
-/// Opens an image that another file links to, with the colour `key` made clear.
-pub(super) fn open_sheet(
-    path: &Path,
-    key: Option<[u8; 3]>,
-    import: &mut Import,
-) -> Result<Arc<Sheet>> {
-    let bytes = import.open(path)?;
-    import.spend(bytes.len(), 1)?;
-    match format(path, &bytes) {
-        Some(format) => {
-            Encoded { key, ..Encoded::new(path, bytes, format, import) }.into_sheet(import)
-        }
-        None if aseprite::has_magic(&bytes) => {
-            let image =
-                aseprite::first_frame(&bytes, import).map_err(|error| error.in_file(path))?;
-            Ok(Sheet::ready(image.without(key)))
-        }
-        None => Err(Error::new("not a PNG, GIF, BMP, WebP, TGA or Aseprite image").in_file(path)),
-    }
+/// One picture of an animated image.
+pub(super) struct Page {
+    pub image: Image,
+    /// In milliseconds. `None` if the file says 0, or has only this page.
+    pub duration: Option<u32>,
 }
 
 /// An image file that has not been decoded.
@@ -66,24 +50,23 @@ impl fmt::Debug for Encoded {
 }
 
 impl Encoded {
-    pub fn new(path: &Path, bytes: Vec<u8>, format: ImageFormat, import: &Import) -> Self {
+    pub fn new(
+        path: &Path,
+        bytes: Vec<u8>,
+        format: ImageFormat,
+        key: Option<[u8; 3]>,
+        import: &Import,
+    ) -> Self {
         let memory_limit = import.options.memory_limit;
         let bytes = declare_bmp_alpha(&bytes).unwrap_or(bytes);
-        Self { path: path.into(), bytes, format, memory_limit, key: None }
+        Self { path: path.into(), bytes, format, memory_limit, key }
     }
 
-    /// Reads only the header.
-    pub fn into_sheet(self, import: &mut Import) -> Result<Arc<Sheet>> {
-        let size = self.size(import)?;
-        import.spend(size[0] * size[1], 4)?;
-        Ok(Sheet::lazy(size, self))
-    }
-
-    /// Every page of an animated image with its duration in milliseconds, or a still one alone.
-    pub fn into_pages(self, import: &mut Import) -> Result<Vec<(Arc<Sheet>, Option<u32>)>> {
+    /// Decodes every page of an animated image. `None` for a still image.
+    pub fn pages(&self, import: &mut Import) -> Result<Option<Vec<Page>>> {
         let size = self.size(import)?;
         let Some(mut frames) = self.guard(|| self.animation())? else {
-            return Ok(vec![(self.into_sheet(import)?, None)]);
+            return Ok(None);
         };
         let mut pages = Vec::new();
         while let Some(frame) = self.guard(|| frames.next().transpose())? {
@@ -91,14 +74,14 @@ impl Encoded {
             let (numerator, denominator) = frame.delay().numer_denom_ms();
             let duration = (f64::from(numerator) / f64::from(denominator)).round() as u32;
             let image = self.finish(frame.into_buffer(), size)?;
-            pages.push((Sheet::ready(image), Some(duration).filter(|&duration| duration > 0)));
+            pages.push(Page { image, duration: Some(duration).filter(|&duration| duration > 0) });
         }
         match &mut pages[..] {
             [] => return Err(Error::new("the image has no frames")),
-            [(_, duration)] => *duration = None,
+            [only] => only.duration = None,
             _ => {}
         }
-        Ok(pages)
+        Ok(Some(pages))
     }
 
     /// How many times an animated image plays, or `None` if for ever.
@@ -125,7 +108,8 @@ impl Encoded {
         self.finish(image.into_rgba8(), size)
     }
 
-    fn size(&self, import: &Import) -> Result<[u32; 2]> {
+    /// Reads the size from the header and checks the file, without decoding any pixel.
+    pub fn size(&self, import: &Import) -> Result<[u32; 2]> {
         let size = match self.bytes.get(12..24).map(|header| header.as_chunks().0) {
             // The PNG decoder refuses an absurd size without saying what it is.
             Some([[b'I', b'H', b'D', b'R'], width, height]) if self.format == ImageFormat::Png => {

@@ -5,7 +5,7 @@ use std::path::Path;
 use image::ImageFormat;
 
 use super::decode::Encoded;
-use super::picture::Piece;
+use super::picture::{Piece, Sheet};
 use super::{Art, Sprite, numbered};
 use crate::import::Import;
 use crate::{Animation, Error, Place, Result};
@@ -16,9 +16,14 @@ pub(super) fn read(
     format: ImageFormat,
     import: &mut Import,
 ) -> Result<Art> {
-    let encoded = Encoded::new(path, bytes, format, import);
+    let encoded = Encoded::new(path, bytes, format, None, import);
     let passes = encoded.passes();
-    let pages = encoded.into_pages(import)?;
+    let pages: Vec<_> = match encoded.pages(import)? {
+        Some(pages) => {
+            pages.into_iter().map(|page| (Sheet::ready(page.image), page.duration)).collect()
+        }
+        None => vec![(Sheet::lazy(encoded, import)?, None)],
+    };
     let whole = pages[0].0.size;
     let (size, corners) = match import.options.grid {
         Some(cell) => (cell, cut(whole, cell, import)?),

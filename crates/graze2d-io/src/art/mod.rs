@@ -3,14 +3,18 @@
 mod aseprite;
 mod decode;
 mod fit;
+mod frame_names;
 mod grid;
+mod linked_image;
 mod picture;
+mod pixels;
 mod quirks;
 mod sheet;
 mod slices;
 mod sprite;
 #[cfg(feature = "tiled")]
 mod tiled;
+mod timeline;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -18,7 +22,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
-pub use picture::Image;
+pub use pixels::Image;
 pub use sprite::Sprite;
 
 use crate::import::{self, Import, PIXEL_EXTENSIONS, xml};
@@ -176,7 +180,7 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
             return Err(Error::unrecognized("this is a collider file, not art"));
         }
         if has("frames") && has("meta") || sheet::json::is_sheet(&text) {
-            return sheet::json::read(path, &text, import);
+            return sheet::pages::read(path, &text, import);
         }
         has("tilewidth")
     } else {

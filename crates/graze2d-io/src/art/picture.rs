@@ -1,66 +1,15 @@
 //! Pictures, kept as pieces of shared sheets and painted on demand, so that memory holds each
 //! sheet once however many frames there are.
 
-use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use graze2d_fit::Background;
 
 use super::decode::Encoded;
+use super::pixels::{Image, MAX_SIDE};
 use crate::import::{Affine, Import};
 use crate::{Error, Result};
-
-const MAX_SIDE: u32 = 16_384;
-
-/// Pixels, row by row from the top.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Image {
-    pub(super) size: [u32; 2],
-    pub(super) rgba: Vec<u8>,
-}
-
-impl Image {
-    /// The width and height.
-    pub fn size(&self) -> [u32; 2] {
-        self.size
-    }
-
-    /// Four bytes a pixel: red, green, blue and alpha, not premultiplied.
-    pub fn rgba(&self) -> &[u8] {
-        &self.rgba
-    }
-
-    /// With one colour made clear.
-    pub(super) fn without(mut self, colour: Option<[u8; 3]>) -> Self {
-        if let Some(colour) = colour {
-            let pixels = self.rgba.as_chunks_mut::<4>().0.iter_mut();
-            pixels.filter(|pixel| pixel[..3] == colour).for_each(|pixel| pixel[3] = 0);
-        }
-        self
-    }
-
-    fn index(&self, x: u32, y: u32) -> usize {
-        y as usize * self.size[0] as usize + x as usize
-    }
-}
-
-impl fmt::Debug for Image {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Image({}x{})", self.size[0], self.size[1])
-    }
-}
-
-pub(super) fn check_size([width, height]: [u32; 2], import: &Import) -> Result<()> {
-    let size = format!("{width}x{height} pixels is too large");
-    if width.max(height) > MAX_SIDE {
-        return Err(Error::new(format!("{size}: the limit is {MAX_SIDE} a side")));
-    }
-    if u64::from(width * height) * 4 > import.options.memory_limit {
-        return Err(Error::new(format!("{size} for the memory limit")));
-    }
-    Ok(())
-}
 
 /// An image that is decoded when it is first needed.
 #[derive(Debug)]
@@ -73,9 +22,12 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub fn lazy(size: [u32; 2], encoded: Encoded) -> Arc<Self> {
+    /// Reads only the image's header, and charges the budget for the pixels to come.
+    pub fn lazy(encoded: Encoded, import: &mut Import) -> Result<Arc<Self>> {
+        let size = encoded.size(import)?;
+        import.spend(size[0] * size[1], 4)?;
         let (decoded, background) = Default::default();
-        Arc::new(Self { size, encoded: Some(encoded), decoded, background })
+        Ok(Arc::new(Self { size, encoded: Some(encoded), decoded, background }))
     }
 
     pub fn ready(image: Image) -> Arc<Self> {

@@ -3,8 +3,8 @@ use std::sync::OnceLock;
 
 use graze2d::Shape;
 
-use super::Image;
-use super::picture::{Picture, Piece, check_size};
+use super::picture::{Picture, Piece};
+use super::pixels::{Image, check_size};
 use crate::import::Import;
 use crate::{Error, Frame, Result};
 

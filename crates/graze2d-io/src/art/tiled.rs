@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::decode::open_sheet;
+use super::linked_image::open_sheet;
 use super::picture::{Piece, Sheet};
 use super::{Art, Sprite, grid, stem};
 use crate::import::{Affine, Import, linked};

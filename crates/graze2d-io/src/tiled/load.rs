@@ -71,7 +71,7 @@ impl Document {
             let class = tile.label.class.clone();
             document.project.fill(&mut tile.label, "tile", &class, import)?;
         }
-        solid::warn_of_bare_layers(&document, import);
+        warn_of_bare_layers(&document, import);
         Ok(document)
     }
 
@@ -266,6 +266,36 @@ impl Document {
         }
         object.label.inherit(&base.label);
         Ok(())
+    }
+}
+
+/// Names the tile layers that look meant to block, but do not.
+fn warn_of_bare_layers(document: &Document, import: &mut Import) {
+    let is_bare = |layer: &Layer| {
+        let mut cells = layer.blocks.iter().flat_map(|block| block.cells()).peekable();
+        let says_something = |(_, gid)| {
+            let tile = document.tile(gid).ok();
+            let tile = tile.and_then(|tile| document.tilesets[tile.tileset].1.tile(tile.id));
+            tile.is_some_and(|tile| tile.has_shapes())
+        };
+        layer.label.effects.collides.is_none()
+            && cells.peek().is_some()
+            && !cells.any(says_something)
+    };
+    let bare = Vec::from_iter(document.layers.iter().filter(|layer| is_bare(layer)));
+    let has_shapes = |layer: &Layer| match layer.blocks.iter().any(|b| b.cells().next().is_some()) {
+        true => !is_bare(layer) && layer.label.effects.collides != Some(false),
+        false => layer.objects.iter().any(|object| !object.point && object.text.is_none()),
+    };
+    let is_all_bare = !document.layers.iter().any(has_shapes);
+    let suspects = bare.iter().filter(|layer| is_all_bare || solid::is_perhaps_solid(&layer.path));
+    let suspects = Vec::from_iter(suspects.map(|layer| format!("{:?}", layer.path)));
+    if !suspects.is_empty() {
+        import.warn(format!(
+            "no collision shapes were found in {}; draw them on the tiles in Tiled, or make a layer \
+             solid with the property `collides`, `--solid LAYER` or `with_solid_layers`",
+            suspects.join(", ")
+        ));
     }
 }
 

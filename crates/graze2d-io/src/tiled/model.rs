@@ -1,12 +1,15 @@
 //! A Tiled file as it is written. Fields have the names that Tiled's JSON gives them.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{self, Deserializer, SeqAccess};
 
-use super::Label;
-use super::parse::json::{label, tiles};
+use super::label::{Label, label};
 use crate::Properties;
+use crate::import::Entries;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -84,7 +87,7 @@ pub(crate) struct Object {
     pub point: bool,
     pub polygon: Option<Vec<Point>>,
     pub polyline: Option<Vec<Point>>,
-    pub text: Option<serde::de::IgnoredAny>,
+    pub text: Option<de::IgnoredAny>,
     #[serde(flatten, deserialize_with = "label")]
     pub label: Label,
     /// The tile that `gid` stands for, once links are followed.
@@ -203,5 +206,33 @@ impl Tileset {
             tile.and_then(|tile| tile.width.or(tile.imagewidth)).unwrap_or(self.tilewidth),
             tile.and_then(|tile| tile.height.or(tile.imageheight)).unwrap_or(self.tileheight),
         ]
+    }
+}
+
+/// A list of tiles, or before 1.2 an object with their ids as keys.
+fn tiles<'de, D: Deserializer<'de>>(tiles: D) -> Result<Vec<Tile>, D::Error> {
+    let Entries(tiles) = Entries::<u32, Tile>::deserialize(tiles)?;
+    Ok(tiles.into_iter().map(|(id, tile)| Tile { id: id.unwrap_or(tile.id), ..tile }).collect())
+}
+
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(data: D) -> Result<Self, D::Error> {
+        struct Visitor;
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = Data;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a list of tile ids, or base64 text")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Data, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(list)).map(Data::Gids)
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Data, E> {
+                Ok(Data::Text(text.into()))
+            }
+        }
+        data.deserialize_any(Visitor)
     }
 }

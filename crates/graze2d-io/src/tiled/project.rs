@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::Label;
 use super::effects::Effects;
-use super::parse::json::properties;
+use super::label::{Label, properties};
 use crate::import::{self, Import, linked, xml};
 use crate::{Error, Result, Value, json};
 

@@ -13,8 +13,9 @@ use std::sync::Arc;
 use flate2::read::ZlibDecoder;
 
 use self::chunks::{Cel, Content, File, Palette};
-use super::picture::{Picture, Piece, Sheet, check_size, multiply};
-use super::sheet::Timeline;
+use super::picture::{Picture, Piece, Sheet, multiply};
+use super::pixels::check_size;
+use super::timeline::Timeline;
 use super::{Art, Image, Sprite, numbered};
 use crate::import::{Affine, Import};
 use crate::{Error, Place, Result};

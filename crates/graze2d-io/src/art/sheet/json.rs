@@ -6,9 +6,10 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::names::split_number;
-use super::{Entry, Pixels, Timeline, open_image, pages, turned};
+use super::{Entry, Pixels, open_image, turned};
+use crate::art::frame_names::split_number;
 use crate::art::slices::{Point, Slice, Tag};
+use crate::art::timeline::Timeline;
 use crate::art::{Sprite, numbered};
 use crate::import::{Entries, Import, is_before};
 use crate::json;
@@ -149,18 +150,15 @@ pub(in crate::art) fn is_sheet(text: &str) -> bool {
     })
 }
 
-pub(in crate::art) fn read(path: &Path, text: &str, import: &mut Import) -> Result<Art> {
-    let (mut art, listed) = read_page(path, text, import)?;
-    pages::add_animations(path, &mut art, listed, import)?;
-    Ok(art)
+pub(super) struct Listed {
+    /// The names of each one's frames.
+    pub animations: BTreeMap<String, Vec<String>>,
+    /// Links to the sheet's other files.
+    pub other_pages: Vec<String>,
 }
 
 /// One file's frames and tags, and the animations that it lists by their frames' names.
-pub(super) fn read_page(
-    path: &Path,
-    text: &str,
-    import: &mut Import,
-) -> Result<(Art, pages::Listed)> {
+pub(super) fn read_page(path: &Path, text: &str, import: &mut Import) -> Result<(Art, Listed)> {
     let File { frames, mut textures, meta, animations } = json::parse(text)?;
     let Page { image, size, scale, frame_tags, slices, layers, app, version, other_pages, .. } =
         meta;
@@ -212,7 +210,7 @@ pub(super) fn read_page(
         Timeline::in_order(names.len(), tags.collect())
     };
     art.animations = timeline.apply(&slices, &mut art.sprites, import)?;
-    Ok((art, pages::Listed { animations, other_pages }))
+    Ok((art, Listed { animations, other_pages }))
 }
 
 /// A number, which exporters write bare or in quotes.

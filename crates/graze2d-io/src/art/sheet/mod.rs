@@ -1,9 +1,7 @@
 //! Packed sheets: an image, and metadata that says where each frame is.
 
 pub(super) mod json;
-mod names;
-mod pages;
-mod timeline;
+pub(super) mod pages;
 pub(super) mod xml;
 
 use std::path::{Path, PathBuf};
@@ -11,9 +9,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-pub(super) use self::timeline::Timeline;
 use super::Sprite;
-use super::decode::open_sheet;
+use super::linked_image::open_sheet;
 use super::picture::{Piece, Sheet};
 use crate::import::xml::Attribute;
 use crate::import::{Affine, Import, linked};

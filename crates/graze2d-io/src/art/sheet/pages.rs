@@ -3,20 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::json::read_page;
-use super::names::split_number;
+use super::json::{Listed, read_page};
+use crate::art::frame_names::split_number;
 use crate::import::{Import, linked, xml};
 use crate::{Animation, Art, Result};
 
-pub(super) struct Listed {
-    /// The names of each one's frames.
-    pub animations: BTreeMap<String, Vec<String>>,
-    /// Links to the sheet's other files.
-    pub other_pages: Vec<String>,
+pub(in crate::art) fn read(path: &Path, text: &str, import: &mut Import) -> Result<Art> {
+    let (mut art, listed) = read_page(path, text, import)?;
+    add_animations(path, &mut art, listed, import)?;
+    Ok(art)
 }
 
 /// Adds the animations, and the sprites of each other page that they play a frame of.
-pub(super) fn add_animations(
+fn add_animations(
     path: &Path,
     art: &mut Art,
     Listed { animations, other_pages }: Listed,

@@ -1,6 +1,5 @@
 //! Either of Tiled's syntaxes, told apart by content.
 
-pub(super) mod json;
 mod xml;
 
 use std::collections::BTreeMap;

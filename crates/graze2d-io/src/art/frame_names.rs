@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::art::slices::Tag;
+use super::slices::Tag;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Name {

@@ -7,9 +7,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::names::{Name, has_word};
-use crate::art::Sprite;
-use crate::art::slices::{self, Slice, Tag};
+use super::Sprite;
+use super::frame_names::{Name, has_word};
+use super::slices::{self, Slice, Tag};
 use crate::import::Import;
 use crate::{Animation, Result};
 
@@ -24,7 +24,7 @@ struct Run {
     start: Option<u32>,
 }
 
-pub(in crate::art) struct Timeline {
+pub(super) struct Timeline {
     titles: Vec<String>,
     runs: Vec<Run>,
     tags: Vec<Tag>,
