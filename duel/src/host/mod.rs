@@ -1,4 +1,4 @@
-//! What the game needs from outside: a start, a clock, a console and files.
+//! What the game needs from outside: a clock, a console and files.
 
 #[cfg(not(target_arch = "wasm32"))]
 mod native;

@@ -4,53 +4,17 @@
 //! needs no foreign functions of our own, and so no `unsafe`.
 
 use std::path::Path;
-use std::process::ExitCode;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use clap::Parser;
 use graze2d_io::internal::{Kind, Output};
-use miniquad::EventHandler;
 use serde_json::{Value, json};
-
-use crate::options::Options;
-use crate::{headless, window};
 
 /// A desktop program can be left from its title screen; a page cannot.
 pub const CAN_QUIT: bool = false;
 
-/// What is left once a headless game has run, or a start has failed.
-struct Finished;
-
-impl EventHandler for Finished {
-    fn update(&mut self) {}
-    fn draw(&mut self) {}
-}
-
-pub fn main() -> ExitCode {
-    miniquad::start(window::conf(), || {
-        run().unwrap_or_else(|error| {
-            fail(&error);
-            Box::new(Finished)
-        })
-    });
-    ExitCode::SUCCESS
-}
-
-fn run() -> Result<Box<dyn EventHandler>> {
-    let arguments: Vec<String> =
-        serde_json::from_str(&miniquad::window::clipboard_get().unwrap_or_default())?;
-    let options =
-        Options::try_parse_from(arguments).map_err(|error| anyhow!("{}", error.render()))?;
-    if options.headless || options.picture.is_some() {
-        headless::run(&options)?;
-        post(&json!({"finished": true}));
-        return Ok(Box::new(Finished));
-    }
-    Ok(window::Window::open(window::App::new(options)?))
-}
-
-fn post(message: &Value) {
+/// Sends a message to the page.
+pub fn post(message: &Value) {
     miniquad::window::clipboard_set(&message.to_string());
 }
 

@@ -6,11 +6,12 @@ use super::arena::Arena;
 use super::bounce::Bounces;
 use super::hangar::Hangar;
 use super::numbers::Digest;
+use super::pilot::{self, GameView};
 use super::rocks::Rocks;
 use super::shots::Shots;
 use super::{
     Actor, Command, Controls, Event, FULL_SHIELD, Hit, Mode, Setup, Ship, State, Storm,
-    TICKS_PER_SECOND, pilot,
+    TICKS_PER_SECOND,
 };
 use crate::host;
 
@@ -43,7 +44,7 @@ pub struct Game {
     /// Seconds that the last tick spent on collisions. The rules never read it.
     pub collision_time: f64,
     /// The phase of the computer's whims.
-    pub(super) mood: f32,
+    mood: f32,
     bounces: Bounces,
 }
 
@@ -174,11 +175,16 @@ impl Game {
             self.ships[index].controls = match keys {
                 _ if self.outcome.is_some() => Controls { brake: true, ..Controls::default() },
                 Some(&keys) => keys,
-                None => pilot::controls(self, ship)?,
+                None => pilot::controls(&self.view(), ship)?,
             };
         }
         self.ships.iter_mut().try_for_each(|ship| ship.fly(&mut self.arena, &mut self.shots))?;
         self.rocks.advance(&mut self.arena)
+    }
+
+    fn view(&self) -> GameView<'_> {
+        let Game { setup, arena, ships, shots, rocks, mood, .. } = self;
+        GameView { mode: setup.mode, arena, ships, shots, rocks, mood: *mood }
     }
 
     /// Bullets go first, while the bodies still have their motions; bounces then move the bodies.

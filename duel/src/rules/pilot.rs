@@ -5,9 +5,10 @@ use graze2d::{BodyId, Vec2, trig};
 
 use super::arena::Arena;
 use super::numbers::{cross, heading, perpendicular, turn_towards};
+use super::rocks::Rocks;
 use super::ship::TURN_RATE;
-use super::shots::SHOT_SPEED;
-use super::{Actor, Controls, Game, Mode, Ship, State, TICKS_PER_SECOND};
+use super::shots::{SHOT_SPEED, Shots};
+use super::{Actor, Controls, Mode, Ship, State, TICKS_PER_SECOND};
 
 /// A shot that would pass closer than this, within [`LOOK_AHEAD_TICKS`], is dodged.
 const DODGE_MARGIN: f32 = 18.0;
@@ -19,21 +20,31 @@ const CRUISING_SPEED: f32 = 1.3;
 /// It holds fire at first, while a player finds the keys.
 const TRUCE_TICKS: u32 = 3 * TICKS_PER_SECOND;
 
-pub fn controls(game: &Game, ship: &Ship) -> Result<Controls> {
+/// The parts of a game that the computer's pilot can see.
+pub struct GameView<'a> {
+    pub mode: Mode,
+    pub arena: &'a Arena,
+    pub ships: &'a [Ship],
+    pub shots: &'a Shots,
+    pub rocks: &'a Rocks,
+    pub mood: f32,
+}
+
+pub fn controls(view: &GameView, ship: &Ship) -> Result<Controls> {
     match ship.actor {
         Actor::Target => Ok(Controls { brake: true, ..Controls::default() }),
         Actor::Drone(index) => {
-            let bend = wander(game, index, 0.011);
-            let thrust = game.arena.world.data(ship.body)?.velocity.length() < 0.7;
+            let bend = wander(view, index, 0.011);
+            let thrust = view.arena.world.data(ship.body)?.velocity.length() < 0.7;
             Ok(Controls { left: bend < -0.97, right: bend > 0.97, thrust, ..Controls::default() })
         }
-        _ => dodge(game, ship)?.map_or_else(|| attack(game, ship), Ok),
+        _ => dodge(view, ship)?.map_or_else(|| attack(view, ship), Ok),
     }
 }
 
 /// A slow wave between -1 and 1 that differs from ship to ship and from seed to seed.
-fn wander(game: &Game, ship: usize, rate: f32) -> f32 {
-    trig::sin_cos(game.mood + 2.4 * ship as f32 + rate * game.arena.tick as f32).0
+fn wander(view: &GameView, ship: usize, rate: f32) -> f32 {
+    trig::sin_cos(view.mood + 2.4 * ship as f32 + rate * view.arena.tick as f32).0
 }
 
 fn turning(turn: f32) -> Controls {
@@ -41,10 +52,10 @@ fn turning(turn: f32) -> Controls {
 }
 
 /// Flies out of the path of the shot that would arrive first, if any would.
-fn dodge(game: &Game, ship: &Ship) -> Result<Option<Controls>> {
-    let arena = &game.arena;
+fn dodge(view: &GameView, ship: &Ship) -> Result<Option<Controls>> {
+    let arena = view.arena;
     let (pose, velocity) = (arena.world.pose(ship.body)?, arena.world.data(ship.body)?.velocity);
-    let hostile = game.shots.iter().filter(|shot| shot.shooter != ship.actor && !shot.exploding);
+    let hostile = view.shots.iter().filter(|shot| shot.shooter != ship.actor && !shot.exploding);
     let threats = hostile.filter_map(|shot| {
         let (offset, closing) =
             (arena.field.offset(shot.position, pose.position()), shot.velocity - velocity);
@@ -63,17 +74,17 @@ fn dodge(game: &Game, ship: &Ship) -> Result<Option<Controls>> {
 }
 
 /// Turns to where a shot would meet the nearest target, closes in and fires.
-fn attack(game: &Game, ship: &Ship) -> Result<Controls> {
-    let arena = &game.arena;
+fn attack(view: &GameView, ship: &Ship) -> Result<Controls> {
+    let arena = view.arena;
     let (pose, velocity) = (arena.world.pose(ship.body)?, arena.world.data(ship.body)?.velocity);
-    let ships = game.ships.iter().filter(|other| {
-        let is_prey = match game.setup.mode {
+    let ships = view.ships.iter().filter(|other| {
+        let is_prey = match view.mode {
             Mode::Duel | Mode::Lab => other.actor != ship.actor,
             Mode::Rocks | Mode::Storm => !other.actor.competes(),
         };
         is_prey && other.state == State::Flying
     });
-    let targets = ships.map(|other| other.body).chain(game.rocks.all.iter().map(|rock| rock.body));
+    let targets = ships.map(|other| other.body).chain(view.rocks.all.iter().map(|rock| rock.body));
     let Some((target, offset)) = nearest(arena, pose.position(), targets) else {
         return Ok(Controls { brake: true, ..Controls::default() });
     };
@@ -82,11 +93,11 @@ fn attack(game: &Game, ship: &Ship) -> Result<Controls> {
     let lead = offset + arena.world.data(target)?.velocity * (distance / SHOT_SPEED);
     let index = ship.actor.ship().unwrap_or(0);
     // Its hand steadies as it runs out of lives, so that a duel starts gently and ends hard.
-    let tremor = if game.setup.mode == Mode::Duel { 0.09 * ship.lives as f32 } else { 0.1 };
-    let error = turn_towards(pose.angle(), lead) + tremor * wander(game, index, 0.043);
+    let tremor = if view.mode == Mode::Duel { 0.09 * ship.lives as f32 } else { 0.1 };
+    let error = turn_towards(pose.angle(), lead) + tremor * wander(view, index, 0.043);
 
     // In a duel it breaks off now and then to circle, since a ship at rest cannot dodge in time.
-    if game.setup.mode == Mode::Duel && wander(game, index, 0.027) > 0.55 {
+    if view.mode == Mode::Duel && wander(view, index, 0.027) > 0.55 {
         let turn = turn_towards(pose.angle(), perpendicular(offset));
         return Ok(Controls {
             thrust: turn.abs() < 0.9 && velocity.length() < CRUISING_SPEED,

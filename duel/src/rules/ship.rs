@@ -125,7 +125,8 @@ impl Ship {
         self.reload = self.reload.saturating_sub(1);
         if fire && self.reload == 0 {
             self.reload = RELOAD_TICKS;
-            shots.fire(self, arena.field.wrap(pose.position() + forward * MUZZLE), forward);
+            let muzzle = arena.field.wrap(pose.position() + forward * MUZZLE);
+            shots.fire(self.actor, self.body, muzzle, forward);
         }
         arena.advance(self.body)
     }

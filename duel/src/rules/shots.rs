@@ -5,7 +5,7 @@ use graze2d::{BodyId, Bullet, BulletHits, Vec2};
 
 use super::arena::{Arena, layer};
 use super::numbers::Digest;
-use super::{Actor, EXPLOSION_TICKS, Ship, TICKS_PER_SECOND};
+use super::{Actor, EXPLOSION_TICKS, TICKS_PER_SECOND};
 
 pub const SHOT_RADIUS: f32 = 4.0;
 /// 360 pixels a second.
@@ -36,17 +36,10 @@ impl Shots {
         self.pool.iter().flatten()
     }
 
-    pub fn fire(&mut self, ship: &Ship, position: Vec2, direction: Vec2) {
+    pub fn fire(&mut self, shooter: Actor, ship: BodyId, position: Vec2, direction: Vec2) {
         if let Some(slot) = self.pool.iter_mut().find(|slot| slot.is_none()) {
             let velocity = direction * SHOT_SPEED;
-            *slot = Some(Shot {
-                shooter: ship.actor,
-                position,
-                velocity,
-                exploding: false,
-                age: 0,
-                ship: ship.body,
-            });
+            *slot = Some(Shot { shooter, position, velocity, exploding: false, age: 0, ship });
         }
     }
 
