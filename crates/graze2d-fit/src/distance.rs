@@ -47,14 +47,16 @@ pub fn distance(mask: &Mask, parts: &[Part], pivot: impl Into<[f32; 2]>) -> f64 
     let max = [0, 1].map(|i| collider.max[i].max(pixels.max[i].into()));
     let side = (max[0] - min[0]).max(max[1] - min[1]);
     let (all, kept) = (Pyramid::new(mask.clone()), Pyramid::new(kept));
-    let missed = farthest(min, side, |p| kept.signed_distance(p), |p| collider.signed_distance(p));
-    let added = farthest(min, side, |p| collider.signed_distance(p), |p| all.signed_distance(p));
+    let missed =
+        directed_hausdorff(min, side, |p| kept.signed_distance(p), |p| collider.signed_distance(p));
+    let added =
+        directed_hausdorff(min, side, |p| collider.signed_distance(p), |p| all.signed_distance(p));
     missed.max(added)
 }
 
 /// How far a point of one region can be from another. Both are given as signed distances, and lie
 /// in the square with this corner and side.
-fn farthest(
+fn directed_hausdorff(
     corner: Point,
     side: f64,
     from: impl Fn(Point) -> f64,
@@ -68,11 +70,12 @@ fn farthest(
     while let Some((bound, side, corner)) = queue.pop()
         && f64::from_bits(bound) > found + 2.0 * finest
     {
-        let (half, [left, top]) = (f64::from_bits(side) / 2.0, corner.map(f64::from_bits));
+        let half = f64::from_bits(side) / 2.0;
+        let [left, top] = corner.map(f64::from_bits);
         let radius = half * std::f64::consts::FRAC_1_SQRT_2;
-        for corner in
-            [[left, top], [left + half, top], [left, top + half], [left + half, top + half]]
-        {
+        let quarters =
+            [[left, top], [left + half, top], [left, top + half], [left + half, top + half]];
+        for corner in quarters {
             let center = corner.map(|v| v + half / 2.0);
             let outside = from(center).max(0.0);
             if outside <= radius {
@@ -90,7 +93,7 @@ fn farthest(
 struct Collider {
     solid: Shape,
     /// The outline of each part, for the depth of a point inside.
-    rim: Shape,
+    outline: Shape,
     probe: Shape,
     pivot: Point,
     min: Point,
@@ -112,7 +115,7 @@ impl Collider {
         Some(Self {
             solid,
             // Without a rim every depth is 0, which is slower but as right.
-            rim: Shape::new(lines.into_iter().map(Part::polyline)).unwrap_or_default(),
+            outline: Shape::new(lines.into_iter().map(Part::polyline)).unwrap_or_default(),
             probe: Shape::new([Part::circle([0.0, 0.0], 0.0)]).ok()?,
             pivot: pivot.map(f64::from),
             min: [bounds.min.x, bounds.min.y].map(f64::from),
@@ -128,7 +131,7 @@ impl Collider {
             Some(f64::from(gap?.distance))
         };
         match gap(&self.solid) {
-            Some(0.0) => -gap(&self.rim).unwrap_or(0.0),
+            Some(0.0) => -gap(&self.outline).unwrap_or(0.0),
             gap => gap.unwrap_or(f64::INFINITY),
         }
     }

@@ -20,16 +20,16 @@ impl Effort {
     }
 
     /// The deadline that is this share of the allowance from now.
-    pub fn after(&self, share: f64) -> u64 {
+    pub fn deadline_after(&self, share: f64) -> u64 {
         self.spent.get() + (self.allowed as f64 * share) as u64
     }
 
     /// The share of the allowance that is left, but enough for a short search if none is.
-    pub fn left(&self) -> f64 {
+    pub fn share_left(&self) -> f64 {
         (1.0 - self.spent.get() as f64 / self.allowed as f64).max(0.3)
     }
 
-    pub fn before(&self, deadline: u64) -> bool {
+    pub fn is_before(&self, deadline: u64) -> bool {
         self.spent.get() < deadline
     }
 }

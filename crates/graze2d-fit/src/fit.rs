@@ -5,7 +5,7 @@ use crate::{
     circles::{self, Circle},
     pixels::{Mirrors, Point, SAMPLES, Sprite},
     polygons::{self, Corridor, Goal},
-    rings::{Pinch, Polygon, Ring, corner_count, hull, nest, trace},
+    rings::{Pinch, Polygon, Ring, convex_hull, corner_count, nest, trace_contours},
     score::score_with,
 };
 
@@ -75,47 +75,47 @@ impl Fit {
 /// [`Mode::Exact`] or [`Mode::Match`].
 pub fn fit(mask: &Mask, settings: &Settings) -> Result<Fit, Error> {
     settings.check()?;
-    let mask = &mask.under(settings)?;
+    let mask = &mask.with_settings(settings)?;
     let pivot = settings.pivot().unwrap_or([mask.width(), mask.height()].map(|v| v as f32 / 2.0));
     if mask.solid_count() == 0 {
         return Ok(Fit { shape: Shape::default(), pivot, score: 1.0, mask: mask.clone() });
     }
-    let job = Job { sprite: Sprite::new(mask, settings.bound()), settings, pivot };
+    let fitter = Fitter { sprite: Sprite::new(mask, settings.bound()), settings, pivot };
     match settings.mode() {
-        Mode::Exact => job.exact(),
+        Mode::Exact => fitter.exact(),
         Mode::Hull => {
             let corners = mask.row_corners().map(|corner| corner.map(|v| v * SAMPLES));
-            job.polygons(vec![hull(corners)])
+            fitter.polygons(vec![convex_hull(corners)])
         }
-        Mode::Match(target) => job.reach(as_written(target)),
+        Mode::Match(target) => fitter.reach_match(as_written(target)),
         Mode::Vertices(budget) => {
             let budget = budget.min(MAX_EDGES as u32);
             if corner_count(mask) <= budget.into() {
-                return job.exact();
+                return fitter.exact();
             }
-            let search = |mirrors| polygons::best_within(&job.sprite, mirrors, budget as i32);
-            job.polygons(job.mirrors().into_iter().find_map(search).unwrap_or_default())
+            let search = |mirrors| polygons::best_within(&fitter.sprite, mirrors, budget as i32);
+            fitter.polygons(fitter.mirrors().into_iter().find_map(search).unwrap_or_default())
         }
         Mode::Circles(budget) => {
-            let search = |mirrors| circles::best_within(&job.sprite, mirrors, budget);
-            job.circles(&job.mirrors().into_iter().find_map(search).unwrap_or_default())
+            let search = |mirrors| circles::best_within(&fitter.sprite, mirrors, budget);
+            fitter.circles(&fitter.mirrors().into_iter().find_map(search).unwrap_or_default())
         }
     }
 }
 
 const MAX_EDGES: u64 = graze2d::limits::EDGES as u64;
 
-struct Job<'a> {
+struct Fitter<'a> {
     sprite: Sprite<'a>,
     settings: &'a Settings,
     pivot: [f32; 2],
 }
 
-impl Job<'_> {
+impl Fitter<'_> {
     /// The symmetries to try, until one has a fit.
     fn mirrors(&self) -> Vec<Mirrors> {
         match self.settings.symmetry() {
-            Symmetry::Auto => Mirrors::of(self.sprite.mask).relaxations(),
+            Symmetry::Auto => Mirrors::detect(self.sprite.mask).subsets(),
             Symmetry::Off => vec![Mirrors::default()],
         }
     }
@@ -125,11 +125,11 @@ impl Job<'_> {
         if vertices > MAX_EDGES {
             return Err(Error::TooDetailed { vertices, limit: MAX_EDGES });
         }
-        let shape = self.shape(&nest(trace(self.sprite.mask, SAMPLES, Pinch::Touch)))?;
+        let shape = self.shape(&nest(trace_contours(self.sprite.mask, SAMPLES, Pinch::Touch)))?;
         Ok(Fit { shape, pivot: self.pivot, score: 1.0, mask: self.sprite.mask.clone() })
     }
 
-    fn reach(&self, target: f64) -> Result<Fit, Error> {
+    fn reach_match(&self, target: f64) -> Result<Fit, Error> {
         if target == 1.0 {
             return self.exact();
         }

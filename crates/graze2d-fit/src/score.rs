@@ -2,8 +2,8 @@ use graze2d::{Geometry, Part};
 
 use crate::{
     Mask,
-    pixels::{SAMPLE_OFFSET, SAMPLES, Sums},
-    rings::{Scan, edges},
+    pixels::{RowSums, SAMPLE_OFFSET, SAMPLES},
+    rings::{Scanline, edges},
 };
 
 /// Rows of samples are all visited this far beyond the image; further out they are thinned.
@@ -30,48 +30,49 @@ type Point = [f64; 2];
 /// # Ok::<(), graze2d_fit::Error>(())
 /// ```
 pub fn score(mask: &Mask, parts: &[Part], pivot: impl Into<[f32; 2]>) -> f64 {
-    score_with(&Sums::new(mask), mask.height(), parts, pivot.into())
+    score_with(&RowSums::new(mask), mask.height(), parts, pivot.into())
 }
 
-pub(crate) fn score_with(sums: &Sums, height: u32, parts: &[Part], pivot: [f32; 2]) -> f64 {
-    let pieces = pieces(parts, pivot);
-    if !pieces.iter().all(Piece::is_in_range) {
+pub(crate) fn score_with(sums: &RowSums, height: u32, parts: &[Part], pivot: [f32; 2]) -> f64 {
+    let primitives = primitives(parts, pivot);
+    if !primitives.iter().all(Primitive::is_in_range) {
         return 0.0;
     }
     let image_end = i64::from(height) * i64::from(SAMPLES);
-    let mut scan = Scan::new(pieces, Piece::heights);
-    let (mut area, mut shared, mut crossings) = (0, 0, Vec::new());
+    let mut scanline = Scanline::new(primitives, Primitive::heights);
+    let (mut area, mut intersection) = (0, 0);
+    let mut crossings = Vec::new();
     let mut row = i64::MIN;
-    while let Some(top) = scan.resume() {
+    while let Some(top) = scanline.resume() {
         row = row.max(top.ceil() as i64);
         let rows = 1 + (-row).max(row - image_end).max(0) / EVERY_ROW_WITHIN;
         let y = row as f64 + (rows - 1) as f64 / 2.0;
         crossings.clear();
-        scan.advance(y).iter().for_each(|piece| piece.cross(y, &mut crossings));
+        scanline.advance(y).iter().for_each(|primitive| primitive.cross(y, &mut crossings));
         crossings.sort_unstable();
         let solid = sums.row(row.div_euclid(SAMPLES.into()) as i32);
         let mut depth = 0;
         for pair in crossings.windows(2) {
-            let ((left, turn), (right, _)) = (pair[0], pair[1]);
-            depth += turn;
+            let ((left, winding), (right, _)) = (pair[0], pair[1]);
+            depth += winding;
             if depth > 0 {
                 area += i64::from(right - left) * rows;
-                shared += i64::from(solid.before(right) - solid.before(left));
+                intersection += i64::from(solid.before(right) - solid.before(left));
             }
         }
         row += rows;
     }
-    let union = area + sums.solid_samples() - shared;
-    if union == 0 { 1.0 } else { shared as f64 / union as f64 }
+    let union = area + sums.solid_samples() - intersection;
+    if union == 0 { 1.0 } else { intersection as f64 / union as f64 }
 }
 
 /// Every part is a union of filled rings and discs. Samples are at whole coordinates.
-enum Piece {
-    /// `turn` is +1 where a row enters the filled side and -1 where it leaves.
+enum Primitive {
+    /// `winding` is +1 where a row enters the filled side and -1 where it leaves.
     Edge {
         top: Point,
         bottom: Point,
-        turn: i32,
+        winding: i32,
     },
     Disc {
         center: Point,
@@ -79,7 +80,7 @@ enum Piece {
     },
 }
 
-impl Piece {
+impl Primitive {
     fn is_in_range(&self) -> bool {
         let values = match *self {
             Self::Edge { top, bottom, .. } => [top, bottom],
@@ -98,9 +99,9 @@ impl Piece {
     /// Adds the first column past each place where the row enters or leaves.
     fn cross(&self, y: f64, crossings: &mut Vec<(i32, i32)>) {
         match *self {
-            Self::Edge { top, bottom, turn } => {
+            Self::Edge { top, bottom, winding } => {
                 let x = top[0] + (y - top[1]) * (bottom[0] - top[0]) / (bottom[1] - top[1]);
-                crossings.push((x.ceil() as i32, turn));
+                crossings.push((x.ceil() as i32, winding));
             }
             Self::Disc { center: [x, middle], radius } => {
                 let half = (radius * radius - (y - middle) * (y - middle)).max(0.0).sqrt();
@@ -110,26 +111,26 @@ impl Piece {
     }
 }
 
-fn pieces(parts: &[Part], pivot: [f32; 2]) -> Vec<Piece> {
+fn primitives(parts: &[Part], pivot: [f32; 2]) -> Vec<Primitive> {
     let samples = f64::from(SAMPLES);
     let place = |point: &[f32; 2]| {
         [0, 1]
             .map(|i| (f64::from(point[i]) + f64::from(pivot[i]) - SAMPLE_OFFSET[i]) * samples - 0.5)
     };
-    let mut pieces = Vec::new();
+    let mut primitives = Vec::new();
     for part in parts {
         let radius = f64::from(part.radius()) * samples;
         // `fill` is +1 for an outline, -1 for a hole and 0 for an open line.
         let mut add = |points: &[[f32; 2]], fill: i32| {
             let points: Vec<Point> = points.iter().map(place).collect();
             if fill != 0 {
-                add_ring(&points, fill, &mut pieces);
+                add_ring(&points, fill, &mut primitives);
             }
             if radius > 0.0 {
-                pieces.extend(points.iter().map(|&center| Piece::Disc { center, radius }));
+                primitives.extend(points.iter().map(|&center| Primitive::Disc { center, radius }));
                 let sides =
                     edges(&points).take(points.len().saturating_sub(usize::from(fill == 0)));
-                sides.for_each(|side| add_band(side, radius, &mut pieces));
+                sides.for_each(|side| add_thick_segment(side, radius, &mut primitives));
             }
         };
         match part.geometry() {
@@ -146,25 +147,25 @@ fn pieces(parts: &[Part], pivot: [f32; 2]) -> Vec<Piece> {
             _ => {}
         }
     }
-    pieces
+    primitives
 }
 
-fn add_ring(ring: &[Point], fill: i32, pieces: &mut Vec<Piece>) {
+fn add_ring(ring: &[Point], fill: i32, primitives: &mut Vec<Primitive>) {
     let area: f64 = edges(ring).map(|[a, b]| (a[0] + b[0]) * (b[1] - a[1])).sum();
     let rising = if area < 0.0 { -fill } else { fill };
-    pieces.extend(edges(ring).filter(|[a, b]| a[1] != b[1]).map(|[a, b]| {
-        let (top, bottom, turn) = if a[1] < b[1] { (a, b, -rising) } else { (b, a, rising) };
-        Piece::Edge { top, bottom, turn }
+    primitives.extend(edges(ring).filter(|[a, b]| a[1] != b[1]).map(|[a, b]| {
+        let (top, bottom, winding) = if a[1] < b[1] { (a, b, -rising) } else { (b, a, rising) };
+        Primitive::Edge { top, bottom, winding }
     }));
 }
 
 /// The rectangle that reaches `radius` to either side of a segment.
-fn add_band([a, b]: [Point; 2], radius: f64, pieces: &mut Vec<Piece>) {
+fn add_thick_segment([a, b]: [Point; 2], radius: f64, primitives: &mut Vec<Primitive>) {
     let (dx, dy) = (b[0] - a[0], b[1] - a[1]);
     let length = (dx * dx + dy * dy).sqrt();
     if length > 0.0 {
         let beside = |[x, y]: Point, by: f64| [x - dy * by / length, y + dx * by / length];
         let ring = [beside(a, radius), beside(b, radius), beside(b, -radius), beside(a, -radius)];
-        add_ring(&ring, 1, pieces);
+        add_ring(&ring, 1, primitives);
     }
 }

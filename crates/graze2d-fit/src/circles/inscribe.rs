@@ -24,8 +24,8 @@ fn clearance(sprite: &Sprite, [x, y]: Point, limit: i32) -> i32 {
                 continue;
             }
             let half = ((square - rise) as f64).sqrt() as i32;
-            let (left, right) =
-                ((x - half - 1).div_euclid(UNITS), (x + half).div_euclid(UNITS) + 1);
+            let left = (x - half - 1).div_euclid(UNITS);
+            let right = (x + half).div_euclid(UNITS) + 1;
             let sums = sprite.sums.row(row);
             if sums.solid_pixels(left, right) < right - left {
                 // The nearest clear pixel on each side, by bisecting the length of the solid run.
@@ -34,11 +34,11 @@ fn clearance(sprite: &Sprite, [x, y]: Point, limit: i32) -> i32 {
                     while mixed - solid > 1 {
                         let run = (solid + mixed) / 2;
                         let first = if side < 0 { column + 1 - run } else { column };
-                        *if sums.solid_pixels(first, first + run) == run {
-                            &mut solid
+                        if sums.solid_pixels(first, first + run) == run {
+                            solid = run;
                         } else {
-                            &mut mixed
-                        } = run;
+                            mixed = run;
+                        }
                         sprite.effort.spend(4);
                     }
                     square = square.min(rise + gap(x, column + side * solid).pow(2));

@@ -1,16 +1,16 @@
 //! Fits circles: a search on a coarse grid finds their arrangement, and finer grids their places.
 
-mod canvas;
-mod climb;
+mod circle_set;
+mod coverage;
+mod hill_climb;
 mod inscribe;
-mod layout;
 mod search;
 
-use layout::{Layout, MAX_STRICTNESS};
+use circle_set::{CircleSet, MAX_MISS_PENALTY};
 
 use crate::{
     Bound,
-    pixels::{Bounds, Mirrors, Point, SAMPLES, Sprite},
+    pixels::{Aabb, Mirrors, Point, SAMPLES, Sprite},
 };
 
 /// Centres and radii are whole numbers of this many units to a pixel: two decimals at most.
@@ -31,7 +31,7 @@ impl Circle {
     }
 
     /// The same circle, grown just enough to have the whole box strictly inside.
-    fn enclosing(self, Bounds { min, max }: Bounds) -> Self {
+    fn enclosing(self, Aabb { min, max }: Aabb) -> Self {
         let far =
             [0, 1].map(|i| if 2 * self.center[i] > min[i] + max[i] { min[i] } else { max[i] });
         let radius = distance_squared(self.center, far).isqrt() as i32 + 1;
@@ -46,38 +46,37 @@ fn distance_squared(a: Point, b: Point) -> i64 {
 /// The best circles found, the largest first; `None` if none has this symmetry.
 pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: u32) -> Option<Vec<Circle>> {
     let budget = budget.min(MAX_CIRCLES);
-    let after = |share: f64| sprite.effort.after(share);
+    let after = |share: f64| sprite.effort.deadline_after(share);
     let covering = sprite.bound == Bound::Cover;
-    let mut layout = arrange(sprite, mirrors, budget)?;
+    let mut set = arrange(sprite, mirrors, budget)?;
     // Circles that cover sparse art must hold far more clear cells than solid ones.
-    while covering && layout.canvas.held_share() < 0.875 && layout.strictness < MAX_STRICTNESS {
-        layout.strictness *= 4.0;
-        layout.search(budget, after(0.05));
+    while covering && set.grid.covered_share() < 0.875 && set.miss_penalty < MAX_MISS_PENALTY {
+        set.miss_penalty *= 4.0;
+        set.search(budget, after(0.05));
     }
-    layout.refine(14.0);
-    layout.strictness *= 3.0;
-    layout.search(budget, after(0.43));
+    set.regrid(14.0);
+    set.miss_penalty *= 3.0;
+    set.search(budget, after(0.43));
     // Covering rounds every cell outwards, so it needs smaller ones.
-    layout.refine(if covering { 120.0 } else { 48.0 });
+    set.regrid(if covering { 120.0 } else { 48.0 });
     for step in [2.0, 2.0, 3.0, 10.0] {
-        layout.strictness *= step;
-        layout.polish(after(0.03));
+        set.miss_penalty *= step;
+        set.polish(after(0.03));
     }
     if covering {
-        close_gaps(&mut layout);
-        layout.strictness = 1e30;
-        layout.polish(after(0.03));
-        close_gaps(&mut layout);
+        close_gaps(&mut set);
+        set.miss_penalty = 1e30;
+        set.polish(after(0.03));
+        close_gaps(&mut set);
     }
-    layout.prune();
+    set.prune();
 
     let images = |circle: Circle| {
-        layout
-            .lines
+        set.lines
             .images()
             .map(move |image| Circle { center: image.reflect(circle.center), ..circle })
     };
-    let mut circles: Vec<Circle> = layout.circles.iter().copied().flat_map(images).collect();
+    let mut circles: Vec<Circle> = set.circles.iter().copied().flat_map(images).collect();
     circles.sort_by_key(|&Circle { center: [x, y], radius }| (-radius, y, x));
     circles.dedup();
     Some(circles)
@@ -85,36 +84,37 @@ pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: u32) -> Option<Vec
 
 /// The best of a few short searches on a coarse grid: few circles settle quickly, but in very
 /// different arrangements.
-fn arrange<'a>(sprite: &'a Sprite, mirrors: Mirrors, budget: u32) -> Option<Layout<'a>> {
+fn arrange<'a>(sprite: &'a Sprite, mirrors: Mirrors, budget: u32) -> Option<CircleSet<'a>> {
     // A guess at the area that the circles will hold sizes the grid.
     let solid = sprite.sums.solid_samples() as f64;
     let area =
         if sprite.bound == Bound::Inside { solid } else { (solid * sprite.bounds.area()).sqrt() };
     let radius = (area / f64::from(budget) / std::f64::consts::PI).sqrt();
-    let mut layout = Layout::new(sprite, mirrors, radius * f64::from(UNITS / SAMPLES) / 5.0);
+    let mut set = CircleSet::new(sprite, mirrors, radius * f64::from(UNITS / SAMPLES) / 5.0);
     let starts = if budget > 64 { 1 } else { (48 / budget).clamp(2, 4) };
     let mut best = (0.0, Vec::new());
     for start in 0..starts {
-        layout.restore(&[]);
+        set.restore(&[]);
         // With circles to spare, none need lie over a hole.
-        layout.wary = start % 2 == 1 || starts == 1;
-        layout.fill(budget, 3, sprite.effort.after(0.2 + f64::from(budget) / 1024.0));
-        layout.wary = false;
-        layout.search(budget, sprite.effort.after(0.4 / f64::from(starts)));
-        if layout.merit() >= best.0 && !layout.circles.is_empty() {
-            best = (layout.merit(), layout.circles.clone());
+        set.avoid_holes = start % 2 == 1 || starts == 1;
+        set.fill(budget, 3, sprite.effort.deadline_after(0.2 + f64::from(budget) / 1024.0));
+        set.avoid_holes = false;
+        set.search(budget, sprite.effort.deadline_after(0.4 / f64::from(starts)));
+        if set.score() >= best.0 && !set.circles.is_empty() {
+            best = (set.score(), set.circles.clone());
         }
     }
-    layout.restore(&best.1);
-    (!best.1.is_empty()).then_some(layout)
+    set.restore(&best.1);
+    (!best.1.is_empty()).then_some(set)
 }
 
 /// Gives each solid cell that is still missed to the circle that it adds least area to.
-fn close_gaps(layout: &mut Layout) {
-    let (canvas, mut circles) = (&layout.canvas, layout.circles.clone());
+fn close_gaps(set: &mut CircleSet) {
+    let grid = &set.grid;
+    let mut circles = set.circles.clone();
     let mut chosen = 0;
-    for &cell in canvas.solid_cells.iter().filter(|&&cell| !canvas.is_held(cell)) {
-        let bounds = canvas.cell_bounds(cell);
+    for &cell in grid.solid_cells.iter().filter(|&&cell| !grid.is_covered(cell)) {
+        let bounds = grid.cell_bounds(cell);
         let growth =
             |c: Circle| i64::from(c.enclosing(bounds).radius).pow(2) - i64::from(c.radius).pow(2);
         // The circle that took the last cell often has this one too.
@@ -123,5 +123,5 @@ fn close_gaps(layout: &mut Layout) {
             circles[chosen] = circles[chosen].enclosing(bounds);
         }
     }
-    layout.restore(&circles);
+    set.restore(&circles);
 }

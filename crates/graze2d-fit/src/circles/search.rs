@@ -1,17 +1,17 @@
 //! Large steps: circles are added, removed and moved across the sprite.
 
-use super::{Circle, inscribe::inscribed_radius, layout::Layout};
+use super::{Circle, circle_set::CircleSet, inscribe::inscribed_radius};
 use crate::Bound;
 
-impl Layout<'_> {
+impl CircleSet<'_> {
     /// A circle grown from a random solid pixel, preferably one not yet held, that stands for at
     /// most `room` circles; and what it earns for each of them.
-    fn sprout(&mut self, room: u32) -> Option<(Circle, f64)> {
-        let cells = &self.canvas.solid_cells;
+    fn grow_candidate(&mut self, room: u32) -> Option<(Circle, f64)> {
+        let cells = &self.grid.solid_cells;
         let mut picks = (0..64).map(|_| cells[self.random.below(cells.len())]);
-        let cell = picks.find(|&cell| !self.canvas.is_held(cell)).unwrap_or(cells[0]);
+        let cell = picks.find(|&cell| !self.grid.is_covered(cell)).unwrap_or(cells[0]);
         self.sprite.effort.spend(100);
-        let mut center = self.canvas.solid_point(cell, &mut self.random);
+        let mut center = self.grid.solid_point(cell, &mut self.random);
         let first = self.random.below(2);
         for axis in [first, 1 - first] {
             if let Some(line) = self.lines.0[axis] {
@@ -22,31 +22,34 @@ impl Layout<'_> {
                 }
             }
         }
-        let pitch = f64::from(self.canvas.pitch);
+        let cell_size = f64::from(self.grid.cell_size);
         let radius = match self.sprite.bound {
             Bound::Inside => inscribed_radius(self.sprite, self.mirrors, center, i32::MAX / 2),
-            _ => self.random.scale(pitch, 8.0 * pitch) as i32,
+            _ => self.random.scale(cell_size, 8.0 * cell_size) as i32,
         };
         let mut circle = Circle { center, radius };
-        let (reward, mut earned) = (self.reward(), 0.0);
+        let reward = self.reward();
+        let mut gain = 0.0;
         for _ in 0..if radius > 0 { 12 } else { 0 } {
-            let gain;
-            (circle, earned, gain) = self.climb(circle, reward);
-            if gain <= 0.1 * earned.abs() {
+            let climb = self.hill_climb(circle, reward);
+            (circle, gain) = (climb.circle, climb.gain);
+            if climb.improvement <= 0.1 * gain.abs() {
                 break;
             }
         }
-        let worth_having = earned > 0.0 || (self.circles.is_empty() && radius > 0);
+        let worth_having = gain > 0.0 || (self.circles.is_empty() && radius > 0);
         (worth_having && self.copies(circle) <= room)
-            .then(|| (circle, earned / f64::from(self.copies(circle))))
+            .then(|| (circle, gain / f64::from(self.copies(circle))))
     }
 
     /// Adds circles up to the budget, each the best of `tries`, and gives them.
     pub fn fill(&mut self, budget: u32, tries: usize, deadline: u64) -> Vec<Circle> {
-        let (first, mut count) = (self.circles.len(), self.count());
-        while count < budget && self.sprite.effort.before(deadline) {
-            let sprouts = (0..8 * tries).filter_map(|_| self.sprout(budget - count)).take(tries);
-            let Some((circle, _)) = sprouts.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
+        let first = self.circles.len();
+        let mut count = self.count();
+        while count < budget && self.sprite.effort.is_before(deadline) {
+            let candidates =
+                (0..8 * tries).filter_map(|_| self.grow_candidate(budget - count)).take(tries);
+            let Some((circle, _)) = candidates.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
             count += self.copies(circle);
             self.add(circle);
         }
@@ -54,14 +57,14 @@ impl Layout<'_> {
     }
 
     /// Removes the least useful of a few random circles.
-    fn thin(&mut self) -> Circle {
+    fn remove_weakest(&mut self) -> Circle {
         let picks = 1 + self.random.below(6);
         let mut worst = (f64::INFINITY, 0);
         for _ in 0..picks {
             let index = self.random.below(self.circles.len());
-            let worth = self.worth(index);
-            if worth < worst.0 {
-                worst = (worth, index);
+            let marginal_score = self.marginal_score(index);
+            if marginal_score < worst.0 {
+                worst = (marginal_score, index);
             }
         }
         self.remove(worst.1)
@@ -70,10 +73,10 @@ impl Layout<'_> {
     /// Moves a circle or two elsewhere and lets the rest adjust, over and over, keeping the best.
     pub fn search(&mut self, budget: u32, deadline: u64) {
         self.relax(&self.circles.clone(), deadline);
-        let mut best = (self.merit(), self.circles.clone());
-        while best.0 < 1.0 && self.sprite.effort.before(deadline) {
+        let mut best = (self.score(), self.circles.clone());
+        while best.0 < 1.0 && self.sprite.effort.is_before(deadline) {
             self.sprite.effort.spend(200 + 8 * self.circles.len());
-            let (before, saved) = (self.merit(), self.circles.clone());
+            let (before, saved) = (self.score(), self.circles.clone());
             let mut changed = Vec::new();
             if self.random.one_in(2) {
                 let extra = 1 + self.random.below(self.mirrors.copies() as usize) as u32;
@@ -81,20 +84,20 @@ impl Layout<'_> {
                 self.relax(&added, deadline);
             } else {
                 for _ in 0..self.circles.len().min(1 + self.random.below(2)) {
-                    changed.push(self.thin());
+                    changed.push(self.remove_weakest());
                 }
             }
             while self.count() > budget {
-                changed.push(self.thin());
+                changed.push(self.remove_weakest());
             }
             changed.extend(self.fill(budget, 1, deadline));
             self.relax(&changed, deadline);
             // Going on from a slightly worse set lets the search leave a local best.
             let slack = 0.2 * (1.0 - before) * before / saved.len().max(1) as f64;
-            if self.circles.is_empty() || self.merit() < before - slack * self.random.unit() {
+            if self.circles.is_empty() || self.score() < before - slack * self.random.unit() {
                 self.restore(&saved);
-            } else if self.merit() > best.0 {
-                best = (self.merit(), self.circles.clone());
+            } else if self.score() > best.0 {
+                best = (self.score(), self.circles.clone());
             }
         }
         self.restore(&best.1);

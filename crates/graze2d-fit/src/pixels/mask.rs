@@ -4,7 +4,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Bounds, Point, reading::Reading};
+use super::{Aabb, Point, source_image::SourceImage};
 use crate::{Error, MAX_SIDE, Settings};
 
 /// The most pixels in a speck: an island that a collider may leave out.
@@ -30,7 +30,7 @@ pub struct Mask {
     /// Rows of `stride` words, the leftmost pixel in the lowest bit.
     words: Vec<u64>,
     /// `None` unless it was read from colours.
-    reading: Option<Arc<Reading>>,
+    source: Option<Arc<SourceImage>>,
 }
 
 impl Mask {
@@ -53,10 +53,10 @@ impl Mask {
             return Err(Error::BufferLength { expected, found: rgba.len() });
         }
         let pixels = rgba.as_chunks::<4>().0;
-        let reading = Reading::new(width, height, pixels, settings);
-        let solid = |x: u32, y: u32| reading.is_solid(pixels[(y * width + x) as usize]);
+        let source = SourceImage::new(width, height, pixels, settings);
+        let solid = |x: u32, y: u32| source.is_solid(pixels[(y * width + x) as usize]);
         let mask = Self::from_fn(width, height, solid)?;
-        Ok(Self { reading: Some(Arc::new(reading)), ..mask })
+        Ok(Self { source: Some(Arc::new(source)), ..mask })
     }
 
     /// Asks `solid(x, y)` about each pixel, row by row from the top left.
@@ -77,7 +77,7 @@ impl Mask {
         for y in 0..height {
             words.extend((0..stride(width)).map(|word| bits(word, y)));
         }
-        Self { width, height, words, reading: None }
+        Self { width, height, words, source: None }
     }
 
     /// The width in pixels.
@@ -92,7 +92,7 @@ impl Mask {
 
     /// The lowest alpha that was taken as solid; 128 for a mask from [`from_fn`](Self::from_fn).
     pub fn alpha(&self) -> u8 {
-        self.reading.as_ref().map_or(128, |reading| reading.alpha)
+        self.source.as_ref().map_or(128, |source| source.alpha)
     }
 
     /// Whether this pixel is solid. Those outside the image are not.
@@ -108,15 +108,15 @@ impl Mask {
     }
 
     /// The solid pixels alone, by the alpha and the background of `settings` where those are set.
-    pub(crate) fn under(&self, settings: &Settings) -> Result<Self, Error> {
-        let mask = if let Some(reading) = &self.reading
-            && let Some(settings) = reading.overridden(settings)
+    pub(crate) fn with_settings(&self, settings: &Settings) -> Result<Self, Error> {
+        let mask = if let Some(source) = &self.source
+            && let Some(settings) = source.overridden(settings)
         {
-            Self::from_rgba(self.width, self.height, reading.pixels().as_flattened(), &settings)?
+            Self::from_rgba(self.width, self.height, source.pixels().as_flattened(), &settings)?
         } else {
             self.clone()
         };
-        Ok(Self { reading: None, ..mask })
+        Ok(Self { source: None, ..mask })
     }
 
     pub(crate) fn at(&self, [x, y]: Point) -> bool {
@@ -152,17 +152,18 @@ impl Mask {
     }
 
     /// The box round the solid pixels, in pixels.
-    pub(crate) fn bounds(&self) -> Bounds {
-        Bounds::of(self.row_corners())
+    pub(crate) fn bounds(&self) -> Aabb {
+        Aabb::of(self.row_corners())
     }
 
     /// The mask less its specks. Pixels that meet at a corner belong to the same island.
     pub(crate) fn without_specks(&self) -> Self {
-        let (mut kept, mut island) = (self.clone(), Vec::new());
+        let mut kept = self.clone();
+        let mut island = Vec::new();
         for y in 0..self.height as i32 {
             // An island's first pixel has none to its left or above it.
-            for x in self.solid_in_row(y).filter(|&x| !self.at([x - 1, y]) && !self.at([x, y - 1]))
-            {
+            let may_be_first = |&x: &i32| !self.at([x - 1, y]) && !self.at([x, y - 1]);
+            for x in self.solid_in_row(y).filter(may_be_first) {
                 island.clear();
                 island.push([x, y]);
                 let mut visited = 0;
@@ -186,13 +187,13 @@ impl Mask {
         kept
     }
 
-    /// Half the size, solid where at least `quorum` (1 to 4) of the four pixels are.
-    pub(crate) fn halved(&self, quorum: u32) -> Self {
+    /// Half the size, solid where at least `min_solid` (1 to 4) of the four pixels are.
+    pub(crate) fn downsampled(&self, min_solid: u32) -> Self {
         let half_word = |word: u32, y: u32| {
             let bits = |y: u32| self.row(y as i32).get(word as usize).copied().unwrap_or(0);
             let (a, c) = (bits(2 * y), bits(2 * y + 1));
             let (b, d) = (a >> 1, c >> 1);
-            even_bits(match quorum {
+            even_bits(match min_solid {
                 1 => a | b | c | d,
                 2 => (a & b) | (c & d) | ((a | b) & (c | d)),
                 3 => (a & b & (c | d)) | (c & d & (a | b)),

@@ -1,8 +1,8 @@
-use super::{Bounds, Mask, Point, SAMPLES};
+use super::{Aabb, Mask, Point, SAMPLES};
 
 /// A sprite is symmetric if at most one solid pixel in this many lacks a mirror image. Drawn
 /// shapes are rarely centred on the pixel grid, so their two edges round differently.
-const STRAY_ONE_IN: u64 = 80;
+const UNMATCHED_ONE_IN: u64 = 80;
 
 /// The lines that a collider is mirrored in: x = `self.0[0]` and y = `self.0[1]`, in quarter pixels.
 ///
@@ -13,20 +13,20 @@ pub struct Mirrors(pub [Option<i32>; 2]);
 
 impl Mirrors {
     /// The mirror lines of a mask that has solid pixels. Any such line passes through the centroid.
-    pub fn of(mask: &Mask) -> Self {
+    pub fn detect(mask: &Mask) -> Self {
         let pixels =
             || (0..mask.height() as i32).flat_map(|y| mask.solid_in_row(y).map(move |x| [x, y]));
         let count = mask.solid_count();
         let sums = pixels().fold([0, 0], |sums, [x, y]| [sums[0] + x as u64, sums[1] + y as u64]);
         Self([0, 1].map(|axis| {
             let half_pixels = ((4 * sums[axis] + count) / (2 * count)) as i32 + 1;
-            let mut strays = 0;
+            let mut unmatched = 0;
             let symmetric = pixels().all(|mut pixel| {
                 pixel[axis] = half_pixels - 1 - pixel[axis];
                 mask.at(pixel) || {
-                    strays += 1;
+                    unmatched += 1;
                     let beside = |i| mask.at([pixel[0] + i % 3 - 1, pixel[1] + i / 3 - 1]);
-                    strays <= count / STRAY_ONE_IN && (0..9).any(beside)
+                    unmatched <= count / UNMATCHED_ONE_IN && (0..9).any(beside)
                 }
             });
             symmetric.then_some(half_pixels * SAMPLES / 2)
@@ -34,7 +34,7 @@ impl Mirrors {
     }
 
     /// These lines, then ever fewer of them, for when a budget or a bound rules some out.
-    pub fn relaxations(self) -> Vec<Self> {
+    pub fn subsets(self) -> Vec<Self> {
         let [x, y] = self.0;
         let mut all = Vec::from([[x, y], [x, None], [None, y], [None, None]].map(Self));
         all.sort_by_key(|mirrors| -mirrors.copies());
@@ -91,9 +91,9 @@ impl Mirrors {
     }
 
     /// The box round the part of the sector that `bounds` or its mirror images reach.
-    pub fn sector(self, bounds: Bounds) -> Bounds {
+    pub fn sector(self, bounds: Aabb) -> Aabb {
         let corners = [bounds.min, bounds.max];
-        Bounds::of(corners.into_iter().flat_map(|p| [p, self.reflect(p)]).map(|p| self.clamp(p)))
+        Aabb::of(corners.into_iter().flat_map(|p| [p, self.reflect(p)]).map(|p| self.clamp(p)))
     }
 
     /// Whether the edge lies along a line, where it meets its own image and so is no surface.

@@ -1,19 +1,19 @@
 //! Which pixels are solid, and quick questions about them.
 
-mod field;
+mod distance_transform;
 mod mask;
 mod mirrors;
 mod pyramid;
-mod reading;
+mod row_sums;
+mod source_image;
 mod sprite;
-mod sums;
 
-pub use field::squared_distances;
+pub use distance_transform::squared_distances;
 pub use mask::Mask;
 pub use mirrors::Mirrors;
 pub use pyramid::Pyramid;
+pub use row_sums::RowSums;
 pub use sprite::Sprite;
-pub use sums::Sums;
 
 /// Samples along a pixel's side. Matches are counted in samples, and polygon vertices lie on the
 /// corners of the samples' squares.
@@ -27,12 +27,12 @@ pub type Point = [i32; 2];
 
 /// An upright box, from `min` to `max`.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Bounds {
+pub struct Aabb {
     pub min: Point,
     pub max: Point,
 }
 
-impl Bounds {
+impl Aabb {
     pub fn of(points: impl IntoIterator<Item = Point>) -> Self {
         let mut points = points.into_iter();
         let first = points.next().unwrap_or_default();
@@ -73,6 +73,6 @@ impl Bounds {
 /// The nearest whole number, ties to even, for magnitudes below 2³¹. Adding 1.5 × 2⁵² leaves it in
 /// the low bits, which avoids a library call on processors with no rounding instruction.
 #[inline]
-pub fn nearest(value: f64) -> i32 {
+pub fn round_to_i32(value: f64) -> i32 {
     (value + 6_755_399_441_055_744.0).to_bits() as i32
 }

@@ -10,9 +10,10 @@ pub struct Pyramid {
 
 impl Pyramid {
     pub fn new(mask: Mask) -> Self {
-        let levels = |mask: Mask, quorum| {
-            let halved =
-                |mask: &Mask| (mask.width().max(mask.height()) > 1).then(|| mask.halved(quorum));
+        let levels = |mask: Mask, min_solid| {
+            let halved = |mask: &Mask| {
+                (mask.width().max(mask.height()) > 1).then(|| mask.downsampled(min_solid))
+            };
             std::iter::successors(Some(mask), halved).collect()
         };
         Self { any: levels(mask.clone(), 1), all: levels(mask, 4) }
@@ -25,16 +26,16 @@ impl Pyramid {
             let side = f64::from(1 << top);
             let to_border = x.min(y).min(side - x).min(side - y);
             let has_clear = |level: usize, block| !self.all[level].at(block);
-            -nearest(point, top, [0, 0], to_border * to_border, &has_clear).sqrt()
+            -nearest_squared(point, top, [0, 0], to_border * to_border, &has_clear).sqrt()
         } else {
             let has_solid = |level: usize, block| self.any[level].at(block);
-            nearest(point, top, [0, 0], f64::INFINITY, &has_solid).sqrt()
+            nearest_squared(point, top, [0, 0], f64::INFINITY, &has_solid).sqrt()
         }
     }
 }
 
 /// The squared distance to the nearest wanted pixel of a block, or `best` if that is less.
-fn nearest(
+fn nearest_squared(
     point: [f64; 2],
     level: usize,
     block: Point,
@@ -54,5 +55,7 @@ fn nearest(
     // The quarter that faces the point comes first, and usually rules out the others.
     let [x, y] = [0, 1].map(|i| 2 * block[i] + i32::from(offset[i] > 0.0));
     let quarters = [[x, y], [x ^ 1, y], [x, y ^ 1], [x ^ 1, y ^ 1]];
-    quarters.into_iter().fold(best, |best, at| nearest(point, level - 1, at, best, is_wanted))
+    quarters
+        .into_iter()
+        .fold(best, |best, at| nearest_squared(point, level - 1, at, best, is_wanted))
 }

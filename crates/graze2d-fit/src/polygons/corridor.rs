@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 
 use crate::{
     Mask,
-    pixels::{Bounds, Point, SAMPLES, Sprite, nearest, squared_distances},
+    pixels::{Aabb, Point, SAMPLES, Sprite, round_to_i32, squared_distances},
     rings::{Segment, winding},
 };
 
@@ -21,7 +21,7 @@ const CELLS: f64 = 10.0;
 const ROUNDING: f64 = 1.0 / 64.0;
 
 /// Keeps an edge along a cell's side from counting as in the cell, in cells.
-const GRAZE: f64 = 1e-7;
+const CELL_INSET: f64 = 1e-7;
 
 pub struct Corridor {
     /// The grid's top left corner and a cell's side, in quarter pixels. Its border is outskirts.
@@ -35,7 +35,7 @@ pub struct Corridor {
     /// The cells that an anchor counts as.
     anchor_weight: i64,
     /// The cells that an empty outline lacks.
-    owed: i64,
+    empty_cost: i64,
 }
 
 impl Corridor {
@@ -47,7 +47,7 @@ impl Corridor {
         // A cell of several pixels may be solid in one corner only.
         let slack = f64::from((cell - SAMPLES).max(0)) * std::f64::consts::SQRT_2;
         let radius = (distance - slack) / f64::from(cell);
-        let Bounds { min, max } = sprite.bounds;
+        let Aabb { min, max } = sprite.bounds;
         let margin = radius as i32 + 2;
         let first = min.map(|v| v / cell - margin);
         let size = [0, 1].map(|i| max[i] / cell + margin + 1 - first[i]);
@@ -66,11 +66,11 @@ impl Corridor {
         let room = Vec::from_iter(room.map(|(is_solid, (&depth, &clearance))| {
             if is_solid { (depth as f32).sqrt() + (clearance as f32).sqrt() } else { 0.0 }
         }));
-        let is_bare = |&at: &usize| room[at] > 0.0 && is_beyond(&to_core[at]);
-        let mut bare = Vec::from_iter((0..room.len()).filter(is_bare));
+        let is_uncovered = |&at: &usize| room[at] > 0.0 && is_beyond(&to_core[at]);
+        let mut uncovered = Vec::from_iter((0..room.len()).filter(is_uncovered));
         // Tips come first, since their anchors serve what lies behind them too.
-        bare.sort_by_key(|&at| (to_outskirts[at], Reverse(to_core[at])));
-        let chosen = cells.cover(&bare, &room, radius);
+        uncovered.sort_by_key(|&at| (to_outskirts[at], Reverse(to_core[at])));
+        let chosen = cells.cover(&uncovered, &room, radius);
         let mut anchors =
             Vec::from_iter(chosen.into_iter().filter_map(|at| cells.point(&kept, at)));
         anchors.sort_by_key(|&[x, y]| (y, x));
@@ -88,13 +88,21 @@ impl Corridor {
         }
         let anchor_weight = radius as i64;
         let core = depths.iter().filter(|depth| is_beyond(depth)).count();
-        let owed = core as i64 + anchor_weight * anchors.len() as i64;
-        Self { origin: first.map(|v| v * cell), cell, size, before, anchors, anchor_weight, owed }
+        let empty_cost = core as i64 + anchor_weight * anchors.len() as i64;
+        Self {
+            origin: first.map(|v| v * cell),
+            cell,
+            size,
+            before,
+            anchors,
+            anchor_weight,
+            empty_cost,
+        }
     }
 
     /// The samples by which an outline strays, from the sum of [`Self::share`] over its edges.
-    pub fn strays(&self, shares: i64) -> i64 {
-        (self.owed + shares) * i64::from(self.cell * self.cell)
+    pub fn violation(&self, shares: i64) -> i64 {
+        (self.empty_cost + shares) * i64::from(self.cell * self.cell)
     }
 
     /// An edge's share of the cells that are on the wrong side of the outline or are cut by it, and
@@ -105,18 +113,19 @@ impl Corridor {
             [0, 1].map(|i| f64::from(point[i] - self.origin[i]) / f64::from(self.cell))
         };
         let ([x0, y0], [x1, y1]) = (in_cells(top), in_cells(bottom));
-        let floor = |v: f64| nearest(v - 0.5);
+        let floor = |v: f64| round_to_i32(v - 0.5);
         let slope = if y0 < y1 { (x1 - x0) / (y1 - y0) } else { 0.0 };
         let [width, height] = self.size;
-        let rows = floor(y0 + GRAZE)..floor(y1 - GRAZE) + 1;
+        let rows = floor(y0 + CELL_INSET)..floor(y1 - CELL_INSET) + 1;
         let (mut from, mut share) = (x0, 0);
         for y in rows.clone() {
             let below = f64::from(y + 1);
             let to = if below < y1 { x0 + (below - y0) * slope } else { x1 };
             let (least, most) = if from < to { (from, to) } else { (to, from) };
             let row = (y.max(0).min(height - 1) * (width + 1)) as usize;
-            let left = self.before[row + floor(least + GRAZE).max(0).min(width - 1) as usize];
-            let right = self.before[row + (floor(most - GRAZE) + 1).max(1).min(width) as usize];
+            let left = self.before[row + floor(least + CELL_INSET).max(0).min(width - 1) as usize];
+            let right =
+                self.before[row + (floor(most - CELL_INSET) + 1).max(1).min(width) as usize];
             // A cut cell counts twice, since the line below may take it off once.
             share += 2 * i32::from(right[0] - left[0] + right[1] - left[1]);
             if y0 <= below - 0.5 && below - 0.5 < y1 {
@@ -127,10 +136,8 @@ impl Corridor {
         let above = |y: i32| self.anchors.partition_point(|anchor| anchor[1] < 2 * y);
         let beside = &self.anchors[above(top[1])..above(bottom[1])];
         let held: i32 = beside.iter().map(|&anchor| winding(segment, anchor)).sum();
-        (
-            i64::from(share) - self.anchor_weight * i64::from(held),
-            2 * rows.len() + beside.len() + 12,
-        )
+        let work = 2 * rows.len() + beside.len() + 12;
+        (i64::from(share) - self.anchor_weight * i64::from(held), work)
     }
 }
 
@@ -145,9 +152,9 @@ struct Cells {
 
 impl Cells {
     /// Whether each cell has any solid pixel (a quorum of 1), or only solid ones (4).
-    fn pooled(&self, mask: &Mask, quorum: u32) -> impl Iterator<Item = bool> + use<> {
+    fn pooled(&self, mask: &Mask, min_solid: u32) -> impl Iterator<Item = bool> + use<> {
         let halvings = (self.side / SAMPLES).max(1).ilog2();
-        let blocks = (0..halvings).fold(mask.clone(), |mask, _| mask.halved(quorum));
+        let blocks = (0..halvings).fold(mask.clone(), |mask, _| mask.downsampled(min_solid));
         let shift = (SAMPLES / self.side).max(1).ilog2();
         let [columns, rows] = [0, 1].map(|i| self.first[i]..self.first[i] + self.size[i]);
         let cells = rows.flat_map(move |y| columns.clone().map(move |x| [x >> shift, y >> shift]));
@@ -166,9 +173,9 @@ impl Cells {
         solid.map(|corner| corner.map(|v| 2 * v + step)).next()
     }
 
-    /// Greedily picks the cells with the most room, until every point of each `bare` cell is within
+    /// Greedily picks the cells with the most room, until every point of each `uncovered` cell is within
     /// `radius` cells of a picked one's centre.
-    fn cover(&self, bare: &[usize], room: &[f32], radius: f64) -> Vec<usize> {
+    fn cover(&self, uncovered: &[usize], room: &[f32], radius: f64) -> Vec<usize> {
         let most = radius as i32;
         let offsets = (-most..=most).flat_map(|y| (-most..=most).map(move |x| [x, y]));
         let reaches = |offset: &Point| {
@@ -177,8 +184,9 @@ impl Cells {
         };
         let disc = Vec::from_iter(offsets.filter(reaches).map(|[x, y]| y * self.size[0] + x));
         let around = |at: usize| disc.iter().map(move |&by| at.wrapping_add_signed(by as isize));
-        let (mut is_covered, mut picked) = (vec![false; room.len()], Vec::new());
-        for &at in bare {
+        let mut is_covered = vec![false; room.len()];
+        let mut picked = Vec::new();
+        for &at in uncovered {
             if !is_covered[at] {
                 let best =
                     around(at).fold(at, |best, at| if room[at] > room[best] { at } else { best });

@@ -5,9 +5,9 @@ use arrayvec::ArrayVec;
 use super::outline::{Edit, Id, Outline};
 use crate::{
     Bound,
-    pixels::{Bounds, Point, SAMPLES, nearest},
+    pixels::{Aabb, Point, SAMPLES, round_to_i32},
     random::Random,
-    rings::{Segment, edges, turn},
+    rings::{Segment, edges, orient2d},
 };
 
 type Vector = [f64; 2];
@@ -26,7 +26,7 @@ fn along(from: Point, direction: Vector, amount: f64) -> Vector {
 
 /// The longer side of an edge's box, which is near enough its length for choosing steps.
 fn extent(segment: Segment) -> f64 {
-    Bounds::of(segment).longest_side().into()
+    Aabb::of(segment).longest_side().into()
 }
 
 impl Outline<'_> {
@@ -46,10 +46,10 @@ impl Outline<'_> {
 
     /// The lattice point for a vertex that takes the place of `old`. It stays on the mirror lines
     /// that they are on and off the others, and no further from the sprite than a fit can need.
-    fn settle(&self, to: Vector, old: &[Point]) -> Point {
+    fn snap(&self, to: Vector, old: &[Point]) -> Point {
         let bounds = self.target.sprite.bounds;
-        let Bounds { min, max } = bounds.grown(bounds.longest_side() + 2 * SAMPLES);
-        let mut point = [0, 1].map(|i| nearest(to[i].max(min[i].into()).min(max[i].into())));
+        let Aabb { min, max } = bounds.grown(bounds.longest_side() + 2 * SAMPLES);
+        let mut point = [0, 1].map(|i| round_to_i32(to[i].max(min[i].into()).min(max[i].into())));
         for (axis, line) in self.target.mirrors.lines() {
             let on_line = old.iter().any(|old| old[axis] == line);
             point[axis] = if on_line { line } else { point[axis].min(line - 1) };
@@ -58,15 +58,15 @@ impl Outline<'_> {
     }
 
     /// A random move of the vertex that ends edge `first`, and perhaps of the next one.
-    pub fn nudge(&self, first: Id, random: &mut Random) -> Option<Edit> {
+    pub fn move_vertex(&self, first: Id, random: &mut Random) -> Option<Edit> {
         let second = self.next(first);
         let ([a, b], [c, d]) = (self.segment(first), self.segment(self.next(second)));
         let step = random.scale(1.0, (extent([a, b]) + extent([b, c])) / 4.0);
         let slide = |from: Point, at: Point, by: f64| {
-            self.settle(along(at, between(from, at), by / extent([from, at])), &[at])
+            self.snap(along(at, between(from, at), by / extent([from, at])), &[at])
         };
         let [u, v] = [step * random.signed(), step * random.signed()];
-        let shift = |at: Point| self.settle(along(at, [u, v], 1.0), &[at]);
+        let shift = |at: Point| self.snap(along(at, [u, v], 1.0), &[at]);
         let forth = if u < 0.0 { -step } else { step };
         let (new_b, new_c) = match random.below(8) {
             0..3 => (shift(b), c),
@@ -78,19 +78,19 @@ impl Outline<'_> {
         if new_c == c {
             return (new_b != b).then(|| self.reroute(first, 2, &[new_b]));
         }
-        let flips_triangle = a == d && (turn(a, b, c) > 0) != (turn(a, new_b, new_c) > 0);
+        let flips_triangle = a == d && (orient2d(a, b, c) > 0) != (orient2d(a, new_b, new_c) > 0);
         (!flips_triangle).then(|| self.reroute(first, 3, &[new_b, new_c]))
     }
 
     /// A random way to add vertices: a bend, a bump or a cut corner.
-    pub fn sprout(&self, random: &mut Random) -> Edit {
+    pub fn add_vertices(&self, random: &mut Random) -> Edit {
         let id = self.pick(random);
         let [a, b] = self.segment(id);
         let [dx, dy] = between(a, b);
         let length = extent([a, b]);
         let out = random.scale(1.0, 2.0 * length) * random.signed() / length;
         let beside = |t: f64, out: f64| {
-            self.settle(along(a, [dx * t + dy * out, dy * t - dx * out], 1.0), &[])
+            self.snap(along(a, [dx * t + dy * out, dy * t - dx * out], 1.0), &[])
         };
         let (s, t) = (random.unit(), random.unit());
         let next = self.next(id);
@@ -99,7 +99,7 @@ impl Outline<'_> {
             0 => self.reroute(id, 1, &[beside(s.min(t), out), beside(s.max(t), out)]),
             // Cuts the corner at `b`.
             1 => {
-                let on = |far: Point, t: f64| self.settle(along(b, between(b, far), t * t), &[]);
+                let on = |far: Point, t: f64| self.snap(along(b, between(b, far), t * t), &[]);
                 self.reroute(id, 2, &[on(a, s), on(c, t)])
             }
             _ => self.reroute(id, 1, &[beside(t, out)]),
@@ -107,11 +107,11 @@ impl Outline<'_> {
     }
 
     /// A random new triangle or rectangle: an island on pixels that are missed, or a hole on clear ones.
-    pub fn seed(&self, random: &mut Random) -> Option<Edit> {
+    pub fn add_ring(&self, random: &mut Random) -> Option<Edit> {
         let sprite = self.target.sprite;
         let is_hole = self.len() > 0 && random.one_in(2);
         let pixel = if is_hole {
-            let Bounds { min, max } = sprite.bounds;
+            let Aabb { min, max } = sprite.bounds;
             [0, 1].map(|i| (min[i] + random.below((max[i] - min[i]) as usize) as i32) / SAMPLES)
         } else {
             sprite.sums.solid_pixel(random.below(sprite.sums.solid_pixels()))
@@ -126,9 +126,9 @@ impl Outline<'_> {
             if random.one_in(2) { half } else { -half }
         });
         let corners = [[-u, -v], [u, -v], [u, v], [-u, v]].map(|to| along(center, to, 1.0));
-        let mut ring = corners.map(|corner| self.settle(corner, &[]));
+        let mut ring = corners.map(|corner| self.snap(corner, &[]));
         let ring = &mut ring[..3 + random.below(2)];
-        if (turn(ring[0], ring[1], ring[2]) < 0) != self.contains(ring[0]) {
+        if (orient2d(ring[0], ring[1], ring[2]) < 0) != self.contains(ring[0]) {
             ring.reverse();
         }
         Some(Edit { remove: ArrayVec::new(), add: edges(ring).collect() })
@@ -142,7 +142,7 @@ impl Outline<'_> {
     }
 
     /// The ways to do without edge `id` or the vertex that it starts at.
-    pub fn reductions(&self, id: Id, mut offer: impl FnMut(Edit)) {
+    pub fn collapses(&self, id: Id, mut offer: impl FnMut(Edit)) {
         let (before, after) = (self.previous(id), self.next(id));
         let ([a, b], [c, d]) = (self.segment(before), self.segment(after));
         if let Some(remove) = self.small_ring(id) {
@@ -164,7 +164,7 @@ impl Outline<'_> {
             return;
         }
         offer(self.reroute(before, 2, &[]));
-        let mut merge_at = |to: Vector| offer(self.reroute(before, 3, &[self.settle(to, &[b, c])]));
+        let mut merge_at = |to: Vector| offer(self.reroute(before, 3, &[self.snap(to, &[b, c])]));
         let (ab, cd, ad) = (between(a, b), between(c, d), between(a, d));
         // Where the neighbouring edges meet, and a little to either side, for the sake of a bound.
         let reach = cross(between(a, c), cd) / cross(ab, cd);
@@ -181,7 +181,7 @@ impl Outline<'_> {
             // Off the edge's middle, by as much as keeps the area.
             let middle = along(b, between(b, c), 0.5);
             let from_a = [0, 1].map(|i| middle[i] - f64::from(a[i]));
-            let area = (turn(a, b, c) + turn(a, c, d)) as f64;
+            let area = (orient2d(a, b, c) + orient2d(a, c, d)) as f64;
             let out = (area - cross(from_a, ad)) / (ad[0] * ad[0] + ad[1] * ad[1]);
             merge_at([middle[0] + ad[1] * out, middle[1] - ad[0] * out]);
         }
@@ -195,8 +195,8 @@ impl Outline<'_> {
         let own = [self.previous(id), id, self.next(id), self.next(self.next(id))];
         let gap = |&other: &Id| {
             let [c, d] = self.segment(other);
-            Bounds::of([a, d]).longest_side() + Bounds::of([c, b]).longest_side()
-                - Bounds::of([c, d]).longest_side()
+            Aabb::of([a, d]).longest_side() + Aabb::of([c, b]).longest_side()
+                - Aabb::of([c, d]).longest_side()
         };
         let apart = |other: &Id| !own.contains(other) && !own.contains(&self.next(*other));
         let Some(other) = self.ids().filter(apart).min_by_key(gap) else { return };

@@ -1,18 +1,18 @@
 //! Fits polygons: simplify the traced outline by what each vertex is worth, then search.
 
 mod corridor;
+mod edge_grid;
 mod edits;
-mod grid;
-mod measure;
 mod outline;
 mod search;
-mod shrink;
+mod simplify;
 mod start;
+mod target;
 
 pub use corridor::Corridor;
-pub use measure::Goal;
-use measure::Target;
 use outline::Outline;
+pub use target::Goal;
+use target::Target;
 
 use crate::{
     Bound,
@@ -32,13 +32,15 @@ pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: i32) -> Option<Vec
     if budget < mirrors.copies() {
         return None;
     }
-    let (target, random) = (Target { sprite, mirrors, goal: None }, &mut Random::default());
+    let target = Target { sprite, mirrors, goal: None };
+    let random = &mut Random::default();
     let mut starts = simplified(target, budget, random);
     if let Some(long) = starts.iter_mut().find(|start| start.len() > MAX_SEARCHED) {
-        long.polish(budget, 30, sprite.effort.after(0.5), random);
+        long.anneal_all(budget, 30, sprite.effort.deadline_after(0.5), random);
         return Some(long.unfold());
     }
-    let mut best = race(target, starts, budget, 1.0, sprite.effort.left() - 0.1, random)?;
+    let mut best =
+        successive_halving(target, starts, budget, 1.0, sprite.effort.share_left() - 0.1, random)?;
     finish(&mut best, 0.1, random);
     (best.len() > 0).then(|| best.unfold())
 }
@@ -46,16 +48,16 @@ pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: i32) -> Option<Vec
 /// A few simplifications to the budget, of the finest tracing that does not jam on the way.
 fn simplified<'a>(target: Target<'a>, budget: i32, random: &mut Random) -> Vec<Outline<'a>> {
     let effort = &target.sprite.effort;
-    let patience = effort.after(0.5);
+    let patience = effort.deadline_after(0.5);
     for mut traced in target.tracings(target.sprite.bound) {
         // Once effort has been lost on tracings that jammed, only short ones are worth a try.
-        if traced.len() > MAX_SEARCHED / 4 && !effort.before(patience) {
+        if traced.len() > MAX_SEARCHED / 4 && !effort.is_before(patience) {
             continue;
         }
-        traced.shrink(if budget as usize > MAX_SEARCHED { budget } else { 3 * budget }, 0.0);
-        let deadline = effort.after(0.2);
+        traced.simplify(if budget as usize > MAX_SEARCHED { budget } else { 3 * budget }, 0.0);
+        let deadline = effort.deadline_after(0.2);
         let starts: Vec<Outline> = (0..3)
-            .take_while(|_| traced.vertices() <= 3 * budget.max(100) && effort.before(deadline))
+            .take_while(|_| traced.vertices() <= 3 * budget.max(100) && effort.is_before(deadline))
             .filter_map(|_| traced.clone().resized(budget, deadline, random))
             .collect();
         if !starts.is_empty() {
@@ -67,48 +69,57 @@ fn simplified<'a>(target: Target<'a>, budget: i32, random: &mut Random) -> Vec<O
 
 /// The rings with the fewest vertices found that reach the goal; `None` if none was found.
 pub fn fewest_reaching(sprite: &Sprite, mirrors: Mirrors, goal: Goal) -> Option<Vec<Ring>> {
-    let (target, random) = (Target { sprite, mirrors, goal: Some(goal) }, &mut Random::default());
-    let (goal, fewest) = (goal.score, mirrors.copies().max(3));
+    let target = Target { sprite, mirrors, goal: Some(goal) };
+    let random = &mut Random::default();
+    let goal = goal.score;
+    let fewest = mirrors.copies().max(3);
     // Blocks that stand for a long outline can lose a thin line, unless they cover every pixel.
     let bounds =
         [sprite.bound].into_iter().chain((sprite.bound == Bound::Free).then_some(Bound::Cover));
     let tracings = bounds.flat_map(|bound| target.tracings(bound).take(1));
     let mut starts = tracings.chain(target.envelopes().take(1));
     let mut best = starts.find_map(|mut outline| {
-        outline.shrink(fewest, goal);
+        outline.simplify(fewest, goal);
         if outline.score() < goal {
-            outline.polish(i32::MAX, 100, sprite.effort.after(0.1), random);
+            outline.anneal_all(i32::MAX, 100, sprite.effort.deadline_after(0.1), random);
         }
         (outline.score() >= goal).then_some(outline)
     })?;
     if best.len() > MAX_SEARCHED {
         return Some(best.unfold());
     }
-    let deadline = sprite.effort.after(0.5 * sprite.effort.left());
-    while sprite.effort.before(deadline) {
+    let deadline = sprite.effort.deadline_after(0.5 * sprite.effort.share_left());
+    while sprite.effort.is_before(deadline) {
         let before = best.vertices();
-        best.thin(goal, deadline, random);
-        let mut settled = best.clone();
-        settled.polish(best.vertices(), 30, deadline, random);
-        if settled.score() > best.score() {
-            best = settled;
+        best.remove_vertices(goal, deadline, random);
+        let mut annealed = best.clone();
+        annealed.anneal_all(best.vertices(), 30, deadline, random);
+        if annealed.score() > best.score() {
+            best = annealed;
         }
         if best.vertices() == before {
             break;
         }
     }
-    let deadline = sprite.effort.after(0.5 * sprite.effort.left());
-    while best.vertices() > fewest && sprite.effort.before(deadline) {
+    let deadline = sprite.effort.deadline_after(0.5 * sprite.effort.share_left());
+    while best.vertices() > fewest && sprite.effort.is_before(deadline) {
         let budget = best.vertices() - 1;
         let mut next = best.clone();
-        next.shrink(budget, 0.0);
-        next.polish(budget, 30, deadline, random);
+        next.simplify(budget, 0.0);
+        next.anneal_all(budget, 30, deadline, random);
         let next = Vec::from_iter((next.vertices() <= budget).then_some(next));
-        match race(target, next, budget, goal, 0.4 * sprite.effort.left(), random) {
+        match successive_halving(
+            target,
+            next,
+            budget,
+            goal,
+            0.4 * sprite.effort.share_left(),
+            random,
+        ) {
             Some(next) if next.score() >= goal => best = next,
             _ => break,
         }
-        best.shrink(fewest, goal);
+        best.simplify(fewest, goal);
     }
     finish(&mut best, 0.08, random);
     Some(best.unfold())
@@ -116,43 +127,44 @@ pub fn fewest_reaching(sprite: &Sprite, mirrors: Mirrors, goal: Goal) -> Option<
 
 /// Searches from each start and from an envelope, dropping the worse half after every round, for
 /// `share` of the effort in all. Stops early at a match of `enough`.
-fn race<'a>(
+fn successive_halving<'a>(
     target: Target<'a>,
-    mut field: Vec<Outline<'a>>,
+    mut candidates: Vec<Outline<'a>>,
     budget: i32,
     enough: f64,
     share: f64,
     random: &mut Random,
 ) -> Option<Outline<'a>> {
     let effort = &target.sprite.effort;
-    if field.iter().all(|outline| outline.score() < enough) {
-        let deadline = effort.after(0.1);
-        field.extend(target.envelopes().find_map(|plain| plain.resized(budget, deadline, random)));
+    if candidates.iter().all(|outline| outline.score() < enough) {
+        let deadline = effort.deadline_after(0.1);
+        candidates
+            .extend(target.envelopes().find_map(|plain| plain.resized(budget, deadline, random)));
     }
-    let rounds = field.len().next_power_of_two().ilog2() + 1;
+    let rounds = candidates.len().next_power_of_two().ilog2() + 1;
     for _ in 0..rounds {
-        let each = share / f64::from(rounds) / field.len() as f64;
-        for outline in &mut field {
-            outline.improve(budget, enough, effort.after(each), random);
+        let each = share / f64::from(rounds) / candidates.len() as f64;
+        for outline in &mut candidates {
+            outline.improve(budget, enough, effort.deadline_after(each), random);
             if outline.score() >= enough {
                 return Some(outline.clone());
             }
         }
-        field.sort_by(|a, b| b.score().total_cmp(&a.score()));
-        field.truncate(field.len().div_ceil(2));
+        candidates.sort_by(|a, b| b.score().total_cmp(&a.score()));
+        candidates.truncate(candidates.len().div_ceil(2));
     }
-    field.pop()
+    candidates.pop()
 }
 
 /// A slow last polish, and the removal of vertices that add nothing.
 fn finish(best: &mut Outline, share: f64, random: &mut Random) {
-    let deadline = best.target.sprite.effort.after(share);
-    while best.len() > 0 && best.score() < 1.0 && best.target.sprite.effort.before(deadline) {
+    let deadline = best.target.sprite.effort.deadline_after(share);
+    while best.len() > 0 && best.score() < 1.0 && best.target.sprite.effort.is_before(deadline) {
         let mut next = best.clone();
-        next.polish(best.vertices(), 200, deadline, random);
+        next.anneal_all(best.vertices(), 200, deadline, random);
         if next.score() > best.score() {
             *best = next;
         }
     }
-    best.shrink(3, best.score());
+    best.simplify(3, best.score());
 }

@@ -3,13 +3,13 @@ use std::collections::BTreeMap;
 use arrayvec::ArrayVec;
 
 use super::{
-    grid::Grid,
-    measure::{Tally, Target},
+    edge_grid::EdgeGrid,
+    target::{Tally, Target},
 };
 use crate::{
-    pixels::{Bounds, Point},
+    pixels::{Aabb, Point},
     random::Random,
-    rings::{Ring, Segment, edges, folds, meet, turn, winding},
+    rings::{Ring, Segment, doubles_back, edges, orient2d, segments_intersect, winding},
 };
 
 /// An edge's slot in an [`Outline`].
@@ -46,7 +46,7 @@ pub struct Outline<'a> {
     pub target: Target<'a>,
     edges: Vec<Edge>,
     free: Vec<Id>,
-    grid: Grid,
+    grid: EdgeGrid,
     total: Tally,
 }
 
@@ -63,14 +63,14 @@ impl<'a> Outline<'a> {
             }
         }
         let mut outline =
-            Self { target, edges: all, free: Vec::new(), grid: Grid::default(), total };
-        outline.index();
+            Self { target, edges: all, free: Vec::new(), grid: EdgeGrid::default(), total };
+        outline.rebuild_grid();
         outline
     }
 
-    fn index(&mut self) {
+    fn rebuild_grid(&mut self) {
         self.target.sprite.effort.spend(40 * self.len());
-        self.grid = Grid::new(&self.ids().map(|id| (id, self.segment(id))).collect::<Vec<_>>());
+        self.grid = EdgeGrid::new(&self.ids().map(|id| (id, self.segment(id))).collect::<Vec<_>>());
     }
 
     /// Renumbers the edges if most slots are empty.
@@ -166,40 +166,41 @@ impl<'a> Outline<'a> {
     /// its inside on the same hand. Whoever makes a ring wholly of new edges must orient it.
     pub fn allows(&self, Trial { edit: Edit { remove, add }, .. }: &Trial) -> bool {
         let old: ArrayVec<Segment, 4> = remove.iter().map(|&id| self.segment(id)).collect();
-        let changed = Bounds::of(old.iter().chain(add).flatten().copied());
+        let changed = Aabb::of(old.iter().chain(add).flatten().copied());
         let mut cost = 40;
         let stays_apart = |id: Id| {
             let Edge { segment: other @ [a, b], alive, .. } = self.edges[id as usize];
             cost += 2;
-            if !(alive && changed.touches(Bounds::of(other))) || remove.contains(&id) {
+            if !(alive && changed.touches(Aabb::of(other))) || remove.contains(&id) {
                 return true;
             }
             cost += 20;
             let about = |edges: &[Segment]| -> i32 {
                 edges.iter().map(|&edge| winding(edge, [a[0] + b[0], a[1] + b[1]])).sum()
             };
-            add.iter().all(|&new| !self.clash(new, other)) && about(add) == about(&old)
+            add.iter().all(|&new| !self.conflicts(new, other)) && about(add) == about(&old)
         };
-        let allowed = (0..add.len()).all(|i| {
-            add[i][0] != add[i][1] && add[..i].iter().all(|&other| !self.clash(add[i], other))
-        }) && self.grid.all(changed, self.edges.len() as Id, stays_apart);
+        let new_edges_fit = (0..add.len()).all(|i| {
+            add[i][0] != add[i][1] && add[..i].iter().all(|&other| !self.conflicts(add[i], other))
+        });
+        let allowed = new_edges_fit && self.grid.all(changed, self.edges.len() as Id, stays_apart);
         self.target.sprite.effort.spend(cost);
         allowed && add.iter().all(|&new| self.target.is_clear(new))
     }
 
-    fn clash(&self, one @ [a, b]: Segment, other @ [c, d]: Segment) -> bool {
+    fn conflicts(&self, one @ [a, b]: Segment, other @ [c, d]: Segment) -> bool {
         // A ring may reach a mirror line only to run along it, or it would touch its image.
         let bad_corner = |from: Point, at: Point, to: Point| {
-            let grazes =
+            let touches_line =
                 |(i, line): (usize, i32)| at[i] == line && from[i] != line && to[i] != line;
-            folds(from, at, to) || self.target.mirrors.lines().any(grazes)
+            doubles_back(from, at, to) || self.target.mirrors.lines().any(touches_line)
         };
         if b == c {
             bad_corner(a, b, d)
         } else if d == a {
             bad_corner(c, a, b)
         } else {
-            Bounds::of(one).touches(Bounds::of(other)) && meet(one, other)
+            Aabb::of(one).touches(Aabb::of(other)) && segments_intersect(one, other)
         }
     }
 
@@ -233,8 +234,8 @@ impl<'a> Outline<'a> {
             }
         }
         self.total = total;
-        if self.grid.is_worn(self.len()) {
-            self.index();
+        if self.grid.needs_rebuild(self.len()) {
+            self.rebuild_grid();
         }
         touched
     }
@@ -253,7 +254,7 @@ impl<'a> Outline<'a> {
                 path.push(std::mem::replace(&mut at, following));
             }
             let around = |i: usize| path[i % path.len()];
-            let bends = |&i: &usize| turn(around(i - 1), around(i), around(i + 1)) != 0;
+            let bends = |&i: &usize| orient2d(around(i - 1), around(i), around(i + 1)) != 0;
             rings.push((1..=path.len()).filter(bends).map(around).collect());
         }
         rings

@@ -5,12 +5,12 @@ use crate::random::Random;
 
 impl Outline<'_> {
     /// Anneals the vertices' positions, with `moves` tries for each or until the deadline.
-    pub fn polish(&mut self, budget: i32, moves: usize, deadline: u64, random: &mut Random) {
+    pub fn anneal_all(&mut self, budget: i32, moves: usize, deadline: u64, random: &mut Random) {
         self.anneal(&self.ids().collect::<Vec<_>>(), budget, moves, deadline, random);
     }
 
     /// Polishes only round the edges that differ from those of `earlier`.
-    fn polish_changes(
+    fn anneal_changes(
         &mut self,
         earlier: &Self,
         budget: i32,
@@ -34,18 +34,15 @@ impl Outline<'_> {
     ) {
         let moves = moves * ids.len();
         // A move may lose a small part of the error that one edge accounts for.
-        let heat = 0.06 * (1.0 - self.score()) * self.score() / self.len() as f64;
+        let temperature = 0.06 * (1.0 - self.score()) * self.score() / self.len() as f64;
         for left in (0..moves).rev() {
-            if !self.target.sprite.effort.before(deadline) {
+            if !self.target.sprite.effort.is_before(deadline) {
                 break;
             }
-            let Some(trial) =
-                self.nudge(ids[random.below(ids.len())], random).and_then(|edit| self.trial(edit))
-            else {
-                continue;
-            };
+            let edit = self.move_vertex(ids[random.below(ids.len())], random);
+            let Some(trial) = edit.and_then(|edit| self.trial(edit)) else { continue };
             let cooling = left as f64 / moves as f64;
-            let floor = self.score() - heat * cooling * cooling * random.unit();
+            let floor = self.score() - temperature * cooling * cooling * random.unit();
             let score = self.target.score(trial.total);
             if score > floor && trial.total.vertices <= budget && self.allows(&trial) {
                 self.apply(trial);
@@ -55,12 +52,12 @@ impl Outline<'_> {
 
     /// Adds the best of some random vertices, again and again, up to the budget or the deadline.
     fn grow(&mut self, budget: i32, tries: usize, deadline: u64, random: &mut Random) {
-        while self.vertices() < budget && self.target.sprite.effort.before(deadline) {
+        while self.vertices() < budget && self.target.sprite.effort.is_before(deadline) {
             let grown = self.add_best(budget, tries, |outline| {
                 if outline.len() == 0 || random.one_in(8) {
-                    outline.seed(random)
+                    outline.add_ring(random)
                 } else {
-                    Some(outline.sprout(random))
+                    Some(outline.add_vertices(random))
                 }
             });
             if !grown {
@@ -97,14 +94,14 @@ impl Outline<'_> {
     pub fn resized(mut self, budget: i32, deadline: u64, random: &mut Random) -> Option<Self> {
         for stage in [budget * 2, budget + budget / 3, budget] {
             if self.vertices() > stage {
-                self.shrink_roughly(stage, random);
-                self.polish(stage, 30, deadline, random);
+                self.simplify_noisily(stage, random);
+                self.anneal_all(stage, 30, deadline, random);
             }
         }
         while self.vertices() < budget {
             let before = self.vertices();
             self.grow(budget.min(before + before / 4 + 4), 64, deadline, random);
-            self.polish(budget, 30, deadline, random);
+            self.anneal_all(budget, 30, deadline, random);
             if self.vertices() <= before {
                 break;
             }
@@ -116,8 +113,8 @@ impl Outline<'_> {
     pub fn improve(&mut self, budget: i32, enough: f64, deadline: u64, random: &mut Random) {
         let effort = &self.target.sprite.effort;
         let mut current = self.clone();
-        while self.score() < enough && effort.before(deadline) {
-            let next = current.shaken(budget, deadline, random);
+        while self.score() < enough && effort.is_before(deadline) {
+            let next = current.perturbed(budget, deadline, random);
             // Going on from a slightly worse outline lets the search leave a local best.
             let slack = 0.6 * (1.0 - self.score()) * self.score() / next.len().max(1) as f64;
             if next.vertices() <= budget && next.score() > current.score() - slack * random.unit() {
@@ -131,22 +128,23 @@ impl Outline<'_> {
 
     /// Tries to do without each vertex in turn, letting its neighbours make up for it, and goes
     /// round again while that works. The match stays at `floor` or above.
-    pub fn thin(&mut self, floor: f64, deadline: u64, random: &mut Random) {
+    pub fn remove_vertices(&mut self, floor: f64, deadline: u64, random: &mut Random) {
         let effort = &self.target.sprite.effort;
         let (mut id, mut failures) = (0, 0);
-        while failures < self.slots() && effort.before(deadline) {
-            (id, failures) = ((id + 1) % self.slots() as Id, failures + 1);
+        while failures < self.slots() && effort.is_before(deadline) {
+            id = (id + 1) % self.slots() as Id;
+            failures += 1;
             if !self.has(id) {
                 continue;
             }
             effort.spend(200 + 20 * self.slots());
             let mut next = self.clone();
-            if next.shrink_at(id) {
+            if next.simplify_at(id) {
                 // Most tries are hopeless, which shows early: so stop once one gains little.
                 let mut lack = f64::INFINITY;
                 while next.score() < floor && floor - next.score() < 0.7 * lack {
                     lack = floor - next.score();
-                    next.polish_changes(self, next.vertices(), 16, deadline, random);
+                    next.anneal_changes(self, next.vertices(), 16, deadline, random);
                 }
                 if next.score() >= floor {
                     (*self, failures) = (next, 0);
@@ -157,23 +155,23 @@ impl Outline<'_> {
 
     /// A copy with some vertices moved elsewhere: either added and then the least useful removed,
     /// or the other way round.
-    fn shaken(&self, budget: i32, deadline: u64, random: &mut Random) -> Self {
+    fn perturbed(&self, budget: i32, deadline: u64, random: &mut Random) -> Self {
         self.target.sprite.effort.spend(200 + 20 * self.slots());
         let mut next = self.clone();
         let most = (5 + next.len() / 8) * self.target.mirrors.copies() as usize;
         let change = 1 + random.below(most) as i32;
         if random.one_in(3) {
-            next.shrink_roughly(next.vertices() - change, random);
+            next.simplify_noisily(next.vertices() - change, random);
         } else {
             if random.one_in(3) {
-                next.add_best(i32::MAX, 150, |outline| outline.seed(random));
+                next.add_best(i32::MAX, 150, |outline| outline.add_ring(random));
             }
             next.grow(budget + change, 1 + random.below(32), deadline, random);
-            next.polish_changes(self, next.vertices(), 12, deadline, random);
-            next.shrink_roughly(budget, random);
+            next.anneal_changes(self, next.vertices(), 12, deadline, random);
+            next.simplify_noisily(budget, random);
         }
         next.grow(budget, 64, deadline, random);
-        next.polish_changes(self, budget, 24, deadline, random);
+        next.anneal_changes(self, budget, 24, deadline, random);
         next
     }
 }

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::{MAX_TRACED, measure::Target, outline::Outline};
+use super::{MAX_TRACED, outline::Outline, target::Target};
 use crate::{
     Bound, Mask,
-    pixels::{Bounds, Mirrors, Point, SAMPLES},
-    rings::{Pinch, corner_count, hull, trace},
+    pixels::{Aabb, Mirrors, Point, SAMPLES},
+    rings::{Pinch, convex_hull, corner_count, trace_contours},
 };
 
 impl<'a> Target<'a> {
@@ -15,18 +15,18 @@ impl<'a> Target<'a> {
     pub fn tracings(self, bound: Bound) -> impl Iterator<Item = Outline<'a>> {
         let (mask, origin) = self.folded();
         let levels = std::iter::successors(Some((mask, 0)), move |(mask, level)| {
-            let quorum = match bound {
+            let min_solid = match bound {
                 Bound::Cover => 1,
                 // Alternating keeps the ties from fattening or thinning the shape.
                 Bound::Free => 2 + level % 2,
                 Bound::Inside => 4,
             };
             (mask.width().max(mask.height()) > 1)
-                .then(|| (Cow::Owned(mask.halved(quorum)), level + 1))
+                .then(|| (Cow::Owned(mask.downsampled(min_solid)), level + 1))
         });
         levels.filter(|(mask, _)| corner_count(mask) <= MAX_TRACED).map(move |(mask, level)| {
-            let pinch = if bound == Bound::Inside { Pinch::Part } else { Pinch::Join };
-            let mut rings = trace(&mask, SAMPLES << level, pinch);
+            let pinch = if bound == Bound::Inside { Pinch::Separate } else { Pinch::Join };
+            let mut rings = trace_contours(&mask, SAMPLES << level, pinch);
             for point in rings.iter_mut().flatten() {
                 *point = self.mirrors.clamp([point[0] + origin[0], point[1] + origin[1]]);
             }
@@ -61,12 +61,13 @@ impl<'a> Target<'a> {
         let rings = if self.sprite.bound == Bound::Inside {
             vec![vec![]]
         } else {
-            let corners = hull(self.sprite.mask.row_corners().map(|p| p.map(|v| v * SAMPLES)));
+            let corners =
+                convex_hull(self.sprite.mask.row_corners().map(|p| p.map(|v| v * SAMPLES)));
             let images =
                 mirrors.images().flat_map(|image| corners.iter().map(move |&p| image.reflect(p)));
-            let Bounds { min, max } = mirrors.sector(self.sprite.bounds);
+            let Aabb { min, max } = mirrors.sector(self.sprite.bounds);
             let triangle = vec![max, [2 * min[0] - max[0], max[1]], [max[0], 2 * min[1] - max[1]]];
-            vec![vec![hull(images.map(|point| mirrors.clamp(point)))], vec![triangle]]
+            vec![vec![convex_hull(images.map(|point| mirrors.clamp(point)))], vec![triangle]]
         };
         rings.into_iter().map(move |rings| Outline::new(self, &rings))
     }

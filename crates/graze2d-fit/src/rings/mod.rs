@@ -1,17 +1,17 @@
 //! Closed rings of whole-number points, and the exact geometry on them.
 //!
 //! Outlines turn from +x towards +y and holes the other way, so the inside of every edge is on the
-//! side where [`turn`] is positive.
+//! side where [`orient2d`] is positive.
 
-mod hull;
+mod contours;
+mod convex_hull;
 mod nest;
-mod scan;
-mod trace;
+mod scanline;
 
-pub use hull::hull;
+pub use contours::{Pinch, corner_count, trace_contours};
+pub use convex_hull::convex_hull;
 pub use nest::{Polygon, nest};
-pub use scan::Scan;
-pub use trace::{Pinch, corner_count, trace};
+pub use scanline::Scanline;
 
 use crate::pixels::Point;
 
@@ -27,7 +27,7 @@ pub fn edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
 
 /// Twice the signed area of a triangle.
 #[inline]
-pub fn turn(a: Point, b: Point, c: Point) -> i64 {
+pub fn orient2d(a: Point, b: Point, c: Point) -> i64 {
     i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
         - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0])
 }
@@ -38,22 +38,22 @@ pub fn turn(a: Point, b: Point, c: Point) -> i64 {
 pub fn winding(segment: Segment, doubled: Point) -> i32 {
     let [a, b] = segment.map(|[x, y]| [2 * x, 2 * y]);
     match (a[1] <= doubled[1], b[1] <= doubled[1]) {
-        (true, false) => i32::from(turn(a, b, doubled) > 0),
-        (false, true) => -i32::from(turn(a, b, doubled) < 0),
+        (true, false) => i32::from(orient2d(a, b, doubled) > 0),
+        (false, true) => -i32::from(orient2d(a, b, doubled) < 0),
         _ => 0,
     }
 }
 
 /// Whether two edges whose boxes touch have a point in common.
 #[inline]
-pub fn meet([a, b]: Segment, [c, d]: Segment) -> bool {
-    turn(a, b, c).signum() * turn(a, b, d).signum() <= 0
-        && turn(c, d, a).signum() * turn(c, d, b).signum() <= 0
+pub fn segments_intersect([a, b]: Segment, [c, d]: Segment) -> bool {
+    orient2d(a, b, c).signum() * orient2d(a, b, d).signum() <= 0
+        && orient2d(c, d, a).signum() * orient2d(c, d, b).signum() <= 0
 }
 
 /// Whether the path from `a` through `b` to `c` doubles back on itself.
 #[inline]
-pub fn folds(a: Point, b: Point, c: Point) -> bool {
+pub fn doubles_back(a: Point, b: Point, c: Point) -> bool {
     let along = |axis: usize| i64::from(b[axis] - a[axis]) * i64::from(c[axis] - b[axis]);
-    turn(a, b, c) == 0 && along(0) + along(1) <= 0
+    orient2d(a, b, c) == 0 && along(0) + along(1) <= 0
 }

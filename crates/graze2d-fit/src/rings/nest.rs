@@ -1,4 +1,4 @@
-use super::{Ring, Scan, Segment, edges, turn};
+use super::{Ring, Scanline, Segment, edges, orient2d};
 
 /// An outline, then its holes.
 pub type Polygon = Vec<Ring>;
@@ -13,7 +13,7 @@ pub fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
         ring.rotate_left(first);
     }
     rings.sort_by_key(|ring| (ring[0][1], ring[0][0]));
-    let is_hole = |ring: &Ring| edges(ring).map(|[a, b]| turn(ring[0], a, b)).sum::<i64>() < 0;
+    let is_hole = |ring: &Ring| edges(ring).map(|[a, b]| orient2d(ring[0], a, b)).sum::<i64>() < 0;
     let mut owners: Vec<Option<usize>> =
         rings.iter().enumerate().map(|(i, ring)| (!is_hole(ring)).then_some(i)).collect();
 
@@ -23,7 +23,8 @@ pub fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
     let sloped: Vec<(Segment, usize)> = (rings.iter().enumerate())
         .flat_map(|(i, ring)| edges(ring).filter(|[a, b]| a[1] != b[1]).map(move |edge| (edge, i)))
         .collect();
-    let mut scan = Scan::new(sloped, |([a, b], _)| [a[1].min(b[1]), a[1].max(b[1])].map(f64::from));
+    let mut scanline =
+        Scanline::new(sloped, |([a, b], _)| [a[1].min(b[1]), a[1].max(b[1])].map(f64::from));
     for top in tops {
         // Just below a hole's top, the ring next to its left bounds the same piece of solid.
         let y = f64::from(top) + 0.5;
@@ -31,7 +32,7 @@ pub fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
             let [a, b] = edge.map(|point| point.map(f64::from));
             (a[0] + (y - a[1]) * (b[0] - a[0]) / (b[1] - a[1]), ring)
         };
-        let mut crossings: Vec<(f64, usize)> = scan.advance(y).iter().map(crossing).collect();
+        let mut crossings: Vec<(f64, usize)> = scanline.advance(y).iter().map(crossing).collect();
         crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
         for &[(_, left), (_, right)] in crossings.as_chunks().0 {
             owners[right] = owners[right].or(owners[left]);

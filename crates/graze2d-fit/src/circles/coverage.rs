@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Circle, UNITS};
 use crate::{
     Bound,
-    pixels::{Bounds, Mirrors, Point, SAMPLES, Sprite, nearest},
+    pixels::{Aabb, Mirrors, Point, SAMPLES, Sprite, round_to_i32},
     random::Random,
 };
 
@@ -16,33 +16,33 @@ pub const FULL: i32 = 64;
 
 /// The sector round a sprite, in square cells. Beyond the grid all is clear, and counts once for
 /// each circle that reaches it.
-pub struct Canvas<'a> {
+pub struct CoverageGrid<'a> {
     sprite: &'a Sprite<'a>,
     /// The grid's top left corner and a cell's side, in circle units.
     origin: Point,
-    pub pitch: i32,
+    pub cell_size: i32,
     size: [i32; 2],
     /// The column and row at which mirror lines cut circles off.
     end: [i32; 2],
     /// How solid each cell and its mirror images are, up to `FULL`.
     weights: Vec<u8>,
     /// How many circles hold each cell.
-    depths: Vec<u16>,
+    counts: Vec<u16>,
     /// The cells that have any weight.
     pub solid_cells: Vec<u32>,
     pub total_weight: i64,
     /// The weight and the number of the cells that circles hold.
-    pub held_weight: i64,
-    pub held_cells: i64,
+    pub covered_weight: i64,
+    pub covered_cells: i64,
 }
 
-impl<'a> Canvas<'a> {
-    /// A blank canvas with cells of about `pitch` circle units: whole samples, and not too many.
-    pub fn new(sprite: &'a Sprite, mirrors: Mirrors, pitch: f64) -> Self {
+impl<'a> CoverageGrid<'a> {
+    /// A blank canvas with cells of about `cell_size` circle units: whole samples, and not too many.
+    pub fn new(sprite: &'a Sprite, mirrors: Mirrors, cell_size: f64) -> Self {
         let [width, height] = sprite.bounds.size();
         let area = mirrors.sector(sprite.bounds.grown(width.min(height) / 4));
         let finest = (area.area() / MAX_CELLS).sqrt() as i32 + 1;
-        let side = nearest(pitch / f64::from(UNITS / SAMPLES)).max(finest);
+        let side = round_to_i32(cell_size / f64::from(UNITS / SAMPLES)).max(finest);
         let size = area.size().map(|size| (size + side - 1) / side);
         let origin = [0, 1].map(|axis| area.max[axis] - size[axis] * side);
         let images: Vec<Mirrors> = mirrors.images().collect();
@@ -51,7 +51,7 @@ impl<'a> Canvas<'a> {
             let min = [origin[0] + cell % size[0] * side, origin[1] + cell / size[0] * side];
             let corners = [min, min.map(|v| v + side)];
             let solid =
-                |image: &Mirrors| sprite.sums.within(Bounds::of(corners.map(|p| image.reflect(p))));
+                |image: &Mirrors| sprite.sums.within(Aabb::of(corners.map(|p| image.reflect(p))));
             match images.iter().map(solid).sum::<i64>() {
                 0 => 0,
                 _ if sprite.bound == Bound::Cover => FULL as u8,
@@ -62,40 +62,41 @@ impl<'a> Canvas<'a> {
         Self {
             sprite,
             origin: origin.map(|v| v * (UNITS / SAMPLES)),
-            pitch: side * (UNITS / SAMPLES),
+            cell_size: side * (UNITS / SAMPLES),
             size,
             end: [0, 1].map(|axis| mirrors.0[axis].map_or(i32::MAX, |_| size[axis])),
-            depths: vec![0; weights.len()],
+            counts: vec![0; weights.len()],
             solid_cells: (0..).zip(&weights).filter(|(_, w)| **w > 0).map(|(i, _)| i).collect(),
             total_weight: weights.iter().map(|&weight| i64::from(weight)).sum(),
             weights,
-            held_weight: 0,
-            held_cells: 0,
+            covered_weight: 0,
+            covered_cells: 0,
         }
     }
 
-    pub fn held_share(&self) -> f64 {
-        self.held_weight as f64 / self.total_weight as f64
+    pub fn covered_share(&self) -> f64 {
+        self.covered_weight as f64 / self.total_weight as f64
     }
 
-    pub fn is_held(&self, cell: u32) -> bool {
-        self.depths[cell as usize] > 0
+    pub fn is_covered(&self, cell: u32) -> bool {
+        self.counts[cell as usize] > 0
     }
 
     /// A cell's box in circle units.
-    pub fn cell_bounds(&self, cell: u32) -> Bounds {
+    pub fn cell_bounds(&self, cell: u32) -> Aabb {
         let place = [cell as i32 % self.size[0], cell as i32 / self.size[0]];
-        let min = [0, 1].map(|axis| self.origin[axis] + place[axis] * self.pitch);
-        Bounds { min, max: min.map(|v| v + self.pitch) }
+        let min = [0, 1].map(|axis| self.origin[axis] + place[axis] * self.cell_size);
+        Aabb { min, max: min.map(|v| v + self.cell_size) }
     }
 
     /// The centre of a random pixel of a cell, a solid one if a few tries find it.
     pub fn solid_point(&self, cell: u32, random: &mut Random) -> Point {
         let min = self.cell_bounds(cell).min;
         let mut pixel = [0, 0];
-        for _ in 0..4 * self.pitch {
+        for _ in 0..4 * self.cell_size {
             self.sprite.effort.spend(8);
-            pixel = min.map(|v| (v + random.below(self.pitch as usize) as i32).div_euclid(UNITS));
+            pixel =
+                min.map(|v| (v + random.below(self.cell_size as usize) as i32).div_euclid(UNITS));
             if self.sprite.mask.at(pixel) {
                 break;
             }
@@ -107,19 +108,19 @@ impl<'a> Canvas<'a> {
     /// or, when covering, those wholly in it.
     #[inline]
     fn spans(&self, circle: Circle) -> impl Iterator<Item = (i32, Range<i32>)> + use<> {
-        let scale = 1.0 / f64::from(self.pitch);
+        let scale = 1.0 / f64::from(self.cell_size);
         let [x, y] = [0, 1].map(|axis| f64::from(circle.center[axis] - self.origin[axis]) * scale);
         let radius = f64::from(circle.radius) * scale;
         let inset = if self.sprite.bound == Bound::Cover { 0.5 } else { 0.0 };
         let [right, bottom] = self.end;
-        let rows = nearest(y - radius)..nearest(y + radius).min(bottom);
+        let rows = round_to_i32(y - radius)..round_to_i32(y + radius).min(bottom);
         self.sprite.effort.spend(2 * rows.len() + 24);
         rows.map(move |row| {
             let rise = (f64::from(row) + 0.5 - y).abs() + inset;
             let square = radius * radius - rise * rise;
             let half = if square > 0.0 { square } else { 0.0 }.sqrt() - inset;
-            let end = nearest(x + half).min(right);
-            (row, nearest(x - half).min(end)..end)
+            let end = round_to_i32(x + half).min(right);
+            (row, round_to_i32(x - half).min(end)..end)
         })
     }
 
@@ -134,53 +135,53 @@ impl<'a> Canvas<'a> {
                 let [left, right] = [columns.start, columns.end]
                     .map(|column| (row * self.size[0] + column.clamp(0, self.size[0])) as usize);
                 let (mut row_weight, mut shared) = (0, 0);
-                for (depth, &cell) in
-                    self.depths[left..right].iter_mut().zip(&self.weights[left..right])
+                for (count, &cell) in
+                    self.counts[left..right].iter_mut().zip(&self.weights[left..right])
                 {
-                    row_weight += u32::from(if *depth == alone { cell } else { 0 });
-                    shared += u32::from(*depth != alone);
-                    *depth = depth.wrapping_add_signed(sign);
+                    row_weight += u32::from(if *count == alone { cell } else { 0 });
+                    shared += u32::from(*count != alone);
+                    *count = count.wrapping_add_signed(sign);
                 }
                 weight += i64::from(row_weight);
                 cells -= i64::from(shared);
                 self.sprite.effort.spend(8 + (right - left) / 4);
             }
         }
-        self.held_weight += i64::from(sign) * weight;
-        self.held_cells += i64::from(sign) * cells;
+        self.covered_weight += i64::from(sign) * weight;
+        self.covered_cells += i64::from(sign) * cells;
     }
 
     /// Prepares to price circles that lie within `around`. A solid cell earns `reward` times what
     /// a clear one costs.
-    pub fn survey(&self, around: Circle, reward: f64, survey: &mut Survey) {
+    pub fn prepare_gains(&self, around: Circle, reward: f64, table: &mut GainTable) {
         let cell = |axis: usize, by: i32| {
             let position = around.center[axis] + by - self.origin[axis];
-            position.div_euclid(self.pitch).clamp(0, self.size[axis])
+            position.div_euclid(self.cell_size).clamp(0, self.size[axis])
         };
         let min = [0, 1].map(|axis| cell(axis, -around.radius));
-        let max = [0, 1].map(|axis| cell(axis, around.radius + self.pitch));
-        survey.bounds = Bounds { min, max };
-        let [width, height] = survey.bounds.size().map(|size| size as usize);
-        survey.sums.resize((width + 1) * height, 0);
+        let max = [0, 1].map(|axis| cell(axis, around.radius + self.cell_size));
+        table.bounds = Aabb { min, max };
+        let [width, height] = table.bounds.size().map(|size| size as usize);
+        table.sums.resize((width + 1) * height, 0);
         self.sprite.effort.spend((width + 12) * height / 2 + 40);
-        let rate = nearest((1.0 + reward) * f64::from(Survey::CELL / FULL));
-        for (row, sums) in (min[1]..).zip(survey.sums.chunks_exact_mut(width + 1)) {
+        let rate = round_to_i32((1.0 + reward) * f64::from(GainTable::CELL / FULL));
+        for (row, sums) in (min[1]..).zip(table.sums.chunks_exact_mut(width + 1)) {
             let first = (row * self.size[0] + min[0]) as usize;
             let cells =
-                self.depths[first..first + width].iter().zip(&self.weights[first..first + width]);
+                self.counts[first..first + width].iter().zip(&self.weights[first..first + width]);
             let mut running = 0;
             sums[0] = 0;
-            for (sum, (&depth, &weight)) in sums[1..].iter_mut().zip(cells) {
+            for (sum, (&count, &weight)) in sums[1..].iter_mut().zip(cells) {
                 running +=
-                    i64::from(if depth > 0 { Survey::CELL } else { rate * i32::from(weight) });
+                    i64::from(if count > 0 { GainTable::CELL } else { rate * i32::from(weight) });
                 *sum = running;
             }
         }
     }
 
     /// What adding a circle within the survey would earn, in clear cells.
-    pub fn price(&self, circle: Circle, survey: &Survey) -> f64 {
-        let Bounds { min, max } = survey.bounds;
+    pub fn gain(&self, circle: Circle, table: &GainTable) -> f64 {
+        let Aabb { min, max } = table.bounds;
         let width = max[0] - min[0];
         let (mut earned, mut cells) = (0, 0);
         for (row, columns) in self.spans(circle) {
@@ -188,24 +189,24 @@ impl<'a> Canvas<'a> {
             if (min[1]..max[1]).contains(&row) {
                 let first = (row - min[1]) * (width + 1);
                 let sum = |column: i32| {
-                    survey.sums[(first + (column - min[0]).max(0).min(width)) as usize]
+                    table.sums[(first + (column - min[0]).max(0).min(width)) as usize]
                 };
                 earned += sum(columns.end) - sum(columns.start);
             }
         }
-        earned as f64 / f64::from(Survey::CELL) - cells as f64
+        earned as f64 / f64::from(GainTable::CELL) - cells as f64
     }
 }
 
 /// Running sums along the rows of part of a canvas. Every cell of a circle is charged as a clear
 /// one; these are the refunds for cells that are solid or already held.
 #[derive(Default)]
-pub struct Survey {
-    bounds: Bounds,
+pub struct GainTable {
+    bounds: Aabb,
     sums: Vec<i64>,
 }
 
-impl Survey {
+impl GainTable {
     /// The charge for one cell.
     const CELL: i32 = 64 * FULL;
 }

@@ -1,7 +1,7 @@
-use super::{Bounds, Mask, Point, SAMPLES};
+use super::{Aabb, Mask, Point, SAMPLES};
 
 /// For eight pixels, the solid samples before each of their 32 columns of samples.
-static WITHIN: [[u8; 32]; 256] = {
+static SOLID_BEFORE: [[u8; 32]; 256] = {
     let mut table = [[0; 32]; 256];
     let mut index = 0;
     while index < 256 * 32 {
@@ -15,7 +15,7 @@ static WITHIN: [[u8; 32]; 256] = {
 };
 
 /// Running counts along each row of a mask: the solid samples of any span in constant time.
-pub struct Sums {
+pub struct RowSums {
     /// For each eight pixels: the solid samples before them × 256 + their bits. There is a clear
     /// row above the image and one below.
     groups: Vec<u32>,
@@ -25,7 +25,7 @@ pub struct Sums {
     running: Vec<u32>,
 }
 
-/// One row of [`Sums`].
+/// One row of [`RowSums`].
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     groups: &'a [u32],
@@ -38,7 +38,7 @@ impl Row<'_> {
     pub fn before(self, x: i32) -> i32 {
         let x = x.max(0).min(self.end) as usize;
         let group = self.groups[x / 32];
-        (group >> 8) as i32 + i32::from(WITHIN[group as u8 as usize][x % 32])
+        (group >> 8) as i32 + i32::from(SOLID_BEFORE[group as u8 as usize][x % 32])
     }
 
     /// How many of the pixels `left..right` are solid.
@@ -47,7 +47,7 @@ impl Row<'_> {
     }
 }
 
-impl Sums {
+impl RowSums {
     pub fn new(mask: &Mask) -> Self {
         let size = [mask.width() as i32, mask.height() as i32];
         let stride = mask.width() as usize / 8 + 1;
@@ -82,7 +82,7 @@ impl Sums {
     }
 
     /// The solid samples in a box.
-    pub fn within(&self, Bounds { min, max }: Bounds) -> i64 {
+    pub fn within(&self, Aabb { min, max }: Aabb) -> i64 {
         let rows = min[1].div_euclid(SAMPLES)..=(max[1] - 1).div_euclid(SAMPLES);
         rows.map(|y| {
             let height = max[1].min((y + 1) * SAMPLES) - min[1].max(y * SAMPLES);

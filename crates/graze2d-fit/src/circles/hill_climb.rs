@@ -2,55 +2,66 @@
 
 use std::collections::VecDeque;
 
-use super::{Circle, inscribe::inscribed_radius, layout::Layout};
-use crate::{Bound, pixels::nearest};
+use super::{Circle, circle_set::CircleSet, inscribe::inscribed_radius};
+use crate::{Bound, pixels::round_to_i32};
 
-impl Layout<'_> {
+/// Where a hill climb ended. Gains are in clear cells.
+pub struct Climb {
+    pub circle: Circle,
+    pub gain: f64,
+    /// How much more `circle` gains than the circle that the climb started from.
+    pub improvement: f64,
+}
+
+impl CircleSet<'_> {
     /// The best place found nearby for a circle that is not painted, what it earns there, and how
     /// much of that is new.
-    pub fn climb(&mut self, start: Circle, reward: f64) -> (Circle, f64, f64) {
-        let pitch = f64::from(self.canvas.pitch);
-        let reach = (f64::from(start.radius) * 0.15).min(8.0 * pitch) + 2.0 * pitch;
+    pub fn hill_climb(&mut self, start: Circle, reward: f64) -> Climb {
+        let cell_size = f64::from(self.grid.cell_size);
+        let reach = (f64::from(start.radius) * 0.15).min(8.0 * cell_size) + 2.0 * cell_size;
         let limit = start.radius + reach as i32;
-        self.canvas.survey(Circle { radius: limit, ..start }, reward, &mut self.survey);
-        let first = self.canvas.price(start, &self.survey);
-        let (mut best, mut earned, mut repeat) = (start, first, None);
+        self.grid.prepare_gains(Circle { radius: limit, ..start }, reward, &mut self.table);
+        let start_gain = self.grid.gain(start, &self.table);
+        let (mut best, mut best_gain) = (start, start_gain);
+        // A step that helped is tried again.
+        let mut repeat = None;
         for _ in 0..12 {
             let step @ [dx, dy, dr] =
-                repeat.take().unwrap_or_else(|| self.random_step(pitch, reach));
+                repeat.take().unwrap_or_else(|| self.random_step(cell_size, reach));
             let mut center = [best.center[0] + dx, best.center[1] + dy];
             for (axis, line) in self.lines.lines() {
                 center[axis] =
                     if start.center[axis] == line { line } else { center[axis].min(line - 1) };
             }
-            let room = limit
-                - (center[0] - start.center[0]).abs().max((center[1] - start.center[1]).abs());
+            let [moved_x, moved_y] = [0, 1].map(|axis| (center[axis] - start.center[axis]).abs());
+            let room = limit - moved_x.max(moved_y);
             let radius = match self.sprite.bound {
                 Bound::Inside => inscribed_radius(self.sprite, self.mirrors, center, room.max(0)),
                 _ => (best.radius + dr).min(room),
             };
             let circle = Circle { center, radius };
             if radius > 0 && circle != best {
-                let price = self.canvas.price(circle, &self.survey);
-                if price > earned {
-                    (best, earned, repeat) = (circle, price, Some(step));
+                let gain = self.grid.gain(circle, &self.table);
+                if gain > best_gain {
+                    (best, best_gain) = (circle, gain);
+                    repeat = Some(step);
                 }
             }
         }
-        (best, earned, earned - first)
+        Climb { circle: best, gain: best_gain, improvement: best_gain - start_gain }
     }
 
     /// A change of centre and radius. Half of them keep one side of the circle where it is.
-    fn random_step(&mut self, pitch: f64, reach: f64) -> [i32; 3] {
+    fn random_step(&mut self, cell_size: f64, reach: f64) -> [i32; 3] {
         self.sprite.effort.spend(16);
-        let size = self.random.scale((pitch * 0.25).max(1.0), reach);
+        let size = self.random.scale((cell_size * 0.25).max(1.0), reach);
         let [dx, dy, dr] = [(); 3].map(|()| size * self.random.signed());
         let step = match self.random.below(6) {
             0 => [0.0, 0.0, dr / 2.0],
             1 | 2 => [dx, dy, dr / 3.0],
-            _ => [dx, dy, (dx * dx + dy * dy).sqrt().copysign(dr) * 1.0],
+            _ => [dx, dy, (dx * dx + dy * dy).sqrt().copysign(dr)],
         };
-        step.map(nearest)
+        step.map(round_to_i32)
     }
 
     /// Lets the circles that touch `changed` climb, and their neighbours in turn, while it pays.
@@ -58,9 +69,9 @@ impl Layout<'_> {
         let mut waiting = vec![false; self.circles.len()];
         let mut queue = VecDeque::new();
         let mut changed = changed.to_vec();
-        let error = (1.0 - self.merit()) * self.canvas.held_cells as f64;
+        let error = (1.0 - self.score()) * self.grid.covered_cells as f64;
         let worthwhile = 0.03 * error / self.circles.len() as f64;
-        while self.sprite.effort.before(deadline) {
+        while self.sprite.effort.is_before(deadline) {
             for circle in changed.drain(..) {
                 self.sprite.effort.spend(2 * self.circles.len());
                 for (index, other) in self.circles.iter().enumerate() {
@@ -80,17 +91,17 @@ impl Layout<'_> {
     /// Lets one circle climb, and gives the gain.
     fn improve(&mut self, index: usize) -> f64 {
         let reward = self.reward();
-        self.canvas.paint(self.circles[index], -1);
-        let (circle, _, gain) = self.climb(self.circles[index], reward);
-        self.canvas.paint(circle, 1);
+        self.grid.paint(self.circles[index], -1);
+        let Climb { circle, improvement, .. } = self.hill_climb(self.circles[index], reward);
+        self.grid.paint(circle, 1);
         self.circles[index] = circle;
-        gain
+        improvement
     }
 
     /// Lets every circle climb in turn until the deadline.
     pub fn polish(&mut self, deadline: u64) {
         for index in (0..self.circles.len()).cycle() {
-            if !self.sprite.effort.before(deadline) {
+            if !self.sprite.effort.is_before(deadline) {
                 break;
             }
             self.improve(index);

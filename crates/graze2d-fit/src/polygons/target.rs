@@ -14,7 +14,7 @@ use crate::{
 const FRACTION: u32 = 42;
 
 /// What a sample on the wrong side of the corridor costs, in samples of mismatch.
-const STRAY_WEIGHT: f64 = 4.0;
+const VIOLATION_WEIGHT: f64 = 4.0;
 
 /// Sums over edges and their mirror images.
 #[derive(Clone, Copy, Debug, Default)]
@@ -82,7 +82,8 @@ impl Target<'_> {
 
     /// The cost of straying from the corridor, in samples of mismatch.
     pub fn penalty(&self, tally: Tally) -> f64 {
-        self.goal.map_or(0.0, |goal| STRAY_WEIGHT * goal.corridor.strays(tally.shares) as f64)
+        self.goal
+            .map_or(0.0, |goal| VIOLATION_WEIGHT * goal.corridor.violation(tally.shares) as f64)
     }
 
     /// Whether the samples keep to the bound. With [`Self::is_clear`] for each edge, the whole

@@ -1,15 +1,15 @@
-use super::{Ring, turn};
+use super::{Ring, orient2d};
 use crate::pixels::Point;
 
 /// The convex hull of points that are not all in line, by the monotone chain.
-pub fn hull(points: impl IntoIterator<Item = Point>) -> Ring {
+pub fn convex_hull(points: impl IntoIterator<Item = Point>) -> Ring {
     let mut points: Vec<Point> = points.into_iter().collect();
     points.sort_unstable_by_key(|&[x, y]| (y, x));
     let mut ring = Ring::new();
     for _side in 0..2 {
         let start = ring.len();
         for &point in &points {
-            while matches!(ring[start..], [.., a, b] if turn(a, b, point) <= 0) {
+            while matches!(ring[start..], [.., a, b] if orient2d(a, b, point) <= 0) {
                 ring.pop();
             }
             ring.push(point);

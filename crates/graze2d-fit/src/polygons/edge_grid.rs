@@ -1,4 +1,4 @@
-use crate::{pixels::Bounds, rings::Segment};
+use crate::{pixels::Aabb, rings::Segment};
 
 /// Up to this many edges share one cell.
 const FEW: usize = 48;
@@ -6,44 +6,44 @@ const FEW: usize = 48;
 /// Finds the edges near a box. Entries are only ever added, so an answer may repeat an edge or
 /// name one that has gone; the owner builds a new grid when this one [is worn](Self::is_worn).
 #[derive(Clone, Default)]
-pub struct Grid {
-    bounds: Bounds,
+pub struct EdgeGrid {
+    bounds: Aabb,
     /// A cell's side is 2 to this power.
     shift: u32,
     columns: usize,
     /// Empty while there are few edges.
     cells: Vec<Vec<u32>>,
     /// How many more insertions keep it quick.
-    room: usize,
+    inserts_left: usize,
 }
 
-impl Grid {
+impl EdgeGrid {
     pub fn new(edges: &[(u32, Segment)]) -> Self {
         if edges.len() <= FEW {
             return Self::default();
         }
-        let bounds = Bounds::of(edges.iter().map(|(_, [a, _])| *a));
+        let bounds = Aabb::of(edges.iter().map(|(_, [a, _])| *a));
         let count = edges.len() as f64;
-        let length: f64 = edges.iter().map(|e| f64::from(Bounds::of(e.1).longest_side())).sum();
-        let boxes: f64 = edges.iter().map(|e| Bounds::of(e.1).area()).sum();
+        let length: f64 = edges.iter().map(|e| f64::from(Aabb::of(e.1).longest_side())).sum();
+        let boxes: f64 = edges.iter().map(|e| Aabb::of(e.1).area()).sum();
         // Cells hold a few edges each, and an edge is in few cells.
         let side = ((4.0 * bounds.area() + boxes) / count).sqrt().max(length / count);
         let shift = (side as u32).max(1).ilog2() + 1;
         let [columns, rows] = bounds.size().map(|size| (size >> shift) as usize + 1);
         let cells = vec![Vec::new(); columns * rows];
-        let mut grid = Self { bounds, shift, columns, cells, room: 2 * edges.len() };
+        let mut grid = Self { bounds, shift, columns, cells, inserts_left: 2 * edges.len() };
         edges.iter().for_each(|&(id, segment)| grid.insert(id, segment));
         grid
     }
 
-    pub fn is_worn(&self, edges: usize) -> bool {
-        if self.cells.is_empty() { edges > FEW } else { self.room == 0 }
+    pub fn needs_rebuild(&self, edges: usize) -> bool {
+        if self.cells.is_empty() { edges > FEW } else { self.inserts_left == 0 }
     }
 
     pub fn insert(&mut self, id: u32, segment: Segment) {
         if !self.cells.is_empty() {
-            self.room = self.room.saturating_sub(1);
-            for cell in self.cells_in(Bounds::of(segment)) {
+            self.inserts_left = self.inserts_left.saturating_sub(1);
+            for cell in self.cells_in(Aabb::of(segment)) {
                 if !self.cells[cell].contains(&id) {
                     self.cells[cell].push(id);
                 }
@@ -53,7 +53,7 @@ impl Grid {
 
     /// Whether `test` holds for every edge near the box, out of those numbered below `slots`.
     #[inline]
-    pub fn all(&self, near: Bounds, slots: u32, mut test: impl FnMut(u32) -> bool) -> bool {
+    pub fn all(&self, near: Aabb, slots: u32, mut test: impl FnMut(u32) -> bool) -> bool {
         if self.cells.is_empty() {
             return (0..slots).all(test);
         }
@@ -61,8 +61,8 @@ impl Grid {
     }
 
     /// The outer cells reach to infinity.
-    fn cells_in(&self, area: Bounds) -> impl Iterator<Item = usize> + use<> {
-        let Bounds { min, max } = self.bounds;
+    fn cells_in(&self, area: Aabb) -> impl Iterator<Item = usize> + use<> {
+        let Aabb { min, max } = self.bounds;
         let [first, last] = [area.min, area.max].map(|point| {
             [0, 1].map(|i| ((point[i].clamp(min[i], max[i]) - min[i]) >> self.shift) as usize)
         });

@@ -9,17 +9,17 @@ pub enum Pinch {
     /// Join the pixels by a neck, adding a sliver.
     Join,
     /// Leave a gap between the pixels, losing a sliver.
-    Part,
+    Separate,
 }
 
 /// The number of vertices in the exact outline.
 pub fn corner_count(mask: &Mask) -> u64 {
-    let count = |Corners { plain, pinched, .. }| plain.count_ones() + 2 * pinched.count_ones();
+    let count = |CornerBits { plain, pinched, .. }| plain.count_ones() + 2 * pinched.count_ones();
     corner_words(mask).map(|corners| u64::from(count(corners))).sum()
 }
 
 /// The outlines and holes of the solid pixels, with `scale` units to a pixel (at least 4).
-pub fn trace(mask: &Mask, scale: i32, pinch: Pinch) -> Vec<Ring> {
+pub fn trace_contours(mask: &Mask, scale: i32, pinch: Pinch) -> Vec<Ring> {
     let mut corners = link_corners(mask, scale, pinch);
     // For a pinch, the place in `ring` where the walk passed its other corner.
     let mut passed = vec![usize::MAX; corners.len()];
@@ -57,7 +57,7 @@ struct Corner {
 fn link_corners(mask: &Mask, scale: i32, pinch: Pinch) -> Vec<Corner> {
     let mut corners: Vec<Corner> = Vec::new();
     let mut last_in_column = vec![0; mask.width() as usize + 1];
-    for Corners { first: [left, y], plain, pinched } in corner_words(mask) {
+    for CornerBits { first: [left, y], plain, pinched } in corner_words(mask) {
         let mut bits = plain | pinched;
         while bits != 0 {
             let x = left + bits.trailing_zeros() as i32;
@@ -95,13 +95,13 @@ fn link_corners(mask: &Mask, scale: i32, pinch: Pinch) -> Vec<Corner> {
 }
 
 /// Which of 64 pixel corners in a row are vertices of the outline, once or twice.
-struct Corners {
+struct CornerBits {
     first: Point,
     plain: u64,
     pinched: u64,
 }
 
-fn corner_words(mask: &Mask) -> impl Iterator<Item = Corners> {
+fn corner_words(mask: &Mask) -> impl Iterator<Item = CornerBits> {
     (0..=mask.height() as i32).flat_map(move |y| {
         (0..mask.row(0).len()).map(move |word| {
             let west_and_east = |row: &[u64]| {
@@ -109,7 +109,7 @@ fn corner_words(mask: &Mask) -> impl Iterator<Item = Corners> {
                 (bits(word) << 1 | bits(word.wrapping_sub(1)) >> 63, bits(word))
             };
             let ((nw, ne), (sw, se)) = (west_and_east(mask.row(y - 1)), west_and_east(mask.row(y)));
-            Corners {
+            CornerBits {
                 first: [word as i32 * 64, y],
                 plain: nw ^ ne ^ sw ^ se,
                 pinched: (nw ^ ne) & (nw ^ sw) & !(nw ^ se),

@@ -5,7 +5,7 @@ use crate::{Background, Settings};
 type Pixel = [u8; 4];
 
 /// An image, and the rule that a mask was read from it by.
-pub struct Reading {
+pub struct SourceImage {
     /// Each pixel and how often it repeats, so that clear and flat areas take little room.
     runs: Vec<(Pixel, u8)>,
     settings: Settings,
@@ -15,7 +15,7 @@ pub struct Reading {
     key: Option<[u8; 3]>,
 }
 
-impl Reading {
+impl SourceImage {
     pub fn new(width: u32, height: u32, pixels: &[Pixel], settings: &Settings) -> Self {
         let runs = pixels.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(u8::MAX.into()));
         let runs = Vec::from_iter(runs.map(|run| (run[0], run.len() as u8)));

@@ -6,7 +6,7 @@ use super::{
     MAX_SEARCHED,
     outline::{Edit, Id, Outline, Trial},
 };
-use crate::{pixels::Bounds, random::Random};
+use crate::{pixels::Aabb, random::Random};
 
 /// An outline with more edges than this is long: its passes must stay close to linear time.
 const SHORT: usize = 256;
@@ -17,7 +17,7 @@ const MAX_REWORKS: u8 = 6;
 
 /// How one pass ranks its edits.
 #[derive(Clone, Copy)]
-struct Prices {
+struct Ranking {
     /// The match when it began: what a sample of union costs, in solid samples.
     score: f64,
     /// Multiplies the losses of triangles and quadrilaterals.
@@ -29,51 +29,50 @@ struct Prices {
 impl Outline<'_> {
     /// Saves vertices until `budget` are left, or until every edit is invalid or would take the
     /// match below `floor`.
-    pub fn shrink(&mut self, budget: i32, floor: f64) {
-        while self.vertices() > budget && self.shrink_pass(budget, floor, 1.0, &mut || 1.0) {}
+    pub fn simplify(&mut self, budget: i32, floor: f64) {
+        while self.vertices() > budget && self.simplify_pass(budget, floor, 1.0, &mut || 1.0) {}
     }
 
     /// Saves vertices with the losses misjudged at random, for a different result each time.
-    pub fn shrink_roughly(&mut self, budget: i32, random: &mut Random) {
+    pub fn simplify_noisily(&mut self, budget: i32, random: &mut Random) {
         // A hole or an island often pays only once the other vertices have made up for it.
         let ring_bias = if random.one_in(2) { 16.0 } else { 1.0 };
         let mut bias = || random.scale(1.0, 8.0);
-        while self.vertices() > budget && self.shrink_pass(budget, 0.0, ring_bias, &mut bias) {}
+        while self.vertices() > budget && self.simplify_pass(budget, 0.0, ring_bias, &mut bias) {}
     }
 
     /// Makes the least costly edit at this edge that saves a vertex, if any is allowed.
-    pub fn shrink_at(&mut self, id: Id) -> bool {
+    pub fn simplify_at(&mut self, id: Id) -> bool {
         let mut options = Vec::new();
-        self.options(
-            id,
-            Prices { score: self.score(), ring_bias: 1.0, bridges: true },
-            &mut options,
-        );
+        let ranking = Ranking { score: self.score(), ring_bias: 1.0, bridges: true };
+        self.options(id, ranking, &mut options);
         let saves = |trial: &Trial| trial.total.vertices < self.vertices() && self.allows(trial);
         let best = options.into_iter().map(|(_, trial)| trial).find(saves);
         best.map(|trial| self.apply(trial)).is_some()
     }
 
     /// Removes up to half of the edges, ranking each afresh. Says whether to go on.
-    fn shrink_pass(
+    fn simplify_pass(
         &mut self,
         budget: i32,
         floor: f64,
         ring_bias: f64,
         bias: &mut dyn FnMut() -> f64,
     ) -> bool {
-        let (start, mut changed) = (self.len(), false);
+        let start = self.len();
+        let mut changed = false;
         let long = start > SHORT;
-        let prices = Prices { score: self.score(), ring_bias, bridges: !long };
+        let ranking = Ranking { score: self.score(), ring_bias, bridges: !long };
         // Only an edge's latest entry in the queue counts.
         let mut latest = vec![None; self.slots()];
         let mut reworks = vec![0; self.slots()];
-        let (mut queue, mut options) = (BinaryHeap::new(), Vec::new());
+        let mut queue = BinaryHeap::new();
+        let mut options = Vec::new();
         let mut entry = |loss: i64, id: Id| Reverse(((loss as f64 * bias()) as i64, loss, id));
         let mut stale: Vec<Id> = self.ids().collect();
         while self.vertices() > budget && 2 * self.len() > start {
             for id in stale.drain(..) {
-                self.options(id, prices, &mut options);
+                self.options(id, ranking, &mut options);
                 latest[id as usize] = options.first().map(|option| option.0);
                 queue.extend(latest[id as usize].map(|loss| entry(loss, id)));
             }
@@ -81,13 +80,13 @@ impl Outline<'_> {
             if !self.has(id) || latest[id as usize].take_if(|latest| *latest == loss).is_none() {
                 continue;
             }
-            self.options(id, prices, &mut options);
+            self.options(id, ranking, &mut options);
             for (option_loss, trial) in options.drain(..) {
                 let depth =
                     trial.edit.remove.iter().fold(0, |most, &id| reworks[id as usize].max(most));
                 let acceptable = self.target.score(trial.total) >= floor.min(self.score());
-                let strays = self.target.penalty(trial.total) > 0.0;
-                if !acceptable && !strays && option_loss <= loss && start > MAX_SEARCHED {
+                let violates = self.target.penalty(trial.total) > 0.0;
+                if !acceptable && !violates && option_loss <= loss && start > MAX_SEARCHED {
                     // Whatever else is left loses at least as much.
                     queue.clear();
                     break;
@@ -113,27 +112,27 @@ impl Outline<'_> {
     }
 
     /// Lists the edits at an edge with their losses for each vertex saved, the least first.
-    fn options(&self, id: Id, prices: Prices, options: &mut Vec<(i64, Trial)>) {
+    fn options(&self, id: Id, ranking: Ranking, options: &mut Vec<(i64, Trial)>) {
         options.clear();
         let now = self.total();
-        let bias = if self.small_ring(id).is_some() { prices.ring_bias } else { 1.0 };
+        let bias = if self.small_ring(id).is_some() { ranking.ring_bias } else { 1.0 };
         let mut offer = |edit: Edit| {
             let fewer_edges = edit.add.len() < edit.remove.len();
             // Breaks ties, in favour of short edges.
-            let length: i32 = edit.add.iter().map(|&new| Bounds::of(new).longest_side()).sum();
+            let length: i32 = edit.add.iter().map(|&new| Aabb::of(new).longest_side()).sum();
             let Some(trial) = self.trial(edit) else { return };
             let saved = now.vertices - trial.total.vertices;
             if saved > 0 || (saved == 0 && fewer_edges) {
                 let grown = self.target.union(trial.total) - self.target.union(now);
-                let strayed = self.target.penalty(trial.total) - self.target.penalty(now);
+                let penalty = self.target.penalty(trial.total) - self.target.penalty(now);
                 let lost = (now.solid - trial.total.solid) as f64;
-                let loss = lost + prices.score * grown as f64 + strayed;
+                let loss = lost + ranking.score * grown as f64 + penalty;
                 let each = 65_536.0 * bias * loss / f64::from(saved).max(0.25);
                 options.push((each as i64 + i64::from(length), trial));
             }
         };
-        self.reductions(id, &mut offer);
-        if prices.bridges {
+        self.collapses(id, &mut offer);
+        if ranking.bridges {
             self.bridges(id, &mut offer);
         }
         options.sort_by_key(|option| option.0);

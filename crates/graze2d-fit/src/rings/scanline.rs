@@ -1,12 +1,12 @@
 /// Finds the items that a horizontal line meets as it moves down.
-pub struct Scan<T, F> {
+pub struct Scanline<T, F> {
     /// Those still below the line, the highest last.
     waiting: Vec<T>,
     active: Vec<T>,
     heights: F,
 }
 
-impl<T, F: Fn(&T) -> [f64; 2]> Scan<T, F> {
+impl<T, F: Fn(&T) -> [f64; 2]> Scanline<T, F> {
     /// `heights` gives an item's top and bottom.
     pub fn new(mut items: Vec<T>, heights: F) -> Self {
         items.sort_by(|a, b| heights(b)[0].total_cmp(&heights(a)[0]));
