@@ -38,16 +38,16 @@ pub fn write_atomic(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let Some(mut draft) = draft(path)? else { return fs::write(path, bytes) };
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(follow_links(path)?)?;
+    let Some(mut temporary) = temporary_for(path)? else { return fs::write(path, bytes) };
+    temporary.as_file_mut().write_all(bytes)?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(follow_links(path)?)?;
     Ok(())
 }
 
 /// An empty file that can take the place of this one, and is deleted unless it does. `None` for a
 /// device or a pipe.
-pub(crate) fn draft(path: &Path) -> io::Result<Option<NamedTempFile>> {
+pub(crate) fn temporary_for(path: &Path) -> io::Result<Option<NamedTempFile>> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Ok(None);
@@ -58,13 +58,13 @@ pub(crate) fn draft(path: &Path) -> io::Result<Option<NamedTempFile>> {
     }
     // Beside the target, since a rename is atomic only within one file system. `create_new` gives
     // the permissions of any new file, where a temporary one would be private.
-    let draft = tempfile::Builder::new()
+    let temporary = tempfile::Builder::new()
         .prefix(".graze-")
         .make_in(folder_of(&follow_links(path)?), |path| File::create_new(path))?;
     if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
+        temporary.as_file().set_permissions(old.permissions())?;
     }
-    Ok(Some(draft))
+    Ok(Some(temporary))
 }
 
 pub(crate) fn folder_of(path: &Path) -> PathBuf {

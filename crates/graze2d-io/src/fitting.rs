@@ -38,7 +38,8 @@ impl Frame {
 
     /// Records the settings by the names of the command's flags.
     pub(crate) fn record_fit(&mut self, settings: &Settings) {
-        let (yes, text) = (|| Value::Bool(true), |text: &str| Value::String(text.into()));
+        let yes = || Value::Bool(true);
+        let text = |text: &str| Value::String(text.into());
         let mode = match settings.mode() {
             // The decimal that was written, not the `f32` that is nearest to it.
             Mode::Match(target) => {

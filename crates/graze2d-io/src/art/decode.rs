@@ -172,7 +172,7 @@ impl Encoded {
         if pixels.dimensions() != size.into() {
             return Err(Error::new(WRONG_SIZE).in_file(&self.path));
         }
-        Ok(Image { size, rgba: pixels.into_raw() }.without(self.key))
+        Ok(Image { size, rgba: pixels.into_raw() }.with_colour_key(self.key))
     }
 
     /// Runs a decoder, and turns its errors and even a panic into an error that names the file.

@@ -40,7 +40,8 @@ impl Sprite {
     pub fn fit(&self, settings: &Settings) -> Result<Frame> {
         let in_sprite =
             |error: Error| error.at(format!("frame {:?}", self.name())).in_file(&self.file);
-        let (drawn, pivot) = (&self.frame, settings.pivot().unwrap_or(self.frame.pivot));
+        let drawn = &self.frame;
+        let pivot = settings.pivot().unwrap_or(drawn.pivot);
         if pivot != drawn.pivot && !drawn.shape.parts().is_empty() {
             let cause = "it has drawn parts, so its pivot must be set by `ReadOptions::with_pivot`";
             return Err(in_sprite(Error::new(cause)));
@@ -49,7 +50,8 @@ impl Sprite {
         if self.is_drawn || drawn.size.contains(&0) {
             return Ok(frame);
         }
-        let (image, keyed) = (self.image()?, self.keyed(settings).with_pivot(pivot));
+        let image = self.image()?;
+        let keyed = self.with_sheet_background(settings).with_pivot(pivot);
         let fitted = Frame::fit("", image.size, &image.rgba, &keyed).map_err(in_sprite)?;
         frame.shape = match drawn.shape.parts() {
             [] => fitted.shape,
@@ -74,24 +76,26 @@ impl Sprite {
     /// The image is damaged, or the settings are not valid.
     pub fn pixels(&self, settings: &Settings) -> Result<(Image, Mask)> {
         let image @ Image { size: [width, height], .. } = self.image()?;
-        let mask = Mask::from_rgba(width, height, &image.rgba, &self.keyed(settings));
+        let mask =
+            Mask::from_rgba(width, height, &image.rgba, &self.with_sheet_background(settings));
         Ok((image, mask.map_err(|cause| Error::new(cause).in_file(&self.file))?))
     }
 
     /// The settings, with an automatic background judged from the whole sheet. A frame's own
     /// border would mislead where the sprite fills its cell.
-    fn keyed(&self, settings: &Settings) -> Settings {
+    fn with_sheet_background(&self, settings: &Settings) -> Settings {
         if settings.background() == Background::Auto
-            && let (Some(sheet), [piece]) = (self.sheet(), &self.picture.pieces[..])
+            && let (Some(sheet), [blit]) = (self.sheet(), &self.picture.blits[..])
         {
-            return settings.with_background(*piece.sheet.background.get_or_init(|| key(sheet)));
+            return settings
+                .with_background(*blit.sheet.background.get_or_init(|| background_of(sheet)));
         }
         *settings
     }
 }
 
 /// The colour that an automatic background clears in an image.
-fn key(Image { size: [width, height], rgba }: &Image) -> Background {
+fn background_of(Image { size: [width, height], rgba }: &Image) -> Background {
     let settings = Settings::default().with_alpha(1).with_background(Background::Auto);
     let cleared = Mask::from_rgba(*width, *height, rgba, &settings).ok().and_then(|mask| {
         (0..).zip(rgba.as_chunks().0).find_map(|(at, &[red, green, blue, alpha])| {

@@ -5,7 +5,7 @@ use std::path::Path;
 use image::ImageFormat;
 
 use super::decode::Encoded;
-use super::picture::{Piece, Sheet};
+use super::picture::{Blit, Sheet};
 use super::{Art, Sprite, numbered};
 use crate::import::Import;
 use crate::{Animation, Error, Place, Result};
@@ -35,7 +35,7 @@ pub(super) fn read(
         for &corner in &corners {
             let name = numbered(path, art.sprites.len(), pages.len() * corners.len());
             let mut sprite = Sprite::new(path, name, size, None, import)?
-                .with_pieces(vec![Piece::new(sheet, corner, size)], import)?;
+                .with_blits(vec![Blit::new(sheet, corner, size)], import)?;
             let is_whole = pages.len() == 1 && import.options.grid.is_none();
             let place = (!is_whole).then(|| Place::of(path, art.sprites.len(), [corner, size]));
             sprite.frame = sprite.frame.with_duration(*duration).with_place(place);

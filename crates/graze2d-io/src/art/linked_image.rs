@@ -22,7 +22,7 @@ pub(super) fn open_sheet(
         None if aseprite::has_magic(&bytes) => {
             let image =
                 aseprite::first_frame(&bytes, import).map_err(|error| error.in_file(path))?;
-            Ok(Sheet::ready(image.without(key)))
+            Ok(Sheet::ready(image.with_colour_key(key)))
         }
         None => Err(Error::new("not a PNG, GIF, BMP, WebP, TGA or Aseprite image").in_file(path)),
     }

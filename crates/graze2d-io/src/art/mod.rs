@@ -154,18 +154,18 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
     let unknown = "not art that can be read: expected a PNG, GIF, BMP, WebP or TGA image, a JSON \
                    or XML sheet, or an Aseprite or Tiled file";
     // A file that does not parse is ours to complain about only if it looks like ours.
-    let sift = |error: Error| {
+    let classify = |error: Error| {
         let marks = ["\"frames\"", "\"tilewidth\"", "<TextureAtlas", "<tileset", "<map"];
         // The marks are ASCII, which shows through in any encoding once its zeros are gone.
         let ascii = String::from_iter(bytes.iter().filter(|&&byte| byte != 0).map(|&b| b as char));
         let is_ours = marks.iter().any(|mark| ascii.contains(mark));
         if is_ours { error } else { Error::unrecognized(error) }
     };
-    let text = xml::decode(&bytes).map_err(sift).map_err(|error| {
+    let text = xml::decode(&bytes).map_err(classify).map_err(|error| {
         if error.is_unrecognized() { Error::unrecognized(unknown) } else { error }
     })?;
     let is_tiled = if xml::is_xml(&text) {
-        let document = xml::parse(&text).map_err(sift)?;
+        let document = xml::parse(&text).map_err(classify)?;
         let root = document.root_element();
         if root.has_tag_name("TextureAtlas") {
             return sheet::xml::read(path, root, import);
@@ -174,7 +174,7 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
     } else if ["json", "tmj", "tsj"].contains(&extension.as_str())
         || text.trim_start().starts_with('{')
     {
-        let keys: BTreeMap<String, IgnoredAny> = json::parse(&text).map_err(sift)?;
+        let keys: BTreeMap<String, IgnoredAny> = json::parse(&text).map_err(classify)?;
         let has = |key| keys.contains_key(key);
         if has("format") && has("version") && text.contains("\"graze2d\"") {
             return Err(Error::unrecognized("this is a collider file, not art"));

@@ -43,7 +43,7 @@ impl Sheet {
 
 /// A rectangle of a sheet, placed in a picture. Whatever falls outside either is left out.
 #[derive(Clone, Debug)]
-pub(super) struct Piece {
+pub(super) struct Blit {
     pub sheet: Arc<Sheet>,
     pub corner: [u32; 2],
     pub size: [u32; 2],
@@ -52,7 +52,7 @@ pub(super) struct Piece {
     pub opacity: u8,
 }
 
-impl Piece {
+impl Blit {
     pub fn new(sheet: &Arc<Sheet>, corner: [u32; 2], size: [u32; 2]) -> Self {
         Self { sheet: sheet.clone(), corner, size, place: Affine::IDENTITY, opacity: 255 }
     }
@@ -121,7 +121,7 @@ fn blend(below: [u8; 4], mut above: [u8; 4], opacity: u8) -> [u8; 4] {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Picture {
-    pub pieces: Vec<Piece>,
+    pub blits: Vec<Blit>,
     /// Whether the pieces are layers, and not cuts from a larger image.
     pub is_layered: bool,
     /// If there are any, only these triangles show: a polygon packer nests sprites' rectangles.
@@ -134,15 +134,15 @@ impl Picture {
             return Err(Error::new(format!("too large to paint: over {MAX_SIDE} pixels a side")));
         }
         // A folder's lone images are decoded afresh each time, so that they are not all held.
-        if let ([piece], []) = (&self.pieces[..], &self.mesh[..])
-            && let Some(encoded) = &piece.sheet.encoded
-            && (piece.corner, piece.size, piece.sheet.size) == ([0, 0], size, size)
-            && (piece.place, piece.opacity) == (Affine::IDENTITY, 255)
+        if let ([blit], []) = (&self.blits[..], &self.mesh[..])
+            && let Some(encoded) = &blit.sheet.encoded
+            && (blit.corner, blit.size, blit.sheet.size) == ([0, 0], size, size)
+            && (blit.place, blit.opacity) == (Affine::IDENTITY, 255)
         {
             return encoded.decode(size);
         }
         let mut image = Image { size, rgba: vec![0; size[0] as usize * size[1] as usize * 4] };
-        self.pieces.iter().try_for_each(|piece| piece.paint(&mut image))?;
+        self.blits.iter().try_for_each(|blit| blit.paint(&mut image))?;
         if !self.mesh.is_empty() {
             self.clip(&mut image);
         }

@@ -26,7 +26,7 @@ impl Image {
     }
 
     /// With one colour made clear.
-    pub(super) fn without(mut self, colour: Option<[u8; 3]>) -> Self {
+    pub(super) fn with_colour_key(mut self, colour: Option<[u8; 3]>) -> Self {
         if let Some(colour) = colour {
             let pixels = self.rgba.as_chunks_mut::<4>().0.iter_mut();
             pixels.filter(|pixel| pixel[..3] == colour).for_each(|pixel| pixel[3] = 0);

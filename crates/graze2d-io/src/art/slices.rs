@@ -54,10 +54,10 @@ pub(super) fn apply(
     sprite: &mut Sprite,
     import: &mut Import,
 ) -> Result<()> {
-    let weight = |slice: &&Slice| {
+    let memory_size = |slice: &&Slice| {
         1024 + 2 * slice.name.len() + slice.keys.len() + slice.data.as_ref().map_or(0, String::len)
     };
-    import.spend(1, slices.iter().map(weight).sum())?;
+    import.spend(1, slices.iter().map(memory_size).sum())?;
 
     let frame = &mut sprite.frame;
     let shown = slices.iter().filter_map(|slice| {

@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 
 use graze2d::Shape;
 
-use super::picture::{Picture, Piece};
+use super::picture::{Blit, Picture};
 use super::pixels::{Image, check_size};
 use crate::import::Import;
 use crate::{Error, Frame, Result};
@@ -40,12 +40,12 @@ impl Sprite {
     }
 
     /// Sets the picture, and accounts for the time that painting it will take.
-    pub(super) fn with_pieces(mut self, pieces: Vec<Piece>, import: &mut Import) -> Result<Self> {
+    pub(super) fn with_blits(mut self, blits: Vec<Blit>, import: &mut Import) -> Result<Self> {
         let size = self.frame.size;
         check_size(size, import)?;
-        let pixels = pieces.iter().map(|piece| piece.area(size)).sum::<u64>();
+        let pixels = blits.iter().map(|blit| blit.area(size)).sum::<u64>();
         import.spend((pixels + u64::from(size[0]) * u64::from(size[1])) / 4, 1)?;
-        self.picture.pieces = pieces;
+        self.picture.blits = blits;
         Ok(self)
     }
 
@@ -81,9 +81,9 @@ impl Sprite {
     /// The whole image that the frame is cut from, if there is one and the frame is not all of it.
     /// A background colour is best judged from this.
     pub fn sheet(&self) -> Option<&Image> {
-        match &self.picture.pieces[..] {
-            [piece] if !self.picture.is_layered && piece.sheet.size != self.frame.size => {
-                piece.sheet.image().ok()
+        match &self.picture.blits[..] {
+            [blit] if !self.picture.is_layered && blit.sheet.size != self.frame.size => {
+                blit.sheet.image().ok()
             }
             _ => None,
         }

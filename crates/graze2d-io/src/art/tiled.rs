@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::linked_image::open_sheet;
-use super::picture::{Piece, Sheet};
+use super::picture::{Blit, Sheet};
 use super::{Art, Sprite, grid, stem};
 use crate::import::{Affine, Import, linked};
 use crate::tiled::layout::Layout;
 use crate::tiled::load::{Document, Layer};
 use crate::tiled::model::{Tile, TileRef, Tileset};
-use crate::tiled::shapes::Drawing;
+use crate::tiled::shapes::ShapeBuilder;
 use crate::{Animation, Error, Label, Place, Properties, Result, Value};
 
 /// A map gives a frame for each layer, then its tilesets' tiles. With a choice of layers, only those.
@@ -107,7 +107,7 @@ impl Pictures {
         self.grid.as_ref().map_or(0, |(_, [columns, rows])| (columns.len() * rows.len()) as u32)
     }
 
-    fn piece(&self, tileset: &Tileset, id: u32, place: Affine) -> Option<Piece> {
+    fn blit(&self, tileset: &Tileset, id: u32, place: Affine) -> Option<Blit> {
         let (sheet, corner) = match self.own.get(&id) {
             Some(sheet) => (sheet, tileset.tile(id).map(|tile| [tile.x, tile.y])?),
             None => {
@@ -116,7 +116,7 @@ impl Pictures {
                 (sheet, [columns[id as usize % columns.len()], *row])
             }
         };
-        Some(Piece { place, ..Piece::new(sheet, corner, tileset.tile_size(id)) })
+        Some(Blit { place, ..Blit::new(sheet, corner, tileset.tile_size(id)) })
     }
 }
 
@@ -138,36 +138,37 @@ impl Reader<'_> {
         let size = layout.extent.map(|side| side.ceil() as u32);
         let sprite = Sprite::new(path, name, size, None, import).map_err(place)?;
         let (in_map, to_pivot) = (Affine::shift(layer.offset), to_pivot(&sprite));
-        let mut drawing = Drawing::new(self.document, Some(&layer.label));
-        let mut pieces = Vec::new();
+        let mut builder = ShapeBuilder::new(self.document, Some(&layer.label));
+        let mut blits = Vec::new();
         let tileset = |tile: TileRef| &self.document.tilesets[tile.tileset].1;
 
         for (cell, gid) in layer.blocks.iter().flat_map(|block| block.cells()) {
-            import.spend(1, size_of::<Piece>()).map_err(place)?;
+            import.spend(1, size_of::<Blit>()).map_err(place)?;
             let tile = self.document.tile(gid).map_err(place)?;
             let corner = Affine::shift(layout.corner(cell)).then(&in_map);
             let to = layout.tile_in_cell(tileset(tile), tile).then(&corner);
-            drawing.add_cell(tile, &corner.then(&to_pivot), import).map_err(place)?;
-            pieces.extend(self.pictures[tile.tileset].piece(tileset(tile), tile.id, to));
+            builder.add_cell(tile, &corner.then(&to_pivot), import).map_err(place)?;
+            blits.extend(self.pictures[tile.tileset].blit(tileset(tile), tile.id, to));
         }
         let mut objects = Vec::new();
         for object in &layer.objects {
             let at = Affine::shift(layout.projection().point([object.x, object.y])).then(&in_map);
-            let first = drawing.labels.len();
-            drawing.add_object(object, &at.then(&to_pivot), import)?;
-            objects.extend(describe(&object.label, first..drawing.labels.len(), import)?);
-            pieces.extend(object.tile.and_then(|tile| {
+            let first = builder.labels.len();
+            builder.add_object(object, &at.then(&to_pivot), import)?;
+            objects.extend(describe(&object.label, first..builder.labels.len(), import)?);
+            blits.extend(object.tile.and_then(|tile| {
                 let to = layout.tile_in_object(tileset(tile), tile, object).then(&at);
-                self.pictures[tile.tileset].piece(tileset(tile), tile.id, to)
+                self.pictures[tile.tileset].blit(tileset(tile), tile.id, to)
             }));
         }
-        finish(sprite, drawing, Some(&layer.label), objects, pieces, import).map_err(place)
+        finish(sprite, builder, Some(&layer.label), objects, blits, import).map_err(place)
     }
 
     /// Adds the tiles that have shapes or are otherwise marked. A lone tileset with no shapes at
     /// all has every tile fitted to its pixels.
     fn add_tiles(&self, index: usize, art: &mut Art, import: &mut Import) -> Result<()> {
-        let ((file, tileset), pictures) = (&self.document.tilesets[index], &self.pictures[index]);
+        let (file, tileset) = &self.document.tilesets[index];
+        let pictures = &self.pictures[index];
         let is_alone = self.document.layout.is_none();
         if !is_alone && !has_shapes(tileset) {
             return Ok(());
@@ -191,32 +192,29 @@ impl Reader<'_> {
             let name = format!("{prefix}_{id}");
             let mut sprite =
                 Sprite::new(file, name, tileset.tile_size(id), None, import).map_err(place)?;
-            let mut drawing = Drawing::new(self.document, None);
+            let mut builder = ShapeBuilder::new(self.document, None);
             let tile = TileRef { tileset: index, id, flags: [false; 4] };
-            drawing.add_tile(tile, None, &to_pivot(&sprite), import)?;
+            builder.add_tile(tile, None, &to_pivot(&sprite), import)?;
             let mut objects = Vec::new();
-            for (part, label) in drawing.labels.iter().enumerate() {
-                objects.extend(
-                    label
-                        .map(|label| describe(label, part..part + 1, import))
-                        .transpose()?
-                        .flatten(),
-                );
+            for (part, label) in builder.labels.iter().enumerate() {
+                if let Some(label) = label {
+                    objects.extend(describe(label, part..part + 1, import)?);
+                }
             }
             let label = tileset.tile(id).map(|tile| &tile.label);
-            let pieces = Vec::from_iter(pictures.piece(tileset, id, Affine::IDENTITY));
+            let blits = Vec::from_iter(pictures.blit(tileset, id, Affine::IDENTITY));
             let is_drawn = !fits_pixels || tileset.tile(id).is_some_and(Tile::has_shapes);
-            let in_sheet = image_of(file, tileset, id).zip(pieces.first()).map(|(image, piece)| {
+            let in_sheet = image_of(file, tileset, id).zip(blits.first()).map(|(image, blit)| {
                 let index = if tileset.image.is_some() { id as usize } else { 0 };
-                Place { tile: Some(id), ..Place::of(&image, index, [piece.corner, piece.size]) }
+                Place { tile: Some(id), ..Place::of(&image, index, [blit.corner, blit.size]) }
             });
             sprite.frame = sprite.frame.with_place(in_sheet);
             let sprite = match is_drawn {
                 true => Ok(sprite),
-                false => sprite.with_pieces(pieces.clone(), import),
+                false => sprite.with_blits(blits.clone(), import),
             };
             let sprite =
-                sprite.and_then(|sprite| finish(sprite, drawing, label, objects, pieces, import));
+                sprite.and_then(|sprite| finish(sprite, builder, label, objects, blits, import));
             frames.insert(id, art.sprites.len());
             art.sprites.push(Sprite { is_drawn, ..sprite.map_err(place)? });
         }
@@ -246,7 +244,7 @@ fn describe(
     if !label.has_meaning() {
         return Ok(None);
     }
-    import.spend(1, 1024 + label.weight())?;
+    import.spend(1, 1024 + label.memory_size())?;
     let text = |text: &str| (!text.is_empty()).then(|| Value::String(text.into()));
     let keys = [
         ("name", text(&label.name)),
@@ -264,24 +262,24 @@ fn describe(
 
 fn finish(
     mut sprite: Sprite,
-    mut drawing: Drawing,
+    mut builder: ShapeBuilder,
     label: Option<&Label>,
     objects: Vec<Value>,
-    pieces: Vec<Piece>,
+    blits: Vec<Blit>,
     import: &mut Import,
 ) -> Result<Sprite> {
     if let Some(label) = label {
-        import.spend(1, label.weight())?;
+        import.spend(1, label.memory_size())?;
         sprite.frame =
             sprite.frame.with_class(&label.class).with_properties(label.properties.clone());
     }
     if !objects.is_empty() {
         sprite.frame.properties.entry("objects".into()).or_insert(Value::List(objects));
     }
-    sprite.frame.shape = drawing.shape()?;
+    sprite.frame.shape = builder.shape()?;
     // The picture is only a backdrop, and not worth minutes of painting.
-    if pieces.iter().map(|piece| piece.area(sprite.frame.size) as f64).sum::<f64>() < 1e9 {
-        sprite.picture.pieces = pieces;
+    if blits.iter().map(|blit| blit.area(sprite.frame.size) as f64).sum::<f64>() < 1e9 {
+        sprite.picture.blits = blits;
     }
     sprite.is_drawn = true;
     Ok(sprite)

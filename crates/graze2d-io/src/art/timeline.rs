@@ -14,7 +14,7 @@ use crate::import::Import;
 use crate::{Animation, Result};
 
 /// Pictures that were exported together: of one document, and perhaps of one layer or tag.
-struct Run {
+struct Export {
     document: usize,
     layer: String,
     tag: Option<String>,
@@ -26,7 +26,7 @@ struct Run {
 
 pub(super) struct Timeline {
     titles: Vec<String>,
-    runs: Vec<Run>,
+    exports: Vec<Export>,
     tags: Vec<Tag>,
     /// Whether tags count the pictures that are there, as they did before Aseprite 1.2.35.
     tags_skip_blanks: bool,
@@ -36,8 +36,9 @@ impl Timeline {
     /// For a sheet whose tags count its pictures, as other programs' do.
     pub fn in_order(count: usize, tags: Vec<Tag>) -> Self {
         let pictures = (0..).zip(0..count).collect();
-        let run = Run { document: 0, layer: String::new(), tag: None, pictures, start: Some(0) };
-        Self { titles: vec![String::new()], runs: vec![run], tags, tags_skip_blanks: false }
+        let export =
+            Export { document: 0, layer: String::new(), tag: None, pictures, start: Some(0) };
+        Self { titles: vec![String::new()], exports: vec![export], tags, tags_skip_blanks: false }
     }
 
     pub fn from_names(
@@ -53,23 +54,24 @@ impl Timeline {
             return Self::in_order(names.len(), tags);
         };
 
-        let mut timeline = Self { titles: Vec::new(), runs: Vec::new(), tags, tags_skip_blanks };
-        let (mut repeats, mut runs, mut documents) =
-            (BTreeMap::<_, usize>::new(), BTreeMap::new(), BTreeMap::new());
+        let mut timeline = Self { titles: Vec::new(), exports: Vec::new(), tags, tags_skip_blanks };
+        let mut repeats = BTreeMap::<_, usize>::new();
+        let mut exports = BTreeMap::new();
+        let mut documents = BTreeMap::new();
         for (picture, name @ Name { title, layer, tag, number }) in names.iter().enumerate() {
             // A list of frames may hold two documents of one title.
             let copy = *repeats.entry(name).and_modify(|count| *count += 1).or_default();
-            let run = *runs.entry((title, layer, tag, copy)).or_insert_with(|| {
+            let export = *exports.entry((title, layer, tag, copy)).or_insert_with(|| {
                 let document = *documents.entry((title, copy)).or_insert_with(|| {
                     timeline.titles.push(title.clone());
                     timeline.titles.len() - 1
                 });
                 let (layer, tag, pictures) = (layer.clone(), tag.clone(), BTreeMap::new());
                 let start = tag.is_none().then_some(0);
-                timeline.runs.push(Run { document, layer, tag, pictures, start });
-                timeline.runs.len() - 1
+                timeline.exports.push(Export { document, layer, tag, pictures, start });
+                timeline.exports.len() - 1
             });
-            timeline.runs[run].pictures.insert(*number, picture);
+            timeline.exports[export].pictures.insert(*number, picture);
         }
         timeline.count_from_zero(is_default);
 
@@ -85,16 +87,16 @@ impl Timeline {
 
     /// Undoes `{frame1}`. With the default names, a first number of 1 is likelier a blank frame.
     fn count_from_zero(&mut self, is_default: bool) {
-        let numbers = || self.runs.iter().flat_map(|run| run.pictures.keys().copied());
+        let numbers = || self.exports.iter().flat_map(|export| export.pictures.keys().copied());
         let (first, last) = (numbers().min().unwrap_or(0), numbers().max().unwrap_or(0));
         let reach = self.tags.iter().map(|tag| tag.to).max();
         let is_covered =
             self.tags.iter().any(|tag| tag.from == 0) && reach == Some(last.saturating_sub(1));
-        let is_tagged = self.runs.iter().any(|run| run.tag.is_some());
+        let is_tagged = self.exports.iter().any(|export| export.tag.is_some());
         let fits_as_it_is = reach == Some(last) || is_tagged && first > 1;
         if first > 0 && !fits_as_it_is && (!is_default || is_covered) {
-            for run in &mut self.runs {
-                run.pictures = run.pictures.iter().map(|(n, &at)| (n - first, at)).collect();
+            for export in &mut self.exports {
+                export.pictures = export.pictures.iter().map(|(n, &at)| (n - first, at)).collect();
             }
         }
     }
@@ -106,19 +108,20 @@ impl Timeline {
         sprites: &mut [Sprite],
         import: &mut Import,
     ) -> Result<Vec<Animation>> {
-        import.spend(self.runs.len(), 16 * (self.tags.len() + slices.len()))?;
+        import.spend(self.exports.len(), 16 * (self.tags.len() + slices.len()))?;
         // A document's tags are sorted by their start, the longer first.
         let key = |tag: &Tag| (tag.from, Reverse(tag.to));
         let follows = |a: &Tag, b: &Tag| key(a) <= key(b) && a.name != b.name;
         let owners = self.owners(&self.tags, follows, |document, tag| self.may_own(document, tag));
-        for run in &mut self.runs {
+        for export in &mut self.exports {
             let mut tags = self.tags.iter().zip(&owners);
-            let own = tags.find(|(tag, owner)| **owner == Some(run.document) && run.is_of(tag));
+            let own =
+                tags.find(|(tag, owner)| **owner == Some(export.document) && export.is_of(tag));
             if let Some((tag, _)) = own {
                 // `{frame}` counts the whole document unless tags were exported apart.
-                let is_whole = run.pictures.keys().all(|n| (tag.from..=tag.to).contains(n));
-                let is_relative = run.pictures.keys().all(|&n| n <= tag.to - tag.from);
-                run.start = Some(if is_whole && !is_relative { 0 } else { tag.from });
+                let is_whole = export.pictures.keys().all(|n| (tag.from..=tag.to).contains(n));
+                let is_relative = export.pictures.keys().all(|&n| n <= tag.to - tag.from);
+                export.start = Some(if is_whole && !is_relative { 0 } else { tag.from });
             }
         }
         if import.options.slices {
@@ -146,15 +149,15 @@ impl Timeline {
         import: &mut Import,
     ) -> Result<Vec<Animation>> {
         // A tag that was exported apart plays its own pictures, and not an overlapping tag's.
-        let is_apart = self.runs_of(document).any(|run| run.is_of(tag));
+        let is_apart = self.exports_of(document).any(|export| export.is_of(tag));
         let mut layers = BTreeMap::<&str, BTreeMap<u32, usize>>::new();
-        for run in self.runs_of(document).filter(|run| !is_apart || run.is_of(tag)) {
-            let counted = run.frames().zip(0..).map(|((frame, picture), place)| {
-                (if self.tags_skip_blanks && run.tag.is_none() { place } else { frame }, picture)
+        for export in self.exports_of(document).filter(|export| !is_apart || export.is_of(tag)) {
+            let counted = export.frames().zip(0..).map(|((frame, picture), place)| {
+                (if self.tags_skip_blanks && export.tag.is_none() { place } else { frame }, picture)
             });
             let played =
                 counted.filter(|(frame, _)| is_apart || (tag.from..=tag.to).contains(frame));
-            layers.entry(&run.layer).or_default().extend(played);
+            layers.entry(&export.layer).or_default().extend(played);
         }
         let has_layers = layers.len() > 1;
         layers.retain(|_, frames| !frames.is_empty());
@@ -185,14 +188,14 @@ impl Timeline {
             slice.keys.iter().all(|key| key.frame < length)
         };
         let owners = self.owners(all, |a, b| a.name != b.name, may_own);
-        for run in &self.runs {
+        for export in &self.exports {
             let mut own = Vec::new();
             for (slice, &owner) in all.iter().zip(&owners) {
                 let is_still = slice.keys.iter().all(|key| key.frame == 0);
                 let remedy = match owner {
                     None => "which sprite has it; export one sprite to a sheet",
-                    Some(owner) if owner != run.document => continue,
-                    _ if run.start.is_none() && !is_still => {
+                    Some(owner) if owner != export.document => continue,
+                    _ if export.start.is_none() && !is_still => {
                         "where the exported tag starts; export the list of tags too"
                     }
                     _ => {
@@ -205,8 +208,8 @@ impl Timeline {
                     "slice {name:?} is left out, since the sheet does not say {remedy}"
                 ));
             }
-            for (number, &picture) in &run.pictures {
-                let frame = run.start.unwrap_or(0).saturating_add(*number);
+            for (number, &picture) in &export.pictures {
+                let frame = export.start.unwrap_or(0).saturating_add(*number);
                 slices::apply(&own, frame, &mut sprites[picture], import)?;
             }
         }
@@ -243,8 +246,8 @@ impl Timeline {
     }
 
     fn may_own(&self, document: usize, tag: &Tag) -> bool {
-        if self.runs.iter().any(|run| run.is_of(tag)) {
-            return self.runs_of(document).any(|run| run.is_of(tag));
+        if self.exports.iter().any(|export| export.is_of(tag)) {
+            return self.exports_of(document).any(|export| export.is_of(tag));
         }
         // With `{title}` in the tags' names, they all start with a title.
         let title_of = |tag: &Tag| {
@@ -259,28 +262,25 @@ impl Timeline {
 
     /// How many frames a document has, unless only tags of it were exported.
     fn length(&self, document: usize) -> Option<u32> {
-        let lasts = self
-            .runs_of(document)
-            .map(|run| run.pictures.keys().next_back().filter(|_| run.tag.is_none()).copied());
+        let lasts = self.exports_of(document).map(|export| {
+            export.pictures.keys().next_back().filter(|_| export.tag.is_none()).copied()
+        });
         lasts.collect::<Option<Vec<_>>>()?.into_iter().max().map(|last| last.saturating_add(1))
     }
 
-    fn runs_of(&self, document: usize) -> impl Iterator<Item = &Run> {
-        self.runs.iter().filter(move |run| run.document == document)
+    fn exports_of(&self, document: usize) -> impl Iterator<Item = &Export> {
+        self.exports.iter().filter(move |export| export.document == document)
     }
 }
 
-impl Run {
+impl Export {
     fn is_of(&self, tag: &Tag) -> bool {
         let is_named = |own: &str| {
             let title = tag.name.strip_suffix(own);
             title.is_some_and(|title| title.is_empty() || title.ends_with(['-', '/', ':']))
         };
-        self.tag.as_deref().is_some_and(is_named)
-            && tag
-                .to
-                .checked_sub(tag.from)
-                .is_some_and(|last| self.pictures.len() - 1 <= last as usize)
+        let fits = |last: u32| self.pictures.len() - 1 <= last as usize;
+        self.tag.as_deref().is_some_and(is_named) && tag.to.checked_sub(tag.from).is_some_and(fits)
     }
 
     /// Each picture's frame in its document, if those are known, and its index in the sheet.

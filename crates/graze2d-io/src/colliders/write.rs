@@ -114,7 +114,7 @@ fn new_line(text: &mut String, indent: usize) {
 
 impl Node {
     /// The columns left of `room` after writing this on one line, if it fits.
-    fn fit(&self, room: usize) -> Option<usize> {
+    fn room_after(&self, room: usize) -> Option<usize> {
         // Two columns an item cover the commas, the spaces and the brackets.
         match self {
             Self::Atom(text) => room.checked_sub(text.len()),
@@ -123,16 +123,16 @@ impl Node {
             }
             Self::Lines(items) => items.is_empty().then_some(room),
             Self::List(items) => {
-                items.iter().try_fold(room, |room, item| item.fit(room.checked_sub(2)?))
+                items.iter().try_fold(room, |room, item| item.room_after(room.checked_sub(2)?))
             }
-            Self::Object(keys) => keys
-                .iter()
-                .try_fold(room, |room, (key, item)| item.fit(room.checked_sub(key.len() + 4)?)),
+            Self::Object(keys) => keys.iter().try_fold(room, |room, (key, item)| {
+                item.room_after(room.checked_sub(key.len() + 4)?)
+            }),
         }
     }
 
     fn write(&self, text: &mut String, indent: usize, column: usize) {
-        let flat = self.fit((WIDTH - 1).saturating_sub(column)).is_some();
+        let flat = self.room_after((WIDTH - 1).saturating_sub(column)).is_some();
         let inner = indent + 2;
         let separate = |text: &mut String, index: usize, same_line: bool| match (index, same_line) {
             (0, true) => {}

@@ -26,7 +26,7 @@ impl Lock {
     fn wait(path: &Path, on_wait: impl FnOnce()) -> io::Result<Self> {
         let mut on_wait = Some(on_wait);
         loop {
-            let file = open_token(path)?;
+            let file = open_lock_target(path)?;
             // Any other error means a file system with no locks, which is no reason not to write.
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
                 on_wait.take().into_iter().for_each(|tell| tell());
@@ -34,7 +34,7 @@ impl Lock {
             }
             // The last holder may have replaced or made the file, and with it the token.
             let held = Handle::from_file(file)?;
-            if held == Handle::from_file(open_token(path)?)? {
+            if held == Handle::from_file(open_lock_target(path)?)? {
                 return Ok(Self { _held: held });
             }
         }
@@ -43,18 +43,18 @@ impl Lock {
 
 /// What is locked: the file, or its folder until it exists. So a killed program leaves nothing.
 #[cfg(not(windows))]
-fn open_token(path: &Path) -> io::Result<File> {
+fn open_lock_target(path: &Path) -> io::Result<File> {
     let target = disk::follow_links(path)?;
     File::open(if target.is_file() { target } else { disk::folder_of(&target) })
 }
 
 /// Windows locks no folder, and a locked file cannot be read, so a temporary file stands for it.
 #[cfg(windows)]
-fn open_token(path: &Path) -> io::Result<File> {
+fn open_lock_target(path: &Path) -> io::Result<File> {
     let target = disk::follow_links(path)?;
     let name = target.file_name().unwrap_or_default();
     let whole = disk::folder_of(&target).canonicalize()?.join(name);
     let digest = crc32fast::hash(whole.to_string_lossy().to_lowercase().as_bytes());
-    let token = std::env::temp_dir().join(format!("graze2d-{digest:08x}.lock"));
-    File::options().write(true).create(true).truncate(false).open(token)
+    let lock_file = std::env::temp_dir().join(format!("graze2d-{digest:08x}.lock"));
+    File::options().write(true).create(true).truncate(false).open(lock_file)
 }

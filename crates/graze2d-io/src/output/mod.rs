@@ -112,7 +112,9 @@ impl<'a> Output<'a> {
     /// Fails if [`write`](Self::write) would, so that slow work need not start.
     pub fn check(&self) -> Result<()> {
         self.apply_rule()?;
-        disk::draft(&self.path).map(drop).map_err(|cause| self.error(cause).at("cannot write"))
+        disk::temporary_for(&self.path)
+            .map(drop)
+            .map_err(|cause| self.error(cause).at("cannot write"))
     }
 
     fn apply_rule(&self) -> Result<()> {

@@ -20,7 +20,8 @@ impl Effects {
         fn set<T>(field: &mut Option<T>, value: Option<T>) -> bool {
             value.map(|value| field.get_or_insert(value)).is_some()
         }
-        let (mut all, yes_or_no, number) = (Self::default(), "true or false", "a whole number");
+        let (yes_or_no, number) = ("true or false", "a whole number");
+        let mut all = Self::default();
         for (name, value) in properties {
             let key = name.to_lowercase().replace(['_', '-', ' '], "");
             let (is_read, expected) = match key.as_str() {

@@ -47,7 +47,7 @@ impl Label {
     }
 
     /// About how many bytes a copy takes.
-    pub(crate) fn weight(&self) -> usize {
+    pub(crate) fn memory_size(&self) -> usize {
         fn map(properties: &Properties) -> usize {
             properties.iter().map(|(key, item)| 512 + key.len() + value(item)).sum()
         }

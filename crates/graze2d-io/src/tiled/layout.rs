@@ -61,11 +61,11 @@ impl Layout {
         let [right, bottom] = size.map(|count| count as i64 - 1);
         let last =
             [[right, bottom], [right - 1, bottom], [right, bottom - 1], [right, 0], [0, bottom]];
-        Ok(layout.holding(last.into_iter().filter(|cell| cell[0].min(cell[1]) >= 0)))
+        Ok(layout.extended_to(last.into_iter().filter(|cell| cell[0].min(cell[1]) >= 0)))
     }
 
     /// With an extent that reaches these cells too. An infinite map's own size means nothing.
-    pub(super) fn holding(mut self, cells: impl Iterator<Item = [i64; 2]>) -> Self {
+    pub(super) fn extended_to(mut self, cells: impl Iterator<Item = [i64; 2]>) -> Self {
         for cell in cells {
             let corner = self.corner(cell);
             self.extent = [0, 1].map(|axis| self.extent[axis].max(corner[axis] + self.cell[axis]));
@@ -119,14 +119,14 @@ impl Layout {
         let own = tileset.tile_size(tile.id).map(f64::from);
         let size = if tileset.tilerendersize == "grid" { self.cell } else { own };
         let [flip_x, flip_y, diagonal, third] = tile.flags;
-        let (fitted, offset) = fit(tileset, own, size);
+        let (fitted, offset) = scale_into(tileset, own, size);
         let (turned, height) = match self.orientation {
             // On hexagons the last two flags are turns of 60 and 120 degrees about the centre.
             Orientation::Staggered { is_hexagonal: true, .. } => {
                 let degrees = 60.0 * f64::from(u8::from(diagonal) + 2 * u8::from(third));
                 let turned = Affine::flips(size, [flip_x, flip_y, false])
                     .then(&Affine::shift(size.map(|side| -side / 2.0)))
-                    .then(&turn(degrees))
+                    .then(&rotation(degrees))
                     .then(&Affine::shift(size.map(|side| side / 2.0)));
                 (turned, size[1])
             }
@@ -150,16 +150,16 @@ impl Layout {
             _ => 0.5,
         };
         let anchor = [fraction("left", "right") * size[0], fraction("top", "bottom") * size[1]];
-        let (fitted, offset) = fit(tileset, own, size);
+        let (fitted, offset) = scale_into(tileset, own, size);
         fitted
             .then(&Affine::flips(size, [tile.flags[0], tile.flags[1], false]))
             .then(&Affine::shift([offset[0] - anchor[0], offset[1] - anchor[1]]))
-            .then(&turn(object.rotation.unwrap_or(0.0)))
+            .then(&rotation(object.rotation.unwrap_or(0.0)))
     }
 }
 
 /// Scales a tile into a box of `size`, and gives the tileset's offset at that scale.
-fn fit(tileset: &Tileset, own: [f64; 2], size: [f64; 2]) -> (Affine, [f64; 2]) {
+fn scale_into(tileset: &Tileset, own: [f64; 2], size: [f64; 2]) -> (Affine, [f64; 2]) {
     let mut scale = [0, 1].map(|axis| size[axis] / own[axis].max(1.0));
     if tileset.fillmode == "preserve-aspect-fit" {
         scale = [scale[0].min(scale[1]); 2];
@@ -214,7 +214,7 @@ fn isometric([width, height]: [f64; 2], rows: f64) -> Affine {
 }
 
 /// A clockwise turn on screen. Right angles are exact, so that rectangles stay rectangles.
-pub(super) fn turn(degrees: f64) -> Affine {
+pub(super) fn rotation(degrees: f64) -> Affine {
     let (mut sin, mut cos) = libm::sincos((degrees % 360.0).to_radians());
     if degrees % 90.0 == 0.0 {
         (sin, cos) = (sin.round(), cos.round());

@@ -8,8 +8,8 @@ use graze2d::{BodyId, Tile, TileMap, World};
 use super::cells::Block;
 use super::layout::Layout;
 use super::load::{Document, Layer};
-use super::piece::{Form, Kind};
-use super::shapes::{Drawing, round};
+use super::piece::{Collider, Prototype};
+use super::shapes::{ShapeBuilder, round};
 use super::{Label, Piece};
 use crate::import::{self, Affine, Import, xml};
 use crate::{Error, ReadOptions, Result};
@@ -80,7 +80,7 @@ impl Level {
         let mut pieces = Vec::new();
         for layer in &document.layers {
             let label = Arc::new(layer.label.clone());
-            let builder = Builder { document: &document, layout, layer, label };
+            let builder = LayerBuilder { document: &document, layout, layer, label };
             builder.add_objects(&mut pieces, &mut import)?;
             let place = |error: Error| error.at(format!("layer {:?}", layer.path));
             builder.add_tiles(&mut pieces, &mut import).map_err(place)?;
@@ -137,31 +137,31 @@ impl Level {
 }
 
 /// Makes one layer's pieces.
-struct Builder<'a> {
+struct LayerBuilder<'a> {
     document: &'a Document,
     layout: Layout,
     layer: &'a Layer,
     label: Arc<Label>,
 }
 
-impl Builder<'_> {
-    fn piece(&self, id: Option<u32>, at: [f64; 2], form: Form) -> Result<Piece> {
+impl LayerBuilder<'_> {
+    fn piece(&self, id: Option<u32>, at: [f64; 2], collider: Collider) -> Result<Piece> {
         let position = round(Affine::shift(self.layer.offset).point(at));
         if !position.iter().all(|value| value.abs() <= graze2d::limits::COORDINATE) {
             return Err(Error::new(format!(
                 "the position {position:?} is too far from the origin"
             )));
         }
-        Ok(Piece { layer: self.label.clone(), id, position, form })
+        Ok(Piece { layer: self.label.clone(), id, position, collider })
     }
 
     fn add_objects(&self, pieces: &mut Vec<Piece>, import: &mut Import) -> Result<()> {
         for object in &self.layer.objects {
-            let mut drawing = Drawing::new(self.document, Some(&self.layer.label));
-            drawing.add_object(object, &Affine::IDENTITY, import)?;
+            let mut builder = ShapeBuilder::new(self.document, Some(&self.layer.label));
+            builder.add_object(object, &Affine::IDENTITY, import)?;
             let at = self.layout.projection().point([object.x, object.y]);
-            let piece = kind(drawing, Some(&object.label), import)
-                .and_then(|kind| self.piece(Some(object.id), at, Form::One(kind)));
+            let piece = prototype(builder, Some(&object.label), import)
+                .and_then(|prototype| self.piece(Some(object.id), at, Collider::One(prototype)));
             let place = || format!("layer {:?}: {}", self.layer.path, object.title());
             pieces.push(piece.map_err(|error| error.at(place()))?);
         }
@@ -170,26 +170,23 @@ impl Builder<'_> {
 
     fn add_tiles(&self, pieces: &mut Vec<Piece>, import: &mut Import) -> Result<()> {
         // Flips are built into the shapes, since Tiled flips about the tile and not the cell.
-        let mut kinds = BTreeMap::new();
+        let mut prototypes = BTreeMap::new();
         for (_, gid) in self.layer.blocks.iter().flat_map(Block::cells) {
-            if let std::collections::btree_map::Entry::Vacant(entry) = kinds.entry(gid) {
-                entry.insert(self.tile_kind(gid, import)?);
+            if let std::collections::btree_map::Entry::Vacant(entry) = prototypes.entry(gid) {
+                entry.insert(self.tile_prototype(gid, import)?);
             }
         }
-        let kinds: BTreeMap<_, _> = kinds
+        let prototypes: BTreeMap<_, _> = prototypes
             .into_iter()
-            .filter(|(_, kind)| !kind.parts.is_empty() || kind.label.has_meaning())
+            .filter(|(_, prototype)| !prototype.parts.is_empty() || prototype.label.has_meaning())
             .collect();
 
         if !self.layout.is_orthogonal() {
             for (cell, gid) in self.layer.blocks.iter().flat_map(Block::cells) {
-                if let Some(kind) = kinds.get(&gid) {
+                if let Some(prototype) = prototypes.get(&gid) {
                     import.spend(1, 2 * size_of::<Piece>())?;
-                    pieces.push(self.piece(
-                        None,
-                        self.layout.corner(cell),
-                        Form::One(kind.clone()),
-                    )?);
+                    let collider = Collider::One(prototype.clone());
+                    pieces.push(self.piece(None, self.layout.corner(cell), collider)?);
                 }
             }
             return Ok(());
@@ -199,33 +196,33 @@ impl Builder<'_> {
         let area = |blocks| bounds(blocks).1.iter().map(|&side| side as f64).product::<f64>();
         let is_dense = area(blocks) <= 65_536.0 + 16.0 * blocks.chunks(1).map(area).sum::<f64>();
         for blocks in blocks.chunks(if is_dense { usize::MAX } else { 1 }) {
-            pieces.extend(self.tile_map(blocks, &kinds, import)?);
+            pieces.extend(self.tile_map(blocks, &prototypes, import)?);
         }
         Ok(())
     }
 
-    fn tile_kind(&self, gid: u32, import: &mut Import) -> Result<Arc<Kind>> {
+    fn tile_prototype(&self, gid: u32, import: &mut Import) -> Result<Arc<Prototype>> {
         let tile = self.document.tile(gid)?;
         let tileset = &self.document.tilesets[tile.tileset].1;
-        let mut drawing = Drawing::new(self.document, Some(&self.layer.label));
-        drawing.add_cell(tile, &Affine::IDENTITY, import)?;
-        kind(drawing, tileset.tile(tile.id).map(|tile| &tile.label), import)
+        let mut builder = ShapeBuilder::new(self.document, Some(&self.layer.label));
+        builder.add_cell(tile, &Affine::IDENTITY, import)?;
+        prototype(builder, tileset.tile(tile.id).map(|tile| &tile.label), import)
             .map_err(|error| error.at(format!("tile {}", tile.id)))
     }
 
     fn tile_map(
         &self,
         blocks: &[Block],
-        kinds: &BTreeMap<u32, Arc<Kind>>,
+        prototypes: &BTreeMap<u32, Arc<Prototype>>,
         import: &mut Import,
     ) -> Result<Option<Piece>> {
         let cells =
-            || blocks.iter().flat_map(Block::cells).filter(|(_, gid)| kinds.contains_key(gid));
+            || blocks.iter().flat_map(Block::cells).filter(|(_, gid)| prototypes.contains_key(gid));
         let mut indices = BTreeMap::new();
         let mut used = Vec::new();
         for (_, gid) in cells() {
             indices.entry(gid).or_insert_with(|| {
-                used.push(kinds[&gid].clone());
+                used.push(prototypes[&gid].clone());
                 used.len() - 1
             });
         }
@@ -234,23 +231,34 @@ impl Builder<'_> {
         }
         let (corner, size) = bounds(blocks);
         import.spend(size[0].saturating_mul(size[1]), 4)?;
-        import.spend(used.iter().map(|kind| 1 + kind.shape.edge_count()).sum::<usize>(), 256)?;
-        let shapes = used.iter().map(|kind| kind.shape.clone());
+        import.spend(
+            used.iter().map(|prototype| 1 + prototype.shape.edge_count()).sum::<usize>(),
+            256,
+        )?;
+        let shapes = used.iter().map(|prototype| prototype.shape.clone());
         let mut map = TileMap::new(size.map(|side| side as u32), round(self.layout.cell), shapes)
             .map_err(Error::new)?;
         for (cell, gid) in cells() {
             let cell = [0, 1].map(|axis| (cell[axis] - corner[axis]) as u32);
             map.set(cell, Some(Tile::new(indices[&gid]))).map_err(Error::new)?;
         }
-        self.piece(None, self.layout.corner(corner), Form::Tiles(map, used)).map(Some)
+        self.piece(None, self.layout.corner(corner), Collider::Tiles(map, used)).map(Some)
     }
 }
 
-fn kind(mut drawing: Drawing, label: Option<&Label>, import: &mut Import) -> Result<Arc<Kind>> {
-    let labels = drawing.labels.iter().chain([&label]).flatten();
-    import.spend(1, 1024 + labels.map(|label| label.weight()).sum::<usize>())?;
-    let parts = drawing.labels.iter().map(|label| label.cloned()).collect();
-    Ok(Arc::new(Kind { shape: drawing.shape()?, label: label.cloned().unwrap_or_default(), parts }))
+fn prototype(
+    mut builder: ShapeBuilder,
+    label: Option<&Label>,
+    import: &mut Import,
+) -> Result<Arc<Prototype>> {
+    let labels = builder.labels.iter().chain([&label]).flatten();
+    import.spend(1, 1024 + labels.map(|label| label.memory_size()).sum::<usize>())?;
+    let parts = builder.labels.iter().map(|label| label.cloned()).collect();
+    Ok(Arc::new(Prototype {
+        shape: builder.shape()?,
+        label: label.cloned().unwrap_or_default(),
+        parts,
+    }))
 }
 
 /// The first cell and the size of the rectangle around some blocks.

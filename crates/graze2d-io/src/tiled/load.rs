@@ -53,7 +53,12 @@ impl Document {
             File::Map(map) => {
                 let layout = Layout::new(&map)?;
                 document.label = map.label.clone();
-                document.project.fill(&mut document.label, "map", &map.label.class, import)?;
+                document.project.apply_defaults(
+                    &mut document.label,
+                    "map",
+                    &map.label.class,
+                    import,
+                )?;
                 for tileset in map.tilesets {
                     let first_gid = tileset.firstgid;
                     let index = document.link_tileset(path, tileset, import)?;
@@ -63,13 +68,13 @@ impl Document {
                 document.add_layers(path, map.layers, None, everything, import)?;
                 let blocks = document.layers.iter().flat_map(|layer| &layer.blocks);
                 let cells = blocks.flat_map(Block::cells).map(|(cell, _)| cell);
-                document.layout = Some(layout.holding(cells));
+                document.layout = Some(layout.extended_to(cells));
             }
         }
         // A tile's class comes last, after that of any object that shows it.
         for tile in document.tilesets.iter_mut().flat_map(|(_, tileset)| &mut tileset.tiles) {
             let class = tile.label.class.clone();
-            document.project.fill(&mut tile.label, "tile", &class, import)?;
+            document.project.apply_defaults(&mut tile.label, "tile", &class, import)?;
         }
         warn_of_bare_layers(&document, import);
         Ok(document)
@@ -118,7 +123,7 @@ impl Document {
                 object.label.effects = Effects::read(&object.label.properties, title, import);
                 self.apply_template(path, object, false, import)?;
                 let class = object.label.class.clone();
-                self.project.fill(&mut object.label, "object", &class, import)?;
+                self.project.apply_defaults(&mut object.label, "object", &class, import)?;
             }
             measure_image(path, &mut tile, import);
             tileset.tiles.push(tile);
@@ -175,7 +180,7 @@ impl Document {
         }
         let own = Effects::read(&label.properties, || format!("layer {path:?}"), import);
         label.effects = label.effects.or(own);
-        self.project.fill(&mut label, "layer", &class, import)?;
+        self.project.apply_defaults(&mut label, "layer", &class, import)?;
         if solid::is_named_solid(&name) || solid::is_named_solid(&class) {
             label.effects.collides.get_or_insert(true);
         }
@@ -184,7 +189,7 @@ impl Document {
         let mut parallax =
             [written.parallaxx, written.parallaxy].map(|factor| factor.unwrap_or(1.0));
         if let Some(group) = group {
-            import.spend(2, group.label.weight() + group.path.len())?;
+            import.spend(2, group.label.memory_size() + group.path.len())?;
             label.inherit(&group.label);
             offset = [0, 1].map(|axis| offset[axis] + group.offset[axis]);
             parallax = [0, 1].map(|axis| parallax[axis] * group.parallax[axis]);
@@ -211,11 +216,16 @@ impl Document {
         }
         let tile = object.tile.and_then(|tile| self.tilesets[tile.tileset].1.tile(tile.id));
         if let Some(tile) = tile {
-            import.spend(1, tile.label.weight())?;
+            import.spend(1, tile.label.memory_size())?;
             label.inherit(&tile.label);
         }
-        self.project.fill(label, "object", &label.class.clone(), import)?;
-        self.project.fill(label, "tile", tile.map_or("", |tile| &tile.label.class), import)
+        self.project.apply_defaults(label, "object", &label.class.clone(), import)?;
+        self.project.apply_defaults(
+            label,
+            "tile",
+            tile.map_or("", |tile| &tile.label.class),
+            import,
+        )
     }
 
     /// A tile's collision shape cannot be a tile, which also keeps links from going in circles.
@@ -239,7 +249,8 @@ impl Document {
                 let first_gids = [(tileset.firstgid, self.link_tileset(&path, tileset, import)?)];
                 template.object.tile = Some(find_tile(&first_gids.into(), gid)?);
             }
-            let (label, place) = (&mut template.object.label, || path.display().to_string());
+            let label = &mut template.object.label;
+            let place = || path.display().to_string();
             label.effects = Effects::read(&label.properties, place, import);
             self.templates.insert(path.clone(), template.object);
         }
@@ -247,7 +258,7 @@ impl Document {
         let base = &self.templates[&path];
         let points =
             [&base.polygon, &base.polyline].into_iter().flatten().map(Vec::len).sum::<usize>();
-        import.spend(1, base.label.weight() + 16 * points)?;
+        import.spend(1, base.label.memory_size() + 16 * points)?;
         object.width = object.width.or(base.width);
         object.height = object.height.or(base.height);
         object.rotation = object.rotation.or(base.rotation);

@@ -10,19 +10,19 @@ pub struct Piece {
     pub(super) layer: Arc<Label>,
     pub(super) id: Option<u32>,
     pub(super) position: [f32; 2],
-    pub(super) form: Form,
+    pub(super) collider: Collider,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Form {
-    One(Arc<Kind>),
+pub(super) enum Collider {
+    One(Arc<Prototype>),
     /// With a kind for each of the map's shapes.
-    Tiles(TileMap, Vec<Arc<Kind>>),
+    Tiles(TileMap, Vec<Arc<Prototype>>),
 }
 
 /// An object, or a tile with one set of flips.
 #[derive(Debug)]
-pub(super) struct Kind {
+pub(super) struct Prototype {
     pub shape: Shape,
     pub label: Label,
     pub parts: Vec<Option<Label>>,
@@ -31,9 +31,9 @@ pub(super) struct Kind {
 impl Piece {
     /// The body, in its place, carrying `data`.
     pub fn body<T>(&self, data: T) -> Body<T> {
-        let body = match &self.form {
-            Form::One(kind) => Body::new(&kind.shape, data),
-            Form::Tiles(map, _) => Body::tiles(map.clone(), data),
+        let body = match &self.collider {
+            Collider::One(prototype) => Body::new(&prototype.shape, data),
+            Collider::Tiles(map, _) => Body::tiles(map.clone(), data),
         };
         body.at(self.position)
     }
@@ -42,12 +42,12 @@ impl Piece {
     ///
     /// An object has what its template or tile gives it too. `None` for an empty cell.
     pub fn label(&self, cell: Option<[u32; 2]>) -> Option<&Label> {
-        self.kind(cell).map(|kind| &kind.label)
+        self.prototype(cell).map(|prototype| &prototype.label)
     }
 
     /// The label of the shape that was drawn for one part: give it a hit's `cell` and `part`.
     pub fn part_label(&self, cell: Option<[u32; 2]>, part: usize) -> Option<&Label> {
-        self.kind(cell)?.parts.get(part)?.as_ref()
+        self.prototype(cell)?.parts.get(part)?.as_ref()
     }
 
     /// The label of its layer, with what that inherits from its groups.
@@ -67,18 +67,18 @@ impl Piece {
 
     /// The shape, relative to the position and already rotated, unless this is a tile map.
     pub fn shape(&self) -> Option<&Shape> {
-        if let Form::One(kind) = &self.form { Some(&kind.shape) } else { None }
+        if let Collider::One(prototype) = &self.collider { Some(&prototype.shape) } else { None }
     }
 
     /// The tile map, if this is one.
     pub fn tiles(&self) -> Option<&TileMap> {
-        if let Form::Tiles(map, _) = &self.form { Some(map) } else { None }
+        if let Collider::Tiles(map, _) = &self.collider { Some(map) } else { None }
     }
 
-    fn kind(&self, cell: Option<[u32; 2]>) -> Option<&Kind> {
-        match &self.form {
-            Form::One(kind) => Some(kind),
-            Form::Tiles(map, kinds) => Some(kinds.get(map.get(cell?)?.index())?),
+    fn prototype(&self, cell: Option<[u32; 2]>) -> Option<&Prototype> {
+        match &self.collider {
+            Collider::One(prototype) => Some(prototype),
+            Collider::Tiles(map, prototypes) => Some(prototypes.get(map.get(cell?)?.index())?),
         }
     }
 }

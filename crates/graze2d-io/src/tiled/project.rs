@@ -29,18 +29,18 @@ struct Type {
 /// The project of one map or tileset, which is read when a class is first met.
 #[derive(Default)]
 pub(super) struct Project {
-    of: PathBuf,
+    file: PathBuf,
     /// By what a class may be used as, and its name.
     classes: Option<BTreeMap<(String, String), Label>>,
 }
 
 impl Project {
     pub fn of(file: &Path) -> Self {
-        Self { of: file.into(), classes: None }
+        Self { file: file.into(), classes: None }
     }
 
     /// Gives the label of an `object`, `tile`, `layer` or `map` the defaults of a class.
-    pub fn fill(
+    pub fn apply_defaults(
         &mut self,
         label: &mut Label,
         kind: &str,
@@ -52,20 +52,20 @@ impl Project {
         }
         let classes = match &self.classes {
             Some(classes) => classes,
-            None => self.classes.insert(classes(&self.of, import)?),
+            None => self.classes.insert(classes(&self.file, import)?),
         };
         if let Some(defaults) = classes.get(&(kind.into(), class.into())) {
-            import.spend(1, defaults.weight())?;
+            import.spend(1, defaults.memory_size())?;
             label.inherit(defaults);
         }
         Ok(())
     }
 }
 
-fn classes(of: &Path, import: &mut Import) -> Result<BTreeMap<(String, String), Label>> {
+fn classes(file: &Path, import: &mut Import) -> Result<BTreeMap<(String, String), Label>> {
     let project = match &import.options.project {
         Some(path) => Some(open(path, import)?),
-        None if import.is_on_disk => find(of, import)?,
+        None if import.is_on_disk => find(file, import)?,
         None => None,
     };
     let mut classes = BTreeMap::new();
@@ -74,7 +74,7 @@ fn classes(of: &Path, import: &mut Import) -> Result<BTreeMap<(String, String), 
         let properties = properties(members).map_err(|cause| Error::new(cause).at(place()))?;
         let effects = Effects::read(&properties, place, import);
         let label = Label { properties, effects, ..Label::default() };
-        import.spend(use_as.len(), label.weight())?;
+        import.spend(use_as.len(), label.memory_size())?;
         classes.extend(use_as.into_iter().map(|kind| ((kind, name.clone()), label.clone())));
     }
     Ok(classes)

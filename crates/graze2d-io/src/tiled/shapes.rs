@@ -6,7 +6,7 @@ use std::f64::consts::PI;
 use graze2d::{Part, Shape};
 
 use super::effects::Effects;
-use super::layout::{footprint, tile_projection, turn};
+use super::layout::{footprint, rotation, tile_projection};
 use super::load::Document;
 use super::model::{Object, Point, TileRef};
 use super::{Label, repair};
@@ -17,7 +17,7 @@ use crate::{Error, Result};
 const TOLERANCE: f64 = 0.05;
 
 /// A shape in the making.
-pub(crate) struct Drawing<'a> {
+pub(crate) struct ShapeBuilder<'a> {
     document: &'a Document,
     layer: Option<&'a Label>,
     parts: Vec<Part>,
@@ -25,7 +25,7 @@ pub(crate) struct Drawing<'a> {
     pub labels: Vec<Option<&'a Label>>,
 }
 
-impl<'a> Drawing<'a> {
+impl<'a> ShapeBuilder<'a> {
     pub fn new(document: &'a Document, layer: Option<&'a Label>) -> Self {
         Self { document, layer, parts: Vec::new(), labels: Vec::new() }
     }
@@ -63,7 +63,8 @@ impl<'a> Drawing<'a> {
     pub fn add_cell(&mut self, tile: TileRef, to: &Affine, import: &mut Import) -> Result<()> {
         let layout = self.document.layout.as_ref().expect("only maps have tile layers");
         let tileset = &self.document.tilesets[tile.tileset].1;
-        let (layer, listed) = (effects(self.layer), tileset.tile(tile.id));
+        let layer = effects(self.layer);
+        let listed = tileset.tile(tile.id);
         let owner = listed.map(|tile| &tile.label);
         // A backdrop may reuse tiles that are walls or traps elsewhere.
         if layer.collides == Some(false) && layer.sensor != Some(true) {
@@ -121,7 +122,7 @@ impl<'a> Drawing<'a> {
         place: &str,
         import: &mut Import,
     ) -> Result<()> {
-        let turned = turn(object.rotation.unwrap_or(0.0)).then(to);
+        let turned = rotation(object.rotation.unwrap_or(0.0)).then(to);
         let to = Affine { origin: [0.0; 2], ..*projection }.then(&turned);
         figure(object, &to, place, import)
             .and_then(|parts| self.push(parts, Some(&object.label), owner, &turned, import))
@@ -228,7 +229,8 @@ fn rounded(
     let [u, v] = [to.vector([radii[0], 0.0]), to.vector([0.0, radii[1]])];
     let [across, down] = [u, v].map(|[x, y]| (x * x + y * y).sqrt());
     if (across - down).abs() < 1e-3 && (u[0] * v[0] + u[1] * v[1]).abs() < 1e-3 * across {
-        let ([a, b], [radius, _]) = (ends.map(|end| round(to.point(end))), round([across, 0.0]));
+        let [a, b] = ends.map(|end| round(to.point(end)));
+        let [radius, _] = round([across, 0.0]);
         return Ok(vec![if a == b {
             Part::circle(a, radius)
         } else {

@@ -7,6 +7,17 @@ use super::bytes::Bytes;
 use crate::art::slices::{Bounds, Key, Point, Slice, Tag};
 use crate::{Direction, Error, Result};
 
+// The types of chunk that are read.
+const OLD_PALETTE_8_BIT: u16 = 0x0004;
+const OLD_PALETTE_6_BIT: u16 = 0x0011;
+const LAYER: u16 = 0x2004;
+const CEL: u16 = 0x2005;
+const TAGS: u16 = 0x2018;
+const PALETTE: u16 = 0x2019;
+const USER_DATA: u16 = 0x2020;
+const SLICE: u16 = 0x2022;
+const TILESET: u16 = 0x2023;
+
 pub(super) type Palette = [[u8; 4]; 256];
 
 #[derive(Default)]
@@ -52,7 +63,7 @@ pub(super) enum Content<'a> {
     Pixels {
         size: [u32; 2],
         data: &'a [u8],
-        is_packed: bool,
+        is_compressed: bool,
     },
     Link {
         frame: usize,
@@ -102,8 +113,10 @@ impl<'a> File<'a> {
         if bytes.word()? != 0xF1FA {
             return Err(Error::new("its header is damaged"));
         }
-        let (old_count, duration, _, count) =
-            (bytes.word()?, bytes.word()?, bytes.word()?, bytes.dword()?);
+        let old_count = bytes.word()?;
+        let duration = bytes.word()?;
+        let _reserved = bytes.word()?;
+        let count = bytes.dword()?;
         let palette = self.frames.last().map(|previous| previous.palette.clone());
         let mut frame = Frame {
             duration: if duration == 0 { speed } else { duration },
@@ -130,24 +143,23 @@ impl<'a> File<'a> {
         frame: &mut Frame<'a>,
     ) -> Result<()> {
         match kind {
-            0x0004 | 0x0011 if !self.has_new_palette => old_palette(
-                bytes,
-                if kind == 0x0004 { 1 } else { 4 },
-                Rc::make_mut(&mut frame.palette),
-            )?,
-            0x2004 => self.layers.push(layer(bytes, self.flags)?),
-            0x2005 => frame.cels.extend([cel(bytes)?]),
-            0x2018 => self.tags.extend(tags(bytes)?),
-            0x2019 => {
+            OLD_PALETTE_8_BIT | OLD_PALETTE_6_BIT if !self.has_new_palette => {
+                let brightness = if kind == OLD_PALETTE_8_BIT { 1 } else { 4 };
+                old_palette(bytes, brightness, Rc::make_mut(&mut frame.palette))?
+            }
+            LAYER => self.layers.push(layer(bytes, self.flags)?),
+            CEL => frame.cels.extend([cel(bytes)?]),
+            TAGS => self.tags.extend(tags(bytes)?),
+            PALETTE => {
                 self.has_new_palette = true;
                 palette(bytes, Rc::make_mut(&mut frame.palette))?
             }
-            0x2020 if previous == 0x2022 => {
+            USER_DATA if previous == SLICE => {
                 let text = user_text(bytes)?;
                 self.slices.last_mut().into_iter().for_each(|slice| slice.data = text.clone());
             }
-            0x2022 => self.slices.push(slice(bytes)?),
-            0x2023 => self.tilesets.extend([tileset(bytes)?]),
+            SLICE => self.slices.push(slice(bytes)?),
+            TILESET => self.tilesets.extend([tileset(bytes)?]),
             _ => {}
         }
         Ok(())
@@ -171,11 +183,14 @@ fn layer(mut bytes: Bytes, file_flags: u32) -> Result<Layer> {
 }
 
 fn cel(mut bytes: Bytes<'_>) -> Result<(usize, Cel<'_>)> {
-    let (layer, at, opacity) = (bytes.word()?, [bytes.short()?, bytes.short()?], bytes.byte()?);
-    let (kind, z_index) = (bytes.word()?, bytes.short()?);
+    let layer = bytes.word()?;
+    let at = [bytes.short()?, bytes.short()?];
+    let opacity = bytes.byte()?;
+    let kind = bytes.word()?;
+    let z_index = bytes.short()?;
     bytes.take(5)?;
     let content = match kind {
-        0 | 2 => Content::Pixels { size: bytes.size()?, data: bytes.0, is_packed: kind == 2 },
+        0 | 2 => Content::Pixels { size: bytes.size()?, data: bytes.0, is_compressed: kind == 2 },
         1 => Content::Link { frame: bytes.word()?.into() },
         3 => {
             let (size, bits) = (bytes.size()?, bytes.word()?);
@@ -262,8 +277,10 @@ fn slice(mut bytes: Bytes) -> Result<Slice> {
 }
 
 fn tileset(mut bytes: Bytes<'_>) -> Result<(u32, Tileset<'_>)> {
-    let (id, flags, count, tile_size) =
-        (bytes.dword()?, bytes.dword()?, bytes.dword()?, bytes.size()?);
+    let id = bytes.dword()?;
+    let flags = bytes.dword()?;
+    let count = bytes.dword()?;
+    let tile_size = bytes.size()?;
     bytes.take(16)?;
     bytes.string()?;
     let external_link = if flags & 1 != 0 { 8 } else { 0 };

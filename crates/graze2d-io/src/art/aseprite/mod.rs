@@ -13,7 +13,7 @@ use std::sync::Arc;
 use flate2::read::ZlibDecoder;
 
 use self::chunks::{Cel, Content, File, Palette};
-use super::picture::{Picture, Piece, Sheet, multiply};
+use super::picture::{Blit, Picture, Sheet, multiply};
 use super::pixels::check_size;
 use super::timeline::Timeline;
 use super::{Art, Image, Sprite, numbered};
@@ -31,10 +31,10 @@ pub(super) fn read(path: &Path, bytes: &[u8], import: &mut Import) -> Result<Art
 
     let mut art = Art::default();
     for (index, frame) in file.frames.iter().enumerate() {
-        let (name, pieces) =
-            (numbered(path, index, file.frames.len()), painter.frame(index, import)?);
+        let name = numbered(path, index, file.frames.len());
+        let blits = painter.frame(index, import)?;
         let mut sprite =
-            Sprite::new(path, name, file.size, None, import)?.with_pieces(pieces, import)?;
+            Sprite::new(path, name, file.size, None, import)?.with_blits(blits, import)?;
         sprite.picture.is_layered = true;
         let place = (file.frames.len() > 1).then(|| Place::of(path, index, [[0, 0], file.size]));
         sprite.frame = sprite.frame.with_duration(u32::from(frame.duration)).with_place(place);
@@ -47,19 +47,19 @@ pub(super) fn read(path: &Path, bytes: &[u8], import: &mut Import) -> Result<Art
 /// The picture that Tiled shows for the file.
 pub(super) fn first_frame(bytes: &[u8], import: &mut Import) -> Result<Image> {
     let file = File::parse(bytes)?;
-    let pieces = Painter::new(&file, false, import)?.frame(0, import)?;
-    flatten(pieces, file.size, import)
+    let blits = Painter::new(&file, false, import)?.frame(0, import)?;
+    flatten(blits, file.size, import)
 }
 
-fn flatten(pieces: Vec<Piece>, size: [u32; 2], import: &mut Import) -> Result<Image> {
+fn flatten(blits: Vec<Blit>, size: [u32; 2], import: &mut Import) -> Result<Image> {
     import.spend(size[0] * size[1], 4)?;
-    import.spend(pieces.iter().map(|piece| piece.area(size)).sum::<u64>() / 4, 1)?;
-    Picture { pieces, ..Picture::default() }.paint(size)
+    import.spend(blits.iter().map(|blit| blit.area(size)).sum::<u64>() / 4, 1)?;
+    Picture { blits, ..Picture::default() }.paint(size)
 }
 
 /// How a layer is painted.
 #[derive(Clone, Copy)]
-struct Shown {
+struct LayerBlend {
     opacity: u8,
     /// The nearest group around it that is not opaque.
     group: Option<usize>,
@@ -67,17 +67,22 @@ struct Shown {
 
 /// How each layer is painted, if it is. Without a choice of layers, those are the ones that
 /// Aseprite would export. A chosen layer counts even if hidden, as a hitbox layer often is.
-fn shown_layers(file: &File, may_choose: bool, import: &mut Import) -> Result<Vec<Option<Shown>>> {
-    const PLAIN: Shown = Shown { opacity: 255, group: None };
+fn layer_blends(
+    file: &File,
+    may_choose: bool,
+    import: &mut Import,
+) -> Result<Vec<Option<LayerBlend>>> {
+    const PLAIN: LayerBlend = LayerBlend { opacity: 255, group: None };
     let everything = (!may_choose || import.options.layers.is_empty()).then_some(PLAIN);
     let mut groups: Vec<(String, usize)> = Vec::new();
-    let mut all: Vec<Option<Shown>> = Vec::new();
+    let mut all: Vec<Option<LayerBlend>> = Vec::new();
     for (index, layer) in file.layers.iter().enumerate() {
         groups.truncate(layer.depth);
         let (path, outer) = match groups.last() {
             Some((path, group)) => {
-                let faded = |own: Shown| if own.opacity < 255 { Some(*group) } else { own.group };
-                let outer = all[*group].map(|own| Shown { group: faded(own), ..own });
+                let faded =
+                    |own: LayerBlend| if own.opacity < 255 { Some(*group) } else { own.group };
+                let outer = all[*group].map(|own| LayerBlend { group: faded(own), ..own });
                 (format!("{path}/{}", layer.name), outer)
             }
             None => (layer.name.clone(), everything),
@@ -87,7 +92,7 @@ fn shown_layers(file: &File, may_choose: bool, import: &mut Import) -> Result<Ve
             true => Some(PLAIN),
             false => outer
                 .filter(|_| layer.is_visible && !layer.is_reference)
-                .map(|outer| Shown { opacity: layer.opacity, ..outer }),
+                .map(|outer| LayerBlend { opacity: layer.opacity, ..outer }),
         });
         groups.push((path, index));
     }
@@ -97,76 +102,77 @@ fn shown_layers(file: &File, may_choose: bool, import: &mut Import) -> Result<Ve
 /// Unpacks each cel and tileset once, however many frames link to it.
 struct Painter<'a> {
     file: &'a File<'a>,
-    layers: Vec<Option<Shown>>,
-    cels: BTreeMap<(usize, usize), Vec<Piece>>,
+    layers: Vec<Option<LayerBlend>>,
+    cels: BTreeMap<(usize, usize), Vec<Blit>>,
     tilesets: BTreeMap<u32, Arc<Sheet>>,
 }
 
 impl<'a> Painter<'a> {
     fn new(file: &'a File<'a>, may_choose: bool, import: &mut Import) -> Result<Self> {
         check_size(file.size, import)?;
-        let layers = shown_layers(file, may_choose, import)?;
+        let layers = layer_blends(file, may_choose, import)?;
         Ok(Self { file, layers, cels: BTreeMap::new(), tilesets: BTreeMap::new() })
     }
 
     /// A frame's pieces, bottom first. A group fades as one picture, so that its layers do not
     /// show through one another.
-    fn frame(&mut self, index: usize, import: &mut Import) -> Result<Vec<Piece>> {
+    fn frame(&mut self, index: usize, import: &mut Import) -> Result<Vec<Blit>> {
         let file = self.file;
         let mut groups = BTreeMap::<Option<usize>, Vec<_>>::new();
         for (&layer, cel) in &file.frames[index].cels {
-            let Some(&Some(Shown { opacity, group })) = self.layers.get(layer) else { continue };
+            let Some(&Some(LayerBlend { opacity, group })) = self.layers.get(layer) else {
+                continue;
+            };
             let place = || format!("frame {index}: layer {:?}", file.layers[layer].name);
-            let own = self.pieces(index, layer, cel, import).map_err(|error| error.at(place()))?;
+            let own = self.blits(index, layer, cel, import).map_err(|error| error.at(place()))?;
             let shift = Affine::shift(cel.at.map(f64::from));
             let opacity = multiply(opacity, cel.opacity);
             let order = (layer as i32 + i32::from(cel.z_index), cel.z_index);
-            groups.entry(group).or_default().extend(
-                own.into_iter().map(|piece| {
-                    (order, Piece { place: piece.place.then(&shift), opacity, ..piece })
-                }),
-            );
+            let placed =
+                |blit: Blit| (order, Blit { place: blit.place.then(&shift), opacity, ..blit });
+            groups.entry(group).or_default().extend(own.into_iter().map(placed));
         }
         // An inner group comes after the one that it is in.
-        while let Some((group, mut pieces)) = groups.pop_last() {
-            pieces.sort_by_key(|&(order, _)| order);
-            let pieces = pieces.into_iter().map(|(_, piece)| piece).collect();
+        while let Some((group, mut blits)) = groups.pop_last() {
+            blits.sort_by_key(|&(order, _)| order);
+            let blits = blits.into_iter().map(|(_, blit)| blit).collect();
             let shown = group.and_then(|group| Some((group, self.layers[group]?)));
-            let Some((layer, Shown { opacity, group })) = shown else { return Ok(pieces) };
-            let sheet = Sheet::ready(flatten(pieces, file.size, import)?);
-            let piece = Piece { opacity, ..Piece::new(&sheet, [0, 0], file.size) };
-            groups.entry(group).or_default().push(((layer as i32, 0), piece));
+            let Some((layer, LayerBlend { opacity, group })) = shown else { return Ok(blits) };
+            let sheet = Sheet::ready(flatten(blits, file.size, import)?);
+            let blit = Blit { opacity, ..Blit::new(&sheet, [0, 0], file.size) };
+            groups.entry(group).or_default().push(((layer as i32, 0), blit));
         }
         Ok(Vec::new())
     }
 
     /// A cel's pieces, relative to its own corner.
-    fn pieces(
+    fn blits(
         &mut self,
         frame: usize,
         layer: usize,
         cel: &Cel,
         import: &mut Import,
-    ) -> Result<Vec<Piece>> {
+    ) -> Result<Vec<Blit>> {
         let palette = &self.file.frames[frame].palette;
-        let pieces = match cel.content {
+        let blits = match cel.content {
             Content::Link { frame } => {
                 self.cels.get(&(frame, layer)).cloned().ok_or_else(|| {
                     Error::new(format!("it links to frame {frame}, which is not an earlier cel"))
                 })?
             }
-            Content::Pixels { size, data, is_packed } => {
+            Content::Pixels { size, data, is_compressed } => {
                 let is_background = self.file.layers[layer].is_background;
-                let sheet = self.unpack(size, data, is_packed, palette, is_background, import)?;
-                vec![Piece::new(&sheet, [0, 0], size)]
+                let sheet =
+                    self.unpack(size, data, is_compressed, palette, is_background, import)?;
+                vec![Blit::new(&sheet, [0, 0], size)]
             }
             Content::Tiles { size: [width, height], bytes_per_tile, masks, data } => {
                 let (sheet, tile_size) = self.tileset(layer, palette, import)?;
                 let count = u64::from(width) * u64::from(height);
-                import.spend(count, size_of::<Piece>())?;
+                import.spend(count, size_of::<Blit>())?;
                 let tiles = import.unpack(ZlibDecoder::new(data), count * bytes_per_tile as u64)?;
                 let extent = tile_size.map(f64::from);
-                let pieces = (0..).zip(tiles.chunks(bytes_per_tile)).filter_map(|(cell, bytes)| {
+                let blits = (0..).zip(tiles.chunks(bytes_per_tile)).filter_map(|(cell, bytes)| {
                     let tile = bytes.iter().rfold(0, |tile, &byte| tile << 8 | u32::from(byte));
                     let top = (tile & masks[0]).checked_mul(tile_size[1])?;
                     let flips =
@@ -174,14 +180,14 @@ impl<'a> Painter<'a> {
                     let at =
                         [f64::from(cell % width) * extent[0], f64::from(cell / width) * extent[1]];
                     let place = flips.then(&Affine::shift(at));
-                    Some(Piece { place, ..Piece::new(&sheet, [0, top], tile_size) })
+                    Some(Blit { place, ..Blit::new(&sheet, [0, top], tile_size) })
                 });
-                pieces.collect()
+                blits.collect()
             }
         };
-        import.spend(pieces.len(), 2 * size_of::<Piece>())?;
-        self.cels.insert((frame, layer), pieces.clone());
-        Ok(pieces)
+        import.spend(blits.len(), 2 * size_of::<Blit>())?;
+        self.cels.insert((frame, layer), blits.clone());
+        Ok(blits)
     }
 
     /// A layer's tiles, and the size of each.
@@ -207,14 +213,15 @@ impl<'a> Painter<'a> {
         &self,
         size: [u32; 2],
         data: &[u8],
-        is_packed: bool,
+        is_compressed: bool,
         palette: &Palette,
         is_background: bool,
         import: &mut Import,
     ) -> Result<Arc<Sheet>> {
-        let (pixels, depth) = (u64::from(size[0]) * u64::from(size[1]), self.file.bytes_per_pixel);
+        let pixels = u64::from(size[0]) * u64::from(size[1]);
+        let depth = self.file.bytes_per_pixel;
         import.spend(pixels, 4 - depth)?;
-        let bytes = match is_packed {
+        let bytes = match is_compressed {
             true => import.unpack(ZlibDecoder::new(data), pixels * depth as u64)?,
             false => import.unpack(data, pixels * depth as u64)?,
         };

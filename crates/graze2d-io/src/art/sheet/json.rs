@@ -179,10 +179,9 @@ pub(super) fn read_page(path: &Path, text: &str, import: &mut Import) -> Result<
                 keys.filename.clone().filter(|name| !name.is_empty()).unwrap_or_else(unnamed);
             let mut sprite = entry(name, &keys).into_sprite(path, &sheet, index, import)?;
             sprite.frame.duration = keys.duration.map(|duration| duration.round() as u32);
-            sprite
-                .frame
-                .properties
-                .extend(scale.map(|scale| ("scale".into(), Value::Float(scale))));
+            if let Some(scale) = scale {
+                sprite.frame.properties.insert("scale".into(), Value::Float(scale));
+            }
             set_mesh(&mut sprite, &keys, import)?;
             art.sprites.push(sprite);
         }
@@ -219,7 +218,8 @@ fn number(value: &Value) -> Option<f64> {
 }
 
 fn entry(name: String, keys: &FrameKeys) -> Entry {
-    let (Region { x, y, w, h }, rotated) = (keys.frame, keys.rotated == Some(true));
+    let Region { x, y, w, h } = keys.frame;
+    let rotated = keys.rotated == Some(true);
     let pad = inner_padding(keys);
     // PixiJS and Phaser ignore both sizes of a frame that says it is not trimmed.
     let is_trimmed = keys.trimmed != Some(false);

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::Sprite;
 use super::linked_image::open_sheet;
-use super::picture::{Piece, Sheet};
+use super::picture::{Blit, Sheet};
 use crate::import::xml::Attribute;
 use crate::import::{Affine, Import, linked};
 use crate::{Error, Place, Result};
@@ -71,7 +71,9 @@ impl Entry {
         index: usize,
         import: &mut Import,
     ) -> Result<Sprite> {
-        let ([x, y], [width, height], size) = (self.corner, self.stored, self.size());
+        let [x, y] = self.corner;
+        let [width, height] = self.stored;
+        let size = self.size();
         let beyond =
             x.saturating_add(width) > sheet.size[0] || y.saturating_add(height) > sheet.size[1];
         let place = format!("frame {:?}", self.name);
@@ -82,12 +84,12 @@ impl Entry {
         }
         let upright =
             Affine::flips(self.stored.map(f64::from), [false, self.rotated, self.rotated]);
-        let piece = Piece {
+        let blit = Blit {
             place: upright.then(&Affine::shift(self.trim.map(f64::round))),
-            ..Piece::new(sheet, self.corner, self.stored)
+            ..Blit::new(sheet, self.corner, self.stored)
         };
         let mut sprite = Sprite::new(path, self.name, size, self.pivot, import)
-            .and_then(|sprite| sprite.with_pieces(vec![piece], import))
+            .and_then(|sprite| sprite.with_blits(vec![blit], import))
             .map_err(|error| error.at(place))?;
         sprite.frame = sprite.frame.with_place(Place {
             trim: self.trim.map(|offset| offset.round() as i32),
