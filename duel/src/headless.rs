@@ -20,7 +20,8 @@ pub fn run(options: &Options) -> Result<()> {
     let mut storm_times = Vec::new();
 
     // Once nobody reads the lines, only a file that was asked for is a reason to go on.
-    let is_wanted = || host::is_heard() || options.picture.is_some() || options.record.is_some();
+    let is_wanted =
+        || host::is_stdout_open() || options.picture.is_some() || options.record.is_some();
     while play.ticks < last_tick && is_wanted() && play.tick(Default::default())? {
         play.game.hits().for_each(|hit| play.announce(hit));
         picture.iter_mut().for_each(|(_, painter)| painter.observe(&play.game));

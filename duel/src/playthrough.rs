@@ -93,7 +93,7 @@ impl Playthrough {
 
     /// Prints a line for a hit of the last tick.
     pub fn announce(&self, hit: &Hit) {
-        host::say(&format!(
+        host::print_line(&format!(
             "{:7.2} s  {} hit {}: {}",
             seconds(self.ticks),
             hit.shooter,
@@ -105,25 +105,22 @@ impl Playthrough {
     /// Prints where the ships stand, and last the state hash.
     pub fn summarise(&self) -> Result<()> {
         let (game, state) = (&self.game, self.state()?);
+        let recorded = self.script.as_ref().and_then(|script| script.state.as_ref());
         if self.is_over()
-            && let Some(recorded) = self
-                .script
-                .as_ref()
-                .and_then(|script| script.state.as_ref())
-                .filter(|&old| *old != state)
+            && let Some(recorded) = recorded.filter(|&old| *old != state)
         {
             host::warn(&format!(
                 "warning: the replay was recorded as ending in {recorded}: it was edited, or made by another version"
             ));
         }
-        host::say(&format!(
+        host::print_line(&format!(
             "{} after {:.2} s, with {}",
             game.setup.mode,
             seconds(self.ticks),
             game.hangar.caption()
         ));
         let (round, [player, enemy]) = (self.rounds.max(1), self.on_target);
-        host::say(&format!(
+        host::print_line(&format!(
             "round {round}; shots on target in all rounds: player {player}, enemy {enemy}"
         ));
         for ship in game.rivals() {
@@ -134,9 +131,9 @@ impl Playthrough {
                 String::new()
             };
             let (actor, score, lives) = (ship.actor, ship.score, ship.lives);
-            host::say(&format!("{actor}: score {score}, lives {lives}{grazes}, {place}"));
+            host::print_line(&format!("{actor}: score {score}, lives {lives}{grazes}, {place}"));
         }
-        host::say(&format!("state {state}"));
+        host::print_line(&format!("state {state}"));
         Ok(())
     }
 

@@ -112,7 +112,9 @@ impl Replay {
 impl StoredStep {
     fn of(step: &Step) -> StoredStep {
         match step {
-            Step::Hold { ticks, keys } => StoredStep::Hold(*ticks, spell(keys[0]), spell(keys[1])),
+            Step::Hold { ticks, keys } => {
+                StoredStep::Hold(*ticks, to_letters(keys[0]), to_letters(keys[1]))
+            }
             Step::Do(Command::Start(setup)) => StoredStep::Start(*setup),
             Step::Do(Command::Restart) => StoredStep::Restart,
             Step::Do(Command::NextCollider) => StoredStep::NextCollider,
@@ -127,7 +129,10 @@ impl StoredStep {
     fn load(self) -> Result<Step> {
         Ok(Step::Do(match self {
             StoredStep::Hold(ticks, first, second) => {
-                return Ok(Step::Hold { ticks, keys: [read(&first)?, read(&second)?] });
+                return Ok(Step::Hold {
+                    ticks,
+                    keys: [from_letters(&first)?, from_letters(&second)?],
+                });
             }
             StoredStep::Start(setup) => Command::Start(setup),
             StoredStep::Restart => Command::Restart,
@@ -142,7 +147,7 @@ impl StoredStep {
     }
 }
 
-fn spell(Controls { left, right, thrust, brake, fire }: Controls) -> String {
+fn to_letters(Controls { left, right, thrust, brake, fire }: Controls) -> String {
     LETTERS
         .into_iter()
         .zip([left, right, thrust, brake, fire])
@@ -150,7 +155,7 @@ fn spell(Controls { left, right, thrust, brake, fire }: Controls) -> String {
         .collect()
 }
 
-fn read(keys: &str) -> Result<Controls> {
+fn from_letters(keys: &str) -> Result<Controls> {
     if let Some(other) = keys.chars().find(|letter| !LETTERS.contains(letter)) {
         bail!("{other:?} is not a key: the keys are L, R, T, B and F");
     }

@@ -39,7 +39,9 @@ impl Camera {
 
     /// Every place where something of this radius shows: up to four, in a corner of the field.
     pub fn places(&self, point: Vec2, radius: f32) -> impl Iterator<Item = Vec2> + use<> {
-        let (first, period, area) = (self.project(point), self.field.0 * self.zoom, self.area);
+        let first = self.project(point);
+        let period = self.field.0 * self.zoom;
+        let area = self.area;
         let margin = radius * self.zoom;
         let places = (0..9).map(move |i| {
             first + Vec2::new((i % 3 - 1) as f32 * period.x, (i / 3 - 1) as f32 * period.y)
@@ -56,41 +58,41 @@ impl Camera {
 
     /// A body's pose at the moment of the picture.
     pub fn pose_of(&self, game: &Game, body: BodyId) -> Result<Pose> {
-        let (pose, thing) = (game.arena.world.pose(body)?, game.arena.world.data(body)?);
-        let position = pose.position() - thing.velocity * self.lag;
-        Ok(pose.with_position(position).with_angle(pose.angle() - thing.spin * self.lag))
+        let (pose, data) = (game.arena.world.pose(body)?, game.arena.world.data(body)?);
+        let position = pose.position() - data.velocity * self.lag;
+        Ok(pose.with_position(position).with_angle(pose.angle() - data.spin * self.lag))
     }
 }
 
 /// How a part is drawn.
 #[derive(Clone, Copy)]
-pub struct Ink {
+pub struct PartStyle {
     pub fill: Colour,
     pub line: Colour,
     pub width: f32,
 }
 
-impl Ink {
+impl PartStyle {
     /// A bright edge around a faint inside.
-    pub fn glass(colour: Colour, width: f32) -> Ink {
-        Ink { fill: colour.faded(0.1), line: colour, width }
+    pub fn translucent(colour: Colour, width: f32) -> PartStyle {
+        PartStyle { fill: colour.faded(0.1), line: colour, width }
     }
 }
 
 impl Canvas {
-    /// Draws the library's own outline of each part that `ink` chooses. `pose` is on the canvas.
+    /// Draws the library's own outline of each part that `style` chooses. `pose` is on the canvas.
     pub fn shape(
         &mut self,
         shape: &Shape,
         pose: Pose,
-        ink: impl Fn(usize) -> Option<Ink>,
+        style: impl Fn(usize) -> Option<PartStyle>,
     ) -> Result<()> {
         let mut edges = Vec::new();
         shape.at(pose)?.outline(0.2, |part, from, to| edges.push((part, [from, to])));
         for part in edges.chunk_by(|a, b| a.0 == b.0) {
-            let Some(ink) = ink(part[0].0) else { continue };
-            self.fill(part.iter().map(|&(_, edge)| edge), ink.fill);
-            part.iter().for_each(|&(_, [from, to])| self.line(from, to, ink.width, ink.line));
+            let Some(style) = style(part[0].0) else { continue };
+            self.fill(part.iter().map(|&(_, edge)| edge), style.fill);
+            part.iter().for_each(|&(_, [from, to])| self.line(from, to, style.width, style.line));
         }
         Ok(())
     }

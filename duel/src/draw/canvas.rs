@@ -46,7 +46,7 @@ impl Area {
         )
     }
 
-    fn within(self, other: Area) -> Area {
+    fn clipped_to(self, other: Area) -> Area {
         let span = |start: i32, length: i32, low: i32, room: i32| {
             let first = start.clamp(low, low + room);
             (first, (start + length).clamp(first, low + room) - first)
@@ -70,8 +70,8 @@ impl Canvas {
     }
 
     /// Visits each pixel of an area, with the position of its middle.
-    fn each(&mut self, area: Area, mut paint: impl FnMut(&mut [u8; 4], Vec2)) {
-        let Area { x, y, width, height } = area.within(self.clip);
+    fn for_each_pixel(&mut self, area: Area, mut paint: impl FnMut(&mut [u8; 4], Vec2)) {
+        let Area { x, y, width, height } = area.clipped_to(self.clip);
         for row in y..y + height {
             let pixels = &mut self.pixels[row as usize * WIDTH + x as usize..][..width as usize];
             for (pixel, column) in pixels.iter_mut().zip(x..) {
@@ -87,7 +87,7 @@ impl Canvas {
     }
 
     pub fn rect(&mut self, area: Area, colour: Colour) {
-        self.each(area, |pixel, _| colour.cover(pixel));
+        self.for_each_pixel(area, |pixel, _| colour.blend_over(pixel));
     }
 
     /// A border just inside an area.
@@ -115,15 +115,15 @@ impl Canvas {
                 if let Some(pixel) =
                     if steep { self.pixel(across, along) } else { self.pixel(along, across) }
                 {
-                    colour.faded(covered).cover(pixel);
+                    colour.faded(covered).blend_over(pixel);
                 }
             }
         }
     }
 
     pub fn disc(&mut self, centre: Vec2, radius: f32, colour: Colour) {
-        self.each(Area::around(centre, radius + 0.5), |pixel, at| {
-            colour.faded(radius + 0.5 - (at - centre).length()).cover(pixel);
+        self.for_each_pixel(Area::around(centre, radius + 0.5), |pixel, at| {
+            colour.faded(radius + 0.5 - (at - centre).length()).blend_over(pixel);
         });
     }
 
@@ -138,23 +138,20 @@ impl Canvas {
 
     /// Light that falls off from `centre`.
     pub fn glow(&mut self, centre: Vec2, radius: f32, colour: Colour) {
-        self.each(Area::around(centre, radius), |pixel, at| {
+        self.for_each_pixel(Area::around(centre, radius), |pixel, at| {
             let near = (1.0 - (at - centre).length() / radius).max(0.0);
-            colour.faded(near * near).light(pixel);
+            colour.faded(near * near).blend_add(pixel);
         });
     }
 
     /// One pixel's worth of light, shared among four so that it moves smoothly.
-    pub fn speck(&mut self, at: Vec2, colour: Colour) {
+    pub fn subpixel_dot(&mut self, at: Vec2, colour: Colour) {
         let (x, y) = ((at.x * 16.0) as i32 - 8, (at.y * 16.0) as i32 - 8);
         for (row, tall) in [(y >> 4, 16 - (y & 15)), ((y >> 4) + 1, y & 15)] {
             for (column, wide) in [(x >> 4, 16 - (x & 15)), ((x >> 4) + 1, x & 15)] {
                 if let Some(pixel) = self.pixel(column, row) {
-                    Colour {
-                        alpha: ((i32::from(colour.alpha) * tall * wide) >> 8) as u8,
-                        ..colour
-                    }
-                    .light(pixel);
+                    let alpha = ((i32::from(colour.alpha) * tall * wide) >> 8) as u8;
+                    Colour { alpha, ..colour }.blend_add(pixel);
                 }
             }
         }
@@ -167,10 +164,8 @@ impl Canvas {
             let row =
                 |y: f32| (y.round() as i32).clamp(self.clip.y, self.clip.y + self.clip.height);
             for y in row(a.y.min(b.y))..row(a.y.max(b.y)) {
-                crossings.push((
-                    y,
-                    (a.x + (b.x - a.x) * (y as f32 + 0.5 - a.y) / (b.y - a.y)).round() as i32,
-                ));
+                let x = a.x + (b.x - a.x) * (y as f32 + 0.5 - a.y) / (b.y - a.y);
+                crossings.push((y, x.round() as i32));
             }
         }
         crossings.sort_unstable();
@@ -189,18 +184,20 @@ impl Canvas {
     pub fn sprite(&mut self, sheet: &Sheet, frame: u32, pose: Pose, opacity: f32) {
         let (texels, pivot) = (sheet.frame(frame), Vec2::from(sheet.pivot()));
         let (sin, cos) = pose.angle().sin_cos();
-        let (x_axis, y_axis) = (
-            Vec2::new(cos, sin) * pose.scale().recip(),
-            Vec2::new(-sin, cos) * pose.scale().recip(),
+        let x_axis = Vec2::new(cos, sin) * pose.scale().recip();
+        let y_axis = Vec2::new(-sin, cos) * pose.scale().recip();
+        self.for_each_pixel(
+            Area::around(pose.position(), pivot.length() * pose.scale()),
+            |pixel, at| {
+                let offset = at - pose.position();
+                let (x, y) = (offset.dot(x_axis) + pivot.x, offset.dot(y_axis) + pivot.y);
+                if x >= 0.0 && y >= 0.0 && (x as u32) < sheet.size[0] && (y as u32) < sheet.size[1]
+                {
+                    let [red, green, blue, alpha] =
+                        texels[(y as u32 * sheet.size[0] + x as u32) as usize];
+                    Colour { rgb: [red, green, blue], alpha }.faded(opacity).blend_over(pixel);
+                }
+            },
         );
-        self.each(Area::around(pose.position(), pivot.length() * pose.scale()), |pixel, at| {
-            let offset = at - pose.position();
-            let (x, y) = (offset.dot(x_axis) + pivot.x, offset.dot(y_axis) + pivot.y);
-            if x >= 0.0 && y >= 0.0 && (x as u32) < sheet.size[0] && (y as u32) < sheet.size[1] {
-                let [red, green, blue, alpha] =
-                    texels[(y as u32 * sheet.size[0] + x as u32) as usize];
-                Colour { rgb: [red, green, blue], alpha }.faded(opacity).cover(pixel);
-            }
-        });
     }
 }

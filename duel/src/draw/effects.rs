@@ -3,7 +3,7 @@
 use anyhow::Result;
 use graze2d::Vec2;
 
-use super::camera::{Camera, Ink};
+use super::camera::{Camera, PartStyle};
 use super::canvas::Canvas;
 use super::overlay;
 use super::palette::{Colour, GOLD, GREEN, VIOLET, WHITE};
@@ -148,7 +148,7 @@ fn flash(
         .target
         .ship()
         .and_then(|i| game.ships.get(i))
-        .is_some_and(|ship| ship.guard > 0 || ship.lives == 0);
+        .is_some_and(|ship| ship.invulnerable_ticks > 0 || ship.lives == 0);
     let pose = camera
         .pose_of(game, hit.body)
         .ok()
@@ -157,9 +157,10 @@ fn flash(
     let colour = if (age / 4).is_multiple_of(2) { WHITE } else { GOLD }.faded(left * 3.0);
     let is_minor = hit.target == Actor::Rock || hit.shooter == Actor::Storm;
     let opacity = if is_minor || hit.shape.parts().len() == 1 { 0.3 } else { 0.7 };
-    let ink = Ink { fill: colour.faded(opacity), line: colour, width: camera.zoom.min(2.5) };
+    let style =
+        PartStyle { fill: colour.faded(opacity), line: colour, width: camera.zoom.min(2.5) };
     for pose in camera.poses(pose, hit.shape.reach()) {
-        canvas.shape(&hit.shape, pose, |part| (part == hit.part).then_some(ink))?;
+        canvas.shape(&hit.shape, pose, |part| (part == hit.part).then_some(style))?;
     }
     if is_minor {
         return Ok(());

@@ -2,7 +2,7 @@
 
 use graze2d::Pose;
 
-use super::Meters;
+use super::FrameStats;
 use super::canvas::{Area, Canvas};
 use super::palette::{Colour, GOLD, GREEN, GREY, NIGHT, RED, SLATE, WHITE};
 use super::text::{self, Style, grouped};
@@ -57,18 +57,18 @@ fn score(canvas: &mut Canvas, game: &Game, ship: &Ship) {
 }
 
 /// The Storm's headline: how many bullets, and what they cost.
-pub fn storm(canvas: &mut Canvas, game: &Game, bullets: u32, meters: Option<&Meters>) {
+pub fn storm(canvas: &mut Canvas, game: &Game, bullets: u32, stats: Option<&FrameStats>) {
     canvas.rect(Area::new(MIDDLE - 270, 0, 540, 84), NIGHT.faded(0.88));
     let headline = format!("{} bullets, {} ships", grouped(bullets), game.ships.len());
     canvas.text([MIDDLE, 16], Style::centred(3, WHITE), &headline);
-    let collision = meters.map_or(game.collision_time, |meters| meters.collision);
+    let collision = stats.map_or(game.collision_time, |stats| stats.collision);
     let collision = format!("collision {:.2} ms", collision * 1e3);
-    if let Some(meters) = meters {
+    if let Some(stats) = stats {
         canvas.text([MIDDLE - 16, 54], Style::right(2, GREEN), &collision);
         canvas.text(
             [MIDDLE + 16, 54],
             Style::left(2, GREY),
-            &format!("drawing {:.2} ms", meters.drawing * 1e3),
+            &format!("drawing {:.2} ms", stats.drawing * 1e3),
         );
     } else {
         canvas.text([MIDDLE, 54], Style::centred(2, GREEN), &collision);
@@ -76,7 +76,7 @@ pub fn storm(canvas: &mut Canvas, game: &Game, bullets: u32, meters: Option<&Met
 }
 
 /// The keys of this mode, and the frame rate.
-pub fn footer(canvas: &mut Canvas, mode: Mode, meters: &Meters) {
+pub fn footer(canvas: &mut Canvas, mode: Mode, stats: &FrameStats) {
     let own: &[_] = match mode {
         Mode::Duel | Mode::Rocks => &[("R", "restart")],
         Mode::Storm => &[("+ -", "bullets"), ("Z", "zoom")],
@@ -88,7 +88,7 @@ pub fn footer(canvas: &mut Canvas, mode: Mode, meters: &Meters) {
         .chain(own)
         .chain(&[("P", "pause"), ("Esc", "menu")]);
     keys.fold(MARGIN, |x, &(key, meaning)| hint(canvas, [x, FOOTER.y + 9], key, meaning));
-    let rate = format!("{} fps, average {:.1}", meters.last_second, meters.average);
+    let rate = format!("{} fps, average {:.1}", stats.last_second, stats.average);
     canvas.text([RIGHT, FOOTER.y + 9], Style::right(2, GREY), &rate);
 }
 

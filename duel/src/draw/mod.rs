@@ -29,7 +29,7 @@ const CLOSE_ZOOM: f32 = 2.0;
 
 /// The readings that the display shows. Times are from the last second, in seconds.
 #[derive(Clone, Copy, Default)]
-pub struct Meters {
+pub struct FrameStats {
     /// Frames in the last whole second.
     pub last_second: u32,
     /// Frames a second since the start.
@@ -81,23 +81,23 @@ impl Painter {
     }
 
     /// Moves the Storm's camera on by `seconds`.
-    pub fn glide(&mut self, seconds: f32) {
+    pub fn advance_zoom(&mut self, seconds: f32) {
         self.closeness =
             (self.closeness + if self.close_up { seconds } else { -seconds } / 0.8).clamp(0.0, 1.0);
     }
 
     /// Paints a game `lag` ticks before its present state. A picture without a window has no meters.
-    pub fn game(&mut self, game: &Game, lag: f32, meters: Option<&Meters>) -> Result<()> {
+    pub fn game(&mut self, game: &Game, lag: f32, stats: Option<&FrameStats>) -> Result<()> {
         self.field(game, lag)?;
         let (canvas, area) = (&mut self.canvas, field_area(game));
         if game.setup.mode == Mode::Lab {
-            lab::bench(canvas, game)?;
+            lab::panel(canvas, game)?;
         } else {
             hud::scores(canvas, game);
             hud::collider(canvas, game);
         }
         if let Some(storm) = &game.storm {
-            hud::storm(canvas, game, storm.count(), meters);
+            hud::storm(canvas, game, storm.count(), stats);
         }
         if self.overlay {
             overlay::legend(
@@ -106,8 +106,8 @@ impl Painter {
             );
         }
         hud::briefing(canvas, game, area.centre().x as i32);
-        if let Some(meters) = meters {
-            hud::footer(canvas, game.setup.mode, meters);
+        if let Some(stats) = stats {
+            hud::footer(canvas, game.setup.mode, stats);
         }
         if let Some((outcome, _)) = game.outcome {
             hud::outcome(canvas, game, outcome);
@@ -139,19 +139,11 @@ impl Painter {
         let followed = game.rivals().find(|ship| ship.lives > 0).unwrap_or(&game.ships[0]);
         let centre = whole.pose_of(game, followed.body)?.position();
         let eased = self.closeness * self.closeness * (3.0 - 2.0 * self.closeness);
-        self.view(
-            &Camera { centre, zoom: whole.zoom * (CLOSE_ZOOM / whole.zoom).powf(eased), ..whole },
-            game,
-        )?;
-        let inset = Camera::whole(INSET, game.arena.field, lag);
-        self.view(
-            &if self.closeness > 0.5 {
-                inset
-            } else {
-                Camera { centre, zoom: CLOSE_ZOOM, ..inset }
-            },
-            game,
-        )?;
+        let zoom = whole.zoom * (CLOSE_ZOOM / whole.zoom).powf(eased);
+        self.view(&Camera { centre, zoom, ..whole }, game)?;
+        let map = Camera::whole(INSET, game.arena.field, lag);
+        let close = Camera { centre, zoom: CLOSE_ZOOM, ..map };
+        self.view(if self.closeness > 0.5 { &map } else { &close }, game)?;
         self.canvas.frame(INSET, 2, palette::GREY);
         Ok(())
     }

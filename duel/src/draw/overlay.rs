@@ -3,7 +3,7 @@
 use anyhow::Result;
 use graze2d::Vec2;
 
-use super::camera::{Camera, Ink};
+use super::camera::{Camera, PartStyle};
 use super::canvas::{Area, Canvas};
 use super::palette::{BLUE, GOLD, GREEN, GREY, NIGHT, PINK, WHITE};
 use crate::rules::{Game, SHOT_RADIUS, State};
@@ -23,15 +23,16 @@ pub fn colliders(canvas: &mut Canvas, camera: &Camera, game: &Game) -> Result<()
                 canvas.ring(circle.center, circle.radius, 1.4, BLUE.faded(0.45 * width));
             }
             let is_solid = |part: usize| !shape.parts()[part].is_sensor();
-            let ink = |part: usize| {
+            let style = |part: usize| {
                 let line = if is_solid(part) { GREEN } else { GOLD.faded(0.6) };
-                Ink { fill: line.faded(0.0), line, width }
+                PartStyle { fill: line.faded(0.0), line, width }
             };
             // A shadow keeps the lines clear of the bright art beneath them.
-            let shadow = Ink { fill: NIGHT.faded(0.2), line: NIGHT.faded(0.8), width: 2.5 * width };
+            let shadow =
+                PartStyle { fill: NIGHT.faded(0.2), line: NIGHT.faded(0.8), width: 2.5 * width };
 
             canvas.shape(shape, pose, |part| is_solid(part).then_some(shadow))?;
-            canvas.shape(shape, pose, |part| Some(ink(part)))?;
+            canvas.shape(shape, pose, |part| Some(style(part)))?;
         }
     }
     for shot in game.shots.iter().filter(|shot| !shot.exploding) {

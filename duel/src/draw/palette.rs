@@ -27,20 +27,18 @@ impl Colour {
     }
 
     /// Paints over a pixel.
-    pub fn cover(self, pixel: &mut [u8; 4]) {
+    pub fn blend_over(self, pixel: &mut [u8; 4]) {
         let share = u32::from(self.alpha) + u32::from(self.alpha >> 7);
         let mix = |old: u32, new: u32| {
             ((old & 0xff_00ff) * (256 - share) + (new & 0xff_00ff) * share) >> 8 & 0xff_00ff
         };
-        let (old, new) = (
-            u32::from_le_bytes(*pixel),
-            u32::from_le_bytes([self.rgb[0], self.rgb[1], self.rgb[2], 255]),
-        );
+        let old = u32::from_le_bytes(*pixel);
+        let new = u32::from_le_bytes([self.rgb[0], self.rgb[1], self.rgb[2], 255]);
         *pixel = (mix(old, new) | mix(old >> 8, new >> 8) << 8).to_le_bytes();
     }
 
     /// Brightens a pixel.
-    pub fn light(self, pixel: &mut [u8; 4]) {
+    pub fn blend_add(self, pixel: &mut [u8; 4]) {
         for (channel, value) in pixel.iter_mut().zip(self.rgb) {
             *channel =
                 channel.saturating_add(((u16::from(value) * u16::from(self.alpha)) >> 8) as u8);

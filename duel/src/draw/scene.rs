@@ -3,7 +3,7 @@
 use anyhow::Result;
 use graze2d::{Pose, Shape, Vec2};
 
-use super::camera::{Camera, Ink};
+use super::camera::{Camera, PartStyle};
 use super::canvas::{Area, Canvas};
 use super::palette::{BLUE, Colour, GOLD, GREEN, NIGHT, PINK, RED, SLATE, VIOLET, WHITE};
 use crate::art;
@@ -53,11 +53,11 @@ fn bullets(canvas: &mut Canvas, camera: &Camera, storm: &Storm) {
         let visible = places.filter(|&place| camera.area.is_near(place, radius));
         if radius < 0.7 {
             let colour = colour.faded(radius * 3.0);
-            visible.for_each(|place| canvas.speck(place, colour));
+            visible.for_each(|place| canvas.subpixel_dot(place, colour));
         } else {
             for place in visible {
                 canvas.disc(place, radius * 1.15, colour);
-                canvas.speck(place, WHITE);
+                canvas.subpixel_dot(place, WHITE);
             }
         }
     }
@@ -70,8 +70,10 @@ fn rocks(canvas: &mut Canvas, camera: &Camera, game: &Game) -> Result<()> {
     for rock in &game.rocks.all {
         let (shape, pose) = (game.arena.world.shape(rock.body)?, camera.pose_of(game, rock.body)?);
         for pose in camera.poses(pose, shape.reach() + 4.0) {
-            let body = Ink { fill: Colour::hex(0x2c2552), line: VIOLET.faded(0.16), width: 9.0 };
-            let edge = Ink { fill: body.fill.faded(0.0), line: Colour::hex(0xd4c2ff), width: 2.2 };
+            let body =
+                PartStyle { fill: Colour::hex(0x2c2552), line: VIOLET.faded(0.16), width: 9.0 };
+            let edge =
+                PartStyle { fill: body.fill.faded(0.0), line: Colour::hex(0xd4c2ff), width: 2.2 };
             canvas.shape(shape, pose, |_| Some(body))?;
             bevel(canvas, shape, pose)?;
             canvas.shape(shape, pose, |_| Some(edge))?;
@@ -128,13 +130,9 @@ fn ship(canvas: &mut Canvas, camera: &Camera, game: &Game, ship: &Ship) -> Resul
                         Colour::of(ship.actor).faded(0.6),
                     );
                 }
-                canvas.sprite(
-                    sheet,
-                    if ship.controls.thrust { 1 + tick / 3 % 2 } else { 0 },
-                    pose,
-                    1.0,
-                );
-                if ship.guard > 0 && (ship.guard > 40 || tick % 8 < 4) {
+                let frame = if ship.controls.thrust { 1 + tick / 3 % 2 } else { 0 };
+                canvas.sprite(sheet, frame, pose, 1.0);
+                if ship.invulnerable_ticks > 0 && (ship.invulnerable_ticks > 40 || tick % 8 < 4) {
                     canvas.ring(place, size * 0.47, 2.0, Colour::of(ship.actor).faded(0.8));
                 }
                 // From afar a ship is a few pixels, so the ones that matter are ringed.
@@ -170,22 +168,16 @@ fn shots(canvas: &mut Canvas, camera: &Camera, game: &Game) {
                 continue;
             }
             for behind in 0..shot.age.min(8) {
-                let (place, strength) = (
-                    pose.to_world(shot.velocity * (-0.5 * behind as f32)),
-                    1.0 - behind as f32 / 8.0,
-                );
+                let place = pose.to_world(shot.velocity * (-0.5 * behind as f32));
+                let strength = 1.0 - behind as f32 / 8.0;
                 canvas.glow(
                     place,
                     (4.0 + 6.0 * strength) * camera.zoom,
                     Colour::of(shot.shooter).faded(strength * 0.6),
                 );
             }
-            canvas.sprite(
-                &art::SHOTS,
-                2 * u32::from(shot.shooter != Actor::Player) + shot.age / 3 % 2,
-                pose,
-                1.0,
-            );
+            let frame = 2 * u32::from(shot.shooter != Actor::Player) + shot.age / 3 % 2;
+            canvas.sprite(&art::SHOTS, frame, pose, 1.0);
         }
     }
 }

@@ -28,7 +28,7 @@ impl Style {
 }
 
 /// The inked pixels of a character; one that the font lacks is shown as a question mark.
-fn ink(character: char) -> impl Iterator<Item = (i32, i32)> {
+fn glyph_pixels(character: char) -> impl Iterator<Item = (i32, i32)> {
     let known = if (' '..='~').contains(&character) { character } else { '?' };
     let width = FONT.size[0] as i32;
     let pixels = FONT.frame(known as u32 - ' ' as u32).iter().zip(0..);
@@ -40,7 +40,7 @@ fn advance(character: char) -> i32 {
     if character.is_ascii_digit() {
         6
     } else {
-        ink(character).map(|(x, _)| x + 2).max().unwrap_or(4)
+        glyph_pixels(character).map(|(x, _)| x + 2).max().unwrap_or(4)
     }
 }
 
@@ -89,7 +89,7 @@ impl Canvas {
         let shadow = Colour { alpha: colour.alpha, ..NIGHT };
         for character in text.chars() {
             for (drop, colour) in [(size.min(4), shadow), (0, colour)] {
-                for (column, row) in ink(character) {
+                for (column, row) in glyph_pixels(character) {
                     self.rect(
                         Area::new(left + column * size + drop, y + row * size + drop, size, size),
                         colour,

@@ -27,7 +27,7 @@ pub fn now() -> f64 {
     START.elapsed().as_secs_f64()
 }
 
-pub fn say(line: &str) {
+pub fn print_line(line: &str) {
     match writeln!(io::stdout(), "{line}") {
         Ok(()) => {}
         Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
@@ -38,7 +38,7 @@ pub fn say(line: &str) {
 }
 
 /// Whether what is said still reaches a reader.
-pub fn is_heard() -> bool {
+pub fn is_stdout_open() -> bool {
     !STDOUT_CLOSED.load(Relaxed)
 }
 

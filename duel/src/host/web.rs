@@ -28,17 +28,17 @@ pub fn now() -> f64 {
     miniquad::date::now()
 }
 
-pub fn say(line: &str) {
+pub fn print_line(line: &str) {
     post(&json!({"say": line}));
 }
 
 /// A console is never closed.
-pub fn is_heard() -> bool {
+pub fn is_stdout_open() -> bool {
     true
 }
 
 pub fn warn(line: &str) {
-    say(line);
+    print_line(line);
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {

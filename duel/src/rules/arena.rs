@@ -83,7 +83,7 @@ impl fmt::Display for Actor {
 
 /// The game's data on each body of the world.
 #[derive(Clone, Copy)]
-pub struct Thing {
+pub struct BodyData {
     pub actor: Actor,
     pub velocity: Vec2,
     pub spin: f32,
@@ -121,7 +121,7 @@ pub enum Event {
 
 pub struct Arena {
     pub field: Field,
-    pub world: World<Thing>,
+    pub world: World<BodyData>,
     pub random: Random,
     /// Ticks since the round began.
     pub tick: u32,
@@ -142,7 +142,7 @@ impl Arena {
 
     /// Gives a body its motion for this tick, against which shots are then swept.
     pub fn advance(&mut self, body: BodyId) -> Result<()> {
-        let &Thing { velocity, spin, .. } = self.world.data(body)?;
+        let &BodyData { velocity, spin, .. } = self.world.data(body)?;
         Ok(self.world.move_by(body, Motion::new(velocity).turning(spin))?)
     }
 

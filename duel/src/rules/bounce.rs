@@ -3,7 +3,7 @@
 use anyhow::Result;
 use graze2d::{BodyContact, BodyId, Contact, Filter, Pair, Vec2};
 
-use super::arena::{Arena, Thing};
+use super::arena::{Arena, BodyData};
 use super::numbers::{cross, perpendicular};
 use super::{Actor, Event};
 
@@ -37,33 +37,33 @@ impl Bounces {
 
 /// One of the two bodies in a bounce.
 struct Side {
-    thing: Thing,
+    data: BodyData,
     position: Vec2,
     /// From its position to the contact point.
-    lever: Vec2,
+    arm: Vec2,
     /// The inverse of its moment of inertia. Ships are turned only by their pilots.
-    turnability: f32,
+    inverse_inertia: f32,
 }
 
 impl Side {
     fn new(arena: &Arena, body: BodyId, point: Vec2) -> Result<Side> {
-        let (thing, position) = (*arena.world.data(body)?, arena.position(body)?);
+        let (data, position) = (*arena.world.data(body)?, arena.position(body)?);
         let reach = arena.world.shape(body)?.reach();
-        let turnability =
-            if thing.actor == Actor::Rock { 2.0 / (thing.mass * reach * reach) } else { 0.0 };
-        Ok(Side { thing, position, lever: arena.field.offset(position, point), turnability })
+        let inverse_inertia =
+            if data.actor == Actor::Rock { 2.0 / (data.mass * reach * reach) } else { 0.0 };
+        Ok(Side { data, position, arm: arena.field.offset(position, point), inverse_inertia })
     }
 
     /// How fast the contact point moves along `normal`.
     fn speed(&self, normal: Vec2) -> f32 {
-        let spin = if self.turnability > 0.0 { self.thing.spin } else { 0.0 };
-        (self.thing.velocity + perpendicular(self.lever) * spin).dot(normal)
+        let spin = if self.inverse_inertia > 0.0 { self.data.spin } else { 0.0 };
+        (self.data.velocity + perpendicular(self.arm) * spin).dot(normal)
     }
 
     /// How much a unit impulse changes that speed.
-    fn give(&self, normal: Vec2) -> f32 {
-        let torque = cross(self.lever, normal);
-        1.0 / self.thing.mass + torque * torque * self.turnability
+    fn inverse_effective_mass(&self, normal: Vec2) -> f32 {
+        let torque = cross(self.arm, normal);
+        1.0 / self.data.mass + torque * torque * self.inverse_inertia
     }
 }
 
@@ -72,18 +72,20 @@ fn bounce(arena: &mut Arena, bodies: [BodyId; 2], contact: &Contact) -> Result<(
     let sides @ [a, b] =
         &[Side::new(arena, bodies[0], point)?, Side::new(arena, bodies[1], point)?];
     let closing = (b.speed(normal) - a.speed(normal)).max(0.0);
-    let impulse = normal * ((1.0 + RESTITUTION) * closing / (a.give(normal) + b.give(normal)));
+    let impulse = normal
+        * ((1.0 + RESTITUTION) * closing
+            / (a.inverse_effective_mass(normal) + b.inverse_effective_mass(normal)));
 
     for (index, (sign, part)) in
         [(1.0, contact.part_a), (-1.0, contact.part_b)].into_iter().enumerate()
     {
-        let (body, side, other) = (bodies[index], &sides[index], sides[1 - index].thing);
-        let share = other.mass / (side.thing.mass + other.mass);
+        let (body, side, other) = (bodies[index], &sides[index], sides[1 - index].data);
+        let share = other.mass / (side.data.mass + other.mass);
         arena.world.place_at(body, side.position + push * (sign * share))?;
-        let thing = arena.world.data_mut(body)?;
-        thing.velocity += impulse * (sign / thing.mass);
-        thing.spin += sign * cross(side.lever, impulse) * side.turnability;
-        if closing > CRASH_SPEED && thing.actor != Actor::Rock && other.actor == Actor::Rock {
+        let data = arena.world.data_mut(body)?;
+        data.velocity += impulse * (sign / data.mass);
+        data.spin += sign * cross(side.arm, impulse) * side.inverse_inertia;
+        if closing > CRASH_SPEED && data.actor != Actor::Rock && other.actor == Actor::Rock {
             arena.report_hit(Actor::Rock, (body, part), point, Some(normal * -sign))?;
         }
     }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::arena::Arena;
 use super::bounce::Bounces;
 use super::hangar::Hangar;
-use super::numbers::Digest;
+use super::numbers::StateHasher;
 use super::pilot::{self, GameView};
 use super::rocks::Rocks;
 use super::shots::Shots;
@@ -44,7 +44,7 @@ pub struct Game {
     /// Seconds that the last tick spent on collisions. The rules never read it.
     pub collision_time: f64,
     /// The phase of the computer's whims.
-    mood: f32,
+    wander_phase: f32,
     bounces: Bounces,
 }
 
@@ -56,7 +56,7 @@ impl Game {
 
     fn round(setup: Setup, hangar: Hangar) -> Result<Game> {
         let mut arena = Arena::new(setup.mode, setup.seed)?;
-        let ships = line_up(&mut arena, setup)?;
+        let ships = spawn_ships(&mut arena, setup)?;
         let mut rocks = Rocks::new()?;
         if setup.mode == Mode::Rocks {
             rocks.next_wave(&mut arena)?;
@@ -64,7 +64,7 @@ impl Game {
         let storm = (setup.mode == Mode::Storm)
             .then(|| Storm::new(&mut arena, setup.bullets))
             .transpose()?;
-        let mood = arena.random.angle();
+        let wander_phase = arena.random.angle();
         let (shots, bounces) = Default::default();
         let mut game = Game {
             setup,
@@ -76,10 +76,10 @@ impl Game {
             storm,
             outcome: None,
             collision_time: 0.0,
-            mood,
+            wander_phase,
             bounces,
         };
-        game.fit_out()?;
+        game.set_design()?;
         Ok(game)
     }
 
@@ -121,13 +121,13 @@ impl Game {
         let mut hangar = self.hangar.clone();
         change(&mut hangar)?;
         self.hangar = hangar;
-        self.fit_out()
+        self.set_design()
     }
 
-    fn fit_out(&mut self) -> Result<()> {
+    fn set_design(&mut self) -> Result<()> {
         self.ships
             .iter_mut()
-            .try_for_each(|ship| ship.fit_out(&mut self.arena, self.hangar.design(ship.actor)))
+            .try_for_each(|ship| ship.set_design(&mut self.arena, self.hangar.design(ship.actor)))
     }
 
     /// Plays one tick. `held` is for the first and second player, where there are any.
@@ -142,11 +142,11 @@ impl Game {
         self.age_ships()?;
         self.move_everything(held)?;
         self.collide()?;
-        self.settle_hits()?;
+        self.apply_damage()?;
         self.keep_score();
         if self.setup.mode == Mode::Rocks && self.rocks.all.is_empty() {
             self.rocks.next_wave(&mut self.arena)?;
-            self.ships.iter_mut().for_each(Ship::raise_guard);
+            self.ships.iter_mut().for_each(Ship::make_invulnerable);
         }
         Ok(())
     }
@@ -183,8 +183,8 @@ impl Game {
     }
 
     fn view(&self) -> GameView<'_> {
-        let Game { setup, arena, ships, shots, rocks, mood, .. } = self;
-        GameView { mode: setup.mode, arena, ships, shots, rocks, mood: *mood }
+        let Game { setup, arena, ships, shots, rocks, wander_phase, .. } = self;
+        GameView { mode: setup.mode, arena, ships, shots, rocks, wander_phase: *wander_phase }
     }
 
     /// Bullets go first, while the bodies still have their motions; bounces then move the bodies.
@@ -203,7 +203,7 @@ impl Game {
         Ok(())
     }
 
-    fn settle_hits(&mut self) -> Result<()> {
+    fn apply_damage(&mut self) -> Result<()> {
         for index in 0..self.arena.events.len() {
             let Event::Hit(hit) = self.arena.events[index].clone() else { continue };
             let Some(ship) = hit.target.ship() else {
@@ -262,23 +262,24 @@ impl Game {
 
     /// Equal for games in the same state, on any machine.
     pub fn state_hash(&self) -> Result<u64> {
-        let (mut digest, world) = (Digest::default(), &self.arena.world);
-        digest.add(world.state_hash());
-        digest.add(self.arena.tick);
-        digest.add(self.arena.random.clone().bits());
+        let world = &self.arena.world;
+        let mut hasher = StateHasher::default();
+        hasher.add(world.state_hash());
+        hasher.add(self.arena.tick);
+        hasher.add(self.arena.random.clone().bits());
         for body in world.ids() {
-            let thing = world.data(body)?;
-            digest.add_point(thing.velocity);
-            digest.add(thing.spin.to_bits());
+            let data = world.data(body)?;
+            hasher.add_point(data.velocity);
+            hasher.add(data.spin.to_bits());
         }
-        self.ships.iter().for_each(|ship| ship.digest(&mut digest));
-        self.shots.digest(&mut digest);
-        self.storm.iter().for_each(|storm| storm.digest(&mut digest));
-        Ok(digest.0)
+        self.ships.iter().for_each(|ship| ship.hash_into(&mut hasher));
+        self.shots.hash_into(&mut hasher);
+        self.storm.iter().for_each(|storm| storm.hash_into(&mut hasher));
+        Ok(hasher.0)
     }
 }
 
-fn line_up(arena: &mut Arena, Setup { mode, players, .. }: Setup) -> Result<Vec<Ship>> {
+fn spawn_ships(arena: &mut Arena, Setup { mode, players, .. }: Setup) -> Result<Vec<Ship>> {
     let (first, second) = match mode {
         Mode::Duel => ([160.0, 100.0], [60.0, 50.0]),
         Mode::Rocks => ([340.0, 200.0], [290.0, 200.0]),

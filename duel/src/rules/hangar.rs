@@ -48,14 +48,15 @@ pub struct Design {
 impl Design {
     fn new(name: &str, sheet: Cow<'static, Sheet>, placed: Vec<Part>) -> Result<Design> {
         let ([width, height], rgba) = (sheet.size, sheet.frame(0).as_flattened());
-        let read =
-            |settings| Mask::from_rgba(width, height, rgba, &settings).map(|mask| (settings, mask));
-        let plain = read(Settings::default())?;
-        ensure!(plain.1.solid_count() > 0, "the picture is blank: every pixel is clear");
+        let plain = Settings::default();
+        let plain_mask = Mask::from_rgba(width, height, rgba, &plain)?;
+        ensure!(plain_mask.solid_count() > 0, "the picture is blank: every pixel is clear");
         // The Lab has no `--background`, so it tries the border's colour where nothing is clear.
-        let keyed = read(plain.0.with_background(Background::Auto))?;
-        let is_on_ground = (1..plain.1.solid_count()).contains(&keyed.1.solid_count());
-        let (settings, mask) = if is_on_ground { keyed } else { plain };
+        let keyed = plain.with_background(Background::Auto);
+        let keyed_mask = Mask::from_rgba(width, height, rgba, &keyed)?;
+        let has_background = (1..plain_mask.solid_count()).contains(&keyed_mask.solid_count());
+        let (settings, mask) =
+            if has_background { (keyed, keyed_mask) } else { (plain, plain_mask) };
         Ok(Design {
             name: name.to_owned(),
             sheet,
@@ -173,17 +174,11 @@ impl Hangar {
 
     /// The kinds on offer, each with its caption.
     pub fn kinds(&self) -> impl Iterator<Item = (Kind, String)> {
+        let plural = if self.circles == 1 { "" } else { "s" };
         let kinds = [
             (Kind::Circle, "single circle".to_owned()),
             (Kind::Placed, "3 placed circles".to_owned()),
-            (
-                Kind::Circles,
-                format!(
-                    "{} fitted circle{}",
-                    self.circles,
-                    if self.circles == 1 { "" } else { "s" }
-                ),
-            ),
+            (Kind::Circles, format!("{} fitted circle{plural}", self.circles)),
             (Kind::Default, "default fit".to_owned()),
             (Kind::Polygon, format!("polygon of {} vertices", self.vertices)),
             (Kind::Exact, "exact pixels".to_owned()),

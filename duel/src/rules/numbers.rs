@@ -31,9 +31,9 @@ impl Random {
 
 /// A running hash of the game's state.
 #[derive(Default)]
-pub struct Digest(pub u64);
+pub struct StateHasher(pub u64);
 
-impl Digest {
+impl StateHasher {
     pub fn add(&mut self, value: impl Into<u64>) {
         self.0 = Random::new(self.0 ^ value.into()).bits();
     }
@@ -66,7 +66,7 @@ pub fn perpendicular(vector: Vec2) -> Vec2 {
 }
 
 /// `vector`, shortened if it is longer than `limit`.
-pub fn capped(vector: Vec2, limit: f32) -> Vec2 {
+pub fn clamp_length(vector: Vec2, limit: f32) -> Vec2 {
     let length = vector.length();
     if length > limit { vector * (limit / length) } else { vector }
 }

@@ -27,7 +27,7 @@ pub struct GameView<'a> {
     pub ships: &'a [Ship],
     pub shots: &'a Shots,
     pub rocks: &'a Rocks,
-    pub mood: f32,
+    pub wander_phase: f32,
 }
 
 pub fn controls(view: &GameView, ship: &Ship) -> Result<Controls> {
@@ -44,7 +44,7 @@ pub fn controls(view: &GameView, ship: &Ship) -> Result<Controls> {
 
 /// A slow wave between -1 and 1 that differs from ship to ship and from seed to seed.
 fn wander(view: &GameView, ship: usize, rate: f32) -> f32 {
-    trig::sin_cos(view.mood + 2.4 * ship as f32 + rate * view.arena.tick as f32).0
+    trig::sin_cos(view.wander_phase + 2.4 * ship as f32 + rate * view.arena.tick as f32).0
 }
 
 fn turning(turn: f32) -> Controls {
@@ -57,14 +57,15 @@ fn dodge(view: &GameView, ship: &Ship) -> Result<Option<Controls>> {
     let (pose, velocity) = (arena.world.pose(ship.body)?, arena.world.data(ship.body)?.velocity);
     let hostile = view.shots.iter().filter(|shot| shot.shooter != ship.actor && !shot.exploding);
     let threats = hostile.filter_map(|shot| {
-        let (offset, closing) =
-            (arena.field.offset(shot.position, pose.position()), shot.velocity - velocity);
+        let offset = arena.field.offset(shot.position, pose.position());
+        let closing = shot.velocity - velocity;
         let arrival = offset.dot(closing) / closing.dot(closing);
         let miss = cross(closing, offset) / closing.length();
         ((0.0..LOOK_AHEAD_TICKS).contains(&arrival) && miss.abs() < DODGE_MARGIN)
             .then_some((arrival, closing))
     });
-    let threat = threats.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| ship.guard == 0);
+    let threat =
+        threats.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| ship.invulnerable_ticks == 0);
     Ok(threat.map(|(_, closing)| {
         // There is no time to turn round, so it leaves by the side that it already faces.
         let across = perpendicular(closing);
@@ -93,8 +94,8 @@ fn attack(view: &GameView, ship: &Ship) -> Result<Controls> {
     let lead = offset + arena.world.data(target)?.velocity * (distance / SHOT_SPEED);
     let index = ship.actor.ship().unwrap_or(0);
     // Its hand steadies as it runs out of lives, so that a duel starts gently and ends hard.
-    let tremor = if view.mode == Mode::Duel { 0.09 * ship.lives as f32 } else { 0.1 };
-    let error = turn_towards(pose.angle(), lead) + tremor * wander(view, index, 0.043);
+    let aim_noise = if view.mode == Mode::Duel { 0.09 * ship.lives as f32 } else { 0.1 };
+    let error = turn_towards(pose.angle(), lead) + aim_noise * wander(view, index, 0.043);
 
     // In a duel it breaks off now and then to circle, since a ship at rest cannot dodge in time.
     if view.mode == Mode::Duel && wander(view, index, 0.027) > 0.55 {

@@ -5,21 +5,21 @@ use std::f32::consts::TAU;
 use anyhow::Result;
 use graze2d::{Body, BodyId, Filter, Part, Pose, Shape, Touch, Vec2};
 
-use super::arena::{Arena, Thing, layer};
-use super::numbers::{capped, heading, perpendicular};
+use super::arena::{Arena, BodyData, layer};
+use super::numbers::{clamp_length, heading, perpendicular};
 use super::{Actor, Event, Hit, Random};
 
 struct Size {
     radius: f32,
     /// How many shots break it.
-    toughness: u32,
+    hit_points: u32,
     points: u32,
 }
 
 const SIZES: [Size; 3] = [
-    Size { radius: 60.0, toughness: 6, points: 20 },
-    Size { radius: 30.0, toughness: 3, points: 50 },
-    Size { radius: 15.0, toughness: 1, points: 100 },
+    Size { radius: 60.0, hit_points: 6, points: 20 },
+    Size { radius: 30.0, hit_points: 3, points: 50 },
+    Size { radius: 15.0, hit_points: 1, points: 100 },
 ];
 /// The wall of a bay from lip to lip, in radii, on a rock whose bay opens upwards.
 const BAY: [[f32; 2]; 9] = [
@@ -39,13 +39,13 @@ const CRYSTAL_POINTS: u32 = 500;
 const TOP_SPEED: f32 = 1.2;
 const TOP_SPIN: f32 = 0.04;
 /// Where a wave's rocks appear: well apart, and around the ships' starts.
-const ENTRIES: [[f32; 2]; 6] =
+const SPAWN_POINTS: [[f32; 2]; 6] =
     [[110., 110.], [530., 290.], [520., 100.], [120., 300.], [320., 0.], [0., 200.]];
 
 pub struct Rock {
     pub body: BodyId,
     size: usize,
-    toughness: u32,
+    hit_points: u32,
     has_crystal: bool,
 }
 
@@ -71,7 +71,7 @@ impl Rocks {
 
     pub fn next_wave(&mut self, arena: &mut Arena) -> Result<()> {
         self.wave += 1;
-        for &at in ENTRIES.iter().take(3 + self.wave as usize) {
+        for &at in SPAWN_POINTS.iter().take(3 + self.wave as usize) {
             let velocity = heading(arena.random.angle()) * (0.2 + 0.06 * self.wave as f32);
             self.add(arena, 0, at.into(), velocity)?;
         }
@@ -79,27 +79,31 @@ impl Rocks {
     }
 
     pub fn add(&mut self, arena: &mut Arena, size: usize, at: Vec2, velocity: Vec2) -> Result<()> {
-        let Size { radius, toughness, .. } = SIZES[size];
-        let outline = if size == 0 { bayed(&mut arena.random) } else { jagged(&mut arena.random) };
+        let Size { radius, hit_points, .. } = SIZES[size];
+        let outline = if size == 0 {
+            outline_with_bay(&mut arena.random)
+        } else {
+            jagged_outline(&mut arena.random)
+        };
         let shape = Shape::new([
             Part::polygon(outline.into_iter().map(|point| point * radius)).named("crust")
         ])?;
         let spin = arena.random.between(0.15, 0.4) / radius
             * if arena.random.bits() & 1 == 0 { 1.0 } else { -1.0 };
-        let thing = Thing { actor: Actor::Rock, velocity, spin, mass: radius * radius / 80.0 };
-        let body = Body::new(&shape, thing).at(Pose::new(at).with_angle(arena.random.angle()));
+        let data = BodyData { actor: Actor::Rock, velocity, spin, mass: radius * radius / 80.0 };
+        let body = Body::new(&shape, data).at(Pose::new(at).with_angle(arena.random.angle()));
         let body = arena
             .world
             .insert(body.with_layers(layer::TARGET | layer::SOLID).with_mask(layer::SOLID))?;
-        self.all.push(Rock { body, size, toughness, has_crystal: size == 0 });
+        self.all.push(Rock { body, size, hit_points, has_crystal: size == 0 });
         Ok(())
     }
 
     pub fn advance(&self, arena: &mut Arena) -> Result<()> {
         for rock in &self.all {
-            let thing = arena.world.data_mut(rock.body)?;
-            thing.velocity = capped(thing.velocity, TOP_SPEED);
-            thing.spin = thing.spin.clamp(-TOP_SPIN, TOP_SPIN);
+            let data = arena.world.data_mut(rock.body)?;
+            data.velocity = clamp_length(data.velocity, TOP_SPEED);
+            data.spin = data.spin.clamp(-TOP_SPIN, TOP_SPIN);
             arena.advance(rock.body)?;
         }
         Ok(())
@@ -129,11 +133,12 @@ impl Rocks {
         let Some(index) = self.all.iter().position(|rock| rock.body == hit.body) else {
             return Ok(());
         };
-        self.all[index].toughness -= 1;
-        if self.all[index].toughness > 0 {
+        self.all[index].hit_points -= 1;
+        if self.all[index].hit_points > 0 {
             return Ok(());
         }
-        let (size, point) = (self.all.remove(index).size, hit.pose.position());
+        let size = self.all.remove(index).size;
+        let point = hit.pose.position();
         let velocity = arena.world.remove(hit.body)?.velocity;
         arena.events.push(Event::Scored { by: hit.shooter, points: SIZES[size].points, point });
         if let Some(smaller) = SIZES.get(size + 1) {
@@ -148,14 +153,14 @@ impl Rocks {
 }
 
 /// A rough ring of unit radius around [`BAY`].
-fn bayed(random: &mut Random) -> Vec<Vec2> {
+fn outline_with_bay(random: &mut Random) -> Vec<Vec2> {
     let crust =
         (2..=16).map(|step| heading(TAU * step as f32 / 18.0 + 0.05) * random.between(0.82, 1.0));
     BAY.into_iter().map(Vec2::from).chain(crust).collect()
 }
 
 /// A ring of unit radius with a dent at every fourth vertex.
-fn jagged(random: &mut Random) -> Vec<Vec2> {
+fn jagged_outline(random: &mut Random) -> Vec<Vec2> {
     let vertex = |step: u32| {
         let radius = if step.is_multiple_of(4) {
             random.between(0.35, 0.65)

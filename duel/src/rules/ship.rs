@@ -5,8 +5,8 @@ use std::f32::consts::PI;
 use anyhow::Result;
 use graze2d::{Body, BodyId, Part, Pose, Shape, Vec2};
 
-use super::arena::{Arena, Thing, layer};
-use super::numbers::{Digest, capped, heading};
+use super::arena::{Arena, BodyData, layer};
+use super::numbers::{StateHasher, clamp_length, heading};
 use super::shots::Shots;
 use super::{Actor, Controls, Design, EXPLOSION_TICKS, Mode, TICKS_PER_SECOND};
 
@@ -21,7 +21,7 @@ const RELOAD_TICKS: u32 = TICKS_PER_SECOND * 3 / 10;
 /// How far ahead of its ship's middle a shot appears.
 const MUZZLE: f32 = 10.0;
 /// A ship that comes back cannot be shot for this long, so that nobody wins by aiming at its start.
-const GUARD_TICKS: u32 = 2 * TICKS_PER_SECOND;
+const INVULNERABLE_TICKS: u32 = 2 * TICKS_PER_SECOND;
 /// The sensor around a ship in the Storm.
 const GRAZE_RADIUS: f32 = 22.0;
 pub const FULL_SHIELD: u32 = 100;
@@ -48,7 +48,7 @@ pub struct Ship {
     /// The storm wears it down; a shot or a crash takes all of it.
     pub shield: u32,
     /// Ticks until it can be hit.
-    pub guard: u32,
+    pub invulnerable_ticks: u32,
     reload: u32,
     start: Pose,
     mode: Mode,
@@ -64,29 +64,33 @@ impl Ship {
     ) -> Result<Ship> {
         let start = Pose::new(at).with_angle(PI);
         let mass = if actor == Actor::Target { 30.0 } else { 1.0 };
-        let thing = Thing { actor, velocity: Vec2::ZERO, spin: 0.0, mass };
+        let data = BodyData { actor, velocity: Vec2::ZERO, spin: 0.0, mass };
         let ship = Ship {
             actor,
             body: arena
                 .world
-                .insert(Body::new(&Shape::default(), thing).at(start).with_mask(layer::SOLID))?,
+                .insert(Body::new(&Shape::default(), data).at(start).with_mask(layer::SOLID))?,
             state: State::Flying,
             controls: Controls::default(),
             score: 0,
             lives: if mode == Mode::Duel { 5 } else { 3 },
             grazes: 0,
             shield: FULL_SHIELD,
-            guard: if mode == Mode::Storm && actor.competes() { GUARD_TICKS } else { 0 },
+            invulnerable_ticks: if mode == Mode::Storm && actor.competes() {
+                INVULNERABLE_TICKS
+            } else {
+                0
+            },
             reload: 0,
             start,
             mode,
         };
-        ship.join_layers(arena)?;
+        ship.update_layers(arena)?;
         Ok(ship)
     }
 
     /// Takes a design's collider. The Lab scales any picture to a size that can be flown.
-    pub fn fit_out(&mut self, arena: &mut Arena, design: &Design) -> Result<()> {
+    pub fn set_design(&mut self, arena: &mut Arena, design: &Design) -> Result<()> {
         let mut shape = design.shape.clone();
         if self.mode == Mode::Storm && self.actor.competes() {
             let sensor = Part::circle([0.0, 0.0], GRAZE_RADIUS).named("graze").sensor(true);
@@ -109,18 +113,18 @@ impl Ship {
         let Controls { left, right, thrust, brake, fire } = self.controls;
         let pose = arena.world.pose(self.body)?;
         let forward = heading(pose.angle());
-        let thing = arena.world.data_mut(self.body)?;
-        thing.spin = match self.actor {
+        let data = arena.world.data_mut(self.body)?;
+        data.spin = match self.actor {
             Actor::Target => TURN_RATE / 16.0,
             _ => TURN_RATE * f32::from(i8::from(right) - i8::from(left)),
         };
         if thrust {
-            thing.velocity += forward * THRUST;
+            data.velocity += forward * THRUST;
         }
         if brake {
-            thing.velocity = thing.velocity - capped(thing.velocity, BRAKE);
+            data.velocity = data.velocity - clamp_length(data.velocity, BRAKE);
         }
-        thing.velocity = capped(thing.velocity, TOP_SPEED);
+        data.velocity = clamp_length(data.velocity, TOP_SPEED);
 
         self.reload = self.reload.saturating_sub(1);
         if fire && self.reload == 0 {
@@ -132,15 +136,15 @@ impl Ship {
     }
 
     pub fn damage(&mut self, arena: &mut Arena, amount: u32, by: Actor) -> Result<()> {
-        if self.state != State::Flying || self.guard > 0 || self.mode == Mode::Lab {
+        if self.state != State::Flying || self.invulnerable_ticks > 0 || self.mode == Mode::Lab {
             return Ok(());
         }
         self.shield = self.shield.saturating_sub(amount);
         if self.shield == 0 {
             self.state = State::Exploding { ticks: 0, by };
-            let thing = arena.world.data_mut(self.body)?;
-            (thing.velocity, thing.spin) = (Vec2::ZERO, 0.0);
-            self.join_layers(arena)?;
+            let data = arena.world.data_mut(self.body)?;
+            (data.velocity, data.spin) = (Vec2::ZERO, 0.0);
+            self.update_layers(arena)?;
         }
         Ok(())
     }
@@ -152,15 +156,15 @@ impl Ship {
     }
 
     /// Makes it safe from shots and crashes for a while.
-    pub fn raise_guard(&mut self) {
-        self.guard = GUARD_TICKS;
+    pub fn make_invulnerable(&mut self) {
+        self.invulnerable_ticks = INVULNERABLE_TICKS;
     }
 
     /// Runs the timers. As an explosion ends, returns who caused it and where it was.
     pub fn age(&mut self, arena: &mut Arena) -> Result<Option<(Actor, Vec2)>> {
         let mut ended = None;
         match self.state {
-            State::Flying if self.guard > 0 => self.guard -= 1,
+            State::Flying if self.invulnerable_ticks > 0 => self.invulnerable_ticks -= 1,
             State::Flying | State::Gone => return Ok(None),
             State::Exploding { ticks, by } if ticks + 1 < EXPLOSION_TICKS => {
                 self.state = State::Exploding { ticks: ticks + 1, by };
@@ -170,36 +174,42 @@ impl Ship {
                 self.respawn(arena)?;
             }
         }
-        self.join_layers(arena)?;
+        self.update_layers(arena)?;
         Ok(ended)
     }
 
     fn respawn(&mut self, arena: &mut Arena) -> Result<()> {
         self.lives -= u32::from(self.actor.competes());
         self.state = if self.lives == 0 { State::Gone } else { State::Flying };
-        (self.shield, self.guard, self.reload) = (FULL_SHIELD, GUARD_TICKS, 0);
+        (self.shield, self.invulnerable_ticks, self.reload) = (FULL_SHIELD, INVULNERABLE_TICKS, 0);
         Ok(arena.world.place(self.body, self.start)?)
     }
 
-    fn join_layers(&self, arena: &mut Arena) -> Result<()> {
+    fn update_layers(&self, arena: &mut Arena) -> Result<()> {
         let layers = match self.state {
-            State::Flying if self.guard > 0 => layer::SHIP | layer::SOLID,
+            State::Flying if self.invulnerable_ticks > 0 => layer::SHIP | layer::SOLID,
             State::Flying => layer::SHIP | layer::SOLID | layer::TARGET,
             State::Exploding { .. } | State::Gone => 0,
         };
         Ok(arena.world.set_layers(self.body, layers)?)
     }
 
-    pub fn digest(&self, digest: &mut Digest) {
+    pub fn hash_into(&self, hasher: &mut StateHasher) {
         let state = match self.state {
             State::Flying => 0,
             State::Gone => 1,
             State::Exploding { ticks, .. } => 2 + ticks,
         };
-        for value in
-            [state, self.score, self.lives, self.grazes, self.shield, self.guard, self.reload]
-        {
-            digest.add(value);
+        for value in [
+            state,
+            self.score,
+            self.lives,
+            self.grazes,
+            self.shield,
+            self.invulnerable_ticks,
+            self.reload,
+        ] {
+            hasher.add(value);
         }
     }
 }

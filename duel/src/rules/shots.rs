@@ -4,7 +4,7 @@ use anyhow::Result;
 use graze2d::{BodyId, Bullet, BulletHits, Vec2};
 
 use super::arena::{Arena, layer};
-use super::numbers::Digest;
+use super::numbers::StateHasher;
 use super::{Actor, EXPLOSION_TICKS, TICKS_PER_SECOND};
 
 pub const SHOT_RADIUS: f32 = 4.0;
@@ -72,11 +72,11 @@ impl Shots {
         Ok(())
     }
 
-    pub fn digest(&self, digest: &mut Digest) {
+    pub fn hash_into(&self, hasher: &mut StateHasher) {
         for shot in self.iter() {
-            digest.add_point(shot.position);
-            digest.add_point(shot.velocity);
-            digest.add(shot.age);
+            hasher.add_point(shot.position);
+            hasher.add_point(shot.velocity);
+            hasher.add(shot.age);
         }
     }
 }

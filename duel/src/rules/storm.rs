@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use graze2d::{BulletHits, Bullets, Filter, Vec2, trig};
 
 use super::arena::{Arena, layer};
-use super::numbers::{Digest, heading, next_step};
+use super::numbers::{StateHasher, heading, next_step};
 use super::{Actor, Event, Field};
 use crate::host;
 
@@ -236,9 +236,8 @@ impl Storm {
             }
         }
         // A bullet's solid hit, if it has one, comes after its sensors.
-        for met in
-            hits.chunk_by(|a, b| a.bullet == b.bullet).filter(|met| met[met.len() - 1].hit.sensor)
-        {
+        let by_bullet = hits.chunk_by(|a, b| a.bullet == b.bullet);
+        for met in by_bullet.filter(|met| met[met.len() - 1].hit.sensor) {
             self.close.push((met[0].bullet, arena.world.data(met[0].hit.body)?.actor));
         }
         Ok(())
@@ -249,8 +248,8 @@ impl Storm {
         for found in self.hits.hits().iter().filter(|found| !found.hit.sensor) {
             let (index, hit) = (found.bullet, found.hit);
             arena.report_hit(Actor::Storm, (hit.body, hit.part), hit.point, hit.normal)?;
-            let emitter = &self.emitters
-                [self.emitters.partition_point(|emitter| emitter.bullets.end <= index)];
+            let owner = self.emitters.partition_point(|emitter| emitter.bullets.end <= index);
+            let emitter = &self.emitters[owner];
             let interval = emitter.pattern.interval();
             let along = arena.random.between(0.0, 1.0);
             (self.positions[index], self.moves[index]) =
@@ -259,7 +258,7 @@ impl Storm {
         Ok(())
     }
 
-    pub fn digest(&self, digest: &mut Digest) {
-        self.positions.iter().chain(&self.moves).for_each(|&point| digest.add_point(point));
+    pub fn hash_into(&self, hasher: &mut StateHasher) {
+        self.positions.iter().chain(&self.moves).for_each(|&point| hasher.add_point(point));
     }
 }

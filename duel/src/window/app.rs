@@ -86,7 +86,7 @@ impl App {
     }
 
     fn tell(&mut self, message: String) {
-        host::say(&message);
+        host::print_line(&message);
         self.notice = Some((message, host::now()));
     }
 
@@ -94,7 +94,7 @@ impl App {
     pub fn update(&mut self) -> Result<()> {
         let now = host::now();
         let elapsed = now - self.clock.replace(now).unwrap_or(now);
-        self.painter.glide(elapsed as f32);
+        self.painter.advance_zoom(elapsed as f32);
         if self.scene == Scene::Paused {
             self.keys.take();
             return Ok(());
@@ -262,9 +262,10 @@ impl App {
         let Some(play) = &mut self.play else { return Ok(()) };
         let before = play.game.hangar.caption();
         play.apply(command)?;
-        Some(play.game.hangar.caption())
-            .filter(|after| *after != before)
-            .inspect(|after| host::say(after));
+        let after = play.game.hangar.caption();
+        if after != before {
+            host::print_line(&after);
+        }
         Ok(())
     }
 
@@ -281,12 +282,14 @@ impl App {
     fn enter_game(&mut self) {
         let Some(play) = &self.play else { return };
         let Setup { mode, seed, .. } = play.game.setup;
-        host::say(&format!(
+        host::print_line(&format!(
             "{} {mode}, seed {seed}",
             if play.is_replay() { "replaying" } else { "playing" }
         ));
-        (self.scene, self.keys, self.awaits_steering, self.painter.close_up) =
-            (Scene::Playing, Keys::default(), true, false);
+        self.scene = Scene::Playing;
+        self.keys = Keys::default();
+        self.awaits_steering = true;
+        self.painter.close_up = false;
     }
 
     /// Goes to the title, printing how the game stands and bringing any recording up to date.

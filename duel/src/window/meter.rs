@@ -1,10 +1,10 @@
 //! Counts frames and times over each second.
 
-use crate::draw::Meters;
+use crate::draw::FrameStats;
 
 #[derive(Default)]
 pub struct Meter {
-    pub readings: Meters,
+    pub readings: FrameStats,
     /// When the first frame ended.
     start: Option<f64>,
     frames: u64,
@@ -61,7 +61,7 @@ mod tests {
             meter.count_tick(0.25);
             meter.count_frame(100.0 + time, 0.5);
         }
-        let Meters { last_second, average, collision, drawing } = meter.readings;
+        let FrameStats { last_second, average, collision, drawing } = meter.readings;
         assert_eq!((last_second, average, collision, drawing), (16, 40.0, 0.25, 0.5));
     }
 }

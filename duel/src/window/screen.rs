@@ -92,8 +92,8 @@ impl Screen {
 
 /// The canvas's corner in the window, and its scale.
 fn placement() -> (Vec2, f32) {
-    let (room, canvas) =
-        (Vec2::from(window::screen_size()), Vec2::from(SIZE.map(|side| side as f32)));
+    let room = Vec2::from(window::screen_size());
+    let canvas = Vec2::from(SIZE.map(|side| side as f32));
     let scale = (room.x / canvas.x).min(room.y / canvas.y);
     ((room - canvas * scale) * 0.5, scale)
 }

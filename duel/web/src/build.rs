@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::{FILES, checkout, say};
+use crate::{FILES, checkout, print_line};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// Keeps the site small: only the library and the fitter are optimised for speed.
@@ -41,7 +41,7 @@ pub fn run(site: &Path) -> Result<()> {
         bytes += copied
             .with_context(|| format!("copying {} to {}", source.display(), whole.display()))?;
     }
-    say(&format!("built {} ({:.2} MB)", site.display(), bytes as f64 / 1e6));
+    print_line(&format!("built {} ({:.2} MB)", site.display(), bytes as f64 / 1e6));
     Ok(())
 }
 

@@ -69,6 +69,6 @@ fn checkout() -> &'static Path {
 }
 
 /// Prints a line. A closed pipe is no reason to stop.
-fn say(line: &str) {
+fn print_line(line: &str) {
     let _ = writeln!(io::stdout(), "{line}");
 }

@@ -6,12 +6,12 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use tiny_http::{Header, Response, ResponseBox, Server};
 
-use crate::{FILES, say};
+use crate::{FILES, print_line};
 
 pub fn run(site: &Path, port: u16) -> Result<()> {
     let server = Server::http(("127.0.0.1", port))
         .map_err(|error| anyhow!("port {port}: {error}; try another --port"))?;
-    say(&format!("serving {} at http://{}/", site.display(), server.server_addr()));
+    print_line(&format!("serving {} at http://{}/", site.display(), server.server_addr()));
     for request in server.incoming_requests() {
         let response = file(site, request.url());
         let response = response

@@ -13,8 +13,8 @@ fn lone_rock() -> Game {
 fn settle(game: &mut Game, rock: usize, at: [f32; 2], velocity: [f32; 2]) {
     let body = game.rocks.all[rock].body;
     game.arena.world.place(body, Pose::new(at)).unwrap();
-    let thing = game.arena.world.data_mut(body).unwrap();
-    (thing.velocity, thing.spin) = (velocity.into(), 0.0);
+    let data = game.arena.world.data_mut(body).unwrap();
+    (data.velocity, data.spin) = (velocity.into(), 0.0);
 }
 
 #[test]
