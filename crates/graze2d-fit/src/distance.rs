@@ -1,7 +1,8 @@
 //! The Hausdorff distance between a collider and the solid pixels, by branch and bound.
 //!
 //! A distance changes no faster than the point moves, so its value at a square's centre bounds it
-//! over the square. The square with the highest bound is split until it is small.
+//! over the square. The square with the highest bound is split into four, until no bound beats the
+//! best distance found by more than the allowed error.
 
 use std::collections::BinaryHeap;
 
@@ -11,10 +12,11 @@ use crate::{Mask, pixels::Pyramid};
 
 type Point = [f64; 2];
 
-/// The least half diagonal of a square, in pixels. The error is at most twice this.
+/// Half of the error that is allowed, in pixels.
 const FINEST: f64 = 0.025;
 
-/// The same, as a share of the longer side of all that is measured.
+/// Half of the error that is allowed, as a share of the longer side of the box round the pixels and
+/// the parts. It applies where it exceeds [`FINEST`].
 const FINEST_SHARE: f64 = 1.0 / 4000.0;
 
 /// The worst distance between parts and a mask's solid pixels, in pixels: how far a solid pixel
@@ -54,8 +56,8 @@ pub fn distance(mask: &Mask, parts: &[Part], pivot: impl Into<[f32; 2]>) -> f64 
     missed.max(added)
 }
 
-/// How far a point of one region can be from another. Both are given as signed distances, and lie
-/// in the square with this corner and side.
+/// The greatest distance from a point of the region `from` to the region `to`. Both are signed
+/// distance functions, and both regions lie in the square with this corner and side.
 fn directed_hausdorff(
     corner: Point,
     side: f64,
@@ -64,7 +66,8 @@ fn directed_hausdorff(
 ) -> f64 {
     let finest = FINEST.max(side * FINEST_SHARE);
     let mut found = 0.0f64;
-    // Floats that are not negative sort as their bits do.
+    // Each entry is a square's bound, side and corner. They are kept as bits because `f64` is not
+    // `Ord`, and a bound is never negative, so its bits sort as it does.
     let mut queue =
         BinaryHeap::from([(f64::INFINITY.to_bits(), side.to_bits(), corner.map(f64::to_bits))]);
     while let Some((bound, side, corner)) = queue.pop()
@@ -114,7 +117,7 @@ impl Collider {
         });
         Some(Self {
             solid,
-            // Without a rim every depth is 0, which is slower but as right.
+            // Without an outline every depth is 0, which makes the search slower but no less exact.
             outline: Shape::new(lines.into_iter().map(Part::polyline)).unwrap_or_default(),
             probe: Shape::new([Part::circle([0.0, 0.0], 0.0)]).ok()?,
             pivot: pivot.map(f64::from),
@@ -123,7 +126,8 @@ impl Collider {
         })
     }
 
-    /// Negative inside, where it may understate the depth.
+    /// The distance in pixels to the parts. It is negative inside, where it may understate the
+    /// depth.
     fn signed_distance(&self, point: Point) -> f64 {
         let local = [0, 1].map(|i| (point[i] - self.pivot[i]) as f32);
         let gap = |shape: &Shape| {

@@ -1,6 +1,9 @@
+//! A deterministic work counter, which limits each search in place of a clock.
+
 use std::cell::Cell;
 
-/// Stands in for a clock, so that a search stops at the same point on every machine.
+/// Work done and work allowed. Counting work makes a search stop at the same point on every
+/// machine.
 ///
 /// A unit is one row of one edge or circle scored; other steps are charged in proportion.
 pub struct Effort {
@@ -9,7 +12,8 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// The allowance for a sprite of this size in pixels, which grows as the cost of a trial does.
+    /// The allowance for a sprite of this size in pixels. It grows with the size, as the cost of
+    /// each step does.
     pub fn new([width, height]: [i32; 2]) -> Self {
         let side = (width + height).clamp(0, 2400) as u64 / 2;
         Self { spent: Cell::new(0), allowed: 8_000_000 + 240_000 * side }
@@ -19,12 +23,13 @@ impl Effort {
         self.spent.set(self.spent.get() + units as u64);
     }
 
-    /// The deadline that is this share of the allowance from now.
+    /// The deadline that is reached after `share` of the whole allowance is spent from now.
     pub fn deadline_after(&self, share: f64) -> u64 {
         self.spent.get() + (self.allowed as f64 * share) as u64
     }
 
-    /// The share of the allowance that is left, but enough for a short search if none is.
+    /// The share of the allowance that is left, but at least 0.3, so that a late search still has
+    /// some.
     pub fn share_left(&self) -> f64 {
         (1.0 - self.spent.get() as f64 / self.allowed as f64).max(0.3)
     }

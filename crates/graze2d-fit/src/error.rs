@@ -1,3 +1,5 @@
+//! The crate's error type and its messages.
+
 use std::fmt;
 
 use crate::limits::{MAX_PIVOT, MAX_SIDE};

@@ -1,3 +1,6 @@
+//! The entry point: runs the fitter that the mode asks for, and turns its integer rings or circles
+//! into a scored [`Shape`] about the pivot.
+
 use graze2d::{Geometry, Part, Shape};
 
 use crate::{
@@ -105,6 +108,7 @@ pub fn fit(mask: &Mask, settings: &Settings) -> Result<Fit, Error> {
 
 const MAX_EDGES: u64 = graze2d::limits::EDGES as u64;
 
+/// What the steps of one call of [`fit`] share.
 struct Fitter<'a> {
     sprite: Sprite<'a>,
     settings: &'a Settings,
@@ -112,7 +116,7 @@ struct Fitter<'a> {
 }
 
 impl Fitter<'_> {
-    /// The symmetries to try, until one has a fit.
+    /// The sets of mirror lines to try, the most symmetric first.
     fn mirrors(&self) -> Vec<Mirrors> {
         match self.settings.symmetry() {
             Symmetry::Auto => Mirrors::detect(self.sprite.mask).subsets(),
@@ -129,6 +133,8 @@ impl Fitter<'_> {
         Ok(Fit { shape, pivot: self.pivot, score: 1.0, mask: self.sprite.mask.clone() })
     }
 
+    /// The polygons with the fewest vertices found that reach a match of `target`. Falls back on
+    /// the exact outline.
     fn reach_match(&self, target: f64) -> Result<Fit, Error> {
         if target == 1.0 {
             return self.exact();
@@ -137,7 +143,8 @@ impl Fitter<'_> {
         let side = f64::from(self.sprite.bounds.longest_side() / SAMPLES);
         let corridor = &Corridor::new(&self.sprite, allowed_distance(target, side));
         for mirrors in self.mirrors() {
-            // A pivot such as 0.3 rounds the vertices, which can move a sample across an edge.
+            // A pivot such as 0.3 rounds the vertices, which can move a sample across an edge. So a
+            // fit that falls short is retried with a higher aim.
             let mut aim = target;
             for attempt in 1..=4 {
                 let goal = Goal { score: aim, corridor };
@@ -192,17 +199,19 @@ impl Fitter<'_> {
     }
 }
 
-/// The worst distance that goes with a match, for solid pixels whose longer side is `side`.
+/// The worst distance in pixels that [`Mode::Match`] allows, for solid pixels whose longer side is
+/// `side`.
 fn allowed_distance(target: f64, side: f64) -> f64 {
     (side * (0.02 + (0.95 - target).max(0.0))).max(1.5)
 }
 
-/// The decimal that an `f32` stands for: 16.3, not 16.299999237. Differences then print short.
+/// The shortest decimal that rounds to this `f32`: 16.3, not 16.299999237. Coordinates measured
+/// from it then print with few digits.
 fn as_written(value: f32) -> f64 {
     value.to_string().parse().unwrap_or(value.into())
 }
 
-/// A point with `unit` steps to a pixel, in pixels from `origin`.
+/// Converts a point that has `unit` steps to a pixel into pixels from `origin`.
 fn relative(point: Point, unit: f64, origin: [f64; 2]) -> [f32; 2] {
     [0, 1].map(|axis| (f64::from(point[axis]) / unit - origin[axis]) as f32)
 }

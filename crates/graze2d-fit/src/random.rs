@@ -1,3 +1,5 @@
+//! The searches' random numbers, which are the same in every run.
+
 /// SplitMix64 from a fixed seed. It is written out so that no dependency update changes a fit.
 #[derive(Default)]
 pub struct Random(u64);
@@ -29,7 +31,7 @@ impl Random {
         self.unit() * 2.0 - 1.0
     }
 
-    /// From `low` to about `high`, each doubling being equally likely.
+    /// Roughly log-uniform from `low` to about `high`: each doubling is equally likely.
     pub fn scale(&mut self, low: f64, high: f64) -> f64 {
         let doublings = ((high / low) as u32).max(2).ilog2();
         low * f64::from(1u32 << self.below(doublings as usize)) * (1.0 + self.unit())

@@ -1,3 +1,6 @@
+//! The match of any parts with a mask: intersection over union, by scanline rasterisation with
+//! winding numbers.
+
 use graze2d::{Geometry, Part};
 
 use crate::{
@@ -6,7 +9,8 @@ use crate::{
     rings::{Scanline, edges},
 };
 
-/// Rows of samples are all visited this far beyond the image; further out they are thinned.
+/// Every row of samples is visited up to this many rows beyond the image. Further out, one row
+/// stands for several, which bounds the time.
 const EVERY_ROW_WITHIN: i64 = 1 << 14;
 
 /// No valid shape reaches further than this, in samples; it keeps casts and sums in range.
@@ -66,7 +70,8 @@ pub(crate) fn score_with(sums: &RowSums, height: u32, parts: &[Part], pivot: [f3
     if union == 0 { 1.0 } else { intersection as f64 / union as f64 }
 }
 
-/// Every part is a union of filled rings and discs. Samples are at whole coordinates.
+/// An edge of a filled ring, or a disc: every part is a union of such rings and discs. The unit is
+/// a sample, and samples are at whole coordinates.
 enum Primitive {
     /// `winding` is +1 where a row enters the filled side and -1 where it leaves.
     Edge {
@@ -96,7 +101,8 @@ impl Primitive {
         }
     }
 
-    /// Adds the first column past each place where the row enters or leaves.
+    /// For each place where row `y` enters or leaves, adds the first column past it and the change
+    /// in winding number.
     fn cross(&self, y: f64, crossings: &mut Vec<(i32, i32)>) {
         match *self {
             Self::Edge { top, bottom, winding } => {
@@ -159,7 +165,7 @@ fn add_ring(ring: &[Point], fill: i32, primitives: &mut Vec<Primitive>) {
     }));
 }
 
-/// The rectangle that reaches `radius` to either side of a segment.
+/// Adds the rectangle that reaches `radius` to either side of a segment.
 fn add_thick_segment([a, b]: [Point; 2], radius: f64, primitives: &mut Vec<Primitive>) {
     let (dx, dy) = (b[0] - a[0], b[1] - a[1]);
     let length = (dx * dx + dy * dy).sqrt();

@@ -1,3 +1,5 @@
+//! The options of a fit, and the checks on them that need no image.
+
 use crate::{Error, limits::MAX_PIVOT};
 
 /// What kind of collider to fit.

@@ -1,3 +1,5 @@
+//! The state of the circle search, and the score that the search raises.
+
 use super::{
     Circle, UNITS,
     coverage::{CoverageGrid, FULL, GainTable},
@@ -8,22 +10,24 @@ use crate::{
     random::Random,
 };
 
-/// The most that a solid cell earns, which keeps a survey's sums in range.
+/// The largest reward for a solid cell, which keeps a [`GainTable`]'s sums in range.
 pub const MAX_MISS_PENALTY: f64 = 1e5;
 
-/// A set of circles, kept painted on a canvas.
+/// A set of circles. Between steps of the search, exactly these circles are painted on `grid`.
 pub struct CircleSet<'a> {
     pub sprite: &'a Sprite<'a>,
     pub mirrors: Mirrors,
     /// The mirror lines in circle units.
     pub lines: Mirrors,
-    /// Circles centred in the sector. There a circle holds all that its images do.
+    /// The circles centred in the sector. Within the sector a circle covers all that its mirror
+    /// images do, so they need no painting.
     pub circles: Vec<Circle>,
     pub grid: CoverageGrid<'a>,
     pub table: GainTable,
-    /// When covering: how many clear cells it is worth holding to reach one more solid cell.
+    /// Under [`Bound::Cover`]: how many clear cells are worth covering to cover one more solid
+    /// cell.
     pub miss_penalty: f64,
-    /// Shun clear cells, so that circles go round holes instead of over them.
+    /// Whether to reward solid cells so little that circles go round holes instead of over them.
     pub avoid_holes: bool,
     pub random: Random,
 }
@@ -43,7 +47,7 @@ impl<'a> CircleSet<'a> {
         }
     }
 
-    /// Moves to a canvas on which a typical circle's radius is this many cells.
+    /// Repaints the circles on a new grid, in which their root-mean-square radius is `cells` cells.
     pub fn regrid(&mut self, cells: f64) {
         let cell_size = self.typical_radius() / cells;
         self.grid = CoverageGrid::new(self.sprite, self.mirrors, cell_size);
@@ -56,7 +60,8 @@ impl<'a> CircleSet<'a> {
         (squares / self.circles.len().max(1) as f64).sqrt()
     }
 
-    /// How many circles this one stands for: a circle on a mirror line is its own image.
+    /// How many circles this one becomes in the collider: 1, 2 or 4. A circle on a mirror line is
+    /// its own image.
     pub fn copies(&self, circle: Circle) -> u32 {
         1 << self.lines.lines().filter(|&(axis, line)| circle.center[axis] != line).count()
     }
@@ -65,7 +70,8 @@ impl<'a> CircleSet<'a> {
         self.circles.iter().map(|&circle| self.copies(circle)).sum()
     }
 
-    /// The match. When covering, a measure like it in which missed cells weigh more.
+    /// Intersection over union on the grid. Under [`Bound::Cover`], a similar ratio in which missed
+    /// solid cells weigh more.
     pub fn score(&self) -> f64 {
         let CoverageGrid { total_weight, covered_weight, covered_cells, .. } = self.grid;
         let covered = (covered_cells * i64::from(FULL)) as f64;
@@ -76,7 +82,8 @@ impl<'a> CircleSet<'a> {
         }
     }
 
-    /// What a solid cell earns, in clear cells, so that earning more raises the merit.
+    /// The gain for covering a solid cell, in clear cells. It is chosen so that a step that gains
+    /// also raises the score, unless `avoid_holes` is set.
     pub fn reward(&self) -> f64 {
         match self.sprite.bound {
             Bound::Cover => self.miss_penalty.min(MAX_MISS_PENALTY),
@@ -96,7 +103,7 @@ impl<'a> CircleSet<'a> {
         self.circles.swap_remove(index)
     }
 
-    /// Goes back to an earlier set, repainting only what differs.
+    /// Replaces the circles by `saved`, repainting only the ones that differ.
     pub fn restore(&mut self, saved: &[Circle]) {
         for index in 0..saved.len().max(self.circles.len()) {
             let (now, then) = (self.circles.get(index), saved.get(index));
@@ -108,7 +115,7 @@ impl<'a> CircleSet<'a> {
         saved.clone_into(&mut self.circles);
     }
 
-    /// What the merit would lose without a circle, for each circle that it stands for.
+    /// The score that would be lost without a circle, divided among its mirror copies.
     pub fn marginal_score(&mut self, index: usize) -> f64 {
         let circle = self.circles[index];
         let with = self.score();
@@ -118,7 +125,7 @@ impl<'a> CircleSet<'a> {
         (with - without) / f64::from(self.copies(circle))
     }
 
-    /// Removes the circles that add nothing, but for the last.
+    /// Removes the circles that add nothing to the score, but always keeps one.
     pub fn prune(&mut self) {
         for index in (0..self.circles.len()).rev() {
             if self.circles.len() > 1 && self.marginal_score(index) <= 0.0 {

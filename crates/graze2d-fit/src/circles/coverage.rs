@@ -1,4 +1,7 @@
-//! Circles painted on a grid of cells, for scoring their union.
+//! Rasterises circles onto a grid, to score their union against the sprite as they are added and
+//! removed.
+//!
+//! Invariant: `covered_weight` and `covered_cells` always describe the circles that are painted.
 
 use std::ops::Range;
 
@@ -14,30 +17,31 @@ const MAX_CELLS: f64 = 2_000_000.0;
 /// The weight of a wholly solid cell.
 pub const FULL: i32 = 64;
 
-/// The sector round a sprite, in square cells. Beyond the grid all is clear, and counts once for
-/// each circle that reaches it.
+/// Square cells over the sprite's sector (see [`Mirrors`]) and a margin round it. A cell beyond the
+/// grid is clear, and counts once for each circle that covers it.
 pub struct CoverageGrid<'a> {
     sprite: &'a Sprite<'a>,
     /// The grid's top left corner and a cell's side, in circle units.
     origin: Point,
     pub cell_size: i32,
     size: [i32; 2],
-    /// The column and row at which mirror lines cut circles off.
+    /// The column and row at which mirror lines clip circles, or `i32::MAX` with no line.
     end: [i32; 2],
     /// How solid each cell and its mirror images are, up to `FULL`.
     weights: Vec<u8>,
-    /// How many circles hold each cell.
+    /// How many circles cover each cell.
     counts: Vec<u16>,
     /// The cells that have any weight.
     pub solid_cells: Vec<u32>,
     pub total_weight: i64,
-    /// The weight and the number of the cells that circles hold.
+    /// The total weight and the number of the cells that at least one circle covers.
     pub covered_weight: i64,
     pub covered_cells: i64,
 }
 
 impl<'a> CoverageGrid<'a> {
-    /// A blank canvas with cells of about `cell_size` circle units: whole samples, and not too many.
+    /// An empty grid with cells of about `cell_size` circle units. The size is rounded to whole
+    /// samples, and raised to keep the grid to about [`MAX_CELLS`].
     pub fn new(sprite: &'a Sprite, mirrors: Mirrors, cell_size: f64) -> Self {
         let [width, height] = sprite.bounds.size();
         let area = mirrors.sector(sprite.bounds.grown(width.min(height) / 4));
@@ -89,7 +93,8 @@ impl<'a> CoverageGrid<'a> {
         Aabb { min, max: min.map(|v| v + self.cell_size) }
     }
 
-    /// The centre of a random pixel of a cell, a solid one if a few tries find it.
+    /// The centre of a random pixel of a cell, in circle units. It is solid unless every try
+    /// misses.
     pub fn solid_point(&self, cell: u32, random: &mut Random) -> Point {
         let min = self.cell_bounds(cell).min;
         let mut pixel = [0, 0];
@@ -104,8 +109,8 @@ impl<'a> CoverageGrid<'a> {
         pixel.map(|v| v * UNITS + UNITS / 2)
     }
 
-    /// The row and columns of the cells that a circle holds: those with their centre in it,
-    /// or, when covering, those wholly in it.
+    /// The cells that a circle covers, row by row: the cells whose centre is in it, or under
+    /// [`Bound::Cover`] the cells wholly in it.
     #[inline]
     fn spans(&self, circle: Circle) -> impl Iterator<Item = (i32, Range<i32>)> + use<> {
         let scale = 1.0 / f64::from(self.cell_size);
@@ -127,7 +132,7 @@ impl<'a> CoverageGrid<'a> {
     /// Adds a circle (`sign` 1) or takes it away again (-1).
     pub fn paint(&mut self, circle: Circle, sign: i16) {
         let (mut weight, mut cells) = (0, 0);
-        // The depth of the cells that this circle alone holds.
+        // The count, before this call, of a cell that no other circle covers.
         let alone = u16::from(sign < 0);
         for (row, columns) in self.spans(circle) {
             cells += columns.len() as i64;
@@ -151,8 +156,8 @@ impl<'a> CoverageGrid<'a> {
         self.covered_cells += i64::from(sign) * cells;
     }
 
-    /// Prepares to price circles that lie within `around`. A solid cell earns `reward` times what
-    /// a clear one costs.
+    /// Fills `table` so that [`Self::gain`] can score circles within the box round `around`.
+    /// Covering a solid cell gains `reward` times what covering a clear one costs.
     pub fn prepare_gains(&self, around: Circle, reward: f64, table: &mut GainTable) {
         let cell = |axis: usize, by: i32| {
             let position = around.center[axis] + by - self.origin[axis];
@@ -179,7 +184,8 @@ impl<'a> CoverageGrid<'a> {
         }
     }
 
-    /// What adding a circle within the survey would earn, in clear cells.
+    /// The gain from adding a circle that lies within the table's box, in clear cells. It takes two
+    /// look-ups for each row.
     pub fn gain(&self, circle: Circle, table: &GainTable) -> f64 {
         let Aabb { min, max } = table.bounds;
         let width = max[0] - min[0];
@@ -198,8 +204,8 @@ impl<'a> CoverageGrid<'a> {
     }
 }
 
-/// Running sums along the rows of part of a canvas. Every cell of a circle is charged as a clear
-/// one; these are the refunds for cells that are solid or already held.
+/// Prefix sums along the rows of part of the grid. Every cell of a circle is first charged as a
+/// clear one, and these sums are the refunds for cells that are solid or already covered.
 #[derive(Default)]
 pub struct GainTable {
     bounds: Aabb,
@@ -207,6 +213,6 @@ pub struct GainTable {
 }
 
 impl GainTable {
-    /// The charge for one cell.
+    /// The charge for one clear cell, in the fixed-point unit of `sums`.
     const CELL: i32 = 64 * FULL;
 }

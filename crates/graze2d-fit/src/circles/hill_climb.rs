@@ -1,4 +1,5 @@
-//! Small steps: each circle moves to a better place nearby while the others stand still.
+//! Hill climbing, the search's small steps: one circle at a time tries random changes of centre and
+//! radius and keeps each one that gains, while the other circles stand still.
 
 use std::collections::VecDeque;
 
@@ -14,8 +15,8 @@ pub struct Climb {
 }
 
 impl CircleSet<'_> {
-    /// The best place found nearby for a circle that is not painted, what it earns there, and how
-    /// much of that is new.
+    /// Tries 12 random steps from `start`, which must not be painted. A circle on a mirror line
+    /// stays on it, and any other circle stays off it.
     pub fn hill_climb(&mut self, start: Circle, reward: f64) -> Climb {
         let cell_size = f64::from(self.grid.cell_size);
         let reach = (f64::from(start.radius) * 0.15).min(8.0 * cell_size) + 2.0 * cell_size;
@@ -64,7 +65,8 @@ impl CircleSet<'_> {
         step.map(round_to_i32)
     }
 
-    /// Lets the circles that touch `changed` climb, and their neighbours in turn, while it pays.
+    /// Hill-climbs the circles that touch `changed`. A circle that improves enough queues its own
+    /// neighbours in turn.
     pub fn relax(&mut self, changed: &[Circle], deadline: u64) {
         let mut waiting = vec![false; self.circles.len()];
         let mut queue = VecDeque::new();
@@ -88,7 +90,7 @@ impl CircleSet<'_> {
         }
     }
 
-    /// Lets one circle climb, and gives the gain.
+    /// Hill-climbs one circle of the set, and returns the improvement in clear cells.
     fn improve(&mut self, index: usize) -> f64 {
         let reward = self.reward();
         self.grid.paint(self.circles[index], -1);
@@ -98,7 +100,7 @@ impl CircleSet<'_> {
         improvement
     }
 
-    /// Lets every circle climb in turn until the deadline.
+    /// Hill-climbs every circle in turn until the deadline.
     pub fn polish(&mut self, deadline: u64) {
         for index in (0..self.circles.len()).cycle() {
             if !self.sprite.effort.is_before(deadline) {

@@ -1,12 +1,17 @@
+//! The largest inscribed circle about a given centre: the exact distance to the nearest clear
+//! pixel, found from the row prefix sums. Lengths are in circle units.
+
 use super::UNITS;
 use crate::pixels::{Mirrors, Point, SAMPLES, Sprite};
 
-/// The largest radius, up to `limit`, that keeps a circle and its images within solid pixels.
+/// The largest radius, up to `limit`, that keeps a circle and its mirror images within solid
+/// pixels.
 pub fn inscribed_radius(sprite: &Sprite, mirrors: Mirrors, center: Point, limit: i32) -> i32 {
     let images = mirrors.scaled(UNITS / SAMPLES).images();
     images.fold(limit, |limit, image| clearance(sprite, image.reflect(center), limit))
 }
 
+/// The distance from a point to the nearest clear pixel, rounded down, or `limit` if that is less.
 fn clearance(sprite: &Sprite, [x, y]: Point, limit: i32) -> i32 {
     let gap =
         |at: i32, pixel: i32| i64::from((pixel * UNITS - at).max(at - (pixel + 1) * UNITS).max(0));

@@ -1,4 +1,7 @@
-//! Fits circles: a search on a coarse grid finds their arrangement, and finer grids their places.
+//! Fits circles by greedy placement and iterated local search. In: a sprite and a number of
+//! circles. Out: at most that many circles, whose union has the best match found.
+//!
+//! A search on a coarse grid finds the circles' arrangement, and finer grids settle their places.
 
 mod circle_set;
 mod coverage;
@@ -13,7 +16,8 @@ use crate::{
     pixels::{Aabb, Mirrors, Point, SAMPLES, Sprite},
 };
 
-/// Centres and radii are whole numbers of this many units to a pixel: two decimals at most.
+/// Circle units to a pixel. Centres and radii are whole units, so they print with at most two
+/// decimals.
 pub const UNITS: i32 = 20;
 
 /// A larger budget counts as this one.
@@ -43,13 +47,13 @@ fn distance_squared(a: Point, b: Point) -> i64 {
     i64::from(a[0] - b[0]).pow(2) + i64::from(a[1] - b[1]).pow(2)
 }
 
-/// The best circles found, the largest first; `None` if none has this symmetry.
+/// The best circles found, the largest first. `None` if no set within the budget has this symmetry.
 pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: u32) -> Option<Vec<Circle>> {
     let budget = budget.min(MAX_CIRCLES);
     let after = |share: f64| sprite.effort.deadline_after(share);
     let covering = sprite.bound == Bound::Cover;
     let mut set = arrange(sprite, mirrors, budget)?;
-    // Circles that cover sparse art must hold far more clear cells than solid ones.
+    // To cover sparse art, circles must take in far more clear cells than solid ones.
     while covering && set.grid.covered_share() < 0.875 && set.miss_penalty < MAX_MISS_PENALTY {
         set.miss_penalty *= 4.0;
         set.search(budget, after(0.05));
@@ -57,7 +61,7 @@ pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: u32) -> Option<Vec
     set.regrid(14.0);
     set.miss_penalty *= 3.0;
     set.search(budget, after(0.43));
-    // Covering rounds every cell outwards, so it needs smaller ones.
+    // Covering rounds outwards to whole cells, so it needs smaller cells.
     set.regrid(if covering { 120.0 } else { 48.0 });
     for step in [2.0, 2.0, 3.0, 10.0] {
         set.miss_penalty *= step;
@@ -82,10 +86,10 @@ pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: u32) -> Option<Vec
     Some(circles)
 }
 
-/// The best of a few short searches on a coarse grid: few circles settle quickly, but in very
-/// different arrangements.
+/// The best of a few short searches on a coarse grid. Restarts pay because a small set of circles
+/// settles quickly, but into very different arrangements.
 fn arrange<'a>(sprite: &'a Sprite, mirrors: Mirrors, budget: u32) -> Option<CircleSet<'a>> {
-    // A guess at the area that the circles will hold sizes the grid.
+    // The cell size follows from a guess at the area that the circles will cover.
     let solid = sprite.sums.solid_samples() as f64;
     let area =
         if sprite.bound == Bound::Inside { solid } else { (solid * sprite.bounds.area()).sqrt() };
@@ -95,7 +99,8 @@ fn arrange<'a>(sprite: &'a Sprite, mirrors: Mirrors, budget: u32) -> Option<Circ
     let mut best = (0.0, Vec::new());
     for start in 0..starts {
         set.restore(&[]);
-        // With circles to spare, none need lie over a hole.
+        // Every other start avoids holes, and so does the one start of a large budget, which has
+        // circles to spare.
         set.avoid_holes = start % 2 == 1 || starts == 1;
         set.fill(budget, 3, sprite.effort.deadline_after(0.2 + f64::from(budget) / 1024.0));
         set.avoid_holes = false;
@@ -108,7 +113,7 @@ fn arrange<'a>(sprite: &'a Sprite, mirrors: Mirrors, budget: u32) -> Option<Circ
     (!best.1.is_empty()).then_some(set)
 }
 
-/// Gives each solid cell that is still missed to the circle that it adds least area to.
+/// Covers each solid cell that is still missed, by growing the circle whose area grows least.
 fn close_gaps(set: &mut CircleSet) {
     let grid = &set.grid;
     let mut circles = set.circles.clone();
@@ -117,7 +122,7 @@ fn close_gaps(set: &mut CircleSet) {
         let bounds = grid.cell_bounds(cell);
         let growth =
             |c: Circle| i64::from(c.enclosing(bounds).radius).pow(2) - i64::from(c.radius).pow(2);
-        // The circle that took the last cell often has this one too.
+        // The circle that was grown for the last cell often covers this cell too.
         if growth(circles[chosen]) > 0 {
             chosen = (0..circles.len()).min_by_key(|&index| growth(circles[index])).unwrap_or(0);
             circles[chosen] = circles[chosen].enclosing(bounds);

@@ -1,11 +1,13 @@
-//! Large steps: circles are added, removed and moved across the sprite.
+//! Iterated local search, the large steps: circles are added and removed anywhere on the sprite,
+//! and their neighbours hill-climb to adjust.
 
 use super::{Circle, circle_set::CircleSet, inscribe::inscribed_radius};
 use crate::Bound;
 
 impl CircleSet<'_> {
-    /// A circle grown from a random solid pixel, preferably one not yet held, that stands for at
-    /// most `room` circles; and what it earns for each of them.
+    /// Hill-climbs a new circle from a random solid pixel, preferably an uncovered one. Returns the
+    /// circle and its gain for each mirror copy, or `None` if it is useless or has more than `room`
+    /// copies.
     fn grow_candidate(&mut self, room: u32) -> Option<(Circle, f64)> {
         let cells = &self.grid.solid_cells;
         let mut picks = (0..64).map(|_| cells[self.random.below(cells.len())]);
@@ -42,7 +44,8 @@ impl CircleSet<'_> {
             .then(|| (circle, gain / f64::from(self.copies(circle))))
     }
 
-    /// Adds circles up to the budget, each the best of `tries`, and gives them.
+    /// Greedily adds circles up to the budget, each the best of `tries` candidates. Returns the new
+    /// circles.
     pub fn fill(&mut self, budget: u32, tries: usize, deadline: u64) -> Vec<Circle> {
         let first = self.circles.len();
         let mut count = self.count();
@@ -70,7 +73,8 @@ impl CircleSet<'_> {
         self.remove(worst.1)
     }
 
-    /// Moves a circle or two elsewhere and lets the rest adjust, over and over, keeping the best.
+    /// Until the deadline, moves a few circles elsewhere and lets the rest adjust. Ends with the
+    /// best set that it saw.
     pub fn search(&mut self, budget: u32, deadline: u64) {
         self.relax(&self.circles.clone(), deadline);
         let mut best = (self.score(), self.circles.clone());
@@ -92,7 +96,7 @@ impl CircleSet<'_> {
             }
             changed.extend(self.fill(budget, 1, deadline));
             self.relax(&changed, deadline);
-            // Going on from a slightly worse set lets the search leave a local best.
+            // Accepting a slightly worse set lets the search leave a local optimum.
             let slack = 0.2 * (1.0 - before) * before / saved.len().max(1) as f64;
             if self.circles.is_empty() || self.score() < before - slack * self.random.unit() {
                 self.restore(&saved);

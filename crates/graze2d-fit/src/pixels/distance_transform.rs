@@ -1,18 +1,18 @@
 //! The exact Euclidean distance transform of a grid, in linear time (Meijster's algorithm).
 
-/// For each cell of a grid in rows of `width`, the squared distance to the nearest one that is set.
-/// With none set, every distance is longer than the grid.
+/// For each cell of a grid in rows of `width`, the squared distance in cells to the nearest set
+/// cell. With no cell set, every distance is longer than the grid.
 pub fn squared_distances(width: usize, set: impl Iterator<Item = bool>) -> Vec<i32> {
     let mut field = Vec::from_iter(set.map(|is_set| i32::from(!is_set)));
     let far = (width + field.len() / width) as i32;
-    // Down and up the columns.
+    // Two passes, down and then up, find the distance to the nearest set cell of the same column.
     for at in 0..field.len() {
         field[at] *= at.checked_sub(width).map_or(far, |above| field[above] + 1);
     }
     for at in (0..field.len() - width).rev() {
         field[at] = field[at].min(field[at + width] + 1);
     }
-    // Along each row, the lower envelope of one parabola a column.
+    // Each column gives a row one parabola, and the row's result is their lower envelope.
     let mut envelope: Vec<Parabola> = Vec::new();
     for row in field.chunks_mut(width) {
         envelope.clear();
@@ -40,7 +40,7 @@ pub fn squared_distances(width: usize, set: impl Iterator<Item = bool>) -> Vec<i
 struct Parabola {
     column: i32,
     least: i32,
-    /// The first column where it is the lowest.
+    /// The first column at which this parabola is the lowest.
     from: i32,
 }
 

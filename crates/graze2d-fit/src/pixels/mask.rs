@@ -1,3 +1,5 @@
+//! The solid pixels of an image, at one bit each.
+
 use std::{
     fmt,
     hash::{Hash, Hasher},
@@ -12,8 +14,8 @@ const MAX_SPECK: usize = 4;
 
 /// Which pixels of an image are solid. Masks with the same solid pixels are equal.
 ///
-/// One that was read from an image keeps a packed copy of it, for a [`fit`](crate::fit) that asks
-/// for another alpha or background.
+/// A mask that was read from an image keeps a packed copy of the image, for a [`fit`](crate::fit)
+/// that asks for another alpha or background.
 ///
 /// ```
 /// use graze2d_fit::{Mask, Settings};
@@ -27,9 +29,9 @@ const MAX_SPECK: usize = 4;
 pub struct Mask {
     width: u32,
     height: u32,
-    /// Rows of `stride` words, the leftmost pixel in the lowest bit.
+    /// Rows of `stride` words, the leftmost pixel in the lowest bit. Bits past the width are clear.
     words: Vec<u64>,
-    /// `None` unless it was read from colours.
+    /// The image that the mask was read from, if there was one.
     source: Option<Arc<SourceImage>>,
 }
 
@@ -95,7 +97,7 @@ impl Mask {
         self.source.as_ref().map_or(128, |source| source.alpha)
     }
 
-    /// Whether this pixel is solid. Those outside the image are not.
+    /// Whether this pixel is solid. Pixels outside the image are not.
     pub fn is_solid(&self, x: u32, y: u32) -> bool {
         x < self.width
             && y < self.height
@@ -107,7 +109,8 @@ impl Mask {
         self.words.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
-    /// The solid pixels alone, by the alpha and the background of `settings` where those are set.
+    /// A copy without the source image, read again first if `settings` has another alpha or
+    /// background.
     pub(crate) fn with_settings(&self, settings: &Settings) -> Result<Self, Error> {
         let mask = if let Some(source) = &self.source
             && let Some(settings) = source.overridden(settings)
@@ -123,7 +126,7 @@ impl Mask {
         self.is_solid(x as u32, y as u32)
     }
 
-    /// The words of a row, which end in at least one clear bit; none outside the image.
+    /// The words of a row, which end in at least one clear bit. Empty outside the image.
     pub(crate) fn row(&self, y: i32) -> &[u64] {
         let stride = stride(self.width) as usize;
         if y as u32 >= self.height { &[] } else { &self.words[y as usize * stride..][..stride] }
@@ -156,12 +159,13 @@ impl Mask {
         Aabb::of(self.row_corners())
     }
 
-    /// The mask less its specks. Pixels that meet at a corner belong to the same island.
+    /// The mask without its islands of up to [`MAX_SPECK`] pixels. Islands are 8-connected.
     pub(crate) fn without_specks(&self) -> Self {
         let mut kept = self.clone();
         let mut island = Vec::new();
         for y in 0..self.height as i32 {
-            // An island's first pixel has none to its left or above it.
+            // An island's first pixel has no solid pixel to its left or above it. The flood fill
+            // from there stops once the island is too large for a speck.
             let may_be_first = |&x: &i32| !self.at([x - 1, y]) && !self.at([x, y - 1]);
             for x in self.solid_in_row(y).filter(may_be_first) {
                 island.clear();
@@ -187,7 +191,8 @@ impl Mask {
         kept
     }
 
-    /// Half the size, solid where at least `min_solid` (1 to 4) of the four pixels are.
+    /// The mask at half the size. A pixel is solid if at least `min_solid` (1 to 4) of its 2×2
+    /// block are.
     pub(crate) fn downsampled(&self, min_solid: u32) -> Self {
         let half_word = |word: u32, y: u32| {
             let bits = |y: u32| self.row(y as i32).get(word as usize).copied().unwrap_or(0);
@@ -205,7 +210,7 @@ impl Mask {
         })
     }
 
-    /// A mask with the given pixels solid, free of the limit on size.
+    /// As [`from_fn`](Self::from_fn), but with no limit on the size.
     pub(crate) fn from_pixels(
         [width, height]: [i32; 2],
         mut solid: impl FnMut(Point) -> bool,
@@ -238,6 +243,7 @@ impl fmt::Debug for Mask {
     }
 }
 
+/// The words in a row, with room for at least one clear bit after the last pixel.
 fn stride(width: u32) -> u32 {
     width / 64 + 1
 }

@@ -1,3 +1,6 @@
+//! Mirror symmetry: detects a sprite's vertical and horizontal mirror lines, and reflects points
+//! and edges in them.
+
 use super::{Aabb, Mask, Point, SAMPLES};
 
 /// A sprite is symmetric if at most one solid pixel in this many lacks a mirror image. Drawn
@@ -6,8 +9,8 @@ const UNMATCHED_ONE_IN: u64 = 80;
 
 /// The lines that a collider is mirrored in: x = `self.0[0]` and y = `self.0[1]`, in quarter pixels.
 ///
-/// A search works only on the *sector* before the lines (a half or a quarter of the plane) and
-/// scores its mirror images along with it.
+/// A search works only on the *sector*, the half or quarter of the plane to the left of and above
+/// the lines. It scores the sector's mirror *images* along with it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Mirrors(pub [Option<i32>; 2]);
 
@@ -33,7 +36,8 @@ impl Mirrors {
         }))
     }
 
-    /// These lines, then ever fewer of them, for when a budget or a bound rules some out.
+    /// Every subset of the lines, the largest first, to fall back on when a budget or a bound rules
+    /// out a symmetry.
     pub fn subsets(self) -> Vec<Self> {
         let [x, y] = self.0;
         let mut all = Vec::from([[x, y], [x, None], [None, y], [None, None]].map(Self));
@@ -78,7 +82,7 @@ impl Mirrors {
         [0, 1].map(|axis| self.0[axis].map_or(point[axis], |line| 2 * line - point[axis]))
     }
 
-    /// The edge mirrored in each line, directed so that the inside stays on the same hand.
+    /// The edge mirrored in each line, and directed so that the inside stays on the same side.
     #[inline]
     pub fn reflect_edge(self, [a, b]: [Point; 2]) -> [Point; 2] {
         let (a, b) = (self.reflect(a), self.reflect(b));
@@ -96,7 +100,8 @@ impl Mirrors {
         Aabb::of(corners.into_iter().flat_map(|p| [p, self.reflect(p)]).map(|p| self.clamp(p)))
     }
 
-    /// Whether the edge lies along a line, where it meets its own image and so is no surface.
+    /// Whether the edge lies along a mirror line. There it meets its own image, and so is no part
+    /// of the collider's outline.
     #[inline]
     pub fn is_seam(self, [a, b]: [Point; 2]) -> bool {
         self.lines().any(|(axis, line)| a[axis] == line && b[axis] == line)

@@ -1,4 +1,5 @@
-//! Which pixels are solid, and quick questions about them.
+//! The mask of solid pixels, and what is built on it: row prefix sums, a quadtree, a distance
+//! transform and mirror lines.
 
 mod distance_transform;
 mod mask;
@@ -22,10 +23,10 @@ pub const SAMPLES: i32 = 4;
 /// Samples lie this many pixels off centre, so that none is exactly on a diagonal edge.
 pub const SAMPLE_OFFSET: [f64; 2] = [1e-7, 3e-8];
 
-/// A position in quarter pixels, unless it is said to be a pixel.
+/// A position in quarter pixels (samples), except where a name or a comment gives another unit.
 pub type Point = [i32; 2];
 
-/// An upright box, from `min` to `max`.
+/// An axis-aligned box with integer corners.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Aabb {
     pub min: Point,
@@ -70,8 +71,9 @@ impl Aabb {
     }
 }
 
-/// The nearest whole number, ties to even, for magnitudes below 2³¹. Adding 1.5 × 2⁵² leaves it in
-/// the low bits, which avoids a library call on processors with no rounding instruction.
+/// Rounds to the nearest integer, ties to even, for magnitudes below 2³¹. Adding 1.5 × 2⁵² leaves
+/// the integer in the low bits, which avoids a library call on processors with no rounding
+/// instruction.
 #[inline]
 pub fn round_to_i32(value: f64) -> i32 {
     (value + 6_755_399_441_055_744.0).to_bits() as i32

@@ -1,3 +1,6 @@
+//! The exact signed distance from any point to a mask's solid pixels, by a nearest-first descent of
+//! a mip pyramid.
+
 use super::{Mask, Point};
 
 /// A mask at every halving of its size: a quadtree that finds the nearest solid or clear pixel.
@@ -19,7 +22,8 @@ impl Pyramid {
         Self { any: levels(mask.clone(), 1), all: levels(mask, 4) }
     }
 
-    /// The distance in pixels from a point to the solid pixels; inside them, minus its depth.
+    /// The distance in pixels from a point to the nearest solid pixel. Inside one, it is minus the
+    /// distance to the nearest clear pixel.
     pub fn signed_distance(&self, point @ [x, y]: [f64; 2]) -> f64 {
         let top = self.any.len() - 1;
         if self.any[0].at(point.map(|v| v.floor() as i32)) {

@@ -1,6 +1,9 @@
+//! Prefix sums along each row of a mask, which count the solid samples of any span in constant
+//! time.
+
 use super::{Aabb, Mask, Point, SAMPLES};
 
-/// For eight pixels, the solid samples before each of their 32 columns of samples.
+/// For each pattern of eight pixels, the solid samples before each of their 32 columns of samples.
 static SOLID_BEFORE: [[u8; 32]; 256] = {
     let mut table = [[0; 32]; 256];
     let mut index = 0;
@@ -14,10 +17,10 @@ static SOLID_BEFORE: [[u8; 32]; 256] = {
     table
 };
 
-/// Running counts along each row of a mask: the solid samples of any span in constant time.
+/// The prefix sums of every row. The four rows of samples in a pixel share one row.
 pub struct RowSums {
-    /// For each eight pixels: the solid samples before them × 256 + their bits. There is a clear
-    /// row above the image and one below.
+    /// For each group of eight pixels: 256 × the solid samples before the group + the group's bits.
+    /// There is a clear row above the image and one below.
     groups: Vec<u32>,
     stride: usize,
     size: [i32; 2],
@@ -91,7 +94,7 @@ impl RowSums {
         .sum()
     }
 
-    /// The solid pixel with this place in reading order.
+    /// The solid pixel that has this index in reading order.
     pub fn solid_pixel(&self, index: usize) -> Point {
         let y = self.running.partition_point(|&count| count as usize <= index);
         let rank = (index - y.checked_sub(1).map_or(0, |y| self.running[y] as usize)) as i32;

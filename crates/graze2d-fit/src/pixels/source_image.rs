@@ -4,9 +4,9 @@ use crate::{Background, Settings};
 
 type Pixel = [u8; 4];
 
-/// An image, and the rule that a mask was read from it by.
+/// The image behind a mask, and the rule that chose its solid pixels.
 pub struct SourceImage {
-    /// Each pixel and how often it repeats, so that clear and flat areas take little room.
+    /// The pixels, run-length encoded so that clear and flat areas take little memory.
     runs: Vec<(Pixel, u8)>,
     settings: Settings,
     /// The lowest alpha that is solid.
@@ -40,8 +40,8 @@ impl SourceImage {
         alpha >= self.alpha && Some([red, green, blue]) != self.key
     }
 
-    /// This reading's settings with the alpha and the background that `later` sets, if that is a
-    /// change.
+    /// The settings that the image was read with, overridden by any alpha or background in `later`.
+    /// `None` if that changes nothing.
     pub fn overridden(&self, later: &Settings) -> Option<Settings> {
         let mut settings = self.settings;
         if let Some(alpha) = later.alpha() {
@@ -65,7 +65,7 @@ fn border(width: u32, height: u32) -> impl Iterator<Item = (u32, u32)> {
     across.chain((0..height).flat_map(move |y| [(0, y), (width - 1, y)]))
 }
 
-/// The first colour wins a tie that it is part of.
+/// The most frequent colour. The first colour of the list wins any tie that it is part of.
 fn commonest(mut colours: Vec<[u8; 3]>) -> Option<[u8; 3]> {
     let first = *colours.first()?;
     colours.sort_unstable();

@@ -1,7 +1,9 @@
+//! The input that the circle and polygon searches share.
+
 use super::{Aabb, Mask, RowSums, SAMPLES};
 use crate::{Bound, effort::Effort};
 
-/// What a search fits to, and how hard it may try.
+/// A mask with its row sums, the bound to keep to, and the work that a search may spend.
 pub struct Sprite<'a> {
     pub mask: &'a Mask,
     pub sums: RowSums,

@@ -1,9 +1,11 @@
-//! The band about the art's edge in which an outline keeps within a distance of the solid pixels.
+//! The distance constraint of a fit to a match: the corridor about the art's edge within which an
+//! outline must stay. It is built from distance transforms of the mask.
 //!
-//! On a grid of cells, the *core* lies deeper in the art than that distance, and the *outskirts*
-//! farther out. *Anchors* are solid points near whatever the core is too far from: corners, barrels
-//! and islands. An outline that holds the core and the anchors and avoids the outskirts is within
-//! the distance both ways. What it breaks of this is a sum over its edges, as the match is.
+//! On a grid of cells, the *core* lies deeper in the art than the allowed distance, and the
+//! *outskirts* lie farther than that outside it. *Anchors* are solid points near whatever the core
+//! is too far from: corners, gun barrels and islands. An outline that encloses the core and the
+//! anchors and avoids the outskirts is within the distance both ways. An outline's violation of
+//! this is a sum over its edges, as the match is.
 
 use std::cmp::Reverse;
 
@@ -13,8 +15,8 @@ use crate::{
     rings::{Segment, winding},
 };
 
-/// The distance spans this many cells, up to twice as many, unless they would be under a sample.
-/// More would win back little of it, and each costs a row in every trial.
+/// The allowed distance spans from this many cells to twice as many, but a cell is at least a
+/// sample. Finer cells would widen the corridor little, and add rows to every trial.
 const CELLS: f64 = 10.0;
 
 /// Taken off the distance, in pixels, for the rounding of vertices to `f32`.
@@ -24,23 +26,25 @@ const ROUNDING: f64 = 1.0 / 64.0;
 const CELL_INSET: f64 = 1e-7;
 
 pub struct Corridor {
-    /// The grid's top left corner and a cell's side, in quarter pixels. Its border is outskirts.
+    /// The grid's top left corner and a cell's side, in quarter pixels. The cells on the grid's
+    /// border are all outskirts.
     origin: Point,
     cell: i32,
     size: [i32; 2],
-    /// For each row, and each of its columns and its end: the core and outskirts cells before that.
+    /// Prefix sums, `size[0] + 1` to a row: the core cells and the outskirts cells before each
+    /// column.
     before: Vec<[i16; 2]>,
-    /// In half quarter pixels, from the top down.
+    /// The anchors in eighths of a pixel, sorted from the top down.
     anchors: Vec<Point>,
-    /// The cells that an anchor counts as.
+    /// How many cells of violation a missed anchor counts as.
     anchor_weight: i64,
-    /// The cells that an empty outline lacks.
+    /// The violation of an empty outline, in cells: the whole core and every anchor.
     empty_cost: i64,
 }
 
 impl Corridor {
-    /// For a distance in pixels of at least 1.5, and at least 2% of the sprite, which keeps the
-    /// grid to about a thousand cells a side.
+    /// Builds the corridor for `distance` pixels. That must be at least 1.5 and at least 2% of the
+    /// sprite's longer side, which keeps the grid to about a thousand cells a side.
     pub fn new(sprite: &Sprite, distance: f64) -> Self {
         let distance = (distance - ROUNDING) * f64::from(SAMPLES);
         let cell = 1 << ((distance / CELLS) as i32).max(1).ilog2();
@@ -68,7 +72,8 @@ impl Corridor {
         }));
         let is_uncovered = |&at: &usize| room[at] > 0.0 && is_beyond(&to_core[at]);
         let mut uncovered = Vec::from_iter((0..room.len()).filter(is_uncovered));
-        // Tips come first, since their anchors serve what lies behind them too.
+        // The tips of thin parts come first, since an anchor for a tip also serves the cells behind
+        // it.
         uncovered.sort_by_key(|&at| (to_outskirts[at], Reverse(to_core[at])));
         let chosen = cells.cover(&uncovered, &room, radius);
         let mut anchors =
@@ -100,13 +105,14 @@ impl Corridor {
         }
     }
 
-    /// The samples by which an outline strays, from the sum of [`Self::share`] over its edges.
+    /// An outline's violation in samples, from the sum of [`Self::share`] over its edges. It is 0
+    /// for an outline within the corridor.
     pub fn violation(&self, shares: i64) -> i64 {
         (self.empty_cost + shares) * i64::from(self.cell * self.cell)
     }
 
-    /// An edge's share of the cells that are on the wrong side of the outline or are cut by it, and
-    /// the work that this took.
+    /// An edge's term in the count of core and outskirts cells that the outline cuts or has on the
+    /// wrong side, and of missed anchors. Also returns the effort that this took.
     pub fn share(&self, segment @ [a, b]: Segment) -> (i64, usize) {
         let (top, bottom, sign) = if a[1] <= b[1] { (a, b, 1) } else { (b, a, -1) };
         let in_cells = |point: Point| {
@@ -126,7 +132,7 @@ impl Corridor {
             let left = self.before[row + floor(least + CELL_INSET).max(0).min(width - 1) as usize];
             let right =
                 self.before[row + (floor(most - CELL_INSET) + 1).max(1).min(width) as usize];
-            // A cut cell counts twice, since the line below may take it off once.
+            // A cut cell counts twice, since the signed sum below may subtract it once.
             share += 2 * i32::from(right[0] - left[0] + right[1] - left[1]);
             if y0 <= below - 0.5 && below - 0.5 < y1 {
                 share += sign * i32::from(left[1] - left[0]);
@@ -143,15 +149,15 @@ impl Corridor {
 
 /// A grid over the image, whose cells are numbered in reading order.
 struct Cells {
-    /// Its top left cell, counted from the image's corner.
+    /// The top left cell, counted from the image's corner.
     first: Point,
     size: [i32; 2],
-    /// In quarter pixels, and a power of two.
+    /// A cell's side in quarter pixels, which is a power of two.
     side: i32,
 }
 
 impl Cells {
-    /// Whether each cell has any solid pixel (a quorum of 1), or only solid ones (4).
+    /// For each cell, whether any pixel is solid (`min_solid` 1) or all pixels are (4).
     fn pooled(&self, mask: &Mask, min_solid: u32) -> impl Iterator<Item = bool> + use<> {
         let halvings = (self.side / SAMPLES).max(1).ilog2();
         let blocks = (0..halvings).fold(mask.clone(), |mask, _| mask.downsampled(min_solid));
@@ -161,7 +167,8 @@ impl Cells {
         cells.map(move |block| blocks.at(block))
     }
 
-    /// A solid point in a cell, in half quarter pixels: its centre, or that of one of its pixels.
+    /// A solid point in a cell, in eighths of a pixel: the cell's centre, or that of one of its
+    /// pixels.
     fn point(&self, mask: &Mask, at: usize) -> Option<Point> {
         let cell = [at as i32 % self.size[0], at as i32 / self.size[0]];
         let [left, top] = [0, 1].map(|i| (self.first[i] + cell[i]) * self.side);
@@ -173,8 +180,8 @@ impl Cells {
         solid.map(|corner| corner.map(|v| 2 * v + step)).next()
     }
 
-    /// Greedily picks the cells with the most room, until every point of each `uncovered` cell is within
-    /// `radius` cells of a picked one's centre.
+    /// Greedy set cover: picks the cells with the most room, until every point of each `uncovered`
+    /// cell is within `radius` cells of a picked cell's centre.
     fn cover(&self, uncovered: &[usize], room: &[f32], radius: f64) -> Vec<usize> {
         let most = radius as i32;
         let offsets = (-most..=most).flat_map(|y| (-most..=most).map(move |x| [x, y]));

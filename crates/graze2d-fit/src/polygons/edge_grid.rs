@@ -1,10 +1,12 @@
+//! A uniform grid of an outline's edges: the broad phase of the test that an edit crosses no edge.
+
 use crate::{pixels::Aabb, rings::Segment};
 
 /// Up to this many edges share one cell.
 const FEW: usize = 48;
 
-/// Finds the edges near a box. Entries are only ever added, so an answer may repeat an edge or
-/// name one that has gone; the owner builds a new grid when this one [is worn](Self::is_worn).
+/// Finds the edges near a box. Entries are never removed, so a query may repeat an edge or name one
+/// that has gone. The owner builds a new grid when [`Self::needs_rebuild`] says so.
 #[derive(Clone, Default)]
 pub struct EdgeGrid {
     bounds: Aabb,
@@ -13,7 +15,7 @@ pub struct EdgeGrid {
     columns: usize,
     /// Empty while there are few edges.
     cells: Vec<Vec<u32>>,
-    /// How many more insertions keep it quick.
+    /// How many more edges can be inserted before stale entries call for a rebuild.
     inserts_left: usize,
 }
 
@@ -51,7 +53,8 @@ impl EdgeGrid {
         }
     }
 
-    /// Whether `test` holds for every edge near the box, out of those numbered below `slots`.
+    /// Whether `test` holds for every edge near the box. With no cells, it tests every id below
+    /// `slots`.
     #[inline]
     pub fn all(&self, near: Aabb, slots: u32, mut test: impl FnMut(u32) -> bool) -> bool {
         if self.cells.is_empty() {
@@ -60,7 +63,7 @@ impl EdgeGrid {
         self.cells_in(near).all(|cell| self.cells[cell].iter().all(|&id| test(id)))
     }
 
-    /// The outer cells reach to infinity.
+    /// The cells that a box overlaps. The cells on the border extend to infinity.
     fn cells_in(&self, area: Aabb) -> impl Iterator<Item = usize> + use<> {
         let Aabb { min, max } = self.bounds;
         let [first, last] = [area.min, area.max].map(|point| {

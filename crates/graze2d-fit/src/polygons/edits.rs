@@ -1,4 +1,5 @@
-//! The edits that a search tries. They need not be valid: [`Outline::allows`] decides.
+//! The moves of the polygon search: each proposes an [`Edit`] that moves, adds or removes vertices.
+//! A proposal need not be valid, since [`Outline::allows`] checks it.
 
 use arrayvec::ArrayVec;
 
@@ -44,8 +45,9 @@ impl Outline<'_> {
         edit
     }
 
-    /// The lattice point for a vertex that takes the place of `old`. It stays on the mirror lines
-    /// that they are on and off the others, and no further from the sprite than a fit can need.
+    /// Rounds `to` to quarter pixels, for a vertex that replaces the vertices `old`. The result is
+    /// on the mirror lines that any of `old` is on, off the other lines, and no further from the
+    /// sprite than a fit can need.
     fn snap(&self, to: Vector, old: &[Point]) -> Point {
         let bounds = self.target.sprite.bounds;
         let Aabb { min, max } = bounds.grown(bounds.longest_side() + 2 * SAMPLES);
@@ -106,7 +108,8 @@ impl Outline<'_> {
         }
     }
 
-    /// A random new triangle or rectangle: an island on pixels that are missed, or a hole on clear ones.
+    /// A random new triangle or rectangle: an island on solid pixels that the outline misses, or a
+    /// hole on clear pixels that it encloses.
     pub fn add_ring(&self, random: &mut Random) -> Option<Edit> {
         let sprite = self.target.sprite;
         let is_hole = self.len() > 0 && random.one_in(2);
@@ -120,7 +123,7 @@ impl Outline<'_> {
         if sprite.mask.at(pixel) == is_hole || self.contains(center) != is_hole {
             return None;
         }
-        // The smallest is the pixel or half of it, so one always fits.
+        // The smallest ring is the pixel or half of it, so some ring always fits.
         let [u, v] = sprite.bounds.size().map(|side| {
             let half = random.scale(1.0, f64::from(side) / 2.0).max(2.0);
             if random.one_in(2) { half } else { -half }
@@ -134,14 +137,14 @@ impl Outline<'_> {
         Some(Edit { remove: ArrayVec::new(), add: edges(ring).collect() })
     }
 
-    /// The edges of this one's ring, if it is a triangle or a quadrilateral.
+    /// The edges of the ring that has edge `id`, if that is a triangle or a quadrilateral.
     pub fn small_ring(&self, id: Id) -> Option<ArrayVec<Id, 4>> {
         let ring = [self.previous(id), id, self.next(id), self.next(self.next(id))];
         let last = (2..4).find(|&last| self.next(ring[last]) == ring[0])?;
         Some(ring[..=last].iter().copied().collect())
     }
 
-    /// The ways to do without edge `id` or the vertex that it starts at.
+    /// Offers the edits that remove edge `id`, its first vertex or its whole small ring.
     pub fn collapses(&self, id: Id, mut offer: impl FnMut(Edit)) {
         let (before, after) = (self.previous(id), self.next(id));
         let ([a, b], [c, d]) = (self.segment(before), self.segment(after));
@@ -149,7 +152,7 @@ impl Outline<'_> {
             offer(Edit { remove, add: ArrayVec::new() });
         }
         for (axis, line) in self.target.mirrors.lines() {
-            // Meeting a mirror line squarely saves the vertex on it.
+            // An edge that meets a mirror line at a right angle needs no vertex on the line.
             let foot = |mut of: Point| {
                 of[axis] = line;
                 of
@@ -166,7 +169,8 @@ impl Outline<'_> {
         offer(self.reroute(before, 2, &[]));
         let mut merge_at = |to: Vector| offer(self.reroute(before, 3, &[self.snap(to, &[b, c])]));
         let (ab, cd, ad) = (between(a, b), between(c, d), between(a, d));
-        // Where the neighbouring edges meet, and a little to either side, for the sake of a bound.
+        // Collapse the edge to where its two neighbours would meet. Under a bound, also try about a
+        // sample further out, since the rounded point may break the bound.
         let reach = cross(between(a, c), cd) / cross(ab, cd);
         if reach.is_finite() && reach > 0.0 {
             let [x, y] = along(a, ab, reach);
@@ -178,7 +182,8 @@ impl Outline<'_> {
             }
         }
         if self.target.sprite.bound == Bound::Free {
-            // Off the edge's middle, by as much as keeps the area.
+            // Collapse the edge to a point beside its middle, offset so that the area stays the
+            // same.
             let middle = along(b, between(b, c), 0.5);
             let from_a = [0, 1].map(|i| middle[i] - f64::from(a[i]));
             let area = (orient2d(a, b, c) + orient2d(a, c, d)) as f64;
@@ -187,8 +192,8 @@ impl Outline<'_> {
         }
     }
 
-    /// The ways to save vertices by swapping ends with the nearest edge that runs against `id`.
-    /// That joins two rings, opens a hole or cuts a neck.
+    /// Offers the edits that save vertices by swapping ends with the nearest edge that runs
+    /// opposite to `id`. Such a bridge joins two rings, opens a hole or cuts a neck.
     pub fn bridges(&self, id: Id, mut offer: impl FnMut(Edit)) {
         self.target.sprite.effort.spend(4 * self.slots());
         let [a, b] = self.segment(id);

@@ -1,4 +1,8 @@
-//! Fits polygons: simplify the traced outline by what each vertex is worth, then search.
+//! Fits polygons: traces the mask's contours, simplifies them greedily, then improves them by
+//! simulated annealing and iterated local search.
+//!
+//! In: a sprite, and either a budget of vertices or a match to reach. Out: outlines and holes in
+//! quarter pixels, which neither cross nor touch.
 
 mod corridor;
 mod edge_grid;
@@ -24,7 +28,8 @@ use crate::{
 /// The most vertices that are simplified one by one. A longer outline is traced from blocks.
 pub const MAX_TRACED: u64 = 100_000;
 
-/// With more edges than this, a vertex more or less is not worth a pass over them all.
+/// An outline with more edges than this skips the local search, since one vertex more or less is
+/// not worth a pass over them all.
 const MAX_SEARCHED: usize = 4096;
 
 /// The best rings found with at most `budget` vertices; `None` if none has this symmetry.
@@ -45,12 +50,13 @@ pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: i32) -> Option<Vec
     (best.len() > 0).then(|| best.unfold())
 }
 
-/// A few simplifications to the budget, of the finest tracing that does not jam on the way.
+/// Up to three random simplifications to the budget, of the finest tracing that does not jam. An
+/// outline *jams* when it is over the budget and no valid edit removes a vertex.
 fn simplified<'a>(target: Target<'a>, budget: i32, random: &mut Random) -> Vec<Outline<'a>> {
     let effort = &target.sprite.effort;
     let patience = effort.deadline_after(0.5);
     for mut traced in target.tracings(target.sprite.bound) {
-        // Once effort has been lost on tracings that jammed, only short ones are worth a try.
+        // Once much effort has been lost on tracings that jammed, only short tracings are tried.
         if traced.len() > MAX_SEARCHED / 4 && !effort.is_before(patience) {
             continue;
         }
@@ -125,8 +131,8 @@ pub fn fewest_reaching(sprite: &Sprite, mirrors: Mirrors, goal: Goal) -> Option<
     Some(best.unfold())
 }
 
-/// Searches from each start and from an envelope, dropping the worse half after every round, for
-/// `share` of the effort in all. Stops early at a match of `enough`.
+/// Searches from each candidate and from an envelope, dropping the worse half after every round,
+/// for `share` of the effort in all. Stops early at a match of `enough`.
 fn successive_halving<'a>(
     target: Target<'a>,
     mut candidates: Vec<Outline<'a>>,
@@ -156,7 +162,7 @@ fn successive_halving<'a>(
     candidates.pop()
 }
 
-/// A slow last polish, and the removal of vertices that add nothing.
+/// Anneals slowly for `share` of the effort, then removes the vertices that add nothing.
 fn finish(best: &mut Outline, share: f64, random: &mut Random) {
     let deadline = best.target.sprite.effort.deadline_after(share);
     while best.len() > 0 && best.score() < 1.0 && best.target.sprite.effort.is_before(deadline) {

@@ -1,3 +1,8 @@
+//! The state of the polygon search: rings of doubly linked edges, with their running score.
+//!
+//! A change takes three steps: [`Outline::trial`] scores it, [`Outline::allows`] checks it with
+//! exact integer tests, and [`Outline::apply`] makes it.
+
 use std::collections::BTreeMap;
 
 use arrayvec::ArrayVec;
@@ -98,6 +103,7 @@ impl<'a> Outline<'a> {
         self.edges.len() - self.free.len()
     }
 
+    /// The number of slots, alive or free. Every id is below it.
     pub fn slots(&self) -> usize {
         self.edges.len()
     }
@@ -122,7 +128,7 @@ impl<'a> Outline<'a> {
         self.edges.get(id as usize).is_some_and(|edge| edge.alive)
     }
 
-    /// Any edge of an outline that has some.
+    /// A random edge. The outline must not be empty.
     pub fn pick(&self, random: &mut Random) -> Id {
         loop {
             let id = random.below(self.edges.len()) as Id;
@@ -159,11 +165,11 @@ impl<'a> Outline<'a> {
         self.target.keeps_bound(total).then_some(Trial { edit, tallies, total })
     }
 
-    /// Whether the rings stay apart, the right way out and within the bound.
+    /// Whether the rings stay apart, correctly wound and within the bound after the edit.
     ///
     /// New edges must meet others only end to end. The old and new edges together enclose the area
-    /// that changes, and no edge that stays may lie in it: so each ring that keeps an edge keeps
-    /// its inside on the same hand. Whoever makes a ring wholly of new edges must orient it.
+    /// that changes, and no edge that stays may lie in that area. So each ring that keeps an edge
+    /// keeps its inside on the same side. The caller must orient a ring that is wholly new.
     pub fn allows(&self, Trial { edit: Edit { remove, add }, .. }: &Trial) -> bool {
         let old: ArrayVec<Segment, 4> = remove.iter().map(|&id| self.segment(id)).collect();
         let changed = Aabb::of(old.iter().chain(add).flatten().copied());
@@ -188,6 +194,7 @@ impl<'a> Outline<'a> {
         allowed && add.iter().all(|&new| self.target.is_clear(new))
     }
 
+    /// Whether two edges cross or touch, other than by joining end to end at a valid corner.
     fn conflicts(&self, one @ [a, b]: Segment, other @ [c, d]: Segment) -> bool {
         // A ring may reach a mirror line only to run along it, or it would touch its image.
         let bad_corner = |from: Point, at: Point, to: Point| {
@@ -204,7 +211,7 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// Makes an edit that is allowed. Gives the new edges and their neighbours.
+    /// Makes an edit that [`Self::allows`] accepted. Returns the new edges and their neighbours.
     pub fn apply(&mut self, Trial { edit, tallies, total }: Trial) -> ArrayVec<Id, 12> {
         self.target.sprite.effort.spend(60);
         let mut touched = ArrayVec::<Id, 12>::new();

@@ -1,15 +1,16 @@
-//! Improves an outline within a budget, by turns of shaking it up and letting it settle.
+//! Improves an outline within a budget of vertices, by iterated local search: it adds and removes
+//! vertices at random, then settles their positions by simulated annealing.
 
 use super::outline::{Edit, Id, Outline, Trial};
 use crate::random::Random;
 
 impl Outline<'_> {
-    /// Anneals the vertices' positions, with `moves` tries for each or until the deadline.
+    /// Anneals the positions of all vertices, with `moves` tries for each or until the deadline.
     pub fn anneal_all(&mut self, budget: i32, moves: usize, deadline: u64, random: &mut Random) {
         self.anneal(&self.ids().collect::<Vec<_>>(), budget, moves, deadline, random);
     }
 
-    /// Polishes only round the edges that differ from those of `earlier`.
+    /// Anneals only the edges that differ from `earlier`, and their neighbours.
     fn anneal_changes(
         &mut self,
         earlier: &Self,
@@ -23,7 +24,8 @@ impl Outline<'_> {
         self.anneal(&self.ids().filter(near).collect::<Vec<_>>(), budget, moves, deadline, random);
     }
 
-    /// A nudge reuses the slots that it frees, so `ids` stay alive.
+    /// Simulated annealing of the vertices that end the edges `ids`. Moving a vertex reuses the
+    /// slots that it frees, so the ids stay valid.
     fn anneal(
         &mut self,
         ids: &[Id],
@@ -33,7 +35,7 @@ impl Outline<'_> {
         random: &mut Random,
     ) {
         let moves = moves * ids.len();
-        // A move may lose a small part of the error that one edge accounts for.
+        // At first, a move may lose up to about 6% of the error that one edge accounts for.
         let temperature = 0.06 * (1.0 - self.score()) * self.score() / self.len() as f64;
         for left in (0..moves).rev() {
             if !self.target.sprite.effort.is_before(deadline) {
@@ -50,7 +52,8 @@ impl Outline<'_> {
         }
     }
 
-    /// Adds the best of some random vertices, again and again, up to the budget or the deadline.
+    /// Greedily adds vertices up to the budget or the deadline, each time by the best of `tries`
+    /// random edits.
     fn grow(&mut self, budget: i32, tries: usize, deadline: u64, random: &mut Random) {
         while self.vertices() < budget && self.target.sprite.effort.is_before(deadline) {
             let grown = self.add_best(budget, tries, |outline| {
@@ -90,7 +93,8 @@ impl Outline<'_> {
         best.map(|(_, trial)| self.apply(trial)).is_some()
     }
 
-    /// Brings the outline to the budget in stages, settling it after each. `None` if it jams.
+    /// Brings the outline to the budget in stages, annealing after each. `None` if it cannot be
+    /// simplified that far.
     pub fn resized(mut self, budget: i32, deadline: u64, random: &mut Random) -> Option<Self> {
         for stage in [budget * 2, budget + budget / 3, budget] {
             if self.vertices() > stage {
@@ -115,7 +119,7 @@ impl Outline<'_> {
         let mut current = self.clone();
         while self.score() < enough && effort.is_before(deadline) {
             let next = current.perturbed(budget, deadline, random);
-            // Going on from a slightly worse outline lets the search leave a local best.
+            // Accepting a slightly worse outline lets the search leave a local optimum.
             let slack = 0.6 * (1.0 - self.score()) * self.score() / next.len().max(1) as f64;
             if next.vertices() <= budget && next.score() > current.score() - slack * random.unit() {
                 current = next;
@@ -126,8 +130,8 @@ impl Outline<'_> {
         }
     }
 
-    /// Tries to do without each vertex in turn, letting its neighbours make up for it, and goes
-    /// round again while that works. The match stays at `floor` or above.
+    /// Tries to remove each vertex in turn, annealing its neighbours to make up for it, until a
+    /// whole round removes none. The match stays at `floor` or above.
     pub fn remove_vertices(&mut self, floor: f64, deadline: u64, random: &mut Random) {
         let effort = &self.target.sprite.effort;
         let (mut id, mut failures) = (0, 0);
@@ -140,7 +144,8 @@ impl Outline<'_> {
             effort.spend(200 + 20 * self.slots());
             let mut next = self.clone();
             if next.simplify_at(id) {
-                // Most tries are hopeless, which shows early: so stop once one gains little.
+                // Most tries are hopeless, so stop once a round closes under 30% of the gap to
+                // `floor`.
                 let mut lack = f64::INFINITY;
                 while next.score() < floor && floor - next.score() < 0.7 * lack {
                     lack = floor - next.score();

@@ -1,4 +1,5 @@
-//! Greedy simplification: always the edit that loses the least match for each vertex saved.
+//! Greedy polygon simplification, in the manner of Visvalingam-Whyatt: a priority queue always
+//! makes the edit that loses the least match for each vertex saved.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -18,7 +19,7 @@ const MAX_REWORKS: u8 = 6;
 /// How one pass ranks its edits.
 #[derive(Clone, Copy)]
 struct Ranking {
-    /// The match when it began: what a sample of union costs, in solid samples.
+    /// The match when the pass began, which is the cost of a sample of union in solid samples.
     score: f64,
     /// Multiplies the losses of triangles and quadrilaterals.
     ring_bias: f64,
@@ -27,15 +28,16 @@ struct Ranking {
 }
 
 impl Outline<'_> {
-    /// Saves vertices until `budget` are left, or until every edit is invalid or would take the
+    /// Removes vertices until `budget` are left, or until every edit is invalid or would take the
     /// match below `floor`.
     pub fn simplify(&mut self, budget: i32, floor: f64) {
         while self.vertices() > budget && self.simplify_pass(budget, floor, 1.0, &mut || 1.0) {}
     }
 
-    /// Saves vertices with the losses misjudged at random, for a different result each time.
+    /// Simplifies with each loss scaled at random, for a different result each time.
     pub fn simplify_noisily(&mut self, budget: i32, random: &mut Random) {
-        // A hole or an island often pays only once the other vertices have made up for it.
+        // A hole or an island often pays only once the other vertices have adjusted to it, so half
+        // of the calls make small rings costly to remove.
         let ring_bias = if random.one_in(2) { 16.0 } else { 1.0 };
         let mut bias = || random.scale(1.0, 8.0);
         while self.vertices() > budget && self.simplify_pass(budget, 0.0, ring_bias, &mut bias) {}
@@ -51,7 +53,8 @@ impl Outline<'_> {
         best.map(|trial| self.apply(trial)).is_some()
     }
 
-    /// Removes up to half of the edges, ranking each afresh. Says whether to go on.
+    /// Ranks every edge afresh, and removes up to half of them. Returns whether another pass is
+    /// worth making.
     fn simplify_pass(
         &mut self,
         budget: i32,
@@ -87,7 +90,7 @@ impl Outline<'_> {
                 let acceptable = self.target.score(trial.total) >= floor.min(self.score());
                 let violates = self.target.penalty(trial.total) > 0.0;
                 if !acceptable && !violates && option_loss <= loss && start > MAX_SEARCHED {
-                    // Whatever else is left loses at least as much.
+                    // Every other edit in the queue loses at least as much.
                     queue.clear();
                     break;
                 } else if !(acceptable && depth < MAX_REWORKS && self.allows(&trial)) {
@@ -105,7 +108,8 @@ impl Outline<'_> {
                 break;
             }
         }
-        // A long outline that barely gives way is jammed, and each further pass would cost as much.
+        // A long outline that lost under a sixteenth of its edges is jammed, and each further pass
+        // would cost as much for as little.
         let jammed = long && start - self.len() < start / 16;
         self.compact();
         changed && !jammed

@@ -1,4 +1,5 @@
-//! The outlines that a search starts from. Each keeps to the bound.
+//! The outlines that a search starts from: traced contours, the convex hull and a bounding
+//! triangle. Each keeps to the bound.
 
 use std::borrow::Cow;
 
@@ -10,14 +11,15 @@ use crate::{
 };
 
 impl<'a> Target<'a> {
-    /// The outline of the pixels, then of ever coarser blocks of them, down to a single block.
-    /// Those with too many vertices to simplify are left out. `bound` says which blocks are solid.
+    /// The contours of the pixels, then of ever coarser blocks of pixels, down to a single block.
+    /// Levels with too many vertices to simplify are left out. `bound` says which blocks are solid.
     pub fn tracings(self, bound: Bound) -> impl Iterator<Item = Outline<'a>> {
         let (mask, origin) = self.folded();
         let levels = std::iter::successors(Some((mask, 0)), move |(mask, level)| {
             let min_solid = match bound {
                 Bound::Cover => 1,
-                // Alternating keeps the ties from fattening or thinning the shape.
+                // Alternating between 2 and 3 keeps half-solid blocks from fattening or thinning
+                // the shape.
                 Bound::Free => 2 + level % 2,
                 Bound::Inside => 4,
             };
@@ -55,7 +57,8 @@ impl<'a> Target<'a> {
         (Cow::Owned(folded), sector.min)
     }
 
-    /// Plain shapes that ignore the sprite's holes and gaps; the last fits any budget.
+    /// The convex hull, then a bounding triangle, which fits any budget. Under [`Bound::Inside`],
+    /// only the empty outline.
     pub fn envelopes(self) -> impl Iterator<Item = Outline<'a>> {
         let mirrors = self.mirrors;
         let rings = if self.sprite.bound == Bound::Inside {

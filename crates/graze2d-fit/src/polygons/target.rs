@@ -1,5 +1,5 @@
-//! What each edge adds to the match. By Green's theorem an area is a sum over its edges, so a
-//! change is scored by visiting only the edges that it touches.
+//! Scores an outline against the sprite, edge by edge. By Green's theorem an area is a sum over its
+//! edges, so an edit is scored by visiting only the edges that it changes.
 
 use std::ops::{Add, Sub};
 
@@ -16,14 +16,14 @@ const FRACTION: u32 = 42;
 /// What a sample on the wrong side of the corridor costs, in samples of mismatch.
 const VIOLATION_WEIGHT: f64 = 4.0;
 
-/// Sums over edges and their mirror images.
+/// The terms of the score, summed over some edges and their mirror images.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     /// Samples enclosed.
     pub area: i64,
     /// Solid samples enclosed.
     pub solid: i64,
-    /// The edges' shares of what strays from the corridor.
+    /// The sum of [`Corridor::share`].
     pub shares: i64,
     /// Vertices in the finished collider.
     pub vertices: i32,
@@ -49,16 +49,16 @@ impl Sub for Tally {
     }
 }
 
-/// A sprite, as seen from the sector that a search works in.
+/// What an outline is scored against: the sprite, its mirror lines and any goal.
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
     pub sprite: &'a Sprite<'a>,
     pub mirrors: Mirrors,
-    /// `None` for a search within a budget.
+    /// `None` when the search is for the best match within a budget of vertices.
     pub goal: Option<Goal<'a>>,
 }
 
-/// What an outline has to reach.
+/// The match that an outline has to reach, and the corridor that it has to stay in.
 #[derive(Clone, Copy)]
 pub struct Goal<'a> {
     pub score: f64,
@@ -70,7 +70,8 @@ impl Target<'_> {
         tally.area + self.sprite.sums.solid_samples() - tally.solid
     }
 
-    /// The match. For an outline that strays it is lowered, to below the goal in any case.
+    /// Intersection over union. An outline that leaves the corridor scores less, and always below
+    /// the goal.
     pub fn score(&self, tally: Tally) -> f64 {
         let (union, penalty) = (self.union(tally) as f64, self.penalty(tally));
         let score = tally.solid as f64 / union;
@@ -80,14 +81,14 @@ impl Target<'_> {
         }
     }
 
-    /// The cost of straying from the corridor, in samples of mismatch.
+    /// The cost of leaving the corridor, in samples of mismatch.
     pub fn penalty(&self, tally: Tally) -> f64 {
         self.goal
             .map_or(0.0, |goal| VIOLATION_WEIGHT * goal.corridor.violation(tally.shares) as f64)
     }
 
-    /// Whether the samples keep to the bound. With [`Self::is_clear`] for each edge, the whole
-    /// pixels then do: one that no edge enters is all in or all out.
+    /// Whether the samples keep to the bound. If [`Self::is_clear`] also holds for each edge, whole
+    /// pixels keep to it, since a pixel that no edge enters is all inside or all outside.
     pub fn keeps_bound(&self, tally: Tally) -> bool {
         let Tally { area, solid, .. } = tally;
         match self.sprite.bound {
@@ -106,7 +107,7 @@ impl Target<'_> {
         }
         let images = self.mirrors.images().map(|image| self.tally_one(image.reflect_edge(segment)));
         let mut tally = images.fold(Tally::default(), Tally::add);
-        // An edge that meets a mirror line squarely is one edge with its image.
+        // An edge that meets a mirror line at a right angle merges with its image into one edge.
         let square = |(axis, line): (usize, i32)| {
             a[1 - axis] == b[1 - axis] && (a[axis] == line || b[axis] == line)
         };
@@ -116,7 +117,8 @@ impl Target<'_> {
         tally
     }
 
-    /// The samples to the left of an edge: added if it runs down, taken away if it runs up.
+    /// Counts the samples to the left of an edge by a fixed-point DDA. They are added if the edge
+    /// runs down, and subtracted if it runs up.
     fn tally_one(&self, [a, b]: Segment) -> Tally {
         let (top, bottom, sign) = if a[1] <= b[1] { (a, b, 1) } else { (b, a, -1) };
         let rows = bottom[1] - top[1];
@@ -140,7 +142,7 @@ impl Target<'_> {
                     x += step;
                 };
                 let end = bottom[1].min((pixel_row + 1) * SAMPLES);
-                // The whole pixel has a loop of its own, which the compiler unrolls.
+                // A whole pixel's four rows have a loop of their own, which the compiler unrolls.
                 if end - y == SAMPLES {
                     (0..SAMPLES).for_each(|_| visit());
                 } else {
@@ -163,7 +165,7 @@ impl Target<'_> {
         let (top, bottom) = if a[1] <= b[1] { (a, b) } else { (b, a) };
         let (dx, dy) = (i64::from(bottom[0] - top[0]), i64::from(bottom[1] - top[1]));
         self.sprite.effort.spend(2 * dy as usize + 8);
-        // Positions along a row are exact fractions over `pixel`.
+        // `x_at(y) / pixel` is the edge's x in pixels, as an exact fraction.
         let pixel = dy.max(1) * i64::from(SAMPLES);
         let x_at = |y: i32| i64::from(top[0]) * dy + i64::from(y - top[1]) * dx;
         (top[1].div_euclid(SAMPLES)..=(bottom[1] - 1).div_euclid(SAMPLES)).all(|y| {

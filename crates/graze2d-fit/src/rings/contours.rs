@@ -1,7 +1,14 @@
+//! Contour tracing along pixel borders. In: a mask. Out: its outlines and holes, with a vertex at
+//! each corner.
+//!
+//! As in marching squares, each 2×2 block of pixels says whether its middle is a corner. Bit
+//! operations classify 64 blocks at a time.
+
 use super::Ring;
 use crate::{Mask, pixels::Point};
 
-/// What to do where two solid pixels meet only at a corner.
+/// What to do at a pinch, where two solid pixels meet only at a corner: marching squares' saddle
+/// case.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pinch {
     /// Stay exact: two rings touch there.
@@ -29,7 +36,8 @@ pub fn trace_contours(mask: &Mask, scale: i32, pinch: Pinch) -> Vec<Ring> {
         while let Some(next) = corners[at].next.take() {
             let Corner { point, twin, .. } = corners[at];
             if ring.get(passed[at]) == Some(&point) {
-                // Many programs refuse a ring that touches itself, so close a loop of its own.
+                // Many programs refuse a ring that touches itself, so the loop becomes a ring of
+                // its own.
                 rings.push(ring.split_off(passed[at]));
             } else if let Some(twin) = twin {
                 passed[twin as usize] = ring.len();
@@ -94,7 +102,8 @@ fn link_corners(mask: &Mask, scale: i32, pinch: Pinch) -> Vec<Corner> {
     corners
 }
 
-/// Which of 64 pixel corners in a row are vertices of the outline, once or twice.
+/// Which of 64 pixel corners in a row are vertices of the outline: `plain` ones once, and `pinched`
+/// ones twice.
 struct CornerBits {
     first: Point,
     plain: u64,

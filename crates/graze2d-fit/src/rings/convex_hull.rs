@@ -1,7 +1,9 @@
+//! The convex hull, by Andrew's monotone chain in exact integer arithmetic.
+
 use super::{Ring, orient2d};
 use crate::pixels::Point;
 
-/// The convex hull of points that are not all in line, by the monotone chain.
+/// The convex hull of points that are not all collinear. It has no collinear vertices.
 pub fn convex_hull(points: impl IntoIterator<Item = Point>) -> Ring {
     let mut points: Vec<Point> = points.into_iter().collect();
     points.sort_unstable_by_key(|&[x, y]| (y, x));

@@ -1,4 +1,4 @@
-//! Closed rings of whole-number points, and the exact geometry on them.
+//! Closed rings of integer points, and exact predicates on them.
 //!
 //! Outlines turn from +x towards +y and holes the other way, so the inside of every edge is on the
 //! side where [`orient2d`] is positive.
@@ -20,7 +20,7 @@ pub type Ring = Vec<Point>;
 /// A directed edge.
 pub type Segment = [Point; 2];
 
-/// Each point with the next, and the last with the first.
+/// A ring's edges: each point with the next, and the last with the first.
 pub fn edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
 }
@@ -44,7 +44,8 @@ pub fn winding(segment: Segment, doubled: Point) -> i32 {
     }
 }
 
-/// Whether two edges whose boxes touch have a point in common.
+/// Whether two edges have a point in common. Their boxes must touch, or collinear edges that are
+/// apart would count.
 #[inline]
 pub fn segments_intersect([a, b]: Segment, [c, d]: Segment) -> bool {
     orient2d(a, b, c).signum() * orient2d(a, b, d).signum() <= 0

@@ -1,3 +1,5 @@
+//! Groups rings into polygons with holes, by a scanline through the top of each hole.
+
 use super::{Ring, Scanline, Segment, edges, orient2d};
 
 /// An outline, then its holes.
@@ -26,7 +28,8 @@ pub fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
     let mut scanline =
         Scanline::new(sloped, |([a, b], _)| [a[1].min(b[1]), a[1].max(b[1])].map(f64::from));
     for top in tops {
-        // Just below a hole's top, the ring next to its left bounds the same piece of solid.
+        // Just below a hole's top, the nearest ring to its left bounds the same solid region, and
+        // so has the same owner.
         let y = f64::from(top) + 0.5;
         let crossing = |&(edge, ring): &(Segment, usize)| {
             let [a, b] = edge.map(|point| point.map(f64::from));

@@ -1,6 +1,8 @@
+//! The active list of a scanline algorithm.
+
 /// Finds the items that a horizontal line meets as it moves down.
 pub struct Scanline<T, F> {
-    /// Those still below the line, the highest last.
+    /// The items still below the line, the highest last.
     waiting: Vec<T>,
     active: Vec<T>,
     heights: F,
@@ -13,7 +15,8 @@ impl<T, F: Fn(&T) -> [f64; 2]> Scanline<T, F> {
         Self { waiting: items, active: Vec::new(), heights }
     }
 
-    /// The top of an item that the line meets or will meet next: nothing above it needs a visit.
+    /// The top of an item that the line meets or will meet next, so that a caller can skip the
+    /// empty rows above it. `None` once the line is past every item.
     pub fn resume(&self) -> Option<f64> {
         self.active.first().or(self.waiting.last()).map(|item| (self.heights)(item)[0])
     }
