@@ -45,7 +45,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// An empty file that can take the place of this one, and is deleted unless it does. `None` for a
+/// An empty temporary file that can be renamed over `path`, and is otherwise deleted. `None` for a
 /// device or a pipe.
 pub(crate) fn temporary_for(path: &Path) -> io::Result<Option<NamedTempFile>> {
     let old = fs::metadata(path).ok();
@@ -56,8 +56,9 @@ pub(crate) fn temporary_for(path: &Path) -> io::Result<Option<NamedTempFile>> {
         // A rename asks only the folder's permission, and would replace a read-only file.
         File::options().append(true).open(path)?;
     }
-    // Beside the target, since a rename is atomic only within one file system. `create_new` gives
-    // the permissions of any new file, where a temporary one would be private.
+    // The file is made beside the target, since a rename is atomic only within one file system.
+    // `create_new` gives it the permissions of any new file, where `tempfile` would make it
+    // private.
     let temporary = tempfile::Builder::new()
         .prefix(".graze-")
         .make_in(folder_of(&follow_links(path)?), |path| File::create_new(path))?;
@@ -71,7 +72,8 @@ pub(crate) fn folder_of(path: &Path) -> PathBuf {
     Path::new(".").join(path.parent().unwrap_or(path))
 }
 
-/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
+/// Follows symbolic links. Unlike `canonicalize`, this also follows a link to a file that does not
+/// exist yet.
 pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_path_buf();
     for _ in 0..40 {

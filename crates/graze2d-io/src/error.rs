@@ -1,3 +1,5 @@
+//! The crate's one error type, which gathers the file and the place as it is passed up.
+
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
@@ -26,7 +28,8 @@ impl Error {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
-    /// Names the file. If another is named already, this one led to it, and both are shown.
+    /// Names the file. If the error already names another file, `file` linked to that one, and both
+    /// are shown.
     pub(crate) fn in_file(self, file: &Path) -> Self {
         match &self.file {
             Some(inner) if inner != file => Self { file: Some(file.into()), ..Self::new(&self) },

@@ -1,4 +1,5 @@
-//! Image files, through the `image` crate, with sizes checked before any pixel is decoded.
+//! Decodes image files to RGBA through the `image` crate. Sizes are checked before any pixel is
+//! decoded.
 
 use std::fmt;
 use std::io::Cursor;
@@ -132,7 +133,8 @@ impl Encoded {
         Ok(size)
     }
 
-    /// Room for a few copies of the image at the deepest colour, and for its metadata.
+    /// The decoder's memory limit: a few copies of the image at the deepest colour, and its
+    /// metadata.
     fn limits(&self, [width, height]: [u32; 2]) -> Limits {
         let mut limits = Limits::no_limits();
         let metadata = self.memory_limit.min(64 << 20);

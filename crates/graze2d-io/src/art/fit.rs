@@ -1,4 +1,4 @@
-//! From art to frames.
+//! Fits a collider to each sprite, and joins it with the parts that the artist drew.
 
 use graze2d::Shape;
 use graze2d_fit::{Background, Mask, Settings};
@@ -30,9 +30,9 @@ impl Art {
 }
 
 impl Sprite {
-    /// Its frame, with a collider: parts fitted to the picture, and then those that the artist
-    /// drew, all about the sprite's own pivot. A sprite that [is drawn](Self::is_drawn) has only
-    /// the drawn ones.
+    /// The sprite's frame, with a collider: parts fitted to the picture, and then the parts that
+    /// the artist drew, all about the sprite's own pivot. A sprite that [is drawn](Self::is_drawn)
+    /// has only the drawn parts.
     ///
     /// # Errors
     /// The image is damaged, or [`Frame::fit`] fails. A pivot in the settings cannot move drawn
@@ -63,14 +63,14 @@ impl Sprite {
         Ok(frame)
     }
 
-    /// Its frame as [`fit`](Self::fit) gives it with the default settings, which the first call
-    /// runs. Where that is an error, it is the frame [as drawn](Self::drawn).
+    /// The sprite's frame as [`fit`](Self::fit) gives it with the default settings. The first call
+    /// runs the fit. If that fails, this is the frame [as drawn](Self::drawn).
     pub fn frame(&self) -> &Frame {
         let fit = || self.fit(&Settings::default()).ok();
         self.fitted.get_or_init(fit).as_ref().unwrap_or(&self.frame)
     }
 
-    /// Its picture, and the pixels of that which [`fit`](Self::fit) takes as solid.
+    /// The sprite's picture, and the mask of the pixels that [`fit`](Self::fit) takes as solid.
     ///
     /// # Errors
     /// The image is damaged, or the settings are not valid.

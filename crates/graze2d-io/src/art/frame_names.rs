@@ -1,4 +1,4 @@
-//! What the names of an Aseprite sheet's frames say.
+//! Parses the frame names of an Aseprite sheet into a title, a layer, a tag and a frame number.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,7 +13,8 @@ pub(super) struct Name {
 }
 
 impl Name {
-    /// `{title} ({layer}) #{tag} {frame}.{extension}`, of which only the ends are always there.
+    /// Parses Aseprite's default format, `{title} ({layer}) #{tag} {frame}.{extension}`. Only the
+    /// title and the extension are always there.
     pub fn by_default(name: &str, layers: &[String]) -> Option<Self> {
         let rest = name.strip_suffix(".aseprite").or(name.strip_suffix(".ase"))?;
         let numbered = rest.rsplit_once(' ').and_then(|(rest, n)| Some((rest, n.parse().ok()?)));
@@ -29,8 +30,8 @@ impl Name {
         (!is_custom).then(|| Self { title: title.into(), layer: layer.into(), tag, number })
     }
 
-    /// Names in a format of the artist's own, if each has a number. A layer or a tag is known by
-    /// its name among the words, and the title is what remains.
+    /// Parses names in a format of the artist's own; `None` unless each has a number. A layer or a
+    /// tag is known by its name among the words, and the title is what remains.
     pub fn all_custom(names: &[&str], layers: &[String], tags: &[Tag]) -> Option<Vec<Self>> {
         let numbered = names.iter().map(|name| split_number(name));
         let numbered = numbered.collect::<Option<Vec<_>>>()?;

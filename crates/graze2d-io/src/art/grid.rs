@@ -1,4 +1,4 @@
-//! A plain image: one frame, the pages of an animation, or the cells of a grid.
+//! Reads a plain image as one frame, as the pages of an animation, or as the cells of a grid.
 
 use std::path::Path;
 

@@ -1,4 +1,7 @@
-//! Art as artists save it, turned into frames that are ready to fit.
+//! Reads art as artists save it into sprites that are ready to fit.
+//!
+//! `read_any` tells the format from the file's contents, and calls `grid` (plain images),
+//! `aseprite`, `sheet` (texture atlases) or `tiled`.
 
 mod aseprite;
 mod decode;
@@ -131,7 +134,8 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
     let extension = import::extension(path);
     let has_pixels = PIXEL_EXTENSIONS.contains(&extension.as_str());
     if bytes.is_empty() {
-        // A shell makes an empty file among the art for `graze fit art > art/colliders.json`.
+        // `graze fit art > art/colliders.json` makes an empty file among the art, which must not
+        // count as broken art.
         let refuse = if has_pixels { Error::new } else { Error::unrecognized };
         return Err(refuse("the file is empty"));
     }
@@ -153,7 +157,8 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
 
     let unknown = "not art that can be read: expected a PNG, GIF, BMP, WebP or TGA image, a JSON \
                    or XML sheet, or an Aseprite or Tiled file";
-    // A file that does not parse is ours to complain about only if it looks like ours.
+    // A file that does not parse counts as broken art only if it has a mark of a format that is
+    // read. Otherwise it is unrecognized.
     let classify = |error: Error| {
         let marks = ["\"frames\"", "\"tilewidth\"", "<TextureAtlas", "<tileset", "<map"];
         // The marks are ASCII, which shows through in any encoding once its zeros are gone.
@@ -193,7 +198,8 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
     }
 }
 
-/// `taken` counts the uses of each name so far.
+/// Numbers a name that is already in use, with a warning. `taken` counts the uses of each name so
+/// far, and `of` says what is named.
 fn make_unique(
     name: &mut String,
     taken: &mut BTreeMap<String, u32>,

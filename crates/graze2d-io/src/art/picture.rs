@@ -1,5 +1,5 @@
-//! Pictures, kept as pieces of shared sheets and painted on demand, so that memory holds each
-//! sheet once however many frames there are.
+//! Composites a frame's picture. A picture is a list of blits from shared sheets and is painted on
+//! demand, so that memory holds each sheet once however many frames there are.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -11,7 +11,7 @@ use super::pixels::{Image, MAX_SIDE};
 use crate::import::{Affine, Import};
 use crate::{Error, Result};
 
-/// An image that is decoded when it is first needed.
+/// An image that frames are cut from. It is decoded when it is first needed.
 #[derive(Debug)]
 pub(super) struct Sheet {
     pub size: [u32; 2],
@@ -41,13 +41,14 @@ impl Sheet {
     }
 }
 
-/// A rectangle of a sheet, placed in a picture. Whatever falls outside either is left out.
+/// A rectangle of a sheet, placed in a picture. Whatever falls outside the sheet or the picture is
+/// clipped.
 #[derive(Clone, Debug)]
 pub(super) struct Blit {
     pub sheet: Arc<Sheet>,
     pub corner: [u32; 2],
     pub size: [u32; 2],
-    /// From the rectangle's own pixels to the picture's.
+    /// The transform from the rectangle's own pixels to the picture's.
     pub place: Affine,
     pub opacity: u8,
 }
@@ -57,7 +58,7 @@ impl Blit {
         Self { sheet: sheet.clone(), corner, size, place: Affine::IDENTITY, opacity: 255 }
     }
 
-    /// The columns and rows that it can reach in a picture.
+    /// The columns and rows that the blit can reach in a picture of this size.
     fn span(&self, picture: [u32; 2]) -> [Range<u32>; 2] {
         let [w, h] = self.size.map(f64::from);
         span(&[[0.0, 0.0], [w, 0.0], [0.0, h], [w, h]].map(|p| self.place.point(p)), picture)
@@ -122,9 +123,10 @@ fn blend(below: [u8; 4], mut above: [u8; 4], opacity: u8) -> [u8; 4] {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Picture {
     pub blits: Vec<Blit>,
-    /// Whether the pieces are layers, and not cuts from a larger image.
+    /// Whether the blits are layers, and not cuts from a larger image.
     pub is_layered: bool,
-    /// If there are any, only these triangles show: a polygon packer nests sprites' rectangles.
+    /// The triangles that the picture is clipped to, if any. A polygon packer lets sprites'
+    /// rectangles overlap.
     pub mesh: Vec<[[f64; 2]; 3]>,
 }
 
@@ -133,7 +135,8 @@ impl Picture {
         if size[0].max(size[1]) > MAX_SIDE {
             return Err(Error::new(format!("too large to paint: over {MAX_SIDE} pixels a side")));
         }
-        // A folder's lone images are decoded afresh each time, so that they are not all held.
+        // A picture that is a whole image file is decoded afresh each time, so that a folder's
+        // images are not all kept in memory.
         if let ([blit], []) = (&self.blits[..], &self.mesh[..])
             && let Some(encoded) = &blit.sheet.encoded
             && (blit.corner, blit.size, blit.sheet.size) == ([0, 0], size, size)

@@ -25,7 +25,7 @@ impl Image {
         &self.rgba
     }
 
-    /// With one colour made clear.
+    /// The image with the pixels of `colour` made clear.
     pub(super) fn with_colour_key(mut self, colour: Option<[u8; 3]>) -> Self {
         if let Some(colour) = colour {
             let pixels = self.rgba.as_chunks_mut::<4>().0.iter_mut();

@@ -1,7 +1,7 @@
-//! What the image decoders need done before they see a file.
+//! Checks and repairs of a file's bytes that work round the image decoders' faults.
 
-/// A plain 32-bit BMP has a spare byte in each pixel, where many tools save alpha. If any is set,
-/// this gives the file again with the later header that says so.
+/// A plain 32-bit BMP has a spare byte in each pixel, where many tools save alpha. If any spare
+/// byte is set, this returns the file with a version 4 header that declares the alpha.
 pub(super) fn declare_bmp_alpha(bytes: &[u8]) -> Option<Vec<u8>> {
     let header = bytes.first_chunk::<54>()?;
     let start = u32::from_le_bytes(*header[10..].first_chunk()?);

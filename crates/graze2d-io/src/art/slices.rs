@@ -7,6 +7,7 @@ use super::Sprite;
 use crate::import::Import;
 use crate::{Animation, Direction, Error, Properties, Result, Value};
 
+/// A named rectangle that an artist drew, such as a hitbox.
 #[derive(Deserialize)]
 pub(super) struct Slice {
     pub name: String,
@@ -19,7 +20,7 @@ pub(super) struct Slice {
 pub(super) struct Key {
     pub frame: u32,
     pub bounds: Bounds,
-    /// From the corner of the bounds.
+    /// The pivot, measured from the top left corner of the bounds.
     pub pivot: Option<Point>,
 }
 
@@ -38,7 +39,7 @@ pub(super) struct Point {
 }
 
 impl Slice {
-    /// Whether it is there only to mark the pivot.
+    /// Whether the slice only marks the pivot, and so is no part of the collider.
     fn is_marker(&self, key: &Key) -> bool {
         let name = self.name.to_lowercase();
         let mut words = name.split(|letter: char| !letter.is_alphabetic());
@@ -88,6 +89,7 @@ pub(super) fn apply(
     Ok(())
 }
 
+/// A named range of frames, `from..=to`, which becomes an animation.
 pub(super) struct Tag {
     pub name: String,
     pub from: u32,

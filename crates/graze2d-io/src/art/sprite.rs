@@ -1,3 +1,5 @@
+//! One frame of art, before it is fitted.
+
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -20,7 +22,8 @@ pub struct Sprite {
 }
 
 impl Sprite {
-    /// A sprite with no parts yet. The options' pivot comes before its own, and the centre last.
+    /// A sprite with no parts yet. Its pivot is the one in the options, or else `own_pivot`, or
+    /// else the centre.
     pub(super) fn new(
         file: &Path,
         name: String,
@@ -49,19 +52,20 @@ impl Sprite {
         Ok(self)
     }
 
-    /// Its name, which no other sprite of its [file](Self::file) has.
+    /// The name, which no other sprite of its [file](Self::file) has.
     pub fn name(&self) -> &str {
         &self.frame.name
     }
 
-    /// What its file says, with nothing fitted: the size, pivot, place, duration and properties,
-    /// and only the parts that the artist drew, which are Aseprite's slices or Tiled's shapes.
+    /// The frame as the file gives it, with nothing fitted: the size, pivot, place, duration and
+    /// properties, and only the parts that the artist drew, which are Aseprite's slices or Tiled's
+    /// shapes.
     pub fn drawn(&self) -> &Frame {
         &self.frame
     }
 
-    /// The file that defines it. That is the one that was read, except for a map's tilesets
-    /// and a sheet's other pages.
+    /// The file that defines the sprite. That is the file that was read, except for a map's
+    /// tilesets and a sheet's other pages.
     pub fn file(&self) -> &Path {
         &self.file
     }

@@ -1,4 +1,4 @@
-//! Tiled's layers and tiles as frames.
+//! Reads a Tiled map or tileset as art: each layer and each tile becomes a frame.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -14,7 +14,8 @@ use crate::tiled::model::{Tile, TileRef, Tileset};
 use crate::tiled::shapes::ShapeBuilder;
 use crate::{Animation, Error, Label, Place, Properties, Result, Value};
 
-/// A map gives a frame for each layer, then its tilesets' tiles. With a choice of layers, only those.
+/// A map gives a frame for each layer, then its tilesets' tiles. With a choice of layers it gives
+/// only those layers.
 pub(super) fn read(path: &Path, text: &str, import: &mut Import) -> Result<Art> {
     let mut document = Document::load(path, text, import)?;
     let is_map = document.layout.is_some();
@@ -277,7 +278,8 @@ fn finish(
         sprite.frame.properties.entry("objects".into()).or_insert(Value::List(objects));
     }
     sprite.frame.shape = builder.shape()?;
-    // The picture is only a backdrop, and not worth minutes of painting.
+    // The picture is only a backdrop for previews, so it is left blank if it would take minutes to
+    // paint.
     if blits.iter().map(|blit| blit.area(sprite.frame.size) as f64).sum::<f64>() < 1e9 {
         sprite.picture.blits = blits;
     }

@@ -1,8 +1,9 @@
-//! Which frame of which document each picture of Aseprite's sheet shows.
+//! Works out which frame of which Aseprite document each picture of a sheet shows, and from that
+//! gives the sprites their slices and turns tags into animations.
 //!
-//! Tags and slices count a document's own frames. A sheet may hold several documents, each layer
-//! or tag apart, or no blank frames, and only its frames' names tell. Each export of a
-//! document, a layer or a tag numbers its frames from 0.
+//! Tags and slices count a document's own frames. But a sheet may hold several documents, hold each
+//! layer or tag apart, or leave out blank frames, and only the frames' names show this. Each export
+//! of a document, a layer or a tag numbers its frames from 0.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -33,7 +34,8 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
-    /// For a sheet whose tags count its pictures, as other programs' do.
+    /// The timeline of one document whose frames are the pictures in order, as in an `.aseprite`
+    /// file or another program's sheet.
     pub fn in_order(count: usize, tags: Vec<Tag>) -> Self {
         let pictures = (0..).zip(0..count).collect();
         let export =
@@ -75,7 +77,8 @@ impl Timeline {
         }
         timeline.count_from_zero(is_default);
 
-        // Names that someone chose may not be what they seem.
+        // Custom names may have been misread, so fall back on the sheet's order if only that fits
+        // the tags.
         let fits = |tag| (0..timeline.titles.len()).any(|document| timeline.may_own(document, tag));
         let fits_in_order = |tag: &Tag| (tag.to as usize) < names.len();
         if !is_default && !timeline.tags.iter().all(fits) && timeline.tags.iter().all(fits_in_order)
@@ -85,7 +88,8 @@ impl Timeline {
         timeline
     }
 
-    /// Undoes `{frame1}`. With the default names, a first number of 1 is likelier a blank frame.
+    /// Renumbers frames that were named from 1 or more, as by `{frame1}`. With the default names, a
+    /// first number of 1 is likelier to mean that a blank frame was left out.
     fn count_from_zero(&mut self, is_default: bool) {
         let numbers = || self.exports.iter().flat_map(|export| export.pictures.keys().copied());
         let (first, last) = (numbers().min().unwrap_or(0), numbers().max().unwrap_or(0));
@@ -216,8 +220,9 @@ impl Timeline {
         Ok(())
     }
 
-    /// The document of each tag or slice, where only one is possible. They are listed document by
-    /// document, so it is certain if the earliest that it could be is also the latest.
+    /// The document that owns each tag or slice, or `None` if that is not certain. Items are listed
+    /// document by document, so the owner is certain if the earliest possible one is also the
+    /// latest. `follows` says whether two neighbours can be of one document.
     fn owners<T>(
         &self,
         items: &[T],
@@ -260,7 +265,7 @@ impl Timeline {
         }
     }
 
-    /// How many frames a document has, unless only tags of it were exported.
+    /// How many frames a document has. `None` if any of it was exported tag by tag.
     fn length(&self, document: usize) -> Option<u32> {
         let lasts = self.exports_of(document).map(|export| {
             export.pictures.keys().next_back().filter(|_| export.tag.is_none()).copied()
@@ -274,6 +279,8 @@ impl Timeline {
 }
 
 impl Export {
+    /// Whether these pictures were exported for this tag: the names agree, and the tag is long
+    /// enough to have them all.
     fn is_of(&self, tag: &Tag) -> bool {
         let is_named = |own: &str| {
             let title = tag.name.strip_suffix(own);
@@ -283,7 +290,8 @@ impl Export {
         self.tag.as_deref().is_some_and(is_named) && tag.to.checked_sub(tag.from).is_some_and(fits)
     }
 
-    /// Each picture's frame in its document, if those are known, and its index in the sheet.
+    /// Each picture's frame in its document, and its index in the sheet. Empty if `start` is not
+    /// known.
     fn frames(&self) -> impl Iterator<Item = (u32, usize)> {
         let pictures = self.pictures.iter();
         pictures.filter_map(|(number, &picture)| Some((self.start?.checked_add(*number)?, picture)))

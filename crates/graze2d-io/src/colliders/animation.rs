@@ -1,3 +1,5 @@
+//! Animations, and the frame that one shows at a given time.
+
 use serde::{Deserialize, Serialize};
 
 use super::Properties;
@@ -94,7 +96,7 @@ impl Animation {
         &self.extras
     }
 
-    /// The extra keys, to change. One that the format itself uses is not saved.
+    /// The extra keys, to change. A key that the format itself uses is not saved.
     pub fn extras_mut(&mut self) -> &mut Properties {
         &mut self.extras
     }

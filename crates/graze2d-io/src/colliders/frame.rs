@@ -1,3 +1,5 @@
+//! One frame of a collider file.
+
 use graze2d::Shape;
 
 use super::Properties;
@@ -93,7 +95,7 @@ impl Frame {
         &self.extras
     }
 
-    /// The extra keys, to change. One that the format itself uses is not saved.
+    /// The extra keys, to change. A key that the format itself uses is not saved.
     pub fn extras_mut(&mut self) -> &mut Properties {
         &mut self.extras
     }

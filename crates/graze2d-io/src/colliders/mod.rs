@@ -1,4 +1,5 @@
-//! The collider file.
+//! The collider file in memory. Names of frames and of animations are unique, and an animation
+//! plays only frames that exist.
 
 mod animation;
 mod frame;
@@ -173,7 +174,7 @@ impl Colliders {
         &self.extras
     }
 
-    /// The extra keys, to change. One that the format itself uses is not saved.
+    /// The extra keys, to change. A key that the format itself uses is not saved.
     pub fn extras_mut(&mut self) -> &mut Properties {
         &mut self.extras
     }

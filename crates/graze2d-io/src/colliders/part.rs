@@ -1,3 +1,5 @@
+//! The JSON form of a part.
+
 use graze2d::{Geometry, Part};
 use serde::{Deserialize, Serialize, Serializer, ser};
 

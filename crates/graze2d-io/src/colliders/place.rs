@@ -1,3 +1,5 @@
+//! A frame's rectangle in its sheet, which is stored among the frame's extra keys.
+
 use serde::{Deserialize, Serialize};
 
 use super::Frame;
@@ -21,7 +23,7 @@ pub struct Place {
     /// The degrees by which the packer turned the picture clockwise: 0, 90 or 270.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rotation: u32,
-    /// Its id in a Tiled tileset.
+    /// The tile's id, if the sheet is a Tiled tileset.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tile: Option<u32>,
 }

@@ -1,4 +1,4 @@
-//! From text to [`Colliders`].
+//! Parses a collider file's text into [`Colliders`], checking its version and every shape.
 
 use graze2d::{Part, Shape};
 use serde::Deserialize;

@@ -1,3 +1,5 @@
+//! The values of custom properties.
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};

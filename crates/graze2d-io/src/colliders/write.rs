@@ -1,5 +1,5 @@
-//! From [`Colliders`] to text. Whatever fits on a line takes one, and rings wrap like prose,
-//! so that a change to one frame is a few lines of a diff.
+//! Pretty-prints [`Colliders`] as JSON. Whatever fits on a line takes one line, and rings wrap like
+//! prose, so that a change to one frame is a few lines of a diff.
 
 use serde::Serialize;
 

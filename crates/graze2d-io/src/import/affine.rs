@@ -1,4 +1,6 @@
-/// A map of the plane: where the two unit vectors go, and where the origin goes.
+//! 2D affine transforms in `f64`, for placing pictures and shapes.
+
+/// An affine transform: the images of the two unit vectors, and of the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Affine {
     pub x: [f64; 2],
@@ -35,7 +37,7 @@ impl Affine {
         [x + self.origin[0], y + self.origin[1]]
     }
 
-    /// This map, followed by `next`.
+    /// This transform, followed by `next`.
     pub fn then(&self, next: &Self) -> Self {
         Self { x: next.vector(self.x), y: next.vector(self.y), origin: next.point(self.origin) }
     }

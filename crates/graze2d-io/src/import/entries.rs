@@ -1,3 +1,5 @@
+//! Reads a collection that a format may write either as a JSON list or as a JSON object.
+
 use std::fmt;
 use std::marker::PhantomData;
 

@@ -1,4 +1,5 @@
-//! What the readers of other programs' files share: options, linked files, warnings and a budget.
+//! What the readers of other programs' files share: options, linked files, warnings and a memory
+//! budget.
 
 mod affine;
 mod entries;
@@ -23,11 +24,12 @@ pub(crate) const PIXEL_EXTENSIONS: [&str; 8] =
 /// Room for the largest image, uncompressed at 16 bits a channel.
 const MAX_PIXEL_FILE_BYTES: u64 = 2560 << 20;
 
-/// One file being read, with those that it links to.
+/// The state of reading one file and the files that it links to.
 pub(crate) struct Import<'a> {
     pub options: &'a ReadOptions,
     files: &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
-    /// Bytes that may still be allocated. A few bytes of input can ask for any number.
+    /// The bytes that may still be allocated. A few bytes of input could otherwise ask for any
+    /// amount.
     budget: u64,
     /// Whether the paths are those of the disk, whose folders can be searched.
     pub is_on_disk: bool,
@@ -58,7 +60,8 @@ impl<'a> Import<'a> {
         Ok(bytes)
     }
 
-    /// Accounts for `count` things of about `bytes` each, before they are made.
+    /// Charges the memory budget for `count` things of about `bytes` each. Call it before they are
+    /// made.
     pub fn spend(&mut self, count: impl TryInto<u64>, bytes: usize) -> Result<()> {
         let cost = count.try_into().unwrap_or(u64::MAX).saturating_mul(bytes as u64);
         self.budget = self.budget.checked_sub(cost).ok_or_else(|| {
@@ -72,7 +75,8 @@ impl<'a> Import<'a> {
         self.warnings.insert(warning.to_string());
     }
 
-    /// Notes a layer and says whether it was asked for, by its name or as `group/name`.
+    /// Records that a layer exists, and returns whether the options chose it, by its name or as
+    /// `group/name`.
     pub fn names_layer(&mut self, name: &str, path: &str) -> bool {
         self.layers.extend([name.into(), path.into()]);
         self.options.layers.iter().any(|wanted| wanted == name || wanted == path)

@@ -1,3 +1,5 @@
+//! The options that the art and Tiled readers share.
+
 use std::path::PathBuf;
 
 /// How to read art or a Tiled map.

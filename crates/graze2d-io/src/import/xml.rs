@@ -1,4 +1,4 @@
-//! What the XML readers share.
+//! What the XML readers share: decoding, parsing, and typed attributes whose errors give the line.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -17,7 +17,8 @@ fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let rest = bytes.trim_ascii_start().strip_prefix(b"<?xml")?;
     let declaration = str::from_utf8(rest.split(|&byte| byte == b'>').next()?).ok()?;
     let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
-    // .NET declares UTF-16 in text that is then saved as UTF-8, as it must be if this was legible.
+    // .NET declares UTF-16 in text that it saves as UTF-8. A declaration that could be read as
+    // bytes is not in UTF-16, and `output_encoding` maps that to UTF-8.
     Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
 }
 

@@ -1,4 +1,4 @@
-//! What the JSON readers share.
+//! What the JSON readers share: parsing, with errors in plain words that give the line and column.
 
 mod whole;
 
@@ -34,7 +34,8 @@ pub fn convert<T: DeserializeOwned>(value: &impl Serialize) -> serde_json::Resul
     T::deserialize(WholeFloats(serde_json::to_value(value)?))
 }
 
-/// What stands where JSON allows no such thing: often a comment, `NaN` or a merge conflict.
+/// Up to 20 characters of the text at a syntax error, which is often a comment, `NaN` or a merge
+/// conflict.
 fn stray_text(text: &str, fault: &serde_json::Error) -> Option<String> {
     let rest =
         text.lines().nth(fault.line().checked_sub(1)?)?.get(fault.column().checked_sub(1)?..)?;

@@ -1,4 +1,4 @@
-//! Makes the programs that read a file and then replace it take turns.
+//! An advisory file lock, by which programs that read a file and then replace it take turns.
 
 use std::fs::{File, TryLockError};
 use std::io;
@@ -32,7 +32,8 @@ impl Lock {
                 on_wait.take().into_iter().for_each(|tell| tell());
                 file.lock()?;
             }
-            // The last holder may have replaced or made the file, and with it the token.
+            // The last holder may have replaced or made the file, so check that the lock is on the
+            // current one.
             let held = Handle::from_file(file)?;
             if held == Handle::from_file(open_lock_target(path)?)? {
                 return Ok(Self { _held: held });
@@ -41,7 +42,8 @@ impl Lock {
     }
 }
 
-/// What is locked: the file, or its folder until it exists. So a killed program leaves nothing.
+/// Opens what is locked: the file, or its folder until the file exists. A killed program therefore
+/// leaves no lock file behind.
 #[cfg(not(windows))]
 fn open_lock_target(path: &Path) -> io::Result<File> {
     let target = disk::follow_links(path)?;

@@ -7,11 +7,11 @@ use std::borrow::Cow;
 /// Where a format has room for the digest: in each, just before a fixed ending.
 #[derive(Clone, Copy)]
 pub(super) enum Seal {
-    /// A text chunk, which also names the kind of picture.
+    /// In a text chunk, which also names the kind of picture.
     Png(&'static str),
-    /// A comment.
+    /// In a comment.
     Svg,
-    /// A last key.
+    /// In the object's last key.
     Json,
 }
 
@@ -40,7 +40,7 @@ impl Seal {
         }
     }
 
-    /// What is put into the file. Its length is the same for every digest.
+    /// The bytes that hold the digest in the file. Their length is the same for every digest.
     fn mark(self, digest: u32) -> Vec<u8> {
         match self {
             Self::Png(kind) => png_chunk("tEXt", &format!("graze2d\0{kind} {digest:08x}")),
@@ -50,7 +50,7 @@ impl Seal {
     }
 }
 
-/// The length of the data, the type, the data, and a CRC-32 of the type and the data.
+/// A PNG chunk: the length of the data, the type, the data, and a CRC-32 of the type and the data.
 fn png_chunk(kind: &str, data: &str) -> Vec<u8> {
     let content = [kind, data].concat().into_bytes();
     let [length, crc] = [data.len() as u32, crc32fast::hash(&content)].map(u32::to_be_bytes);

@@ -1,4 +1,5 @@
-//! A tile layer's cells, out of their encodings.
+//! Decodes a tile layer's CSV or base64 data, compressed or not, into gids. A *gid* is Tiled's
+//! global tile id, with flip flags in its top four bits; 0 is an empty cell.
 
 use std::io::Read;
 

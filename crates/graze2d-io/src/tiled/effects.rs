@@ -1,9 +1,11 @@
-//! The properties that act on parts, however the map's maker typed and spelled them.
+//! Reads the custom properties that act on parts (`collides`, `sensor`, `one_way`, `layers` and
+//! `mask`), however the map's maker typed and spelled them.
 
 use crate::import::Import;
 use crate::{Properties, Value};
 
-/// `None` leaves the choice to whatever the label inherits from.
+/// What a label's properties do to parts. A field that is `None` is left to whatever the label
+/// inherits from.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Effects {
     pub collides: Option<bool>,
@@ -15,7 +17,7 @@ pub(crate) struct Effects {
 }
 
 impl Effects {
-    /// Warns of each property that has one of the names, but a value that means nothing.
+    /// Reads the effects, and warns of each property that has a known name but an unusable value.
     pub fn read(properties: &Properties, place: impl Fn() -> String, import: &mut Import) -> Self {
         fn set<T>(field: &mut Option<T>, value: Option<T>) -> bool {
             value.map(|value| field.get_or_insert(value)).is_some()
@@ -57,7 +59,8 @@ impl Effects {
     }
 }
 
-/// A property is text unless its maker chose a type.
+/// A value as lower-case text. Values are compared as text because a property is text unless its
+/// maker chose a type.
 fn text(value: &Value) -> String {
     match value {
         Value::String(text) => text.trim().to_lowercase(),
@@ -74,7 +77,8 @@ fn flag(value: &Value) -> Option<bool> {
     }
 }
 
-/// Tiled's `int` has a sign, so the top bit is written as a negative number.
+/// Reads 32 bits from decimal, `0x` or `0b` text. Tiled's `int` has a sign, so the top bit may be
+/// written as a negative number.
 fn bits(value: &Value) -> Option<u32> {
     let text = text(value);
     let number = match text.split_at_checked(2) {

@@ -1,3 +1,5 @@
+//! The name, class and custom properties of anything in a map, and how Tiled's JSON writes them.
+
 use serde::Deserialize;
 use serde::de::{self, Deserializer};
 
@@ -30,7 +32,7 @@ impl Label {
         &self.properties
     }
 
-    /// Whether it says anything beyond a name.
+    /// Whether the label has a class or any property.
     pub(crate) fn has_meaning(&self) -> bool {
         !self.class.is_empty() || !self.properties.is_empty()
     }
@@ -63,7 +65,8 @@ impl Label {
     }
 }
 
-/// The class is under `class` or `type` by version, and properties were an object before 1.2.
+/// Deserializes a label. The class is under `class` or `type` by version, and properties were an
+/// object before 1.2.
 pub(super) fn label<'de, D: Deserializer<'de>>(keys: D) -> Result<Label, D::Error> {
     #[derive(Default, Deserialize)]
     #[serde(default)]

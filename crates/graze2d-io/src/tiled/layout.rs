@@ -1,4 +1,5 @@
-//! Where Tiled draws cells, tiles and objects, in each orientation.
+//! Where Tiled draws cells, tiles and objects, in each orientation: transforms from the saved
+//! coordinates to map pixels.
 
 use super::model::{Map, Object, TileRef, Tileset};
 use crate::import::{Affine, is_before};
@@ -20,7 +21,7 @@ enum Orientation {
 #[derive(Clone, Copy)]
 pub(crate) struct Layout {
     orientation: Orientation,
-    /// In cells.
+    /// The map's width and height in cells.
     size: [f64; 2],
     pub cell: [f64; 2],
     /// The rectangle around a cell, which on a staggered map may be a pixel less than `cell`.
@@ -64,7 +65,8 @@ impl Layout {
         Ok(layout.extended_to(last.into_iter().filter(|cell| cell[0].min(cell[1]) >= 0)))
     }
 
-    /// With an extent that reaches these cells too. An infinite map's own size means nothing.
+    /// The layout with its extent grown to reach these cells, since an infinite map's own size
+    /// means nothing.
     pub(super) fn extended_to(mut self, cells: impl Iterator<Item = [i64; 2]>) -> Self {
         for cell in cells {
             let corner = self.corner(cell);
@@ -106,7 +108,7 @@ impl Layout {
         }
     }
 
-    /// From the coordinates that objects are saved in to pixels.
+    /// The transform from the coordinates that objects are saved in to pixels.
     pub fn projection(&self) -> Affine {
         match self.orientation {
             Orientation::Isometric => isometric(self.cell, self.size[1]),
@@ -114,7 +116,8 @@ impl Layout {
         }
     }
 
-    /// From a tile's pixels to those of its cell, on whose bottom left corner it stands.
+    /// The transform from a tile's pixels to its cell's. A tile stands on the cell's bottom left
+    /// corner.
     pub fn tile_in_cell(&self, tileset: &Tileset, tile: TileRef) -> Affine {
         let own = tileset.tile_size(tile.id).map(f64::from);
         let size = if tileset.tilerendersize == "grid" { self.cell } else { own };
@@ -135,7 +138,8 @@ impl Layout {
         fitted.then(&turned).then(&Affine::shift([offset[0], offset[1] + self.bounds[1] - height]))
     }
 
-    /// From a tile's pixels to those of an object that shows it, relative to the object's position.
+    /// The transform from a tile's pixels to those of an object that shows it, relative to the
+    /// object's position.
     pub fn tile_in_object(&self, tileset: &Tileset, tile: TileRef, object: &Object) -> Affine {
         let own = tileset.tile_size(tile.id).map(f64::from);
         let size = if object.size().contains(&0.0) { own } else { object.size() };
@@ -182,7 +186,8 @@ fn hexagon(size: [f64; 2], axis: usize, side: f64) -> Vec<[f64; 2]> {
     points
 }
 
-/// The cell that a tile stands on, in its own pixels. `None` if that is all of the tile.
+/// The outline of the cell that a tile stands on, in the tile's pixels. `None` if cells are
+/// rectangles, where the whole tile counts.
 pub(super) fn footprint(
     layout: Option<&Layout>,
     tileset: &Tileset,
@@ -198,7 +203,7 @@ pub(super) fn footprint(
     Some(outline.into_iter().map(|point| to_tile.point(point)).collect())
 }
 
-/// From the coordinates that a tile's collision shapes are saved in to its pixels.
+/// The transform from the coordinates that a tile's collision shapes are saved in to its pixels.
 pub(super) fn tile_projection(tileset: &Tileset, id: u32) -> Affine {
     let cell = [tileset.grid.width, tileset.grid.height].map(f64::from);
     if tileset.grid.orientation != "isometric" || cell.contains(&0.0) {
@@ -207,13 +212,13 @@ pub(super) fn tile_projection(tileset: &Tileset, id: u32) -> Affine {
     isometric(cell, 1.0).then(&Affine::shift([0.0, f64::from(tileset.tile_size(id)[1]) - cell[1]]))
 }
 
-/// Both of an isometric map's axes are measured in units of the cell's height.
+/// The isometric projection. Both of the map's axes are measured in units of the cell's height.
 fn isometric([width, height]: [f64; 2], rows: f64) -> Affine {
     let slope = width / height / 2.0;
     Affine { x: [slope, 0.5], y: [-slope, 0.5], origin: [rows * width / 2.0, 0.0] }
 }
 
-/// A clockwise turn on screen. Right angles are exact, so that rectangles stay rectangles.
+/// A clockwise rotation on screen. Right angles are exact, so that rectangles stay rectangles.
 pub(super) fn rotation(degrees: f64) -> Affine {
     let (mut sin, mut cos) = libm::sincos((degrees % 360.0).to_radians());
     if degrees % 90.0 == 0.0 {

@@ -1,3 +1,5 @@
+//! Turns a loaded map into the pieces that become a world's bodies.
+
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
@@ -231,10 +233,8 @@ impl LayerBuilder<'_> {
         }
         let (corner, size) = bounds(blocks);
         import.spend(size[0].saturating_mul(size[1]), 4)?;
-        import.spend(
-            used.iter().map(|prototype| 1 + prototype.shape.edge_count()).sum::<usize>(),
-            256,
-        )?;
+        let edges: usize = used.iter().map(|prototype| 1 + prototype.shape.edge_count()).sum();
+        import.spend(edges, 256)?;
         let shapes = used.iter().map(|prototype| prototype.shape.clone());
         let mut map = TileMap::new(size.map(|side| side as u32), round(self.layout.cell), shapes)
             .map_err(Error::new)?;

@@ -1,4 +1,5 @@
-//! Follows a map's links to tilesets and templates, and flattens its groups.
+//! Loads a map into a [`Document`]: follows its links to tilesets and templates, flattens its
+//! groups, and resolves inherited properties.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -21,7 +22,7 @@ pub(crate) struct Document {
     pub label: Label,
     /// The chosen tile and object layers, bottom first.
     pub layers: Vec<Layer>,
-    /// Each with the file that holds it.
+    /// Each tileset, with the file that holds it.
     pub tilesets: Vec<(PathBuf, Tileset)>,
     /// From each tileset's first gid to its index.
     first_gids: BTreeMap<u32, usize>,
@@ -31,12 +32,12 @@ pub(crate) struct Document {
 }
 
 pub(crate) struct Layer {
-    /// With what it inherits from its groups, as is the offset.
+    /// The label and the offset both include what the layer inherits from its groups.
     pub label: Label,
-    /// Its name after those of its groups.
+    /// The name after those of the layer's groups, as `group/name`.
     pub path: String,
     pub offset: [f64; 2],
-    /// How fast it scrolls beside the camera.
+    /// The parallax factor: 1 for a layer that scrolls with the map.
     parallax: [f64; 2],
     pub blocks: Vec<Block>,
     pub objects: Vec<Object>,
@@ -197,8 +198,8 @@ impl Document {
         Ok(Layer { label, path, offset, parallax, blocks: Vec::new(), objects: Vec::new() })
     }
 
-    /// As in Tiled, an object's own properties come first, then its template's, its tile's and its
-    /// class's.
+    /// Fills in an object's tile and inherited properties. As in Tiled, its own properties come
+    /// first, then its template's, its tile's and its class's.
     fn resolve(
         &mut self,
         path: &Path,
@@ -228,7 +229,8 @@ impl Document {
         )
     }
 
-    /// A tile's collision shape cannot be a tile, which also keeps links from going in circles.
+    /// Fills in what an object leaves to its template. `may_be_tile` is false for a tile's
+    /// collision shape, which also keeps links from going in circles.
     fn apply_template(
         &mut self,
         from: &Path,
@@ -280,7 +282,7 @@ impl Document {
     }
 }
 
-/// Names the tile layers that look meant to block, but do not.
+/// Warns of the tile layers that look meant to block, but have no collision shapes.
 fn warn_of_bare_layers(document: &Document, import: &mut Import) {
     let is_bare = |layer: &Layer| {
         let mut cells = layer.blocks.iter().flat_map(|block| block.cells()).peekable();
@@ -310,7 +312,8 @@ fn warn_of_bare_layers(document: &Document, import: &mut Import) {
     }
 }
 
-/// A tile's own image need not state its size, which Tiled then takes from the file.
+/// Reads the size of a tile's own image from its file if the tileset does not state it, as Tiled
+/// does.
 fn measure_image(from: &Path, tile: &mut Tile, import: &mut Import) {
     let is_stated =
         [tile.imagewidth, tile.imageheight].iter().all(|side| side.is_some_and(|n| n > 0));

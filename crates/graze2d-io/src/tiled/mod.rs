@@ -1,4 +1,4 @@
-//! Tiled's maps and tilesets, after its "TMX Map Format" and "JSON Map Format" pages.
+//! Reads Tiled's maps and tilesets, following its "TMX Map Format" and "JSON Map Format" pages.
 //!
 //! `parse` turns either syntax into the `model`, `load` follows its links, `layout` and `shapes`
 //! place what was drawn, and `level` hands it to a world.

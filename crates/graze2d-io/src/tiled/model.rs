@@ -69,7 +69,8 @@ pub(crate) enum Data {
     Text(String),
 }
 
-/// What is `None` here comes from the template, if there is one.
+/// An object on a layer, or a tile's collision shape. A field that is `None` comes from the
+/// template, if there is one.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Object {
@@ -133,7 +134,7 @@ pub(crate) struct Tileset {
     pub tilerendersize: String,
     pub fillmode: String,
     pub grid: Grid,
-    /// In order of id, once links are followed.
+    /// The tiles that have anything set, in order of id once links are followed.
     #[serde(deserialize_with = "tiles")]
     pub tiles: Vec<Tile>,
     /// Where JSON kept the tiles' properties before 1.2, by id.
@@ -178,7 +179,7 @@ impl Object {
         [self.width, self.height].map(|side| side.unwrap_or(0.0))
     }
 
-    /// How messages name it.
+    /// The object's id and name, for messages.
     pub fn title(&self) -> String {
         match self.label.name.as_str() {
             "" => format!("object {}", self.id),
@@ -188,14 +189,14 @@ impl Object {
 }
 
 impl Tile {
-    /// Whether its maker has said how it collides, even if that is not at all.
+    /// Whether the tile has collision shapes or a `collides` property, even a false one.
     pub fn has_shapes(&self) -> bool {
         !self.objectgroup.objects.is_empty() || self.label.effects.collides.is_some()
     }
 }
 
 impl Tileset {
-    /// A tile is listed only if something is set on it.
+    /// The tile of this id. `None` if nothing is set on it, since Tiled then does not list it.
     pub fn tile(&self, id: u32) -> Option<&Tile> {
         self.tiles.binary_search_by_key(&id, |tile| tile.id).ok().map(|index| &self.tiles[index])
     }

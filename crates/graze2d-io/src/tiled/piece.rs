@@ -1,3 +1,5 @@
+//! One body of a level, with the labels by which a game tells what was hit.
+
 use std::sync::Arc;
 
 use graze2d::{Body, Shape, TileMap};
@@ -16,11 +18,11 @@ pub struct Piece {
 #[derive(Clone, Debug)]
 pub(super) enum Collider {
     One(Arc<Prototype>),
-    /// With a kind for each of the map's shapes.
+    /// A tile map, with a prototype for each of its shapes.
     Tiles(TileMap, Vec<Arc<Prototype>>),
 }
 
-/// An object, or a tile with one set of flips.
+/// The shape and labels of an object, or of a tile with one set of flips. Cells share it.
 #[derive(Debug)]
 pub(super) struct Prototype {
     pub shape: Shape,

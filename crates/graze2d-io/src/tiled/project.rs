@@ -1,4 +1,5 @@
-//! A Tiled project's classes. A map saves only the properties that differ from their defaults.
+//! Finds and reads a Tiled project, for the default properties of its classes. A map saves only the
+//! properties that differ from those defaults.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -30,7 +31,8 @@ struct Type {
 #[derive(Default)]
 pub(super) struct Project {
     file: PathBuf,
-    /// By what a class may be used as, and its name.
+    /// Each class's defaults, by what the class may be used as and its name. `None` until the
+    /// project is read.
     classes: Option<BTreeMap<(String, String), Label>>,
 }
 

@@ -1,4 +1,5 @@
-//! Polygons as people draw them, made valid.
+//! Repairs hand-drawn polygons that cross themselves, by the non-zero winding rule on an integer
+//! grid.
 
 use graze2d::{Part, Shape};
 use i_overlay::core::fill_rule::FillRule;
@@ -9,8 +10,8 @@ use i_overlay::i_float::int::point::IntPoint;
 use crate::import::Import;
 use crate::{Error, Result};
 
-/// The polygon as it is if it is valid. Otherwise, with a warning, the area that it winds around,
-/// or its line if there is none.
+/// Returns a valid polygon unchanged. An invalid one becomes, with a warning, the area that it
+/// winds around, or a polyline if it has no area.
 pub(super) fn polygon(ring: Vec<[f32; 2]>, place: &str, import: &mut Import) -> Result<Vec<Part>> {
     let part = Part::polygon(ring.iter().copied());
     let Err(fault) = Shape::new([part.clone()]) else { return Ok(vec![part]) };
@@ -18,7 +19,8 @@ pub(super) fn polygon(ring: Vec<[f32; 2]>, place: &str, import: &mut Import) -> 
     if !ring.iter().flatten().all(|value| value.abs() <= graze2d::limits::COORDINATE) {
         return Err(Error::new(fault));
     }
-    // Every pair of edges may cross. Looking costs little, and each crossing costs memory.
+    // Every pair of edges may cross, so charge a byte for each pair tested and 1 KiB for each
+    // possible crossing.
     import.spend(ring.len(), ring.len())?;
     import.spend(possible_crossings(&ring), 1024)?;
 

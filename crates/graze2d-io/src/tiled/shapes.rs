@@ -1,5 +1,5 @@
-//! From Tiled's objects to parts. Every transform is applied to the points before a part is
-//! checked, so that rounding cannot spoil a valid one.
+//! Turns Tiled's objects and tiles into parts. Every transform is applied to the points before a
+//! part is checked, so that rounding cannot spoil a valid part.
 
 use std::f64::consts::PI;
 
@@ -16,7 +16,7 @@ use crate::{Error, Result};
 /// How far a polygon may be from the curve that it stands for, in pixels.
 const TOLERANCE: f64 = 0.05;
 
-/// A shape in the making.
+/// Collects the parts of one shape.
 pub(crate) struct ShapeBuilder<'a> {
     document: &'a Document,
     layer: Option<&'a Label>,
@@ -34,7 +34,7 @@ impl<'a> ShapeBuilder<'a> {
         Shape::new(self.parts.drain(..)).map_err(Error::new)
     }
 
-    /// Adds a map's object, with `to` taking its position to the origin's place in the shape.
+    /// Adds a map's object. `to` places points that are relative to the object's position.
     pub fn add_object(
         &mut self,
         object: &'a Object,
@@ -74,7 +74,7 @@ impl<'a> ShapeBuilder<'a> {
         let is_whole = listed.is_none_or(|tile| tile.objectgroup.objects.is_empty())
             && effects(owner).or(layer).collides == Some(true);
         match layout.outline().filter(|_| is_whole) {
-            // The cell is as it is, however its tile is flipped.
+            // The cell's outline does not flip with its tile.
             Some(outline) => self.push(polygon(outline, to, import)?, None, owner, &drawn, import),
             None => self.add_tile(tile, None, &drawn, import),
         }
@@ -161,7 +161,8 @@ impl<'a> ShapeBuilder<'a> {
             if let Some(sensor) = sensor {
                 part = part.sensor(sensor);
             }
-            // A sensor blocks nothing as it is.
+            // `collides = false` drops a solid part but keeps a sensor, which blocks nothing
+            // anyway.
             if collides != Some(false) || part.is_sensor() {
                 let [layers, mask] = [layers, mask].map(|bits| bits.unwrap_or(u32::MAX));
                 self.parts.push(part.with_layers(layers).with_mask(mask));
@@ -253,7 +254,7 @@ fn rounded(
     repair::polygon(ring, place, import)
 }
 
-/// Tiled saves six digits, so four decimals lose nothing and keep files readable.
+/// Rounds to four decimals. Tiled saves six digits, so this loses nothing and keeps files readable.
 pub(super) fn round(point: [f64; 2]) -> [f32; 2] {
     point.map(|value| ((value * 1e4).round() / 1e4) as f32)
 }

@@ -3,7 +3,7 @@
 const SOLID: [&str; 7] =
     ["collision", "collider", "collide", "collidable", "colliding", "solid", "impassable"];
 const NOT: [&str; 4] = ["no", "non", "not", "without"];
-/// These are as often scenery.
+/// Words that are as often used for scenery, and so only lead to a warning.
 const PERHAPS_SOLID: [&str; 7] =
     ["wall", "obstacle", "platform", "barrier", "block", "blocked", "blocking"];
 

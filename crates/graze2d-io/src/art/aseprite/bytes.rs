@@ -1,3 +1,6 @@
+//! Reads the field types of the Aseprite format, under the names that its specification gives them.
+//! Reading past the end is an error, never a panic.
+
 use crate::{Error, Result};
 
 /// A cursor over the format's little-endian fields.

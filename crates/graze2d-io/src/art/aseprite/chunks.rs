@@ -1,4 +1,5 @@
-//! The file's structure, with its pixels still packed.
+//! Parses an Aseprite file's bytes into layers, frames, cels, tags and slices. Pixels stay
+//! compressed.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -36,7 +37,7 @@ pub(super) struct File<'a> {
 
 pub(super) struct Layer {
     pub name: String,
-    /// How many groups it is in.
+    /// How many groups the layer is nested in.
     pub depth: usize,
     pub opacity: u8,
     pub is_visible: bool,
@@ -48,10 +49,11 @@ pub(super) struct Layer {
 pub(super) struct Frame<'a> {
     pub duration: u16,
     pub palette: Rc<Palette>,
-    /// By layer.
+    /// The cels, by the index of their layer.
     pub cels: BTreeMap<usize, Cel<'a>>,
 }
 
+/// The image of one layer in one frame.
 pub(super) struct Cel<'a> {
     pub at: [i16; 2],
     pub opacity: u8,
@@ -77,7 +79,7 @@ pub(super) enum Content<'a> {
     },
 }
 
-/// Its tiles are stacked in one tall image.
+/// A tilemap layer's tiles, stacked in one tall image.
 pub(super) struct Tileset<'a> {
     pub tile_size: [u32; 2],
     pub count: u32,

@@ -1,4 +1,5 @@
-//! Aseprite's own files, after `docs/ase-file-specs.md` in its repository.
+//! Reads `.aseprite` files into a sprite for each frame and an animation for each tag. It follows
+//! `docs/ase-file-specs.md` in Aseprite's repository.
 //!
 //! The format is read here and not by a crate, so that every count in a file is held to the
 //! memory limit, and so that tilemap layers are painted.
@@ -44,7 +45,7 @@ pub(super) fn read(path: &Path, bytes: &[u8], import: &mut Import) -> Result<Art
     Ok(art)
 }
 
-/// The picture that Tiled shows for the file.
+/// The first frame with its visible layers, which is the picture that Tiled shows for the file.
 pub(super) fn first_frame(bytes: &[u8], import: &mut Import) -> Result<Image> {
     let file = File::parse(bytes)?;
     let blits = Painter::new(&file, false, import)?.frame(0, import)?;
@@ -61,12 +62,13 @@ fn flatten(blits: Vec<Blit>, size: [u32; 2], import: &mut Import) -> Result<Imag
 #[derive(Clone, Copy)]
 struct LayerBlend {
     opacity: u8,
-    /// The nearest group around it that is not opaque.
+    /// The index of the nearest enclosing group that is not opaque.
     group: Option<usize>,
 }
 
-/// How each layer is painted, if it is. Without a choice of layers, those are the ones that
-/// Aseprite would export. A chosen layer counts even if hidden, as a hitbox layer often is.
+/// How each layer is painted, or `None` if it is left out. With no choice of layers, the layers
+/// that Aseprite would export are painted. A chosen layer counts even if hidden, as a hitbox layer
+/// often is.
 fn layer_blends(
     file: &File,
     may_choose: bool,
@@ -114,8 +116,8 @@ impl<'a> Painter<'a> {
         Ok(Self { file, layers, cels: BTreeMap::new(), tilesets: BTreeMap::new() })
     }
 
-    /// A frame's pieces, bottom first. A group fades as one picture, so that its layers do not
-    /// show through one another.
+    /// A frame's blits, bottom first. A translucent group is flattened before it is faded, so that
+    /// its layers do not show through one another.
     fn frame(&mut self, index: usize, import: &mut Import) -> Result<Vec<Blit>> {
         let file = self.file;
         let mut groups = BTreeMap::<Option<usize>, Vec<_>>::new();
@@ -132,7 +134,7 @@ impl<'a> Painter<'a> {
                 |blit: Blit| (order, Blit { place: blit.place.then(&shift), opacity, ..blit });
             groups.entry(group).or_default().extend(own.into_iter().map(placed));
         }
-        // An inner group comes after the one that it is in.
+        // An inner group has a higher index than the group around it, so it is flattened first.
         while let Some((group, mut blits)) = groups.pop_last() {
             blits.sort_by_key(|&(order, _)| order);
             let blits = blits.into_iter().map(|(_, blit)| blit).collect();
@@ -145,7 +147,7 @@ impl<'a> Painter<'a> {
         Ok(Vec::new())
     }
 
-    /// A cel's pieces, relative to its own corner.
+    /// A cel's blits, relative to the cel's own corner.
     fn blits(
         &mut self,
         frame: usize,

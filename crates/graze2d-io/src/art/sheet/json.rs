@@ -1,4 +1,5 @@
-//! TexturePacker's JSON, hash and array, with what Aseprite, PixiJS and Phaser add to it.
+//! Reads TexturePacker's JSON atlases, hash and array, with what Aseprite, PixiJS and Phaser add to
+//! them.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -132,7 +133,8 @@ fn restore_order(frames: &mut [FrameKeys]) {
     }
 }
 
-/// Whether JSON is a sheet of this kind, even if a broken one. Other programs' have `frames` too.
+/// Whether JSON is a sheet of this kind, even a broken one. A `frames` key is not enough, since
+/// other programs' files have one too.
 pub(in crate::art) fn is_sheet(text: &str) -> bool {
     #[derive(Deserialize)]
     struct Outline {
@@ -150,8 +152,9 @@ pub(in crate::art) fn is_sheet(text: &str) -> bool {
     })
 }
 
+/// The animations that a file lists by their frames' names, which may be in other files.
 pub(super) struct Listed {
-    /// The names of each one's frames.
+    /// The names of each animation's frames.
     pub animations: BTreeMap<String, Vec<String>>,
     /// Links to the sheet's other files.
     pub other_pages: Vec<String>,
@@ -243,7 +246,8 @@ fn entry(name: String, keys: &FrameKeys) -> Entry {
     entry
 }
 
-/// Aseprite, whose frames have durations, counts its inner padding in `frame` alone.
+/// The pixels of inner padding on each side of a frame. Aseprite, whose frames have durations,
+/// counts that padding in `frame` but not in `spriteSourceSize`.
 fn inner_padding(keys: &FrameKeys) -> u32 {
     let Some(Trim { w: Some(w), h: Some(h), .. }) = keys.sprite_source_size else { return 0 };
     let [across, down] = [f64::from(keys.frame.w.0) - w, f64::from(keys.frame.h.0) - h];

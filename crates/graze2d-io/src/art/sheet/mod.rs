@@ -1,4 +1,5 @@
-//! Packed sheets: an image, and metadata that says where each frame is.
+//! Packed sheets (texture atlases): an image, and metadata that says where each frame is. Each
+//! format's reader makes an `Entry` for each frame, which becomes an upright, untrimmed sprite.
 
 pub(super) mod json;
 pub(super) mod pages;
@@ -50,7 +51,7 @@ struct Entry {
     /// The rectangle in the sheet, as it lies there.
     corner: [u32; 2],
     stored: [u32; 2],
-    /// Whether it lies there turned a quarter clockwise.
+    /// Whether the packer turned the frame a quarter clockwise.
     rotated: bool,
     /// Where the kept pixels start within the untrimmed frame.
     trim: [f64; 2],

@@ -1,4 +1,5 @@
-//! PixiJS's animations. A sheet that spills onto several files lists them all in the first.
+//! Reads a JSON sheet and resolves PixiJS's animations. A sheet that spills onto several files
+//! (pages) lists all its animations in the first, so other pages may have to be read too.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -60,7 +61,7 @@ fn add_animations(
     Ok(())
 }
 
-/// Strikes a page's frames from those that are `missing`, and tells whether there were any.
+/// Removes a page's frames from `missing`, and returns whether any of them was there.
 fn take_found(missing: &mut BTreeSet<&str>, page: &Art) -> bool {
     page.sprites.iter().filter(|sprite| missing.remove(sprite.name())).count() > 0
 }

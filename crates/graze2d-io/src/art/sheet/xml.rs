@@ -1,4 +1,4 @@
-//! Starling (Sparrow) XML.
+//! Reads Starling (Sparrow) XML atlases.
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -1,4 +1,5 @@
-//! Either of Tiled's syntaxes, told apart by content.
+//! Parses a Tiled file, XML or JSON, into the model. The syntax and the kind of file are told from
+//! the contents.
 
 mod xml;
 

@@ -1,4 +1,4 @@
-//! TMX, TSX and TX into the model.
+//! Parses Tiled's XML maps (TMX), tilesets (TSX) and templates (TX) into the model.
 
 use roxmltree::Node;
 use serde::de::IgnoredAny;
@@ -8,7 +8,7 @@ use crate::tiled::Label;
 use crate::tiled::model::*;
 use crate::{Properties, Result, Value};
 
-/// Groups and class properties nest, and each level takes stack.
+/// The deepest nesting of groups or class properties that is read, since each level takes stack.
 const MAX_DEPTH: usize = 48;
 
 pub(super) fn map(node: Node) -> Result<Map> {
