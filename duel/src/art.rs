@@ -58,6 +58,7 @@ impl Sheet {
         self.size[0].max(self.size[1]) as f32
     }
 
+    /// Cuts a built-in PNG into frames that are `frame_width` pixels wide.
     fn strip(png: &[u8], frame_width: u32) -> Sheet {
         let whole = Sheet::decode(png).expect("the built-in art is valid");
         let frames = whole.size[0] / frame_width;

@@ -1,4 +1,5 @@
-//! A game with no window.
+//! Plays a game with no window, as fast as possible. It prints each hit, and may save a picture and
+//! a replay.
 
 use anyhow::Result;
 
@@ -19,7 +20,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut picture = options.picture_file().map(|file| (file, Painter::new(true)));
     let mut storm_times = Vec::new();
 
-    // Once nobody reads the lines, only a file that was asked for is a reason to go on.
+    // Once standard output is closed, only a file that was asked for is a reason to go on.
     let is_wanted =
         || host::is_stdout_open() || options.picture.is_some() || options.record.is_some();
     while play.ticks < last_tick && is_wanted() && play.tick(Default::default())? {

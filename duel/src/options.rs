@@ -85,7 +85,7 @@ impl Options {
         self.record.as_ref().map(|path| Output::new(path, Kind::Replay, self.force))
     }
 
-    /// Whether they name a game, so that the title screen is not needed.
+    /// Whether the options name a game, so that the title screen is not needed.
     pub fn skips_title(&self) -> bool {
         self.mode.is_some()
             || self.players.is_some()
@@ -93,7 +93,7 @@ impl Options {
             || self.replay.is_some()
     }
 
-    /// The game that they ask for.
+    /// The game or replay that the options ask for.
     pub fn playthrough(&self, players: u8, default_seed: u64) -> Result<Playthrough> {
         if let Some(path) = &self.replay {
             return open_replay(path, &host::read(path)?);

@@ -49,7 +49,7 @@ impl Playthrough {
         self.script.is_some()
     }
 
-    /// Whether it is a replay that has run out.
+    /// Whether this is a replay that has run out.
     pub fn is_over(&self) -> bool {
         self.script.as_ref().is_some_and(|script| script.steps.is_empty())
     }
@@ -147,7 +147,7 @@ impl Playthrough {
     }
 }
 
-/// In whole pixels and degrees: integers, since a float may print as "-0".
+/// A pose in whole pixels and degrees. They are integers because a float may print as "-0".
 fn describe(pose: Pose) -> String {
     let (at, degrees) = (pose.position(), pose.angle().to_degrees());
     let [x, y, degrees] = [at.x, at.y, degrees].map(|value| value.round() as i32);

@@ -39,7 +39,8 @@ struct File {
     setup: Setup,
     state: Option<String>,
     steps: Vec<StoredStep>,
-    /// By which `--record` knows a file that nobody has edited. An edited one plays all the same.
+    /// The checksum by which `--record` knows a file that nobody has edited. An edited file still
+    /// plays.
     #[serde(rename = "digest")]
     _digest: Option<String>,
 }

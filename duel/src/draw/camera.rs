@@ -1,4 +1,4 @@
-//! Where things on a wrapping field appear on the canvas.
+//! Projects the wrapping field onto the canvas, and draws shapes there.
 
 use anyhow::Result;
 use graze2d::{BodyId, Pose, Shape, Vec2};
@@ -13,7 +13,7 @@ pub struct Camera {
     pub field: Field,
     /// The point of the field in the middle of the area.
     pub centre: Vec2,
-    /// Canvas pixels to one of the field's.
+    /// Canvas pixels for each pixel of the field.
     pub zoom: f32,
     /// How far the picture is behind the last tick, in ticks. It smooths motion at any frame rate.
     pub lag: f32,
@@ -49,7 +49,8 @@ impl Camera {
         places.filter(move |&place| area.is_near(place, margin))
     }
 
-    /// The same for a pose, whose `reach` is before its scale.
+    /// A pose on the canvas for each of the [`places`](Self::places) where a body shows. `reach` is
+    /// its radius before the pose's scale.
     pub fn poses(&self, pose: Pose, reach: f32) -> impl Iterator<Item = Pose> + use<> {
         let enlarged = pose.with_scale(pose.scale() * self.zoom);
         self.places(pose.position(), reach * pose.scale())
@@ -80,7 +81,8 @@ impl PartStyle {
 }
 
 impl Canvas {
-    /// Draws the library's own outline of each part that `style` chooses. `pose` is on the canvas.
+    /// Draws the library's own outline of each part for which `style` gives a style. `pose` is on
+    /// the canvas.
     pub fn shape(
         &mut self,
         shape: &Shape,

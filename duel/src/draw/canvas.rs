@@ -1,4 +1,5 @@
-//! A small rasteriser. The window shows its pixels and `--picture` saves them, so both look alike.
+//! A small software rasteriser. The window shows its pixels and `--picture` saves them, so both
+//! look alike.
 
 use graze2d::{Pose, Vec2};
 
@@ -60,7 +61,7 @@ impl Area {
 pub struct Canvas {
     /// RGBA rows, always opaque.
     pub pixels: Vec<[u8; 4]>,
-    /// Nothing is drawn outside it.
+    /// The clip rectangle: nothing is drawn outside it.
     pub clip: Area,
 }
 
@@ -99,7 +100,7 @@ impl Canvas {
         self.rect(Area::new(x + width - thickness, y + thickness, thickness, inner), colour);
     }
 
-    /// A smooth line, walked along its longer axis.
+    /// An anti-aliased line, walked along its longer axis.
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, colour: Colour) {
         let steep = (to.y - from.y).abs() > (to.x - from.x).abs();
         let [a, b] =
@@ -144,7 +145,8 @@ impl Canvas {
         });
     }
 
-    /// One pixel's worth of light, shared among four so that it moves smoothly.
+    /// Adds one pixel's worth of light, shared bilinearly among four pixels so that it moves
+    /// smoothly.
     pub fn subpixel_dot(&mut self, at: Vec2, colour: Colour) {
         let (x, y) = ((at.x * 16.0) as i32 - 8, (at.y * 16.0) as i32 - 8);
         for (row, tall) in [(y >> 4, 16 - (y & 15)), ((y >> 4) + 1, y & 15)] {
@@ -180,7 +182,8 @@ impl Canvas {
         self.fill((0..4).map(|i| [corners[i], corners[(i + 1) % 4]]), colour);
     }
 
-    /// A frame of a sheet with its pixels kept square, turned and scaled about its middle.
+    /// Draws a frame of a sheet, turned and scaled about its middle, with nearest-neighbour
+    /// sampling.
     pub fn sprite(&mut self, sheet: &Sheet, frame: u32, pose: Pose, opacity: f32) {
         let (texels, pivot) = (sheet.frame(frame), Vec2::from(sheet.pivot()));
         let (sin, cos) = pose.angle().sin_cos();

@@ -29,7 +29,7 @@ struct Timed {
 
 pub struct Effects {
     live: Vec<Timed>,
-    /// Apart from the game's own, which drawing must not disturb.
+    /// A generator apart from the game's own, which drawing must not disturb.
     random: Random,
 }
 
@@ -38,7 +38,7 @@ impl Effects {
         Effects { live: Vec::new(), random: Random::new(0) }
     }
 
-    /// Call after each tick.
+    /// Ages the effects, and starts new ones for the last tick's events. Call it after each tick.
     pub fn observe(&mut self, game: &Game) {
         self.live.retain_mut(|timed| {
             timed.age += 1;
@@ -66,8 +66,8 @@ impl Effects {
     fn observe_hit(&mut self, hit: &Hit) {
         let by_storm = hit.shooter == Actor::Storm;
         let life = if by_storm { STORM_FLASH_TICKS } else { FLASH_TICKS };
-        // One flash to a body keeps its label readable, and a hail of bullets from whiting it out.
-        // A bullet's does not cut a shot's short.
+        // A new flash replaces the body's old one, which keeps the label readable and stops a hail
+        // of bullets from whiting the body out. A storm bullet's flash never replaces a shot's.
         let gives_way =
             |old: &Hit| old.body == hit.body && (!by_storm || old.shooter == Actor::Storm);
         self.live.retain(|timed| !matches!(&timed.effect, Effect::Flash(old) if gives_way(old)));
@@ -165,7 +165,8 @@ fn flash(
     if is_minor {
         return Ok(());
     }
-    // The label keeps clear of the body, on the side that has room. A far or small view has none.
+    // The label keeps clear of the body, on the side that has room. A far or small view has no
+    // labels.
     let (place, area) = (camera.project(pose.position()), camera.area);
     let clearance = hit.shape.reach() * pose.scale() * camera.zoom + 36.0;
     let y = if place.y - clearance < area.y as f32 + 90.0 {

@@ -1,4 +1,4 @@
-//! The Lab's bench: the picture enlarged, with its collider, its match and its worst distance.
+//! The Lab's side panel: the picture enlarged, with its collider, its match and its worst distance.
 
 use anyhow::Result;
 use graze2d::Pose;

@@ -34,9 +34,9 @@ pub struct FrameStats {
     pub last_second: u32,
     /// Frames a second since the start.
     pub average: f64,
-    /// For the median tick.
+    /// The collision time of the median tick.
     pub collision: f64,
-    /// For the mean frame.
+    /// The mean time to draw a frame.
     pub drawing: f64,
 }
 
@@ -49,7 +49,7 @@ pub struct Painter {
     pub overlay: bool,
     /// Whether the Storm's main view heads for the player's ship or for the whole field.
     pub close_up: bool,
-    /// How far it has come: 0 is the whole field, and 1 is close.
+    /// How far the Storm's camera has zoomed in: 0 is the whole field, and 1 is close.
     closeness: f32,
     canvas: Canvas,
     sky: Canvas,
@@ -75,7 +75,7 @@ impl Painter {
         &self.canvas.pixels
     }
 
-    /// Call after each tick.
+    /// Updates the effects from the last tick's events. Call it after each tick.
     pub fn observe(&mut self, game: &Game) {
         self.effects.observe(game);
     }
@@ -86,7 +86,8 @@ impl Painter {
             (self.closeness + if self.close_up { seconds } else { -seconds } / 0.8).clamp(0.0, 1.0);
     }
 
-    /// Paints a game `lag` ticks before its present state. A picture without a window has no meters.
+    /// Paints a game `lag` ticks before its present state. `stats` is `None` for a picture made
+    /// with no window.
     pub fn game(&mut self, game: &Game, lag: f32, stats: Option<&FrameStats>) -> Result<()> {
         self.field(game, lag)?;
         let (canvas, area) = (&mut self.canvas, field_area(game));

@@ -1,4 +1,4 @@
-//! What the library sees: bounds, parts, and the points and normals of recent contacts.
+//! The debug overlay: bounds, parts, and the points and normals of recent contacts.
 
 use anyhow::Result;
 use graze2d::Vec2;

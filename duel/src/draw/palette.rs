@@ -1,4 +1,4 @@
-//! Colours, and the two ways of laying one on a pixel.
+//! Colours, and alpha and additive blending.
 
 use crate::rules::Actor;
 
@@ -21,12 +21,12 @@ impl Colour {
         }
     }
 
-    /// The colour at a share of its strength, held between 0 and 1.
+    /// The colour with its alpha multiplied by `share`, which is clamped to between 0 and 1.
     pub fn faded(self, share: f32) -> Colour {
         Colour { alpha: (f32::from(self.alpha) * share.min(1.0)) as u8, ..self }
     }
 
-    /// Paints over a pixel.
+    /// Alpha-blends over a pixel, two channels to a multiplication.
     pub fn blend_over(self, pixel: &mut [u8; 4]) {
         let share = u32::from(self.alpha) + u32::from(self.alpha >> 7);
         let mix = |old: u32, new: u32| {
@@ -37,7 +37,7 @@ impl Colour {
         *pixel = (mix(old, new) | mix(old >> 8, new >> 8) << 8).to_le_bytes();
     }
 
-    /// Brightens a pixel.
+    /// Adds to a pixel, saturating at white.
     pub fn blend_add(self, pixel: &mut [u8; 4]) {
         for (channel, value) in pixel.iter_mut().zip(self.rgb) {
             *channel =

@@ -1,4 +1,4 @@
-//! The things on the field.
+//! Draws the field's bullets, rocks, ships and shots.
 
 use anyhow::Result;
 use graze2d::{Pose, Shape, Vec2};
@@ -41,7 +41,7 @@ fn grid(canvas: &mut Canvas, camera: &Camera) {
     }
 }
 
-/// Each volley is one batch, of one colour.
+/// Draws the Storm's bullets, each volley as one batch of one colour.
 fn bullets(canvas: &mut Canvas, camera: &Camera, storm: &Storm) {
     let colour_of = |emitter: usize| [PINK, BLUE, GOLD, VIOLET, GREEN, RED, BLUE][emitter % 7];
     let radius = BULLET_RADIUS * camera.zoom;

@@ -1,4 +1,4 @@
-//! The game as a desktop program.
+//! The host on a desktop: the system's clock, standard streams and files.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -37,7 +37,7 @@ pub fn print_line(line: &str) {
     }
 }
 
-/// Whether what is said still reaches a reader.
+/// Whether standard output still has a reader.
 pub fn is_stdout_open() -> bool {
     !STDOUT_CLOSED.load(Relaxed)
 }

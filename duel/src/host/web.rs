@@ -1,4 +1,4 @@
-//! The game in a page. The other half is `web/page/page.js`.
+//! The host in a browser. The other half is `web/page/page.js`.
 //!
 //! Messages pass both ways as JSON through miniquad's clipboard, which the page takes over. That
 //! needs no foreign functions of our own, and so no `unsafe`.

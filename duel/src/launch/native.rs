@@ -59,7 +59,7 @@ fn run(options: &Options) -> Result<()> {
     }
 }
 
-/// Refuses a file before the game starts, since afterwards the game would be lost.
+/// Checks the output files before the game starts, since a refusal afterwards would lose the game.
 fn check_outputs(options: &Options) -> Result<()> {
     let outputs = [options.picture_file(), options.record_file()];
     if let [Some(picture), Some(record)] = &outputs {

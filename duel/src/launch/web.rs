@@ -11,7 +11,7 @@ use crate::host::{fail, post};
 use crate::options::Options;
 use crate::{headless, window};
 
-/// What is left once a headless game has run, or a start has failed.
+/// An idle event handler, for after a headless game has run or a start has failed.
 struct Finished;
 
 impl EventHandler for Finished {

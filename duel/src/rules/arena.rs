@@ -1,4 +1,4 @@
-//! What ships, rocks and bullets share: the field, the collision world and the news of this tick.
+//! What ships, rocks and bullets share: the field, the collision world and this tick's events.
 
 use std::fmt;
 
@@ -9,11 +9,11 @@ use super::{Mode, Random};
 
 /// Collision layers. An exploding ship is on none of them.
 pub mod layer {
-    /// Shots and bullets hit it.
+    /// Bodies that shots and bullets hit.
     pub const TARGET: u32 = 1;
-    /// It bounces off other solid things.
+    /// Bodies that bounce off one another.
     pub const SOLID: u32 = 2;
-    /// It picks up crystals.
+    /// Bodies that pick up crystals.
     pub const SHIP: u32 = 4;
 }
 
@@ -56,7 +56,7 @@ pub enum Actor {
 }
 
 impl Actor {
-    /// Its place among the game's ships.
+    /// The actor's index among the game's ships.
     pub fn ship(self) -> Option<usize> {
         match self {
             Actor::Player => Some(0),
@@ -66,7 +66,7 @@ impl Actor {
         }
     }
 
-    /// Whether it has a score and lives.
+    /// Whether the actor has a score and lives.
     pub fn competes(self) -> bool {
         matches!(self, Actor::Player | Actor::Enemy)
     }

@@ -1,4 +1,5 @@
-//! Solid things that meet: the library says where and how deep, and the game supplies the physics.
+//! Collision response. The library gives each overlapping pair's contact, and the game pushes the
+//! bodies apart and applies one frictionless impulse.
 
 use anyhow::Result;
 use graze2d::{BodyContact, BodyId, Contact, Filter, Pair, Vec2};
@@ -39,9 +40,9 @@ impl Bounces {
 struct Side {
     data: BodyData,
     position: Vec2,
-    /// From its position to the contact point.
+    /// The vector from the body's position to the contact point.
     arm: Vec2,
-    /// The inverse of its moment of inertia. Ships are turned only by their pilots.
+    /// The inverse of the moment of inertia. It is 0 for ships, which only their pilots turn.
     inverse_inertia: f32,
 }
 
@@ -60,7 +61,7 @@ impl Side {
         (self.data.velocity + perpendicular(self.arm) * spin).dot(normal)
     }
 
-    /// How much a unit impulse changes that speed.
+    /// How much a unit impulse along `normal` changes the contact point's speed.
     fn inverse_effective_mass(&self, normal: Vec2) -> f32 {
         let torque = cross(self.arm, normal);
         1.0 / self.data.mass + torque * torque * self.inverse_inertia

@@ -43,7 +43,7 @@ pub struct Game {
     pub outcome: Option<(Outcome, u32)>,
     /// Seconds that the last tick spent on collisions. The rules never read it.
     pub collision_time: f64,
-    /// The phase of the computer's whims.
+    /// A random phase in radians, which makes the computer's flying differ from seed to seed.
     wander_phase: f32,
     bounces: Bounces,
 }
@@ -260,7 +260,7 @@ impl Game {
         self.ships.iter().take_while(|ship| ship.actor.competes())
     }
 
-    /// Equal for games in the same state, on any machine.
+    /// A hash that is equal for games in the same state, on any machine.
     pub fn state_hash(&self) -> Result<u64> {
         let world = &self.arena.world;
         let mut hasher = StateHasher::default();

@@ -39,7 +39,8 @@ pub struct Design {
     pub score: f64,
     /// The farthest that the collider strays from the solid pixels or they from it, in pixels.
     pub distance: f64,
-    /// How it was fitted, by which `graze show` finds the same solid pixels.
+    /// The settings of the fit as a collider file records them, by which `graze show` finds the
+    /// same solid pixels.
     record: Properties,
     /// The three circles placed by eye, which only the duel's two ships have.
     placed: Vec<Part>,
@@ -86,7 +87,7 @@ impl Design {
         Design::new(name, Cow::Borrowed(sheet), placed)
     }
 
-    /// Fits a collider, or takes the placed one.
+    /// Fits a collider in `mode`, or with `None` takes the placed circles.
     fn refit(&mut self, mode: Option<Fit>) -> Result<()> {
         let parts = match mode {
             Some(mode) => {

@@ -1,4 +1,4 @@
-//! Chance, angles and hashing that give the same bits everywhere.
+//! Random numbers, angles and hashing that give the same bits on every machine.
 
 use std::f32::consts::TAU;
 

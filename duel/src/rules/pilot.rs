@@ -1,4 +1,5 @@
-//! The computer's flying. It has no memory: it looks at the game and holds keys, as a player does.
+//! The computer's pilot. It keeps no state: each tick it looks at the game and chooses keys to
+//! hold, as a player does.
 
 use anyhow::Result;
 use graze2d::{BodyId, Vec2, trig};
@@ -14,10 +15,10 @@ use super::{Actor, Controls, Mode, Ship, State, TICKS_PER_SECOND};
 const DODGE_MARGIN: f32 = 18.0;
 const LOOK_AHEAD_TICKS: f32 = 45.0;
 const FIRING_RANGE: f32 = 170.0;
-/// It closes in to this distance, and keeps this far from the surface of a rock.
+/// The pilot closes in until it is this many pixels from its target's bounding circle.
 const STAND_OFF: f32 = 70.0;
 const CRUISING_SPEED: f32 = 1.3;
-/// It holds fire at first, while a player finds the keys.
+/// The pilot holds fire for this long at the start, while a player finds the keys.
 const TRUCE_TICKS: u32 = 3 * TICKS_PER_SECOND;
 
 /// The parts of a game that the computer's pilot can see.
@@ -67,7 +68,7 @@ fn dodge(view: &GameView, ship: &Ship) -> Result<Option<Controls>> {
     let threat =
         threats.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| ship.invulnerable_ticks == 0);
     Ok(threat.map(|(_, closing)| {
-        // There is no time to turn round, so it leaves by the side that it already faces.
+        // There is no time to turn round, so the ship leaves by the side that it already faces.
         let across = perpendicular(closing);
         let way = if across.dot(heading(pose.angle()) + velocity) < 0.0 { -across } else { across };
         Controls { thrust: true, ..turning(turn_towards(pose.angle(), way)) }
@@ -93,11 +94,12 @@ fn attack(view: &GameView, ship: &Ship) -> Result<Controls> {
     let distance = offset.length();
     let lead = offset + arena.world.data(target)?.velocity * (distance / SHOT_SPEED);
     let index = ship.actor.ship().unwrap_or(0);
-    // Its hand steadies as it runs out of lives, so that a duel starts gently and ends hard.
+    // The aim improves as the ship runs out of lives, so that a duel starts gently and ends hard.
     let aim_noise = if view.mode == Mode::Duel { 0.09 * ship.lives as f32 } else { 0.1 };
     let error = turn_towards(pose.angle(), lead) + aim_noise * wander(view, index, 0.043);
 
-    // In a duel it breaks off now and then to circle, since a ship at rest cannot dodge in time.
+    // In a duel the ship breaks off now and then to circle, since a ship at rest cannot dodge in
+    // time.
     if view.mode == Mode::Duel && wander(view, index, 0.027) > 0.55 {
         let turn = turn_towards(pose.angle(), perpendicular(offset));
         return Ok(Controls {

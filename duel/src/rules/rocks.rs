@@ -11,7 +11,7 @@ use super::{Actor, Event, Hit, Random};
 
 struct Size {
     radius: f32,
-    /// How many shots break it.
+    /// How many shots break a rock of this size.
     hit_points: u32,
     points: u32,
 }
@@ -50,7 +50,7 @@ pub struct Rock {
 }
 
 impl Rock {
-    /// Where its crystal is, if the rock were at `pose`.
+    /// Where the rock's crystal would be with the rock at `pose`, if it has one.
     pub fn crystal(&self, pose: Pose) -> Option<Vec2> {
         self.has_crystal.then(|| pose.to_world(CRYSTAL_AT))
     }

@@ -45,9 +45,9 @@ pub struct Ship {
     pub score: u32,
     pub lives: u32,
     pub grazes: u32,
-    /// The storm wears it down; a shot or a crash takes all of it.
+    /// Health: the storm's bullets wear it down, and a shot or a crash takes all of it.
     pub shield: u32,
-    /// Ticks until it can be hit.
+    /// Ticks until the ship can be hit.
     pub invulnerable_ticks: u32,
     reload: u32,
     start: Pose,
@@ -55,7 +55,7 @@ pub struct Ship {
 }
 
 impl Ship {
-    /// A ship facing down, without a collider until it is [fitted out](Ship::fit_out).
+    /// A ship facing down, with no collider until [`Ship::set_design`] is called.
     pub fn new(
         arena: &mut Arena,
         mode: Mode,
@@ -155,7 +155,7 @@ impl Ship {
         self.shield = FULL_SHIELD.min(self.shield + 1);
     }
 
-    /// Makes it safe from shots and crashes for a while.
+    /// Makes the ship safe from shots and crashes for [`INVULNERABLE_TICKS`].
     pub fn make_invulnerable(&mut self) {
         self.invulnerable_ticks = INVULNERABLE_TICKS;
     }

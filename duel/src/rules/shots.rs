@@ -20,7 +20,7 @@ pub struct Shot {
     pub position: Vec2,
     pub velocity: Vec2,
     pub exploding: bool,
-    /// Ticks since it was fired, or since it hit.
+    /// Ticks since the shot was fired, or since it hit.
     pub age: u32,
     ship: BodyId,
 }

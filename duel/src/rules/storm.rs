@@ -125,7 +125,8 @@ pub struct Storm {
     emitters: Vec<Emitter>,
     positions: Vec<[f32; 2]>,
     moves: Vec<[f32; 2]>,
-    /// Starts a lifetime in, so that the field is full from the first tick.
+    /// The storm's clock in ticks. It starts at [`LIFE_TICKS`], so that the field is full from the
+    /// first tick.
     time: u32,
     hits: BulletHits,
     /// The bullets inside a ship's sensor in the last tick, in order, and whose sensor it was.

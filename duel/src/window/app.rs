@@ -34,7 +34,7 @@ pub struct App {
     scene: Scene,
     /// Everything played so far, as one recording. It is kept while the title shows.
     play: Option<Playthrough>,
-    /// Where that waits while a dropped replay is watched.
+    /// The player's own game, set aside while a dropped replay is watched.
     shelved: Option<Playthrough>,
     /// The computer's game behind the title.
     backdrop: Game,
@@ -162,7 +162,7 @@ impl App {
         Ok(())
     }
 
-    /// Keys that are known by their place.
+    /// Handles the keys that are known by their place on the keyboard.
     pub fn press(&mut self, key: KeyCode) -> Result<()> {
         match (self.scene, key) {
             (Scene::Title { selected }, KeyCode::Up | KeyCode::Down) => {
@@ -186,7 +186,7 @@ impl App {
         Ok(())
     }
 
-    /// Keys that are known by what they type, whatever the keyboard's layout.
+    /// Handles the keys that are known by what they type, whatever the keyboard's layout.
     pub fn type_character(&mut self, character: char) -> Result<()> {
         let (Scene::Playing | Scene::Paused, Some(play)) = (self.scene, &mut self.play) else {
             let number = character
@@ -306,7 +306,8 @@ impl App {
             self.play = self.shelved.take();
         } else if let Some(file) = self.options.record_file() {
             let text = play.replay_file()?;
-            // The file was fine when the game began, and what a person played cannot be run again.
+            // What a person played cannot be run again, so if the file can no longer be written,
+            // the recording is saved under another name.
             if let Err(error) = host::write(&file, text.as_bytes()) {
                 let name = save_replay(&text).with_context(|| error.to_string())?;
                 bail!("{error}; the recording was saved as {name}");

@@ -13,7 +13,7 @@ const LAYOUT: [[KeyCode; 5]; 2] = [
 #[derive(Default)]
 pub struct Keys {
     down: Vec<KeyCode>,
-    /// Pressed since the last tick, so that a tap between two ticks still counts.
+    /// The keys pressed since the last tick, so that a tap between two ticks still counts.
     tapped: Vec<KeyCode>,
 }
 
