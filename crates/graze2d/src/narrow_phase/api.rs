@@ -1,4 +1,5 @@
-//! The public questions about two posed shapes.
+//! The public queries about two posed shapes. Each checks its input, runs the query's own file, and
+//! rounds the result to `f32`.
 //!
 //! Two parts meet only if each one's mask has a layer of the other. Sensor parts are reported like
 //! any other, except by the blocking sweep.
@@ -24,11 +25,13 @@ use alloc::vec::Vec;
 /// # Ok::<(), graze2d::Error>(())
 /// ```
 #[inline(always)]
+#[doc(alias("intersect", "intersects", "intersection_test", "collide"))]
 pub fn overlap(a: Posed<'_>, b: Posed<'_>) -> Option<Overlap> {
     super::overlap::posed_overlap(a, b).map(Overlap::new)
 }
 
 /// Replaces `out` with every pair of parts that share a point, in order.
+#[doc(alias = "intersect")]
 pub fn overlapping_parts(a: Posed<'_>, b: Posed<'_>, out: &mut Vec<Overlap>) {
     out.clear();
     super::overlap::each_overlap(&a.into(), &b.into(), |parts| out.push(Overlap::new(parts)));
@@ -40,6 +43,7 @@ pub fn overlapping_parts(a: Posed<'_>, b: Posed<'_>, out: &mut Vec<Overlap>) {
 /// # Errors
 /// If the point is not finite or is past the limit.
 #[inline(always)]
+#[doc(alias("point_in_polygon", "contains_point", "hit_test"))]
 pub fn contains(shape: Posed<'_>, point: impl Into<[f32; 2]>) -> Result<Option<usize>> {
     let point = check::point("point", point)?;
     let verdict = match Operand::whole(shape.shape.compiled(), &shape.pose) {
@@ -49,15 +53,15 @@ pub fn contains(shape: Posed<'_>, point: impl Into<[f32; 2]>) -> Result<Option<u
         _ => Verdict::Undecided,
     };
     if verdict == Verdict::Undecided {
-        return Ok(any_contains(shape, point));
+        return Ok(placed_contains(shape, point));
     }
     Ok((verdict != Verdict::Miss).then_some(0))
 }
 
 #[inline(never)]
-fn any_contains(shape: Posed<'_>, point: Vec2) -> Option<usize> {
-    super::overlap::overlap(&Placed::circle(point.to_f64(), 0.0), &shape.into())
-        .map(|[_, part]| part)
+fn placed_contains(shape: Posed<'_>, point: Vec2) -> Option<usize> {
+    let point = Placed::circle(point.to_f64(), 0.0);
+    super::overlap::overlap(&point, &shape.into()).map(|[_, part]| part)
 }
 
 /// The gap between two shapes and their nearest points; `None` if no two of their parts can meet.
@@ -70,6 +74,7 @@ fn any_contains(shape: Posed<'_>, point: Vec2) -> Option<usize> {
 /// assert_eq!(gap.map(|gap| gap.distance), Some(3.0));
 /// # Ok::<(), graze2d::Error>(())
 /// ```
+#[doc(alias = "closest_points")]
 pub fn distance(a: Posed<'_>, b: Posed<'_>) -> Option<Distance> {
     let gap = super::distance::gap(&a.into(), &b.into(), f64::INFINITY)?;
     let ([point_a, point_b], [part_a, part_b]) = (gap.points.map(DVec2::to_f32), gap.parts);
@@ -84,19 +89,22 @@ pub fn distance(a: Posed<'_>, b: Posed<'_>) -> Option<Distance> {
 /// ```
 /// use graze2d::{Part, Shape, Vec2};
 ///
-/// let floor = Shape::new([Part::rect([0.0, -16.0], [16.0, 0.0]), Part::rect([16.0, -16.0], [32.0, 0.0])])?;
+/// let left = Part::rect([0.0, -16.0], [16.0, 0.0]);
+/// let right = Part::rect([16.0, -16.0], [32.0, 0.0]);
+/// let floor = Shape::new([left, right])?;
 /// let player = Shape::new([Part::rect([0.0, 0.0], [8.0, 8.0])])?;
 /// let contact = graze2d::contact(player.at([8.125, -0.5])?, floor.at([0.0, 0.0])?);
 /// assert_eq!(contact.map(|contact| contact.push), Some(Vec2::new(0.0, 0.5)));
 /// # Ok::<(), graze2d::Error>(())
 /// ```
 #[inline(always)]
+#[doc(alias("MTV", "minimum_translation_vector", "penetration"))]
 pub fn contact(a: Posed<'_>, b: Posed<'_>) -> Option<Contact> {
-    super::push::posed_push(&a, &b).map(Contact::new).or_else(|| any_contact(a, b))
+    super::push::posed_push(&a, &b).map(Contact::new).or_else(|| placed_contact(a, b))
 }
 
 #[inline(never)]
-fn any_contact(a: Posed<'_>, b: Posed<'_>) -> Option<Contact> {
+fn placed_contact(a: Posed<'_>, b: Posed<'_>) -> Option<Contact> {
     super::push::push(&a.into(), &b.into()).map(Contact::new)
 }
 
@@ -115,22 +123,19 @@ fn any_contact(a: Posed<'_>, b: Posed<'_>) -> Option<Contact> {
 ///
 /// # Errors
 /// If a point is not finite or is past the limit.
+#[doc(alias("raycast", "ray_cast"))]
 pub fn ray(
     shape: Posed<'_>,
     from: impl Into<[f32; 2]>,
     to: impl Into<[f32; 2]>,
 ) -> Result<Option<Impact>> {
     let (from, by) = checked_ray(from.into(), to.into())?;
-    let toi = super::sweep::sweep(
-        &Placed::circle(from, 0.0),
-        DMotion::straight(by),
-        &shape.into(),
-        DMotion::NONE,
-    );
+    let point = Placed::circle(from, 0.0);
+    let toi = super::sweep::sweep(&point, DMotion::straight(by), &shape.into(), DMotion::NONE);
     Ok(toi.map(Impact::new))
 }
 
-/// The start and the move of a ray.
+/// Checks the two ends of a ray, and returns its start and its displacement.
 #[inline]
 pub fn checked_ray(from: [f32; 2], to: [f32; 2]) -> Result<(DVec2, DVec2)> {
     let from = check::point("ray's start", from)?.to_f64();
@@ -154,6 +159,7 @@ pub fn checked_ray(from: [f32; 2], to: [f32; 2]) -> Result<(DVec2, DVec2)> {
 ///
 /// # Errors
 /// If a motion is not finite or is past a limit.
+#[doc(alias("shape_cast", "shapecast", "CCD", "time_of_impact", "TOI"))]
 pub fn sweep(
     a: Posed<'_>,
     motion_a: impl Into<Motion>,
@@ -183,14 +189,15 @@ pub fn sweep(
 ///
 /// # Errors
 /// If a move is not finite or is past the limit.
+#[doc(alias("shape_cast", "shapecast", "CCD"))]
 pub fn blocking_sweep(
     a: Posed<'_>,
     move_a: impl Into<[f32; 2]>,
     b: Posed<'_>,
     move_b: impl Into<[f32; 2]>,
 ) -> Result<Option<Impact>> {
-    let [by_a, by_b] =
-        [check::point("move", move_a)?, check::point("move", move_b)?].map(Vec2::to_f64);
+    let by_a = check::point("move", move_a)?.to_f64();
+    let by_b = check::point("move", move_b)?.to_f64();
     let [a, b] = [a, b].map(|shape| Placed::from(shape).solid(shape.sensor));
     Ok(super::blocking_sweep::blocking_sweep(&a, by_a, &b, by_b).map(Impact::new))
 }
@@ -213,6 +220,7 @@ pub fn blocking_sweep(
 ///
 /// # Errors
 /// If a coordinate is not finite or is past the limit.
+#[doc(alias = "point_in_polygon")]
 pub fn winding_number(ring: &[[f32; 2]], point: impl Into<[f32; 2]>) -> Result<Winding> {
     let point = check::point("point", point)?;
     ring.iter().try_for_each(|&vertex| check::point("ring's vertex", vertex).map(drop))?;

@@ -1,10 +1,13 @@
-//! The first time after which two shapes would penetrate: a sweep of the shapes without their
-//! skins, taken back to where the whole shapes touch.
+//! The blocking shape cast: the first time after which two shapes that move straight would
+//! penetrate, so that sliding along a surface is no hit.
+//!
+//! Each part sheds a skin of ε / 25, and its vertices are cast against the other's edges. A hit is
+//! then rewound to when the whole parts touch. One-way parts block only on their facing surfaces.
 
 use super::general::intersection::witness;
 use super::general::segment::{PointHit, cast_circle};
 use super::general::shape_pair::{Limit, PartView, ShapePair, Skin};
-use super::general::vertex_cast::{VertexHit, each_vertex_hit, entry, impact_of};
+use super::general::vertex_cast::{VertexHit, each_vertex_hit, entry_time, impact_of};
 use super::general::{corner_normal, penetration};
 use super::placed::Placed;
 use super::results::TimeOfImpact;
@@ -26,6 +29,7 @@ pub fn blocking_sweep(
     }
 }
 
+/// The sweep, with the shapes in their canonical order. `rest` is the rest gap.
 fn ordered(
     a: &Placed<'_>,
     by_a: DVec2,
@@ -34,16 +38,17 @@ fn ordered(
     rest: f64,
 ) -> Option<TimeOfImpact> {
     let (a, b) = (Placed { travel: by_a.length(), ..*a }, Placed { travel: by_b.length(), ..*b });
-    let mut toi = block(&a, by_a - by_b, &b, rest)?;
+    let by = by_a - by_b;
+    let mut toi = block(&a, by, &b, rest)?;
     let lift = lift_off(&a, &b, &toi);
     if let Some(lift) = lift {
-        toi = block(&a.moved(lift), by_a - by_b, &b, rest)?;
+        toi = block(&a.moved(lift), by, &b, rest)?;
     }
-    // Where rings touch they shed no skin, so two such places block even in passing.
-    if a.compiled.parts[toi.parts[0]].has_touching_rings
-        && b.compiled.parts[toi.parts[1]].has_touching_rings
-    {
-        let (by, skin) = (by_a - by_b, ShapePair::new(&a, &b).skin());
+    // A vertex where rings touch sheds no skin, so two such vertices block even in passing. The
+    // hit stands only if paths half a skin to either side are blocked at about the same place.
+    let parts = [&a.compiled.parts[toi.parts[0]], &b.compiled.parts[toi.parts[1]]];
+    if parts.iter().all(|part| part.has_touching_rings) {
+        let skin = ShapePair::new(&a, &b).skin();
         for side in [0.5, -0.5] {
             let aside = lift.unwrap_or(DVec2::ZERO) + by.unit().left() * (side * skin);
             let other = block(&a.moved(aside), by, &b, rest)?;
@@ -52,33 +57,34 @@ fn ordered(
             }
         }
     }
-    corner_normal::resolve(&mut toi, &a, by_a - by_b, &b);
+    corner_normal::resolve(&mut toi, &a, by, &b);
     Some(TimeOfImpact { point: toi.point + by_b * toi.t, ..toi })
 }
 
-/// Parts that have no skin to shed seem to penetrate when they only touch. This is the hair's
-/// breadth that parts them, unless both have no width, and so no side to be on.
+/// The move of a few skins that separates two parts which start in contact. A part that cannot shed
+/// a skin, such as a line, seems to penetrate when it only touches. Two thin parts get no such
+/// move, as neither has a side for the other to be on.
 fn lift_off(a: &Placed<'_>, b: &Placed<'_>, toi: &TimeOfImpact) -> Option<DVec2> {
     if toi.normal != DVec2::ZERO {
         return None;
     }
     let pair = ShapePair::new(a, b);
-    let sides = pair.part_views(toi.parts, Skin::Exact);
-    let thin = sides.map(|side| side.is_thin(pair.skin()));
-    if thin[0] == thin[1] && !sides.iter().all(|side| side.compiled_part.has_touching_rings) {
+    let views = pair.part_views(toi.parts, Skin::Exact);
+    let thin = views.map(|view| view.is_thin(pair.skin()));
+    if thin[0] == thin[1] && !views.iter().all(|view| view.part.has_touching_rings) {
         return None;
     }
     let budget = penetration::budget(a.compiled.edges + b.compiled.edges);
-    penetration::escape(a, b, pair.size, skins::LENT_WIDTH * pair.skin(), budget)
-        .map(|push| push.by)
+    Some(penetration::escape(a, b, pair.size, skins::LENT_WIDTH * pair.skin(), budget)?.by)
 }
 
-/// The farthest that a mover may rest from a surface: the largest of 0.5% of its bounding
-/// diameter, 4 ε and two `f32` spacings. `more` is what ε counts besides the mover's reach.
-pub fn rest_gap(mover: &Placed<'_>, more: f64) -> f64 {
+/// The rest gap: the farthest that a mover may rest from a surface. It is the largest of 0.5% of
+/// the mover's bounding diameter, 4 ε and two `f32` spacings. ε is taken of the mover's reach plus
+/// `extra_size`.
+pub fn rest_gap(mover: &Placed<'_>, extra_size: f64) -> f64 {
     let diameter = 2.0 * f64::from(mover.compiled.enclosing.radius) * mover.scale;
     (REST_GAP * diameter)
-        .at_least(MIN_REST_GAP * (mover.reach() + more))
+        .at_least(MIN_REST_GAP * (mover.reach() + extra_size))
         .at_least(2.0 * spacing(mover.origin()))
 }
 
@@ -88,141 +94,126 @@ pub fn spacing(point: DVec2) -> f64 {
     f64::from(largest.next_up() - largest)
 }
 
-/// Where `b`, at rest, blocks `a`. A normal at a corner is not yet settled. A mover that starts
-/// more than `rest` deep in a one-way part passes through it.
+/// Where `b`, at rest, blocks `a`. The caller must resolve a normal that is at a corner. A mover
+/// that starts more than the rest gap, `rest`, deep in a one-way part passes through that part.
 pub fn block(a: &Placed<'_>, by: DVec2, b: &Placed<'_>, rest: f64) -> Option<TimeOfImpact> {
     let pair = ShapePair::new(a, b);
     let (limit, mut best) = (Limit::new(1.0), None);
-    pair.parts(Skin::BLOCK, entry(&pair, by), &limit, |a, b| {
-        let facing = [(b, 1.0), (a, -1.0)].map(|(side, sign)| {
-            side.shape.frame.vector(side.shape.one_way_of(side.compiled_part).to_f64()).unit()
-                * sign
-        });
+    pair.parts(Skin::BLOCK, entry_time(&pair, by), &limit, |a, b| {
+        let parts = [a.index, b.index];
+        let facing = [b.one_way(), -a.one_way()];
+        let is_two_way = facing == [DVec2::ZERO; 2];
         let toi = match witness(a, b, &mut 0) {
-            None => first_block(&pair, [a, b], by, facing),
-            Some(why) if facing == [DVec2::ZERO; 2] => {
-                Some(TimeOfImpact::at_start(pair.origin + why.point(a, b), [a.part, b.part]))
+            None => cast_parts(&pair, [a, b], by, facing),
+            Some(found) if is_two_way => {
+                Some(TimeOfImpact::at_start(pair.origin + found.point(a, b), parts))
             }
-            Some(_) => shallow_block(&pair, [a.part, b.part], by, facing, rest),
+            Some(_) => cast_from_inside(&pair, parts, by, facing, rest),
         };
-        // The limit stays: a later landing without skins may be an earlier touch with them.
+        // The limit is not lowered: a later hit without skins may rewind to an earlier touch.
         let Some(toi) = toi else { return };
-        if facing == [DVec2::ZERO; 2] {
+        if is_two_way {
             best = Some(toi.or_earlier_by(skins::SAME_PLACE * pair.skin() / by.length(), best));
         } else if toi.beats(&best) {
-            // One-way parts make no corner, whose normal might face the wrong way.
+            // A one-way part never makes a corner, because its normal might face the wrong way.
             best = Some(toi);
         }
     });
     best
 }
 
-/// A one-way part that the mover starts in blocks it only if a move by `rest` frees it.
-fn shallow_block(
+/// The hit on a one-way part that the mover starts inside. The part blocks only if a move of at
+/// most the rest gap, `rest`, frees the mover.
+fn cast_from_inside(
     pair: &ShapePair<'_>,
     parts: [usize; 2],
     by: DVec2,
     facing: [DVec2; 2],
     rest: f64,
 ) -> Option<TimeOfImpact> {
-    let block_from = |offset: DVec2| {
+    let cast_from = |offset: DVec2| {
         let freed = ShapePair { a: pair.a.moved(offset), ..*pair };
         let [a, b] = freed.part_views(parts, Skin::BLOCK);
-        first_block(&freed, [&a, &b], by, facing)
+        cast_parts(&freed, [&a, &b], by, facing)
     };
-    // It may be against a side, from where it can still meet a surface that faces it.
+    // The mover may be against a side of the part, and still meet a facing surface from there.
     let aside = || {
         let (mover, solid) = (pair.a.only(parts[0]), pair.b.only(parts[1]));
-        penetration::escape(&mover, &solid, pair.size, rest, penetration::budget(0))
-            .map(|push| push.by)
+        Some(penetration::escape(&mover, &solid, pair.size, rest, penetration::budget(0))?.by)
     };
     let lift = (facing[0] + facing[1]).unit() * rest;
     let lifted = ShapePair { a: pair.a.moved(lift), ..*pair };
     let [a, b] = lifted.part_views(parts, Skin::BLOCK);
     if witness(&a, &b, &mut 0).is_some() {
-        return block_from(aside()?);
+        return cast_from(aside()?);
     }
-    // A little past where it was, or rounding would decide whether a mere touch is found.
-    match first_block(&lifted, [&a, &b], lift * -JUST_PAST, facing) {
-        Some(under) if under.normal.dot(by) < -FLAT * by.length() => {
-            Some(TimeOfImpact { t: 0.0, at_corner: false, ..under })
+    // Cast back down to just past the start, or rounding would decide whether a touch is found.
+    match cast_parts(&lifted, [&a, &b], lift * -JUST_PAST, facing) {
+        Some(floor) if floor.normal.dot(by) < -FLAT * by.length() => {
+            Some(TimeOfImpact { t: 0.0, at_corner: false, ..floor })
         }
-        // From where it would rest, so that what it meets later is met no deeper.
-        Some(under) => block_from(lift * (1.0 - under.t * JUST_PAST)),
-        None => block_from(aside().unwrap_or(lift)),
+        // Sweep from where the mover would rest, so that it meets later surfaces no deeper.
+        Some(floor) => cast_from(lift * (1.0 - floor.t * JUST_PAST)),
+        None => cast_from(aside().unwrap_or(lift)),
     }
 }
 
-/// The first block between two parts that start apart. Each `facing` that is not zero is a
-/// direction that the normal must have a share of.
-fn first_block(
+/// The first blocking hit between two parts that start apart. The normal must have a positive
+/// component along each `facing`, a one-way direction, that is not zero.
+fn cast_parts(
     pair: &ShapePair<'_>,
     [a, b]: [&PartView<'_>; 2],
     by: DVec2,
     facing: [DVec2; 2],
 ) -> Option<TimeOfImpact> {
-    let one_way = facing != [DVec2::ZERO; 2];
-    let whole = pair.part_views([a.part, b.part], Skin::WHOLE);
+    let (one_way, skin) = (facing != [DVec2::ZERO; 2], pair.skin());
+    let [whole_a, whole_b] = &pair.part_views([a.index, b.index], Skin::WHOLE);
     let (limit, mut best) = (Limit::new(1.0), None);
-    each_vertex_hit(a, b, by, &limit, |landing, of_first| {
-        let ([mover, target], moves) = match of_first {
-            true => ([&whole[0], &whole[1]], by),
-            false => ([&whole[1], &whole[0]], -by),
-        };
-        let touch = first_touch(mover, moves, target, &landing, pair.skin());
-        let mut toi = impact_of(
-            pair,
-            [&whole[0], &whole[1]],
-            by,
-            &touch,
-            of_first,
-            skins::CORNER * pair.skin(),
-        );
+    each_vertex_hit(a, b, by, &limit, |hit, of_first| {
+        let (mover, target, vertex_by) =
+            if of_first { (whole_a, whole_b, by) } else { (whole_b, whole_a, -by) };
+        let touch = rewind_to_touch(mover, vertex_by, target, &hit, skin);
+        let mut toi =
+            impact_of(pair, [whole_a, whole_b], by, &touch, of_first, skins::CORNER * skin);
         if one_way {
-            let faces = |normal: DVec2| {
-                facing.iter().all(|&way| way == DVec2::ZERO || way.dot(normal) > FLAT)
-            };
-            // Having passed through other surfaces, a vertex can land where the shapes cannot rest.
+            let faces =
+                |normal: DVec2| facing.iter().all(|&up| up == DVec2::ZERO || up.dot(normal) > FLAT);
+            // A vertex that has passed through other surfaces can hit where the shapes cannot rest.
             let away = if of_first { toi.normal } else { -toi.normal };
-            let rests =
-                |side: &PartView<'_>, (block, lane), on| side.wedge(block, lane).rests_on(on);
-            let is_sharp =
-                |side: &PartView<'_>| side.compiled_part.filled && side.compiled_part.radius == 0.0;
+            let is_sharp = |view: &PartView<'_>| view.part.filled && view.part.radius == 0.0;
             let is_held = faces(toi.normal)
-                && rests(mover, touch.vertex, away)
-                && (touch.arrival.from_end.is_some()
-                    || (rests(target, touch.edge, -away) && !(is_sharp(a) && is_sharp(b))));
+                && mover.wedge(touch.vertex).rests_on(away)
+                && (touch.point_hit.from_end.is_some()
+                    || (target.wedge(touch.edge).rests_on(-away) && !(is_sharp(a) && is_sharp(b))));
             if !is_held {
-                // At a corner, which may be a seam, another of its surfaces may face the right way.
-                let (mover, solid) = (pair.a.only(a.part), pair.b.only(b.part));
+                // At a corner, which may be a seam, another surface may face the right way.
+                let (mover, solid) = (pair.a.only(a.index), pair.b.only(b.index));
                 let other =
                     toi.at_corner.then(|| corner_normal::surface(&mover, by, toi.t, &solid, faces));
                 let Some(normal) = other.flatten() else { return };
                 toi.normal = normal;
             }
         }
-        // Surfaces that the whole shapes meet at once are met a little apart without skins.
-        limit.set(
-            limit.get().at_most(landing.arrival.t + skins::CONTACT * pair.skin() / by.length()),
-        );
-        let toi = toi.or_earlier_by(skins::SAME_PLACE * pair.skin() / by.length(), best);
+        // Without skins, surfaces that the whole shapes meet at once are met a few skins apart.
+        limit.set(limit.get().at_most(hit.point_hit.t + skins::CONTACT * skin / by.length()));
+        let toi = toi.or_earlier_by(skins::SAME_PLACE * skin / by.length(), best);
         best = Some(TimeOfImpact { at_corner: toi.at_corner && !one_way, ..toi });
     });
     best
 }
 
-/// Takes a landing without skins back to when the same vertex and edge touch with them.
-fn first_touch(
+/// Rewinds a hit between parts without skins to when the same vertex and edge touch with skins.
+fn rewind_to_touch(
     mover: &PartView<'_>,
     by: DVec2,
     target: &PartView<'_>,
-    landing: &VertexHit,
+    hit: &VertexHit,
     skin: f64,
 ) -> VertexHit {
-    let point = mover.edge(landing.vertex.0, landing.vertex.1).a;
-    let edge = target.edge(landing.edge.0, landing.edge.1);
-    let (reach, late) = (mover.radius + target.radius, landing.arrival);
-    let arrival = if late.from_end.is_some() {
+    let point = mover.edge(hit.vertex).a;
+    let edge = target.edge(hit.edge);
+    let (reach, late) = (mover.radius + target.radius, hit.point_hit);
+    let point_hit = if late.from_end.is_some() {
         let (along, length) = (edge.along().unit(), edge.along().length());
         let away = along.left() * 1f64.copysign(along.left().dot(late.away));
         let (height, closing) = (away.dot(point - edge.a) - reach, -away.dot(by));
@@ -237,5 +228,5 @@ fn first_touch(
     } else {
         cast_circle(point - edge.a, by, reach, late.t).unwrap_or(late)
     };
-    VertexHit { arrival, at: point + by * arrival.t, ..*landing }
+    VertexHit { point_hit, at: point + by * point_hit.t, ..*hit }
 }

@@ -1,6 +1,9 @@
-//! The gap between two shapes.
+//! The distance query: the gap between two placed shapes, and their closest points.
+//!
+//! It is a branch and bound over both shapes' BVHs. Between edges that do not cross, one of the
+//! closest points is a vertex, so only vertices are tested against edges. The gap is 0 only if the
+//! shapes overlap.
 
-use super::general::segment::Segment;
 use super::general::shape_pair::{Limit, ShapePair, Skin};
 use super::overlap::{common_point, overlap};
 use super::placed::Placed;
@@ -34,32 +37,29 @@ pub fn gap(a: &Placed<'_>, b: &Placed<'_>, within: f64) -> Option<Gap> {
     let limit = Limit::new(within * within);
     pair.parts(Skin::Exact, pair.gap(), &limit, |a, b| {
         let reach = a.radius + b.radius;
-        let squared = Limit::new((allowed(&best) + reach) * (allowed(&best) + reach));
+        let edge_limit = Limit::new((allowed(&best) + reach) * (allowed(&best) + reach));
         let mut nearest = None;
-        a.blocks(b, a.gap(b, 0.0), &squared, |ours, theirs| {
+        a.blocks(b, a.gap(b, 0.0), &edge_limit, |ours, theirs| {
             let mut offer = |points: [DVec2; 2]| {
-                let length = (points[0] - points[1]).squared();
-                if length <= squared.get() {
-                    squared.set(length);
+                let squared = (points[0] - points[1]).squared();
+                if squared <= edge_limit.get() {
+                    edge_limit.set(squared);
                     nearest = Some(points);
                 }
             };
-            for first @ Segment { a, .. } in ours.iter() {
+            for first in ours.iter() {
                 for second in theirs.iter() {
-                    offer([*a, second.nearest(*a)]);
+                    offer([first.a, second.nearest(first.a)]);
                     offer([first.nearest(second.a), second.a]);
                 }
             }
         });
         let Some([p, q]) = nearest else { return };
         let towards = (q - p).unit();
-        let found = Gap {
-            // The shapes are apart, however little.
-            length: (sqrt(squared.get()) - reach).at_least(f32::MIN_POSITIVE.into()),
-            points: [p + towards * a.radius, q - towards * b.radius]
-                .map(|point| pair.origin + point),
-            parts: [a.part, b.part],
-        };
+        // The shapes do not overlap, so the length must not round to 0.
+        let length = (sqrt(edge_limit.get()) - reach).at_least(f32::MIN_POSITIVE.into());
+        let points = [p + towards * a.radius, q - towards * b.radius].map(|at| pair.origin + at);
+        let found = Gap { length, points, parts: [a.index, b.index] };
         let key = |gap: Gap| (gap.length as f32, rank(gap.parts));
         if best.is_none_or(|best| key(found) < key(best)) {
             best = Some(found);

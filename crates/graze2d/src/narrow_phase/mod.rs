@@ -1,7 +1,9 @@
-//! The narrow phase: exact questions about two shapes.
+//! The narrow phase: exact queries about two shapes.
 //!
-//! There is a file for each query. It asks [`route`] which routine suits the two shapes, runs that
-//! one of the [`kernels`], and leaves whatever is undecided to the [`general`] routine in `f64`.
+//! Each query has a file. It asks [`route`] which of the fast [`kernels`] suits the two shapes, and
+//! leaves whatever that kernel cannot decide to the [`general`] routine in `f64`. A pair's *size*
+//! is both shapes' reaches plus their moves, and results are accurate to [ε](crate#accuracy), which
+//! is 1e-5 of the size.
 
 pub mod api;
 pub mod blocking_sweep;

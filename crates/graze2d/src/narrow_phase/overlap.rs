@@ -1,12 +1,14 @@
-//! Whether two shapes share a point.
+//! The overlap query: two placed shapes in, the pairs of their parts that share a point out.
+//!
+//! Bounding circles or BVHs pick the pairs of parts. An `f32` kernel decides the clear cases and
+//! the general edge test decides the near ones, so the answer does not depend on the kernel.
 
 use super::general::intersection::{point_of_both, witness};
 use super::general::shape_pair::{Limit, ShapePair, Skin};
 use super::kernels::{CompoundPair, UprightBox, Verdict, part_overlap, whole_overlap};
 use super::placed::{Placed, circles_apart};
 use super::results::rank;
-use super::route;
-use super::route::OverlapRoute;
+use super::route::{self, OverlapRoute};
 use crate::math::DVec2;
 use crate::shape::Posed;
 
@@ -14,12 +16,11 @@ use crate::shape::Posed;
 #[inline(always)]
 pub fn posed_overlap(a: Posed<'_>, b: Posed<'_>) -> Option<[usize; 2]> {
     let shapes = [a.shape.compiled(), b.shape.compiled()];
+    let apart = a.pose.position - b.pose.position;
     let verdict = match route::overlap(shapes[0].kind_at(&a.pose), shapes[1].kind_at(&b.pose)) {
         _ if !(a.off.is_empty() & b.off.is_empty()) => Verdict::Undecided,
         OverlapRoute::UprightBoxes => return upright_overlap(&a.into(), &b.into()),
-        route => {
-            whole_overlap(route, shapes, [&a.pose, &b.pose], a.pose.position - b.pose.position)
-        }
+        route => whole_overlap(route, shapes, [&a.pose, &b.pose], apart),
     };
     if verdict == Verdict::Undecided {
         return placed_overlap(a, b);
@@ -27,7 +28,8 @@ pub fn posed_overlap(a: Posed<'_>, b: Posed<'_>) -> Option<[usize; 2]> {
     (verdict != Verdict::Miss).then_some([0, 0])
 }
 
-/// It takes copies, so that a caller's quick path can keep the poses in registers.
+/// The slow path of [`posed_overlap`]. It takes the poses by value, so that the fast path can keep
+/// them in registers.
 #[inline(never)]
 fn placed_overlap(a: Posed<'_>, b: Posed<'_>) -> Option<[usize; 2]> {
     overlap(&a.into(), &b.into())
@@ -41,11 +43,11 @@ pub fn overlap(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
         OverlapRoute::Compounds | OverlapRoute::CircleCompounds => {
             match CompoundPair::at_rest(a, b) {
                 Some(compounds) => lowest_of_compounds(a, b, &compounds),
-                None => lowest_parts(a, b),
+                None => lowest_by_trees(a, b),
             }
         }
         _ if circles_apart(a, b) => None,
-        OverlapRoute::PartTrees => lowest_parts(a, b),
+        OverlapRoute::PartTrees => lowest_by_trees(a, b),
         _ => (a.meets(0, b, 0) && parts_overlap(a, b, [0, 0])).then_some([0, 0]),
     }
 }
@@ -62,7 +64,8 @@ fn lowest_of_compounds(
     b: &Placed<'_>,
     compounds: &CompoundPair<'_>,
 ) -> Option<[usize; 2]> {
-    let (mut best, swapped) = (None::<[usize; 2]>, a.sorts_after(b));
+    let swapped = a.sorts_after(b);
+    let mut best = None;
     let rank = |[i, j]: [usize; 2]| rank(if swapped { [j, i] } else { [i, j] });
     compounds.each_block(|mut pairs| {
         while pairs.near != 0 {
@@ -81,7 +84,7 @@ fn lowest_of_compounds(
     best
 }
 
-/// For two parts whose circles are near.
+/// Whether two parts whose bounding circles are near can meet, and do overlap.
 #[inline(always)]
 fn near_parts_overlap(
     a: &Placed<'_>,
@@ -93,10 +96,10 @@ fn near_parts_overlap(
         && (compounds.surely_overlap(parts) || parts_overlap(a, b, parts))
 }
 
-/// For shapes of very many parts, by their trees.
-fn lowest_parts(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
+/// The lowest pair of parts that overlap, found by walking both shapes' BVHs.
+fn lowest_by_trees(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
     if a.sorts_after(b) {
-        return lowest_parts(b, a).map(|[b, a]| [a, b]);
+        return lowest_by_trees(b, a).map(|[b, a]| [a, b]);
     }
     let mut best = None;
     near_parts(a, b, |parts| {
@@ -126,37 +129,36 @@ pub fn each_overlap(a: &Placed<'_>, b: &Placed<'_>, mut visit: impl FnMut([usize
     });
 }
 
+/// Visits the pairs of parts that can meet and whose AABBs overlap.
 fn near_parts(a: &Placed<'_>, b: &Placed<'_>, mut visit: impl FnMut([usize; 2])) {
     let pair = ShapePair::new(a, b);
-    pair.parts(Skin::Exact, pair.gap(), &Limit::new(0.0), |a, b| visit([a.part, b.part]));
+    pair.parts(Skin::Exact, pair.gap(), &Limit::new(0.0), |a, b| visit([a.index, b.index]));
 }
 
-/// Vector code decides the clear cases, and `f64` the near ones.
+/// Whether two parts overlap. A kernel decides the clear cases, and `f64` the near ones.
 #[inline]
 fn parts_overlap(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> bool {
     part_overlap(a, b, parts).or_else(|| point_within(a, b, parts, 0.0).map(drop)).is_some()
 }
 
-/// A world point that the two parts share, if they overlap. A fast routine rounds differently, so
-/// parts that it finds to touch may be up to a skin apart here.
+/// A world point that the two parts share, if they overlap. A kernel rounds differently, so parts
+/// that it finds to touch may be up to a skin apart here.
 pub fn common_point(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2]) -> Option<DVec2> {
     if let (Some(ours), Some(theirs)) = (a.circle_radius(), b.circle_radius()) {
-        return Some(
-            a.origin() + point_of_both(DVec2::ZERO, ours, b.origin() - a.origin(), theirs),
-        );
+        let apart = b.origin() - a.origin();
+        return Some(a.origin() + point_of_both(DVec2::ZERO, ours, apart, theirs));
     }
     if let (Some(ours), Some(theirs)) = (a.part_circle(parts[0]), b.part_circle(parts[1])) {
         let (from, first, to, second) =
             if a.sorts_after(b) { (b, theirs, a, ours) } else { (a, ours, b, theirs) };
         let center = second.center + (to.origin() - from.origin());
-        return Some(
-            from.origin() + point_of_both(first.center, first.radius, center, second.radius),
-        );
+        let point = point_of_both(first.center, first.radius, center, second.radius);
+        return Some(from.origin() + point);
     }
     point_within(a, b, parts, 0.0).or_else(|| point_within(a, b, parts, 1.0))
 }
 
-/// A world point of one part that is within so many `skins` of the other.
+/// A world point that the parts share once one is made thicker by the given number of `skins`.
 #[inline(never)]
 fn point_within(a: &Placed<'_>, b: &Placed<'_>, parts: [usize; 2], skins: f64) -> Option<DVec2> {
     if a.sorts_after(b) {

@@ -1,4 +1,5 @@
-//! A shape as the queries see it: mapped into `f64` world space, with some parts left out.
+//! The input of every query: a compiled shape, its affine frame in `f64` world space, and a filter
+//! that selects its parts. A [`Placed`] only borrows the geometry, so it is cheap to copy and move.
 
 use crate::math::tolerance::F32_ERROR;
 use crate::math::{Aabb, Affine, DCircle, DVec2, Motion, Pose, Vec2};
@@ -14,6 +15,7 @@ pub struct PartFilter<'a> {
     pub two_way: bool,
     /// The parts that are switched off, each with its body's slot.
     pub off: &'a [(u32, PartKey)],
+    /// The index of the one part to select, if the query is about one part.
     pub only: Option<u32>,
 }
 
@@ -26,13 +28,14 @@ impl PartFilter<'_> {
 pub struct Placed<'a> {
     pub compiled: &'a CompiledShape,
     pub frame: Affine,
+    /// The most that `frame` stretches any length.
     pub scale: f64,
     pub part_filter: PartFilter<'a>,
-    /// The direction of parts that have none of their own, or zero.
+    /// The one-way direction of the parts that have none of their own, or zero.
     pub one_way: Vec2,
-    /// Whether it may abut other shapes that count as the same obstacle.
+    /// Whether the shape may share a seam with other shapes of one obstacle, as a tile does.
     pub abuts: bool,
-    /// The length of its move, which widens the tolerance.
+    /// The length of the shape's move. It adds to the pair's size, and so to the tolerance.
     pub travel: f64,
 }
 
@@ -46,7 +49,7 @@ impl<'a> From<Posed<'a>> for Placed<'a> {
 }
 
 impl<'a> Placed<'a> {
-    /// At `origin` in place of the pose's own position.
+    /// The shape with the pose's angle, scale and flip, but at `origin`.
     #[inline]
     pub fn new(shape: &'a Shape, pose: &Pose, origin: DVec2) -> Self {
         Self::mapped(shape, pose.affine(origin), pose.scale.into())
@@ -85,19 +88,20 @@ impl<'a> Placed<'a> {
         Self { part_filter: PartFilter { only: Some(part as u32), ..self.part_filter }, ..*self }
     }
 
-    /// Without its sensor parts; with no parts at all if it `is_sensor` as a whole.
+    /// The shape without its sensor parts, or with no parts at all if the whole `is_sensor`.
     #[inline]
     pub fn solid(&self, is_sensor: bool) -> Self {
         let mask = if is_sensor { 0 } else { self.part_filter.mask };
         Self { part_filter: PartFilter { sensors: false, mask, ..self.part_filter }, ..*self }
     }
 
+    /// The distance from the shape's origin to its farthest point, in world units.
     #[inline]
     pub fn reach(&self) -> f64 {
         f64::from(self.compiled.reach) * self.scale
     }
 
-    /// A box around the shape, not the least one if the shape is rotated.
+    /// An AABB of the shape. It is not the tightest one if the shape is rotated.
     #[inline]
     pub fn bounds(&self) -> Aabb {
         self.frame.bounds(&self.compiled.bounds)
@@ -120,7 +124,7 @@ impl<'a> Placed<'a> {
         })
     }
 
-    /// The kind of the shape in its frame, in which a box that is not upright counts as any convex polygon.
+    /// The kind of the shape as placed: a box that is not upright counts as a convex polygon.
     #[inline]
     pub fn kind(&self) -> ShapeKind {
         let Affine { x, y, .. } = self.frame;
@@ -128,19 +132,20 @@ impl<'a> Placed<'a> {
         if is_tilted_box { ShapeKind::Convex } else { self.compiled.kind }
     }
 
+    /// Whether the part filter selects a part.
     #[inline]
-    pub fn admits(&self, part: usize) -> bool {
+    pub fn admits(&self, index: usize) -> bool {
         let PartFilter { mask, sensors, one_way, two_way, off, only } = self.part_filter;
-        let piece = &self.compiled.parts[part];
-        piece.layers & mask != 0
-            && (sensors || !piece.sensor)
+        let part = &self.compiled.parts[index];
+        part.layers & mask != 0
+            && (sensors || !part.sensor)
             && ((one_way & two_way)
-                || if self.one_way_of(piece) == Vec2::ZERO { two_way } else { one_way })
-            && only.is_none_or(|only| only as usize == part)
-            && (off.is_empty() || off.binary_search_by_key(&piece.key, |entry| entry.1).is_err())
+                || if self.one_way_of(part) == Vec2::ZERO { two_way } else { one_way })
+            && only.is_none_or(|only| only as usize == index)
+            && (off.is_empty() || off.binary_search_by_key(&part.key, |entry| entry.1).is_err())
     }
 
-    /// Whether every part is selected and meets every other such part.
+    /// Whether every part is selected, on every layer and with a full mask.
     #[inline(always)]
     fn is_whole(&self) -> bool {
         let PartFilter { mask, one_way, two_way, off, only, .. } = self.part_filter;
@@ -158,27 +163,28 @@ impl<'a> Placed<'a> {
             && other.admits(other_part)
     }
 
-    /// In the shape's frame; zero for a part that is solid both ways.
+    /// A part's one-way direction in the shape's frame, or zero if the part is solid both ways.
     #[inline]
-    pub fn one_way_of(&self, piece: &CompiledPart) -> Vec2 {
-        if piece.one_way == Vec2::ZERO { self.one_way } else { piece.one_way }
+    pub fn one_way_of(&self, part: &CompiledPart) -> Vec2 {
+        if part.one_way == Vec2::ZERO { self.one_way } else { part.one_way }
     }
 
-    /// An order that ignores which is the first argument. Routines run on the two shapes in this
-    /// order, so that swapping the arguments changes no bit of the result.
+    /// The canonical order of two shapes. Routines run on the shapes in this order, so that
+    /// swapping the arguments changes no bit of the result.
     #[inline]
     pub fn sorts_after(&self, other: &Self) -> bool {
         let key = |shape @ Self { compiled, frame: Affine { x, y, origin }, .. }: &Self| {
-            // A circle goes by its size, as a bullet is the unit circle scaled.
+            // A circle sorts by its radius, so that a bullet, which is the unit circle scaled,
+            // sorts like a shape of that radius.
             let identity = shape.circle_radius().ok_or(compiled.precedence());
-            // Names and layers come last, so that they change no bit either.
+            // The fingerprint comes last, so that names and layers change no bit either.
             (identity, [origin.x, origin.y, x.x, x.y, y.x, y.y], compiled.fingerprint)
         };
         key(self) > key(other)
     }
 }
 
-/// A checked [`Motion`].
+/// A checked [`Motion`], in `f64`.
 #[derive(Clone, Copy, Default)]
 pub struct DMotion {
     pub by: DVec2,
@@ -201,7 +207,7 @@ impl From<Motion> for DMotion {
     }
 }
 
-/// Whether the bounding circles are clear of each other.
+/// Whether the shapes' bounding circles are clear of each other, or either shape is empty.
 #[inline(always)]
 pub fn circles_apart(a: &Placed<'_>, b: &Placed<'_>) -> bool {
     let center = |shape: &Placed<'_>| shape.frame.vector(shape.compiled.enclosing.center.to_f64());

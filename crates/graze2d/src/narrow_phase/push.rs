@@ -1,4 +1,8 @@
-//! The minimum translation vector.
+//! The minimum translation vector (MTV), here called a push: the shortest move that takes the first
+//! of two placed shapes out of the second.
+//!
+//! Two circles have a closed form, and two convex polygons use separating axes. Other pairs search
+//! the boundary of their Minkowski difference. Shapes that only touch get a push of zero.
 
 use super::general::intersection::penetrates;
 use super::general::penetration::{budget, escape, nearest_curve};
@@ -9,13 +13,13 @@ use super::kernels::convex_push::{Polygon, circles_push, polygons_push};
 use super::overlap::overlap;
 use super::placed::{Placed, circles_apart};
 use super::results::Push;
-use super::route;
-use super::route::PushRoute;
+use super::route::{self, PushRoute};
 use crate::math::DVec2;
 use crate::math::tolerance::{OVERSHOOT, skins};
 use crate::shape::Posed;
 
-/// Up to this many edges a shape, the search always runs to its end.
+/// If neither shape has more edges than this, the search has no budget and always finds the
+/// shortest push.
 const EXACT_EDGES: usize = 64;
 
 /// The kernel's push for two posed shapes, which need not be placed in `f64` first.
@@ -23,7 +27,7 @@ const EXACT_EDGES: usize = 64;
 pub fn posed_push<'a>(a: &Posed<'a>, b: &Posed<'a>) -> Verdict<Push> {
     let polygon = |posed: &Posed<'a>| Polygon {
         compiled: posed.shape.compiled(),
-        frame: Basis::from(&posed.pose),
+        basis: Basis::from(&posed.pose),
         at: posed.pose.position.to_f64(),
     };
     let (ours, theirs) = (a.shape.compiled(), b.shape.compiled());
@@ -41,10 +45,9 @@ pub fn push(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
     kernel(a, b, false).or_else(|| ordered(a, b))
 }
 
-#[inline]
 fn kernel<'a>(a: &Placed<'a>, b: &Placed<'a>, is_ordered: bool) -> Verdict<Push> {
     let polygon = |shape: &Placed<'a>| {
-        Some(Polygon { compiled: shape.compiled, frame: Basis::of(shape)?, at: shape.origin() })
+        Some(Polygon { compiled: shape.compiled, basis: Basis::of(shape)?, at: shape.origin() })
     };
     match route::push(a.compiled.kind, b.compiled.kind) {
         PushRoute::Circles | PushRoute::ConvexPolygons if !a.meets(0, b, 0) => Verdict::Miss,
@@ -58,43 +61,32 @@ fn kernel<'a>(a: &Placed<'a>, b: &Placed<'a>, is_ordered: bool) -> Verdict<Push>
     }
 }
 
+/// Finds the push with the shapes in their canonical order, which settles ties.
 #[inline(never)]
 fn ordered(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
     let swap = a.sorts_after(b);
     let (a, b) = if swap { (b, a) } else { (a, b) };
     let found = kernel(a, b, true).or_else(|| general(a, b))?;
-    let Push { by, normal, point, parts: [i, j], shortest } = found;
-    Some(if swap {
-        Push { by: -by, normal: -normal, point: point - by, parts: [j, i], shortest }
-    } else {
-        found
-    })
+    Some(if swap { found.swapped() } else { found })
 }
 
 #[inline(never)]
 fn general(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
     let parts = overlap(a, b)?;
     let pair = ShapePair::new(a, b);
-    let still =
+    let fallback =
         Push { by: DVec2::ZERO, normal: DVec2::X, point: a.origin(), parts, shortest: true };
     if !penetrates(&pair, Skin::PUSH) {
-        return Some(Push {
-            by: DVec2::ZERO,
-            ..nearest_curve(&pair, skins::CONTACT * pair.skin()).unwrap_or(still)
-        });
+        let touch = nearest_curve(&pair, skins::CONTACT * pair.skin()).unwrap_or(fallback);
+        return Some(Push { by: DVec2::ZERO, ..touch });
     }
     let edges = [a.compiled.edges, b.compiled.edges];
-    let budget = if edges[0].max(edges[1]) <= EXACT_EDGES {
-        usize::MAX
-    } else {
-        budget(edges[0] + edges[1])
-    };
-    let clear = pair.b.origin().length() + OVERSHOOT * pair.size + skins::CONTACT * pair.skin();
-    let found = escape(a, b, pair.size, clear, budget).unwrap_or(still);
-    // Only the width lent to parts of none stands between these shapes and a mere touch.
-    Some(if found.by.length() <= skins::TOUCHING_PUSH * pair.skin() {
-        Push { by: DVec2::ZERO, ..found }
-    } else {
-        found
-    })
+    let is_exact = edges[0].max(edges[1]) <= EXACT_EDGES;
+    let budget = if is_exact { usize::MAX } else { budget(edges[0] + edges[1]) };
+    // A move of this length surely separates the shapes.
+    let farthest = pair.b.origin().length() + OVERSHOOT * pair.size + skins::CONTACT * pair.skin();
+    let found = escape(a, b, pair.size, farthest, budget).unwrap_or(fallback);
+    // A push this short only undoes the width that lines and points are lent, so it is a touch.
+    let is_touch = found.by.length() <= skins::TOUCHING_PUSH * pair.skin();
+    Some(if is_touch { Push { by: DVec2::ZERO, ..found } } else { found })
 }

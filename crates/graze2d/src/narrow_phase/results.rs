@@ -1,6 +1,6 @@
-//! What the queries about two shapes return. Parts are indices into [`Shape::parts`].
-//!
-//! [`Shape::parts`]: crate::Shape::parts
+//! What the queries about two shapes return: public types in `f32`, and the `f64` forms that the
+//! routines work with. Parts are indices into [`Shape::parts`](crate::Shape::parts). Ties are
+//! judged on the values as reported in `f32`, and go to the lowest parts.
 
 use crate::math::tolerance::{SAME_NORMAL, TIE};
 use crate::math::{DVec2, Ordered, Vec2};
@@ -8,6 +8,7 @@ use crate::math::{DVec2, Ordered, Vec2};
 /// Two parts that share a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias("intersect", "intersection"))]
 pub struct Overlap {
     /// The part of the first shape.
     pub part_a: usize,
@@ -18,8 +19,10 @@ pub struct Overlap {
 /// The gap between two shapes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "closest_points")]
 pub struct Distance {
-    /// The length of the gap; 0 when the shapes overlap, and then the points are one that they share.
+    /// The length of the gap. It is 0 when the shapes overlap, and then both points are one that
+    /// the shapes share.
     pub distance: f32,
     /// The nearest point of the first shape.
     pub point_a: Vec2,
@@ -34,6 +37,7 @@ pub struct Distance {
 /// How two overlapping shapes come apart.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("MTV", "penetration"))]
 pub struct Contact {
     /// The shortest move of the first shape that ends penetration; zero when they only touch.
     pub push: Vec2,
@@ -54,6 +58,7 @@ pub struct Contact {
 /// The first contact of a ray or a sweep.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("time_of_impact", "TOI", "raycast", "ray_cast"))]
 pub struct Impact {
     /// The time, from 0 to 1.
     pub t: f32,
@@ -76,31 +81,24 @@ impl Overlap {
 
 impl Contact {
     #[inline]
-    pub(crate) fn new(Push { by, normal, point, parts: [part_a, part_b], shortest }: Push) -> Self {
+    pub(crate) fn new(push: Push) -> Self {
+        let Push { by, normal, point, parts: [part_a, part_b], shortest } = push;
         let depth = by.dot(normal) as f32 + 0.0;
-        Self {
-            push: by.to_f32(),
-            depth,
-            normal: normal.to_f32(),
-            point: point.to_f32(),
-            part_a,
-            part_b,
-            shortest,
-        }
+        let (push, normal, point) = (by.to_f32(), normal.to_f32(), point.to_f32());
+        Self { push, depth, normal, point, part_a, part_b, shortest }
     }
 }
 
 impl Impact {
     #[inline]
-    pub(crate) fn new(
-        TimeOfImpact { t, point, normal, parts: [part_a, part_b], .. }: TimeOfImpact,
-    ) -> Self {
+    pub(crate) fn new(toi: TimeOfImpact) -> Self {
+        let TimeOfImpact { t, point, normal, parts: [part_a, part_b], .. } = toi;
         let normal = ((normal.x != 0.0) | (normal.y != 0.0)).then_some(normal.to_f32());
         Self { t: t as f32 + 0.0, point: point.to_f32(), normal, part_a, part_b }
     }
 }
 
-/// The first contact of a sweep.
+/// The first contact of a sweep, in `f64`.
 #[derive(Clone, Copy)]
 pub struct TimeOfImpact {
     pub t: f64,
@@ -109,7 +107,8 @@ pub struct TimeOfImpact {
     /// Out of the second shape; zero if the shapes started in contact.
     pub normal: DVec2,
     pub parts: [usize; 2],
-    /// Whether it is at a sharp corner, where the normal depends on all the surfaces that meet.
+    /// Whether the contact is at a sharp corner, where the normal depends on all the surfaces that
+    /// meet. `corner_normal::resolve` then finds the true normal.
     pub at_corner: bool,
 }
 
@@ -123,8 +122,8 @@ impl TimeOfImpact {
         Self { normal: -self.normal, parts: [self.parts[1], self.parts[0]], ..self }
     }
 
-    /// Times are compared as they are reported, so that equal ones go to the lowest part. Starting
-    /// in contact comes before meeting a surface at once.
+    /// Whether this contact comes before `best`. Times are compared in `f32`, and a tie goes to the
+    /// lowest parts. Starting in contact comes before meeting a surface at t = 0.
     #[inline]
     pub fn beats(&self, best: &Option<Self>) -> bool {
         let key = |toi: &Self| {
@@ -134,18 +133,18 @@ impl TimeOfImpact {
         best.as_ref().is_none_or(|best| key(self) < key(best))
     }
 
-    /// The earlier of two strikes. Two surfaces that are met at once make a corner.
+    /// The earlier of two contacts. Two different surfaces met at the same time make a corner.
     #[inline]
     pub fn or_earlier(self, best: Option<Self>) -> Self {
         self.or_earlier_by(0.0, best)
     }
 
-    /// Likewise, if times that differ by `moment` count as at once.
+    /// The earlier of two contacts, where times less than `window` apart count as the same.
     #[inline]
-    pub fn or_earlier_by(self, moment: f64, best: Option<Self>) -> Self {
+    pub fn or_earlier_by(self, window: f64, best: Option<Self>) -> Self {
         let Some(other) = best else { return self };
         let first = if self.beats(&best) { self } else { other };
-        let at_once = (self.t as f32 == other.t as f32 || (self.t - other.t).abs() < moment)
+        let at_once = (self.t as f32 == other.t as f32 || (self.t - other.t).abs() < window)
             && first.normal != DVec2::ZERO;
         let differ =
             self.at_corner || other.at_corner || self.normal.dot(other.normal) < 1.0 - SAME_NORMAL;
@@ -159,6 +158,7 @@ pub fn tied_with(t: f64) -> f64 {
     (t * (1.0 + TIE)).at_most(1.0)
 }
 
+/// A minimum translation vector, in `f64`.
 #[derive(Clone, Copy)]
 pub struct Push {
     /// The displacement of the mover.
@@ -167,19 +167,24 @@ pub struct Push {
     /// Where the shapes touch after the push, in the world.
     pub point: DVec2,
     pub parts: [usize; 2],
+    /// False if the search ran out of budget, so that a shorter push may exist.
     pub shortest: bool,
 }
 
 impl Push {
-    /// A total order, so that the winner does not depend on the order of the obstacles.
+    /// The same push, with the shapes in the other order.
+    pub fn swapped(self) -> Self {
+        let Self { by, normal, point, parts: [i, j], shortest } = self;
+        Self { by: -by, normal: -normal, point: point - by, parts: [j, i], shortest }
+    }
+
+    /// Whether this push is shorter than `best`. Ties are broken by a total order, so that the
+    /// winner does not depend on the order of the obstacles.
     pub fn beats(&self, best: &Option<Self>) -> bool {
         let key = |push: &Self| {
             let Self { by, normal, point, .. } = *push;
-            (
-                by.squared() as f32,
-                rank(push.parts),
-                [by.y, by.x, normal.y, normal.x, point.y, point.x],
-            )
+            let tie_break = [by.y, by.x, normal.y, normal.x, point.y, point.x];
+            (by.squared() as f32, rank(push.parts), tie_break)
         };
         best.as_ref().is_none_or(|best| key(self) < key(best))
     }

@@ -1,16 +1,16 @@
-//! The choice of routine for each query: the only place that makes it.
+//! Dispatch: maps the kinds of two shapes, and their motions, to the routine for each query.
 //!
-//! A route depends on the two shapes and their motions alone, and never on the caller. So a pair
-//! function, a world and a bulk loop give the same bits. Every route but `General` names a kernel,
-//! and the general routine settles what a kernel leaves undecided.
+//! A route never depends on the caller, so a pair function, a world and a bulk loop give the same
+//! bits. The general routine settles whatever a route's kernel leaves undecided.
 
 use super::placed::Placed;
 use crate::shape::ShapeKind::{self, *};
 
 /// The most circles that a moving circle is cast against one by one.
 const MAX_CAST_CIRCLES: usize = 16;
-/// Up to these sizes, trying every part and block is faster than walking their BVHs.
+/// Up to this many parts, a cast is faster if it tries each than if it walks their BVH.
 const MAX_CAST_PARTS: usize = 8;
+/// The most edge blocks that a cast tries one by one. The kernel has a bit of a `u64` for each.
 pub const MAX_CAST_BLOCKS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,7 +25,7 @@ pub enum OverlapRoute {
     SmallPolygons,
     /// Any other two parts.
     General,
-    /// The parts' bounding circles pick pairs of parts, and each of those has a route of its own.
+    /// The parts' bounding circles pick pairs of parts, and each pair has a route of its own.
     Compounds,
     /// As `Compounds`, where the bounding circles are the parts and so decide nearly every pair.
     CircleCompounds,

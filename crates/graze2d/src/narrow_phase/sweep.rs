@@ -1,19 +1,22 @@
-//! The first time at which two moving shapes overlap.
+//! The shape cast, or continuous collision detection: the time of impact, from 0 to 1, at which two
+//! placed shapes with given motions first overlap.
+//!
+//! A centred circle or a ray runs a kernel. Other straight moves cast each shape's vertices against
+//! the other's edges, and turns use conservative advancement. No speed tunnels.
 
 use super::general::shape_pair::{Limit, PartView, ShapePair, Skin};
-use super::general::vertex_cast::{each_vertex_hit, entry, impact_of};
+use super::general::vertex_cast::{each_vertex_hit, entry_time, impact_of};
 use super::general::{corner_normal, turning_sweep};
 use super::kernels::{CircleCast, CompoundPair, UprightBox, Verdict, cast_edges};
 use super::overlap::{common_point, overlap};
 use super::placed::{DMotion, Placed};
 use super::results::{TimeOfImpact, tied_with};
-use super::route;
-use super::route::SweepRoute;
+use super::route::{self, SweepRoute};
 use crate::math::DVec2;
 use crate::math::tolerance::SHARP_SLOPS;
 use crate::shape::ShapeKind;
 
-/// Runs the kernel that the route names, if any, and else the general routine.
+/// Runs the kernel that the route names, if any, and otherwise the general routine.
 pub fn sweep(
     a: &Placed<'_>,
     move_a: DMotion,
@@ -62,25 +65,21 @@ fn general(
         return general(b, move_b, a, move_a).map(TimeOfImpact::swapped);
     }
     if let Some(parts) = overlap(a, b) {
-        return Some(TimeOfImpact::at_start(
-            common_point(a, b, parts).unwrap_or(a.origin()),
-            parts,
-        ));
+        let point = common_point(a, b, parts).unwrap_or(a.origin());
+        return Some(TimeOfImpact::at_start(point, parts));
     }
     // Turning leaves a centred circle as it is.
     let [move_a, move_b] = [(a, move_a), (b, move_b)].map(|(shape, motion)| {
-        if shape.compiled.kind == ShapeKind::CenteredCircle {
-            DMotion::straight(motion.by)
-        } else {
-            motion
-        }
+        let is_circle = shape.compiled.kind == ShapeKind::CenteredCircle;
+        if is_circle { DMotion::straight(motion.by) } else { motion }
     });
     let by = move_a.by - move_b.by;
     let [a, b] = [(a, move_a), (b, move_b)].map(|(shape, motion)| Placed {
         travel: motion.by.length() + motion.turn.abs() * shape.reach(),
         ..*shape
     });
-    let (pair, compounds) = (ShapePair::new(&a, &b), CompoundPair::moving(&a, move_a, &b, move_b));
+    let pair = ShapePair::new(&a, &b);
+    let compounds = CompoundPair::moving(&a, move_a, &b, move_b);
     if move_a.turn != 0.0 || move_b.turn != 0.0 {
         let mut may_meet = compounds.is_none();
         compounds.inspect(|compounds| compounds.each_block(|pairs| may_meet |= pairs.near != 0));
@@ -92,10 +91,11 @@ fn general(
 
     let (limit, mut best) = (Limit::new(1.0), None);
     let mut sweep_parts = |a: &PartView<'_>, b: &PartView<'_>| {
-        each_vertex_hit(a, b, by, &limit, |landing, of_first| {
-            let toi = impact_of(&pair, [a, b], by, &landing, of_first, SHARP_SLOPS * a.slop);
-            limit.set(tied_with(toi.or_earlier(best).t));
-            best = Some(toi.or_earlier(best));
+        each_vertex_hit(a, b, by, &limit, |hit, of_first| {
+            let toi = impact_of(&pair, [a, b], by, &hit, of_first, SHARP_SLOPS * a.slop);
+            let first = toi.or_earlier(best);
+            limit.set(tied_with(first.t));
+            best = Some(first);
         });
     };
     match compounds {
@@ -105,7 +105,7 @@ fn general(
                 sweep_parts(&a, &b);
             }
         }),
-        None => pair.parts(Skin::Exact, entry(&pair, by), &limit, sweep_parts),
+        None => pair.parts(Skin::Exact, entry_time(&pair, by), &limit, sweep_parts),
     }
     let mut toi = best?;
     corner_normal::resolve(&mut toi, &a, by, &b);

@@ -1,8 +1,8 @@
-//! The normal of a hit at a sharp corner.
+//! The normal of a hit at a sharp corner, which avoids ghost collisions at seams.
 //!
-//! Several surfaces meet there, and some may be seams. Turning each way from the direction that
-//! the mover came from, the first surface is a real one; the normal is that of the two which is
-//! most opposed to the motion.
+//! Several surfaces of the Minkowski difference meet at the corner, and some may be seams inside a
+//! solid. Turning each way from the direction that the mover came from, the first surface is a real
+//! one. Of those two, the one most opposed to the motion gives the normal.
 
 use super::intersection::penetrates;
 use super::minkowski::{CurveKind, Obstacles, each_curve};
@@ -12,7 +12,7 @@ use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::placed::Placed;
 use crate::narrow_phase::results::TimeOfImpact;
 
-/// Gives a cornered strike its normal. The mover is at its start, and the obstacles are at rest.
+/// Sets the normal of a hit at a corner. The mover is at its start, and the obstacles are at rest.
 #[inline]
 pub fn resolve(toi: &mut TimeOfImpact, mover: &Placed<'_>, by: DVec2, obstacles: &dyn Obstacles) {
     if toi.at_corner {
@@ -21,7 +21,7 @@ pub fn resolve(toi: &mut TimeOfImpact, mover: &Placed<'_>, by: DVec2, obstacles:
     }
 }
 
-/// Of the surfaces that a mover moves into at a corner, the most opposed that is `wanted`.
+/// The `wanted` normal most opposed to `by`, of the surfaces that a mover runs into at time `t`.
 pub fn surface(
     mover: &Placed<'_>,
     by: DVec2,
@@ -38,10 +38,10 @@ pub fn surface(
     best
 }
 
-/// Of the sides that part a mover's vertex from an obstacle's, the normal most opposed to `by`.
+/// The normal most opposed to `by`, of the edges that separate a mover's vertex from an obstacle's.
 pub fn between_wedges([mover, obstacle]: [Wedge; 2], by: DVec2) -> Option<DVec2> {
-    let sides = mover.0[..2].iter().chain(&obstacle.0[..2]).filter(|&&way| way != DVec2::ZERO);
-    let normals = sides.flat_map(|way| [way.left(), -way.left()]);
+    let edges = mover.0[..2].iter().chain(&obstacle.0[..2]).filter(|&&edge| edge != DVec2::ZERO);
+    let normals = edges.flat_map(|edge| [edge.left(), -edge.left()]);
     normals
         .filter(|&normal| mover.rests_on(normal) && obstacle.rests_on(-normal))
         .reduce(|best, next| if next.dot(by) < best.dot(by) { next } else { best })
@@ -49,20 +49,22 @@ pub fn between_wedges([mover, obstacle]: [Wedge; 2], by: DVec2) -> Option<DVec2>
 
 struct Corner<'a> {
     mover: &'a Placed<'a>,
+    /// The mover's displacement from its start to the corner.
     moved: DVec2,
+    /// The unit direction of the move.
     heading: DVec2,
     obstacles: &'a dyn Obstacles,
 }
 
 impl Corner<'_> {
     fn normal(&self) -> Option<DVec2> {
-        // For each way of turning: how far ahead the first surface leads, and its normal.
+        // The first surface clockwise and anticlockwise: its tangent · heading, and its normal.
         let (mut first, mut scale) = ([None::<(f64, DVec2)>; 2], 0.0);
-        self.each_surface(|way, normal, near| {
-            // A surface that faces the mover keeps it on the same hand all along its way.
-            let turn = &mut first[usize::from(way.cross(normal) > 0.0)];
-            if turn.is_none_or(|(ahead, _)| way.dot(self.heading) < ahead) {
-                *turn = Some((way.dot(self.heading), normal));
+        self.each_surface(|tangent, normal, near| {
+            // For a surface that faces the mover, this sign tells which way round it is reached.
+            let turn = &mut first[usize::from(tangent.cross(normal) > 0.0)];
+            if turn.is_none_or(|(ahead, _)| tangent.dot(self.heading) < ahead) {
+                *turn = Some((tangent.dot(self.heading), normal));
             }
             scale = near.at_least(scale);
         });
@@ -70,12 +72,13 @@ impl Corner<'_> {
             |a: DVec2, b: DVec2| if b.dot(self.heading) < a.dot(self.heading) { b } else { a };
         let mut normal = first.into_iter().flatten().map(|(_, normal)| normal).reduce(opposed);
 
-        // A mover that starts here came from nowhere, and may have a solid behind it too.
+        // A mover that starts at the corner has no clear path behind it, and may have a solid
+        // there. A surface is then real only if the space just off it is free.
         let stride = 64.0 * scale;
         if self.moved.largest() < stride && !self.is_free(self.heading * -stride) {
             let mut real = None;
-            self.each_surface(|way, normal, _| {
-                if self.is_free((way + normal * CORNER_LEAN) * stride) {
+            self.each_surface(|tangent, normal, _| {
+                if self.is_free((tangent + normal * CORNER_LEAN) * stride) {
                     real = Some(real.map_or(normal, |best| opposed(best, normal)));
                 }
             });
@@ -84,12 +87,12 @@ impl Corner<'_> {
         normal.filter(|normal| normal.dot(self.heading) < -F64_ROUNDING)
     }
 
-    /// Visits the mover, displaced `by` so much from the corner, with each obstacle near it.
+    /// Visits the mover, displaced `by` from the corner, paired with each obstacle near it.
     fn each_pair(&self, by: DVec2, mut visit: impl FnMut(&ShapePair<'_>) -> bool) {
         let (mover, moved) = (self.mover, self.moved + by);
-        let region =
+        let aabb =
             mover.bounds().moved(moved).grown(CORNER_REGION * (mover.reach() + mover.travel));
-        self.obstacles.each(region, &mut |obstacle| {
+        self.obstacles.each(aabb, &mut |obstacle| {
             let pair = ShapePair::new(mover, obstacle);
             visit(&ShapePair { a: pair.a.moved(moved), ..pair })
         });
@@ -102,9 +105,11 @@ impl Corner<'_> {
             let near = skins::SAME_PLACE * pair.skin();
             each_curve(pair, Skin::Exact, &Limit::new(near * near), drop, |curve| {
                 let normal = curve.normal(DVec2::ZERO);
-                for way in [normal.left(), -normal.left()] {
-                    if normal.dot(self.heading) <= FLAT && leads(&curve.track, way, near) {
-                        visit(way, normal, near);
+                for tangent in [normal.left(), -normal.left()] {
+                    if normal.dot(self.heading) <= FLAT
+                        && leads_from_corner(&curve.kind, tangent, near)
+                    {
+                        visit(tangent, normal, near);
                     }
                 }
             });
@@ -122,14 +127,15 @@ impl Corner<'_> {
     }
 }
 
-/// Whether a curve passes within `near` of no displacement, and goes on along its tangent `way`.
-fn leads(track: &CurveKind, way: DVec2, near: f64) -> bool {
-    match *track {
+/// Whether a curve passes within `near` of zero displacement, and goes on along `tangent`.
+fn leads_from_corner(kind: &CurveKind, tangent: DVec2, near: f64) -> bool {
+    match *kind {
         CurveKind::Line { edge, .. } => {
-            edge.is_within(near, DVec2::ZERO) && way.dot(edge.a).at_least(way.dot(edge.b)) > near
+            edge.is_within(near, DVec2::ZERO)
+                && tangent.dot(edge.a).at_least(tangent.dot(edge.b)) > near
         }
         CurveKind::Arc { center, radius, wedges } => {
-            let onward = way * (4.0 * FLAT) - center.unit();
+            let onward = tangent * (4.0 * FLAT) - center.unit();
             radius > near
                 && (center.length() - radius).abs() <= near
                 && wedges.iter().all(|wedge| wedge.rests_on(onward))

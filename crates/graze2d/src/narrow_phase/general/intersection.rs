@@ -1,7 +1,10 @@
-//! Whether two parts share a point.
+//! The general intersection test: takes two parts, and returns a witness that they share a point.
+//!
+//! Parts overlap only if two edges cross, a vertex is within both radii of an edge, or one part is
+//! inside the other, which the even-odd rule decides. Touching counts.
 
 use super::segment::Segment;
-use super::shape_pair::{Limit, PartView, STOP, ShapePair, Skin};
+use super::shape_pair::{EdgeId, Limit, PartView, STOP, ShapePair, Skin};
 use crate::math::{DVec2, Ordered, Rect};
 
 /// Why two parts overlap.
@@ -21,14 +24,14 @@ impl Witness {
         match *self {
             Self::Crossing(_, point) | Self::Inside { vertex: point, .. } => point,
             Self::Near { vertex, edge, of_first } => {
-                let [own, other] = if of_first { [a, b] } else { [b, a] }.map(|side| side.radius);
+                let [own, other] = if of_first { [a, b] } else { [b, a] }.map(|view| view.radius);
                 point_of_both(vertex, own, edge.nearest(vertex), other)
             }
         }
     }
 }
 
-/// A point of two overlapping discs.
+/// A point that two overlapping circles share.
 #[inline]
 pub fn point_of_both(a: DVec2, radius_a: f64, b: DVec2, radius_b: f64) -> DVec2 {
     if radius_a > 0.0 { a + (b - a) * (radius_a / (radius_a + radius_b)) } else { a }
@@ -45,16 +48,16 @@ pub fn penetrates(pair: &ShapePair<'_>, skin: Skin) -> bool {
     limit.get() == STOP
 }
 
-/// The general test. Adds the pairs of edges that it tried to `work`.
+/// Why two parts overlap, if they do. Adds the number of edge pairs tried to `work`.
 pub fn witness(a: &PartView<'_>, b: &PartView<'_>, work: &mut usize) -> Option<Witness> {
-    // Or rounding could put a vertex just outside, with no edge seen to cross.
+    // With no reach at all, rounding could put a vertex just outside with no edge seen to cross.
     let reach = (a.radius + b.radius).at_least(a.slop);
     let (limit, mut found) = (Limit::new(0.0), None);
     a.blocks(b, a.gap(b, reach), &limit, |ours, theirs| {
         *work += ours.len() * theirs.len();
         found = ours.iter().find_map(|first| {
-            let bounds = first.bounds().grown(reach + a.slop);
-            let mut near = theirs.iter().filter(|second| bounds.overlaps(second.bounds()));
+            let aabb = first.aabb().grown(reach + a.slop);
+            let mut near = theirs.iter().filter(|second| aabb.overlaps(second.aabb()));
             near.find_map(|second| edge_witness(*first, *second, reach))
         });
         if found.is_some() {
@@ -63,15 +66,14 @@ pub fn witness(a: &PartView<'_>, b: &PartView<'_>, work: &mut usize) -> Option<W
     });
     // With no edges in reach, each ring lies wholly inside or outside the other part.
     let inside = |inner: &PartView<'_>, outer: &PartView<'_>, of_first| {
-        let vertex = inner.edge(inner.compiled_part.blocks.start, 0).a;
+        let vertex = inner.edge(EdgeId { block: inner.part.blocks.start, lane: 0 }).a;
         encloses(outer, vertex).then_some(Witness::Inside { vertex, of_first })
     };
     found.or_else(|| inside(a, b, true)).or_else(|| inside(b, a, false))
 }
 
-#[inline]
 fn edge_witness(first: Segment, second: Segment, reach: f64) -> Option<Witness> {
-    // Every vertex starts an edge, so the ends get their turn.
+    // Only the starts are tested, because every vertex starts some edge.
     if let Some(point) = first.crossing(&second) {
         Some(Witness::Crossing([first, second], point))
     } else if second.is_within(reach, first.a) {
@@ -82,16 +84,17 @@ fn edge_witness(first: Segment, second: Segment, reach: f64) -> Option<Witness> 
     }
 }
 
-/// Whether a filled part's rings go round a point that is on none of them.
-fn encloses(side: &PartView<'_>, point: DVec2) -> bool {
+/// Whether a filled part contains a point that is on none of its edges, by the parity of the edges
+/// that a ray towards +x crosses.
+fn encloses(view: &PartView<'_>, point: DVec2) -> bool {
     let mut inside = false;
-    let ahead = |rect: &Rect| {
-        let bounds = side.bounds(rect);
-        (bounds.center.y - point.y).abs() <= bounds.half.y && bounds.max().x >= point.x
+    let on_ray = |local: &Rect| {
+        let aabb = view.aabb(local);
+        (aabb.center.y - point.y).abs() <= aabb.half.y && aabb.max().x >= point.x
     };
-    if side.compiled_part.filled && side.bounds(&side.compiled_part.core_aabb).min().x <= point.x {
-        side.tree().any(&ahead, &mut |block| {
-            for edge in side.edges(block).iter() {
+    if view.part.filled && view.aabb(&view.part.core_aabb).min().x <= point.x {
+        view.tree().any(&on_ray, &mut |block| {
+            for edge in view.edges(block).iter() {
                 let rises = edge.b.y > point.y;
                 let is_left = edge.along().cross(point - edge.a) > 0.0;
                 inside ^= (rises != (edge.a.y > point.y)) & (rises == is_left);

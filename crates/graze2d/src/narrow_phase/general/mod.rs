@@ -1,4 +1,8 @@
-//! The general routines.
+//! The general routines: any two shapes, in `f64`, and never undecided.
+//!
+//! Every part is a set of edges with a radius, which may be filled. So each routine walks two BVHs
+//! ([`shape_pair`]) down to tests of one vertex against one edge ([`segment`]).
+
 pub mod corner_normal;
 pub mod curve_walk;
 pub mod intersection;

@@ -1,13 +1,13 @@
-//! The shortest displacement that ends penetration.
+//! Penetration depth for any shapes: the shortest displacement that frees a mover from obstacles.
 //!
-//! It lies on a contact curve. Each curve within the best distance so far is walked outwards from
-//! its nearest point: wherever the shapes penetrate, the reason marks out a convex region of
-//! displacements, and the walk jumps to its far side. Nothing is allocated.
+//! That displacement lies on a contact curve of the Minkowski difference. Each curve within the
+//! best distance so far is walked outwards from its nearest point. Wherever the shapes penetrate,
+//! the witness gives a region of displacements that also penetrate, and the walk jumps to its far
+//! side. Nothing is allocated.
 
 use super::curve_walk::{HalfCurve, Region};
 use super::intersection::{Witness, witness};
 use super::minkowski::{ContactCurve, Obstacles, each_curve};
-use super::segment::Segment;
 use super::shape_pair::{Limit, PartView, STOP, ShapePair, Skin};
 use crate::math::tolerance::{EPSILON, MIN_SEARCH_RADIUS, MIN_WALK_STEP, TIE, skins};
 use crate::math::{Aabb, DVec2, Ordered, Rect, sqrt};
@@ -16,23 +16,22 @@ use crate::narrow_phase::results::Push;
 use core::cell::Cell;
 use core::f64::consts::TAU;
 
-/// Edges that lie along each other mark out regions of no width. After so many jumps on one curve,
-/// a walk is crawling through those, and speeds up.
-const CRAWL: usize = 4096;
+/// The jumps on one curve after which a walk takes longer steps. Collinear edges give regions of no
+/// width, through which the walk would otherwise crawl.
+const MAX_SHORT_JUMPS: usize = 4096;
 
-/// The pairs of edges that a search may try before it settles for any way out.
+/// The number of edge pairs that a search may try before it settles for any free displacement.
 pub fn budget(edges: usize) -> usize {
     4_000_000 + 200 * edges
 }
 
-/// The contact on the curve nearest to no displacement, free or not.
+/// The contact at the point of any curve that is nearest to zero displacement, free or not.
 pub fn nearest_curve(pair: &ShapePair<'_>, within: f64) -> Option<Push> {
     let (limit, mut best) = (Limit::new(within * within), None::<Push>);
     each_curve(pair, Skin::WHOLE, &limit, drop, |curve| {
-        for (path, from, _) in
-            HalfCurve::halves(&curve.track).into_iter().filter(|half| half.1 <= half.2)
-        {
-            let found = push_on(curve, path.at(from), pair.origin);
+        let halves = HalfCurve::halves(&curve.kind);
+        for (half, from, _) in halves.into_iter().filter(|(_, from, to)| from <= to) {
+            let found = push_on(curve, half.at(from), pair.origin);
             if found.by.squared() <= limit.get() && found.beats(&best) {
                 limit.set(found.by.squared());
                 best = Some(found);
@@ -47,8 +46,9 @@ fn push_on(curve: &ContactCurve, by: DVec2, origin: DVec2) -> Push {
     Push { by, normal, point, parts: curve.parts, shortest: true }
 }
 
-/// Frees a penetrating mover by a displacement of at most `farthest`; `size` is the scale of the
-/// problem. The normal is along the push, which in a corner is no single surface's.
+/// Frees a penetrating mover by a displacement of at most `farthest`, searching within a radius
+/// that grows from a small share of `size`. The normal is along the push, so in a corner it is no
+/// single surface's.
 pub fn escape(
     mover: &Placed<'_>,
     obstacles: &dyn Obstacles,
@@ -56,58 +56,55 @@ pub fn escape(
     farthest: f64,
     budget: usize,
 ) -> Option<Push> {
-    let search = Search { mover, obstacles, left: Cell::new(budget), known: Default::default() };
+    let search = Search { mover, obstacles, budget: budget.into(), known: Default::default() };
     let mut radius = mover.reach().at_least(size / 64.0).at_least(MIN_SEARCH_RADIUS)
         / (16 + mover.compiled.edges / 8) as f64;
     loop {
         radius = radius.at_most(farthest);
         let best = search.within(radius);
-        let found = match search.left.get() {
-            0 => best
-                .or_else(|| search.any(radius / 4.0, farthest))
-                .map(|push| Push { shortest: false, ..push }),
+        let found = match search.budget.get() {
+            0 => Push { shortest: false, ..best.or_else(|| search.any(radius / 4.0, farthest))? },
             _ if best.is_none() && radius < farthest => {
                 radius *= 4.0;
                 continue;
             }
-            _ => best,
+            _ => best?,
         };
-        return found.map(|push| {
-            if push.by == DVec2::ZERO { push } else { Push { normal: push.by.unit(), ..push } }
-        });
+        let normal = if found.by == DVec2::ZERO { found.normal } else { found.by.unit() };
+        return Some(Push { normal, ..found });
     }
 }
 
 struct Search<'a> {
     mover: &'a Placed<'a>,
     obstacles: &'a dyn Obstacles,
-    /// What remains of the budget.
-    left: Cell<usize>,
-    /// The latest regions found, each with the stride that leaves it; neighbouring curves mostly
-    /// lie in the same ones.
+    /// The number of edge pairs that may still be tried.
+    budget: Cell<usize>,
+    /// The latest regions found, newest first, each with the length of the step that leaves it.
+    /// Neighbouring curves mostly lie in the same regions.
     known: [Cell<Option<(Region, f64)>>; 12],
 }
 
 impl Search<'_> {
     fn spend(&self, work: usize) {
-        self.left.set(self.left.get().saturating_sub(work));
+        self.budget.set(self.budget.get().saturating_sub(work));
     }
 
     /// The shortest push of at most `radius`.
     fn within(&self, radius: f64) -> Option<Push> {
         let (limit, mut best) = (Limit::new(radius * radius), None);
-        self.obstacles.each(self.region(DVec2::ZERO).grown(radius), &mut |obstacle| {
+        self.obstacles.each(self.mover_aabb(DVec2::ZERO).grown(radius), &mut |obstacle| {
             let pair = ShapePair::new(self.mover, obstacle);
             let count = |work| {
                 self.spend(work);
-                if self.left.get() == 0 {
+                if self.budget.get() == 0 {
                     limit.set(STOP);
                 }
             };
             count(8);
             each_curve(&pair, Skin::WHOLE, &limit, count, |curve| {
-                for (path, from, to) in HalfCurve::halves(&curve.track) {
-                    let Some(by) = self.walk(&path, from, to, &limit) else { continue };
+                for (half, from, to) in HalfCurve::halves(&curve.kind) {
+                    let Some(by) = self.walk(&half, from, to, &limit) else { continue };
                     let found = push_on(curve, by, pair.origin);
                     if found.beats(&best) {
                         limit.set(by.squared() * (1.0 + TIE));
@@ -115,68 +112,79 @@ impl Search<'_> {
                     }
                 }
             });
-            self.left.get() > 0
+            self.budget.get() > 0
         });
         best
     }
 
-    /// The first free point of a path that is within the limit.
-    fn walk(&self, path: &HalfCurve, from: f64, to: f64, limit: &Limit) -> Option<DVec2> {
+    /// The first free point of a half curve that is within the limit.
+    fn walk(&self, half: &HalfCurve, from: f64, to: f64, limit: &Limit) -> Option<DVec2> {
         let (mut s, mut jumps) = (from, 0);
-        while s <= to && self.left.get() > 0 {
-            let at = path.at(s);
+        while s <= to && self.budget.get() > 0 {
+            let at = half.at(s);
             if at.squared() > limit.get() {
                 break;
             }
-            let Some(next) = self.blocked_until(path, s, sqrt(limit.get())) else {
+            let Some(next) = self.blocked_until(half, s, sqrt(limit.get())) else {
                 return Some(at);
             };
             jumps += 1;
-            s = if jumps < CRAWL { next } else { next.at_least(s + (s - from) / 128.0) };
+            s = if jumps < MAX_SHORT_JUMPS { next } else { next.at_least(s + (s - from) / 128.0) };
         }
         None
     }
 
-    fn region(&self, by: DVec2) -> Aabb {
+    /// The mover's AABB at a displacement, padded by its share of ε.
+    fn mover_aabb(&self, by: DVec2) -> Aabb {
         self.mover.bounds().moved(by).grown(EPSILON * (self.mover.reach() + self.mover.travel))
     }
 
-    /// If the mover penetrates at `s`, a later parameter up to which it goes on doing so. Only
+    /// If the mover penetrates at `s`, a later parameter up to which it still penetrates. Only
     /// displacements up to `radius` matter.
-    fn blocked_until(&self, path: &HalfCurve, s: f64, radius: f64) -> Option<f64> {
-        let at = path.at(s);
+    fn blocked_until(&self, half: &HalfCurve, s: f64, radius: f64) -> Option<f64> {
+        let at = half.at(s);
         let past = |exit: &dyn Fn(f64) -> f64, stride: f64| {
-            let step = path.step(s, stride).at_least(s * MIN_WALK_STEP);
+            let step = half.step(s, stride).at_least(s * MIN_WALK_STEP);
             exit(s - 0.5 * step).at_least(s) + step
         };
         self.spend(4);
         let mut known = self.known.iter().map_while(Cell::get);
         if let Some((region, stride)) = known.find(|(region, _)| region.contains(at)) {
-            return Some(past(&|after| region.exit(path, after), stride));
+            return Some(past(&|after| region.exit(half, after), stride));
         }
 
         let mut next = None;
-        self.obstacles.each(self.region(at), &mut |obstacle| {
+        self.obstacles.each(self.mover_aabb(at), &mut |obstacle| {
             let mut pair = ShapePair::new(self.mover, obstacle);
             pair.a = pair.a.moved(at);
-            let (limit, stride, mut work) = (Limit::new(0.0), skins::WALK_STEP * pair.skin(), 32);
+            let stride = skins::WALK_STEP * pair.skin();
+            let past_region = |region: Region| {
+                self.known.iter().try_fold((region, stride), |new, old| old.replace(Some(new)));
+                past(&|after| region.exit(half, after), stride)
+            };
+            let past_part = |vertex, sign, part: &PartView<'_>, radius| {
+                past(&|after| vertex_exit(half, vertex, sign, part, radius, after), stride)
+            };
+            let (limit, mut work) = (Limit::new(0.0), 32);
             pair.parts(Skin::PUSH, pair.gap(), &limit, |a, b| {
-                let Some(why) = witness(a, b, &mut work) else { return };
+                let Some(found) = witness(a, b, &mut work) else { return };
                 limit.set(STOP);
-                next = Some(match region_of(why, at, a.radius + b.radius) {
-                    Ok(region) => {
-                        self.known
-                            .iter()
-                            .try_fold((region, stride), |newer, slot| slot.replace(Some(newer)));
-                        past(&|after| region.exit(path, after), stride)
+                next = Some(match found {
+                    Witness::Crossing([ours, theirs], _) => {
+                        let sides = [theirs.along(), -ours.along()];
+                        past_region(Region::Parallelogram { corner: at + theirs.a - ours.a, sides })
                     }
-                    Err((vertex, true)) => {
-                        past(&|after| leaves(path, vertex - at, 1.0, b, radius, after), stride)
+                    Witness::Near { vertex, edge, of_first } => {
+                        let sign = if of_first { 1.0 } else { -1.0 };
+                        let core = edge.map(|end| at + (end - vertex) * sign);
+                        past_region(Region::of_capsule(core, a.radius + b.radius, at))
                     }
-                    Err((vertex, false)) => past(
-                        &|after| leaves(path, vertex + at, -1.0, a, radius + at.length(), after),
-                        stride,
-                    ),
+                    Witness::Inside { vertex, of_first: true } => {
+                        past_part(vertex - at, 1.0, b, radius)
+                    }
+                    Witness::Inside { vertex, of_first: false } => {
+                        past_part(vertex + at, -1.0, a, radius + at.length())
+                    }
                 });
             });
             self.spend(work);
@@ -185,16 +193,17 @@ impl Search<'_> {
         next
     }
 
-    /// Some free displacement, found by trying ever wider rings, and then drawn in until it touches.
+    /// Some free displacement, for a search that is out of budget. It tries directions on ever
+    /// wider circles, and then bisects towards zero until the mover touches.
     fn any(&self, mut radius: f64, farthest: f64) -> Option<Push> {
-        const WAYS: u32 = 32;
+        const DIRECTIONS: u32 = 32;
         let is_free = |by: DVec2| {
             self.blocked_until(&HalfCurve::Line { start: by, along: DVec2::X }, 0.0, 0.0).is_none()
         };
-        let ways = (0..WAYS).map(|way| DVec2::polar(TAU * f64::from(way) / f64::from(WAYS)));
+        let angles = (0..DIRECTIONS).map(|index| TAU * f64::from(index) / f64::from(DIRECTIONS));
         let free = loop {
             radius = (radius * 1.25).at_most(farthest);
-            match ways.clone().map(|way| way * radius).find(|&by| is_free(by)) {
+            match angles.clone().map(|angle| DVec2::polar(angle) * radius).find(|&by| is_free(by)) {
                 None if radius < farthest => {}
                 found => break found?,
             }
@@ -205,7 +214,7 @@ impl Search<'_> {
             *(if is_free(middle) { &mut by } else { &mut inside }) = middle;
         }
         let mut touch = None;
-        self.obstacles.each(self.region(by), &mut |obstacle| {
+        self.obstacles.each(self.mover_aabb(by), &mut |obstacle| {
             let pair = ShapePair::new(&self.mover.moved(by), obstacle);
             touch = nearest_curve(&pair, skins::CONTACT * pair.skin());
             touch.is_none()
@@ -216,33 +225,10 @@ impl Search<'_> {
     }
 }
 
-/// The displacements that a witness found at `at` holds for; or else the vertex that is inside the
-/// other part, and whether it is the mover's.
-fn region_of(why: Witness, at: DVec2, reach: f64) -> Result<Region, (DVec2, bool)> {
-    match why {
-        Witness::Inside { vertex, of_first } => Err((vertex, of_first)),
-        Witness::Crossing([ours, theirs], _) => {
-            let sides = [theirs.along(), -ours.along()];
-            Ok(Region::Parallelogram { corner: at + theirs.a - ours.a, sides })
-        }
-        Witness::Near { vertex, edge, of_first } => {
-            let sign = if of_first { 1.0 } else { -1.0 };
-            let [a, b] = [edge.a, edge.b].map(|end| at + (end - vertex) * sign);
-            let center = Segment { a, b }.nearest(at);
-            let across = (b - a).unit().left() * reach;
-            Ok(if center == a || center == b {
-                Region::Circle { center, radius: reach }
-            } else {
-                Region::Parallelogram { corner: a - across, sides: [b - a, across * 2.0] }
-            })
-        }
-    }
-}
-
-/// When a vertex at `vertex + sign * displacement` next crosses an edge of the part that it is in,
-/// looking no farther than `radius` from `vertex`.
-fn leaves(
-    path: &HalfCurve,
+/// The first parameter past `after` at which a vertex at `vertex + sign * displacement` crosses an
+/// edge of the `part` that contains it. Only edges within `radius` of `vertex` are tried.
+fn vertex_exit(
+    half: &HalfCurve,
     vertex: DVec2,
     sign: f64,
     part: &PartView<'_>,
@@ -250,11 +236,11 @@ fn leaves(
     after: f64,
 ) -> f64 {
     let mut first = f64::INFINITY;
-    let near = |rect: &Rect| part.bounds(rect).overlaps(Aabb::around(vertex, radius));
+    let near = |local: &Rect| part.aabb(local).overlaps(Aabb::around(vertex, radius));
     part.tree().any(&near, &mut |block| {
         for edge in part.edges(block).iter() {
-            let edge = Segment { a: (edge.a - vertex) * sign, b: (edge.b - vertex) * sign };
-            first = first.at_most(path.next_crossing(&edge, after));
+            let edge = edge.map(|end| (end - vertex) * sign);
+            first = first.at_most(half.next_crossing(&edge, after));
         }
         false
     });

@@ -1,4 +1,5 @@
-//! A point against one edge or one circle: all that the queries reduce to.
+//! Primitive tests in `f64`: the closest point on a segment, the crossing of two segments, and a
+//! ray against a capsule's side or a circle. Every general query reduces to these.
 
 use crate::math::{Aabb, DVec2, Ordered, sqrt};
 
@@ -8,11 +9,11 @@ pub struct Segment {
     pub b: DVec2,
 }
 
-/// Where a moving point first comes within reach of something.
+/// Where a moving point first comes within reach of an edge or a vertex.
 #[derive(Clone, Copy)]
 pub struct PointHit {
     pub t: f64,
-    /// Out of what was reached; not yet of unit length.
+    /// The normal out of the edge or vertex. It is not of unit length.
     pub away: DVec2,
     /// The distance along the edge to its nearer end; `None` when a vertex was reached.
     pub from_end: Option<f64>,
@@ -25,7 +26,12 @@ impl Segment {
     }
 
     #[inline]
-    pub fn bounds(&self) -> Aabb {
+    pub fn map(&self, end: impl Fn(DVec2) -> DVec2) -> Self {
+        Self { a: end(self.a), b: end(self.b) }
+    }
+
+    #[inline]
+    pub fn aabb(&self) -> Aabb {
         Aabb::spanning(self.a, self.b)
     }
 
@@ -39,7 +45,8 @@ impl Segment {
         }
     }
 
-    /// With no division, so it is exact on whole numbers.
+    /// Whether `point` is within `reach` of the edge. It does not divide, so it is exact on small
+    /// whole numbers.
     #[inline]
     pub fn is_within(&self, reach: f64, point: DVec2) -> bool {
         let (along, from_a) = (self.along(), point - self.a);
@@ -50,8 +57,8 @@ impl Segment {
         }
     }
 
-    /// Where the edges cross, away from the ends of both. Their boxes must overlap, or rounding
-    /// could make two edges on one line cross.
+    /// Where the edges cross, away from the ends of both. Their AABBs must overlap, or rounding
+    /// could make two collinear edges cross.
     #[inline]
     pub fn crossing(&self, other: &Self) -> Option<DVec2> {
         let sides =
@@ -62,10 +69,11 @@ impl Segment {
             .then(|| self.a + self.along() * (ends[0] / (ends[0] - ends[1])))
     }
 
-    /// When `point`, moving `by`, comes within `reach` of the edge's length, by t = `until`.
+    /// When `point`, moving `by`, comes within `reach` of the edge between its ends, by t =
+    /// `until`.
     ///
-    /// `solid` is the side, by the sign of the cross product, from which it cannot arrive. The
-    /// ends are stretched by `slop`, so that nothing slips between two edges.
+    /// `solid` is the sign of the cross product on the solid side, from which the point cannot hit,
+    /// or 0 for a line. The ends are stretched by `slop`, so that nothing slips between two edges.
     #[inline]
     pub fn cast_face(
         &self,
@@ -89,16 +97,13 @@ impl Segment {
         }
         let ahead = along.dot(point + by * t - self.a) / length;
         let from_end = ahead.at_most(length - ahead);
-        (from_end >= -slop).then(|| PointHit {
-            t,
-            away: along.left() * -sign,
-            from_end: Some(from_end),
-        })
+        let away = along.left() * -sign;
+        (from_end >= -slop).then_some(PointHit { t, away, from_end: Some(from_end) })
     }
 }
 
-/// When a point at `offset` from a centre, moving `by`, comes within `reach` of it. If it already
-/// is, that is at once only if it moves inwards.
+/// When a point at `offset` from a centre, moving `by`, comes within `reach` of that centre. A
+/// point that starts within reach hits at t = 0 if it moves inwards, and otherwise misses.
 #[inline]
 pub fn cast_circle(offset: DVec2, by: DVec2, reach: f64, until: f64) -> Option<PointHit> {
     let (closing, aside) = (-offset.dot(by), offset.cross(by));

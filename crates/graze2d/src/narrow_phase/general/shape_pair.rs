@@ -1,4 +1,8 @@
-//! The walk that every general query shares: from two shapes to parts, and from parts to edges.
+//! Dual BVH traversal by branch and bound, which every general query shares: from two shapes to
+//! pairs of parts, and from two parts to pairs of edge blocks.
+//!
+//! The caller gives a cost, a lower bound for two AABBs, and a [`Limit`] that it may lower as it
+//! goes. Every pair whose cost stays within the limit is visited, the cheaper branch first.
 
 use super::segment::Segment;
 use crate::math::simd::LANES;
@@ -23,28 +27,29 @@ pub const STOP: f64 = -1.0;
 pub enum Skin {
     /// The shapes as given.
     Exact,
-    /// Sheds this share of the skin. A part of no width gains some instead, so that it cannot
-    /// slip between two parts that have shed theirs.
+    /// Sheds this share of the skin. A line or a point is lent some width instead, so that it
+    /// cannot slip through the seam between two parts that have shed their skins.
     Shed(f64),
 }
 
 impl Skin {
-    /// Where a push or a blocked move comes to rest.
+    /// Sheds nothing, but lends width. A push or a blocked move comes to rest on these shapes.
     pub const WHOLE: Self = Self::Shed(0.0);
-    /// What a push must clear; more than a move needs, so that a pushed shape can always move.
+    /// The shapes that a push must separate. They are larger than those that block a move, so a
+    /// pushed shape can always move.
     pub const PUSH: Self = Self::Shed(0.5);
-    /// What blocks a move.
+    /// The shapes that block a move.
     pub const BLOCK: Self = Self::Shed(1.0);
 }
 
-/// Two shapes, with positions taken relative to the first so that accuracy is the same everywhere.
+/// Two shapes, with positions relative to the first, so that accuracy is the same everywhere.
 #[derive(Clone, Copy)]
 pub struct ShapePair<'a> {
     pub a: Placed<'a>,
     pub b: Placed<'a>,
     /// The world position that the frames are relative to.
     pub origin: DVec2,
-    /// What ε is 1e-5 of.
+    /// The pair's size in world units: both reaches plus both moves. The tolerance ε is 1e-5 of it.
     pub size: f64,
 }
 
@@ -63,37 +68,34 @@ impl<'a> ShapePair<'a> {
 
     /// A length above the rounding of `f64`, and far below the skin.
     #[inline]
-    pub fn slop(&self) -> f64 {
+    fn slop(&self) -> f64 {
         SLOP * self.size
     }
 
-    /// The two parts, as they are when they meet each other.
+    /// Views of one part of each shape, with their skins shed or their widths lent.
     pub fn part_views(&self, [a, b]: [usize; 2], skin: Skin) -> [PartView<'_>; 2] {
-        let mut sides =
-            [PartView::new(&self.a, a, self.slop()), PartView::new(&self.b, b, self.slop())];
-        if let Skin::Shed(share) = skin {
-            let skin = self.skin();
-            let thin = sides.map(|side| side.is_thin(skin));
-            // Where neither can shed, they must come to rest a little apart to count as free.
-            let rigid = [0, 1]
-                .iter()
-                .all(|&this| thin[this] || sides[this].compiled_part.has_touching_rings);
-            let least = if rigid && share == 0.0 { skins::RIGID_GAP * skin } else { 0.0 };
-            let seamed =
-                [&self.a, &self.b].map(|shape| shape.abuts || shape.compiled.parts.len() > 1);
-            for (this, side) in sides.iter_mut().enumerate() {
-                let left = side.radius - share * skin;
-                let widened = thin[this] && (thin[1 - this] || seamed[1 - this]);
-                side.radius =
-                    left.at_least(if widened { (3.0 - 1.5 * share) * skin } else { least });
-                side.inset = (-left).at_least(0.0);
-            }
+        let slop = self.slop();
+        let mut views = [PartView::new(&self.a, a, slop), PartView::new(&self.b, b, slop)];
+        let Skin::Shed(share) = skin else { return views };
+        let skin = self.skin();
+        let thin = views.map(|view| view.is_thin(skin));
+        // Two parts that cannot shed must come to rest a little apart to count as free.
+        let rigid = (0..2).all(|this| thin[this] || views[this].part.has_touching_rings);
+        let least = if rigid && share == 0.0 { skins::RIGID_GAP * skin } else { 0.0 };
+        let lent = (3.0 - 1.5 * share) * skin;
+        let seamed = [&self.a, &self.b].map(|shape| shape.abuts || shape.compiled.parts.len() > 1);
+        for (this, view) in views.iter_mut().enumerate() {
+            // The skin comes off the radius first, and the rest moves the vertices inwards.
+            let remaining = view.radius - share * skin;
+            let is_widened = thin[this] && (thin[1 - this] || seamed[1 - this]);
+            view.radius = remaining.at_least(if is_widened { lent } else { least });
+            view.inset = (-remaining).at_least(0.0);
         }
-        sides
+        views
     }
 
-    /// Visits the pairs of parts that can meet, cheapest first by `cost`: a lower bound for two
-    /// boxes in the shapes' own frames, which must be widened by the given margin.
+    /// Visits the pairs of parts that can meet, cheapest first. `cost` takes two AABBs in the
+    /// shapes' own frames and a margin to grow them by, and returns a lower bound.
     pub fn parts(
         &self,
         skin: Skin,
@@ -119,7 +121,7 @@ impl<'a> ShapePair<'a> {
         DualTreeWalk { scales: [self.a.scale, self.b.scale], cost, limit }.start(trees, &mut visit);
     }
 
-    /// The cost for a search by squared distance.
+    /// The cost for a search of parts by squared distance.
     #[inline]
     pub fn gap(&self) -> impl Fn(&Rect, &Rect, f64) -> f64 {
         |a, b, margin| self.a.frame.bounds(a).grown(margin).gap_squared(self.b.frame.bounds(b))
@@ -130,12 +132,20 @@ impl<'a> ShapePair<'a> {
 #[derive(Clone, Copy)]
 pub struct PartView<'a> {
     pub shape: &'a Placed<'a>,
-    pub part: usize,
-    pub compiled_part: &'a CompiledPart,
+    pub index: usize,
+    pub part: &'a CompiledPart,
+    /// In world units, after any skin is shed or width is lent.
     pub radius: f64,
-    /// How far the vertices move into the solid.
+    /// How far the vertices move into the solid, in world units.
     inset: f64,
     pub slop: f64,
+}
+
+/// An edge of a shape, or the vertex that starts that edge.
+#[derive(Clone, Copy)]
+pub struct EdgeId {
+    pub block: usize,
+    pub lane: usize,
 }
 
 /// The edges of one block, in the pair's frame.
@@ -155,23 +165,21 @@ impl core::ops::Deref for Edges {
 }
 
 impl<'a> PartView<'a> {
+    fn new(shape: &'a Placed<'a>, index: usize, slop: f64) -> Self {
+        let part = &shape.compiled.parts[index];
+        Self { shape, index, part, radius: f64::from(part.radius) * shape.scale, inset: 0.0, slop }
+    }
+
+    /// The unit direction in the world that a one-way part faces; zero for any other part.
     #[inline]
-    fn new(shape: &'a Placed<'a>, part: usize, slop: f64) -> Self {
-        let compiled_part = &shape.compiled.parts[part];
-        Self {
-            shape,
-            part,
-            compiled_part,
-            radius: f64::from(compiled_part.radius) * shape.scale,
-            inset: 0.0,
-            slop,
-        }
+    pub fn one_way(&self) -> DVec2 {
+        self.shape.frame.vector(self.shape.one_way_of(self.part).to_f64()).unit()
     }
 
     /// Whether the part has no width, or too little to shed a skin.
     #[inline]
     pub fn is_thin(&self, skin: f64) -> bool {
-        !self.compiled_part.filled && self.radius < skins::THIN * skin
+        !self.part.filled && self.radius < skins::THIN * skin
     }
 
     /// Whether neither part is rounded.
@@ -182,21 +190,21 @@ impl<'a> PartView<'a> {
 
     #[inline]
     pub fn tree(&self) -> Tree<'a> {
-        self.shape.compiled.block_tree(self.compiled_part)
+        self.shape.compiled.block_tree(self.part)
     }
 
-    /// A box around the edges that lie in `rect`.
+    /// An AABB, in the pair's frame, of the edges that lie in `local`. It leaves out the radius.
     #[inline]
-    pub fn bounds(&self, rect: &Rect) -> Aabb {
-        self.shape.frame.bounds(rect).grown(self.inset + self.slop)
+    pub fn aabb(&self, local: &Rect) -> Aabb {
+        self.shape.frame.bounds(local).grown(self.inset + self.slop)
     }
 
     #[inline]
-    pub fn edge(&self, block: usize, lane: usize) -> Segment {
+    pub fn edge(&self, EdgeId { block, lane }: EdgeId) -> Segment {
         let Placed { compiled, frame, scale, .. } = self.shape;
         let edges = &compiled.blocks[block];
         let (mut a, mut b) = (edges.start(lane).to_f64(), edges.end(lane).to_f64());
-        if self.inset > 0.0 && self.compiled_part.filled {
+        if self.inset > 0.0 && self.part.filled {
             let [start, end] = compiled.adjacency(block, lane).inward;
             let depth = self.inset / scale;
             (a, b) = (a + start.to_f64() * depth, b + end.to_f64() * depth);
@@ -208,27 +216,26 @@ impl<'a> PartView<'a> {
     pub fn edges(&self, block: usize) -> Edges {
         let len = self.shape.compiled.blocks[block].len.min(LANES);
         let mut edges = [Segment::default(); LANES];
-        (0..len).for_each(|lane| edges[lane] = self.edge(block, lane));
+        (0..len).for_each(|lane| edges[lane] = self.edge(EdgeId { block, lane }));
         Edges { block, edges, len }
     }
 
     /// The sign of the cross product of an edge with a direction into the solid; 0 for a line.
     #[inline]
     pub fn solid_side(&self) -> f64 {
-        if self.compiled_part.filled { 1f64.copysign(self.shape.frame.determinant()) } else { 0.0 }
+        if self.part.filled { 1f64.copysign(self.shape.frame.determinant()) } else { 0.0 }
     }
 
     /// The unit directions in which the part continues from a vertex; zero where it does not.
-    pub fn wedge(&self, block: usize, lane: usize) -> Wedge {
+    pub fn wedge(&self, EdgeId { block, lane }: EdgeId) -> Wedge {
         let Placed { compiled, frame, .. } = self.shape;
         let (edges, adjacency) = (&compiled.blocks[block], compiled.adjacency(block, lane));
         let vertex = edges.start(lane).to_f64();
-        let ways = [
-            adjacency.before.to_f64() - vertex,
-            edges.end(lane).to_f64() - vertex,
-            adjacency.inward[0].to_f64(),
-        ];
-        Wedge(ways.map(|way| frame.vector(way).unit()))
+        let (previous, next) =
+            (adjacency.before.to_f64() - vertex, edges.end(lane).to_f64() - vertex);
+        Wedge(
+            [previous, next, adjacency.inward[0].to_f64()].map(|local| frame.vector(local).unit()),
+        )
     }
 
     /// Visits the pairs of blocks of this part and `other`, cheapest first by `cost`.
@@ -240,31 +247,32 @@ impl<'a> PartView<'a> {
         limit: &Limit,
         mut visit: impl FnMut(&Edges, &Edges),
     ) {
-        let descent = DualTreeWalk { scales: [self.shape.scale, other.shape.scale], cost, limit };
-        descent
-            .start([self.tree(), other.tree()], &mut |a, b| visit(&self.edges(a), &other.edges(b)));
+        let walk = DualTreeWalk { scales: [self.shape.scale, other.shape.scale], cost, limit };
+        let trees = [self.tree(), other.tree()];
+        walk.start(trees, &mut |a, b| visit(&self.edges(a), &other.edges(b)));
     }
 
-    /// The cost for a search by squared distance, with the boxes widened by `margin`.
+    /// The cost for a search of blocks by squared distance, with this part's AABBs grown by
+    /// `margin`.
     #[inline]
     pub fn gap(&self, other: &Self, margin: f64) -> impl Fn(&Rect, &Rect) -> f64 {
-        move |a, b| self.bounds(a).grown(margin).gap_squared(other.bounds(b))
+        move |a, b| self.aabb(a).grown(margin).gap_squared(other.aabb(b))
     }
 }
 
-/// Along the two edges at a vertex, and into the solid between them.
+/// The three unit directions at a vertex: along its two edges, and into the solid between them.
 #[derive(Clone, Copy)]
 pub struct Wedge(pub [DVec2; 3]);
 
 impl Wedge {
-    /// Whether the vertex can rest on a surface with this unit normal.
+    /// Whether the vertex can rest on a surface with this unit normal: no direction points into it.
     #[inline]
     pub fn rests_on(&self, normal: DVec2) -> bool {
-        self.0.iter().all(|way| way.dot(normal) >= -FLAT)
+        self.0.iter().all(|direction| direction.dot(normal) >= -FLAT)
     }
 }
 
-/// Branch and bound over two trees at once.
+/// Branch and bound over two BVHs at once. Each step splits the larger node.
 struct DualTreeWalk<'a, C> {
     scales: [f64; 2],
     cost: C,
@@ -272,7 +280,6 @@ struct DualTreeWalk<'a, C> {
 }
 
 impl<C: Fn(&Rect, &Rect) -> f64> DualTreeWalk<'_, C> {
-    #[inline]
     fn start(&self, [a, b]: [Tree<'_>; 2], visit: &mut impl FnMut(usize, usize)) {
         if (self.cost)(a.bounds(), b.bounds()) <= self.limit.get() {
             self.descend(a, b, visit);

@@ -1,8 +1,8 @@
-//! Sweeps with a turn.
+//! Conservative advancement: the time of impact of two shapes that start apart, when either turns.
 //!
 //! Over a short time each vertex stays near the chord of its path. A straight cast along the
-//! chords, padded by that error, proves the time before its hit to be clear; only what is left is
-//! split further.
+//! chords, padded by that error, proves the time before its hit to be clear, and only the rest is
+//! split further. So a hit is never late, and is reported at a gap of at most 100 ε.
 
 use super::corner_normal;
 use super::segment::{PointHit, cast_circle};
@@ -14,15 +14,15 @@ use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::narrow_phase::results::{TimeOfImpact, tied_with};
 use crate::shape::ShapeKind;
 
-/// The accuracy that a turning sweep needs, and the bend of its paths.
+/// Bounds on the vertices' paths, and the sizes that set the accuracy.
 struct Chords {
     /// A chord over a time h is within `bend` h² of its path.
     bend: f64,
-    /// How fast the gap can close.
+    /// The fastest that the gap can close, in world units per unit of t.
     speed: f64,
-    /// What ε is 1e-5 of.
+    /// The pair's size in world units: both reaches plus both moves. The tolerance ε is 1e-5 of it.
     size: f64,
-    /// The share of that which comes from shapes that turn. Only their boxes are widened enough for
+    /// The part of `size` that comes from shapes that turn. Only their AABBs are padded enough for
     /// a hit that is reported at a gap of more than ε.
     turning_size: f64,
 }
@@ -39,8 +39,8 @@ impl Chords {
     ) -> Option<(f64, T)> {
         let (mut from, mut step, mut casts) = (start, end - start, 0u32);
         loop {
-            // Shapes that spin very near each other for long get up to the 100 ε that the
-            // contract allows, which saves most of the casts.
+            // Shapes that spin very near each other for long are allowed a chord error of 40 ε,
+            // which saves most of the casts.
             let relaxed = if casts < 256 { 0.0 } else { RELAXED_CHORD_ERROR * self.turning_size };
             let tolerance = relaxed.at_least(CHORD_ERROR * self.size);
             casts += 1;
@@ -64,7 +64,7 @@ impl Chords {
 }
 
 /// When a point at `from`, moving `by`, comes within `reach` of a centre that turns about the
-/// origin; and the offset from that centre then. It starts out of reach.
+/// origin, and the offset from that centre then. The point must start out of reach.
 #[inline]
 pub fn cast_orbiting(
     from: DVec2,
@@ -83,51 +83,52 @@ pub fn cast_orbiting(
     };
     let offset = |t: f64| from + by * t - center.turned(DVec2::polar(turn * t));
     chords.first(0.0, 1.0, |start, end, padding| {
-        let (near, reach) =
-            (if start == 0.0 { from - center } else { offset(start) }, reach + padding);
+        let near = if start == 0.0 { from - center } else { offset(start) };
+        let reach = reach + padding;
         if near.squared() <= reach * reach {
             return Some((0.0, near));
         }
-        cast_circle(near, offset(end) - near, reach, 1.0).map(|arrival| (arrival.t, arrival.away))
+        cast_circle(near, offset(end) - near, reach, 1.0).map(|hit| (hit.t, hit.away))
     })
 }
 
-/// The general routine, for shapes that start apart.
+/// The time of impact of two shapes that start apart.
 pub fn first_impact(
     pair: &ShapePair<'_>,
     move_a: DMotion,
     move_b: DMotion,
 ) -> Option<TimeOfImpact> {
     let (apart, by) = (-pair.b.origin(), move_a.by - move_b.by);
-    // Only while the circles of their reaches meet.
+    // The shapes can touch only while the circles of their reaches overlap.
     let reach = pair.a.reach() + pair.b.reach() + pair.skin();
-    let meeting = |apart: DVec2, by: DVec2| match apart.squared() <= reach * reach {
+    let entry_time = |apart: DVec2, by: DVec2| match apart.squared() <= reach * reach {
         true => Some(0.0),
-        false => cast_circle(apart, by, reach, 1.0).map(|arrival| arrival.t),
+        false => cast_circle(apart, by, reach, 1.0).map(|hit| hit.t),
     };
-    let start = meeting(apart, by)?;
-    let end = (1.0 - meeting(apart + by, -by)?).at_least(start);
+    let start = entry_time(apart, by)?;
+    let end = (1.0 - entry_time(apart + by, -by)?).at_least(start);
 
     let spin = move_a.turn - move_b.turn;
     let farthest = (apart + by * start).length().at_least((apart + by * end).length());
-    let views = [(&pair.a, move_a, &pair.b, move_b, 1.0), (&pair.b, move_b, &pair.a, move_a, -1.0)];
+    // Each shape's vertices are cast in the frame of the other, whose own motion is `base`.
+    let roles = [(&pair.a, move_a, &pair.b, move_b, 1.0), (&pair.b, move_b, &pair.a, move_a, -1.0)];
     let share = |shape: &Placed<'_>, motion: DMotion| match motion.turn {
         0.0 => 0.0,
         _ => shape.reach() + shape.travel,
     };
     let turning_size = share(&pair.a, move_a) + share(&pair.b, move_b);
     let (mut best, mut end) = (None, end);
-    for (mover, motion, target, carrier, sign) in views {
+    for (mover, motion, target, base, sign) in roles {
         if target.compiled.kind == ShapeKind::CenteredCircle {
             continue;
         }
-        // The mover's vertices, as the target sees them.
+        // The mover's frame at time t, relative to the target, which is then at rest.
         let frame = |t: f64| Affine {
-            origin: ((apart + by * t) * sign).turned(DVec2::polar(-carrier.turn * t)),
-            ..mover.frame.turned(DVec2::polar((motion.turn - carrier.turn) * t))
+            origin: ((apart + by * t) * sign).turned(DVec2::polar(-base.turn * t)),
+            ..mover.frame.turned(DVec2::polar((motion.turn - base.turn) * t))
         };
         let arm = if mover.circle_radius().is_some() { 0.0 } else { mover.reach() };
-        let turn = carrier.turn.abs();
+        let turn = base.turn.abs();
         let chords = Chords {
             bend: (spin * spin * arm + turn * turn * farthest + 2.0 * turn * by.length()) / 8.0,
             speed: spin.abs() * arm + turn * farthest + by.length(),
@@ -136,16 +137,13 @@ pub fn first_impact(
         };
         let hit = chords.first(start, end, |from, to, padding| {
             let a = Placed { frame: frame(from), ..*mover };
-            first_vertex_hit(
-                &ShapePair { a, b: target.at(DVec2::ZERO), ..*pair },
-                &frame(to),
-                padding,
-            )
+            let pair = ShapePair { a, b: target.at(DVec2::ZERO), ..*pair };
+            first_vertex_hit(&pair, &frame(to), padding).map(|toi| (toi.t, toi))
         });
-        let Some((t, seen)) = hit else { continue };
-        let heading = DVec2::polar(carrier.turn * t);
-        let point = pair.origin + target.origin() + carrier.by * t + seen.point.turned(heading);
-        let toi = TimeOfImpact { t, point, normal: seen.normal.turned(heading), ..seen };
+        let Some((t, local)) = hit else { continue };
+        let heading = DVec2::polar(base.turn * t);
+        let point = pair.origin + target.origin() + base.by * t + local.point.turned(heading);
+        let toi = TimeOfImpact { t, point, normal: local.normal.turned(heading), ..local };
         let toi = if sign < 0.0 { toi.swapped() } else { toi };
         if toi.beats(&best) {
             (best, end) = (Some(toi), tied_with(t).at_most(end));
@@ -154,41 +152,34 @@ pub fn first_impact(
     best
 }
 
-/// The first landing of the first shape's vertices, on their way to the frame `to`.
-fn first_vertex_hit(
-    pair: &ShapePair<'_>,
-    to: &Affine,
-    padding: f64,
-) -> Option<(f64, TimeOfImpact)> {
+/// The first hit of the first shape's vertices, as they move straight to the frame `to`.
+fn first_vertex_hit(pair: &ShapePair<'_>, to: &Affine, padding: f64) -> Option<TimeOfImpact> {
     let from = &pair.a.frame;
-    let shift = VertexMotion(Affine {
-        x: to.x - from.x,
-        y: to.y - from.y,
-        origin: to.origin - from.origin,
-    });
+    let origin = to.origin - from.origin;
+    let motion = VertexMotion(Affine { x: to.x - from.x, y: to.y - from.y, origin });
     let cost = |a: &Rect, b: &Rect, margin: f64| {
-        // A part's box holds its radius too, which a chord shortens by no more than the padding.
-        shift.entry(a, from.bounds(a).grown(margin + padding), pair.b.frame.bounds(b))
+        // A part's AABB includes its radius, which a chord shortens by no more than the padding.
+        motion.entry_time(a, from.bounds(a).grown(margin + padding), pair.b.frame.bounds(b))
     };
     let (limit, mut best) = (Limit::new(1.0), None);
     pair.parts(Skin::Exact, cost, &limit, |a, b| {
-        cast_vertices(a, &shift, b, Some(padding), &limit, |landing| {
-            let VertexHit { arrival: PointHit { away, from_end, .. }, vertex, edge, .. } = landing;
+        cast_vertices(a, &motion, b, Some(padding), &limit, |hit| {
+            let VertexHit { point_hit: PointHit { t, away, from_end }, vertex, edge, at } = hit;
             let mut normal = if away == DVec2::ZERO { DVec2::X } else { away.unit() };
             // The padding rounds a sharp vertex, but that curve is no surface of the shape.
             if from_end.is_none() && a.is_sharp_with(b) {
-                let by = shift.0.point(a.shape.compiled.blocks[vertex.0].start(vertex.1).to_f64());
-                let wedges = [a.wedge(vertex.0, vertex.1), b.wedge(edge.0, edge.1)];
+                let local = a.shape.compiled.blocks[vertex.block].start(vertex.lane);
+                let by = motion.0.point(local.to_f64());
+                let wedges = [a.wedge(vertex), b.wedge(edge)];
                 normal = corner_normal::between_wedges(wedges, by).unwrap_or(normal);
             }
-            let point = landing.at - normal * a.radius;
-            let parts = [a.part, b.part];
-            let toi = TimeOfImpact { t: landing.arrival.t, point, normal, parts, at_corner: false };
+            let (point, parts) = (at - normal * a.radius, [a.index, b.index]);
+            let toi = TimeOfImpact { t, point, normal, parts, at_corner: false };
             if toi.beats(&best) {
                 limit.set(tied_with(toi.t));
                 best = Some(toi);
             }
         });
     });
-    best.map(|toi| (toi.t, toi))
+    best
 }

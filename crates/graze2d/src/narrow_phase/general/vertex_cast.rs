@@ -1,45 +1,48 @@
-//! Moving vertices against edges: the first contact of two shapes is always one of those.
+//! The general linear cast. Two parts that start apart first touch where a vertex of one meets an
+//! edge or a vertex of the other, so each vertex is cast as a ray against the other part's edges,
+//! thickened by both radii. Takes two parts and a motion, and visits every hit up to a time limit.
 
-use super::segment::{PointHit, cast_circle};
-use super::shape_pair::{Limit, PartView, STOP, ShapePair};
+use super::segment::{PointHit, Segment, cast_circle};
+use super::shape_pair::{EdgeId, Limit, PartView, STOP, ShapePair};
 use crate::math::tolerance::SHARP_SLOPS;
 use crate::math::{Aabb, Affine, DVec2, Ordered, Rect};
 use crate::narrow_phase::results::TimeOfImpact;
 
-/// The straight move of each vertex, as a map from its place in the shape.
+/// The straight move of each vertex, as an affine map of its position in the shape's frame.
 #[derive(Clone, Copy)]
 pub struct VertexMotion(pub Affine);
 
 impl VertexMotion {
-    pub fn uniform(by: DVec2) -> Self {
+    fn uniform(by: DVec2) -> Self {
         Self(Affine { x: DVec2::ZERO, y: DVec2::ZERO, origin: by })
     }
 
-    /// When anything in `rect`, which starts in `start`, can first touch `target`.
+    /// The earliest time at which a vertex in `local` can touch `target`. `start` holds those
+    /// vertices at t = 0.
     #[inline]
-    pub fn entry(&self, rect: &Rect, start: Aabb, target: Aabb) -> f64 {
-        let moves = self.0.bounds(rect);
+    pub fn entry_time(&self, local: &Rect, start: Aabb, target: Aabb) -> f64 {
+        let moves = self.0.bounds(local);
         Aabb { half: start.half + moves.half, ..start }.entry(moves.center, target)
     }
 }
 
-/// A vertex that arrives at an edge, each given as its block and lane.
+/// A moving vertex that hits an edge, or the vertex that starts that edge.
 pub struct VertexHit {
-    pub arrival: PointHit,
-    pub vertex: (usize, usize),
-    pub edge: (usize, usize),
-    /// Where the vertex then is.
+    pub point_hit: PointHit,
+    pub vertex: EdgeId,
+    pub edge: EdgeId,
+    /// Where the vertex is at the time of the hit.
     pub at: DVec2,
 }
 
-/// Visits each landing of a vertex of `mover` on `target` by t = `limit`.
+/// Visits each hit of a vertex of `mover` on `target`, up to t = `limit`.
 ///
-/// With `padding`, the target is that much thicker, and a vertex that starts in it lands at once
-/// and ends the search.
+/// With `padding`, the target is that much thicker, and a vertex that starts within the padding
+/// hits at t = 0 and ends the search.
 #[inline]
 pub fn cast_vertices(
     mover: &PartView<'_>,
-    shift: &VertexMotion,
+    motion: &VertexMotion,
     target: &PartView<'_>,
     padding: Option<f64>,
     limit: &Limit,
@@ -47,57 +50,61 @@ pub fn cast_vertices(
 ) {
     let (reach, slop) = (mover.radius + target.radius + padding.unwrap_or(0.0), mover.slop);
     let solid = target.solid_side();
-    let cost = |a: &Rect, b: &Rect| shift.entry(a, mover.bounds(a).grown(reach), target.bounds(b));
+    let cost =
+        |a: &Rect, b: &Rect| motion.entry_time(a, mover.aabb(a).grown(reach), target.aabb(b));
     mover.blocks(target, cost, limit, |vertices, edges| {
         let block = &mover.shape.compiled.blocks[vertices.block];
         for (index, point) in vertices.iter().map(|edge| edge.a).enumerate() {
-            let by = shift.0.point(block.start(index).to_f64());
+            let vertex = EdgeId { block: vertices.block, lane: index };
+            let by = motion.0.point(block.start(index).to_f64());
             let path = Aabb::around(point, reach + 2.0 * slop).swept(by * limit.get());
-            for (lane, edge) in edges.iter().enumerate().filter(|(_, e)| path.overlaps(e.bounds()))
-            {
-                let mut arrive = |arrival: PointHit| {
-                    let (vertex, edge) = ((vertices.block, index), (edges.block, lane));
-                    visit(VertexHit { arrival, vertex, edge, at: point + by * arrival.t });
+            for (lane, edge) in edges.iter().enumerate().filter(|(_, e)| path.overlaps(e.aabb())) {
+                let mut report = |point_hit: PointHit| {
+                    let edge = EdgeId { block: edges.block, lane };
+                    visit(VertexHit { point_hit, vertex, edge, at: point + by * point_hit.t });
                 };
                 if padding.is_some() && edge.is_within(reach, point) {
-                    let (mut away, mut from_end) = (point - edge.nearest(point), None);
-                    // Between sharp parts that offset is only rounding, and the edge has the normal.
-                    if mover.is_sharp_with(target) && edge.a != edge.b {
-                        let left = edge.along().left();
-                        let side = if left.dot(away).abs() > SHARP_SLOPS * slop * left.largest() {
-                            -away
-                        } else {
-                            by
-                        };
-                        away = left
-                            * -1f64.copysign(if solid == 0.0 { left.dot(side) } else { solid });
-                        from_end = Some(0.0);
-                    }
-                    arrive(PointHit { t: 0.0, away, from_end });
+                    report(hit_at_start([mover, target], point, by, edge));
                     return limit.set(STOP);
                 }
-                if let Some(arrival) = edge.cast_face(point, by, reach, solid, slop, limit.get()) {
-                    arrive(arrival);
+                if let Some(hit) = edge.cast_face(point, by, reach, solid, slop, limit.get()) {
+                    report(hit);
                 }
-                if let Some(arrival) =
-                    cast_circle(point - edge.a, by, reach.at_least(slop), limit.get())
-                {
-                    arrive(arrival);
+                let vertex_reach = reach.at_least(slop);
+                if let Some(hit) = cast_circle(point - edge.a, by, vertex_reach, limit.get()) {
+                    report(hit);
                 }
             }
         }
     });
 }
 
-/// The cost for a search by time, with the first shape moving `by`.
-pub fn entry(pair: &ShapePair<'_>, by: DVec2) -> impl Fn(&Rect, &Rect, f64) -> f64 {
-    move |a, b, margin| {
-        Aabb::entry(pair.a.frame.bounds(a).grown(margin), by, pair.b.frame.bounds(b))
+/// The hit of a vertex of `mover` that starts within reach of an edge of `target`.
+fn hit_at_start(
+    [mover, target]: [&PartView<'_>; 2],
+    at: DVec2,
+    by: DVec2,
+    edge: &Segment,
+) -> PointHit {
+    let away = at - edge.nearest(at);
+    if !mover.is_sharp_with(target) || edge.a == edge.b {
+        return PointHit { t: 0.0, away, from_end: None };
     }
+    // Between sharp parts that offset may be only rounding, so the edge gives the normal. A line
+    // faces the side that the vertex is clearly on, or else the side that it comes from.
+    let (left, solid) = (edge.along().left(), target.solid_side());
+    let is_clear = left.dot(away).abs() > SHARP_SLOPS * mover.slop * left.largest();
+    let inward = if solid == 0.0 { left.dot(if is_clear { -away } else { by }) } else { solid };
+    PointHit { t: 0.0, away: left * -1f64.copysign(inward), from_end: Some(0.0) }
 }
 
-/// Visits the landings of each part's vertices on the other, saying whether the vertex is the
-/// first part's. Each is seen from the part that has the edge.
+/// The cost for a search of parts by time, with the first shape moving `by`.
+pub fn entry_time(pair: &ShapePair<'_>, by: DVec2) -> impl Fn(&Rect, &Rect, f64) -> f64 {
+    move |a, b, margin| pair.a.frame.bounds(a).grown(margin).entry(by, pair.b.frame.bounds(b))
+}
+
+/// Visits the hits of each part's vertices on the other, with whether the vertex is the first
+/// part's. Each hit is given as if the part that has the edge were at rest.
 #[inline]
 pub fn each_vertex_hit(
     a: &PartView<'_>,
@@ -106,40 +113,33 @@ pub fn each_vertex_hit(
     limit: &Limit,
     mut visit: impl FnMut(VertexHit, bool),
 ) {
-    // Vertices against a disc are the disc against the ends of edges, which the other pass covers.
+    // Casting vertices against a circle would repeat the cast of that circle against the vertices.
     for (mover, target, by, of_first, needed) in [
-        (a, b, by, true, a.compiled_part.is_circle() || !b.compiled_part.is_circle()),
-        (b, a, -by, false, !a.compiled_part.is_circle()),
+        (a, b, by, true, a.part.is_circle() || !b.part.is_circle()),
+        (b, a, -by, false, !a.part.is_circle()),
     ] {
         if needed {
-            cast_vertices(mover, &VertexMotion::uniform(by), target, None, limit, |landing| {
-                visit(landing, of_first)
-            });
+            let motion = VertexMotion::uniform(by);
+            cast_vertices(mover, &motion, target, None, limit, |hit| visit(hit, of_first));
         }
     }
 }
 
-/// A landing as a contact, with the second shape at rest. Within `sharp` of the end of an edge,
-/// it is at the corner.
+/// Converts a vertex hit to a time of impact, with the second shape at rest. The hit is at a corner
+/// if both radii together, and its distance from an end of the edge, are within `sharp`.
 pub fn impact_of(
     pair: &ShapePair<'_>,
     [a, b]: [&PartView<'_>; 2],
     by: DVec2,
-    landing: &VertexHit,
+    hit: &VertexHit,
     of_first: bool,
     sharp: f64,
 ) -> TimeOfImpact {
-    let VertexHit { arrival, at, .. } = *landing;
-    let pointed = a.radius + b.radius <= sharp;
-    let away = arrival.away.unit() * if of_first { 1.0 } else { -1.0 };
-    let normal = if pointed && arrival.from_end.is_none() { -by.unit() } else { away };
-    let point = if of_first { at - away * a.radius } else { at + by * arrival.t + away * b.radius };
-    let at_corner = pointed && arrival.from_end.is_none_or(|from_end| from_end <= sharp);
-    TimeOfImpact {
-        t: arrival.t,
-        point: pair.origin + point,
-        normal,
-        parts: [a.part, b.part],
-        at_corner,
-    }
+    let VertexHit { point_hit: PointHit { t, away, from_end }, at, .. } = *hit;
+    let is_sharp = a.radius + b.radius <= sharp;
+    let away = away.unit() * if of_first { 1.0 } else { -1.0 };
+    let normal = if is_sharp && from_end.is_none() { -by.unit() } else { away };
+    let point = if of_first { at - away * a.radius } else { at + by * t + away * b.radius };
+    let at_corner = is_sharp && from_end.is_none_or(|from_end| from_end <= sharp);
+    TimeOfImpact { t, point: pair.origin + point, normal, parts: [a.index, b.index], at_corner }
 }

@@ -1,4 +1,6 @@
-//! Two capsules.
+//! Overlap of two capsules in `f32`, by the distance between their segments. That distance is zero
+//! if the segments cross, and otherwise the least from an end of one to the other. The kernel is
+//! undecided within the margin of a touch.
 
 use super::circle_part::compare_distance;
 use super::operand::Operand;
@@ -6,9 +8,9 @@ use super::verdict::Verdict;
 use crate::math::tolerance::{KERNEL_MARGIN, MIN_SQUARED_LENGTH, SQUARABLE_SIZES};
 use crate::math::{Ordered, Vec2};
 
-/// `apart` is the first shape's position less the second's, and `size` the sum of their reaches.
+/// `apart` is the first shape's position minus the second's, and `size` the sum of their reaches.
 #[inline(always)]
-pub fn capsules(a: &Operand<'_>, b: &Operand<'_>, apart: Vec2, size: f32) -> Verdict {
+pub fn capsules_overlap(a: &Operand<'_>, b: &Operand<'_>, apart: Vec2, size: f32) -> Verdict {
     if !SQUARABLE_SIZES.contains(&size) {
         return Verdict::Undecided;
     }
@@ -17,20 +19,22 @@ pub fn capsules(a: &Operand<'_>, b: &Operand<'_>, apart: Vec2, size: f32) -> Ver
         [part.basis.vector(edge.start(0)) + at, part.basis.vector(edge.end(0)) + at]
     };
     let reach = a.radius * a.basis.scale + b.radius * b.basis.scale;
-    segments(ends(a, apart), ends(b, Vec2::ZERO), reach, KERNEL_MARGIN * size)
+    segments_within(ends(a, apart), ends(b, Vec2::ZERO), reach, KERNEL_MARGIN * size)
 }
 
 /// Whether two segments cross, or come within `reach` of each other.
 #[inline(never)]
-fn segments([p, q]: [Vec2; 2], [r, s]: [Vec2; 2], reach: f32, margin: f32) -> Verdict {
-    // Each end, from the start of the other's edge.
+fn segments_within([p, q]: [Vec2; 2], [r, s]: [Vec2; 2], reach: f32, margin: f32) -> Verdict {
+    // Each end relative to the start of the other segment, with the vector along that segment.
     let ends = [(p - r, s - r), (q - r, s - r), (r - p, q - p), (s - p, q - p)];
+    // Which side of the segment's line the end is on: 1 or -1, or 0 if rounding could decide.
     let side = |(end, edge): (Vec2, Vec2)| {
-        // The edge's direction is only as good as its own ends.
+        // The cross product's error grows with the lengths of both vectors.
         let slack = margin * ((edge.x.abs() + edge.y.abs()) + (end.x.abs() + end.y.abs()));
         let side = edge.x * end.y - edge.y * end.x;
         i32::from(side > slack) - i32::from(side < -slack)
     };
+    // Each product is -1 if a segment's ends are surely on opposite sides of the other's line.
     let (ours, theirs) = (side(ends[0]) * side(ends[1]), side(ends[2]) * side(ends[3]));
     if ours + theirs == -2 {
         return Verdict::Hit(());

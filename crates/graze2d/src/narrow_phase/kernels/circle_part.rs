@@ -1,4 +1,8 @@
-//! A circle or a point against one part.
+//! Overlap of a circle or a point with one part, in `f32`.
+//!
+//! The shape's distance field, if it has one, settles most cases. Otherwise the kernel finds the
+//! distance to the nearest edge, eight edges at a time, and tests containment by the even-odd rule.
+//! It is undecided within the margin of a touch.
 
 use super::basis::Basis;
 use super::operand::Operand;
@@ -10,22 +14,25 @@ use crate::shape::{BlockAabbs, EdgeBlock};
 use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
-/// Above this many blocks, walking the part's tree is faster than testing their boxes in turn.
+/// Above this many blocks, walking the part's BVH is faster than testing their AABBs in turn.
 const MAX_BLOCKS: usize = 2048;
 
 /// Whether a circle at `offset` from a shape's position overlaps one of its parts. `size` is the
 /// sum of the two reaches.
 #[inline(always)]
 pub fn circle_overlap(offset: Vec2, radius: f32, part: &Operand<'_>, size: f32) -> Verdict {
-    // The map from the world takes longer than the look at the distance field.
-    let (suits, shrink, center) = match part.is_unturned {
-        true => (Basis::from(&Pose::IDENTITY).suits(size), 1.0, offset),
-        false => (part.basis.suits(size), part.basis.shrink(), part.basis.undo(offset)),
+    // Mapping from the world takes longer than the distance field look-up, so skip it if possible.
+    let (in_range, inverse_scale, center) = match part.is_unturned {
+        true => (Basis::from(&Pose::IDENTITY).is_in_range(size), 1.0, offset),
+        false => {
+            (part.basis.is_in_range(size), part.basis.inverse_scale(), part.basis.local(offset))
+        }
     };
-    if !suits {
+    if !in_range {
         return Verdict::Undecided;
     }
-    let (reach, margin) = (radius * shrink + part.radius, KERNEL_MARGIN * size * shrink);
+    let reach = radius * inverse_scale + part.radius;
+    let margin = KERNEL_MARGIN * size * inverse_scale;
     if let Some(is_hit) = part.shape.distance_field.look_up(center, reach, margin) {
         return Verdict::new(true, is_hit);
     }
@@ -40,34 +47,32 @@ pub fn circle_overlap(offset: Vec2, radius: f32, part: &Operand<'_>, size: f32) 
         blocks if blocks.len() > MAX_BLOCKS => Verdict::Undecided,
         blocks => {
             let rightwards = center.x >= part.center().x;
-            test_edges(
-                blocks,
-                part.block_aabbs(),
-                center,
-                [reach, margin],
-                [part.filled, rightwards],
-            )
+            test_edges(blocks, part.block_aabbs(), center, reach, margin, part.filled, rightwards)
         }
     }
 }
 
-/// For a point at the squared distance `nearest` from the edges.
+/// The verdict for a point at the squared distance `nearest` from the edges: a hit if the point is
+/// `inside` or within `reach`, and undecided if an error of `margin` could change that.
 #[inline(always)]
 pub fn compare_distance(nearest: f32, inside: bool, reach: f32, margin: f32) -> Verdict {
     let (inner, outer) = ((reach - margin).at_least(0.0), reach + margin);
     let (depth, outer) = (inner * inner - nearest, select_unpredictable(inside, margin, outer));
-    // One comparison, or the compiler would branch on the hit, which is a coin's toss.
+    // One comparison, or the compiler would branch on the hit, which is hard to predict.
     Verdict::new(depth.at_least(nearest - outer * outer) > 0.0, inside | (depth > 0.0))
 }
 
-/// Whether `center` is within `reach` of the edges, or inside them if they are `filled`.
+/// Whether `center` is within `reach` of the edges, or inside them if they are `filled`. The
+/// even-odd ray goes towards +x if `rightwards`, and otherwise towards -x.
 #[inline(never)]
 fn test_edges(
     blocks: &[EdgeBlock],
     block_aabbs: &[BlockAabbs],
     center: Vec2,
-    [reach, margin]: [f32; 2],
-    [filled, rightwards]: [bool; 2],
+    reach: f32,
+    margin: f32,
+    filled: bool,
+    rightwards: bool,
 ) -> Verdict {
     let outer = reach + margin;
     let (nearest, odd) = vectorized!(simd => {
@@ -77,7 +82,7 @@ fn test_edges(
                 query.add(simd, block);
             }
         }
-        // Only the blocks in reach, or on the ray out through the nearer side.
+        // Only the blocks that are within reach, or on the even-odd ray, can matter.
         let left = select_unpredictable(rightwards | !filled, center.x - outer, f32::NEG_INFINITY);
         let right = select_unpredictable(rightwards & filled, f32::INFINITY, center.x + outer);
         for ([min_x, min_y, max_x, max_y], blocks) in block_aabbs.iter().zip(blocks.chunks(LANES)) {
@@ -89,12 +94,13 @@ fn test_edges(
                 query.add(simd, &blocks[lane]);
             }
         }
-        (query.nearest.reduce_min(), query.crossings.cast_signed().simd_lt(0).to_bitmask().count_ones() % 2 == 1)
+        let odd_lanes = query.crossings.cast_signed().simd_lt(0).to_bitmask();
+        (query.nearest.reduce_min(), odd_lanes.count_ones() % 2 == 1)
     });
     compare_distance(nearest, odd & filled, reach, margin)
 }
 
-/// A point's squared distance from edges, and the edges that a level ray from it crosses.
+/// Accumulates a point's least squared distance from edges, and a horizontal ray's crossings.
 struct PointQuery<S: Simd> {
     x: f32x8<S>,
     y: f32x8<S>,
@@ -120,24 +126,14 @@ impl<S: Simd> PointQuery<S> {
     #[inline(always)]
     fn add(&mut self, simd: S, block: &EdgeBlock) {
         let (ax, ay, by) = (load(simd, &block.ax), load(simd, &block.ay), load(simd, &block.by));
-        let (dx, dy, wx, wy) = (load(simd, &block.bx) - ax, by - ay, self.x - ax, self.y - ay);
-        self.nearest = self.nearest.min(squared_gap(wx, wy, dx, dy, load(simd, &block.inverse)));
-        // The ends are on either side of the ray's line, and the edge is ahead of the point.
+        // d runs along each edge, w from its start to the point, and e from its nearest point.
+        let (dx, dy) = (load(simd, &block.bx) - ax, by - ay);
+        let (wx, wy) = (self.x - ax, self.y - ay);
+        let t = ((wx * dx + wy * dy) * load(simd, &block.inverse)).max(0.0).min(1.0);
+        let (ex, ey) = (wx - dx * t, wy - dy * t);
+        self.nearest = self.nearest.min(ex * ex + ey * ey);
+        // An edge is crossed if its ends straddle the ray's line and it is ahead of the point.
         let (start, end) = (wy.to_bits(), (self.y - by).to_bits());
         self.crossings ^= (start ^ end) & (end ^ self.leftwards ^ (dx * wy - dy * wx).to_bits());
     }
-}
-
-/// From the point w to the edges from the origin to d.
-#[inline(always)]
-fn squared_gap<S: Simd>(
-    wx: f32x8<S>,
-    wy: f32x8<S>,
-    dx: f32x8<S>,
-    dy: f32x8<S>,
-    inverse: f32x8<S>,
-) -> f32x8<S> {
-    let t = ((wx * dx + wy * dy) * inverse).max(0.0).min(1.0);
-    let (ex, ey) = (wx - dx * t, wy - dy * t);
-    ex * ex + ey * ey
 }

@@ -1,5 +1,5 @@
-//! Which parts of two compound shapes can meet: each part's bounding circle against eight of the
-//! other shape's at a time, in `f32`.
+//! The mid phase for compound shapes: tests the parts' bounding circles, eight against eight, in
+//! `f32`, and gives the pairs of parts that may meet.
 //!
 //! A pair that is left out does not interact, or is apart by more than the rounding. For two parts
 //! that are circles, one more such test proves all but the shallowest overlaps.
@@ -11,17 +11,16 @@ use crate::math::simd::{LANES, load, vectorized};
 use crate::math::tolerance::{KERNEL_MARGIN, MIN_SQUARED_LENGTH, SQUARABLE_SIZES, TURNING_GAP};
 use crate::math::{Circle, Ordered, Pose, Vec2};
 use crate::narrow_phase::placed::{DMotion, Placed};
-use crate::narrow_phase::route;
-use crate::narrow_phase::route::OverlapRoute;
+use crate::narrow_phase::route::{self, OverlapRoute};
 use crate::shape::{CompiledShape, PartCircles, PartSet};
 use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
-/// One of the two shapes.
+/// One shape of a [`CompoundPair`].
 #[derive(Clone, Copy)]
 pub struct Compound<'a> {
     compiled: &'a CompiledShape,
-    frame: Basis,
+    basis: Basis,
     /// The parts that are left out.
     without: PartSet,
 }
@@ -29,42 +28,46 @@ pub struct Compound<'a> {
 impl<'a> Compound<'a> {
     #[inline(always)]
     pub fn new(compiled: &'a CompiledShape, pose: &Pose, without: PartSet) -> Self {
-        Self { compiled, frame: pose.into(), without }
+        Self { compiled, basis: pose.into(), without }
     }
 
-    /// Of the shape's selection, it heeds only the choice of one part.
+    /// Of the shape's part filter, this heeds nothing but `only`.
     #[inline(always)]
     fn of(shape: &Placed<'a>) -> Self {
         let without = shape.part_filter.only.map_or(PartSet::NONE, PartSet::all_but);
-        Self { compiled: shape.compiled, frame: Basis::rounded(shape), without }
+        Self { compiled: shape.compiled, basis: Basis::rounded(shape), without }
     }
 
-    /// The circle of one part, in the world but about the position, and whether that is the part itself.
+    /// The blocks of eight parts that are not wholly left out.
+    #[inline(always)]
+    fn blocks(&self) -> impl Iterator<Item = usize> {
+        (0..self.compiled.circles.len()).filter(|&block| self.without.block(block) != u8::MAX)
+    }
+
+    /// A part's bounding circle in the world, relative to the shape's position, and whether the
+    /// part is exactly that circle.
     #[inline(always)]
     fn circle(&self, part: usize) -> (Circle, bool) {
         let (circles, lane) = (&self.compiled.circles[part / LANES], part % LANES);
-        let center = self.frame.vector(Vec2::new(circles.x[lane], circles.y[lane]));
-        let radius = circles.radius[lane] * self.frame.scale;
+        let center = self.basis.vector(Vec2::new(circles.x[lane], circles.y[lane]));
+        let radius = circles.radius[lane] * self.basis.scale;
         (Circle { center, radius }, circles.exact >> lane & 1 != 0)
     }
 
-    /// The centres and the radii of some of its circles, placed likewise.
+    /// The x, y and radius of eight circles in the world, relative to the shape's position.
     #[inline(always)]
     fn place<S: Simd>(&self, simd: S, circles: &PartCircles) -> [f32x8<S>; 3] {
-        let Basis { x: across, y: along, scale } = self.frame;
+        let Basis { x: x_axis, y: y_axis, scale } = self.basis;
         let (x, y) = (load(simd, &circles.x), load(simd, &circles.y));
-        [
-            x * across.x + y * along.x,
-            x * across.y + y * along.y,
-            load(simd, &circles.radius) * scale,
-        ]
+        let radius = load(simd, &circles.radius) * scale;
+        [x * x_axis.x + y * y_axis.x, x * x_axis.y + y * y_axis.y, radius]
     }
 }
 
 /// Two shapes, of which at least one has several parts.
 pub struct CompoundPair<'a> {
     shapes: [Compound<'a>; 2],
-    /// The first shape's position less the second's.
+    /// The first shape's position minus the second's.
     apart: Vec2,
     margin: f32,
     motion: Option<RelativeMotion>,
@@ -72,9 +75,9 @@ pub struct CompoundPair<'a> {
 
 #[derive(Clone, Copy)]
 struct RelativeMotion {
-    /// The first shape's move less the second's.
+    /// The first shape's move minus the second's.
     by: Vec2,
-    /// How far a turn moves each shape's points, for each unit of their distance from its position.
+    /// The farthest that each shape's turn moves a point, per unit of distance from its position.
     swings: [f32; 2],
 }
 
@@ -83,32 +86,26 @@ impl<'a> CompoundPair<'a> {
     /// what `f32` can square.
     #[inline(always)]
     pub fn new(shapes @ [a, b]: [Compound<'a>; 2], apart: Vec2) -> Option<Self> {
-        let size = a.compiled.reach * a.frame.scale + b.compiled.reach * b.frame.scale;
-        (Self::suit(a.compiled, b.compiled) & SQUARABLE_SIZES.contains(&size)).then_some(Self {
-            shapes,
-            apart,
-            margin: KERNEL_MARGIN * size,
-            motion: None,
-        })
+        let size = a.compiled.reach * a.basis.scale + b.compiled.reach * b.basis.scale;
+        let pair = Self { shapes, apart, margin: KERNEL_MARGIN * size, motion: None };
+        (Self::has_route(a.compiled, b.compiled) & SQUARABLE_SIZES.contains(&size)).then_some(pair)
     }
 
     #[inline(always)]
-    fn suit(a: &CompiledShape, b: &CompiledShape) -> bool {
-        matches!(
-            route::overlap(a.kind, b.kind),
-            OverlapRoute::Compounds | OverlapRoute::CircleCompounds
-        )
+    fn has_route(a: &CompiledShape, b: &CompiledShape) -> bool {
+        let route = route::overlap(a.kind, b.kind);
+        matches!(route, OverlapRoute::Compounds | OverlapRoute::CircleCompounds)
     }
 
-    /// As [`new`](Self::new). The caller must check that the parts it is given are selected.
+    /// [`new`](Self::new) for placed shapes. The caller must apply their part filters to the pairs.
     #[inline(always)]
     pub fn at_rest(a: &Placed<'a>, b: &Placed<'a>) -> Option<Self> {
         let apart = || (a.origin() - b.origin()).to_f32();
-        Self::suit(a.compiled, b.compiled)
+        Self::has_route(a.compiled, b.compiled)
             .then(|| Self::new([Compound::of(a), Compound::of(b)], apart()))?
     }
 
-    /// Likewise, for the parts that can meet at any time of two motions.
+    /// [`at_rest`](Self::at_rest) for moving shapes: finds the parts that may meet at any time.
     #[inline]
     pub fn moving(
         a: &Placed<'a>,
@@ -128,7 +125,7 @@ impl<'a> CompoundPair<'a> {
         Some(Self { margin, motion, ..at_rest })
     }
 
-    /// Visits each two parts that may meet.
+    /// Visits each pair of parts that may meet.
     #[inline]
     pub fn each_pair(&self, mut visit: impl FnMut([usize; 2])) {
         self.each_block(|mut pairs| {
@@ -139,22 +136,20 @@ impl<'a> CompoundPair<'a> {
         });
     }
 
-    /// Visits the parts that may meet, eight by eight.
+    /// Visits the pairs of parts that may meet, as one bit matrix for each two blocks of eight.
     #[inline]
     pub fn each_block(&self, mut visit: impl FnMut(PartPairs)) {
         let [a, b] = &self.shapes;
-        for ours in (0..a.compiled.circles.len()).filter(|&block| a.without.block(block) != u8::MAX)
-        {
-            for theirs in
-                (0..b.compiled.circles.len()).filter(|&block| b.without.block(block) != u8::MAX)
-            {
-                visit(self.test_alone([ours, theirs]));
+        for ours in a.blocks() {
+            for theirs in b.blocks() {
+                visit(self.test_vectorized([ours, theirs]));
             }
         }
     }
 
-    /// For shapes at rest, with no branch on whether they overlap, so that the tests of several
-    /// pairs of shapes can run at once. Ties go as by [`Placed::sorts_after`].
+    /// The lowest pair of parts that overlap, for shapes at rest. It does not branch on a hit, so
+    /// the processor can overlap the tests of several pairs of shapes. Ties go by
+    /// [`Placed::sorts_after`].
     #[inline(always)]
     pub fn lowest<S: Simd>(&self, simd: S) -> Verdict<[u32; 2]> {
         let [a, b] = [self.shapes[0].compiled, self.shapes[1].compiled];
@@ -162,7 +157,8 @@ impl<'a> CompoundPair<'a> {
         let second_leads = (ours > theirs) | ((ours == theirs) & (self.apart.x > 0.0));
         let mut least = u32::MAX;
         if a.circles.len() + b.circles.len() == 2 {
-            // Apart from the loops, out of which the compiler would hoist more than fits in registers.
+            // This case is kept out of the loops, from which the compiler would hoist more than
+            // fits in registers.
             least = rank(self.test(simd, [0, 0], None), second_leads);
         } else {
             for ours in 0..a.circles.len() {
@@ -185,16 +181,18 @@ impl<'a> CompoundPair<'a> {
     pub fn surely_overlap(&self, parts: [usize; 2]) -> bool {
         let (ours, is_ours_exact) = self.shapes[0].circle(parts[0]);
         let (theirs, is_theirs_exact) = self.shapes[1].circle(parts[1]);
-        let (gap, inner) =
-            (ours.center + self.apart - theirs.center, ours.radius + theirs.radius - self.margin);
+        let gap = ours.center + self.apart - theirs.center;
+        let inner = ours.radius + theirs.radius - self.margin;
         is_ours_exact & is_theirs_exact & (gap.dot(gap) < inner * inner.abs())
     }
 
+    /// [`test`](Self::test), for a caller that is not vector code.
     #[inline(never)]
-    fn test_alone(&self, blocks: [usize; 2]) -> PartPairs {
+    fn test_vectorized(&self, blocks: [usize; 2]) -> PartPairs {
         vectorized!(simd => self.test(simd, blocks, self.motion))
     }
 
+    /// The pairs that may meet, of one block of eight parts from each shape.
     #[inline(always)]
     fn test<S: Simd>(
         &self,
@@ -207,12 +205,11 @@ impl<'a> CompoundPair<'a> {
         let placed = [a.place(simd, ours), b.place(simd, theirs)];
         let mut near = match motion {
             None => self.near_at_rest(placed),
-            Some(motion) => self.near_on_the_way(placed, motion),
+            Some(motion) => self.near_in_motion(placed, motion),
         };
-        near &= PartPairs::product(
-            ours.lanes & !a.without.block(blocks[0]),
-            theirs.lanes & !b.without.block(blocks[1]),
-        );
+        let rows = ours.lanes & !a.without.block(blocks[0]);
+        let columns = theirs.lanes & !b.without.block(blocks[1]);
+        near &= PartPairs::product(rows, columns);
         if !(a.compiled.is_plain & b.compiled.is_plain) {
             near &= interacting(simd, ours, theirs);
         }
@@ -222,8 +219,8 @@ impl<'a> CompoundPair<'a> {
     /// The matrix of the circles that are within the margin of each other.
     #[inline(always)]
     fn near_at_rest<S: Simd>(&self, [ours, [x, y, radius]]: [[f32x8<S>; 3]; 2]) -> u64 {
-        let [our_x, our_y] =
-            [(ours[0] + self.apart.x).to_array(), (ours[1] + self.apart.y).to_array()];
+        let our_x = (ours[0] + self.apart.x).to_array();
+        let our_y = (ours[1] + self.apart.y).to_array();
         let (our_radius, outer, mut near) = (ours[2].to_array(), radius + self.margin, 0);
         for lane in 0..LANES {
             let (dx, dy, outer) = (x - our_x[lane], y - our_y[lane], outer + our_radius[lane]);
@@ -232,9 +229,10 @@ impl<'a> CompoundPair<'a> {
         near
     }
 
-    /// Likewise at some time of the motion, with each circle grown by the swing of its centre.
+    /// The matrix of the circles that come within the margin at some time of the motion. Each
+    /// circle is grown by the farthest that the turn moves its centre.
     #[inline(always)]
-    fn near_on_the_way<S: Simd>(
+    fn near_in_motion<S: Simd>(
         &self,
         [ours, theirs]: [[f32x8<S>; 3]; 2],
         RelativeMotion { by, swings }: RelativeMotion,
@@ -245,10 +243,10 @@ impl<'a> CompoundPair<'a> {
         let [x, y, radius] = theirs;
         let outer = radius + (x * x + y * y).sqrt() * swings[1] + self.margin;
         // A move too short to square is far below the margin.
-        let (pace, mut near) = (by * (1.0 / by.dot(by).at_least(MIN_SQUARED_LENGTH)), 0);
+        let (inverse, mut near) = (by * (1.0 / by.dot(by).at_least(MIN_SQUARED_LENGTH)), 0);
         for lane in 0..LANES {
             let (dx, dy, outer) = (x - our_x[lane], y - our_y[lane], outer + our_radius[lane]);
-            let t = (dx * pace.x + dy * pace.y).max(0.0).min(1.0);
+            let t = (dx * inverse.x + dy * inverse.y).max(0.0).min(1.0);
             let (dx, dy) = (dx - t * by.x, dy - t * by.y);
             near |= (dx * dx + dy * dy).simd_le(outer * outer).to_bitmask() << (lane * LANES);
         }
@@ -256,8 +254,8 @@ impl<'a> CompoundPair<'a> {
     }
 }
 
-/// Orders the lowest near pair of a block among those of others; the greatest value if it has none.
-/// It has a byte each for the sum of the two parts, the one that leads, the first and the second.
+/// A sort key for the lowest near pair of a block, or `u32::MAX` if no pair is near. From the top,
+/// its bytes are the sum of the two parts, the leading part, the first and the second.
 #[inline(always)]
 fn rank(pairs: PartPairs, second_leads: bool) -> u32 {
     let [i, j] = pairs.at(pairs.lowest(second_leads));
@@ -265,11 +263,11 @@ fn rank(pairs: PartPairs, second_leads: bool) -> u32 {
     select_unpredictable(pairs.near == 0, u32::MAX, rank as u32)
 }
 
-/// The matrix of the parts of which each one's mask has a layer of the other.
+/// The matrix of the pairs in which each part's mask has a layer of the other.
 #[inline(always)]
 fn interacting<S: Simd>(simd: S, ours: &PartCircles, theirs: &PartCircles) -> u64 {
-    let (layers, mask) =
-        (u32x8::simd_from(simd, theirs.layers), u32x8::simd_from(simd, theirs.mask));
+    let layers = u32x8::simd_from(simd, theirs.layers);
+    let mask = u32x8::simd_from(simd, theirs.mask);
     let mut apart = 0;
     for lane in 0..LANES {
         let unmet = (layers & ours.mask[lane]).simd_eq(0) | (mask & ours.layers[lane]).simd_eq(0);

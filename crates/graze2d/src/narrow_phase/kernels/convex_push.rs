@@ -1,4 +1,6 @@
-//! Fast pushes: two centred circles, and two small convex polygons by their separating axes.
+//! Minimum translation vectors: in closed form for two centred circles, and by the separating axis
+//! test (SAT) in `f32`, eight faces at a time, for two small convex polygons. Each returns the push
+//! for the first shape, and is undecided within the margin of a touch.
 
 use super::basis::Basis;
 use super::verdict::Verdict;
@@ -29,7 +31,7 @@ pub fn circles_push(a: &Placed<'_>, b: &Placed<'_>) -> Verdict<Push> {
 /// A convex polygon in the world.
 pub struct Polygon<'a> {
     pub compiled: &'a CompiledShape,
-    pub frame: Basis,
+    pub basis: Basis,
     pub at: DVec2,
 }
 
@@ -37,8 +39,8 @@ pub struct Polygon<'a> {
 /// [`Placed::sorts_after`], a tie between a face of each is left undecided.
 #[inline(always)]
 pub fn polygons_push(polygons @ [a, b]: &[Polygon<'_>; 2], ordered: bool) -> Verdict<Push> {
-    let size = a.compiled.reach * a.frame.scale + b.compiled.reach * b.frame.scale;
-    if !(a.frame.suits(size) & b.frame.suits(size)) {
+    let size = a.compiled.reach * a.basis.scale + b.compiled.reach * b.basis.scale;
+    if !(a.basis.is_in_range(size) & b.basis.is_in_range(size)) {
         Verdict::Undecided
     } else if (a.at - b.at).squared() > f64::from(size * size * CLEARLY_APART) {
         Verdict::Miss
@@ -49,14 +51,14 @@ pub fn polygons_push(polygons @ [a, b]: &[Polygon<'_>; 2], ordered: bool) -> Ver
 
 #[inline(never)]
 fn near_push(polygons @ [a, b]: &[Polygon<'_>; 2], size: f32, ordered: bool) -> Verdict<Push> {
-    let (blocks, faces) =
-        ([&a.compiled.blocks[..], &b.compiled.blocks], [&a.compiled.faces[..], &b.compiled.faces]);
-    vectorized!(simd => by_faces(simd, polygons, blocks, faces, size, ordered))
+    let blocks = [&a.compiled.blocks[..], &b.compiled.blocks];
+    let faces = [&a.compiled.faces[..], &b.compiled.faces];
+    vectorized!(simd => separating_axes(simd, polygons, blocks, faces, size, ordered))
 }
 
-/// The push is along the face, of either shape, that the other is least far behind.
+/// The push is along the normal of the face, of either polygon, with the greatest separation.
 #[inline(always)]
-fn by_faces<S: Simd>(
+fn separating_axes<S: Simd>(
     simd: S,
     polygons @ [a, b]: &[Polygon<'_>; 2],
     blocks: [&[EdgeBlock]; 2],
@@ -65,9 +67,9 @@ fn by_faces<S: Simd>(
     ordered: bool,
 ) -> Verdict<Push> {
     let apart = (a.at - b.at).to_f32();
-    let (our_gaps, ours) = Widest::of(simd, faces[0], &a.frame, blocks[1], &b.frame, -apart);
-    let (their_gaps, theirs) = Widest::of(simd, faces[1], &b.frame, blocks[0], &a.frame, apart);
-    let widest = [ours, theirs];
+    let (our_gaps, ours) = BestFaces::of(simd, faces[0], &a.basis, blocks[1], &b.basis, -apart);
+    let (their_gaps, theirs) = BestFaces::of(simd, faces[1], &b.basis, blocks[0], &a.basis, apart);
+    let best = [ours, theirs];
     let gap = our_gaps.max(their_gaps).reduce_max();
     if gap >= -KERNEL_MARGIN * size {
         return if gap > KERNEL_MARGIN * size { Verdict::Miss } else { Verdict::Undecided };
@@ -77,56 +79,58 @@ fn by_faces<S: Simd>(
         return Verdict::Undecided;
     }
 
-    // Which shape has the face is a coin's toss, so all that depends on it is arithmetic.
-    let place = (theirs | ours << LANES).trailing_zeros();
-    let (is_ours, lane) = (place / LANES as u32 % 2, place as usize % LANES);
+    // Which polygon owns the face is hard to predict, so all that depends on it is arithmetic.
+    let bit = (theirs | ours << LANES).trailing_zeros();
+    let (is_ours, lane) = (bit / LANES as u32 % 2, bit as usize % LANES);
     let side = 1 - is_ours as usize;
-    let (owner, other, Widest { ways, blocks: indices }) =
-        (&polygons[side], &polygons[1 - side], &widest[side]);
+    let (owner, other) = (&polygons[side], &polygons[1 - side]);
+    let BestFaces { normals, blocks: indices } = &best[side];
     let index = if blocks[0].len() + blocks[1].len() == 2 { 0 } else { indices[lane] as usize };
     let (away, block) = (faces[side][index].normal(lane), &blocks[side][index]);
-    let way = Vec2::new(ways[0][lane], ways[1][lane]);
-    let vertex = other.frame.vector(deepest_vertex(simd, blocks[1 - side], way));
-    let scale = f32::from_bits(owner.frame.scale.to_bits() | is_ours << 31);
-    let normal = (owner.frame.vector(away) / scale).to_f64();
+    let direction = Vec2::new(normals[0][lane], normals[1][lane]);
+    let vertex = other.basis.vector(deepest_vertex(simd, blocks[1 - side], direction));
+    let scale = f32::from_bits(owner.basis.scale.to_bits() | is_ours << 31);
+    let normal = (owner.basis.vector(away) / scale).to_f64();
     let by = normal * f64::from(-gap);
     let mut point = other.at + vertex.to_f64() + by * f64::from(1 - is_ours);
 
-    // The vertex is past an end of the edge only if two faces are level, or nearly so.
+    // The vertex is past an end of the edge only if two faces are parallel, or nearly so.
     let (along, start, end) = (Vec2::new(-away.y, away.x), block.start(lane), block.end(lane));
-    let ahead = along.dot(owner.frame.undo(vertex + (other.at - owner.at).to_f32()) - start);
+    let ahead = along.dot(owner.basis.local(vertex + (other.at - owner.at).to_f32()) - start);
     if (ahead < 0.0) | (ahead > along.dot(end - start)) {
         let nearer = if ahead < 0.0 { start } else { end };
-        let on_face = along_face(owner.compiled, nearer, away, start + along * ahead);
-        point = owner.at + owner.frame.vector(on_face).to_f64() + by * f64::from(is_ours);
+        let on_face = nearest_on_face(owner.compiled, nearer, away, start + along * ahead);
+        point = owner.at + owner.basis.vector(on_face).to_f64() + by * f64::from(is_ours);
     }
     Verdict::Hit(Push { by, normal, point, parts: [0, 0], shortest: true })
 }
 
-/// In each lane, the face of a polygon that another is least far behind.
-struct Widest {
-    /// Its normal, in the other's frame and of any length.
-    ways: [Lanes; 2],
+/// In each lane, the face of a polygon that has the greatest separation from another polygon.
+struct BestFaces {
+    /// The x and y of the face's normal, in the other polygon's frame and of any length.
+    normals: [Lanes; 2],
+    /// The index of the block that has the face.
     blocks: [u32; LANES],
 }
 
-impl Widest {
-    /// With the distances from those faces to the other's deepest vertices, negative behind.
-    /// `apart` is the other's position less the owner's.
+impl BestFaces {
+    /// Returns the faces with their separations: the signed distances to the other polygon's
+    /// deepest vertices, negative behind a face. `apart` is the other's position minus the owner's.
     #[inline(always)]
     fn of<S: Simd>(
         simd: S,
         faces: &[Faces],
-        frame: &Basis,
+        basis: &Basis,
         other: &[EdgeBlock],
-        other_frame: &Basis,
+        other_basis: &Basis,
         apart: Vec2,
     ) -> (f32x8<S>, Self) {
-        let ([across, along], apart) = (frame.back_axes(other_frame), frame.back(apart));
-        let (mut widest, mut blocks) = (splat(simd, 0.0), u32x8::splat(simd, 0));
-        let mut ways = [widest; 2];
+        let (across, along) = (basis.transposed(other_basis.x), basis.transposed(other_basis.y));
+        let (apart, inverse_scale) = (basis.transposed(apart), basis.inverse_scale());
+        let (mut best, mut blocks) = (splat(simd, 0.0), u32x8::splat(simd, 0));
+        let mut normals = [best; 2];
         for (index, Faces { x, y, heights }) in (0..).zip(faces) {
-            // Turning the normals spares turning each vertex.
+            // Mapping the normals to the other's frame saves mapping each of its vertices.
             let (x, y) = (load(simd, x), load(simd, y));
             let (ux, uy) = (x * across.x + y * across.y, x * along.x + y * along.y);
             let mut deepest = least_height(&other[0], ux, uy);
@@ -134,29 +138,26 @@ impl Widest {
                 deepest = deepest.min(least_height(block, ux, uy));
             }
             let shift =
-                (x * apart.x + y * apart.y) * frame.shrink() - load(simd, heights) * frame.scale;
-            let gaps = deepest * frame.shrink() + shift;
+                (x * apart.x + y * apart.y) * inverse_scale - load(simd, heights) * basis.scale;
+            let gaps = deepest * inverse_scale + shift;
             if index == 0 {
-                (widest, ways) = (gaps, [ux, uy]);
+                (best, normals) = (gaps, [ux, uy]);
             } else {
-                let is_wider = gaps.simd_gt(widest);
-                widest = is_wider.select(gaps, widest);
-                blocks = is_wider.select(u32x8::splat(simd, index), blocks);
-                ways = [is_wider.select(ux, ways[0]), is_wider.select(uy, ways[1])];
+                let is_better = gaps.simd_gt(best);
+                best = is_better.select(gaps, best);
+                blocks = is_better.select(u32x8::splat(simd, index), blocks);
+                normals = [is_better.select(ux, normals[0]), is_better.select(uy, normals[1])];
             }
         }
-        let ways = [ways[0].to_array(), ways[1].to_array()];
-        (widest, Self { ways, blocks: blocks.to_array() })
+        let normals = [normals[0].to_array(), normals[1].to_array()];
+        (best, Self { normals, blocks: blocks.to_array() })
     }
 }
 
-/// Of the block's vertices, along the vector in each lane.
+/// For the vector in each lane, the least dot product with any of the block's vertices.
 #[inline(always)]
-fn least_height<S: Simd>(
-    EdgeBlock { ax, ay, .. }: &EdgeBlock,
-    x: f32x8<S>,
-    y: f32x8<S>,
-) -> f32x8<S> {
+fn least_height<S: Simd>(block: &EdgeBlock, x: f32x8<S>, y: f32x8<S>) -> f32x8<S> {
+    let EdgeBlock { ax, ay, .. } = block;
     let mut heights = [x; LANES];
     for lane in 0..LANES {
         heights[lane] = x * ax[lane] + y * ay[lane];
@@ -165,12 +166,12 @@ fn least_height<S: Simd>(
     a.min(b).min(c.min(d)).min(e.min(f).min(g.min(h)))
 }
 
-/// The vertex that lies least far along `way`.
+/// The vertex that lies least far along `direction`: the support point opposite to it.
 #[inline(always)]
-fn deepest_vertex<S: Simd>(simd: S, blocks: &[EdgeBlock], way: Vec2) -> Vec2 {
+fn deepest_vertex<S: Simd>(simd: S, blocks: &[EdgeBlock], direction: Vec2) -> Vec2 {
     let (mut least, mut vertex) = (f32::INFINITY, Vec2::ZERO);
     for (index, block) in blocks.iter().enumerate() {
-        let heights = load(simd, &block.ax) * way.x + load(simd, &block.ay) * way.y;
+        let heights = load(simd, &block.ax) * direction.x + load(simd, &block.ay) * direction.y;
         let height = heights.reduce_min();
         if index == 0 || height < least {
             let lane = heights.simd_eq(height).to_bitmask().trailing_zeros() as usize % LANES;
@@ -180,17 +181,15 @@ fn deepest_vertex<S: Simd>(simd: S, blocks: &[EdgeBlock], way: Vec2) -> Vec2 {
     vertex
 }
 
-/// A face may be several edges in one line: this is the point of it that is nearest to `target`.
+/// The point nearest to `target` on the face through `end` with the normal `away`. A face may be
+/// several collinear edges.
 #[inline(never)]
-fn along_face(compiled: &CompiledShape, end: Vec2, away: Vec2, target: Vec2) -> Vec2 {
+fn nearest_on_face(compiled: &CompiledShape, end: Vec2, away: Vec2, target: Vec2) -> Vec2 {
     let (end, away, target) = (end.to_f64(), away.to_f64(), target.to_f64());
-    let edges = compiled
-        .edges_of(&compiled.parts[0])
-        .map(|(a, b)| Segment { a: a.to_f64(), b: b.to_f64() });
-    let is_level =
-        |point: &DVec2| away.dot(end - *point) <= f64::from(KERNEL_MARGIN * compiled.reach);
-    let level = edges.map(|edge| edge.nearest(target)).filter(is_level);
-    level
-        .fold(end, |p, q| if (q - target).squared() < (p - target).squared() { q } else { p })
-        .to_f32()
+    let edges = compiled.edges_of(&compiled.parts[0]);
+    let edges = edges.map(|(a, b)| Segment { a: a.to_f64(), b: b.to_f64() });
+    let margin = f64::from(KERNEL_MARGIN * compiled.reach);
+    let on_face = edges.map(|edge| edge.nearest(target)).filter(|&p| away.dot(end - p) <= margin);
+    let squared = |point: DVec2| (point - target).squared();
+    on_face.fold(end, |p, q| if squared(q) < squared(p) { q } else { p }).to_f32()
 }

@@ -1,4 +1,6 @@
-//! One part of a shape, as the overlap kernels read it.
+//! The input of the overlap kernels: one compiled part, and the `f32` basis of its shape. For a
+//! shape that is one part, the methods read copies that the shape keeps at its start, which saves a
+//! cache miss on the part.
 
 use super::basis::Basis;
 use crate::math::{Pose, Vec2};
@@ -6,15 +8,13 @@ use crate::narrow_phase::placed::Placed;
 use crate::shape::{BlockAabbs, CompiledPart, CompiledShape, EdgeBlock, FEW_BLOCKS};
 
 /// A part, and the basis of its shape.
-///
-/// For a whole shape, the methods read the copies that the shape keeps in its first cache line.
 #[derive(Clone, Copy)]
 pub struct Operand<'a> {
     pub shape: &'a CompiledShape,
     /// `None` for the whole of a shape that is one part.
     part: Option<&'a CompiledPart>,
     pub basis: Basis,
-    /// Whether the basis is known to be the world's own, which saves the map between the two.
+    /// Whether the basis is known to be the identity, so that no vector needs mapping.
     pub is_unturned: bool,
     pub radius: f32,
     pub filled: bool,

@@ -1,19 +1,19 @@
-//! Runs the overlap kernel that a route names, on two parts.
+//! Dispatch for the overlap kernels: takes two parts and their route, and runs the kernel that the
+//! route names. The verdict is undecided if the route has no kernel here.
 
-use super::capsules::capsules;
+use super::capsules::capsules_overlap;
 use super::circle_part::circle_overlap;
 use super::operand::Operand;
-use super::small_polygons::rings;
+use super::small_polygons::polygons_overlap;
 use super::verdict::Verdict;
 use crate::math::tolerance::{CLEARLY_APART, MIN_DIVISOR};
 use crate::math::{Ordered, Pose, Vec2};
 use crate::narrow_phase::placed::Placed;
-use crate::narrow_phase::route;
-use crate::narrow_phase::route::OverlapRoute;
+use crate::narrow_phase::route::{self, OverlapRoute};
 use crate::shape::{CompiledShape, ShapeKind};
 
-/// Whether two whole shapes overlap, if each is one part. `apart` is the first one's position less
-/// the second's, and stands in for the positions in the poses.
+/// Whether two shapes overlap; undecided unless each is one part. `apart` is the first shape's
+/// position minus the second's, and the positions in the poses are ignored.
 #[inline(always)]
 pub fn whole_overlap(
     route: OverlapRoute,
@@ -46,18 +46,17 @@ fn run(route: OverlapRoute, a: &Operand<'_>, b: &Operand<'_>, apart: Vec2) -> Ve
     match route {
         OverlapRoute::FirstCircle => circle_against(a, b, apart, size),
         OverlapRoute::SecondCircle => circle_against(b, a, -apart, size),
-        OverlapRoute::Capsules => capsules(a, b, apart, size),
+        OverlapRoute::Capsules => capsules_overlap(a, b, apart, size),
         OverlapRoute::SmallPolygons | OverlapRoute::General => {
-            // The circles inside and around the shapes, about their positions, settle many pairs.
+            // Each shape's inner and outer circles, about its position, settle many pairs.
             let inner = a.shape.inner_radius * a.basis.scale + b.shape.inner_radius * b.basis.scale;
-            if a.shape.inner_radius.at_most(b.shape.inner_radius) > 0.0
-                && apart.dot(apart) < inner * inner
-            {
+            let have_inner = a.shape.inner_radius.at_most(b.shape.inner_radius) > 0.0;
+            if have_inner && apart.dot(apart) < inner * inner {
                 Verdict::Hit(())
             } else if apart.dot(apart) > size * size * CLEARLY_APART + MIN_DIVISOR {
                 Verdict::Miss
             } else if route == OverlapRoute::SmallPolygons {
-                rings(&[a.into(), b.into()], apart, size)
+                polygons_overlap(&[a.into(), b.into()], apart, size)
             } else {
                 Verdict::Undecided
             }

@@ -1,9 +1,9 @@
-//! Sets of pairs of parts, as matrices of bits.
+//! Sets of pairs of parts, as 8×8 bit matrices in a `u64`. Bit 8i + j stands for part i of the
+//! first shape and part j of the second. The lowest pair is found without a branch.
 
 use crate::math::simd::LANES;
 
-/// Some pairs of eight parts of one shape and eight of another. A matrix has a byte for each part
-/// of the first shape, and in that a bit for each of the second.
+/// Some pairs among eight parts of one shape, the rows, and eight of another, the columns.
 #[derive(Clone, Copy)]
 pub struct PartPairs {
     /// The index of the first of the eight parts, in each shape.
@@ -12,7 +12,7 @@ pub struct PartPairs {
     pub near: u64,
 }
 
-/// For each sum of a row and a column, the bits that have it.
+/// The anti-diagonals: for each sum of a row and a column, the bits that have that sum.
 const DIAGONALS: [u64; 2 * LANES] = {
     let (mut diagonals, mut bit) = ([0; 2 * LANES], 0);
     while bit < LANES * LANES {
@@ -27,6 +27,7 @@ impl PartPairs {
     #[inline(always)]
     pub fn product(rows: u8, columns: u8) -> u64 {
         const BYTES: u64 = 0x0101_0101_0101_0101;
+        // Byte i keeps bit i of `rows`. Adding 0x7f carries that bit to the top of its byte.
         let own_bit = (u64::from(rows) * BYTES) & 0x8040_2010_0804_0201;
         (((own_bit + 0x7f * BYTES) >> 7) & BYTES) * u64::from(columns)
     }
@@ -38,8 +39,8 @@ impl PartPairs {
         [self.first[0] + row, self.first[1] + column]
     }
 
-    /// The bit of the near pair whose indices have the least sum; any bit if none is near. Of
-    /// several, it has the lowest part of the first shape, or of the second if that leads.
+    /// The bit of the near pair whose indices have the least sum, or any bit if no pair is near. A
+    /// tie goes to the lowest part of the first shape, or of the second if `second_leads`.
     #[inline(always)]
     pub fn lowest(&self, second_leads: bool) -> u32 {
         // Shifting each row by its index lines up the pairs of equal sum.

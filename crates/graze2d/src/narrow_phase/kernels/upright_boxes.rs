@@ -1,4 +1,5 @@
-//! Overlap of centred circles and upright boxes, in closed form and in `f64`.
+//! Overlap of centred circles and axis-aligned boxes, in closed form and in `f64`: the distance
+//! between two AABBs against the sum of two radii.
 //!
 //! This kernel is never undecided. It needs only each shape's extent, so a world runs it without
 //! reading the shapes.
@@ -7,8 +8,8 @@ use crate::math::{DVec2, Rect};
 use crate::narrow_phase::placed::Placed;
 use crate::shape::ShapeKind;
 
-/// An upright box with a radius, relative to a position: a centred circle or an unrotated
-/// rectangle. These are common enough to have routines that never read the shape.
+/// An axis-aligned box with a radius, relative to a position: a centred circle or an unrotated
+/// rectangle.
 #[derive(Clone, Copy)]
 pub struct UprightBox {
     pub min: DVec2,
@@ -35,13 +36,13 @@ impl UprightBox {
         Self { min: DVec2::ZERO, max: DVec2::ZERO, radius }
     }
 
-    /// What [`overlaps`](Self::overlaps) comes to for two circles.
+    /// [`overlaps`](Self::overlaps), simplified for two circles.
     #[inline]
     pub fn circles_overlap(apart: DVec2, radius: f64, other: f64) -> bool {
         apart.squared() <= (radius + other) * (radius + other)
     }
 
-    /// `apart` is this one's position less the other's.
+    /// Whether the two share a point. `apart` is this box's position minus the other's.
     #[inline]
     pub fn overlaps(&self, apart: DVec2, other: &Self) -> bool {
         let gap = ((self.min - other.max) + apart).at_least((other.min - self.max) - apart);

@@ -1,4 +1,5 @@
-//! What a kernel answers.
+//! What a kernel answers: a hit, a miss, or undecided. A hit or a miss is final. Undecided sends
+//! the caller to the general routine in `f64`.
 
 /// A kernel's answer, with what it found out about a hit.
 #[derive(Clone, Copy, PartialEq)]
