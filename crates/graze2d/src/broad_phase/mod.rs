@@ -1,14 +1,19 @@
-//! Finding candidates among many boxes. Nothing here knows of shapes, and no result depends on
-//! it: an index may offer too much, but never too little.
+//! The broad phase: proxies (AABBs with layers) go in, and candidates for the exact tests come out.
+//! It knows nothing of shapes. An index may offer too much but never too little, so no result
+//! depends on which index is used.
 //!
-//! - [`SweepAndPrune`] finds all pairs among boxes that have all just moved.
-//! - [`Grid`] persists, and answers queries.
-//! - [`SpatialHash`] lets a stream of bullets skip the empty space between a few targets.
+//! - [`SweepAndPrune`](sweep_and_prune::SweepAndPrune) finds the pairs among the proxies that have
+//!   changed. It is built anew for each search.
+//! - [`Grid`] persists between steps. It serves AABB queries, raycasts and shape casts, and pairs
+//!   the changed proxies with the unchanged ones.
+//! - [`SpatialHash`] serves bullets: one look-up for each skips the empty space between targets.
+//! - [`PairCache`] drives the search for pairs, by sweep and prune and the grid. With fat AABBs, it
+//!   reuses one search for several steps.
 
 mod cells;
 mod grid;
 mod oriented_box;
-pub mod pair_cache;
+mod pair_cache;
 mod pair_key;
 mod proxy;
 mod proxy_source;
@@ -19,7 +24,6 @@ mod sweep_and_prune;
 
 pub use cells::Cells;
 pub use grid::{FirstCandidate, Grid, RAYS};
-
 pub use oriented_box::OrientedBox;
 pub use pair_cache::PairCache;
 pub use pair_key::{PairKey, Sorter, replace_pairs};

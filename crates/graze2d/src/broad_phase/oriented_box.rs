@@ -1,19 +1,23 @@
-//! Long, thin bodies, which fill little of their boxes.
+//! Tighter bounds for long, thin proxies, which fill little of their AABBs. An oriented box is
+//! stored as the slab between two parallel lines, and the proxy's AABB closes its ends. It can be
+//! cut into small AABBs, or tested against an AABB on its one separating axis. Both err towards
+//! overlap.
 
 use crate::math::simd::splat;
 use crate::math::tolerance::{F32_ERROR, MIN_CUT_SLOPE, ROUND_UP};
 use crate::math::{DVec2, Ordered, Rect, round_down, round_up};
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 
-/// The band between two parallel lines that holds a body. The default holds everything.
+/// The slab between two parallel lines that holds a proxy. The default holds everything.
 #[derive(Clone, Copy, Default)]
 pub struct OrientedBox {
-    /// The unit normal; then twice the middle line's height along it, and the band's width.
+    /// The unit normal's x and y, twice the middle line's offset along the normal, and the width.
+    /// They are an array so that vector code can keep each in a column.
     pub terms: [f32; 4],
 }
 
 impl OrientedBox {
-    /// Holds all within `radius` of the line through two points, and that moved `by` so much.
+    /// Holds all that is within `radius` of the line through two points, as the line moves `by`.
     pub fn around([from, to]: [DVec2; 2], radius: f64, by: DVec2) -> Self {
         let normal = (to - from).unit().left();
         let rounding =
@@ -23,12 +27,12 @@ impl OrientedBox {
         Self { terms: [normal.x, normal.y, middle, width].map(|term| term as f32) }
     }
 
-    /// A box around the part of the band that is in `rect`, between two heights.
+    /// An AABB around the part of the slab that is in `aabb` and between two heights.
     #[inline]
-    pub fn cut(&self, rect: &Rect, [bottom, top]: [f64; 2]) -> Rect {
+    pub fn cut(&self, aabb: &Rect, [bottom, top]: [f64; 2]) -> Rect {
         let [nx, ny, middle, width] = self.terms.map(f64::from);
-        let (bottom, top) = (bottom.at_least(rect.min.y.into()), top.at_most(rect.max.y.into()));
-        let (mut left, mut right) = (rect.min.x, rect.max.x);
+        let (bottom, top) = (bottom.at_least(aabb.min.y.into()), top.at_most(aabb.max.y.into()));
+        let (mut left, mut right) = (aabb.min.x, aabb.max.x);
         if nx.abs() > MIN_CUT_SLOPE {
             let center = (middle - ny * (bottom + top)) * (0.5 / nx);
             let half = (width + ny.abs() * (top - bottom)) * (0.5 / nx).abs();
@@ -38,13 +42,13 @@ impl OrientedBox {
         Rect::new([left, round_down(bottom)], [right, round_up(top)])
     }
 
-    /// Visits boxes that together hold the part of the band that is in `rect`.
-    pub fn each_section(&self, rect: &Rect, mut visit: impl FnMut(Rect)) {
-        let size = rect.size();
+    /// Visits up to 32 AABBs that together hold the part of the slab that is in `aabb`.
+    pub fn each_section(&self, aabb: &Rect, mut visit: impl FnMut(Rect)) {
+        let size = aabb.size();
         let count = ((size.x.at_most(size.y) / (4.0 * self.terms[3])) as u32).clamp(1, 32);
-        let (bottom, top) = (f64::from(rect.min.y), f64::from(rect.max.y));
+        let (bottom, top) = (f64::from(aabb.min.y), f64::from(aabb.max.y));
         let level = |index: u32| bottom + (top - bottom) * (f64::from(index) / f64::from(count));
-        (0..count).for_each(|index| visit(self.cut(rect, [level(index), level(index + 1)])));
+        (0..count).for_each(|index| visit(self.cut(aabb, [level(index), level(index + 1)])));
     }
 
     #[inline(always)]
@@ -52,14 +56,15 @@ impl OrientedBox {
         [splat(simd, a), splat(simd, b), splat(simd, c), splat(simd, d)]
     }
 
-    /// Whether each lane's band may meet that lane's box.
+    /// The separating-axis test along each lane's normal: whether its slab may meet its AABB.
     #[inline(always)]
     pub fn meets<S: Simd>(
         [nx, ny, middle, width]: [f32x8<S>; 4],
         [min_x, min_y, max_x, max_y]: [f32x8<S>; 4],
     ) -> mask32x8<S> {
+        // Both sides of the comparison are doubled, which saves halving the sums.
         let apart = nx * (min_x + max_x) + ny * (min_y + max_y) - middle;
-        let girth = nx.abs() * (max_x - min_x) + ny.abs() * (max_y - min_y);
-        apart.abs().simd_le(width + girth * ROUND_UP)
+        let extent = nx.abs() * (max_x - min_x) + ny.abs() * (max_y - min_y);
+        apart.abs().simd_le(width + extent * ROUND_UP)
     }
 }

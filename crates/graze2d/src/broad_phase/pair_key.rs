@@ -1,33 +1,33 @@
-//! Pairs of slots, and their sorting.
+//! Pairs of proxies packed into sortable 64-bit keys, with a radix sort for them and a merge that
+//! replaces the pairs of changed proxies. A sorted list is in order of the lower id and then of the
+//! higher, with no repeats, so it does not depend on the order in which its pairs were found.
 
+use super::proxy::ProxyId;
 use crate::math::simd::prefetch_ahead;
 use crate::support::buffers::{into_starts, keep_if, make_ample_room, scratch};
 use crate::support::id_set::IdSet;
 use alloc::vec::Vec;
 
-/// Two slots, the lower first.
+/// Two proxies' ids, with the lower in the high bits.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PairKey(u64);
 
 impl PairKey {
-    /// After every other key.
+    /// Sorts after every other key.
     pub const LAST: Self = Self(u64::MAX);
 
     #[inline]
-    pub fn ordered([low, high]: [u32; 2]) -> Self {
-        Self(u64::from(low) << 32 | u64::from(high))
-    }
-    #[inline]
-    pub fn new(a: u32, b: u32) -> Self {
-        Self::ordered([a.min(b), a.max(b)])
+    pub fn new(a: ProxyId, b: ProxyId) -> Self {
+        Self(u64::from(a.min(b)) << 32 | u64::from(a.max(b)))
     }
 
     #[inline]
-    pub fn ids(self) -> [u32; 2] {
+    pub fn ids(self) -> [ProxyId; 2] {
         [(self.0 >> 32) as u32, self.0 as u32]
     }
 }
 
+/// A radix sort, with the buffers that it reuses.
 #[derive(Default)]
 pub struct Sorter {
     spare: Vec<PairKey>,
@@ -35,29 +35,33 @@ pub struct Sorter {
 }
 
 impl Sorter {
-    /// Sorts keys whose slots are below `slots`, and drops repeats.
+    /// Sorts keys whose ids are below `id_count`, and drops repeats.
     #[inline]
-    pub fn sort(&mut self, keys: &mut Vec<PairKey>, slots: usize) {
+    pub fn sort(&mut self, keys: &mut Vec<PairKey>, id_count: usize) {
         if keys.len() < 128 || keys.len() > u32::MAX as usize {
             keys.sort_unstable();
         } else {
-            let bits = usize::BITS - slots.leading_zeros();
-            let (half, all) = (bits.div_ceil(2), u32::MAX >> (32 - bits));
-            if keys.len() < 3 * slots / 2 {
-                self.sort_by_digits(keys, [32, 32 + half], all >> (bits - half), 1 << half);
+            let bits = usize::BITS - id_count.leading_zeros();
+            let half = bits.div_ceil(2);
+            let id_mask = u32::MAX >> (32 - bits);
+            let half_mask = id_mask >> (bits - half);
+            if keys.len() < 3 * id_count / 2 {
+                // Few keys share a lower id, so sorting by that id alone does most of the work.
+                self.sort_by_digits(keys, [32, 32 + half], half_mask, 1 << half);
                 sort_runs(keys);
-            } else if slots <= 1 << 16 {
-                self.sort_by_digits(keys, [0, 32], all, slots);
+            } else if id_count <= 1 << 16 {
+                self.sort_by_digits(keys, [0, 32], id_mask, id_count);
             } else {
-                self.sort_by_digits(keys, [0, half], all >> (bits - half), 1 << half);
-                self.sort_by_digits(keys, [32, 32 + half], all >> (bits - half), 1 << half);
+                self.sort_by_digits(keys, [0, half], half_mask, 1 << half);
+                self.sort_by_digits(keys, [32, 32 + half], half_mask, 1 << half);
             }
         }
         let mut last = PairKey::LAST;
         keep_if(keys, 0, |key| core::mem::replace(&mut last, key) != key);
     }
 
-    /// A stable sort by two digits below `radix`, the lesser first: the bits of `mask` at each shift.
+    /// A stable counting sort by two digits, the less significant first. A digit is the bits of
+    /// `mask` at one of the `shifts`, and is below `radix`.
     fn sort_by_digits(&mut self, keys: &mut [PairKey], shifts: [u32; 2], mask: u32, radix: usize) {
         let digit = |key: PairKey, pass: usize| ((key.0 >> shifts[pass]) as u32 & mask) as usize;
         let spare = scratch(&mut self.spare, keys.len());
@@ -81,9 +85,9 @@ impl Sorter {
     }
 }
 
-/// Sorts keys that are in order of their first slots, of which few share one.
+/// Finishes the sort of keys that are in order of their lower ids. It is fast if few share one.
 fn sort_runs(keys: &mut [PairKey]) {
-    // Two rounds of bubbling, with no branch, sort runs of up to three.
+    // Two branch-free passes of bubble sort put runs of up to three keys in order.
     for _ in 0..2 {
         let mut carried = keys[0];
         for index in 1..keys.len() {
@@ -103,8 +107,8 @@ fn sort_runs(keys: &mut [PairKey]) {
     }
 }
 
-/// Replaces the items of the slots that are `stale` with the `fresh` ones. The two lists and
-/// the set must be sorted.
+/// Drops the items whose key has a `stale` id, and merges in the `fresh` ones. Both lists and the
+/// set must be sorted.
 #[inline]
 pub fn replace_pairs<T: Copy>(
     items: &mut Vec<T>,
@@ -116,7 +120,7 @@ pub fn replace_pairs<T: Copy>(
     items.truncate(kept);
     make_ample_room(items, kept + fresh.len());
     items.extend_from_slice(fresh);
-    // From the back, each fresh item moves the run that comes after it.
+    // Merges from the back. A galloping search finds each fresh item's place.
     for (before, item) in fresh.iter().enumerate().rev() {
         if kept == 0 {
             return items[..=before].copy_from_slice(&fresh[..=before]);
@@ -133,20 +137,22 @@ pub fn replace_pairs<T: Copy>(
     }
 }
 
-/// Moves the items that stay to the front, and returns how many. Mostly few go, or nearly all.
+/// Moves the items with no stale id to the front, and returns how many. It is tuned for the usual
+/// cases, in which few items are stale or nearly all are.
 #[inline(never)]
 fn drop_stale<T: Copy>(items: &mut [T], key: impl Fn(&T) -> PairKey, stale: &IdSet) -> usize {
     const GROUP: usize = 8;
-    // All from `start` up to the group stay. The stale slots below its first are behind.
+    // The items from `start` up to the current group are kept, but not yet moved. `ahead` is the
+    // stale ids that the groups' lower ids have not yet passed.
     let (mut kept, mut start, mut ahead) = (0, 0, stale.ids());
     for first in (0..items.len()).step_by(GROUP) {
         prefetch_ahead(items, first);
         if let Some(group) = items[first..].first_chunk::<GROUP>() {
             let [least, most] = [0, GROUP - 1].map(|index| key(&group[index]).ids()[0]);
-            while ahead.first().is_some_and(|&slot| slot < least) {
+            while ahead.first().is_some_and(|&id| id < least) {
                 ahead = &ahead[1..];
             }
-            if ahead.first().is_none_or(|&slot| slot > most)
+            if ahead.first().is_none_or(|&id| id > most)
                 && !group.iter().fold(false, |any, item| any | stale.contains(key(item).ids()[1]))
             {
                 continue;

@@ -1,20 +1,21 @@
-//! Proxies: what the broad phase indexes in place of bodies.
+//! Proxies: what the broad phase indexes in place of bodies. A proxy is an id, an AABB and layers.
+//! Two proxies can be a pair only if their AABBs overlap and their layers interact.
 
 use crate::math::{Rect, Vec2};
 
 /// The number of a proxy, from 0. It fits [`PROXY_BITS`].
 pub type ProxyId = u32;
 
-/// The bits of a [`ProxyId`]. The indexes keep flags in the bits above.
+/// A mask of the bits of a [`ProxyId`]. The indexes keep flags in the bits above.
 pub const PROXY_BITS: u32 = crate::limits::BODIES as u32 - 1;
 
-/// An AABB that stands for a piece of a collider.
+/// An AABB that stands for all or some of a collider.
 pub struct Proxy {
     /// Empty for a proxy that can meet nothing.
     pub aabb: Rect,
     /// A point that moves with the proxy, from which its velocity is found.
     pub position: Vec2,
-    /// Whether it fills so little of its AABB that it is better cut along its [`OrientedBox`].
+    /// Whether the collider fills so little of the AABB that an oriented box bounds it better.
     pub is_elongated: bool,
 }
 
@@ -28,7 +29,7 @@ pub struct Layers {
 impl Layers {
     pub const ALL: Self = Self { on: u32::MAX, mask: u32::MAX };
 
-    /// The layers and the mask bits that both have.
+    /// The layers and the mask bits that `self` and `other` have in common.
     #[inline(always)]
     pub fn shared_with(self, other: Self) -> Self {
         Self { on: self.on & other.on, mask: self.mask & other.mask }

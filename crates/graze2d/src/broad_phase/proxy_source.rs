@@ -1,4 +1,5 @@
-//! What the search for pairs asks of a world. The store implements it.
+//! The broad phase's view of a world: proxies by id, which of them have changed, and the grid. The
+//! body store implements it, so the broad phase needs to know nothing of bodies or shapes.
 
 use super::grid::Grid;
 use super::oriented_box::OrientedBox;
@@ -14,7 +15,7 @@ pub trait ProxySource: Sync {
     fn layers(&self, id: ProxyId) -> Layers;
     /// A tighter bound for an elongated proxy, if it has one in this step.
     fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox>;
-    /// Starts to load a proxy some way past `id`, for a walk in order.
+    /// Prefetches a proxy some way past `id`, for a loop that goes through the ids in order.
     fn prefetch_ahead(&self, id: ProxyId);
     fn wrap(&self) -> Wrap;
 

@@ -1,6 +1,6 @@
-//! The proxies that one search is for, and the boxes that stand for them in it.
-//!
-//! A proxy has several boxes if it is elongated, or if it reaches over the edge of a wrapped world.
+//! The proxies that one search for pairs covers, and their queries of the grid. A proxy enters a
+//! search as its AABB or its fat AABB; an elongated one as several small AABBs along its oriented
+//! box; and one at the edge of a wrapped world once for each image. Together those hold the proxy.
 
 use super::pair_key::PairKey;
 use super::proxy::{Proxy, ProxyId};
@@ -14,7 +14,7 @@ pub struct Subset<'a, P> {
     pub proxies: &'a P,
     /// `None` for all the proxies.
     pub ids: Option<&'a [ProxyId]>,
-    /// By id, the boxes to use in place of the proxies' own; empty if the search uses none.
+    /// By id, the AABBs to use in place of the proxies' own; empty if the search uses none.
     pub fat_aabbs: &'a [Rect],
 }
 
@@ -47,9 +47,9 @@ impl<'a, P: ProxySource> Subset<'a, P> {
         }
     }
 
-    /// Visits boxes that together hold a proxy, before any wrapping.
+    /// Visits AABBs that together hold a proxy, before any wrapping.
     #[inline]
-    pub fn each_box(&self, id: ProxyId, mut visit: impl FnMut(Rect)) {
+    pub fn each_aabb(&self, id: ProxyId, mut visit: impl FnMut(Rect)) {
         let Proxy { aabb, is_elongated, .. } = self.get(id);
         match is_elongated.then(|| self.proxies.oriented_box(id)).flatten() {
             Some(oriented) => oriented.each_section(&aabb, visit),
@@ -58,35 +58,36 @@ impl<'a, P: ProxySource> Subset<'a, P> {
         }
     }
 
-    /// Appends the pairs of these proxies with those in the grid; with changed ones, only if
-    /// `with_changed`. Returns false rather than go on past `most` pairs.
-    pub fn query_grid(&self, with_changed: bool, pairs: &mut Vec<PairKey>, most: usize) -> bool {
-        let (grid, wrap, changed) =
-            (self.proxies.grid(), self.proxies.wrap(), self.proxies.changed());
-        grid.len() == 0
-            || self.iter().all(|id| {
-                let mut query = |aabb: Rect| {
-                    grid.overlapping(&aabb, self.proxies.layers(id).mask, &mut |other| {
-                        if other != id && (with_changed || !changed.contains(other)) {
-                            buffers::push(pairs, PairKey::new(id, other));
-                        }
-                    })
-                };
-                self.each_box(id, |aabb| match wrap.is_on() {
-                    true => wrap
-                        .images(aabb.to_f64(), grid.bounds().to_f64())
-                        .for_each(|offset| query(image(&aabb, -offset))),
-                    false => query(aabb),
-                });
-                pairs.len() <= most
-            })
+    /// Appends the pairs of these proxies with the grid's proxies, of which the changed ones count
+    /// only if `with_changed`. Gives up and returns false once there are over `max_pairs`.
+    pub fn query_grid(&self, with_changed: bool, out: &mut Vec<PairKey>, max_pairs: usize) -> bool {
+        let proxies = self.proxies;
+        let (grid, wrap, changed) = (proxies.grid(), proxies.wrap(), proxies.changed());
+        if grid.len() == 0 {
+            return true;
+        }
+        self.iter().all(|id| {
+            let mut query = |aabb: Rect| {
+                grid.overlapping(&aabb, proxies.layers(id).mask, &mut |other| {
+                    if other != id && (with_changed || !changed.contains(other)) {
+                        buffers::push(out, PairKey::new(id, other));
+                    }
+                })
+            };
+            self.each_aabb(id, |aabb| match wrap.is_on() {
+                true => wrap
+                    .images(aabb.to_f64(), grid.bounds().to_f64())
+                    .for_each(|offset| query(image(&aabb, -offset))),
+                false => query(aabb),
+            });
+            out.len() <= max_pairs
+        })
     }
 }
 
-/// A box moved by whole periods, and widened by the rounding that it had before.
+/// An AABB moved by whole periods, and grown by the rounding error of its old coordinates.
 pub fn image(aabb: &Rect, offset: DVec2) -> Rect {
     let aabb = aabb.to_f64();
-    aabb.moved(offset)
-        .grown(f64::from(F32_ROUNDING) * (aabb.center.largest() + aabb.half.largest()))
-        .outward()
+    let rounding = f64::from(F32_ROUNDING) * (aabb.center.largest() + aabb.half.largest());
+    aabb.moved(offset).grown(rounding).outward()
 }

@@ -1,4 +1,6 @@
-//! The exact tests of two bodies, over all their images and tiles.
+//! The exact tests of one candidate pair of bodies: overlap now, and contact during their motions.
+//! Two slots go in, and their shapes go to the narrow phase, for every image in a wrapped world and
+//! every tile of a map. An overlap is reported at its first cell by rows, then at its lowest parts.
 
 use super::list::PairDetail;
 use crate::bodies::{Bodies, BodyKind, DisabledParts, Slot};
@@ -16,17 +18,17 @@ use fearless_simd::prelude::*;
 
 /// Two bodies, and the one image of the second that can meet the first.
 #[derive(Clone, Copy)]
-pub struct Neighbours<'a> {
+pub struct BodyPair<'a> {
     slots: [u32; 2],
     bodies: [&'a Slot; 2],
-    /// From the second body to that image.
+    /// The offset from the second body to that image.
     offset: DVec2,
     /// The first body's position less the image's.
     apart: Vec2,
 }
 
-impl<'a> Neighbours<'a> {
-    /// `None` if they are large enough to meet at several images.
+impl<'a> BodyPair<'a> {
+    /// `None` if the bodies are large enough to meet at several images.
     #[inline(always)]
     pub fn new(wrap: Wrap, slots: [u32; 2], bodies @ [a, b]: [&'a Slot; 2]) -> Option<Self> {
         let (at, other_at) = (a.state.position, b.state.position);
@@ -39,7 +41,7 @@ impl<'a> Neighbours<'a> {
         has_one_image.then_some(Self { slots, bodies, offset, apart })
     }
 
-    /// The answer of the kernel for two bodies of one part each.
+    /// The kernel's verdict on two bodies of one part each; undecided for any other bodies.
     #[inline(always)]
     pub fn whole_overlap(&self, route: OverlapRoute, disabled: &DisabledParts) -> Verdict {
         let Self { slots, bodies: [a, b], apart, .. } = *self;
@@ -53,7 +55,7 @@ impl<'a> Neighbours<'a> {
         }
     }
 
-    /// The answer of the kernel for two bodies that are all circles: their lowest parts that overlap.
+    /// The kernel's verdict on two bodies made of circles, with their lowest parts that overlap.
     #[inline(always)]
     pub fn lowest_circles<S: Simd>(&self, simd: S, disabled: &DisabledParts) -> Verdict<[u32; 2]> {
         let Self { slots, bodies: [a, b], apart, .. } = *self;
@@ -69,7 +71,8 @@ impl<'a> Neighbours<'a> {
     }
 }
 
-/// The route for two bodies. A collider that is not one shape has a route for each of its shapes.
+/// The overlap route for two bodies. If either is not one shape, it is a route that has no kernel
+/// for whole bodies, and each pair of their shapes is routed later.
 #[inline(always)]
 pub fn route_of([a, b]: [&Slot; 2]) -> OverlapRoute {
     match (a.compiled(), b.compiled()) {
@@ -80,12 +83,12 @@ pub fn route_of([a, b]: [&Slot; 2]) -> OverlapRoute {
     }
 }
 
-/// Where the bodies overlap, if they do.
+/// The general test of two bodies: the parts and the cell where they overlap, if they do.
 #[inline(never)]
-pub fn name_parts(bodies: &Bodies, slots: [u32; 2]) -> Option<PairDetail> {
+pub fn find_overlap(bodies: &Bodies, slots: [u32; 2]) -> Option<PairDetail> {
     let both @ [a, b] = slots.map(|slot| &bodies.slots()[slot as usize]);
     if let (Some(first), Some(second)) = (a.shape(), b.shape())
-        && let Some(Neighbours { offset, .. }) = Neighbours::new(bodies.wrap(), slots, both)
+        && let Some(BodyPair { offset, .. }) = BodyPair::new(bodies.wrap(), slots, both)
     {
         let mut ours = Placed::new(first, &a.state.pose(), a.state.position.to_f64());
         let mut theirs = Placed::new(second, &b.state.pose(), b.state.position.to_f64() + offset);
@@ -97,6 +100,7 @@ pub fn name_parts(bodies: &Bodies, slots: [u32; 2]) -> Option<PairDetail> {
     over_images_and_tiles(bodies, slots)
 }
 
+/// Tests every pair of the bodies' placed shapes, and keeps the overlap that ranks first.
 #[inline(never)]
 fn over_images_and_tiles(bodies: &Bodies, slots: [u32; 2]) -> Option<PairDetail> {
     let mut best = None;
@@ -113,11 +117,12 @@ fn over_images_and_tiles(bodies: &Bodies, slots: [u32; 2]) -> Option<PairDetail>
 }
 
 /// Whether the bodies meet during their motions.
-pub fn pass_through(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> bool {
+pub fn meet_in_motion(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> bool {
     let (a, b) = (bodies.state(first), bodies.state(second));
     if !((a.moving | b.moving) && a.interacts(b)) {
         return false;
     }
+    // Most pairs are rejected by a cheap sweep of their circles or AABBs.
     if !bodies.wrap().is_on() {
         let (ours, theirs) = (bodies.motion(first), bodies.motion(second));
         let by = ours.displacement.to_f64() - theirs.displacement.to_f64();

@@ -1,4 +1,6 @@
-//! Pairs in order, stored compactly.
+//! The sorted list of overlapping pairs, and the public [`Pair`] that is read from it. A pair is
+//! stored as an 8-byte key. Its parts and cell go in a second sorted list only if they are not the
+//! default, so every detail's key is also in the list of keys.
 
 use crate::bodies::Bodies;
 use crate::body_id::BodyId;
@@ -19,16 +21,16 @@ pub struct Pair {
     detail: PairDetail,
 }
 
-/// Where two bodies overlap. The default is the first parts of two that are no tile maps.
+/// Where two bodies overlap. The default is part 0 of each, with no tile map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PairDetail {
     pub parts: [u32; 2],
-    /// The row and the column.
+    /// A tile map's cell, as row and then column, so that cells sort by rows.
     pub cell: Option<[u16; 2]>,
 }
 
 impl PairDetail {
-    /// With no branch.
+    /// Compares with the default, without a branch.
     #[inline(always)]
     pub fn is_default(&self) -> bool {
         (self.parts[0] | self.parts[1] == 0) & self.cell.is_none()
@@ -41,7 +43,7 @@ impl Pair {
         self.detail.parts[0] as usize
     }
 
-    /// The part of `b`, likewise.
+    /// The part of `b`, in the lowest two parts that overlap.
     pub fn part_b(&self) -> usize {
         self.detail.parts[1] as usize
     }
@@ -51,7 +53,6 @@ impl Pair {
         self.detail.cell.map(|[y, x]| [x.into(), y.into()])
     }
 
-    #[inline]
     fn new([a, b]: [BodyId; 2], detail: PairDetail) -> Self {
         Self { a, b, detail }
     }
@@ -60,7 +61,7 @@ impl Pair {
 #[derive(Default)]
 pub struct PairList {
     pub keys: Vec<PairKey>,
-    /// Those that are not the default, in order.
+    /// The details that are not the default, sorted by key.
     pub details: Vec<(PairKey, PairDetail)>,
 }
 

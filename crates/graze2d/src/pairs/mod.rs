@@ -1,4 +1,7 @@
-//! All overlapping pairs. They are remembered, and only those of changed bodies are found again.
+//! Finds all the pairs of bodies that overlap, incrementally. The broad phase's pair cache gives
+//! the candidates of the changed bodies, workers run the exact tests on them, and the hits replace
+//! those bodies' old pairs. After an update the list is complete and sorted, whatever the number of
+//! threads.
 
 mod body_pair;
 pub mod list;
@@ -20,9 +23,9 @@ pub const SHARE: usize = 4096;
 
 #[derive(Default)]
 pub struct PairFinder {
-    /// Right for every two bodies that have not changed since the last update.
+    /// The overlapping pairs. It is correct for any two bodies unchanged since the last update.
     pub list: PairList,
-    /// After an update with motions: the pairs, in order, that met on the way but do not overlap.
+    /// After a swept update: the sorted pairs that met during their motions but do not overlap now.
     pub passing: Vec<PairKey>,
     pub cache: PairCache,
     workers: Vec<PairWorker>,
@@ -34,7 +37,7 @@ impl PairFinder {
         self.cache.state = None;
     }
 
-    /// Finds the pairs of the changed bodies; with `swept`, also those that pass through each other.
+    /// Finds the pairs of the changed bodies; with `swept`, also those that only met on the way.
     pub fn update(&mut self, bodies: &mut Bodies, swept: bool) {
         self.passing.clear();
         let swept = swept && bodies.any_moved();
@@ -45,13 +48,14 @@ impl PairFinder {
         }
 
         let cached = self.cache.refresh(&proxies);
+        // Once a third of the bodies have changed, finding every pair anew is cheaper than merging.
         let all = 3 * changed >= proxies.count() && cached.is_none_or(|cached| cached.is_complete);
         if cached.is_none() {
             self.cache.search(&mut proxies, all);
         }
-        let context =
-            Context { bodies: proxies.bodies(), swept, loose: self.cache.state.is_some() };
-        // If the old pairs are of no use, the first worker fills their memory.
+        let from_fat_aabbs = self.cache.state.is_some();
+        let context = Context { bodies: proxies.bodies(), swept, from_fat_aabbs };
+        // When all the pairs are found anew, the first worker reuses the old list's memory.
         self.swap_lists_if(all);
         let shares = match cached {
             Some(_) if all || changed == self.cache.proxy_count() => {
@@ -88,45 +92,45 @@ impl PairFinder {
         }
     }
 
+    /// Swaps the list of pairs with the first worker's.
     fn swap_lists_if(&mut self, wanted: bool) {
         if wanted {
             core::mem::swap(&mut self.list, &mut threads::workers(&mut self.workers, 1)[0].found);
         }
     }
 
-    /// Tests the cached pairs, or `only` those of some bodies. Returns how many workers it took.
+    /// Tests the cached pairs, or `only` those of some bodies. Returns how many workers it used.
     fn test_cached(&mut self, context: Context<'_>, only: Option<&IdSet>) -> usize {
         let keys = &self.cache.cached[..];
         let shares = threads::shares(keys.len(), SHARE);
         threads::each(threads::workers(&mut self.workers, shares), |share, worker| {
-            let keys = &keys[threads::part(keys.len(), share, shares)];
+            let keys = &keys[threads::share_range(keys.len(), share, shares)];
             match only {
-                None => worker.decide(keys, context),
-                Some(changed) => worker.decide_changed(keys, changed, context),
+                None => worker.test(keys, context),
+                Some(changed) => worker.test_changed(keys, changed, context),
             }
         });
         shares
     }
 
-    /// Likewise for the candidates of a search.
+    /// Sorts and tests the candidates of a new search. Returns how many workers it used.
     fn test_found(&mut self, context: Context<'_>) -> usize {
         let cache = &mut self.cache;
         let shares = threads::shares(cache.lists().map(<[PairKey]>::len).sum(), SHARE);
         let workers = threads::workers(&mut self.workers, shares);
         if let [worker] = workers
-            && cache.sort_in_place(|keys| worker.sort_and_decide(keys, context))
+            && cache.sort_in_place(|keys| worker.sort_and_test(keys, context))
         {
             return shares;
         }
-        // The lower of two slots is more often low, so the low shares are narrower.
-        let edge = |share: usize| {
-            (context.bodies.slots().len() as f64 * (1.0 - sqrt(1.0 - share as f64 / shares as f64)))
-                as u32
-        };
+        // Each worker takes a range of lower slots. The lower of two random slots is below x with
+        // probability 1 - (1 - x)², for x in 0..1. Inverting that gives the workers equal shares.
+        let slots = context.bodies.slots().len() as f64;
+        let edge = |share: usize| (slots * (1.0 - sqrt(1.0 - share as f64 / shares as f64))) as u32;
         threads::each(workers, |share, worker| {
-            worker.decide_share(cache.lists(), edge(share)..edge(share + 1), context);
+            worker.test_share(cache.lists(), edge(share)..edge(share + 1), context);
         });
-        cache.keep(workers.iter().map(|worker| &worker.share[..]));
+        cache.keep(workers.iter().map(|worker| &worker.candidates[..]));
         shares
     }
 }

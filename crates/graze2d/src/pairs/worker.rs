@@ -1,6 +1,11 @@
-//! From candidates to the pairs that truly overlap.
+//! The exact tests in bulk: sorted candidates go in, and the pairs that overlap come out in order.
+//! Three passes over each batch bin the candidates by their `narrow_phase::route`:
+//!
+//! 1. `test_slots` settles `UprightBoxes` (centred circles and upright boxes) from the slots alone.
+//! 2. `test_shapes` follows each other pair's route, but sets `CircleCompounds` aside.
+//! 3. `test_circles` tests the `CircleCompounds` in a vector loop of their own.
 
-use super::body_pair::{Neighbours, name_parts, pass_through, route_of};
+use super::body_pair::{BodyPair, find_overlap, meet_in_motion, route_of};
 use super::list::{PairDetail, PairList};
 use crate::bodies::{Bodies, BodyKind, Slot};
 use crate::broad_phase::{PairKey, Sorter};
@@ -13,21 +18,22 @@ use crate::support::id_set::IdSet;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// How many candidates ahead to ask for memory, so that the waits for it overlap.
+/// How many candidates ahead to prefetch, so that the cache misses overlap.
 const AHEAD: usize = 24;
 
-/// So many candidates' slots stay in the first cache until their shapes are tested.
+/// The candidates in a batch: few enough that their slots stay in the L1 cache between passes, and
+/// that a place in the batch fits a `u8`.
 const BATCH: usize = 256;
 
-/// What all the judges of an update share.
+/// What all the workers of an update share.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub bodies: &'a Bodies,
     /// Whether to find also the pairs that only pass through each other.
     pub swept: bool,
-    /// Whether the candidates were found by their leashes, so that their own boxes may be apart.
-    /// Never in a wrapped world.
-    pub loose: bool,
+    /// Whether the candidates were found with fat AABBs, so that their own AABBs may be apart. It
+    /// is never true in a wrapped world.
+    pub from_fat_aabbs: bool,
 }
 
 /// One thread's share of the exact tests. Aligned, so that threads share no cache line.
@@ -35,40 +41,41 @@ pub struct Context<'a> {
 #[repr(align(128))]
 pub struct PairWorker {
     pub found: PairList,
+    /// The pairs that met during their motions but do not overlap now.
     pub passing: Vec<PairKey>,
-    /// The keys that it last gathered.
-    pub share: Vec<PairKey>,
+    /// The candidates that this worker last gathered.
+    pub candidates: Vec<PairKey>,
     sorter: Sorter,
 }
 
 impl PairWorker {
-    /// Decides the keys of the lists whose lower slot is in a range.
-    pub fn decide_share<'k>(
+    /// Gathers, sorts and tests the keys of the lists whose lower slot is in a range.
+    pub fn test_share<'k>(
         &mut self,
         lists: impl Iterator<Item = &'k [PairKey]>,
         Range { start, end }: Range<u32>,
         context: Context<'_>,
     ) {
         let mut keys = self.gather(lists, |key| key.ids()[0].wrapping_sub(start) < end - start);
-        self.sort_and_decide(&mut keys, context);
-        self.share = keys;
+        self.sort_and_test(&mut keys, context);
+        self.candidates = keys;
     }
 
-    /// Decides those of some sorted keys that have a changed body.
-    pub fn decide_changed(&mut self, keys: &[PairKey], changed: &IdSet, context: Context<'_>) {
+    /// Tests the sorted keys that have a changed body.
+    pub fn test_changed(&mut self, keys: &[PairKey], changed: &IdSet, context: Context<'_>) {
         let has_changed = |slot: u32| changed.contains(slot);
         let keys = self.gather([keys].into_iter(), |key| key.ids().map(has_changed) != [false; 2]);
-        self.decide(&keys, context);
-        self.share = keys;
+        self.test(&keys, context);
+        self.candidates = keys;
     }
 
-    /// The `wanted` keys of the lists, in the memory of the share.
+    /// Copies the `wanted` keys of the lists into the vector that it takes from `candidates`.
     fn gather<'k>(
         &mut self,
         lists: impl Iterator<Item = &'k [PairKey]>,
         wanted: impl Fn(PairKey) -> bool,
     ) -> Vec<PairKey> {
-        let mut keys = core::mem::take(&mut self.share);
+        let mut keys = core::mem::take(&mut self.candidates);
         keys.clear();
         for run in lists.flat_map(|list| list.chunks(1024)) {
             let start = keys.len();
@@ -78,26 +85,27 @@ impl PairWorker {
         keys
     }
 
-    pub fn sort_and_decide(&mut self, keys: &mut Vec<PairKey>, context: Context<'_>) {
+    pub fn sort_and_test(&mut self, keys: &mut Vec<PairKey>, context: Context<'_>) {
         self.sorter.sort(keys, context.bodies.slots().len());
-        self.decide(keys, context);
+        self.test(keys, context);
     }
 
-    /// Decides sorted keys.
-    pub fn decide(&mut self, keys: &[PairKey], context: Context<'_>) {
+    /// Tests sorted keys, and replaces `found` and `passing` with the results.
+    pub fn test(&mut self, keys: &[PairKey], context: Context<'_>) {
         let PairList { keys: hits, details } = &mut self.found;
         hits.clear();
         details.clear();
         let Some(any) = context.bodies.slots().first() else { return };
-        let (mut found, mut doubts) = ([PairKey::LAST; BATCH], [([any; 2], 0); BATCH]);
+        let mut found = [PairKey::LAST; BATCH];
+        let mut pending = [Pending { slots: [any; 2], place: 0 }; BATCH];
         for start in (0..keys.len()).step_by(BATCH) {
-            let [mut count, doubted] = match context.bodies.wrap().is_on() {
-                true => by_slots::<true>(context, &keys[start..], &mut found, &mut doubts),
-                false => by_slots::<false>(context, &keys[start..], &mut found, &mut doubts),
+            let [mut count, pending_len] = match context.bodies.wrap().is_on() {
+                true => test_slots::<true>(context, &keys[start..], &mut found, &mut pending),
+                false => test_slots::<false>(context, &keys[start..], &mut found, &mut pending),
             };
-            if doubted > 0 {
-                count =
-                    by_shapes(context.bodies, &mut found[..count], &mut doubts[..doubted], details);
+            if pending_len > 0 {
+                let pending = &mut pending[..pending_len];
+                count = test_shapes(context.bodies, &mut found[..count], pending, details);
             }
             if hits.len() + count > hits.capacity() {
                 make_ample_room(hits, hits.len() + (keys.len() - start));
@@ -110,6 +118,7 @@ impl PairWorker {
         }
     }
 
+    /// Sweeps the candidates that do not overlap now, and keeps those that met on the way.
     fn find_passing(&mut self, keys: &[PairKey], bodies: &Bodies) {
         let (overlapping, missed, mut next) = (&self.found.keys[..], &mut self.passing, 0);
         make_ample_room(missed, keys.len());
@@ -125,7 +134,7 @@ impl PairWorker {
                 bodies.prefetch_moving(slot);
             }
             missed[len] = missed[index];
-            len += usize::from(pass_through(bodies, missed[index].ids()));
+            len += usize::from(meet_in_motion(bodies, missed[index].ids()));
         }
         missed.truncate(len);
     }
@@ -136,31 +145,36 @@ fn slots(bodies: &Bodies, [a, b]: [u32; 2]) -> [&Slot; 2] {
     [&bodies.slots()[a as usize], &bodies.slots()[b as usize]]
 }
 
-/// A pair that only its shapes can settle, and its place among those found.
-type Doubt<'a> = ([&'a Slot; 2], u8);
+/// A pair that only its shapes can settle.
+#[derive(Clone, Copy)]
+struct Pending<'a> {
+    slots: [&'a Slot; 2],
+    /// The pair's index in the batch's `found`.
+    place: u8,
+}
 
-/// Fills `found` from as many of the first keys, but for those that their slots alone rule out.
-/// Returns how many are left, and how many of those are in doubt.
+/// Copies the first [`BATCH`] keys to `found`, except those that their slots alone rule out.
+/// Returns how many it copied, and how many of those it also put in `pending`.
 #[inline(never)]
-fn by_slots<'a, const WRAPS: bool>(
-    Context { bodies, loose, .. }: Context<'a>,
+fn test_slots<'a, const WRAPS: bool>(
+    Context { bodies, from_fat_aabbs, .. }: Context<'a>,
     keys: &[PairKey],
     found: &mut [PairKey; BATCH],
-    doubts: &mut [Doubt<'a>; BATCH],
+    pending: &mut [Pending<'a>; BATCH],
 ) -> [usize; 2] {
-    let (wrap, mut len, mut doubted) = (bodies.wrap(), 0, 0);
+    let (wrap, mut len, mut pending_len) = (bodies.wrap(), 0, 0);
     for (index, key) in keys.iter().take(BATCH).enumerate() {
         if let Some(later) = keys.get(index + AHEAD) {
             slots(bodies, later.ids()).into_iter().for_each(prefetch);
         }
         let both @ [Slot { state: a, .. }, Slot { state: b, .. }] = slots(bodies, key.ids());
-        let (kinds, mut apart) =
-            (a.kind.bit() | b.kind.bit(), a.position.to_f64() - b.position.to_f64());
+        let kinds = a.kind.bit() | b.kind.bit();
+        let mut apart = a.position.to_f64() - b.position.to_f64();
         if WRAPS {
             // Two circles that meet at any image do so at the nearest.
             apart = a.position.to_f64() - (b.position.to_f64() + wrap.nearest_period(apart));
         }
-        // Written always and kept only on a hit: no branch on a coin's toss.
+        // Always written, but kept only on a hit, since a branch on that is hard to predict.
         found[len % BATCH] = *key;
         if kinds & BodyKind::Box.bit() != 0
             && let (Some(ours), Some(theirs)) = (a.upright_box(), b.upright_box())
@@ -170,24 +184,25 @@ fn by_slots<'a, const WRAPS: bool>(
             continue;
         }
         let are_round = kinds & !(BodyKind::Circle.bit() | BodyKind::Turning.bit()) == 0;
-        let is_near = if loose && !are_round {
+        let is_near = if from_fat_aabbs && !are_round {
             a.aabb().overlaps(&b.aabb())
         } else {
-            // The circle of a turning shape is rounded up by more than this test rounds.
+            // A turning shape's bounding circle is padded by more than this test's rounding error.
             !are_round
                 | UprightBox::circles_overlap(apart, a.extent.max.x.into(), b.extent.max.x.into())
         };
         let (may_hit, is_sure) = (is_near & a.interacts(b), kinds == BodyKind::Circle.bit());
-        doubts[doubted % BATCH] = (both, len as u8);
-        (len, doubted) = (len + usize::from(may_hit), doubted + usize::from(may_hit & !is_sure));
+        pending[pending_len % BATCH] = Pending { slots: both, place: len as u8 };
+        len += usize::from(may_hit);
+        pending_len += usize::from(may_hit & !is_sure);
     }
-    [len, doubted]
+    [len, pending_len]
 }
 
-/// What the shapes say of each pair of a batch, by its place among those found.
+/// The results of the shape tests for a batch, by each pair's index in `found`.
 struct Verdicts {
     misses: [bool; BATCH],
-    /// Made for the first pair that may need one.
+    /// Initialized on first use, since most batches have only default details.
     details: Option<[PairDetail; BATCH]>,
 }
 
@@ -197,9 +212,9 @@ impl Verdicts {
         self.details.get_or_insert_with(|| [PairDetail::default(); BATCH])
     }
 
-    /// By the general routine.
-    fn decide(&mut self, bodies: &Bodies, key: PairKey, place: usize) {
-        let detail = name_parts(bodies, key.ids());
+    /// Settles a pair by the general routine.
+    fn settle(&mut self, bodies: &Bodies, key: PairKey, place: usize) {
+        let detail = find_overlap(bodies, key.ids());
         self.misses[place] = detail.is_none();
         if let Some(detail) = detail.filter(|&detail| !detail.is_default()) {
             self.details()[place] = detail;
@@ -207,44 +222,44 @@ impl Verdicts {
     }
 }
 
-/// Keeps the pairs that overlap at the front, and returns how many.
+/// Tests the pending pairs' shapes, and appends their details. Moves the pairs that overlap to the
+/// front of `found`, and returns how many.
 #[inline(never)]
-fn by_shapes(
+fn test_shapes(
     bodies: &Bodies,
     found: &mut [PairKey],
-    doubts: &mut [Doubt<'_>],
+    pending: &mut [Pending<'_>],
     details: &mut Vec<(PairKey, PairDetail)>,
 ) -> usize {
     let mut verdicts = Verdicts { misses: [false; BATCH], details: None };
-    let ask = |doubt: Option<&Doubt<'_>>, prefetch: fn(&CompiledShape)| {
-        doubt.into_iter().flat_map(|doubt| doubt.0).filter_map(Slot::compiled).for_each(prefetch);
+    let prefetch_shapes = |pair: Option<&Pending<'_>>, prefetch: fn(&CompiledShape)| {
+        pair.into_iter().flat_map(|pair| pair.slots).filter_map(Slot::compiled).for_each(prefetch);
     };
-    (0..6).for_each(|index| ask(doubts.get(index), CompiledShape::prefetch_head));
-    // Compounds of circles gather at the front of the doubts, for a loop of their own.
+    (0..6).for_each(|index| prefetch_shapes(pending.get(index), CompiledShape::prefetch_head));
+    // Compounds of circles gather at the front of `pending`, for a loop of their own.
     let mut compounds = 0;
-    for index in 0..doubts.len() {
-        let (slots, place) = (doubts[index].0, usize::from(doubts[index].1));
+    for index in 0..pending.len() {
+        let (slots, place) = (pending[index].slots, usize::from(pending[index].place));
         let route = route_of(slots);
         if route == OverlapRoute::CircleCompounds {
-            doubts[compounds] = doubts[index];
+            pending[compounds] = pending[index];
             compounds += 1;
             continue;
         }
-        // A shape's vertices are two steps from its slot.
-        ask(doubts.get(index + 6), CompiledShape::prefetch_head);
-        ask(doubts.get(index + 3), CompiledShape::prefetch_vertices);
-        let near = Neighbours::new(bodies.wrap(), found[place].ids(), slots);
-        let verdict = match near {
-            Some(near) => near.whole_overlap(route, bodies.disabled_parts()),
+        // A shape's vertices are two pointers away from its slot, so prefetching takes two steps.
+        prefetch_shapes(pending.get(index + 6), CompiledShape::prefetch_head);
+        prefetch_shapes(pending.get(index + 3), CompiledShape::prefetch_vertices);
+        let verdict = match BodyPair::new(bodies.wrap(), found[place].ids(), slots) {
+            Some(pair) => pair.whole_overlap(route, bodies.disabled_parts()),
             None => Verdict::Undecided,
         };
         match verdict {
-            Verdict::Undecided => verdicts.decide(bodies, found[place], place),
+            Verdict::Undecided => verdicts.settle(bodies, found[place], place),
             _ => verdicts.misses[place] = verdict == Verdict::Miss,
         }
     }
     if compounds > 0 {
-        by_circles(bodies, found, &doubts[..compounds], &mut verdicts);
+        test_circles(bodies, found, &pending[..compounds], &mut verdicts);
     }
 
     if let Some(all) = &verdicts.details {
@@ -262,18 +277,18 @@ fn by_shapes(
 }
 
 #[inline(never)]
-fn by_circles(bodies: &Bodies, found: &[PairKey], doubts: &[Doubt<'_>], verdicts: &mut Verdicts) {
-    vectorized!(simd => for &(slots, place) in doubts {
+fn test_circles(bodies: &Bodies, found: &[PairKey], pairs: &[Pending<'_>], out: &mut Verdicts) {
+    vectorized!(simd => for &Pending { slots, place } in pairs {
         let (place, key) = (usize::from(place), found[usize::from(place)]);
-        let verdict = match Neighbours::new(bodies.wrap(), key.ids(), slots) {
-            Some(near) => near.lowest_circles(simd, bodies.disabled_parts()),
+        let verdict = match BodyPair::new(bodies.wrap(), key.ids(), slots) {
+            Some(pair) => pair.lowest_circles(simd, bodies.disabled_parts()),
             None => Verdict::Undecided,
         };
         if matches!(verdict, Verdict::Undecided) {
-            verdicts.decide(bodies, key, place);
+            out.settle(bodies, key, place);
         } else {
-            verdicts.misses[place] = matches!(verdict, Verdict::Miss);
-            verdicts.details()[place].parts = verdict.or_else(|| None).unwrap_or_default();
+            out.misses[place] = matches!(verdict, Verdict::Miss);
+            out.details()[place].parts = verdict.or_else(|| None).unwrap_or_default();
         }
     });
 }

@@ -1,8 +1,9 @@
-//! Vectors that are reused from step to step, so that a running game does not allocate.
+//! Helpers for vectors that are reused from step to step, so that a running game does not allocate.
+//! They grow a vector by a small share where `Vec` would double it, and never shrink its capacity.
 
 use alloc::vec::Vec;
 
-/// Makes room for `len` items with a sixteenth to spare, where a vector by itself would double.
+/// Makes room for `len` items, with a sixteenth to spare if the vector has to grow.
 #[inline]
 pub fn make_room<T>(items: &mut Vec<T>, len: usize) {
     if len > items.capacity() {
@@ -10,7 +11,8 @@ pub fn make_room<T>(items: &mut Vec<T>, len: usize) {
     }
 }
 
-/// Likewise for a length that varies by chance, which is by a greater share where it is small.
+/// Makes room for `len` items, with more to spare than [`make_room`] leaves. It is for lengths that
+/// vary by chance, which they do by a greater share when they are small.
 #[inline]
 pub fn make_ample_room<T>(items: &mut Vec<T>, len: usize) {
     if len > items.capacity() {
@@ -18,7 +20,7 @@ pub fn make_ample_room<T>(items: &mut Vec<T>, len: usize) {
     }
 }
 
-/// Of the items from `start` on, keeps those that are `wanted`, with no branch on that.
+/// A branch-free `retain`: of the items from `start` on, keeps those that are `wanted`.
 #[inline(always)]
 pub fn keep_if<T: Copy>(items: &mut Vec<T>, start: usize, mut wanted: impl FnMut(T) -> bool) {
     let (tail, mut kept) = (&mut items[start..], 0);
@@ -40,7 +42,7 @@ pub fn scratch<T: Clone + Default>(items: &mut Vec<T>, len: usize) -> &mut [T] {
     &mut items[..len]
 }
 
-/// Turns counts into the place where each starts.
+/// An exclusive prefix sum: replaces each count with the sum of the counts before it.
 #[inline]
 pub fn into_starts(counts: &mut [u32]) {
     counts.iter_mut().fold(0, |start, count| start + core::mem::replace(count, start));

@@ -1,10 +1,10 @@
-//! A set of small numbers that can be listed and emptied at a cost that follows its size.
+//! A set of small ids, kept as both a flag for each id and a list of the members. Insertion and
+//! look-up take constant time, and listing or clearing takes time in proportion to the members. An
+//! id's flag is set exactly when the id is in the list.
 
-use super::buffers;
-use super::buffers::make_room;
+use super::buffers::{self, make_room};
 use alloc::vec::Vec;
 
-/// A flag for each id, and a list of the ids whose flag is set.
 #[derive(Default)]
 pub struct IdSet {
     is_member: Vec<bool>,

@@ -1,4 +1,5 @@
-//! Plumbing that knows nothing of geometry.
+//! Containers and threading that know nothing of geometry: reused vectors, a set of ids, a
+//! fixed-size list, and the splitting of work among threads.
 
 pub mod buffers;
 pub mod id_set;

@@ -1,9 +1,10 @@
-//! A short list that a builder can add to while it stays `Copy` and `const`.
+//! A list of fixed capacity that a builder can add to while it stays `Copy` and `const`. Adding
+//! never fails: an overflow is only counted, and becomes an error when the list is checked.
 
 use crate::check;
 use crate::error::Result;
 
-/// Up to `N` items. It counts any more, so that the call which takes it can refuse them.
+/// Up to `N` items, and a count of all that were added.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ShortList<T, const N: usize> {
     items: [T; N],
@@ -11,7 +12,7 @@ pub struct ShortList<T, const N: usize> {
 }
 
 impl<T: Copy, const N: usize> ShortList<T, N> {
-    /// An empty list.
+    /// An empty list. `filler` occupies the unused places.
     pub const fn new(filler: T) -> Self {
         Self { items: [filler; N], count: 0 }
     }
@@ -30,12 +31,13 @@ impl<T: Copy, const N: usize> ShortList<T, N> {
         &self.items[..N.min(self.count.into())]
     }
 
-    /// Whether it holds all that it was given.
+    /// Whether every item that was added fits.
     #[inline(always)]
     pub fn is_whole(&self) -> bool {
         usize::from(self.count) <= N
     }
 
+    /// The items, or an error about `what` if too many were added.
     #[inline(always)]
     pub fn check(&self, what: &'static str, expected: &'static str) -> Result<&[T]> {
         check::that(self.is_whole(), what, self.count.into(), expected).map(|()| self.as_slice())

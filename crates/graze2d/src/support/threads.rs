@@ -1,11 +1,12 @@
-//! Splitting work among threads. Each share is computed alone and the shares are joined in order,
-//! so no result depends on how many there are.
+//! Fork-join helpers over rayon, which run on the calling thread without the `rayon` feature. Work
+//! is split into *shares*, one for each worker. Each share is computed alone and the shares are
+//! joined in order, so no result depends on the number of threads.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// How many shares `items` are worth, given the fewest that pay for waking a thread.
+/// How many shares to split `items` into, from 1 to 8, so that each has at least `fewest`.
 #[inline]
 pub fn shares(items: usize, fewest: usize) -> usize {
     #[cfg(feature = "rayon")]
@@ -16,9 +17,9 @@ pub fn shares(items: usize, fewest: usize) -> usize {
     1
 }
 
-/// One of `shares` equal parts of `0..len`.
+/// The range of one share, when `0..len` is split into `shares` equal ranges.
 #[inline]
-pub fn part(len: usize, share: usize, shares: usize) -> Range<usize> {
+pub fn share_range(len: usize, share: usize, shares: usize) -> Range<usize> {
     let edge = |share: usize| (len as u64 * share as u64 / shares as u64) as usize;
     if shares == 1 { 0..len } else { edge(share)..edge(share + 1) }
 }
@@ -43,7 +44,8 @@ pub fn each<W: Send>(workers: &mut [W], job: impl Fn(usize, &mut W) + Sync) {
     workers.iter_mut().enumerate().for_each(|(index, worker)| job(index, worker));
 }
 
-/// Runs `job` on equal runs of `items`, with the index of each run's first.
+/// Runs `job` on runs of `items`, with the index of each run's first item. The runs are `fewest`
+/// long on several threads; on one thread, all the items are one run.
 #[inline]
 pub fn each_run<T: Send>(items: &mut [T], fewest: usize, job: impl Fn(usize, &mut [T]) + Sync) {
     #[cfg(feature = "rayon")]
@@ -55,7 +57,7 @@ pub fn each_run<T: Send>(items: &mut [T], fewest: usize, job: impl Fn(usize, &mu
     job(0, items);
 }
 
-/// Appends many items, on several threads.
+/// Appends `more`, on several threads if it is large.
 #[inline]
 pub fn append<T: Copy + Send + Sync>(items: &mut Vec<T>, more: &[T]) {
     #[cfg(feature = "rayon")]
@@ -79,13 +81,13 @@ impl Tasks {
         Self { count, taken: AtomicUsize::new(0), back: AtomicUsize::new(count) }
     }
 
-    /// Those that a worker gets, until there are none left.
+    /// The tasks that a worker takes, one at a time, until none are left.
     pub fn of(&self, worker: usize) -> impl Iterator<Item = usize> {
         let turns = (0..).take_while(|_| self.taken.fetch_add(1, Relaxed) < self.count);
         turns.map(move |turn| if worker == 0 { turn } else { self.back.fetch_sub(1, Relaxed) - 1 })
     }
 
-    /// In the end, those that the others got.
+    /// The tasks that workers other than the first took, once all have finished.
     pub fn of_others(self) -> Range<usize> {
         self.back.into_inner()..self.count
     }

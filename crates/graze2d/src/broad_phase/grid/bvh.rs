@@ -1,14 +1,15 @@
-//! Builds the tree of one cell.
+//! Builds the eight-wide BVH of one crowded cell, top down, by splitting at the median of the
+//! AABBs' centres along their longer spread. The cell's items go in, and nodes are appended to the
+//! grid's. Each child's lane gets the union of the AABBs and layers under it.
 
-use super::BRANCH;
-use super::node::Node;
-use crate::broad_phase::proxy::PROXY_BITS;
+use super::node::{BRANCH, Node};
+use crate::broad_phase::proxy::{PROXY_BITS, ProxyId};
 use crate::math::Rect;
 use crate::math::simd::LANES;
 use crate::support::buffers::make_room;
 use alloc::vec::Vec;
 
-/// An item, and the packet of its cell.
+/// An item, and the root node of its cell.
 #[derive(Clone, Copy)]
 pub struct Entry {
     pub root: u32,
@@ -21,48 +22,47 @@ pub struct Builder<'a, L> {
     pub layers_of: L,
 }
 
-impl<L: Fn(u32) -> u32> Builder<'_, L> {
-    /// Makes the packet the root of a tree of `items`.
+impl<L: Fn(ProxyId) -> u32> Builder<'_, L> {
+    /// Makes node `at` the root of a tree of `items`.
     pub fn fill(&mut self, at: usize, items: &mut [Entry]) {
         if items.len() <= LANES {
             for (lane, &Entry { item, .. }) in items.iter().enumerate() {
-                let proxy = item & PROXY_BITS;
-                self.nodes[at].set(lane, self.aabbs[proxy as usize], (self.layers_of)(proxy), item);
+                let id = item & PROXY_BITS;
+                self.nodes[at].set(lane, self.aabbs[id as usize], (self.layers_of)(id), item);
             }
             return;
         }
-        // A cell that is just too full keeps seven of its items, and so needs only one packet more.
+        // A node that is only a little too full keeps seven items, and so needs just one child.
         if items.len() < 2 * LANES {
             let (own, rest) = items.split_at_mut(LANES - 1);
             self.fill(at, own);
             return self.split(at, LANES - 1..LANES, rest);
         }
-        let each = LANES.pow((items.len() - 1).ilog(LANES));
-        self.split(at, 0..items.len().div_ceil(each), items);
+        let per_child = LANES.pow((items.len() - 1).ilog(LANES));
+        self.split(at, 0..items.len().div_ceil(per_child), items);
     }
 
-    /// Shares `items` among `lanes`, halving along the longer side.
+    /// Divides `items` among some lanes of node `at`, and gives each of those lanes a child.
     fn split(&mut self, at: usize, lanes: core::ops::Range<usize>, items: &mut [Entry]) {
         if lanes.len() == 1 {
             let child = self.nodes.len();
             make_room(self.nodes, child + 1);
             self.nodes.push(Node::EMPTY);
             self.fill(child, items);
-            let (rect, layers) = self.nodes[child].summary();
-            return self.nodes[at].set(lanes.start, rect, layers, child as u32 | BRANCH);
+            let (aabb, layers) = self.nodes[child].summary();
+            return self.nodes[at].set(lanes.start, aabb, layers, child as u32 | BRANCH);
         }
         let aabbs = self.aabbs;
-        let middle = |Entry { item, .. }: &Entry| {
-            aabbs[(item & PROXY_BITS) as usize].min + aabbs[(item & PROXY_BITS) as usize].max
+        // Twice the centre, which sorts the same.
+        let center = |entry: &Entry| {
+            let Rect { min, max } = aabbs[(entry.item & PROXY_BITS) as usize];
+            min + max
         };
-        let spread = items
-            .iter()
-            .map(middle)
-            .fold(Rect::EMPTY, |all, at| all.union(&Rect::new(at, at)))
-            .size();
-        let key = |item: &Entry| if spread.x >= spread.y { middle(item).x } else { middle(item).y };
-        let (lane, half) =
-            (lanes.start + lanes.len() / 2, items.len() * (lanes.len() / 2) / lanes.len());
+        let points = items.iter().map(center).map(|point| Rect::new(point, point));
+        let spread = points.fold(Rect::EMPTY, |all, point| all.union(&point)).size();
+        let key = |item: &Entry| if spread.x >= spread.y { center(item).x } else { center(item).y };
+        let lane = lanes.start + lanes.len() / 2;
+        let half = items.len() * (lanes.len() / 2) / lanes.len();
         items.select_nth_unstable_by(half, |a, b| key(a).total_cmp(&key(b)));
         let (low, high) = items.split_at_mut(half);
         self.split(at, lanes.start..lane, low);

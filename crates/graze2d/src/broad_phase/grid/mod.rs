@@ -1,6 +1,9 @@
-//! The index that persists: a grid sized to the typical box, in which each cell is a tree of
-//! packets. An even scene needs one packet a cell; a crowded cell grows a tree, and boxes too big
-//! for the cells share one, so no scene is worse than logarithmic.
+//! The persistent index: a uniform grid sized to the typical AABB, in which each cell is the root
+//! of an eight-wide BVH. Proxies are inserted and removed one by one, or the grid is rebuilt, and
+//! queries visit candidate ids. An even scene needs one node a cell. A crowded cell grows a tree,
+//! and big proxies share one more, so no scene is worse than logarithmic.
+//!
+//! Invariant: a proxy is in every cell that its AABB touches, or else in the big proxies' tree.
 
 mod bvh;
 mod first_candidate;
@@ -12,6 +15,7 @@ pub use first_candidate::FirstCandidate;
 pub use ray_packet::RAYS;
 
 use super::cells::Cells;
+use super::proxy::ProxyId;
 use super::sample::TypicalBoxes;
 use crate::math::simd::{LANES, prefetch};
 use crate::math::tolerance::{F32_ROUNDING, MIN_CELL};
@@ -19,52 +23,51 @@ use crate::math::{DVec2, Ordered, Rect, sqrt};
 use crate::support::buffers::make_room;
 use alloc::vec::Vec;
 use bvh::{Builder, Entry};
-use node::{CHILD, Node};
+use node::{BRANCH, CHILD, FIRST_CELL, Node, cell_flags};
 
-/// With an item's slot: whether this cell is in its first column and its first row. A query takes
-/// an item only from the first cell that they share.
-const FIRST: [u32; 2] = [1 << 29, 1 << 30];
-const BRANCH: u32 = CHILD | FIRST[0] | FIRST[1];
-
-/// A box over more cells than this, either way, is too big for them.
-const WIDEST: u32 = 3;
-/// A box is also in the cells within this share of a side, so that rays may walk them in `f32`.
+/// An AABB that spans more cells than this, on either axis, is *big*, and goes in no cell.
+const MAX_SPAN: u32 = 3;
+/// An AABB is also stored in the cells within this share of a cell's side, so that rays may walk
+/// the cells in `f32`.
 const CELL_MARGIN: f64 = 1.0 / 128.0;
-const DEEPEST: usize = 32;
-/// The most packets that a removal searches. Among many boxes in one place, it may take more.
+/// The most levels that an insertion descends before it asks for a rebuild.
+const MAX_DEPTH: usize = 32;
+/// The most nodes that a removal searches. Where many AABBs coincide, it may not find its item.
 const REMOVAL_BUDGET: u32 = 64;
 
 pub struct Grid {
     cells: Cells,
-    /// The root for big boxes, then the root of each cell, then the rest.
+    /// The root for big proxies, then the root of each cell, then all the other nodes.
     nodes: Vec<Node>,
-    /// Each slot's box; empty if it is not in the grid.
+    /// Each proxy's AABB; empty if the proxy is not in the grid.
     aabbs: Vec<Rect>,
     stats: Stats,
-    /// While it is built: the boxes in each cell, and the items of those that need a tree.
+    /// Scratch for a rebuild: the number of items under each root, and the items of the roots that
+    /// need more than one node.
     counts: Vec<u32>,
     crowded: Vec<Entry>,
 }
 
 #[derive(Clone, Copy)]
 struct Stats {
+    /// The number of proxies, and how many of them are `big`: too large for the cells.
     len: usize,
     big: usize,
-    /// The most boxes that a cell had when it was built.
-    deepest: usize,
+    /// The most items that any cell had at the last rebuild.
+    fullest: usize,
     /// Items that a removal did not find. They are offered to queries until the next rebuild.
     stale: usize,
-    /// Holds every box, and some that are gone.
+    /// Holds every AABB in the grid. A removal does not shrink it.
     bounds: Rect,
     /// The tree levels that insertions may still pass before a rebuild is cheaper.
     credit: usize,
-    /// The most packets before a rebuild.
+    /// The most nodes before a rebuild is due.
     room: usize,
 }
 
 impl Stats {
     const NONE: Self =
-        Self { len: 0, big: 0, deepest: 0, stale: 0, bounds: Rect::EMPTY, credit: 0, room: 0 };
+        Self { len: 0, big: 0, fullest: 0, stale: 0, bounds: Rect::EMPTY, credit: 0, room: 0 };
 }
 
 impl Default for Grid {
@@ -87,7 +90,7 @@ impl Grid {
         self.stats.len
     }
 
-    /// A box around all the boxes, or an empty one.
+    /// An AABB around all the proxies. It may be empty if there are none.
     #[inline]
     pub fn bounds(&self) -> &Rect {
         &self.stats.bounds
@@ -98,40 +101,35 @@ impl Grid {
         (self.cells.len() > 1).then(|| 1.0 / self.cells.density.x)
     }
 
-    /// Visits the root packet of each tree that holds `rect`, with the item's flags there.
-    #[inline]
-    fn each_root(cells: &Cells, rect: &Rect, mut visit: impl FnMut(usize, u32)) {
-        let pad = DVec2::splat(cells.rounding);
-        let ([left, bottom], [right, top]) =
-            (cells.of(rect.min.to_f64() - pad), cells.of(rect.max.to_f64() + pad));
-        if right - left >= WIDEST || top - bottom >= WIDEST {
-            return visit(0, FIRST[0] | FIRST[1]);
+    /// Visits the root node of each tree that `aabb` belongs in, with its item's flags there.
+    fn each_root(cells: &Cells, aabb: &Rect, mut visit: impl FnMut(usize, u32)) {
+        let padding = DVec2::splat(cells.padding);
+        let [left, bottom] = cells.of(aabb.min.to_f64() - padding);
+        let [right, top] = cells.of(aabb.max.to_f64() + padding);
+        if right - left >= MAX_SPAN || top - bottom >= MAX_SPAN {
+            return visit(0, FIRST_CELL);
         }
         for y in bottom..top + 1 {
             for x in left..right + 1 {
-                visit(
-                    1 + cells.index([x, y]),
-                    (u32::from(x == left) * FIRST[0]) | (u32::from(y == bottom) * FIRST[1]),
-                );
+                visit(1 + cells.index([x, y]), cell_flags(x == left, y == bottom));
             }
         }
     }
 
-    /// Starts afresh with the box of each slot, which may be empty, and its layers, which then may
-    /// not be none.
+    /// Rebuilds the grid from the proxies below `count`. A proxy with an empty AABB is left out,
+    /// and every other must be on some layer.
     pub fn rebuild(
         &mut self,
-        proxies: usize,
-        rect_of: impl Fn(u32) -> Rect,
-        layers_of: impl Fn(u32) -> u32,
+        count: usize,
+        aabb_of: impl Fn(ProxyId) -> Rect,
+        layers_of: impl Fn(ProxyId) -> u32,
     ) {
         self.aabbs.clear();
-        make_room(&mut self.aabbs, proxies);
-        self.aabbs.extend((0..proxies as u32).map(rect_of));
-        let present = (0..).zip(&self.aabbs).filter(|(_, rect)| !rect.is_empty());
-        let (len, bounds) = present
-            .clone()
-            .fold((0, Rect::EMPTY), |(len, all), (_, rect)| (len + 1, all.union(rect)));
+        make_room(&mut self.aabbs, count);
+        self.aabbs.extend((0..count as ProxyId).map(aabb_of));
+        let present = (0..).zip(&self.aabbs).filter(|(_, aabb)| !aabb.is_empty());
+        let add = |(len, all): (usize, Rect), (_, aabb)| (len + 1, all.union(aabb));
+        let (len, bounds) = present.clone().fold((0, Rect::EMPTY), add);
         self.cells = if len <= LANES * LANES { Cells::ONE } else { self.fit_cells(len, &bounds) };
 
         let roots = 1 + self.cells.len();
@@ -141,16 +139,17 @@ impl Grid {
         self.counts.clear();
         self.counts.resize(roots, 0);
         self.crowded.clear();
-        for (proxy, rect) in present {
-            Self::each_root(&self.cells, rect, |root, flags| {
+        for (id, aabb) in present {
+            Self::each_root(&self.cells, aabb, |root, flags| {
                 let (count, node) = (&mut self.counts[root], &mut self.nodes[root]);
+                // A root takes eight items. With a ninth, all its items go to the BVH builder.
                 match *count as usize {
-                    lane @ ..LANES => node.set(lane, *rect, layers_of(proxy), proxy | flags),
+                    lane @ ..LANES => node.set(lane, *aabb, layers_of(id), id | flags),
                     LANES => {
-                        let items = node.items.into_iter().chain([proxy | flags]);
+                        let items = node.items.into_iter().chain([id | flags]);
                         self.crowded.extend(items.map(|item| Entry { root: root as u32, item }));
                     }
-                    _ => self.crowded.push(Entry { root: root as u32, item: proxy | flags }),
+                    _ => self.crowded.push(Entry { root: root as u32, item: id | flags }),
                 }
                 *count += 1;
             });
@@ -162,174 +161,161 @@ impl Grid {
             builder.nodes[entries[0].root as usize] = Node::EMPTY;
             builder.fill(entries[0].root as usize, entries);
         }
-        let deepest = self.counts[1..].iter().max().map_or(0, |&most| most as usize);
-        // Room for the trees that insertions add.
+        let fullest = self.counts[1..].iter().max().map_or(0, |&most| most as usize);
+        // Leaves room for the nodes that insertions add.
         let room = self.nodes.len() + self.nodes.len() / 16 + 2;
         if room > self.nodes.capacity() {
             self.nodes.reserve_exact(room + room / 64 - self.nodes.len());
         }
-        self.stats = Stats {
-            len,
-            big: self.counts[0] as usize,
-            deepest,
-            stale: 0,
-            bounds,
-            credit: 32 * len + 64,
-            room,
-        };
+        let big = self.counts[0] as usize;
+        self.stats = Stats { len, big, fullest, stale: 0, bounds, credit: 32 * len + 64, room };
     }
 
-    /// Starts afresh with up to eight slots' boxes and layers, with none of the fixed cost of
-    /// sorting into cells.
+    /// Rebuilds the grid as one node, from the AABBs and layers of up to eight proxies. That avoids
+    /// the fixed cost of sorting them into cells.
     #[inline]
     pub fn rebuild_few(&mut self, proxies: &[(Rect, u32)]) {
         if self.nodes.len() != 2 {
             self.nodes.resize(2, Node::EMPTY);
         }
         self.aabbs.clear();
-        self.aabbs.extend(proxies.iter().map(|proxy| proxy.0));
+        self.aabbs.extend(proxies.iter().map(|&(aabb, _)| aabb));
         let (mut len, mut bounds) = (0, Rect::EMPTY);
         self.nodes[0].layers = [0; LANES];
         let node = &mut self.nodes[1];
         node.layers = [0; LANES];
-        for (lane, &(rect, layers)) in (0..LANES).zip(proxies).filter(|proxy| !proxy.1.0.is_empty())
-        {
-            node.set(lane, rect, layers, lane as u32 | FIRST[0] | FIRST[1]);
-            (len, bounds) = (len + 1, bounds.union(&rect));
+        let present = (0..LANES).zip(proxies).filter(|(_, (aabb, _))| !aabb.is_empty());
+        for (lane, &(aabb, layers)) in present {
+            node.set(lane, aabb, layers, lane as u32 | FIRST_CELL);
+            (len, bounds) = (len + 1, bounds.union(&aabb));
         }
         (self.cells, self.stats) = (Cells::ONE, Stats { len, bounds, room: 2, ..Stats::NONE });
     }
 
-    /// Two or three boxes to a cell, and no cell smaller than the typical box.
+    /// Chooses cells that hold about 2.5 proxies each, and are at least 1.5 typical AABBs wide.
     fn fit_cells(&self, len: usize, all: &Rect) -> Cells {
-        let TypicalBoxes { bounds, size } =
-            TypicalBoxes::of(self.aabbs.len(), |proxy| self.aabbs[proxy]);
-        let (min, max) = (
-            bounds.min.to_f64().at_least(all.min.to_f64()),
-            bounds.max.to_f64().at_most(all.max.to_f64()),
-        );
-        let (span, cells) = ((max - min).at_least(DVec2::ZERO), len as f64 / 2.5);
+        let TypicalBoxes { bounds, size } = TypicalBoxes::of(self.aabbs.len(), |id| self.aabbs[id]);
+        let min = bounds.min.to_f64().at_least(all.min.to_f64());
+        let max = bounds.max.to_f64().at_most(all.max.to_f64());
+        let span = (max - min).at_least(DVec2::ZERO);
+        let cells = len as f64 / 2.5;
         let side = sqrt(span.x * span.y / cells).at_least(span.largest() / cells);
         let rounding = f64::from(F32_ROUNDING) * (min.largest() + span.largest());
         let side = side
             .at_least(1.5 * DVec2::from(size).largest())
             .at_least(16.0 * rounding + f64::from(MIN_CELL));
         let count = [span.x, span.y].map(|span| (span / side) as u32 + 1);
-        Cells {
-            origin: min,
-            density: DVec2::splat(1.0 / side),
-            count,
-            rounding: rounding + CELL_MARGIN * side,
-        }
+        let padding = rounding + CELL_MARGIN * side;
+        Cells { origin: min, density: DVec2::splat(1.0 / side), count, padding }
     }
 
-    /// Adds a slot that is not in the grid. Returns false if the grid must be rebuilt first, and
-    /// then it is of no use until it is.
+    /// Adds a proxy that is not in the grid. Returns false if it does not fit, and the grid must
+    /// then be rebuilt before any other use.
     #[must_use]
-    pub fn insert(&mut self, proxy: u32, rect: Rect, layers: u32) -> bool {
+    pub fn insert(&mut self, id: ProxyId, aabb: Rect, layers: u32) -> bool {
         if self.nodes.is_empty() {
             return false;
         }
-        if proxy as usize >= self.aabbs.len() {
-            make_room(&mut self.aabbs, proxy as usize + 1);
-            self.aabbs.resize(proxy as usize + 1, Rect::EMPTY);
+        if id as usize >= self.aabbs.len() {
+            make_room(&mut self.aabbs, id as usize + 1);
+            self.aabbs.resize(id as usize + 1, Rect::EMPTY);
         }
-        self.aabbs[proxy as usize] = rect;
+        self.aabbs[id as usize] = aabb;
         self.stats.len += 1;
-        self.stats.bounds = self.stats.bounds.union(&rect);
+        self.stats.bounds = self.stats.bounds.union(&aabb);
         let mut fits = true;
-        Self::each_root(&{ self.cells }, &rect, |root, flags| {
+        Self::each_root(&{ self.cells }, &aabb, |root, flags| {
             self.stats.big += usize::from(root == 0);
-            fits = fits && self.insert_under(root, rect, layers, proxy | flags);
+            fits = fits && self.insert_under(root, aabb, layers, id | flags);
         });
         fits
     }
 
-    fn insert_under(&mut self, mut at: usize, rect: Rect, layers: u32, item: u32) -> bool {
-        for depth in 0..DEEPEST as u32 {
+    /// Descends from node `at` to a free lane, always by the lane that adds the least perimeter.
+    fn insert_under(&mut self, mut at: usize, aabb: Rect, layers: u32, item: u32) -> bool {
+        for depth in 0..MAX_DEPTH as u32 {
             let next = self.nodes.len();
             let node = &mut self.nodes[at];
             if let Some(lane) = node.layers.iter().position(|&layers| layers == 0) {
-                node.set(lane, rect, layers, item);
+                node.set(lane, aabb, layers, item);
                 return true;
             }
             if self.stats.credit == 0 || next >= self.stats.room {
                 break;
             }
             self.stats.credit -= 1;
-            let girth = |rect: Rect| rect.size().x + rect.size().y;
-            let cost = |lane: &usize| {
-                let spared =
-                    if node.items[*lane] & CHILD == 0 { 0.0 } else { girth(node.rect(*lane)) };
-                girth(node.rect(*lane).union(&rect)) - spared
+            let half_perimeter = |aabb: Rect| aabb.size().x + aabb.size().y;
+            let cost = |&lane: &usize| {
+                // A child's lane only grows, but a proxy's lane becomes a whole new node.
+                let is_child = node.items[lane] & CHILD != 0;
+                let before = if is_child { half_perimeter(node.aabb(lane)) } else { 0.0 };
+                half_perimeter(node.aabb(lane).union(&aabb)) - before
             };
-            // Ties are scattered, or boxes in one place would make one long branch.
+            // A hash breaks ties, or coinciding AABBs would make one long branch.
             let first = (item.wrapping_mul(0x9e37_79b9).rotate_left(3 * depth) >> 29) as usize;
             let lanes = (first..first + LANES).map(|lane| lane % LANES);
             let lane = lanes.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
-            let (old_rect, old_layers, old) =
-                (node.rect(lane), node.layers[lane], node.items[lane]);
+            let (old, old_layers) = (node.items[lane], node.layers[lane]);
+            let old_aabb = node.aabb(lane);
             at = if old & CHILD == 0 { next } else { (old & !BRANCH) as usize };
-            node.set(lane, old_rect.union(&rect), old_layers | layers, at as u32 | BRANCH);
+            node.set(lane, old_aabb.union(&aabb), old_layers | layers, at as u32 | BRANCH);
             if at == next {
                 self.nodes.push(Node::EMPTY);
-                self.nodes[at].set(0, old_rect, old_layers, old);
+                self.nodes[at].set(0, old_aabb, old_layers, old);
             }
         }
         false
     }
 
-    /// Does nothing if the slot is not in the grid. Returns false if a rebuild is due.
+    /// Removes a proxy, if it is in the grid. Returns false if a rebuild is due.
     #[inline]
     #[must_use]
-    pub fn remove(&mut self, proxy: u32) -> bool {
-        let Some(aabbs) = self.aabbs.get_mut(proxy as usize).filter(|rect| !rect.is_empty()) else {
+    pub fn remove(&mut self, id: ProxyId) -> bool {
+        let Some(stored) = self.aabbs.get_mut(id as usize).filter(|aabb| !aabb.is_empty()) else {
             return true;
         };
-        let rect = core::mem::replace(aabbs, Rect::EMPTY);
+        let aabb = core::mem::replace(stored, Rect::EMPTY);
         self.stats.len -= 1;
-        Self::each_root(&{ self.cells }, &rect, |root, flags| {
+        Self::each_root(&{ self.cells }, &aabb, |root, flags| {
             self.stats.big -= usize::from(root == 0);
-            let found = self.remove_under(root, &rect, proxy | flags, &mut { REMOVAL_BUDGET });
+            let found = self.remove_under(root, &aabb, id | flags, &mut { REMOVAL_BUDGET });
             self.stats.stale += usize::from(!found);
         });
         self.stats.stale <= self.stats.len
     }
 
-    fn remove_under(&mut self, at: usize, rect: &Rect, item: u32, budget: &mut u32) -> bool {
+    /// Frees the item's lane in the tree under node `at`. Returns whether it found the item.
+    fn remove_under(&mut self, at: usize, aabb: &Rect, item: u32, budget: &mut u32) -> bool {
         *budget -= 1;
         let node = &mut self.nodes[at];
-        if let Some(lane) =
-            (0..LANES).find(|&lane| node.items[lane] == item && node.layers[lane] != 0)
-        {
+        let is_item = |&lane: &usize| node.items[lane] == item && node.layers[lane] != 0;
+        if let Some(lane) = (0..LANES).find(is_item) {
             node.layers[lane] = 0;
             return true;
         }
         (0..LANES).any(|lane| {
-            let (child, around) = (self.nodes[at].items[lane], self.nodes[at].rect(lane));
-            let holds = child & CHILD != 0 && around.union(rect) == around;
-            holds
-                && *budget > 0
-                && self.remove_under((child & !BRANCH) as usize, rect, item, budget)
+            let (child, around) = (self.nodes[at].items[lane], self.nodes[at].aabb(lane));
+            let may_hold = child & CHILD != 0 && around.union(aabb) == around && *budget > 0;
+            may_hold && self.remove_under((child & !BRANCH) as usize, aabb, item, budget)
         })
     }
 
-    /// Starts to load a proxy's stored box.
+    /// Prefetches a proxy's stored AABB.
     #[inline]
-    pub fn prefetch_proxy(&self, proxy: u32) {
-        self.aabbs.get(proxy as usize).into_iter().for_each(prefetch);
+    pub fn prefetch_proxy(&self, id: ProxyId) {
+        self.aabbs.get(id as usize).into_iter().for_each(prefetch);
     }
 
-    /// Starts to load the cells that a proxy leaves, and those that it enters on its way to `aabb`.
+    /// Prefetches the cells that a proxy leaves, and those that it enters by moving to `aabb`.
     #[inline]
-    pub fn prefetch_move(&self, proxy: u32, aabb: &Rect) {
-        let both = self.aabbs.get(proxy as usize).into_iter().chain([aabb]);
+    pub fn prefetch_move(&self, id: ProxyId, aabb: &Rect) {
+        let both = self.aabbs.get(id as usize).into_iter().chain([aabb]);
         for aabb in both.filter(|aabb| !aabb.is_empty() && self.cells.len() > 1) {
             Self::each_root(&self.cells, aabb, |root, _| prefetch(&self.nodes[root]));
         }
     }
 
-    /// Each slot's box, or an empty one.
+    /// Each proxy's AABB; empty if the proxy is not in the grid.
     #[inline]
     pub fn boxes(&self) -> &[Rect] {
         &self.aabbs

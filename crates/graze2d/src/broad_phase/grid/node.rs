@@ -1,4 +1,6 @@
-//! Eight boxes, tested at once.
+//! A node of an eight-wide BVH, with its vector tests: AABB overlap, and the slab test for a moving
+//! AABB. Each lane holds an *item*, which is a proxy's id or a child node's index, with flags in
+//! the high bits. A child's lane has an AABB and layers that cover all that is under it.
 
 use crate::broad_phase::proxy::PROXY_BITS;
 use crate::math::simd::{LANES, Lanes, load, splat};
@@ -6,15 +8,27 @@ use crate::math::tolerance::{F32_ERROR, F32_ROUNDING, MIN_CELL, MIN_DIVISOR};
 use crate::math::{Aabb, DVec2, Ordered, Rect};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};
 
-/// Marks an item that is the index of another packet.
+/// Flags an item that is the index of a child node.
 pub const CHILD: u32 = 1 << 31;
+/// Flag an item whose cell is in the first column, or the first row, that its AABB covers. They let
+/// a query take a proxy only from the first cell that the two share.
+const FIRST_COLUMN: u32 = 1 << 29;
+const FIRST_ROW: u32 = 1 << 30;
+pub const FIRST_CELL: u32 = FIRST_COLUMN | FIRST_ROW;
+/// The flags of a child's item. It has them all, so that no query skips it for lack of one.
+pub const BRANCH: u32 = CHILD | FIRST_CELL;
+
+#[inline(always)]
+pub fn cell_flags(first_column: bool, first_row: bool) -> u32 {
+    (u32::from(first_column) * FIRST_COLUMN) | (u32::from(first_row) * FIRST_ROW)
+}
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Node {
     /// Min x, min y, max x and max y.
     sides: [Lanes; 4],
-    /// Those of all that is in the lane; none if it is free.
+    /// The layers of all that is in each lane; 0 if the lane is free.
     pub layers: [u32; LANES],
     pub items: [u32; LANES],
 }
@@ -24,31 +38,29 @@ impl Node {
         Self { sides: [[0.0; LANES]; 4], layers: [0; LANES], items: [0; LANES] };
 
     #[inline]
-    pub fn rect(&self, lane: usize) -> Rect {
+    pub fn aabb(&self, lane: usize) -> Rect {
         let [a, b, c, d] = &self.sides;
         Rect::new([a[lane], b[lane]], [c[lane], d[lane]])
     }
 
     #[inline]
     pub fn set(&mut self, lane: usize, Rect { min, max }: Rect, layers: u32, item: u32) {
-        self.sides
-            .iter_mut()
-            .zip([min.x, min.y, max.x, max.y])
-            .for_each(|(side, value)| side[lane] = value);
+        let [a, b, c, d] = &mut self.sides;
+        [a[lane], b[lane], c[lane], d[lane]] = [min.x, min.y, max.x, max.y];
         (self.layers[lane], self.items[lane]) = (layers, item);
     }
 
-    /// The packet that a lane of [`children`](Self::children) leads to.
+    /// The index of the node that a lane of [`children`](Self::children) leads to.
     #[inline]
     pub fn child(&self, lane: usize) -> usize {
-        (self.items[lane] & !super::BRANCH) as usize
+        (self.items[lane] & !BRANCH) as usize
     }
 
-    /// The box and the layers of all the lanes.
+    /// The union of the AABBs, and of the layers, of the lanes in use.
     pub fn summary(&self) -> (Rect, u32) {
         let used = (0..LANES).filter(|&lane| self.layers[lane] != 0);
-        used.fold((Rect::EMPTY, 0), |(rect, layers), lane| {
-            (rect.union(&self.rect(lane)), layers | self.layers[lane])
+        used.fold((Rect::EMPTY, 0), |(aabb, layers), lane| {
+            (aabb.union(&self.aabb(lane)), layers | self.layers[lane])
         })
     }
 
@@ -67,23 +79,24 @@ impl Node {
         (u32x8::simd_from(simd, self.items) & PROXY_BITS).cast_signed()
     }
 
-    /// The lanes that overlap `rect`, are on a layer of `mask` and have all of the bits `flags`.
+    /// The lanes that overlap `aabb`, are on a layer of `mask` and have all of the bits `flags`.
     #[inline(always)]
-    pub fn overlapping<S: Simd>(&self, simd: S, rect: &Rect, mask: u32, flags: u32) -> u64 {
+    pub fn overlapping<S: Simd>(&self, simd: S, aabb: &Rect, mask: u32, flags: u32) -> u64 {
         let [min_x, min_y, max_x, max_y] = &self.sides;
-        let lanes = load(simd, min_x).simd_le(rect.max.x)
-            & load(simd, min_y).simd_le(rect.max.y)
-            & load(simd, max_x).simd_ge(rect.min.x)
-            & load(simd, max_y).simd_ge(rect.min.y)
+        let lanes = load(simd, min_x).simd_le(aabb.max.x)
+            & load(simd, min_y).simd_le(aabb.max.y)
+            & load(simd, max_x).simd_ge(aabb.min.x)
+            & load(simd, max_y).simd_ge(aabb.min.y)
             & (u32x8::simd_from(simd, self.items) & flags).simd_eq(flags);
         (lanes & !self.off_layers(simd, mask)).to_bitmask()
     }
 
-    /// When the beam enters each lane on a layer of `mask`, if by the time `until`; else infinity.
+    /// The slab test: the time at which the ray enters each lane's AABB. It is infinity for a lane
+    /// that the ray does not enter by the time `until`, or that is on no layer of `mask`.
     #[inline(always)]
-    pub fn entries<S: Simd>(&self, simd: S, ray_box: &SlabRay, mask: u32, until: f32) -> f32x8<S> {
+    pub fn entry_times<S: Simd>(&self, simd: S, ray: &SlabRay, mask: u32, until: f32) -> f32x8<S> {
         let [min_x, min_y, max_x, max_y] = &self.sides;
-        let [x, y] = &ray_box.axes;
+        let [x, y] = &ray.axes;
         let [left, right] = x.times(load(simd, min_x), load(simd, max_x));
         let [bottom, top] = y.times(load(simd, min_y), load(simd, max_y));
         let enter = left.min(right).max(bottom.min(top)).max(0.0);
@@ -93,12 +106,13 @@ impl Node {
     }
 }
 
-/// A moving box, widened by more than the rounding of the test.
+/// A moving AABB set up for the slab test, and grown by more than the test's rounding error.
 #[derive(Clone, Copy)]
 pub struct SlabRay {
     pub axes: [Axis; 2],
 }
 
+/// One axis of a [`SlabRay`]: the AABB's centre at time 0, its half size and its move.
 #[derive(Clone, Copy, Default)]
 pub struct Axis<T = f32> {
     pub from: T,
@@ -108,7 +122,7 @@ pub struct Axis<T = f32> {
 }
 
 impl<S: Simd> Axis<f32x8<S>> {
-    /// What [`SlabRay::new`] makes for eight rays. `length` is |x| + |y| of each move.
+    /// One axis of eight rays, as [`SlabRay::new`] makes it. `length` is |x| + |y| of each move.
     #[inline(always)]
     pub fn of_rays(simd: S, from: f32x8<S>, by: f32x8<S>, length: f32x8<S>) -> Self {
         let half = (length * F32_ERROR + MIN_CELL) + from.abs() * F32_ROUNDING;
@@ -117,6 +131,7 @@ impl<S: Simd> Axis<f32x8<S>> {
 }
 
 impl Axis {
+    /// The times at which the ray crosses the two sides of each lane's slab.
     #[inline(always)]
     fn times<S: Simd>(&self, min: f32x8<S>, max: f32x8<S>) -> [f32x8<S>; 2] {
         [(min - self.from - self.half) * self.inverse, (max - self.from + self.half) * self.inverse]

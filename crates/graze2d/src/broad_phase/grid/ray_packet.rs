@@ -1,7 +1,9 @@
-//! The ways of many rays across the cells, eight rays at a time.
+//! A DDA over the grid's cells for a packet of up to 64 rays, eight to a vector. Rays go in, and
+//! each step gives every ray's next cell.
 //!
-//! Places are in cells. A ray is taken to cross a line within 2⁻²⁴ × (8 × its start + 4 × the
-//! line) of where it does, which the limits here keep under the [`CELL_MARGIN`](super::CELL_MARGIN).
+//! Positions are in cells. A ray crosses a grid line within 2⁻²⁴ × (8 × its start + 4 × the line)
+//! of where it should. The limits here keep that under [`CELL_MARGIN`](super::CELL_MARGIN), so no
+//! proxy is missed.
 
 use super::node::{Axis, SlabRay};
 use crate::broad_phase::cells::Cells;
@@ -9,11 +11,12 @@ use crate::math::simd::{LANES, load, splat};
 use crate::math::tolerance::{MAX_RAY_DENSITY, MIN_DIVISOR, ROUND_UP};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
-/// So many rays walk together: one for each bit of a `u64`.
+/// The most rays in a packet: one for each bit of a `u64`.
 pub const RAYS: usize = 64;
 
-const FARTHEST_START: f32 = 8000.0;
-const MOST_CELLS: u32 = 16_000;
+/// The limits, in cells, on a ray's start and on the grid's side that bound the rounding error.
+const MAX_START: f32 = 8000.0;
+const MAX_CELLS: u32 = 16_000;
 
 /// A value for each ray, by groups of eight.
 #[derive(Clone, Copy, Default)]
@@ -36,33 +39,37 @@ impl<T> core::ops::IndexMut<usize> for Column<T> {
     }
 }
 
-/// The rays on one axis.
+/// The rays' DDA state on one axis.
 #[derive(Default)]
 struct Crossings {
+    /// The rays as the slab test needs them, in world units.
     slabs: Axis<Column<f32>>,
     starts: Column<f32>,
-    /// The line between cells that comes next.
+    /// The next grid line that each ray crosses.
     lines: Column<f32>,
-    /// One over the move.
+    /// One over the move, in cells.
     inverses: Column<f32>,
 }
 
 #[derive(Default)]
 pub struct RayPacket {
     axes: [Crossings; 2],
+    /// The root node of each ray's current cell.
     nodes: Column<i32>,
-    /// Until when each ray's cells have been searched.
+    /// The time up to which each ray's cells have been searched.
     pub searched: Column<f32>,
-    /// The time after which each need go no farther.
-    pub goals: Column<f32>,
+    /// The time past which each ray need not walk.
+    pub limits: Column<f32>,
 }
 
 impl RayPacket {
-    pub fn suit(cells: &Cells) -> bool {
-        cells.count[0].max(cells.count[1]) <= MOST_CELLS && cells.density.x < MAX_RAY_DENSITY
+    /// Whether the cells are few and large enough to walk in `f32`.
+    pub fn can_walk(cells: &Cells) -> bool {
+        cells.count[0].max(cells.count[1]) <= MAX_CELLS && cells.density.x < MAX_RAY_DENSITY
     }
 
-    /// Puts the rays in their first cells, and returns a bit for each that starts near enough.
+    /// Puts the rays in their first cells. Returns a bit for each ray that starts within
+    /// [`MAX_START`] cells of the grid's origin; the others cannot be walked.
     #[inline(always)]
     pub fn start<S: Simd>(&mut self, simd: S, cells: &Cells, rays: &[[[f32; 2]; 2]]) -> u64 {
         let [origin, density] = [cells.origin, cells.density].map(|pair| pair.to_f32().to_array());
@@ -71,24 +78,22 @@ impl RayPacket {
             let [from, to] = coordinates(simd, rays);
             let by = [to[0] - from[0], to[1] - from[1]];
             let (mut cell, mut lanes) = (from, 0xff >> (LANES - rays.len()));
-            for (axis, Crossings { slabs, starts, lines, inverses }) in
-                self.axes.iter_mut().enumerate()
-            {
-                let ray_box = Axis::of_rays(simd, from[axis], by[axis], by[0].abs() + by[1].abs());
-                slabs.from.0[group] = ray_box.from.to_array();
-                slabs.half.0[group] = ray_box.half.to_array();
-                slabs.inverse.0[group] = ray_box.inverse.to_array();
+            for (axis, crossings) in self.axes.iter_mut().enumerate() {
+                let Crossings { slabs, starts, lines, inverses } = crossings;
+                let slab = Axis::of_rays(simd, from[axis], by[axis], by[0].abs() + by[1].abs());
+                slabs.from.0[group] = slab.from.to_array();
+                slabs.half.0[group] = slab.half.to_array();
+                slabs.inverse.0[group] = slab.inverse.to_array();
                 let start = (from[axis] - origin[axis]) * density[axis];
                 cell[axis] = start.max(0.0).min((cells.count[axis] - 1) as f32).floor();
                 starts.0[group] = start.to_array();
                 lines.0[group] =
-                    ray_box.inverse.simd_gt(0.0).select(cell[axis] + 1.0, cell[axis]).to_array();
-                // A move this slight crosses no line but one that it starts on.
-                inverses.0[group] = (ray_box.inverse * (1.0 / density[axis]))
-                    .max(-1.0 / MIN_DIVISOR)
-                    .min(1.0 / MIN_DIVISOR)
-                    .to_array();
-                lanes &= start.abs().simd_le(FARTHEST_START).to_bitmask();
+                    slab.inverse.simd_gt(0.0).select(cell[axis] + 1.0, cell[axis]).to_array();
+                // The clamp keeps times finite. A move that it affects is too short to cross a
+                // line, except one that it starts on.
+                let inverse = (slab.inverse * (1.0 / density[axis])).max(-1.0 / MIN_DIVISOR);
+                inverses.0[group] = inverse.min(1.0 / MIN_DIVISOR).to_array();
+                lanes &= start.abs().simd_le(MAX_START).to_bitmask();
             }
             let (column, row): (i32x8<S>, i32x8<S>) = (cell[0].to_int(), cell[1].to_int());
             self.nodes.0[group] = (row * cells.count[0] as i32 + column + 1).to_array();
@@ -97,14 +102,14 @@ impl RayPacket {
         walking
     }
 
-    /// The index of the root packet of the cell that a ray is in.
+    /// The index of the root node of the cell that a ray is in.
     #[inline(always)]
     pub fn node(&self, ray: usize) -> usize {
         self.nodes[ray] as u32 as usize
     }
 
     #[inline(always)]
-    pub fn ray_box(&self, ray: usize) -> SlabRay {
+    pub fn slab_ray(&self, ray: usize) -> SlabRay {
         let axis = |Axis { from, half, inverse }: &Axis<Column<f32>>| Axis {
             from: from[ray],
             half: half[ray],
@@ -113,21 +118,22 @@ impl RayPacket {
         SlabRay { axes: [axis(&self.axes[0].slabs), axis(&self.axes[1].slabs)] }
     }
 
-    /// Takes each `walking` ray to its next cell, unless that is after its goal or its end. Returns
-    /// those that it took.
+    /// Moves each `walking` ray to its next cell, unless it gets there after its limit or its end.
+    /// Returns a bit for each ray that moved.
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S, cells: &Cells, walking: u64) -> u64 {
-        let ([x, y], [columns, rows]) = (&mut self.axes, cells.count.map(|count| count as f32));
+        let [x, y] = &mut self.axes;
+        let [columns, rows] = cells.count.map(|count| count as f32);
         let mut going = 0;
         for group in 0..RAYS / LANES {
             let is_walking = mask32x8::from_bitmask(simd, walking >> (group * LANES));
-            let (across, along) = (x.next(simd, group, columns), y.next(simd, group, rows));
-            let (time, is_across) = (across.min(along), across.simd_le(along));
+            let (time_x, time_y) = (x.next(simd, group, columns), y.next(simd, group, rows));
+            let (time, crosses_x) = (time_x.min(time_y), time_x.simd_le(time_y));
             let searched = &mut self.searched.0[group];
             *searched = is_walking.select(time, load(simd, searched)).to_array();
-            let goes = is_walking & time.simd_le(load(simd, &self.goals.0[group]).min(ROUND_UP));
-            let steps = x.cross(simd, group, goes & is_across)
-                + y.cross(simd, group, goes & !is_across) * columns;
+            let goes = is_walking & time.simd_le(load(simd, &self.limits.0[group]).min(ROUND_UP));
+            let steps = x.cross(simd, group, goes & crosses_x)
+                + y.cross(simd, group, goes & !crosses_x) * columns;
             let nodes = &mut self.nodes.0[group];
             *nodes = (i32x8::simd_from(simd, *nodes) + steps.to_int::<i32x8<S>>()).to_array();
             going |= goes.to_bitmask() << (group * LANES);
@@ -136,7 +142,7 @@ impl RayPacket {
     }
 }
 
-/// Up to eight rays, with a vector for each coordinate of each end.
+/// Transposes up to eight rays into vectors, as `[[from x, from y], [to x, to y]]`.
 #[inline(always)]
 fn coordinates<S: Simd>(simd: S, rays: &[[[f32; 2]; 2]]) -> [[f32x8<S>; 2]; 2] {
     let mut spare = [[[0.0; 2]; 2]; LANES];
@@ -152,7 +158,8 @@ fn coordinates<S: Simd>(simd: S, rays: &[[[f32; 2]; 2]]) -> [[f32x8<S>; 2]; 2] {
 }
 
 impl Crossings {
-    /// When each ray of a group next changes cell. Those on the border take all that lies beyond.
+    /// When each ray of a group next changes cell. A ray never leaves the grid's border cells
+    /// outwards, since they extend without end.
     #[inline(always)]
     fn next<S: Simd>(&self, simd: S, group: usize, cells: f32) -> f32x8<S> {
         let line = load(simd, &self.lines.0[group]);
@@ -160,11 +167,11 @@ impl Crossings {
         (line.simd_gt(0.0) & line.simd_lt(cells)).select(time, splat(simd, f32::INFINITY))
     }
 
-    /// Takes some rays of a group over their lines, and returns the change in each one's cell.
+    /// Moves some rays of a group over their next lines. Returns each ray's step: -1, 0 or 1.
     #[inline(always)]
     fn cross<S: Simd>(&mut self, simd: S, group: usize, lanes: mask32x8<S>) -> f32x8<S> {
-        let way = splat(simd, 1.0).copysign(load(simd, &self.inverses.0[group]));
-        let (step, lines) = (lanes.select(way, splat(simd, 0.0)), &mut self.lines.0[group]);
+        let sign = splat(simd, 1.0).copysign(load(simd, &self.inverses.0[group]));
+        let (step, lines) = (lanes.select(sign, splat(simd, 0.0)), &mut self.lines.0[group]);
         *lines = (load(simd, lines) + step).to_array();
         step
     }

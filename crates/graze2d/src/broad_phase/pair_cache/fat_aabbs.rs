@@ -1,6 +1,6 @@
 //! Fat AABBs: boxes that are larger than their proxies, and stretched along their velocities.
-//!
-//! While a proxy stays within its fat AABB, it can meet only what a search with that box found.
+//! Proxies and margins go in, and one fat AABB for each proxy comes out. While a proxy stays within
+//! its fat AABB, it can meet only what a search with that box found.
 
 use super::margin_tuner::Margins;
 use crate::broad_phase::proxy::{Proxy, ProxyId};
@@ -15,15 +15,15 @@ use alloc::vec::Vec;
 #[derive(Clone, Copy, Default)]
 struct LastSeen {
     position: Vec2,
-    /// In updates; 0 for never.
+    /// The number of that update; 0 for never.
     time: u32,
 }
 
 #[derive(Default)]
 pub struct FatAabbs {
-    /// The proxies that have one.
+    /// The proxies that have a fat AABB.
     pub members: IdSet,
-    /// By id. An elongated proxy's is empty, so that it escapes whenever it changes.
+    /// The fat AABBs, by id. An elongated proxy's is empty, so that it escapes whenever it changes.
     pub aabbs: Vec<Rect>,
     last_seen: Vec<LastSeen>,
     /// Counts the updates.
@@ -44,19 +44,17 @@ impl FatAabbs {
         }
         let Margins { updates, speed, forward_share, .. } = *margins;
         let all_round = updates * speed * (1.0 - forward_share);
-        let most_ahead = 1.5 * updates * speed * forward_share;
+        let max_ahead = 1.5 * updates * speed * forward_share;
         for id in subset.iter() {
             self.members.insert(id);
             let Proxy { aabb, position, is_elongated } = subset.proxies.get(id);
-            let last = core::mem::replace(
-                &mut self.last_seen[id as usize],
-                LastSeen { position, time: self.time },
-            );
+            let now = LastSeen { position, time: self.time };
+            let last = core::mem::replace(&mut self.last_seen[id as usize], now);
             let age = self.time.wrapping_sub(last.time).max(1) as f32;
             let factor = if last.time == 0 { 0.0 } else { updates * forward_share / age };
             let ahead = (position - last.position) * factor;
             let [x, y] =
-                ahead.to_array().map(|ahead| ahead.at_least(-most_ahead).at_most(most_ahead));
+                ahead.to_array().map(|ahead| ahead.at_least(-max_ahead).at_most(max_ahead));
 
             let Rect { min, max } = if is_elongated { Rect::EMPTY } else { aabb };
             self.aabbs[id as usize] = Rect::new(

@@ -1,48 +1,50 @@
-//! Decides from a sample of the moving proxies whether fat AABBs pay, and how wide they are.
-//!
-//! No result depends on what is decided here.
+//! Decides from a sample of the moving proxies whether fat AABBs pay, and how wide their margins
+//! are. After margins that fail at once, it backs off exponentially. Its choices affect speed but
+//! no result.
 
 use crate::broad_phase::proxy::ProxyId;
 use crate::broad_phase::proxy_source::ProxySource;
 use crate::math::tolerance::MIN_CELL;
 use crate::math::{Ordered, Rect, Vec2};
 
-/// The pairs from one search should serve at least the first number of updates, and need not
-/// serve more than the second.
-const UPDATES: [f32; 2] = [8.0, 16.0];
+/// Fat AABBs pay only if they should last at least this many updates.
+const MIN_UPDATES: f32 = 8.0;
+/// Margins are sized to last at most this many updates.
+const MAX_UPDATES: f32 = 16.0;
 
 const SAMPLES: usize = 16;
 
 /// With fewer changed proxies, sampling costs more than caching saves.
-const FEWEST: usize = 64;
+const MIN_CHANGED: usize = 64;
 
 /// How far fat AABBs reach past their proxies.
 #[derive(Clone, Copy)]
 pub struct Margins {
-    /// The updates that they should last.
+    /// The number of updates that the fat AABBs should last.
     pub updates: f32,
-    /// How far a side of a box may move in one update.
+    /// How far a side of an AABB may move in one update, in world units.
     pub speed: f32,
     /// The share of the margin that lies along a proxy's velocity, rather than all round it.
     pub forward_share: f32,
-    /// A search that finds more pairs than this gives up: the margins are too wide for some crowd.
-    pub most_pairs: usize,
+    /// A search that finds more pairs than this gives up, as the margins are too wide for a crowd.
+    pub max_pairs: usize,
 }
 
 #[derive(Default)]
 pub struct MarginTuner {
     /// Some of the proxies that changed for the last update, and their AABBs then.
     samples: [(ProxyId, Rect); SAMPLES],
-    /// How far the sides of all but the fastest sample have moved since.
+    /// How far the second fastest sample's sides have moved since; infinity if that is unknown.
     speed: f32,
-    /// The samples' mean width and height.
+    /// The mean of the samples' widths and heights.
     size: f32,
     /// The pairs for each proxy in the last search without margins; 0 before any.
     pairs_per_proxy: f32,
-    /// Whether the last margins lasted, which shows that proxies hold their courses.
+    /// Whether the last fat AABBs lasted about as planned, which shows that velocities are steady.
     has_lasted: bool,
-    /// The searches still to make without margins, and how many that was after the last failure.
+    /// The searches still to make without margins.
     wait: u8,
+    /// What `wait` was set to after the last failure.
     backoff: u8,
 }
 
@@ -51,8 +53,8 @@ impl MarginTuner {
     pub fn sample(&mut self, proxies: &impl ProxySource) {
         let changed = proxies.changed().ids();
         self.speed = f32::INFINITY;
-        // In a wrapped world, no quick test would rule out the extra pairs.
-        if changed.len() < FEWEST || proxies.wrap().is_on() {
+        // A wrapped world has no quick AABB test to rule out the extra pairs of fat AABBs.
+        if changed.len() < MIN_CHANGED || proxies.wrap().is_on() {
             return;
         }
         let (mut fastest, mut second, mut sizes) = (0f32, 0f32, 0.0);
@@ -68,23 +70,24 @@ impl MarginTuner {
             }
             second = second.at_least(fastest.at_most(speed));
             fastest = fastest.at_least(speed);
-            let id = changed[step * changed.len() / SAMPLES + step % (FEWEST / SAMPLES)];
+            let id = changed[step * changed.len() / SAMPLES + step % (MIN_CHANGED / SAMPLES)];
             *sample = (id, proxies.get(id).aabb);
         }
         (self.speed, self.size) = (second, sizes / (2 * SAMPLES) as f32);
     }
 
-    /// The margins for a search for `count` proxies; `None` if they would more than double a box.
+    /// The margins for a search for `count` proxies. `None` while backing off, or if a typical
+    /// proxy moves by more than its own size in [`MIN_UPDATES`] updates.
     pub fn margins(&mut self, count: usize) -> Option<Margins> {
         self.wait = self.wait.saturating_sub(1);
         let speed = self.speed.at_least(self.size / 256.0).at_least(MIN_CELL);
-        let updates = (self.size / speed).at_most(UPDATES[1]);
-        let pays = updates >= UPDATES[0] && self.wait == 0 && self.pairs_per_proxy > 0.0;
+        let updates = (self.size / speed).at_most(MAX_UPDATES);
+        let pays = updates >= MIN_UPDATES && self.wait == 0 && self.pairs_per_proxy > 0.0;
         pays.then_some(Margins {
             updates,
             speed,
             forward_share: if self.has_lasted { 0.89 } else { 0.67 },
-            most_pairs: ((5.0 * self.pairs_per_proxy + 1.0) * count as f32) as usize,
+            max_pairs: ((5.0 * self.pairs_per_proxy + 1.0) * count as f32) as usize,
         })
     }
 

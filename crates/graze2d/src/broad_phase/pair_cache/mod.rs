@@ -1,8 +1,7 @@
 //! The pair cache: finds the candidate pairs of the changed proxies, and keeps them while it can.
-//!
-//! Changed proxies meet each other by sweep and prune, and the unchanged ones through the grid.
-//! Where they are slow, the search uses fat AABBs and serves several updates. Only the proxies that
-//! escape from their fat AABBs are then searched for again.
+//! Changed proxies meet each other by sweep and prune, and the unchanged ones through the grid. If
+//! they are slow, a search uses fat AABBs and serves several updates, in which only the proxies
+//! that escape their fat AABBs are searched for again.
 //!
 //! Invariant: the candidates include every pair of a changed proxy that interacts and overlaps.
 
@@ -19,7 +18,7 @@ use alloc::vec::Vec;
 use fat_aabbs::FatAabbs;
 use margin_tuner::{MarginTuner, Margins};
 
-/// About how many proxies a whole search covers in the time that it takes to add one escaped proxy.
+/// Adding one escaped proxy costs about as much as this many proxies do in a whole search.
 const ESCAPE_COST: usize = 6;
 
 /// Describes the cached pairs.
@@ -66,18 +65,18 @@ impl PairCache {
         self.fat_aabbs.members.ids().len()
     }
 
-    /// Returns false as soon as the escaped proxies cost more than a search does, spread over the
-    /// `age` updates that the last one has served.
+    /// Finds the proxies that have left their fat AABBs. Returns false as soon as they cost more
+    /// than a search does, spread over the `age` updates that the last search has served.
     fn find_escaped(&mut self, proxies: &impl ProxySource, age: usize) -> bool {
         let changed = proxies.changed().ids();
-        let most = changed.len() / ESCAPE_COST / age;
+        let max_escaped = changed.len() / ESCAPE_COST / age;
         self.escaped.clear();
         self.escaped.grow(proxies.count());
         changed.iter().all(|&id| {
             proxies.prefetch_ahead(id);
             self.fat_aabbs.holds(proxies, id) || {
                 self.escaped.insert(id);
-                self.escaped.ids().len() <= most
+                self.escaped.ids().len() <= max_escaped
             }
         })
     }
@@ -91,15 +90,15 @@ impl PairCache {
         let escaped = Subset { proxies, ids: Some(self.escaped.ids()), fat_aabbs: &[] };
         self.fat_aabbs.renew(&escaped, &state.margins);
         let escaped = Subset { fat_aabbs: &self.fat_aabbs.aabbs, ..escaped };
-        let most = self.cached.len() + proxies.changed().ids().len();
+        let max_pairs = self.cached.len() + proxies.changed().ids().len();
         let found = &mut self.from_grid;
         found.clear();
-        if !self.sweep.join(&escaped, found, 16 * most)
-            || !(state.is_complete || escaped.query_grid(true, found, most))
+        if !self.sweep.join(&escaped, found, 16 * max_pairs)
+            || !(state.is_complete || escaped.query_grid(true, found, max_pairs))
         {
             return false;
         }
-        // The indexes still hold the old boxes of the proxies that have changed since the search.
+        // The indexes still hold the old AABBs of proxies that have since become empty.
         found.retain(|pair| pair.ids().iter().all(|&id| !proxies.get(id).aabb.is_empty()));
         found.sort_unstable();
         found.dedup();
@@ -107,8 +106,9 @@ impl PairCache {
         true
     }
 
-    /// Finds the candidates of the changed proxies, or of `all`. The caller must then
-    /// [sort them in place](Self::sort_in_place), or sort them itself and [`keep`](Self::keep) them.
+    /// Finds the candidates of the changed proxies, or of `all`. The caller must then call
+    /// [`sort_in_place`](Self::sort_in_place), or sort the [`lists`](Self::lists) itself and
+    /// [`keep`](Self::keep) the result.
     pub fn search(&mut self, proxies: &mut impl ProxySource, all: bool) {
         let count = if all { proxies.count() } else { proxies.changed().ids().len() };
         let mut margins = self.tuner.margins(count);
@@ -123,30 +123,29 @@ impl PairCache {
         self.state = margins.map(|margins| CacheState { margins, is_complete: all, age: 1 });
     }
 
-    /// Only a search with margins can fail. If the sweep gives up on one without, the grid does it all.
+    /// Returns false if the search gave up, which only one with margins does. If the sweep gives up
+    /// on a search without margins, the grid finds all the pairs.
     fn try_search(
         &mut self,
         proxies: &mut impl ProxySource,
         all: bool,
         margins: Option<Margins>,
     ) -> bool {
-        let (mut fat_aabbs, mut most) = (&[][..], usize::MAX);
+        let (mut fat_aabbs, mut max_pairs) = (&[][..], usize::MAX);
         if let Some(margins) = &margins {
             self.fat_aabbs.members.clear();
             self.fat_aabbs.renew(&Subset::changed_or_all(proxies, all, &[]), margins);
-            (fat_aabbs, most) = (&self.fat_aabbs.aabbs, margins.most_pairs);
+            (fat_aabbs, max_pairs) = (&self.fat_aabbs.aabbs, margins.max_pairs);
         }
-        let is_swept = self.sweep.sweep(&Subset::changed_or_all(proxies, all, fat_aabbs), most);
+        let subset = Subset::changed_or_all(proxies, all, fat_aabbs);
+        let is_swept = self.sweep.sweep(&subset, max_pairs);
         self.from_grid.clear();
         if (is_swept && all) || (!is_swept && margins.is_some()) {
             return is_swept;
         }
         proxies.update_grid(is_swept);
-        Subset::changed_or_all(proxies, all, fat_aabbs).query_grid(
-            !is_swept,
-            &mut self.from_grid,
-            most,
-        )
+        let subset = Subset::changed_or_all(proxies, all, fat_aabbs);
+        subset.query_grid(!is_swept, &mut self.from_grid, max_pairs)
     }
 
     /// Checks that the cached pairs are in order, and include those of every two unchanged proxies
@@ -157,31 +156,26 @@ impl PairCache {
             return;
         }
         assert!(self.cached.is_sorted_by(|a, b| a < b), "the cached pairs are out of order");
-        let unchanged =
-            self.fat_aabbs.members.ids().iter().filter(|&&id| !proxies.changed().contains(id));
-        let bounded =
-            unchanged.map(|&id| (id, proxies.get(id))).filter(|(_, proxy)| !proxy.is_elongated);
-        let bounded = Vec::from_iter(bounded);
-        for (index, (a, first)) in bounded.iter().enumerate() {
-            for (b, _) in
-                bounded[..index].iter().filter(|(_, other)| first.aabb.overlaps(&other.aabb))
-            {
-                let is_cached = self.cached.binary_search(&PairKey::new(*a, *b)).is_ok();
-                assert!(
-                    is_cached || !proxies.layers(*a).interact(proxies.layers(*b)),
-                    "{a} and {b} are not cached"
-                );
+        let is_checked = |&id: &_| !proxies.changed().contains(id) && !proxies.get(id).is_elongated;
+        let ids = self.fat_aabbs.members.ids().iter().copied().filter(is_checked);
+        let aabbs = Vec::from_iter(ids.map(|id| (id, proxies.get(id).aabb)));
+        for (index, &(a, aabb)) in aabbs.iter().enumerate() {
+            for &(b, _) in aabbs[..index].iter().filter(|(_, other)| aabb.overlaps(other)) {
+                let is_cached = self.cached.binary_search(&PairKey::new(a, b)).is_ok();
+                let interact = proxies.layers(a).interact(proxies.layers(b));
+                assert!(is_cached || !interact, "{a} and {b} are not cached");
             }
         }
     }
 
-    /// What the last search found, in no order and with repeats.
+    /// The candidates of the last search, in no order and with repeats.
     pub fn lists(&self) -> impl Iterator<Item = &[PairKey]> {
         self.sweep.keys().chain([&self.from_grid[..]])
     }
 
-    /// Runs `job`, which must sort them, on the same as one list, and keeps that. Returns false
-    /// instead if several threads found them.
+    /// Joins the last search's candidates into one list, and runs `job`, which must sort it. The
+    /// list is cached if the search used fat AABBs. Does nothing and returns false if several
+    /// threads found the candidates.
     pub fn sort_in_place(&mut self, job: impl FnOnce(&mut Vec<PairKey>)) -> bool {
         let list = match self.sweep.sweepers() {
             [] => &mut self.from_grid,
@@ -196,12 +190,13 @@ impl PairCache {
         true
     }
 
-    /// Keeps what the last search found, if it used fat AABBs. Together the lists are in order.
+    /// Caches the last search's candidates, if it used fat AABBs. Joined, `lists` must be sorted.
     pub fn keep<'k>(&mut self, lists: impl Iterator<Item = &'k [PairKey]>) {
         gather(&mut self.cached, lists.filter(|_| self.state.is_some()));
     }
 }
 
+/// Replaces `all` with the lists, joined.
 fn gather<'k>(all: &mut Vec<PairKey>, lists: impl IntoIterator<Item = &'k [PairKey]>) {
     all.clear();
     for keys in lists {

@@ -1,11 +1,12 @@
-//! From the lane masks of vector tests to pairs of slots, with no branch on any candidate.
+//! Turns the lane masks of the sweep's vector overlap tests into pair keys, with no branch on any
+//! candidate. Lane hits go in, and one key is appended for each set lane that the caller wants.
 
 use crate::broad_phase::pair_key::PairKey;
 use crate::math::simd::LANES;
 use crate::support::buffers::make_ample_room;
 use alloc::vec::Vec;
 
-/// The lanes of the eight boxes at `base` that overlap box `index`; at least one.
+/// Which of the eight entries from `base` on overlap entry `index`. At least one lane is set.
 #[derive(Clone, Copy, Default)]
 pub struct LaneHits {
     pub index: u32,
@@ -13,12 +14,13 @@ pub struct LaneHits {
     pub lanes: u32,
 }
 
-/// So many are gathered before they are expanded.
+/// The most lane hits that are gathered before they are expanded.
 pub const MAX_LANE_HITS: usize = 512;
 
-/// Appends the key of each lane that is wanted. `key_of` is given the index, the base and the lane.
+/// Appends the key of each wanted lane. `key_of` maps an index, a base and a lane to the key and
+/// whether it is wanted.
 ///
-/// It takes one lane from each meeting a round, which needs no branch on how many it has.
+/// Each round takes one lane from every mask, so no branch depends on how many lanes a mask has.
 #[inline(always)]
 pub fn expand(
     mut lane_hits: &mut [LaneHits],

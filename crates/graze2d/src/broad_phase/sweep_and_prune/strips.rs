@@ -1,84 +1,89 @@
-//! Boxes sorted into horizontal strips, in one pass.
-//!
-//! Strip numbers wrap around, so time and memory do not depend on how far the boxes are spread.
+//! The first pass of sweep and prune: distributes AABBs into horizontal strips. Each AABB gets an
+//! entry in the strip of its bottom edge, and a continued entry in every other strip that it
+//! reaches. Strip numbers wrap around, so time and memory do not depend on how far the AABBs are
+//! spread.
 
+use crate::broad_phase::cells::ROUNDER;
 use crate::broad_phase::oriented_box::OrientedBox;
-use crate::broad_phase::proxy::{Layers, PROXY_BITS};
+use crate::broad_phase::proxy::{Layers, PROXY_BITS, ProxyId};
 use crate::math::simd::prefetch;
 use crate::math::tolerance::{F32_ROUNDING, MAX_CELL_NUMBER};
 use crate::math::{Ordered, Rect};
 use crate::support::buffers::{make_room, scratch};
 use alloc::vec::Vec;
 
-/// Marks the slot of a box that starts in another strip. Two guests have already met there.
+/// Flags the item of an AABB that starts in an earlier strip. Two continued entries are not paired,
+/// because they have already met in an earlier strip.
 pub const CONTINUED: u32 = 1 << 31;
-/// Marks a slot that is the number of some bins and, in its low bits, an index into their bands.
-const BANDED: u32 = 1 << 30;
+/// Flags an item that holds, in place of an id, an index into `oriented_boxes`. The bits above the
+/// index are the number of the thread whose [`Strips`] has that list.
+const ORIENTED: u32 = 1 << 30;
 
-/// A box that stands for a body, or for a stretch or an image of one.
+/// The AABB of a proxy, or of one of its sections or images.
 #[derive(Clone, Copy, Default)]
 pub struct StripEntry {
     /// Min x, min y, max x and max y.
     pub sides: [f32; 4],
-    pub proxy: u32,
+    /// The proxy's id, with the flags [`CONTINUED`] and [`ORIENTED`].
+    pub item: u32,
 }
 
 impl StripEntry {
     #[inline(always)]
-    pub fn new(Rect { min, max }: Rect, proxy: u32) -> Self {
-        Self { sides: [min.x, min.y, max.x, max.y], proxy }
+    pub fn new(Rect { min, max }: Rect, item: u32) -> Self {
+        Self { sides: [min.x, min.y, max.x, max.y], item }
     }
 }
 
-/// Each strip is a chain of runs of this many proxies.
+/// Each strip is a linked list of runs of this many entries.
 const RUN: usize = 32;
-/// The most pieces that a band is cut into.
-const PIECES: u32 = 64;
-/// Adding this leaves a number of up to 2²² in magnitude rounded to a whole one in the low bits.
-const ROUNDER: f32 = 12_582_912.0;
+/// The most sections that an oriented box is cut into.
+const MAX_SECTIONS: u32 = 64;
 
-/// One thread's proxies. Aligned, so that threads share no cache line.
+/// The strips that one thread fills. Aligned, so that threads share no cache line.
 #[derive(Default)]
 #[repr(align(128))]
 pub struct Strips {
+    /// One over the height of a strip.
     per_height: f32,
-    /// Where each strip's next proxy goes, at the end of its last run. There is a power of two.
+    /// Where each strip's next entry goes, in its last run. The number of strips is a power of two.
     ends: Vec<u32>,
-    /// The first run of each strip has that strip's number.
+    /// All the runs. Run `n` is the first run of strip `n`.
     entries: Vec<StripEntry>,
     /// The run that follows each full one.
     next: Vec<u32>,
-    /// How many more guests there is room for; negative once some were turned away.
+    /// How many more continued entries there is room for; negative once some were dropped.
     room: isize,
     /// The layers and the mask bits that all the proxies have.
     pub shared_layers: Layers,
-    pub bands: Vec<(OrientedBox, u32)>,
-    number: u32,
+    pub oriented_boxes: Vec<(OrientedBox, ProxyId)>,
+    thread: u32,
 }
 
 impl Strips {
     pub const GROUP: usize = 128;
 
-    /// Empties the bins, for about `count` boxes.
-    pub fn reset(&mut self, number: usize, strips: usize, height: f32, count: usize) {
-        (self.per_height, self.room) = (1.0 / height, 8 * (count + 64).min(4096) as isize);
-        (self.shared_layers, self.number) = (Layers::ALL, number as u32);
-        self.bands.clear();
+    /// Empties the strips, and makes room for about `count` AABBs.
+    pub fn reset(&mut self, thread: usize, strips: usize, height: f32, count: usize) {
+        self.per_height = 1.0 / height;
+        self.room = (8 * (count + 64).min(4096) + 3 * count) as isize;
+        (self.shared_layers, self.thread) = (Layers::ALL, thread as u32);
+        self.oriented_boxes.clear();
         self.ends.clear();
         self.ends.extend((0..strips).map(|strip| (strip * RUN) as u32));
         self.next.clear();
         self.next.resize(strips, 0);
-        self.room += 3 * count as isize;
         make_room(&mut self.entries, count + count / 6 + strips * RUN / 2);
         scratch(&mut self.entries, strips * RUN);
     }
 
-    /// Whether the boxes were too tall for the strips, so that some are missing.
+    /// Whether the AABBs were too tall for the strips, so that some entries are missing.
     pub fn overflowed(&self) -> bool {
         self.room < 0
     }
 
-    /// Not yet wrapped. It never falls as `y` rises.
+    /// The strip at height `y`, offset by the bits of [`ROUNDER`] and not yet wrapped. It is
+    /// monotonic in `y`.
     #[inline(always)]
     fn strip_of(&self, y: f32) -> u32 {
         (y * self.per_height + ROUNDER)
@@ -87,64 +92,65 @@ impl Strips {
             .min((ROUNDER + MAX_CELL_NUMBER).to_bits())
     }
 
-    /// Adds up to [`GROUP`](Self::GROUP) boxes, with no branch on which reach a second strip.
+    /// The first and the last strip of an entry.
+    #[inline(always)]
+    fn span(&self, entry: &StripEntry) -> [u32; 2] {
+        [self.strip_of(entry.sides[1]), self.strip_of(entry.sides[3])]
+    }
+
+    /// Adds up to [`GROUP`](Self::GROUP) entries, with no branch on which reach a second strip.
     pub fn add_group(&mut self, group: &[StripEntry]) {
         let (mut tall, mut len) = ([0u8; Self::GROUP], 0);
         for (index, entry) in group.iter().enumerate() {
-            let (first, last) = (self.strip_of(entry.sides[1]), self.strip_of(entry.sides[3]));
+            let [first, last] = self.span(entry);
             self.put(first, *entry);
             tall[len % Self::GROUP] = index as u8;
             len += usize::from(first != last);
         }
         for entry in tall[..len].iter().map(|&index| group[usize::from(index)]) {
-            self.add_continuations(
-                [self.strip_of(entry.sides[1]), self.strip_of(entry.sides[3])],
-                entry,
-            );
+            self.add_continuations(self.span(&entry), entry);
         }
     }
 
-    pub fn add(&mut self, rect: Rect, proxy: u32) {
-        self.add_over([self.strip_of(rect.min.y), self.strip_of(rect.max.y)], rect, proxy);
+    pub fn add(&mut self, aabb: Rect, id: ProxyId) {
+        let entry = StripEntry::new(aabb, id);
+        self.add_over(self.span(&entry), entry);
     }
 
-    /// Adds the part of `band` that is in `rect`, cut where the strips meet. Once for a slot.
-    pub fn add_oriented_box(&mut self, rect: Rect, band: &OrientedBox, proxy: u32) {
-        let index = self.bands.len() as u32;
-        self.bands.push((*band, proxy));
-        let proxy = BANDED | (self.number * (PROXY_BITS + 1)) | index;
-        let (first, last) = (self.strip_of(rect.min.y), self.strip_of(rect.max.y));
-        let (stride, height) = ((last - first) / PIECES + 1, 1.0 / f64::from(self.per_height));
-        // Just past where a strip starts or ends, by more than the rounding of `strip_of`.
-        let edge = |strip: u32, way: f64| {
+    /// Adds the part of an oriented box that is in `aabb`, cut into sections where the strips meet.
+    /// It may be called only once for each proxy.
+    pub fn add_oriented_box(&mut self, aabb: Rect, oriented: &OrientedBox, id: ProxyId) {
+        let index = self.oriented_boxes.len() as u32;
+        self.oriented_boxes.push((*oriented, id));
+        let item = ORIENTED | (self.thread * (PROXY_BITS + 1)) | index;
+        let (first, last) = (self.strip_of(aabb.min.y), self.strip_of(aabb.max.y));
+        let stride = (last - first) / MAX_SECTIONS + 1;
+        let height = 1.0 / f64::from(self.per_height);
+        // The height just below (-1) or above (1) a strip, by more than the rounding of `strip_of`.
+        let edge = |strip: u32, sign: f64| {
             let middle = f64::from(strip) - f64::from(ROUNDER.to_bits());
-            (middle + way * (0.5 + f64::from(F32_ROUNDING) * (middle.abs() + 1.0))) * height
+            (middle + sign * (0.5 + f64::from(F32_ROUNDING) * (middle.abs() + 1.0))) * height
         };
         for start in (first..=last).step_by(stride as usize) {
             let end = last.min(start + stride - 1);
             let bottom = if start == first { f64::MIN } else { edge(start, -1.0) };
             let top = if end == last { f64::MAX } else { edge(end, 1.0) };
-            self.add_over([start, end], band.cut(&rect, [bottom, top]), proxy);
+            self.add_over([start, end], StripEntry::new(oriented.cut(&aabb, [bottom, top]), item));
         }
     }
 
-    fn add_over(&mut self, strips: [u32; 2], rect: Rect, proxy: u32) {
-        self.put(strips[0], StripEntry::new(rect, proxy));
-        self.add_continuations(strips, StripEntry::new(rect, proxy));
+    fn add_over(&mut self, strips: [u32; 2], entry: StripEntry) {
+        self.put(strips[0], entry);
+        self.add_continuations(strips, entry);
     }
 
     #[inline(always)]
-    fn add_continuations(
-        &mut self,
-        [first, last]: [u32; 2],
-        StripEntry { sides, proxy }: StripEntry,
-    ) {
+    fn add_continuations(&mut self, [first, last]: [u32; 2], entry: StripEntry) {
         let more = (last - first).min(self.ends.len() as u32 - 1);
         self.room -= more as isize;
         if !self.overflowed() {
-            (1..more + 1).for_each(|step| {
-                self.put(first + step, StripEntry { sides, proxy: proxy | CONTINUED })
-            });
+            let continued = StripEntry { item: entry.item | CONTINUED, ..entry };
+            (1..more + 1).for_each(|step| self.put(first + step, continued));
         }
     }
 
@@ -153,13 +159,13 @@ impl Strips {
         let strip = strip as usize & (self.ends.len() - 1);
         let at = self.ends[strip] as usize;
         self.entries[at] = entry;
-        // Too many strips fill at once for the machine to foresee.
+        // Too many strips fill at once for the hardware prefetcher to follow.
         self.entries.get(at + 4).into_iter().for_each(prefetch);
         self.ends[strip] =
             if (at + 1).is_multiple_of(RUN) { self.chain(at) } else { at as u32 + 1 };
     }
 
-    /// Adds a run after the one that ends `at` a place, and returns where it starts.
+    /// Links a new run after the full one whose last entry is `at`, and returns where it starts.
     #[inline(never)]
     fn chain(&mut self, at: usize) -> u32 {
         let run = self.next.len();
@@ -169,33 +175,35 @@ impl Strips {
         (run * RUN) as u32
     }
 
-    /// The band and the true slot of a proxy in one of these bins.
+    /// An item's oriented box, or the default one, and its proxy's id with the [`CONTINUED`] flag.
+    /// `all` is the strips of every thread.
     #[inline]
-    pub fn oriented_box_of(all: &[Self], proxy: u32) -> (OrientedBox, u32) {
-        if proxy & BANDED == 0 {
-            return (OrientedBox::default(), proxy);
+    pub fn resolve(all: &[Self], item: u32) -> (OrientedBox, u32) {
+        if item & ORIENTED == 0 {
+            return (OrientedBox::default(), item);
         }
-        let bins = &all[((proxy & (BANDED - 1)) / (PROXY_BITS + 1)) as usize];
-        let (band, own) = bins.bands[(proxy & PROXY_BITS) as usize];
-        (band, own | (proxy & CONTINUED))
+        let strips = &all[((item & (ORIENTED - 1)) / (PROXY_BITS + 1)) as usize];
+        let (oriented, id) = strips.oriented_boxes[(item & PROXY_BITS) as usize];
+        (oriented, id | (item & CONTINUED))
     }
 
-    /// Visits the slots of the proxies that overlap `rect`, and returns how many it tried.
-    pub fn overlapping(&self, rect: &Rect, mut visit: impl FnMut(u32)) -> usize {
-        let strips = (self.strip_of(rect.min.y)..=self.strip_of(rect.max.y)).take(self.ends.len());
+    /// Visits the items of the entries that overlap `aabb`. Returns the cost: the entries and runs
+    /// that it tried.
+    pub fn overlapping(&self, aabb: &Rect, mut visit: impl FnMut(u32)) -> usize {
+        let strips = (self.strip_of(aabb.min.y)..=self.strip_of(aabb.max.y)).take(self.ends.len());
         let mut tried = 0;
         for run in strips.flat_map(|strip| self.runs(strip as usize & (self.ends.len() - 1))) {
             tried += run.len() + 1;
-            for &StripEntry { sides: [left, bottom, right, top], proxy } in run {
-                if rect.overlaps(&Rect::new([left, bottom], [right, top])) {
-                    visit(proxy);
+            for &StripEntry { sides: [left, bottom, right, top], item } in run {
+                if aabb.overlaps(&Rect::new([left, bottom], [right, top])) {
+                    visit(item);
                 }
             }
         }
         tried
     }
 
-    /// The proxies of a strip.
+    /// The entries of a strip, run by run.
     #[inline]
     pub fn runs(&self, strip: usize) -> impl Iterator<Item = &[StripEntry]> + Clone {
         let end = self.ends[strip] as usize;

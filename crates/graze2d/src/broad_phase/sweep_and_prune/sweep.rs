@@ -1,11 +1,14 @@
-//! The sweep of one strip, eight candidates at a time.
+//! The sweep of one strip. A counting sort puts the entries in buckets along one axis, and each
+//! entry is tested, eight at a time, against those after it up to the bucket where its AABB ends.
+//! If they crowd into few buckets, a full sort comes first. A strip's entries go in, and pair keys
+//! come out.
 
 use super::lane_hits;
 use super::lane_hits::{LaneHits, MAX_LANE_HITS};
 use super::strips::{CONTINUED, StripEntry, Strips};
 use crate::broad_phase::oriented_box::OrientedBox;
 use crate::broad_phase::pair_key::PairKey;
-use crate::broad_phase::proxy::PROXY_BITS;
+use crate::broad_phase::proxy::{PROXY_BITS, ProxyId};
 use crate::broad_phase::sample::TypicalBoxes;
 use crate::math::Ordered;
 use crate::math::simd::{LANES, vectorized};
@@ -14,18 +17,18 @@ use crate::support::buffers::{into_starts, keep_if, make_ample_room, scratch};
 use alloc::vec::Vec;
 use fearless_simd::{f32x8, prelude::*};
 
-/// What holds for all the strips.
+/// The settings that the sweeps of all the strips share.
 pub(super) struct Rules<'a> {
     pub typical: TypicalBoxes,
-    /// The most keys that are wanted of one thread.
-    pub most: usize,
-    /// Whether two slots interact; `None` if all do.
-    pub admit: Option<&'a (dyn Fn(u32, u32) -> bool + Sync)>,
-    /// Where the bands are; `None` if there are none.
-    pub bands: Option<&'a [Strips]>,
+    /// A thread gives up once it has more keys than this.
+    pub max_pairs: usize,
+    /// Whether two proxies' layers interact; `None` if all do.
+    pub interact: Option<&'a (dyn Fn(ProxyId, ProxyId) -> bool + Sync)>,
+    /// The strips that hold the oriented boxes; `None` if there are no oriented boxes.
+    pub oriented: Option<&'a [Strips]>,
 }
 
-/// Aligned, so that threads share no cache line.
+/// One thread's pairs and scratch space. Aligned, so that threads share no cache line.
 #[derive(Default)]
 #[repr(align(128))]
 pub struct Sweeper {
@@ -38,41 +41,47 @@ pub struct Sweeper {
     lane_hits: Vec<LaneHits>,
 }
 
-/// The proxies in order of their buckets, one array for each number.
+/// The entries in order of their buckets, as a structure of arrays with one vector of padding.
 #[derive(Default)]
 struct Columns {
     sides: [Vec<f32>; 4],
-    bands: [Vec<f32>; 4],
-    slots: Vec<u32>,
+    /// The terms of the oriented boxes; filled only if there are any.
+    oriented_boxes: [Vec<f32>; 4],
+    items: Vec<u32>,
 }
 
-/// Equal stretches of one axis. Those at the ends take all that lies beyond.
+/// Equal intervals of the sweep axis. The first and the last extend outwards without end.
 #[derive(Clone, Copy, Default)]
 struct Buckets {
-    upright: bool,
+    along_y: bool,
     start: f32,
+    /// One over the width of a bucket.
     per_width: f32,
+    /// The number of the last bucket.
     last: f32,
 }
 
 impl Buckets {
-    /// Along the axis on which the boxes are most spread, which wrapped strips may make y.
+    /// Chooses one to three buckets for each entry. The axis is x, unless the entries are far more
+    /// spread along y, as they can be where strip numbers wrap around.
     fn fit(entries: &[StripEntry], TypicalBoxes { bounds, size }: &TypicalBoxes) -> Self {
         let (mut least, mut most) = ([f32::MAX; 4], [f32::MIN; 4]);
         for StripEntry { sides, .. } in entries {
             least = core::array::from_fn(|side| least[side].at_most(sides[side]));
             most = core::array::from_fn(|side| most[side].at_least(sides[side]));
         }
+        // The start and the width of the range of the AABBs' minima, without any far outliers.
         let range = |axis: usize, low: f32, high: f32| {
-            let has_strays = most[axis] - least[axis] > 2.0 * (high - low);
-            if has_strays { (low, high - low) } else { (least[axis], most[axis] - least[axis]) }
+            let has_outliers = most[axis] - least[axis] > 2.0 * (high - low);
+            if has_outliers { (low, high - low) } else { (least[axis], most[axis] - least[axis]) }
         };
         let (x, y) = (range(0, bounds.min.x, bounds.max.x), range(1, bounds.min.y, bounds.max.y));
-        let upright = x.1 * size[1] * 16.0 < y.1 * size[0];
-        let ((start, width), len) = (if upright { y } else { x }, entries.len() as f32);
-        let count = (width / size[usize::from(upright)]).at_least(len).at_most(3.0 * len);
+        let along_y = x.1 * size[1] * 16.0 < y.1 * size[0];
+        let (start, width) = if along_y { y } else { x };
+        let len = entries.len() as f32;
+        let count = (width / size[usize::from(along_y)]).at_least(len).at_most(3.0 * len);
         let count = count.at_most(MAX_CELL_NUMBER) as u32 as f32;
-        Self { upright, start, per_width: count / width.at_least(MIN_CELL), last: count - 1.0 }
+        Self { along_y, start, per_width: count / width.at_least(MIN_CELL), last: count - 1.0 }
     }
 
     #[inline(always)]
@@ -84,8 +93,8 @@ impl Buckets {
 }
 
 impl Sweeper {
-    /// Appends the pairs of one strip. It returns false rather than find more than the most, or try
-    /// very many if not all slots interact.
+    /// Appends the pairs of one strip. Gives up and returns false if there are over `max_pairs`, or
+    /// if the strip is crowded and layers may rule out most of its pairs.
     pub(super) fn sweep<'a>(
         &mut self,
         runs: impl Iterator<Item = &'a [StripEntry]>,
@@ -101,7 +110,7 @@ impl Sweeper {
     }
 
     fn sweep_entries(&mut self, rules: &Rules<'_>) -> bool {
-        // Sorting into buckets is enough, unless the boxes crowd into a few of them.
+        // Sorting into buckets is enough, unless the entries crowd into a few of them.
         let buckets = Buckets::fit(&self.entries, &rules.typical);
         let (len, found) = (self.entries.len(), self.keys.len());
         self.arrange(buckets, rules);
@@ -110,42 +119,45 @@ impl Sweeper {
         }
 
         self.keys.truncate(found);
-        let axis = usize::from(buckets.upright);
+        let axis = usize::from(buckets.along_y);
         self.entries.sort_unstable_by(|a, b| a.sides[axis].total_cmp(&b.sides[axis]));
         self.arrange(buckets, rules);
-        let budget = if rules.admit.is_some() { 32 * len } else { usize::MAX };
+        let budget = if rules.interact.is_some() { 32 * len } else { usize::MAX };
         vectorized!(simd => self.scan::<_, true>(simd, buckets, budget, rules))
     }
 
-    /// A stable counting sort.
+    /// Copies the entries into the columns by a stable counting sort on their buckets.
     fn arrange(&mut self, buckets: Buckets, rules: &Rules<'_>) {
-        let (axis, len) = (usize::from(buckets.upright), self.entries.len());
+        let (axis, len) = (usize::from(buckets.along_y), self.entries.len());
         let ends = scratch(&mut self.ends, buckets.last as usize + 1);
         ends.fill(0);
         self.entries.iter().for_each(|entry| ends[buckets.of(entry.sides[axis])] += 1);
         into_starts(ends);
-        let Columns { sides, bands, slots } = &mut self.columns;
+        let Columns { sides, oriented_boxes, items } = &mut self.columns;
         let [min_x, min_y, max_x, max_y] = sides.each_mut().map(|side| scratch(side, len + LANES));
-        let slots = scratch(slots, len + LANES);
-        for &StripEntry { sides, proxy } in &self.entries {
+        let items = scratch(items, len + LANES);
+        for &StripEntry { sides, item } in &self.entries {
             let end = &mut ends[buckets.of(sides[axis])];
             let at = *end as usize;
             *end += 1;
             [min_x[at], min_y[at], max_x[at], max_y[at]] = sides;
-            slots[at] = proxy;
+            items[at] = item;
         }
+        // The padding overlaps nothing.
         min_x[len..].fill(f32::INFINITY);
 
-        let Some(bins) = rules.bands else { return };
-        let [a, b, c, d] = bands.each_mut().map(|terms| scratch(terms, len + LANES));
-        for (at, proxy) in slots[..len].iter_mut().enumerate() {
-            let band;
-            (band, *proxy) = Strips::oriented_box_of(bins, *proxy);
-            [a[at], b[at], c[at], d[at]] = band.terms;
+        let Some(strips) = rules.oriented else { return };
+        let [a, b, c, d] = oriented_boxes.each_mut().map(|terms| scratch(terms, len + LANES));
+        for (at, item) in items[..len].iter_mut().enumerate() {
+            let oriented;
+            (oriented, *item) = Strips::resolve(strips, *item);
+            [a[at], b[at], c[at], d[at]] = oriented.terms;
         }
     }
 
-    /// Returns false after `patience` extra vectors.
+    /// Sweeps the columns. Each entry may test one vector of eight for free, and the scan returns
+    /// false once it has used `budget` more, or found too many pairs. `SORTED` says that the
+    /// entries are fully sorted, so that an entry's tests can stop within a bucket.
     #[inline(always)]
     fn scan<S: Simd, const SORTED: bool>(
         &mut self,
@@ -154,28 +166,28 @@ impl Sweeper {
         mut budget: usize,
         rules: &Rules<'_>,
     ) -> bool {
-        let (len, axis) = (self.entries.len(), usize::from(buckets.upright));
+        let (len, axis) = (self.entries.len(), usize::from(buckets.along_y));
         let side = |side: usize| &self.columns.sides[side][..len + LANES];
         let (min_x, min_y, max_x, max_y) = (side(0), side(1), side(2), side(3));
         let (starts, stops) = (side(axis), side(axis + 2));
         let (lane_hits, mut count) = (scratch(&mut self.lane_hits, MAX_LANE_HITS), 0);
         for index in 0..len {
-            let (left, bottom, right, top) =
-                (min_x[index], min_y[index], max_x[index], max_y[index]);
+            let (left, bottom) = (min_x[index], min_y[index]);
+            let (right, top) = (max_x[index], max_y[index]);
             let (mut base, end) = (index + 1, self.ends[buckets.of(stops[index])] as usize);
             loop {
                 let lanes = f32x8::from_slice(simd, &min_x[base..base + LANES]).simd_le(right)
                     & f32x8::from_slice(simd, &max_x[base..base + LANES]).simd_ge(left)
                     & f32x8::from_slice(simd, &min_y[base..base + LANES]).simd_le(top)
                     & f32x8::from_slice(simd, &max_y[base..base + LANES]).simd_ge(bottom);
-                // Written always and kept only if it has lanes: no branch on the candidates.
+                // Always written, but kept only if a lane is set, so there is no branch.
                 let lanes = lanes.to_bitmask() as u32;
                 lane_hits[count] = LaneHits { index: index as u32, base: base as u32, lanes };
                 count += usize::from(lanes != 0);
                 if count == MAX_LANE_HITS {
                     self.columns.expand(lane_hits, &mut self.keys, rules);
                     count = 0;
-                    if self.keys.len() > rules.most {
+                    if self.keys.len() > rules.max_pairs {
                         return false;
                     }
                 }
@@ -183,43 +195,43 @@ impl Sweeper {
                 if base >= end || (SORTED && starts[base] > stops[index]) {
                     break;
                 }
-                let Some(left) = budget.checked_sub(1) else { return false };
-                budget = left;
+                let Some(rest) = budget.checked_sub(1) else { return false };
+                budget = rest;
             }
         }
         self.columns.expand(&mut lane_hits[..count], &mut self.keys, rules);
-        self.keys.len() <= rules.most
+        self.keys.len() <= rules.max_pairs
     }
 }
 
 impl Columns {
+    /// Appends the keys of the lane hits that pass the oriented-box and layer tests.
     #[inline(never)]
     fn expand(&self, mut lane_hits: &mut [LaneHits], keys: &mut Vec<PairKey>, rules: &Rules<'_>) {
-        if rules.bands.is_some() {
+        if rules.oriented.is_some() {
             let kept = vectorized!(simd => self.test_oriented_boxes(simd, lane_hits));
             lane_hits = &mut lane_hits[..kept];
         }
-        let (slots, start) = (&self.slots[..], keys.len());
+        let (items, start) = (&self.items[..], keys.len());
         lane_hits::expand(lane_hits, keys, |index, base, lane| {
-            let (a, b) = (slots[index], slots[base + lane]);
+            let (a, b) = (items[index], items[base + lane]);
             let (is_new, a, b) = (a & b & CONTINUED == 0, a & PROXY_BITS, b & PROXY_BITS);
             (PairKey::new(a, b), is_new & (a != b))
         });
-        if let Some(admit) = rules.admit {
-            keep_if(keys, start, |key| admit(key.ids()[0], key.ids()[1]));
+        if let Some(interact) = rules.interact {
+            keep_if(keys, start, |key| interact(key.ids()[0], key.ids()[1]));
         }
     }
 
-    /// Drops the lanes in which a box misses the other's band. Returns how many meetings are left.
+    /// Clears the lanes in which either AABB misses the other entry's oriented box. Moves the lane
+    /// hits that are left to the front, and returns how many.
     #[inline(always)]
     fn test_oriented_boxes<S: Simd>(&self, simd: S, lane_hits: &mut [LaneHits]) -> usize {
+        /// Four columns' values for the entry itself, splatted, and for the eight others.
         #[inline(always)]
-        fn gather<S: Simd>(
-            simd: S,
-            [a, b, c, d]: [&[f32]; 4],
-            meeting: &LaneHits,
-        ) -> [[f32x8<S>; 4]; 2] {
-            let (index, base) = (meeting.index as usize, meeting.base as usize);
+        fn gather<S: Simd>(simd: S, columns: [&[f32]; 4], hits: &LaneHits) -> [[f32x8<S>; 4]; 2] {
+            let [a, b, c, d] = columns;
+            let (index, base) = (hits.index as usize, hits.base as usize);
             let others = [
                 f32x8::from_slice(simd, &a[base..base + LANES]),
                 f32x8::from_slice(simd, &b[base..base + LANES]),
@@ -228,21 +240,19 @@ impl Columns {
             ];
             [OrientedBox::splat(simd, [a[index], b[index], c[index], d[index]]), others]
         }
-        // Of one length, so that one check of an index serves all.
-        let len = self.slots.len().min(self.bands[0].len());
-        let ([a, b, c, d], [e, f, g, h]) = (&self.sides, &self.bands);
-        let (sides, terms) = (
-            [&a[..len], &b[..len], &c[..len], &d[..len]],
-            [&e[..len], &f[..len], &g[..len], &h[..len]],
-        );
+        // The slices have one length, so that one bounds check serves them all.
+        let len = self.items.len().min(self.oriented_boxes[0].len());
+        let ([a, b, c, d], [e, f, g, h]) = (&self.sides, &self.oriented_boxes);
+        let sides = [&a[..len], &b[..len], &c[..len], &d[..len]];
+        let terms = [&e[..len], &f[..len], &g[..len], &h[..len]];
         let mut kept = 0;
         for at in 0..lane_hits.len() {
-            let meeting = lane_hits[at];
-            let ([own_box, boxes], [own_band, bands]) =
-                (gather(simd, sides, &meeting), gather(simd, terms, &meeting));
-            let near = OrientedBox::meets(own_band, boxes) & OrientedBox::meets(bands, own_box);
-            let lanes = meeting.lanes & near.to_bitmask() as u32;
-            lane_hits[kept] = LaneHits { lanes, ..meeting };
+            let hits = lane_hits[at];
+            let [own_aabb, aabbs] = gather(simd, sides, &hits);
+            let [own_box, boxes] = gather(simd, terms, &hits);
+            let near = OrientedBox::meets(own_box, aabbs) & OrientedBox::meets(boxes, own_aabb);
+            let lanes = hits.lanes & near.to_bitmask() as u32;
+            lane_hits[kept] = LaneHits { lanes, ..hits };
             kept += usize::from(lanes != 0);
         }
         kept
