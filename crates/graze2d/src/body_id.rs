@@ -1,8 +1,13 @@
+//! [`BodyId`], a generational index: a slot, and how many bodies have been removed from that slot.
+//!
+//! Removing a body raises its slot's generation, so the old handle no longer matches.
+
 use core::fmt;
 
 /// The handle of a body. Once the body is removed the handle is stale, also if its slot is reused.
 ///
 /// Handles sort by slot.
+#[doc(alias = "handle")]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BodyId {
     pub(crate) slot: u32,
@@ -10,7 +15,7 @@ pub struct BodyId {
 }
 
 impl BodyId {
-    /// Fills the places of a list that hold no handle.
+    /// A placeholder that is the handle of no body.
     pub(crate) const UNUSED: Self = Self { slot: u32::MAX, generation: 0 };
 
     /// The body's place in the world: 0, 1, 2 and so on, with the slots of removed bodies reused.
@@ -37,7 +42,7 @@ impl fmt::Debug for BodyId {
     }
 }
 
-/// Orders by the slots first, and then puts the earlier bodies of reused slots first.
+/// The sort key of a pair: both slots, and then both generations.
 #[inline]
 pub fn body_order([a, b]: [BodyId; 2]) -> u128 {
     let join = |high: u32, low: u32| u128::from(u64::from(high) << 32 | u64::from(low));

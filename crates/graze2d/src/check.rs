@@ -1,9 +1,12 @@
-//! Checks on the numbers that callers pass in. NaN fails every one.
+//! Range checks on the numbers that callers pass in. NaN fails every check.
+//!
+//! A failure is an [`Error::Number`], in which `what` names the number and `expected` its range.
 
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::math::{DVec2, Motion, Pose, Vec2};
 
+/// Fails, with an error about `value`, unless the condition `holds`.
 #[inline(always)]
 pub fn that(holds: bool, what: &'static str, value: f32, expected: &'static str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Number { what, value, expected }) }

@@ -1,3 +1,7 @@
+//! [`Error`], which every fallible call returns, and its messages.
+//!
+//! Calls check their input before they change anything, so an error leaves the world as it was.
+
 use crate::body_id::BodyId;
 use crate::limits;
 use crate::math::Vec2;
@@ -5,7 +9,8 @@ use core::fmt;
 
 pub(crate) type Result<T> = core::result::Result<T, Error>;
 
-/// Why a call was refused. A refused call changes nothing. The texts are for people, and may change.
+/// Why a call was refused. A refused call changes nothing. The texts are for people, and may
+/// change.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {

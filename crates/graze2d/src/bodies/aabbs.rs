@@ -1,4 +1,7 @@
-//! The AABBs of bodies and of their motions.
+//! The AABBs of bodies, at rest and swept over the step's motion, for the broad phase.
+//!
+//! Each is conservative: it covers the body's turn, the rounding of `f32`, and any gap at which the
+//! narrow phase may report a hit.
 
 use super::Bodies;
 use super::slot::{BodyKind, Slot, StepMotion};
@@ -13,39 +16,30 @@ impl Bodies {
         let state = self.state(slot);
         let Some(step) = self.step_motion(slot) else { return state.position.to_f64() };
         let start = step.start.to_f64();
-        start
-            - self.wrap.nearest_periods(
-                start + step.motion.displacement.to_f64() - state.position.to_f64(),
-            )
+        let end = start + step.motion.displacement.to_f64();
+        start - self.wrap.nearest_periods(end - state.position.to_f64())
     }
 
-    /// A box that holds the body all through its motion, if it moves along with the position.
+    /// An AABB at the start of the body's motion. Moved along with the position, it contains the
+    /// body all through the motion, turn included.
     #[inline]
     pub fn start_aabb(&self, slot: u32) -> Aabb {
-        let (Slot { shape, state }, Motion { displacement, turn }) =
-            (&self.slots[slot as usize], self.motion(slot));
-        let extent = state.padded_extent().to_f64().moved(self.start(slot));
-        let Some(shape) = shape.as_ref().filter(|_| turn != 0.0 && state.kind != BodyKind::Circle)
-        else {
-            return extent;
-        };
-        // The angle that the motion ends at and the stored one differ by their rounding.
+        let Slot { shape, state } = &self.slots[slot as usize];
+        let Motion { displacement, turn } = self.motion(slot);
+        let start = self.start(slot);
+        let aabb = state.padded_extent().to_f64().moved(start);
+        let is_turning = turn != 0.0 && state.kind != BodyKind::Circle;
+        let Some(shape) = shape.as_ref().filter(|_| is_turning) else { return aabb };
         let reach = f64::from(shape.reach() * state.scale);
-        let start_angle = self.motions[slot as usize].start_angle;
-        let swing = f64::from(
-            turn.abs()
-                + (state.angle - (start_angle + turn)).abs()
-                + F32_ROUNDING * state.angle.abs(),
-        );
-        let bounds = if swing < 0.5 {
-            extent.grown(reach * swing)
-        } else {
-            Aabb::around(self.start(slot), reach)
-        };
-        bounds.grown(turning_margin(reach, displacement.to_f64(), turn.into()))
+        // The angle that the motion ends at and the stored one differ by their rounding.
+        let drift = (state.angle - (self.motions[slot as usize].start_angle + turn)).abs();
+        let swing = f64::from(turn.abs() + drift + F32_ROUNDING * state.angle.abs());
+        // No point moves farther than its arc. For a wide swing, the whole circle is used instead.
+        let aabb = if swing < 0.5 { aabb.grown(reach * swing) } else { Aabb::around(start, reach) };
+        aabb.grown(turning_margin(reach, displacement.to_f64(), turn.into()))
     }
 
-    /// The box of a body, empty if no query could meet it; with `swept`, of its whole motion.
+    /// A body's AABB, empty if no query could meet the body. With `swept`, it covers the motion.
     #[inline(always)]
     pub fn aabb(&self, slot: u32, swept: bool) -> Rect {
         let state = self.state(slot);
@@ -59,19 +53,16 @@ impl Bodies {
     }
 
     fn swept_aabb(&self, slot: u32) -> Rect {
-        let (state, StepMotion { start, motion, .. }) =
-            (self.state(slot), &self.motions[slot as usize]);
+        let state = self.state(slot);
+        let StepMotion { start, motion, .. } = self.motions[slot as usize];
         if motion.turn != 0.0 || self.wrap.is_on() {
-            return self
-                .start_aabb(slot)
-                .swept(motion.displacement.to_f64())
-                .outward()
-                .union(&state.aabb());
+            let swept = self.start_aabb(slot).swept(motion.displacement.to_f64());
+            return swept.outward().union(&state.aabb());
         }
-        let end = *start + motion.displacement;
-        let path = Rect::new(*start, *start)
-            .union(&Rect::new(end, end))
-            .union(&Rect::new(state.position, state.position));
+        // The motion ends at the stored position only to within its rounding, so cover both.
+        let end = start + motion.displacement;
+        let point = |at: Vec2| Rect::new(at, at);
+        let path = point(start).union(&point(end)).union(&point(state.position));
         let pad = F32_ROUNDING * (end.x.abs() + end.y.abs());
         let (Rect { min, max }, pad) = (state.padded_extent(), Vec2::new(pad, pad));
         Rect::new(path.min - pad + min, path.max + pad + max)

@@ -1,3 +1,7 @@
+//! [`Body`]: the builder that describes a body before it is inserted, like Box2D's `b2BodyDef`.
+//!
+//! Its methods never fail. The numbers are checked when the world inserts the body.
+
 use crate::collider::{Collider, TileMap};
 use crate::math::{Pose, Vec2};
 use crate::shape::Shape;
@@ -13,8 +17,8 @@ use crate::shape::Shape;
 /// const PLAYERS: u32 = 1;
 /// const ENEMIES: u32 = 2;
 /// let ship = Shape::new([Part::circle([0.0, 0.0], 8.0)])?;
-/// let body = Body::new(&ship, "player").at([160.0, 100.0]).with_layers(PLAYERS).with_mask(ENEMIES);
-/// World::new().insert(body)?;
+/// let body = Body::new(&ship, "player").at([160.0, 100.0]);
+/// World::new().insert(body.with_layers(PLAYERS).with_mask(ENEMIES))?;
 /// # Ok::<(), graze2d::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -43,19 +47,15 @@ impl<T> Body<T> {
 
     /// A tile map, with the outer corner of cell (0, 0) at the body's position. It can move, but
     /// not turn, scale or flip, and it does not meet other tile maps.
+    #[doc(alias = "tilemap")]
     pub fn tiles(map: TileMap, data: T) -> Self {
         Self::with(Collider::Tiles(map), data)
     }
 
-    #[inline]
     fn with(collider: Collider, data: T) -> Self {
-        let settings = Settings {
-            pose: Pose::IDENTITY,
-            layers: u32::MAX,
-            mask: u32::MAX,
-            sensor: false,
-            one_way: None,
-        };
+        let (layers, mask) = (u32::MAX, u32::MAX);
+        let settings =
+            Settings { pose: Pose::IDENTITY, layers, mask, sensor: false, one_way: None };
         Self { collider, settings, data }
     }
 
@@ -66,18 +66,21 @@ impl<T> Body<T> {
     }
 
     /// Sets the layers that the body is on, a bit each; all by default.
+    #[doc(alias = "category_bits")]
     pub fn with_layers(mut self, layers: u32) -> Self {
         self.settings.layers = layers;
         self
     }
 
     /// Sets the layers of the bodies that it meets; all by default.
+    #[doc(alias = "mask_bits")]
     pub fn with_mask(mut self, mask: u32) -> Self {
         self.settings.mask = mask;
         self
     }
 
     /// Sets whether the body is only reported, and blocks no slide and stops no bullet.
+    #[doc(alias = "trigger")]
     pub fn sensor(mut self, sensor: bool) -> Self {
         self.settings.sensor = sensor;
         self

@@ -1,4 +1,7 @@
-//! Dirty flags: which slots have changed, for each thing that catches up only when it is needed.
+//! Dirty flags: the slots that have changed, in one set for each structure that updates lazily.
+//!
+//! Every edit adds its slot to `pairs` and `grid`, and each set is cleared when its reader catches
+//! up. `layers` is always a subset of `pairs`.
 
 use crate::support::id_set::IdSet;
 
@@ -6,9 +9,9 @@ use crate::support::id_set::IdSet;
 pub struct DirtyFlags {
     /// The bodies whose pairs must be found again.
     pub pairs: IdSet,
-    /// Those of them that are new, or have new layers or a new mask.
+    /// The bodies in `pairs` that are new, or have new layers or a new mask.
     pub layers: IdSet,
-    /// The bodies whose boxes in the grid are missing or out of date.
+    /// The bodies whose AABBs in the grid are missing or out of date.
     pub grid: IdSet,
     /// The bodies that have moved in this step.
     pub moved: IdSet,
@@ -22,7 +25,8 @@ impl DirtyFlags {
         self.moved.copy_from(&other.moved);
     }
 
-    /// Allows for `slots` slots. The sets that every edit adds to get their room now.
+    /// Makes the sets cover `slots` slots. `pairs` and `grid` reserve their full size now, so that
+    /// no edit allocates for them.
     pub fn grow(&mut self, slots: usize) {
         for set in [&mut self.pairs, &mut self.layers, &mut self.grid, &mut self.moved] {
             set.grow(slots);

@@ -1,4 +1,7 @@
 //! The parts that are switched off, for all the bodies of a world.
+//!
+//! A sorted list of (slot, key) entries is the truth, and outlasts changes of shape. Each body also
+//! caches a bit set of the matching parts of its current shape, which the kernels read.
 
 use crate::shape::{CompiledPart, PartKey, PartSet, Shape};
 use alloc::vec::Vec;
@@ -6,10 +9,10 @@ use core::ops::Range;
 
 #[derive(Default)]
 pub struct DisabledParts {
-    /// The slot and the key of each, in order.
+    /// The slot and the key of each disabled part, sorted.
     off: Vec<(u32, PartKey)>,
-    /// By slot, which parts of the body's current shape those are; all, for a tile map. It ends at
-    /// the last body that ever had any.
+    /// By slot, the disabled parts of the body's current shape; all parts, for a tile map that has
+    /// any entry. The list ends at the last body that ever had an entry.
     sets: Vec<PartSet>,
 }
 
@@ -40,19 +43,19 @@ impl DisabledParts {
         self.sets.get(slot as usize).is_some_and(|set| *set != PartSet::NONE)
     }
 
-    /// The entries of a body, unless none of them bears on its current shape.
+    /// A body's entries; empty if none of them matches its current shape.
     #[inline]
     pub fn of(&self, slot: u32) -> &[(u32, PartKey)] {
-        if self.any_of(slot) { &self.off[self.places(slot)] } else { &[] }
+        if self.any_of(slot) { &self.off[self.range_of(slot)] } else { &[] }
     }
 
-    fn places(&self, slot: u32) -> Range<usize> {
+    fn range_of(&self, slot: u32) -> Range<usize> {
         let first = self.off.partition_point(|entry| entry.0 < slot);
         first..first + self.off[first..].iter().take_while(|entry| entry.0 == slot).count()
     }
 
-    /// Returns whether that is a change, after which the body must be [`refit`](Self::refit).
-    pub fn switch(&mut self, slot: u32, key: PartKey, enabled: bool) -> bool {
+    /// Returns whether anything changed. If so, the caller must [`refit`](Self::refit) the body.
+    pub fn set_enabled(&mut self, slot: u32, key: PartKey, enabled: bool) -> bool {
         match (self.off.binary_search(&(slot, key)), enabled) {
             (Ok(at), true) => drop(self.off.remove(at)),
             (Err(at), false) => self.off.insert(at, (slot, key)),
@@ -62,11 +65,11 @@ impl DisabledParts {
         true
     }
 
-    /// Finds a body's disabled parts in its shape.
+    /// Recomputes a body's bit set for its current shape.
     #[inline]
     pub fn refit(&mut self, slot: u32, shape: &Shape) {
         if (slot as usize) < self.sets.len() {
-            let off = &self.off[self.places(slot)];
+            let off = &self.off[self.range_of(slot)];
             let is_off = |part: &CompiledPart| off.binary_search(&(slot, part.key)).is_ok();
             self.sets[slot as usize] = if off.is_empty() {
                 PartSet::NONE
@@ -76,16 +79,17 @@ impl DisabledParts {
         }
     }
 
-    /// As [`refit`](Self::refit), for a collider of several shapes: any part may be one that is off.
+    /// [`refit`](Self::refit) for a collider of several shapes. One bit set cannot describe them
+    /// all, so it holds every part if the body has any entry.
     pub fn refit_any_shape(&mut self, slot: u32) {
-        let is_any_off = !self.places(slot).is_empty();
+        let is_any_off = !self.range_of(slot).is_empty();
         if let Some(set) = self.sets.get_mut(slot as usize) {
             *set = if is_any_off { PartSet::ALL } else { PartSet::NONE };
         }
     }
 
     pub fn forget(&mut self, slot: u32) {
-        self.off.drain(self.places(slot));
+        self.off.drain(self.range_of(slot));
         self.refit_any_shape(slot);
     }
 }

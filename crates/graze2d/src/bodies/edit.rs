@@ -1,5 +1,5 @@
-//! Changes to the store. Each edit checks its input first, so that an error changes nothing,
-//! and then reaches its slot through [`Bodies::edit`], which sets the dirty flags.
+//! Inserting, removing and changing bodies. Each edit checks its input first, so that an error
+//! changes nothing, and then reaches its slot through [`Bodies::edit`], which sets the dirty flags.
 
 use super::body::Settings;
 use super::slot::{BodyKind, Slot, State};
@@ -15,7 +15,7 @@ use crate::support::buffers::make_room;
 use crate::{check, limits};
 
 impl Bodies {
-    /// The slot of a body that is about to change.
+    /// Sets the dirty flags of a body that is about to change, and returns its slot.
     #[inline(always)]
     pub(super) fn edit(&mut self, id: BodyId) -> Result<&mut Slot> {
         self.get(id)?;
@@ -148,8 +148,7 @@ impl Bodies {
     ) -> Result<()> {
         let (pose, turn, wrap) = (self.get(id)?.state.pose(), self.motion(id.slot).turn, self.wrap);
         let check = |old: &CompiledShape| {
-            let largest =
-                points.iter().flatten().fold(radius, |most, value| most.at_least(value.abs()));
+            let largest = points.iter().flatten().fold(radius, |max, x| max.at_least(x.abs()));
             check::coordinate("size of the scaled shape", largest * pose.scale)?;
             if !wrap.is_on() {
                 return Ok(());
@@ -168,7 +167,7 @@ impl Bodies {
 
     pub fn set_part_enabled(&mut self, id: BodyId, key: PartKey, enabled: bool) -> Result<()> {
         self.get(id)?;
-        if self.disabled_parts.switch(id.slot, key, enabled) {
+        if self.disabled_parts.set_enabled(id.slot, key, enabled) {
             self.edit(id)?;
             self.remeasure(id.slot);
         }
@@ -183,7 +182,7 @@ impl Bodies {
         Ok(())
     }
 
-    /// Brings the cached extent up to date, after a change of the shape or of which parts are off.
+    /// Updates a body's disabled set, kind and extent, after a change of shape or disabled parts.
     fn remeasure(&mut self, slot: u32) {
         let body = &mut self.slots[slot as usize];
         match body.state.kind {

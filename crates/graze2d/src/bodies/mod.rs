@@ -1,5 +1,5 @@
-//! The store: every body's collider, pose, motion and layers, in dense arrays behind generational
-//! handles. It does not depend on the game's data type.
+//! The body store: a generational arena of every body's collider, pose, motion and layers. It does
+//! not depend on the game's data type.
 //!
 //! Its fields are private. This file reads them, and `edit.rs` and `motion.rs` change them, through
 //! one function that sets the dirty flags. `validate.rs` states the invariants.
@@ -37,17 +37,19 @@ use dirty_flags::DirtyFlags;
 #[derive(Default)]
 pub struct Bodies {
     slots: Vec<Slot>,
-    /// A copy of each slot's generation, so that naming many pairs reads a sixteenth of the memory.
-    /// Those past its end are 0.
+    /// A copy of each slot's generation, so that making the handles of many pairs reads a sixteenth
+    /// of the memory. Slots past the end of this list have generation 0.
     generations: Vec<u32>,
-    /// By slot, valid for the bodies that are moving. It is empty until a body moves.
+    /// By slot, the motion in this step; valid only for moving bodies. Empty until a body moves.
     motions: Vec<StepMotion>,
-    /// By slot, as given; zero for a body that is solid both ways, as are those past its end.
+    /// By slot, the one-way direction as it was given. It is zero for a body that is solid both
+    /// ways, and for slots past the end of this list.
     one_way: Vec<Vec2>,
     /// The vacant slots. The last is used first.
     free: Vec<u32>,
-    /// The tile maps, which do not fit in a slot, and their slots in order.
+    /// The tile maps, which do not fit in a slot, in the order of `map_slots`.
     maps: Vec<TileMap>,
+    /// The sorted slots of the bodies that are tile maps.
     map_slots: Vec<u32>,
     disabled_parts: DisabledParts,
     wrap: Wrap,
@@ -77,7 +79,7 @@ impl Bodies {
         &self.free
     }
 
-    /// The tile maps, by slot.
+    /// The tile maps, in the order of their slots.
     pub fn maps(&self) -> &[TileMap] {
         &self.maps
     }
@@ -171,13 +173,13 @@ impl Bodies {
         self.step_motion(slot).map_or(Motion::NONE, |step| step.motion)
     }
 
-    /// Whether a body has moved in this step. It stays true if the body was then placed, so no result
-    /// may depend on it.
+    /// Whether any body has moved in this step. It stays true if that body was then placed, so no
+    /// result may depend on it.
     pub fn any_moved(&self) -> bool {
         !self.dirty.moved.ids().is_empty()
     }
 
-    /// Starts to load a slot and its motion.
+    /// Prefetches a slot and its motion.
     #[inline(always)]
     pub fn prefetch_moving(&self, slot: u32) {
         prefetch(&self.slots[slot as usize]);

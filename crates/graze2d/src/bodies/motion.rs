@@ -1,5 +1,7 @@
-//! Placing and moving bodies. A body has one straight motion a step: moving extends it, placing
-//! resets it, and the step clears it.
+//! Placing (teleporting) and moving bodies.
+//!
+//! A body has one straight motion in a step: moving extends it, placing resets it, and the step
+//! clears it. The stored pose is always the one at the end of the motion.
 
 use super::Bodies;
 use super::slot::{BodyKind, State, StepMotion};
@@ -30,7 +32,7 @@ impl Bodies {
         self.set_pose(id, pose, self.motion(id.slot).turn).map(drop)
     }
 
-    /// Checks and sets a pose. `turn` is that of the motion which the body will have.
+    /// Checks and sets a pose. `turn` is the turn of the motion that the body will have.
     #[inline(always)]
     fn set_pose(&mut self, id: BodyId, pose: Pose, turn: f32) -> Result<&mut State> {
         let state = &self.get(id)?.state;
@@ -49,14 +51,14 @@ impl Bodies {
     fn set_pose_and_measure(&mut self, id: BodyId, pose: Pose, turn: f32) -> Result<&mut State> {
         self.collider(id)?.check_pose(&pose, turn, self.wrap)?;
         let pose = pose.with_position(self.wrap.wrap(pose.position));
-        let has_parts_off = self.disabled_parts.any_of(id.slot);
+        let has_disabled_parts = self.disabled_parts.any_of(id.slot);
         let body = self.edit(id)?;
         let has_turned = body.state.heading != pose.heading;
         let has_new_extent =
             has_turned || body.state.scale != pose.scale || body.state.flip != pose.flip;
         body.state.set_pose(&pose);
         if has_new_extent {
-            body.measure(has_parts_off, has_turned);
+            body.measure(has_disabled_parts, has_turned);
         }
         Ok(&mut body.state)
     }
@@ -67,28 +69,24 @@ impl Bodies {
         let state = self.get(id)?.state;
         let so_far = self.motion(id.slot);
         let step = step.checked()?;
-        let motion =
-            Motion::new(so_far.displacement + step.displacement).turning(so_far.turn + step.turn);
-        if let Err(error) = motion.checked().and_then(|_| self.wrap.check_move(motion.displacement))
-        {
+        let displacement = so_far.displacement + step.displacement;
+        let motion = Motion { displacement, turn: so_far.turn + step.turn };
+        if let Err(error) = motion.checked().and_then(|_| self.wrap.check_move(displacement)) {
             self.wrap.check_move(step.displacement)?;
-            return Err(unended(error, motion.turn));
+            return Err(motion_sum_error(error, motion.turn));
         }
         if step.turn == 0.0 {
             let position = self.wrap.wrap(check::point("position", position)?);
             self.edit(id)?.state.position = position;
         } else {
-            let pose =
-                state.pose().with_position(position).with_angle(turned(state.angle, step.turn));
-            self.set_pose(id, pose, motion.turn)?;
+            let angle = add_angles(state.angle, step.turn);
+            self.set_pose(id, state.pose().with_position(position).with_angle(angle), motion.turn)?;
         }
         if state.moving {
             self.motions[id.slot()].motion = motion;
         } else {
-            self.start_motion(
-                id.slot,
-                StepMotion { start: state.position, start_angle: state.angle, motion },
-            );
+            let first = StepMotion { start: state.position, start_angle: state.angle, motion };
+            self.start_motion(id.slot, first);
         }
         Ok(())
     }
@@ -109,10 +107,9 @@ impl Bodies {
             let Motion { displacement, turn } = self.motion(slot);
             let state = &mut self.slots[slot as usize].state;
             state.moving = false;
-            // The grid holds the box of the whole motion, which stays right but may be wasteful.
-            if turn != 0.0
-                || displacement.to_f64().largest() > state.extent.size().to_f64().largest()
-            {
+            // The grid keeps the swept AABB. That stays valid, so refit it only if it is loose.
+            let size = state.extent.size().to_f64().largest();
+            if turn != 0.0 || displacement.to_f64().largest() > size {
                 self.dirty.grid.insert(slot);
             }
         }
@@ -120,10 +117,10 @@ impl Bodies {
     }
 }
 
-/// The error for motions that are each within the limits, but not together. Mostly the game has
-/// never ended a frame.
+/// The error for motions that are each within the limits, but whose sum is not. The usual cause is
+/// a game that never ends a frame.
 #[cold]
-fn unended(error: Error, turn: f32) -> Error {
+fn motion_sum_error(error: Error, turn: f32) -> Error {
     let Error::Number { value, expected, .. } = error else { return error };
     let what = match value == turn {
         true => "sum of a body's turns since `step` or `clear_motions` last ended a frame",
@@ -132,9 +129,9 @@ fn unended(error: Error, turn: f32) -> Error {
     Error::Number { what, value, expected }
 }
 
-/// The sum, brought back within a circle once it is large enough to lose accuracy.
+/// `angle + turn`, brought back to within ±π once it passes four full turns and loses accuracy.
 #[inline]
-fn turned(angle: f32, turn: f32) -> f32 {
+fn add_angles(angle: f32, turn: f32) -> f32 {
     let sum = angle + turn;
     if sum.abs() <= 4.0 * core::f32::consts::TAU {
         return sum;

@@ -1,6 +1,7 @@
-//! The bodies as the broad phase sees them, and the upkeep of the grid.
+//! The bodies as broad-phase proxies, and the lazy update of the uniform grid that indexes them.
 //!
-//! Each body has one proxy, whose id is the body's slot.
+//! Each body has one proxy, whose id is the body's slot. The grid's AABB for a proxy contains the
+//! body's whole motion, unless the slot's `grid` dirty flag is set.
 
 use super::Bodies;
 use super::dirty_flags::DirtyFlags;
@@ -51,11 +52,8 @@ impl ProxySource for BodyProxies<'_> {
     #[inline(always)]
     fn get(&self, id: ProxyId) -> Proxy {
         let State { position, kind, .. } = *self.bodies.state(id);
-        Proxy {
-            aabb: self.bodies.aabb(id, self.swept),
-            position,
-            is_elongated: kind == BodyKind::Elongated,
-        }
+        let aabb = self.bodies.aabb(id, self.swept);
+        Proxy { aabb, position, is_elongated: kind == BodyKind::Elongated }
     }
 
     #[inline(always)]
@@ -63,7 +61,7 @@ impl ProxySource for BodyProxies<'_> {
         self.bodies.state(id).filter()
     }
 
-    /// An elongated body has one unless it turns in the step.
+    /// Only an elongated body has an oriented box, and not while it is swept through a turn.
     fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox> {
         let (body, motion) = (&self.bodies.slots[id as usize], self.bodies.motion(id));
         let is_straight = !self.swept || motion.turn == 0.0;
@@ -76,11 +74,8 @@ impl ProxySource for BodyProxies<'_> {
         let drift = if self.swept { (back + motion.displacement.to_f64()).length() } else { 0.0 };
         let radius =
             f64::from(capsule.radius + F32_ERROR * shape.reach) * f64::from(body.state.scale);
-        Some(OrientedBox::around(
-            capsule.ends.map(|end| frame.point(end.to_f64())),
-            radius + drift,
-            back,
-        ))
+        let ends = capsule.ends.map(|end| frame.point(end.to_f64()));
+        Some(OrientedBox::around(ends, radius + drift, back))
     }
 
     #[inline(always)]
@@ -111,20 +106,18 @@ impl ProxySource for BodyProxies<'_> {
 }
 
 impl Bodies {
-    /// Brings the grid up to date, at a cost that follows the changes. With `skip_changed`, the bodies
-    /// whose pairs are still to be found may be left out of it.
+    /// Brings the grid up to date, at a cost in proportion to the changes. With `skip_changed`, the
+    /// bodies whose pairs are still to be found may be left out of the grid.
     #[inline]
     pub fn update_grid(&mut self, skip_changed: bool) {
-        if !self.dirty.grid.ids().is_empty() {
-            if self.slots.len() <= LANES {
-                self.rebuild_tiny_grid()
-            } else {
-                self.patch_grid(skip_changed)
-            }
+        if self.dirty.grid.ids().is_empty() {
+            return;
         }
+        if self.slots.len() > LANES { self.patch_grid(skip_changed) } else { self.rebuild_few() }
     }
 
-    fn rebuild_tiny_grid(&mut self) {
+    /// Rebuilds the grid of a world whose bodies all fit in one SIMD vector.
+    fn rebuild_few(&mut self) {
         let mut proxies = [(Rect::EMPTY, 0); LANES];
         let proxies = &mut proxies[..self.slots.len().min(LANES)];
         for (slot, proxy) in (0..).zip(&mut *proxies) {
@@ -141,9 +134,9 @@ impl Bodies {
         let is_skipped = |slot: u32| skip_changed && pairs.contains(slot) && stale.contains(slot);
         let aabb = |slot: u32| if is_skipped(slot) { Rect::EMPTY } else { self.aabb(slot, true) };
         let layers = |slot: u32| self.state(slot).layers;
-        let arriving = stale.ids().iter().filter(|&&slot| !is_skipped(slot)).count();
+        let insertions = stale.ids().iter().filter(|&&slot| !is_skipped(slot)).count();
         let mut patch = |slots: &[u32]| {
-            // Asking for several bodies' memory at once lets the waits for it overlap.
+            // Prefetching several bodies at once lets their cache misses overlap.
             if slots.len() > 4 {
                 for &slot in slots {
                     prefetch(&self.slots[slot as usize]);
@@ -156,8 +149,7 @@ impl Bodies {
                 grid.remove(slot) && (aabb.is_empty() || grid.insert(slot, aabb, layers(slot)))
             })
         };
-        let is_patched = 3 * arriving <= self.slots.len() && stale.ids().chunks(32).all(&mut patch);
-        if !is_patched {
+        if 3 * insertions > self.slots.len() || !stale.ids().chunks(32).all(&mut patch) {
             grid.rebuild(self.slots.len(), aabb, layers);
         }
         self.grid = grid;

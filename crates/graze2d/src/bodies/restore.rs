@@ -1,4 +1,6 @@
-//! The edits that only the reading of a stored world makes.
+//! The edits that only deserialization makes: the order of the free list, and motions under way.
+//!
+//! Stored data may be damaged, so each edit checks it as it would a caller's input.
 
 use super::Bodies;
 use super::slot::StepMotion;
@@ -9,7 +11,8 @@ use crate::error::Result;
 use alloc::vec::Vec;
 
 impl Bodies {
-    /// Sets the order in which the vacant slots are reused. Returns false unless `order` lists them.
+    /// Sets the order in which vacant slots are reused. Returns false unless `order` lists exactly
+    /// the vacant slots.
     pub fn reorder_free_slots(&mut self, order: Vec<u32>) -> bool {
         let mut sorted = order.clone();
         sorted.sort_unstable();
@@ -23,11 +26,11 @@ impl Bodies {
 
     /// Gives a body the motion that has led to its pose.
     pub fn restore_motion(&mut self, id: BodyId, step: StepMotion) -> Result<()> {
-        let (collider, pose, turn) =
-            (self.collider(id)?, self.state(id.slot).pose(), step.motion.turn);
+        let collider = self.collider(id)?;
+        let (pose, turn) = (self.state(id.slot).pose(), step.motion.turn);
         let start = pose.with_position(step.start).with_angle(step.start_angle);
         match collider {
-            // The shape may have come only after the start, so it need not have fitted there.
+            // The shape may have been set mid-motion, so its size is not checked at the start.
             ColliderRef::Shape(_) => start.check(0.0)?,
             ColliderRef::Tiles(_) => {
                 check::that(turn == 0.0, "turn of a tile map", turn, "zero")?;

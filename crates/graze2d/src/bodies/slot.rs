@@ -1,4 +1,7 @@
-//! What the world stores for each body.
+//! A body's slot: its shape, pose, layers and cached AABB, in one 64-byte cache line.
+//!
+//! The *extent* is the body's AABB relative to its position, so a move leaves it valid. The extent
+//! and the kind must be measured again after a change of shape, angle, scale or flip.
 
 use crate::broad_phase::Layers;
 use crate::math::tolerance::{AABB_PADDING, ROUND_UP};
@@ -6,15 +9,18 @@ use crate::math::{Aabb, Motion, Ordered, Pose, Rect, Vec2};
 use crate::narrow_phase::kernels::UprightBox;
 use crate::shape::{CompiledShape, Shape, ShapeKind};
 
+/// What a body is, as far as its AABB and the choice of a fast path go. A *plain* body has no part
+/// that is disabled, filtered by layers, a sensor or one-way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BodyKind {
-    /// A plain centred circle or unrotated rectangle, which its extent describes exactly.
+    /// A plain circle about the origin, which its extent describes exactly.
     Circle,
+    /// A plain rectangle, neither rotated nor scaled, which its extent describes exactly.
     Box,
     Shape,
-    /// A shape that turns. Its extent is that of a circle just past its reach, which no turn changes.
+    /// A shape that turns. Its extent is a square just past its reach, so no turn changes it.
     Turning,
-    /// A long, thin shape, which one box would fit badly.
+    /// A long, thin shape, which an AABB fits badly.
     Elongated,
     Tiles,
     /// A shape with no parts.
@@ -24,7 +30,7 @@ pub enum BodyKind {
 }
 
 impl BodyKind {
-    /// For sets of kinds.
+    /// The kind's bit in a bit set of kinds.
     #[inline]
     pub const fn bit(self) -> u32 {
         1 << self as u32
@@ -44,9 +50,10 @@ pub struct Slot {
 #[derive(Clone, Copy, Default)]
 pub struct State {
     pub position: Vec2,
-    /// The bounding rectangle for the current orientation, relative to the position.
+    /// The AABB at the current angle, scale and flip, relative to the position.
     pub extent: Rect,
     pub angle: f32,
+    /// The cosine and sine of the angle.
     pub heading: Vec2,
     pub scale: f32,
     pub layers: u32,
@@ -61,7 +68,7 @@ pub struct State {
 
 const _: () = assert!(size_of::<Slot>() == 64);
 
-/// What is read only for moving bodies.
+/// A body's motion in this step, and the position and angle that it started from.
 #[derive(Clone, Copy, Default)]
 pub struct StepMotion {
     pub start: Vec2,
@@ -96,8 +103,8 @@ impl Slot {
         self.shape.as_ref().map(Shape::compiled)
     }
 
-    /// A box around the body that the index's box holds. Unlike that, it is the same whether the body
-    /// turned to its pose or was put there. A tile map's is only some box around its tiles.
+    /// An AABB of the body, within its proxy's AABB. Unlike the proxy's, it is the same whether the
+    /// body turned to its pose or was placed there. A tile map's may be loose.
     pub fn tight_aabb(&self) -> Aabb {
         let mut state = self.state;
         if let (Some(shape), BodyKind::Turning) = (&self.shape, state.kind) {
@@ -106,19 +113,21 @@ impl Slot {
         state.padded_extent().to_f64().moved(state.position.to_f64())
     }
 
-    /// Works out the extent and the kind after a change of shape or orientation.
+    /// Recomputes the kind and the extent. A body that `has_turned` is likely to turn again, so it
+    /// gets the loose extent of [`BodyKind::Turning`] if that wastes little.
     #[inline]
-    pub(super) fn measure(&mut self, parts_off: bool, turned: bool) {
+    pub(super) fn measure(&mut self, has_disabled_parts: bool, has_turned: bool) {
         let Some(shape) = &self.shape else { return };
         let (state, compiled) = (&mut self.state, shape.compiled());
-
-        let plain = compiled.is_plain && !parts_off;
+        let is_plain = compiled.is_plain && !has_disabled_parts;
+        let is_upright = state.angle == 0.0 && state.scale == 1.0;
+        let is_centered = compiled.reach <= 1.5 * compiled.enclosing.radius;
         state.kind = match compiled.kind {
             ShapeKind::Empty => BodyKind::Empty,
-            ShapeKind::CenteredCircle if plain => BodyKind::Circle,
-            ShapeKind::Box if plain && state.angle == 0.0 && state.scale == 1.0 => BodyKind::Box,
+            ShapeKind::CenteredCircle if is_plain => BodyKind::Circle,
+            ShapeKind::Box if is_plain && is_upright => BodyKind::Box,
             _ if compiled.bounding_capsule.is_some() => BodyKind::Elongated,
-            _ if turned && compiled.reach <= 1.5 * compiled.enclosing.radius => BodyKind::Turning,
+            _ if has_turned && is_centered => BodyKind::Turning,
             _ => BodyKind::Shape,
         };
         let reach = compiled.reach * state.scale * ROUND_UP;
@@ -175,8 +184,8 @@ impl State {
         Vec2::new(max.x.at_least(-min.x), max.y.at_least(-min.y))
     }
 
-    /// The extent, widened by more than its own rounding, and than the body's share of any gap at
-    /// which a query may report a hit. So no result depends on whether an index offers more.
+    /// The extent, padded by more than its own rounding and the body's share of any gap at which a
+    /// query may report a hit. So the broad phase misses no pair that the narrow phase accepts.
     #[inline]
     pub fn padded_extent(&self) -> Rect {
         let Rect { min, max } = self.extent;
@@ -184,7 +193,8 @@ impl State {
         Rect::new(min - Vec2::new(pad, pad), max + Vec2::new(pad, pad))
     }
 
-    /// The box of a present body. Rounding keeps order, so boxes that truly touch still do.
+    /// The world AABB of a present body. Rounding is monotonic, so AABBs that touch in exact
+    /// arithmetic still touch in `f32`.
     #[inline]
     pub fn aabb(&self) -> Rect {
         let Rect { min, max } = self.padded_extent();

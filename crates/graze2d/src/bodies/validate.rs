@@ -1,7 +1,9 @@
-//! The store's invariants, as checks that the model tests run after every edit.
+//! The store's invariants, as assertions that the model tests run after every edit.
+//!
+//! Each cached value is compared with one computed afresh from the slots.
 
 use super::Bodies;
-use super::slot::{BodyKind, Slot};
+use super::slot::{BodyKind, Slot, State};
 use crate::broad_phase::PairKey;
 use crate::collider::ColliderRef;
 use crate::shape::CompiledPart;
@@ -10,32 +12,23 @@ use alloc::vec::Vec;
 impl Bodies {
     /// Panics unless the side tables, the cached extents and the grid agree with the slots.
     pub fn validate(&self) {
-        let of_kind = |kind| {
-            Vec::from_iter(
-                (0..self.slots.len() as u32).filter(|&slot| self.state(slot).kind == kind),
-            )
-        };
+        let slots = || 0..self.slots.len() as u32;
+        let of_kind = |kind| Vec::from_iter(slots().filter(|&slot| self.state(slot).kind == kind));
         let mut free = self.free.clone();
         free.sort_unstable();
         assert_eq!(free, of_kind(BodyKind::Vacant), "the free list");
         assert_eq!(self.map_slots, of_kind(BodyKind::Tiles), "the slots of the tile maps");
         assert_eq!(self.maps.len(), self.map_slots.len(), "the number of tile maps");
         assert!(self.dirty.layers.ids().iter().all(|&slot| self.dirty.pairs.contains(slot)));
-        (0..self.slots.len() as u32).for_each(|slot| self.validate_slot(slot));
+        slots().for_each(|slot| self.validate_slot(slot));
     }
 
     fn validate_slot(&self, slot: u32) {
         let body @ Slot { state, .. } = &self.slots[slot as usize];
-        assert_eq!(
-            self.ids(PairKey::new(slot, slot))[0],
-            self.id(slot),
-            "the copy of a generation"
-        );
-        assert_eq!(
-            self.wrap.wrap(state.position),
-            state.position,
-            "slot {slot} is outside the world"
-        );
+        let [copied_id, _] = self.ids(PairKey::new(slot, slot));
+        assert_eq!(copied_id, self.id(slot), "the copy of a generation");
+        let wrapped = self.wrap.wrap(state.position);
+        assert_eq!(wrapped, state.position, "slot {slot} is outside the world");
         assert!(!state.moving || self.dirty.moved.contains(slot), "slot {slot} moves unlisted");
 
         let is_off = |part: &CompiledPart| self.disabled_parts.is_off(slot, part.key);
@@ -45,18 +38,15 @@ impl Bodies {
             }
             Some(ColliderRef::Tiles(map)) => assert_eq!(state.extent, map.extent(), "slot {slot}"),
             Some(ColliderRef::Shape(shape)) => {
-                let has_parts_off = self.disabled_parts.any_of(slot);
-                assert!(has_parts_off || !shape.compiled().parts.iter().any(is_off), "slot {slot}");
+                let has_disabled = self.disabled_parts.any_of(slot);
+                assert!(has_disabled || !shape.compiled().parts.iter().any(is_off), "slot {slot}");
                 let mut fresh = body.clone();
-                fresh.measure(has_parts_off, state.kind == BodyKind::Turning);
+                fresh.measure(has_disabled, state.kind == BodyKind::Turning);
                 // A box that was turned back to upright may not yet count as one.
-                let is_kind_right =
-                    fresh.state.kind == state.kind || fresh.state.kind == BodyKind::Box;
+                let State { kind, extent, .. } = fresh.state;
+                let is_kind_right = kind == state.kind || kind == BodyKind::Box;
                 assert!(is_kind_right, "slot {slot} is {:?}", state.kind);
-                assert!(
-                    fresh.state.extent == state.extent || fresh.state.kind != state.kind,
-                    "the extent of slot {slot}"
-                );
+                assert!(extent == state.extent || kind != state.kind, "the extent of slot {slot}");
             }
         }
         if !self.dirty.grid.contains(slot) {

@@ -51,8 +51,8 @@ impl<'a> ColliderRef<'a> {
         }
     }
 
-    /// Visits the collider's shapes that a box may touch by the time `limit`, as it moves relative
-    /// to the collider. `origin` stands in for the position in `pose`.
+    /// Visits the collider's shapes that the swept AABB `path` may touch by the time `limit`. Its
+    /// move is relative to the collider. `origin` replaces the position in `pose`.
     #[inline]
     pub fn each_shape_along(
         self,
@@ -64,9 +64,7 @@ impl<'a> ColliderRef<'a> {
     ) {
         match self {
             Self::Shape(shape) => visit(Placed::new(shape, pose, origin), None),
-            Self::Tiles(map) => {
-                map.along(origin, path.bounds, path.by, limit, |tile, cell| visit(tile, Some(cell)))
-            }
+            Self::Tiles(map) => map.along(origin, path, limit, |tile, at| visit(tile, Some(at))),
         }
     }
 
@@ -93,16 +91,14 @@ impl<'a> ColliderRef<'a> {
             Self::Tiles(_) => {
                 pose.check(0.0)?;
                 let is_upright = pose.angle == 0.0 && pose.scale == 1.0 && !pose.flip;
-                if is_upright {
-                    Ok(())
-                } else {
-                    Err(Error::Unsupported("a tile map cannot turn, scale or flip"))
-                }
+                let error = Error::Unsupported("a tile map cannot turn, scale or flip");
+                if is_upright { Ok(()) } else { Err(error) }
             }
         }
     }
 
-    /// Checks what no pose changes against the limits of a wrapped world.
+    /// Checks a tile map's size against the limits of a wrapped world. A shape's size depends on
+    /// its pose, so [`check_pose`](Self::check_pose) checks that.
     pub fn check_size(self, wrap: Wrap) -> Result<()> {
         let Self::Tiles(map) = self else { return Ok(()) };
         let ([across, down], cell) = (map.size(), map.cell_size());

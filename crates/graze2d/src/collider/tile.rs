@@ -1,3 +1,8 @@
+//! [`Tile`]: the index of a tile map's shape, and one of its eight orientations.
+//!
+//! A cell stores a tile as the code `(index + 1) << 3 | flips`, and 0 if it is empty. Stored tile
+//! maps hold these codes, so the packing must not change.
+
 use crate::math::{Affine, DVec2};
 
 /// One of a [`TileMap`](crate::TileMap)'s shapes, mirrored about the middle of its cell.
@@ -62,7 +67,7 @@ impl Tile {
         (0..8).map(move |flips| Self { index, flips })
     }
 
-    /// A cell's stored value, in which 0 is empty.
+    /// The tile's code, which is never 0.
     pub(crate) fn encode(self) -> u32 {
         (self.index as u32 + 1) << 3 | self.flips
     }
@@ -71,14 +76,12 @@ impl Tile {
         (code >> 3).checked_sub(1).map(|index| Self { index: index as usize, flips: code & 7 })
     }
 
-    /// The map from the tile's shape to its cell.
+    /// The affine map from the tile's shape to its cell.
     #[inline]
     pub(crate) fn frame(self, cell_size: DVec2) -> Affine {
         let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
-        let (x, y) = (
-            DVec2::new(sign(self.is_flipped_x()), 0.0),
-            DVec2::new(0.0, sign(self.is_flipped_y())),
-        );
+        let x = DVec2::new(sign(self.is_flipped_x()), 0.0);
+        let y = DVec2::new(0.0, sign(self.is_flipped_y()));
         let (x, y) = if self.is_transposed() { (y, x) } else { (x, y) };
         let middle = cell_size * 0.5;
         Affine { x, y, origin: middle - (x * middle.x + y * middle.y) }

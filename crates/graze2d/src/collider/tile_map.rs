@@ -1,5 +1,10 @@
-//! A grid of shapes that is one body.
+//! [`TileMap`]: a uniform grid of shapes that is one body, stored in copy-on-write chunks.
+//!
+//! A query gives a swept AABB and gets the tiles that it may touch, by a grid walk (DDA) over the
+//! cells, or over whole chunks for a large box. A tile may overhang its cell, so the walk is
+//! widened by an AABB that contains every tile relative to its cell.
 
+use super::swept_aabb::SweptAabb;
 use super::tile::Tile;
 use crate::broad_phase::Cells;
 use crate::check;
@@ -11,7 +16,7 @@ use crate::shape::Shape;
 use alloc::{sync::Arc, vec, vec::Vec};
 use core::fmt;
 
-/// The side of the squares of cells that clones share.
+/// The side of a chunk, in cells. Clones share whole chunks.
 const CHUNK: u32 = 32;
 type Chunk = [u32; (CHUNK * CHUNK) as usize];
 
@@ -33,19 +38,21 @@ type Chunk = [u32; (CHUNK * CHUNK) as usize];
 /// assert_eq!(hit.and_then(|hit| hit.cell), Some([3, 2]));
 /// # Ok::<(), graze2d::Error>(())
 /// ```
+#[doc(alias("tilemap", "tile_map", "tile_layer", "grid"))]
 pub struct TileMap {
     layout: Layout,
     shapes: Arc<[Shape]>,
     chunks: Vec<Option<Arc<Chunk>>>,
 }
 
+/// The fields of a map that are plain values.
 #[derive(Clone, Copy)]
 struct Layout {
     size: [u32; 2],
     cell_size: Vec2,
-    /// Holds every tile that was ever set, relative to its cell, and the cell itself.
-    tile_bounds: Rect,
-    /// Of the shapes, with one term for each cell that is set.
+    /// Contains a cell and every tile that was ever set, relative to the corner of the cell.
+    tile_aabb: Rect,
+    /// A hash of the sizes and the shapes, updated by xor as cells change (Zobrist hashing).
     hash: u64,
 }
 
@@ -63,28 +70,19 @@ impl TileMap {
     ) -> Result<Self> {
         let cell_size = cell_size.into();
         for (cells, side) in size.into_iter().zip(cell_size) {
-            check::that(
-                (1..=1 << 16).contains(&cells),
-                "side of a tile map",
-                cells as f32,
-                "from 1 to 65536 cells",
-            )?;
+            let is_in_range = (1..=1 << 16).contains(&cells);
+            check::that(is_in_range, "side of a tile map", cells as f32, "from 1 to 65536 cells")?;
             check::positive("cell size", side)?;
             check::coordinate("extent of a tile map", cells as f32 * side)?;
         }
         let shapes: Arc<[Shape]> = shapes.into_iter().collect();
         let mut hasher = Hasher::new();
         hasher.word(size[0]).word(size[1]).floats(&cell_size);
-        let hash = shapes
-            .iter()
-            .fold(&mut hasher, |hasher, shape| hasher.word(shape.compiled().fingerprint))
-            .finish();
-        let layout = Layout {
-            size,
-            cell_size: cell_size.into(),
-            tile_bounds: Rect::new([0.0; 2], cell_size),
-            hash,
-        };
+        for shape in shapes.iter() {
+            hasher.word(shape.compiled().fingerprint);
+        }
+        let tile_aabb = Rect::new([0.0; 2], cell_size);
+        let layout = Layout { size, cell_size: cell_size.into(), tile_aabb, hash: hasher.finish() };
         let chunks = vec![None; (size[0].div_ceil(CHUNK) * size[1].div_ceil(CHUNK)) as usize];
         Ok(Self { layout, shapes, chunks })
     }
@@ -106,7 +104,7 @@ impl TileMap {
 
     /// The tile in a cell; `None` if it is empty or outside the map.
     pub fn get(&self, cell: [u32; 2]) -> Option<Tile> {
-        Tile::decode(self.code(self.place(cell)?))
+        Tile::decode(self.code(self.locate(cell)?))
     }
 
     /// Fills or empties a cell.
@@ -114,66 +112,53 @@ impl TileMap {
     /// # Errors
     /// If the cell is outside the map, or the map has no shape for the tile.
     pub fn set(&mut self, cell: [u32; 2], tile: Option<Tile>) -> Result<()> {
-        let place = self.place(cell).ok_or(Error::NoSuchCell(cell))?;
-        let tile_bounds = self.bounds_with(tile)?;
-        let (old, new) = (self.code(place), tile.map_or(0, Tile::encode));
+        let (chunk, index) = self.locate(cell).ok_or(Error::NoSuchCell(cell))?;
+        let tile_aabb = self.tile_aabb_with(tile)?;
+        let (old, new) = (self.code((chunk, index)), tile.map_or(0, Tile::encode));
         if old != new {
-            let chunk = self.chunks[place.0].get_or_insert_with(|| Arc::new([0; _]));
-            Arc::make_mut(chunk)[place.1] = new;
+            let chunk = self.chunks[chunk].get_or_insert_with(|| Arc::new([0; _]));
+            Arc::make_mut(chunk)[index] = new;
             let term = |code: u32| Hasher::new().word(cell[0]).word(cell[1]).word(code).finish();
-            self.layout = Layout {
-                tile_bounds,
-                hash: self.layout.hash ^ term(old) ^ term(new),
-                ..self.layout
-            };
+            self.layout.hash ^= term(old) ^ term(new);
+            self.layout.tile_aabb = tile_aabb;
         }
         Ok(())
     }
 
-    /// What the bounds of the tiles would be with this one too.
-    fn bounds_with(&self, tile: Option<Tile>) -> Result<Rect> {
-        let Some(tile) = tile else { return Ok(self.layout.tile_bounds) };
-        let shape = self
-            .shapes
-            .get(tile.index())
-            .filter(|_| tile.index() < 1 << 28)
-            .ok_or(Error::NoSuchTile(tile.index()))?;
-        let bounds = shape
-            .bounds()
-            .map(|rect| tile.frame(self.cell_size().to_f64()).bounds(&rect).outward());
-        Ok(self.layout.tile_bounds.union(&bounds.unwrap_or(Rect::EMPTY)))
+    /// The layout's `tile_aabb`, grown to contain `tile`. Fails if the map has no shape for the
+    /// tile.
+    fn tile_aabb_with(&self, tile: Option<Tile>) -> Result<Rect> {
+        let Some(tile) = tile else { return Ok(self.layout.tile_aabb) };
+        // The index must leave room for the flips in a cell's code.
+        let shape = self.shapes.get(tile.index()).filter(|_| tile.index() < 1 << 28);
+        let shape = shape.ok_or(Error::NoSuchTile(tile.index()))?;
+        let frame = tile.frame(self.cell_size().to_f64());
+        let aabb = shape.bounds().map_or(Rect::EMPTY, |aabb| frame.bounds(&aabb).outward());
+        Ok(self.layout.tile_aabb.union(&aabb))
     }
 
-    /// The chunk of a cell, and its index there.
-    #[inline]
-    fn place(&self, [x, y]: [u32; 2]) -> Option<(usize, usize)> {
+    /// The index of a cell's chunk, and the cell's index in that chunk; `None` outside the map.
+    fn locate(&self, [x, y]: [u32; 2]) -> Option<(usize, usize)> {
         let [width, height] = self.layout.size;
         (x < width && y < height).then(|| {
-            (
-                (y / CHUNK * width.div_ceil(CHUNK) + x / CHUNK) as usize,
-                (y % CHUNK * CHUNK + x % CHUNK) as usize,
-            )
+            let chunk = y / CHUNK * width.div_ceil(CHUNK) + x / CHUNK;
+            (chunk as usize, (y % CHUNK * CHUNK + x % CHUNK) as usize)
         })
     }
 
-    #[inline]
     fn code(&self, (chunk, index): (usize, usize)) -> u32 {
         self.chunks[chunk].as_ref().map_or(0, |chunk| chunk[index])
     }
 
-    /// Each cell that is not empty, with its stored value.
+    /// Each cell that is not empty, with its tile's code.
     pub(crate) fn filled(&self) -> impl Iterator<Item = ([u32; 2], u32)> {
         let across = self.layout.size[0].div_ceil(CHUNK);
         let chunks =
             (0..).zip(&self.chunks).filter_map(|(index, chunk)| Some((index, chunk.as_ref()?)));
         chunks.flat_map(move |(index, chunk): (u32, _)| {
-            let cell = move |at: u32| {
-                [index % across * CHUNK + at % CHUNK, index / across * CHUNK + at / CHUNK]
-            };
-            (0..)
-                .zip(chunk.iter())
-                .filter(|(_, code)| **code != 0)
-                .map(move |(at, &code)| (cell(at), code))
+            let (left, top) = (index % across * CHUNK, index / across * CHUNK);
+            let codes = (0..).zip(chunk.iter()).filter(|(_, code)| **code != 0);
+            codes.map(move |(at, &code)| ([left + at % CHUNK, top + at / CHUNK], code))
         })
     }
 
@@ -181,25 +166,22 @@ impl TileMap {
         self.layout.hash
     }
 
-    /// Holds every tile.
+    /// An AABB of all the cells and tiles, relative to the map's position.
     pub(crate) fn extent(&self) -> Rect {
-        self.extent_with(self.layout.tile_bounds)
+        self.extent_with(self.layout.tile_aabb)
     }
 
-    /// Holds the cells and any tile that they could have. Unlike the extent, it does not depend on
-    /// which were once set, and so is the same for a stored map.
+    /// An AABB of the cells and any tile that they could have. Unlike [`extent`](Self::extent), it
+    /// does not depend on which tiles were once set, so storing and reading a map keeps it.
     pub(crate) fn widest_extent(&self) -> Rect {
         let tiles = (0..self.shapes.len()).flat_map(Tile::orientations);
-        let bounds = tiles.filter_map(|tile| self.bounds_with(Some(tile)).ok());
-        self.extent_with(bounds.fold(self.layout.tile_bounds, |all, rect| all.union(&rect)))
+        let aabbs = tiles.filter_map(|tile| self.tile_aabb_with(Some(tile)).ok());
+        self.extent_with(aabbs.fold(self.layout.tile_aabb, |all, aabb| all.union(&aabb)))
     }
 
     fn extent_with(&self, Rect { min, max }: Rect) -> Rect {
-        Aabb::spanning(
-            min.to_f64(),
-            self.corner(self.layout.size.map(|cells| cells - 1)) + max.to_f64(),
-        )
-        .outward()
+        let last_corner = self.corner(self.layout.size.map(|cells| cells - 1));
+        Aabb::spanning(min.to_f64(), last_corner + max.to_f64()).outward()
     }
 
     #[inline]
@@ -208,63 +190,61 @@ impl TileMap {
         DVec2::new(f64::from(x) * size.x, f64::from(y) * size.y)
     }
 
-    /// The tile in a cell of the map at `origin`.
+    /// The tile's shape, placed in `cell` of a map whose position is `origin`.
     #[inline]
-    pub(crate) fn placed(&self, origin: DVec2, cell: [u32; 2], tile: Tile) -> Placed<'_> {
+    pub(super) fn placed(&self, origin: DVec2, cell: [u32; 2], tile: Tile) -> Placed<'_> {
         let frame = tile.frame(self.cell_size().to_f64());
         let frame = Affine { origin: origin + (self.corner(cell) + frame.origin), ..frame };
         Placed { abuts: true, ..Placed::mapped(&self.shapes[tile.index()], frame, 1.0) }
     }
 
-    /// Visits the tiles of the map at `origin` that a box may touch as it moves `by`, up to the
-    /// time `limit`. For a box at rest, their order does not depend on which tiles were once set.
-    pub(crate) fn along<'a>(
+    /// Visits the tiles that the swept AABB may touch by the time `limit`, with the map at
+    /// `origin`. For a box at rest, their order does not depend on which tiles were once set.
+    pub(super) fn along<'a>(
         &'a self,
         origin: DVec2,
-        bounds: Aabb,
-        by: DVec2,
+        SweptAabb { bounds: aabb, by }: SweptAabb,
         limit: &Limit,
         mut visit: impl FnMut(Placed<'a>, [u32; 2]),
     ) {
-        let (size, tiles) = (self.cell_size().to_f64(), self.layout.tile_bounds.to_f64());
+        let (size, tiles) = (self.cell_size().to_f64(), self.layout.tile_aabb.to_f64());
         let margin = f64::from(F32_ERROR) * size.largest();
-        let reach = Aabb {
-            center: bounds.center - tiles.center + size * 0.5,
-            half: bounds.half + tiles.half - size * 0.5 + DVec2::splat(2.0 * margin),
+        // The box grown by the overhang of the tiles, to reach the cell of each tile it touches.
+        let search = Aabb {
+            center: aabb.center - tiles.center + size * 0.5,
+            half: aabb.half + tiles.half - size * 0.5 + DVec2::splat(2.0 * margin),
         };
         let density = DVec2::new(1.0 / size.x, 1.0 / size.y);
-        let mut offer = |cell: [u32; 2]| {
+        let mut visit_cell = |cell: [u32; 2]| {
             let Some(tile) = self.get(cell) else { return };
             let placed = self.placed(origin, cell, tile);
-            if bounds.entry(by, placed.bounds().grown(margin)) <= limit.get() {
+            if aabb.entry(by, placed.bounds().grown(margin)) <= limit.get() {
                 visit(placed, cell);
             }
         };
         let cells = Cells { origin, density, count: self.layout.size, ..Cells::ONE };
-        let is_wide =
-            reach.half.x * density.x * reach.half.y * density.y >= f64::from(CHUNK * CHUNK);
-        if by != DVec2::ZERO && !is_wide {
-            return cells.walk(reach, by, limit).for_each(offer);
+        let is_large =
+            search.half.x * density.x * search.half.y * density.y >= f64::from(CHUNK * CHUNK);
+        if by != DVec2::ZERO && !is_large {
+            return cells.walk(search, by, limit).for_each(visit_cell);
         }
-        // A chunk at a time, which passes over empty ones whole.
-        let swept = reach.swept(by);
+        // A still or large box goes a chunk at a time, and so skips empty chunks whole.
+        let swept = search.swept(by);
         let (first, last) = (cells.of(swept.min()), cells.of(swept.max()));
         let count = self.layout.size.map(|cells| cells.div_ceil(CHUNK));
         let chunks = Cells { density: density * (1.0 / f64::from(CHUNK)), count, ..cells };
         let visit_chunk = |chunk: [u32; 2]| {
-            let span = |axis: usize| {
-                first[axis].max(chunk[axis] * CHUNK)
-                    ..(last[axis] + 1).min((chunk[axis] + 1) * CHUNK)
-            };
+            let min = chunk.map(|index| index * CHUNK);
+            let span = |i: usize| first[i].max(min[i])..(last[i] + 1).min(min[i] + CHUNK);
             if self.chunks[chunks.index(chunk)].is_some() {
-                span(1).for_each(|y| span(0).for_each(|x| offer([x, y])));
+                span(1).for_each(|y| span(0).for_each(|x| visit_cell([x, y])));
             }
         };
         if by == DVec2::ZERO {
             let span = |axis: usize| first[axis] / CHUNK..last[axis] / CHUNK + 1;
             span(1).flat_map(|y| span(0).map(move |x| [x, y])).for_each(visit_chunk);
         } else {
-            chunks.walk(reach, by, limit).for_each(visit_chunk);
+            chunks.walk(search, by, limit).for_each(visit_chunk);
         }
     }
 }
@@ -287,10 +267,8 @@ impl Clone for TileMap {
 
 impl fmt::Debug for TileMap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Layout { size, cell_size, .. } = &self.layout;
         let mut fields = f.debug_struct("TileMap");
-        fields
-            .field("size", &self.size())
-            .field("cell_size", &self.cell_size())
-            .finish_non_exhaustive()
+        fields.field("size", size).field("cell_size", cell_size).finish_non_exhaustive()
     }
 }

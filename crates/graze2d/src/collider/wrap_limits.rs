@@ -1,4 +1,7 @@
 //! The limits on bodies and moves in a world that wraps around.
+//!
+//! Along an axis that wraps, a body is at most one period wide, and its reach and its move are
+//! each at most 16 periods. That bounds the number of images that a query has to test.
 
 use crate::check;
 use crate::error::Result;
@@ -20,12 +23,8 @@ impl Wrap {
 
     #[inline]
     pub fn check_radius(&self, radius: f32) -> Result<()> {
-        check::that(
-            self.holds(radius),
-            "radius in a wrapped world",
-            radius,
-            "at most half a period",
-        )
+        let what = "radius in a wrapped world";
+        check::that(self.holds(radius), what, radius, "at most half a period")
     }
 
     /// Checks a shape at one end of a motion that has this `turn`.
@@ -37,7 +36,8 @@ impl Wrap {
         self.check_circles(shape.compiled().hull.iter().copied(), pose, turn)
     }
 
-    /// Likewise for circles that have the convex hull of a shape. There is at least one.
+    /// [`check_shape`](Self::check_shape) for a shape given as one or more circles that have its
+    /// convex hull.
     #[inline(never)]
     pub fn check_circles(
         &self,
@@ -55,7 +55,7 @@ impl Wrap {
         self.check_reach(Vec2::new(along(min.x, max.x), along(min.y, max.y)))
     }
 
-    /// With room for the rounding of an extent.
+    /// Checks that `size` is at most a period, with room for the rounding of an AABB.
     pub fn check_width(&self, what: &'static str, size: Vec2) -> Result<()> {
         self.check_span(what, size, ROUND_UP, "at most a period")
     }

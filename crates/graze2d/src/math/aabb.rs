@@ -1,10 +1,12 @@
-//! Axis-aligned bounding boxes in `f64`.
+//! Axis-aligned bounding boxes (AABBs) in `f64`, with overlap, distance and swept (slab) tests.
+//!
+//! An `Aabb` is never empty, and rounds outward when it becomes an `f32` [`Rect`].
 
 use super::dvec2::DVec2;
 use super::rect::Rect;
 use super::scalar::{Ordered, round_down, round_up};
 
-/// An upright box.
+/// An AABB as its centre and half extents.
 #[derive(Clone, Copy, Debug)]
 pub struct Aabb {
     pub center: DVec2,
@@ -63,7 +65,8 @@ impl Aabb {
         (gap.x <= 0.0) & (gap.y <= 0.0)
     }
 
-    /// The first t in 0..=1 at which the box, moving `by`, touches `other`; else infinity.
+    /// Slab test: the first t in 0..=1 at which the box, moving `by`, touches `other`. It is
+    /// infinite for a miss.
     #[inline]
     pub fn entry(self, by: DVec2, other: Self) -> f64 {
         let (apart, half) = (other.center - self.center, self.half + other.half);

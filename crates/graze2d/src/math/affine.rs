@@ -1,10 +1,11 @@
-//! Affine maps in `f64`.
+//! Affine maps in `f64`. A *frame* is such a map, from a shape's own coordinates to those of the
+//! world or of a query. It may scale and mirror as well as turn.
 
 use super::aabb::Aabb;
 use super::dvec2::DVec2;
 use super::rect::Rect;
 
-/// A linear map, given by the images of the two axes, and then a displacement.
+/// Maps the point p to `x * p.x + y * p.y + origin`.
 #[derive(Clone, Copy, Debug)]
 pub struct Affine {
     pub x: DVec2,
@@ -23,7 +24,7 @@ impl Affine {
         self.vector(point) + self.origin
     }
 
-    /// A box around the image of `rect`.
+    /// The AABB of `rect` after the map.
     #[inline]
     pub fn bounds(&self, rect: &Rect) -> Aabb {
         let Aabb { center, half } = rect.to_f64();

@@ -1,4 +1,4 @@
-//! `f64` geometry, in which every near case is decided.
+//! Vectors and circles in `f64`, for the cases that are too close to decide in `f32`.
 //!
 //! Differences and products of whole numbers up to a few thousand are exact here, and so are the
 //! squares of their cross products.
@@ -46,6 +46,7 @@ impl DVec2 {
         self.x * other.y - self.y * other.x
     }
 
+    /// The squared length.
     #[inline]
     pub fn squared(self) -> f64 {
         self.dot(self)
@@ -62,7 +63,7 @@ impl DVec2 {
         self.x.abs().at_least(self.y.abs())
     }
 
-    /// Zero stays zero.
+    /// The normalized vector. Zero stays zero.
     #[inline]
     pub fn unit(self) -> Self {
         let length = self.length();

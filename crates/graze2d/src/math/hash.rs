@@ -1,4 +1,8 @@
-/// A 64-bit hash that depends on neither the word size nor the byte order. Not cryptographic.
+//! A 64-bit multiply and xor-shift hash, for part names, shapes and the state hash.
+//!
+//! It depends on neither the word size nor the byte order, and is not cryptographic. Stored worlds
+//! hold its output in each `PartKey`, so it must never change.
+
 #[derive(Clone, Copy)]
 pub struct Hasher(u64);
 

@@ -1,6 +1,7 @@
-//! Numbers, points, poses and vector instructions.
+//! Vectors, poses, AABBs, trigonometry, wrap-around, the SIMD level and the tolerances.
 //!
-//! Everything here is built from `+ - * /` and `sqrt`, which give the same bits on every machine.
+//! Everything here is built from `+ - * /`, `sqrt` and `libm`, which give the same bits on every
+//! machine. The public types are `f32`; `DVec2`, `Aabb` and `Affine` are the `f64` working types.
 
 mod aabb;
 mod affine;

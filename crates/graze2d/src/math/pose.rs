@@ -1,3 +1,7 @@
+//! [`Pose`], the transform from a shape's frame to the world, and [`Motion`], its change in a step.
+//!
+//! A pose caches the cosine and sine of its angle, so the two are only ever set together.
+
 use super::affine::Affine;
 use super::dvec2::DVec2;
 use super::trig;
@@ -13,6 +17,7 @@ use super::vec2::Vec2;
 /// let pose = Pose::new([100.0, 50.0]).with_flip(true).with_scale(2.0);
 /// assert_eq!(pose.to_world([3.0, 1.0]), Vec2::new(94.0, 52.0));
 /// ```
+#[doc(alias("transform", "isometry"))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Pose {
@@ -41,12 +46,14 @@ impl Pose {
     }
 
     /// Sets the position.
+    #[doc(alias = "translation")]
     #[inline]
     pub fn with_position(self, position: impl Into<[f32; 2]>) -> Self {
         Self { position: position.into().into(), ..self }
     }
 
     /// Sets the angle, in radians. A positive angle turns +x towards +y.
+    #[doc(alias = "rotation")]
     #[inline(always)]
     pub fn with_angle(self, angle: f32) -> Self {
         let (sin, cos) = trig::sin_cos(angle);
@@ -60,6 +67,7 @@ impl Pose {
     }
 
     /// Sets whether the shape's x becomes -x.
+    #[doc(alias = "mirror")]
     #[inline]
     pub fn with_flip(self, flip: bool) -> Self {
         Self { flip, ..self }
@@ -90,11 +98,12 @@ impl Pose {
     }
 
     /// Where a point of the shape lies in the world.
+    #[doc(alias = "transform_point")]
     pub fn to_world(&self, point: impl Into<[f32; 2]>) -> Vec2 {
         self.affine(self.position.to_f64()).point(point.into().into()).to_f32()
     }
 
-    /// The pose as a map, with the shape's origin at `origin`.
+    /// The pose as an affine map, with `origin` in place of the position.
     #[inline]
     pub(crate) fn affine(&self, origin: DVec2) -> Affine {
         let x = self.heading.to_f64() * f64::from(self.scale);
@@ -114,6 +123,7 @@ impl Default for Pose {
 /// let motion = graze2d::Motion::new([2.0, 0.0]).turning(0.02);
 /// assert_eq!(motion.turn(), 0.02);
 /// ```
+#[doc(alias = "velocity")]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Motion {

@@ -1,7 +1,12 @@
+//! [`Rect`], the `f32` AABB that is stored and returned, and [`Circle`].
+//!
+//! Both are closed sets, so rectangles that only touch overlap.
+
 use super::scalar::Ordered;
 use super::vec2::Vec2;
 
 /// An upright rectangle, its edges included.
+#[doc(alias("AABB", "bounding_box"))]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rect {
@@ -48,7 +53,7 @@ impl Rect {
             & ((other.min.x <= self.max.x) & (other.min.y <= self.max.y))
     }
 
-    /// Whether `other` is within it and is not empty.
+    /// Whether `self` contains `other`. It is false for an empty `other`.
     #[inline]
     pub(crate) fn holds(&self, other: &Self) -> bool {
         ((self.min.x <= other.min.x) & (self.min.y <= other.min.y))

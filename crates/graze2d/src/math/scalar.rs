@@ -1,6 +1,8 @@
-//! Scalar operations that `core` lacks, or that differ between machines there.
+//! Scalar operations that `core` lacks, or whose results there differ between machines: min and
+//! max, square root, floor, and directed rounding from `f64` to `f32`.
 
-/// `min` and `max` that treat 0 and -0 alike on every machine, in one instruction.
+/// `min` and `max` in one instruction. They return `limit` for a tie or a NaN, so the choice
+/// between 0 and -0 is the same on every machine.
 pub trait Ordered: PartialOrd + Copy {
     #[inline(always)]
     fn at_most(self, limit: Self) -> Self {
@@ -24,7 +26,7 @@ pub fn sqrt(value: f64) -> f64 {
     libm::sqrt(value)
 }
 
-/// Saturates at the ends of `i64`.
+/// The greatest whole number that is not above `value`. It saturates at the ends of `i64`.
 #[inline]
 pub fn floor(value: f64) -> i64 {
     let truncated = value as i64;
@@ -35,11 +37,10 @@ pub fn floor(value: f64) -> i64 {
 #[inline]
 pub fn round_down(value: f64) -> f32 {
     let nearest = value as f32;
-    // One step towards minus infinity, by bits, because whether it is needed is a coin's toss.
-    let step = if nearest.is_sign_negative() { 1 } else { -1 };
-    f32::from_bits(
-        nearest.to_bits().wrapping_add_signed(step * i32::from(f64::from(nearest) > value)),
-    )
+    // Steps towards minus infinity without a branch, because the need to is hard to predict.
+    let direction = if nearest.is_sign_negative() { 1 } else { -1 };
+    let step = direction * i32::from(f64::from(nearest) > value);
+    f32::from_bits(nearest.to_bits().wrapping_add_signed(step))
 }
 
 /// The least `f32` that is not below `value`.

@@ -1,4 +1,4 @@
-//! The choice of vector instructions.
+//! SIMD dispatch, which picks the instruction set (the *level*) at run time, and prefetching.
 //!
 //! Vector code always works on eight lanes with plain IEEE operations, so every level gives the
 //! same bits. Functions that take a `simd` token must be `#[inline(always)]`, or they are compiled
@@ -90,7 +90,8 @@ pub fn prefetch<T: ?Sized>(value: &T) {
     let _ = value;
 }
 
-/// For a walk through a long slice. The machine's own foresight stops at the end of each page.
+/// Prefetches the item 3 KiB past `index`, for a walk through a long slice. The hardware prefetcher
+/// stops at the end of each memory page.
 #[inline(always)]
 pub fn prefetch_ahead<T>(items: &[T], index: usize) {
     items.get(index + 3072 / size_of::<T>()).into_iter().for_each(prefetch);
@@ -106,7 +107,7 @@ pub fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
-/// Forces a vector level on the whole process, so that tests can hold each to the scalar result.
+/// Forces a SIMD level on the whole process, so that tests can compare it with the scalar level.
 #[cfg(feature = "unstable-simd-levels")]
 pub mod levels {
     use alloc::vec::Vec;

@@ -12,7 +12,7 @@ use core::f64::consts::FRAC_2_PI;
 /// The sine and cosine of `angle`, in radians, each within 3.1e-8 of the true value.
 #[inline(always)]
 pub fn sin_cos(angle: f32) -> (f32, f32) {
-    let ([sin, cos], quarters) = about_quarter_turn(angle.into());
+    let ([sin, cos], quarters) = reduced_sin_cos(angle.into());
     // Bit operations, because the quadrant of a turning body is hard to predict.
     const SIGNS: [u64; 4] = [0, 1 << 63, 1 << 63 | 1 << 31, 1 << 31];
     let both = u64::from((sin as f32).to_bits()) | u64::from((cos as f32).to_bits()) << 32;
@@ -25,23 +25,24 @@ pub fn atan2(y: f32, x: f32) -> f32 {
     libm::atan2(y.into(), x.into()) as f32
 }
 
-/// Within 1e-10.
+/// The sine and cosine of `angle`, each within 1e-10 of the true value.
 #[inline]
 pub(crate) fn sin_cos_f64(angle: f64) -> (f64, f64) {
-    let ([sin, cos], quarters) = about_quarter_turn(angle);
+    let ([sin, cos], quarters) = reduced_sin_cos(angle);
     [(sin, cos), (cos, -sin), (-sin, -cos), (-cos, sin)][quarters]
 }
 
-/// The sine and cosine of what is left of the angle after so many quarter turns.
+/// Range reduction and minimax polynomials. Splits `angle` into whole quarter turns and a
+/// remainder, and returns the sine and cosine of the remainder and the quarter turns modulo 4.
 #[inline(always)]
-fn about_quarter_turn(angle: f64) -> ([f64; 2], usize) {
+fn reduced_sin_cos(angle: f64) -> ([f64; 2], usize) {
     if angle.abs() > 1e5 {
         return (libm::sincos(angle).into(), 0);
     }
-    // Adding this leaves a number rounded to a whole one, which is then in the low bits.
+    // Adding this rounds to a whole number, which is then in the low bits of the sum.
     const ROUNDER: f64 = (3u64 << 51) as f64;
-    // Of x², x⁴, x⁶ and x⁸ in sin x / x and in cos x, for the least greatest error: 3e-12 and 6e-11.
-    const TERMS: [[f64; 2]; 4] = [
+    // The factors of x², x⁴, x⁶ and x⁸ in sin x / x and in cos x. The errors are 3e-12 and 6e-11.
+    const COEFFICIENTS: [[f64; 2]; 4] = [
         [-0.166_666_666_279_682_24, -0.499_999_997_248_889_94],
         [0.008_333_328_235_665_533, 0.041_666_623_298_440_61],
         [-0.000_198_390_428_827_953_32, -0.001_388_676_294_878_857],
@@ -51,7 +52,7 @@ fn about_quarter_turn(angle: f64) -> ([f64; 2], usize) {
     let x = angle - (shifted - ROUNDER) * core::f64::consts::FRAC_PI_2;
     let (x2, x4) = (x * x, (x * x) * (x * x));
     let series = |of: usize, first: f64| {
-        let pair = |at: usize| TERMS[at][of] + TERMS[at + 1][of] * x2;
+        let pair = |at: usize| COEFFICIENTS[at][of] + COEFFICIENTS[at + 1][of] * x2;
         (first + (first * x2) * pair(0)) + (first * x2 * x4) * pair(2)
     };
     ([series(0, x), series(1, 1.0)], shifted.to_bits() as usize % 4)

@@ -1,3 +1,7 @@
+//! [`Vec2`], the `f32` vector of the public API, with its operators and conversions.
+//!
+//! The operators come from a macro that the `f64` vector shares.
+
 use super::scalar::sqrt;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
@@ -10,6 +14,7 @@ use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 /// let normal = graze2d::Vec2::new(0.0, -1.0);
 /// assert_eq!((normal * 3.0).to_array(), [0.0, -3.0]);
 /// ```
+#[doc(alias("point", "vector"))]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "[f32; 2]", into = "[f32; 2]"))]

@@ -1,3 +1,8 @@
+//! The winding number of a ring about a point, by counting the quadrants that it passes through.
+//!
+//! The result is exact for all finite `f32` points: it needs only comparisons and Shewchuk's
+//! adaptive orientation test.
+
 use core::cmp::Ordering;
 
 /// How a ring lies around a point.
@@ -19,13 +24,13 @@ pub(crate) fn quadrant_winding(ring: &[[f32; 2]], point: [f32; 2]) -> Winding {
         2 * i64::from(lower) + i64::from(if lower { x >= px } else { x <= px })
     };
     let Some(mut from) = ring.last().copied() else { return Winding::Turns(0) };
-    let (mut was, mut total) = (quadrant(from), 0);
+    let (mut from_quadrant, mut quarter_turns) = (quadrant(from), 0);
     for &to in ring {
         if to == point {
             return Winding::OnRing;
         }
-        let now = quadrant(to);
-        total += match (now - was) & 3 {
+        let to_quadrant = quadrant(to);
+        quarter_turns += match (to_quadrant - from_quadrant) & 3 {
             2 => match orientation(from, to, point) {
                 Ordering::Equal => return Winding::OnRing,
                 side => 2 * side as i64,
@@ -33,9 +38,9 @@ pub(crate) fn quadrant_winding(ring: &[[f32; 2]], point: [f32; 2]) -> Winding {
             3 => -1,
             step => step,
         };
-        (from, was) = (to, now);
+        (from, from_quadrant) = (to, to_quadrant);
     }
-    Winding::Turns((total / 4) as i32)
+    Winding::Turns((quarter_turns / 4) as i32)
 }
 
 /// The exact side of the line from `a` to `b` on which `c` lies; `Greater` is the left.

@@ -1,4 +1,8 @@
-//! Wrap-around: a body stands for all its images, a whole number of periods apart.
+//! Wrap-around (periodic boundaries). A body stands for all its *images*: copies of it a whole
+//! number of periods apart.
+//!
+//! [`Wrap`] brings positions into the world's span, `0..period` on each axis that wraps, and finds
+//! the offsets of the images that a query has to test.
 
 use super::aabb::Aabb;
 use super::dvec2::DVec2;
@@ -22,57 +26,53 @@ impl Wrap {
         self.0[0].to_bits() | self.0[1].to_bits() != 0
     }
 
-    /// The image of `point` that lies in the world.
+    /// The image of `point` that lies in the world's span.
     #[inline]
     pub fn wrap(&self, point: Vec2) -> Vec2 {
         if self.is_on() { self.wrap_f64(point.to_f64()) } else { point }
     }
 
     pub fn wrap_f64(&self, point: DVec2) -> Vec2 {
-        let home = |value: f64, period: f32| {
+        let wrap_axis = |value: f64, period: f32| {
             if period == 0.0 || (value >= 0.0 && (value as f32) < period) {
                 return value as f32;
             }
             let rest = libm::fmod(value, period.into());
-            let home = (if rest < 0.0 { rest + f64::from(period) } else { rest }) as f32;
-            if home < period { home + 0.0 } else { 0.0 }
+            let wrapped = (if rest < 0.0 { rest + f64::from(period) } else { rest }) as f32;
+            // Rounding to `f32` can reach the period itself. Adding zero turns -0 into 0.
+            if wrapped < period { wrapped + 0.0 } else { 0.0 }
         };
-        Vec2::new(home(point.x, self.0[0]), home(point.y, self.0[1]))
+        Vec2::new(wrap_axis(point.x, self.0[0]), wrap_axis(point.y, self.0[1]))
     }
 
-    /// The whole periods nearest to `apart`.
+    /// The multiple of the period that is nearest to `apart`, on each axis (the minimum image).
     #[inline]
     pub fn nearest_periods(&self, apart: DVec2) -> DVec2 {
-        let nearest_periods = |apart: f64, period: f64| {
+        let nearest = |apart: f64, period: f64| {
             if period == 0.0 { 0.0 } else { floor(apart / period + 0.5) as f64 * period }
         };
-        DVec2::new(
-            nearest_periods(apart.x, self.0[0].into()),
-            nearest_periods(apart.y, self.0[1].into()),
-        )
+        DVec2::new(nearest(apart.x, self.0[0].into()), nearest(apart.y, self.0[1].into()))
     }
 
-    /// The same for two points of the world's span, with no division.
+    /// [`nearest_periods`](Self::nearest_periods) without a division. `apart` must be the
+    /// difference of two points in the world's span.
     #[inline(always)]
     pub fn nearest_period(&self, apart: DVec2) -> DVec2 {
-        let nearest_period = |apart: f64, period: f64| {
+        let nearest = |apart: f64, period: f64| {
             select_unpredictable(2.0 * apart.abs() > period, period.copysign(apart), 0.0)
         };
-        DVec2::new(
-            nearest_period(apart.x, self.0[0].into()),
-            nearest_period(apart.y, self.0[1].into()),
-        )
+        DVec2::new(nearest(apart.x, self.0[0].into()), nearest(apart.y, self.0[1].into()))
     }
 
-    /// Whether two bodies that reach so far together, on each axis, can meet only at the image
-    /// whose position is nearest.
+    /// Whether two bodies can touch only at the nearest image. `reach` is the sum of their reaches
+    /// along each axis.
     #[inline]
     pub fn has_one_image(&self, reach: Vec2) -> bool {
         let mut axes = self.0.into_iter().zip([reach.x, reach.y]);
         axes.all(|(period, reach)| period == 0.0 || reach < 0.49 * period)
     }
 
-    /// A box within which a body has no other image in the world's span.
+    /// The world's span less a margin for rounding. An AABB inside it does not cross the seam.
     pub fn interior(&self) -> Rect {
         let [x, y] = self.0.map(|period| match period {
             0.0 => [f32::NEG_INFINITY, f32::INFINITY],
@@ -87,22 +87,22 @@ impl Wrap {
     pub fn images(&self, region: Aabb, target: Aabb) -> impl Iterator<Item = DVec2> + use<> {
         let (apart, half) = (region.center - target.center, region.half + target.half);
         let axis = |apart: f64, half: f64, period: f64| {
-            let laps = if period == 0.0 {
+            let counts = if period == 0.0 {
                 0..1
             } else {
-                // Nothing that passed its checks spans more, and a wider search finds nothing new.
-                let (apart, half) =
-                    (apart / period, (half / period + f64::from(F32_ERROR)).at_most(96.0));
+                // The limits on sizes and moves keep every real contact within 96 periods.
+                let half = (half / period + f64::from(F32_ERROR)).at_most(96.0);
+                let apart = apart / period;
                 floor(apart - half).saturating_add(1)..floor(apart + half).saturating_add(1)
             };
-            laps.map(move |laps| laps as f64 * period)
+            counts.map(move |count| count as f64 * period)
         };
         let xs = axis(apart.x, half.x, self.0[0].into());
         axis(apart.y, half.y, self.0[1].into())
             .flat_map(move |y| xs.clone().map(move |x| DVec2::new(x, y)))
     }
 
-    /// `region` with all that is within `distance` of it, but no more than a period around it.
+    /// `region` grown by `distance`, but by at most a period along an axis that wraps.
     pub fn grow(&self, region: Aabb, distance: f64) -> Aabb {
         let margin = self.clip(Aabb::around(DVec2::ZERO, distance)).half;
         Aabb { half: region.half + margin, ..region }
@@ -112,9 +112,7 @@ impl Wrap {
     pub fn clip(&self, region: Aabb) -> Aabb {
         let clip =
             |half: f64, period: f32| if period == 0.0 { half } else { half.at_most(period.into()) };
-        Aabb {
-            half: DVec2::new(clip(region.half.x, self.0[0]), clip(region.half.y, self.0[1])),
-            ..region
-        }
+        let half = DVec2::new(clip(region.half.x, self.0[0]), clip(region.half.y, self.0[1]));
+        Aabb { half, ..region }
     }
 }

@@ -1,4 +1,7 @@
-//! The hash of all that decides a world's future results, apart from the bodies' data.
+//! The state hash: a checksum of all that decides a world's future results, for finding desyncs.
+//!
+//! The bodies and the event tracker go in. The bodies' user data and all caches are left out, so a
+//! world that is stored and read back has the same hash.
 
 use crate::bodies::{Bodies, BodyKind, StepMotion};
 use crate::collider::{ColliderRef, TileMap};
@@ -9,33 +12,24 @@ pub fn state_hash<T>(bodies: &Bodies, tracker: &EventTracker<T>) -> u64 {
     let mut hasher = Hasher::new();
     hasher.floats(&bodies.wrap().0).word(tracker.part_events).word(bodies.slots().len() as u64);
     for (body, slot) in bodies.slots().iter().zip(0..) {
-        let (state, way) = (&body.state, bodies.one_way(slot));
+        let state = &body.state;
         hasher.word(state.generation).word(state.kind == BodyKind::Vacant);
         match bodies.collider_at(slot) {
             None => continue,
             Some(ColliderRef::Shape(shape)) => hasher.word(shape.compiled().fingerprint),
-            // The maps come after the slots.
+            // Tile maps are hashed below, after all the slots.
             Some(ColliderRef::Tiles(_)) => hasher.word(0u64),
         };
-        hasher.floats(&[
-            state.position.x,
-            state.position.y,
-            state.angle,
-            state.scale,
-            way.x,
-            way.y,
-        ]);
-        hasher
-            .word(state.layers)
-            .word(state.mask)
-            .word(state.flip)
-            .word(state.sensor)
-            .word(state.moving);
+        hasher.floats(&state.position.to_array()).floats(&[state.angle, state.scale]);
+        hasher.floats(&bodies.one_way(slot).to_array());
+        hasher.word(state.layers).word(state.mask);
+        hasher.word(state.flip).word(state.sensor).word(state.moving);
         if let Some(&StepMotion { start, start_angle, motion }) = bodies.step_motion(slot) {
             let by = motion.displacement;
             hasher.floats(&[start.x, start.y, start_angle, by.x, by.y, motion.turn]);
         }
     }
+    // Each list ends with its length, which marks where the next list begins.
     let mut list = |words: &mut dyn Iterator<Item = u64>| {
         let count = words.map(|word| hasher.word(word).finish()).count();
         hasher.word(count as u64);

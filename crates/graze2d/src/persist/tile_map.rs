@@ -1,4 +1,6 @@
-//! The stored form of a tile map: its cells, run-length encoded.
+//! The stored form of a tile map: its shapes, and its filled cells run-length encoded.
+//!
+//! Reading goes through `TileMap::new` and `TileMap::set`, so damaged data is an error.
 
 use super::values::Version;
 use crate::collider::{Tile, TileMap};
@@ -14,12 +16,12 @@ struct StoredMap {
     size: [u32; 2],
     cell_size: Vec2,
     shapes: Vec<Shape>,
-    /// Runs along x: the first cell, the length, and the tile.
+    /// Runs along x: the first cell, the length, and the tile's code.
     runs: Vec<([u32; 2], u8, u32)>,
 }
 
 impl Serialize for TileMap {
-    fn serialize<S: Serializer>(&self, to: S) -> core::result::Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut runs: Vec<([u32; 2], u8, u32)> = Vec::new();
         for (cell, code) in self.filled() {
             match runs.last_mut() {
@@ -37,14 +39,14 @@ impl Serialize for TileMap {
 }
 
 impl<'de> Deserialize<'de> for TileMap {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> core::result::Result<Self, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let StoredMap { size, cell_size, shapes, runs, .. } = StoredMap::deserialize(from)?;
         let mut map = Self::new(size, cell_size, shapes).map_err(D::Error::custom)?;
         for ([x, y], len, code) in runs {
-            let mut cells = (0..len.into()).map(|step| [x.saturating_add(step), y]);
-            cells
-                .try_for_each(|cell| map.set(cell, Tile::decode(code)))
-                .map_err(D::Error::custom)?;
+            for step in 0..u32::from(len) {
+                map.set([x.saturating_add(step), y], Tile::decode(code))
+                    .map_err(D::Error::custom)?;
+            }
         }
         Ok(map)
     }

@@ -1,4 +1,7 @@
 //! The stored forms of poses, motions, handles, parts and shapes.
+//!
+//! Each type converts to and from a private twin that derives serde's traits. The twins' names and
+//! the order of their fields and variants are released formats, and must not change.
 
 use crate::body_id::BodyId;
 use crate::events::PartLabel;
@@ -9,7 +12,8 @@ use alloc::vec::Vec;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// The first field, so that a newer form is refused before its other fields are misread.
+/// The format's version. It is the first field, so that a newer form is refused before its other
+/// fields are misread.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
 pub struct Version;
@@ -23,14 +27,14 @@ impl From<Version> for u32 {
 impl TryFrom<u32> for Version {
     type Error = &'static str;
 
-    fn try_from(version: u32) -> core::result::Result<Self, Self::Error> {
+    fn try_from(version: u32) -> Result<Self, Self::Error> {
         if version == 1 { Ok(Self) } else { Err("this was stored by a newer version of graze2d") }
     }
 }
 
 /// Stores a type as `$stored`, through a conversion each way.
 macro_rules! stored_as {
-    ($type:ident, $stored:ident, |$value:ident| $store:expr, |$read:pat_param| $restore:expr) => {
+    ($type:ty, $stored:ty, |$value:pat_param| $store:expr, |$read:pat_param| $restore:expr) => {
         impl Serialize for $type {
             fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
                 let $value = self;
@@ -40,13 +44,13 @@ macro_rules! stored_as {
 
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                $stored::deserialize(from).map(|$read| $restore)
+                <$stored>::deserialize(from).map(|$read| $restore)
             }
         }
     };
 }
 
-/// Without the cached sine and cosine, which stored data could contradict.
+/// A pose without its cached sine and cosine, which damaged data could set to contradict the angle.
 #[derive(Serialize, Deserialize)]
 struct StoredPose {
     position: Vec2,
@@ -58,12 +62,7 @@ struct StoredPose {
 stored_as!(
     Pose,
     StoredPose,
-    |pose| StoredPose {
-        position: pose.position,
-        angle: pose.angle,
-        scale: pose.scale,
-        flip: pose.flip
-    },
+    |&Pose { position, angle, scale, flip, .. }| StoredPose { position, angle, scale, flip },
     |pose| Pose::new(pose.position)
         .with_angle(pose.angle)
         .with_scale(pose.scale)
@@ -141,7 +140,7 @@ enum StoredGeometry {
 stored_as!(Part, StoredPart, |part| store_part(part.clone()), |part| restore_part(part));
 
 fn store_part(part: Part) -> StoredPart {
-    let Part { geometry, radius, name, layers, mask, sensor, one_way, stray_hole: _ } = part;
+    let Part { geometry, radius, name, layers, mask, sensor, one_way, has_invalid_hole: _ } = part;
     let geometry = match geometry {
         Geometry::Circle { center } => StoredGeometry::Circle { center },
         Geometry::Capsule { a, b } => StoredGeometry::Capsule { a, b },
@@ -161,7 +160,7 @@ fn restore_part(part: StoredPart) -> Part {
         StoredGeometry::Polygon { outline, holes } => Geometry::Polygon { outline, holes },
         StoredGeometry::Polyline { points } => Geometry::Polyline { points },
     };
-    Part { geometry, radius, name, layers, mask, sensor, one_way, stray_hole: false }
+    Part { geometry, radius, name, layers, mask, sensor, one_way, has_invalid_hole: false }
 }
 
 /// Stored as its list of parts, and checked again when read.

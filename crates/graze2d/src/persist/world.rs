@@ -1,4 +1,7 @@
-//! The stored form of a world: only what cannot be worked out again, checked as it is read.
+//! The stored form of a world: its bodies, its free list and the overlaps that have begun.
+//!
+//! Caches and the broad phase are left out, and rebuilt. Reading inserts each body through the
+//! ordinary checks, so damaged data is an error and cannot break the store's invariants.
 
 use super::values::Version;
 use crate::bodies::{Bodies, Settings, State, StepMotion};
@@ -29,6 +32,7 @@ pub struct StoredWorld<D> {
     part_events: bool,
     overlaps: Vec<[BodyId; 2]>,
     part_overlaps: Vec<StoredPartPair>,
+    /// The data of removed bodies whose overlaps may still have to be reported as ended.
     departed: Vec<(BodyId, D)>,
 }
 
@@ -121,7 +125,7 @@ impl<T> StoredWorld<T> {
             bodies.add_vacant_slot(generation);
             data.push(body.map(|body| body.insert_into(&mut bodies, &self.shapes)).transpose()?);
         }
-        // In order, each goes to the end of the list.
+        // Sorted entries are each appended to the list, which avoids quadratic time.
         if !self.parts_off.is_sorted_by(|a, b| a < b) {
             return Err(DAMAGED);
         }
@@ -130,13 +134,9 @@ impl<T> StoredWorld<T> {
             bodies.set_part_enabled(id, key, false).map_err(|_| DAMAGED)?;
         }
 
-        let restore_parts = |StoredPartPair { ids, cell, keys, labels, point }| PartPair {
-            ids,
-            cell,
-            keys,
-            labels,
-            point,
-            passing: false,
+        let restore_parts = |pair| {
+            let StoredPartPair { ids, cell, keys, labels, point } = pair;
+            PartPair { ids, cell, keys, labels, point, passing: false }
         };
         let mut tracker = EventTracker::default();
         tracker.bodies = self.overlaps;
@@ -144,8 +144,8 @@ impl<T> StoredWorld<T> {
         tracker.departed = self.departed;
         tracker.part_events = self.part_events;
         tracker.restore_begun(&bodies);
-        let is_sound = bodies.reorder_free_slots(self.free) && tracker.is_consistent(&bodies);
-        if is_sound { Ok((bodies, data, tracker)) } else { Err(DAMAGED) }
+        let is_valid = bodies.reorder_free_slots(self.free) && tracker.is_consistent(&bodies);
+        if is_valid { Ok((bodies, data, tracker)) } else { Err(DAMAGED) }
     }
 }
 

@@ -1,6 +1,10 @@
-//! The bounding volumes of a shape, computed once.
+//! Bounding volumes: the convex hull (Andrew's monotone chain), the smallest enclosing circle (by
+//! pivoting on the farthest circle), the centroid, a bounding capsule and an inner circle.
+//!
+//! Most are computed from the shape's *hull*, a list of circles with the same convex hull as the
+//! shape. Outer radii are rounded up and the inner one has a margin, so each is conservative.
 
-use super::compiled::{BoundingCapsule, CompiledShape};
+use super::compiled::{BoundingCapsule, CompiledPart, CompiledShape};
 use super::rings::order;
 use crate::math::tolerance::{ENCLOSING_CIRCLE_ERROR, INNER_CIRCLE_MARGIN};
 use crate::math::{Circle, DCircle, DVec2, Ordered, Pose, Rect, Vec2, orientation, round_up, sqrt};
@@ -8,13 +12,13 @@ use alloc::vec::Vec;
 use core::f64::consts::PI;
 
 impl DCircle {
-    /// The distance from `point` to the disc's far side.
+    /// The distance from `point` to the far side of the circle.
     fn reach_from(&self, point: DVec2) -> f64 {
         (self.center - point).length() + self.radius
     }
 }
 
-/// Sets the mesh's bounding volumes from its hull.
+/// Sets the shape's bounding volumes from its hull and its edges.
 pub fn measure(compiled: &mut CompiledShape) {
     let hull = &compiled.hull;
     let about = |center: DVec2| {
@@ -31,7 +35,7 @@ pub fn measure(compiled: &mut CompiledShape) {
     compiled.inner_radius = inner_radius(compiled) as f32;
 }
 
-/// The least rectangle around some circles of a posed shape, relative to its position.
+/// The AABB of some circles of a posed shape, relative to the pose's position.
 #[inline]
 pub fn extent_of(circles: impl Iterator<Item = Circle>, pose: &Pose) -> Rect {
     let (x, scale) = (pose.heading * pose.scale, pose.scale);
@@ -56,22 +60,18 @@ pub fn enclosing(hull: &[Circle]) -> Circle {
     Circle { center, radius: round_up(distances.fold(0.0, f64::at_least)) }
 }
 
-/// The distance from the origin to the edges of a lone polygon that it is in, less a margin.
+/// The distance from the origin to the nearest edge, less a margin, if the shape is one filled part
+/// that contains the origin. Otherwise 0.
 fn inner_radius(compiled: &CompiledShape) -> f64 {
-    let [piece] = &compiled.parts[..] else { return 0.0 };
+    let [part @ CompiledPart { filled: true, .. }] = &compiled.parts[..] else { return 0.0 };
     let (mut nearest, mut inside) = (f64::INFINITY, false);
-    for (a, b) in
-        compiled.edges_of(piece).filter(|_| piece.filled).map(|(a, b)| (a.to_f64(), b.to_f64()))
-    {
+    for (a, b) in compiled.edges_of(part).map(|(a, b)| (a.to_f64(), b.to_f64())) {
         let t = (-a.dot(b - a) / (b - a).squared()).at_least(0.0).at_most(1.0);
         nearest = nearest.at_most((a + (b - a) * t).squared());
         inside ^= (a.y > 0.0) != (b.y > 0.0) && (b.y > 0.0) == (a.cross(b) > 0.0);
     }
-    if inside {
-        (sqrt(nearest) - INNER_CIRCLE_MARGIN * f64::from(compiled.reach)).at_least(0.0)
-    } else {
-        0.0
-    }
+    let margin = INNER_CIRCLE_MARGIN * f64::from(compiled.reach);
+    if inside { (sqrt(nearest) - margin).at_least(0.0) } else { 0.0 }
 }
 
 /// The corners of the convex hull of `points`, which it sorts.
@@ -92,64 +92,61 @@ pub fn convex_hull(points: &mut [[f32; 2]]) -> Vec<[f32; 2]> {
     hull
 }
 
-/// The disc that reaches farthest from `point`, and how far.
+/// The circle that reaches farthest from `point`, and how far.
 fn farthest(hull: &[Circle], point: DVec2) -> (DCircle, f64) {
-    let reaches = hull.iter().map(DCircle::from).map(|disc| (disc, disc.reach_from(point)));
+    let reaches = hull.iter().map(DCircle::from).map(|circle| (circle, circle.reach_from(point)));
     let none = (DCircle { center: point, radius: 0.0 }, 0.0);
     reaches.fold(none, |best, next| if next.1 >= best.1 { next } else { best })
 }
 
-/// The mean of the parts' centroids, weighted by area; by length, or equally, if there is none.
+/// The mean of the parts' centroids, weighted by area. A shape with no area is weighted by length,
+/// and one with no length counts its parts equally.
 fn centroid(compiled: &CompiledShape) -> DVec2 {
-    #[derive(Clone, Copy, Default)]
-    struct Mean(DVec2, f64);
-    let add = |mean: &mut Mean, at: DVec2, weight: f64| {
-        *mean = Mean(mean.0 + at * weight, mean.1 + weight)
+    // Each mean is a weighted sum of points, and the sum of the weights.
+    let add = |(sum, total): &mut (DVec2, f64), at: DVec2, weight: f64| {
+        *sum += at * weight;
+        *total += weight;
     };
-
-    let [mut areas, mut lengths, mut points] = [Mean::default(); 3];
-    for piece in &compiled.parts {
-        let (origin, radius) = (piece.core_aabb.min.to_f64(), f64::from(piece.radius));
-        // The rounded corners add up to one disc, taken to be at the middle.
-        add(&mut areas, piece.core_aabb.to_f64().center, PI * radius * radius);
+    let [mut areas, mut lengths, mut points] = [(DVec2::ZERO, 0.0); 3];
+    for part in &compiled.parts {
+        let (origin, radius) = (part.core_aabb.min.to_f64(), f64::from(part.radius));
+        // The rounded corners add up to one circle, taken to be at the middle.
+        add(&mut areas, part.core_aabb.to_f64().center, PI * radius * radius);
         add(&mut points, origin, 1.0);
-        for (a, b) in compiled.edges_of(piece).map(|(a, b)| (a.to_f64(), b.to_f64())) {
+        for (a, b) in compiled.edges_of(part).map(|(a, b)| (a.to_f64(), b.to_f64())) {
             let (middle, length) = ((a + b) * 0.5, (b - a).length());
             add(&mut lengths, middle, length);
-            add(&mut areas, middle, length * radius * if piece.filled { 1.0 } else { 2.0 });
-            if piece.filled {
-                add(
-                    &mut areas,
-                    (origin + a + b) * (1.0 / 3.0),
-                    (a - origin).cross(b - origin) * 0.5,
-                );
+            add(&mut areas, middle, length * radius * if part.filled { 1.0 } else { 2.0 });
+            if part.filled {
+                let triangle_area = (a - origin).cross(b - origin) * 0.5;
+                add(&mut areas, (origin + a + b) * (1.0 / 3.0), triangle_area);
             }
         }
     }
     let mean = [areas, lengths, points].into_iter().find(|mean| mean.1 > 0.0);
-    mean.map_or(DVec2::ZERO, |Mean(sum, weight)| DVec2::new(sum.x / weight, sum.y / weight))
+    mean.map_or(DVec2::ZERO, |(sum, weight)| DVec2::new(sum.x / weight, sum.y / weight))
 }
 
-/// The centre of the smallest circle around the discs. At most three of them define it: each round
-/// swaps the farthest outsider into those three, which makes the circle grow.
+/// The centre of the smallest circle around the hull. At most three of the hull's circles, the
+/// *support*, define it. Each round swaps the farthest outlier into the support, so the radius
+/// grows until no circle is outside.
 fn enclosing_center(hull: &[Circle]) -> DVec2 {
     let Some(mut circle) = hull.first().map(DCircle::from) else { return DVec2::ZERO };
-    let mut basis = [circle; 3];
+    let mut support = [circle; 3];
     for _ in 0..100 {
-        let (outsider, reach) = farthest(hull, circle.center);
+        let (outlier, reach) = farthest(hull, circle.center);
         if reach <= circle.radius * (1.0 + ENCLOSING_CIRCLE_ERROR) {
             break;
         }
-        let all = [basis[0], basis[1], basis[2], outsider];
+        let all = [support[0], support[1], support[2], outlier];
         circle.radius = f64::INFINITY;
         for [a, b] in [[0, 1], [1, 2], [2, 0]].map(|pair| pair.map(|index| all[index])) {
-            let [first, second] = tangent_centers(outsider, a, b);
-            for center in [center_of_two(outsider, a), first, second] {
-                let radius =
-                    all.iter().map(|disc| disc.reach_from(center)).fold(0.0, f64::at_least);
+            let [first, second] = tangent_centers(outlier, a, b);
+            for center in [center_of_two(outlier, a), first, second] {
+                let radius = all.iter().map(|one| one.reach_from(center)).fold(0.0, f64::at_least);
                 if radius < circle.radius && (center.x + center.y).is_finite() {
                     circle = DCircle { center, radius };
-                    basis = [outsider, a, b];
+                    support = [outlier, a, b];
                 }
             }
         }
@@ -157,13 +154,15 @@ fn enclosing_center(hull: &[Circle]) -> DVec2 {
     circle.center
 }
 
+/// The centre of the smallest circle around two circles.
 fn center_of_two(a: DCircle, b: DCircle) -> DVec2 {
     let apart = b.center - a.center;
     let along = (apart.length() + b.radius - a.radius) * 0.5;
     a.center + apart.unit() * along.at_least(0.0).at_most(apart.length())
 }
 
-/// The centres of the circles that touch three discs from outside; not finite if there are none.
+/// Apollonius' problem: the centres of the circles that enclose and touch three circles. They are
+/// not finite if there are none.
 fn tangent_centers(a: DCircle, b: DCircle, c: DCircle) -> [DVec2; 2] {
     // With `a` at the origin and shrunk to a point, the centre is `base + slope * radius`.
     let (u, v) = (b.center - a.center, c.center - a.center);
@@ -183,8 +182,8 @@ fn bounding_capsule(hull: &[Circle], center: DVec2) -> Option<BoundingCapsule> {
     let (length, along) = ((end - start).length(), (end - start).unit());
     let nearest =
         |point: DVec2| start + along * along.dot(point - start).at_least(0.0).at_most(length);
-    let widths = hull.iter().map(DCircle::from).map(|disc| disc.reach_from(nearest(disc.center)));
-    let radius = widths.fold(0.0, f64::at_least);
+    let width = |circle: DCircle| circle.reach_from(nearest(circle.center));
+    let radius = hull.iter().map(DCircle::from).map(width).fold(0.0, f64::at_least);
     let ends = [start.to_f32(), end.to_f32()];
     (length > 16.0 * radius).then(|| BoundingCapsule { ends, radius: round_up(radius) })
 }

@@ -1,4 +1,7 @@
-//! Binary trees of boxes, over a shape's parts and over each part's blocks of edges.
+//! A static bounding volume hierarchy (BVH) of AABBs, over a shape's parts or a part's edge blocks.
+//!
+//! It is built top down from the leaves' AABBs, by a median split of their centres along the
+//! longer axis. A node's AABB contains its children's, and equal leaves give an equal tree.
 
 use crate::math::Rect;
 use alloc::vec::Vec;
@@ -7,19 +10,20 @@ const LEAF: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub struct Node {
-    pub bounds: Rect,
+    pub aabb: Rect,
     /// The item of a leaf, or the first child.
     first: u32,
+    /// The second child, or [`LEAF`].
     second: u32,
 }
 
 impl Node {
-    pub fn leaf(bounds: Rect, item: usize) -> Self {
-        Self { bounds, first: item as u32, second: LEAF }
+    pub fn leaf(aabb: Rect, item: usize) -> Self {
+        Self { aabb, first: item as u32, second: LEAF }
     }
 }
 
-/// A node, with the means to reach those under it.
+/// The subtree under one node.
 #[derive(Clone, Copy)]
 pub struct Tree<'a> {
     nodes: &'a [Node],
@@ -40,7 +44,7 @@ impl<'a> Tree<'a> {
 
     #[inline]
     pub fn bounds(self) -> &'a Rect {
-        &self.node.bounds
+        &self.node.aabb
     }
 
     #[inline]
@@ -53,7 +57,8 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Calls `visit` on each item under boxes that `enter` accepts, until it returns true.
+    /// Calls `visit` on each item under AABBs that `enter` accepts. Stops and returns true as soon
+    /// as `visit` does.
     #[inline]
     pub fn any(
         self,
@@ -75,18 +80,19 @@ pub fn build(nodes: &mut Vec<Node>, start: usize, end: usize) -> u32 {
     if leaves.len() == 1 {
         return start as u32;
     }
-    let middle = |node: &Node| node.bounds.min + node.bounds.max;
-    let (bounds, middles) = leaves.iter().fold((Rect::EMPTY, Rect::EMPTY), |(all, mid), node| {
-        (all.union(&node.bounds), mid.union(&Rect::new(middle(node), middle(node))))
+    // Twice the centre, which sorts the same.
+    let center = |node: &Node| node.aabb.min + node.aabb.max;
+    let (aabb, centers) = leaves.iter().fold((Rect::EMPTY, Rect::EMPTY), |(all, centers), node| {
+        (all.union(&node.aabb), centers.union(&Rect::new(center(node), center(node))))
     });
-    let along_x = middles.size().x >= middles.size().y;
-    let key = |node: &Node| if along_x { middle(node).x } else { middle(node).y };
+    let along_x = centers.size().x >= centers.size().y;
+    let key = |node: &Node| if along_x { center(node).x } else { center(node).y };
     let half = leaves.len() / 2;
     // A total order, so that the halves do not depend on the selection algorithm.
-    leaves
-        .select_nth_unstable_by(half, |a, b| key(a).total_cmp(&key(b)).then(a.first.cmp(&b.first)));
+    let order = |a: &Node, b: &Node| key(a).total_cmp(&key(b)).then(a.first.cmp(&b.first));
+    leaves.select_nth_unstable_by(half, order);
     let first = build(nodes, start, start + half);
     let second = build(nodes, start + half, end);
-    nodes.push(Node { bounds, first, second });
+    nodes.push(Node { aabb, first, second });
     nodes.len() as u32 - 1
 }

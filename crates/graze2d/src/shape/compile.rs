@@ -1,4 +1,7 @@
-//! Checks parts and turns them into a [`CompiledShape`].
+//! Shape compilation: checks a list of parts and builds its [`CompiledShape`].
+//!
+//! Each part becomes blocks of edges, their adjacencies and a BVH. The shape then gets a BVH over
+//! its parts, a kind, hashes and bounding volumes. Equal parts always compile to equal hashes.
 
 use super::bvh::{Branch, Node, Tree};
 use super::compiled::{
@@ -15,10 +18,12 @@ use crate::math::simd::LANES;
 use crate::math::tolerance::MIN_DIVISOR;
 use crate::math::{Circle, DVec2, Hasher, Ordered, Rect, Vec2, orientation, round_down, round_up};
 use crate::{check, limits};
+use core::ops::Range;
 
 type Point = [f32; 2];
 
-pub fn blame(part: usize) -> impl Fn(FaultAt) -> Error {
+/// Turns a fault into the error for the part of this index.
+pub fn part_error(part: usize) -> impl Fn(FaultAt) -> Error {
     move |(fault, at)| Error::Part { part, fault, at: at.into() }
 }
 
@@ -36,7 +41,7 @@ pub fn check_numbers(
 }
 
 impl CompiledShape {
-    /// Fills the mesh from `parts`, in the memory that it already has. Only polygons need more.
+    /// Compiles `parts` into the memory that `self` already has. Only polygons need scratch memory.
     pub fn rebuild(&mut self, parts: &[Part]) -> Result<()> {
         self.parts.clear();
         self.blocks.clear();
@@ -53,12 +58,12 @@ impl CompiledShape {
         for (index, CompiledPart { core_aabb, radius, .. }) in self.parts.iter().enumerate() {
             let grow = DVec2::splat((*radius).into());
             let (min, max) = (core_aabb.min.to_f64() - grow, core_aabb.max.to_f64() + grow);
-            let bounds = Rect::new([min.x, min.y].map(round_down), [max.x, max.y].map(round_up));
-            self.nodes.push(Node::leaf(bounds, index));
+            let aabb = Rect::new([min.x, min.y].map(round_down), [max.x, max.y].map(round_up));
+            self.nodes.push(Node::leaf(aabb, index));
         }
         if !parts.is_empty() {
             self.root = bvh::build(&mut self.nodes, leaves, leaves + parts.len());
-            self.bounds = self.nodes[self.root as usize].bounds;
+            self.bounds = self.nodes[self.root as usize].aabb;
         }
         for leaf in (leaves as u32..).take(parts.len()) {
             if let Branch::Item(part) = Tree::new(&self.nodes, leaf).branch() {
@@ -72,13 +77,13 @@ impl CompiledShape {
             self.circles.extend(self.parts.chunks(LANES).map(part_circles));
         }
 
-        let is_plain = |piece: &CompiledPart| {
-            piece.layers & piece.mask == u32::MAX && !piece.sensor && piece.one_way == Vec2::ZERO
+        let is_plain = |part: &CompiledPart| {
+            part.layers & part.mask == u32::MAX && !part.sensor && part.one_way == Vec2::ZERO
         };
         self.is_plain = self.parts.iter().all(is_plain);
-        self.has_sensors = self.parts.iter().any(|piece| piece.sensor);
+        self.has_sensors = self.parts.iter().any(|part| part.sensor);
         self.single_part = match &self.parts[..] {
-            [piece] if piece.layers != 0 && piece.mask != 0 => Some((piece.radius, piece.filled)),
+            [part] if part.layers != 0 && part.mask != 0 => Some((part.radius, part.filled)),
             _ => None,
         };
         self.vertices = self.parts.first().map_or(0, |part| part.vertices);
@@ -88,47 +93,29 @@ impl CompiledShape {
         }
         self.hash();
         bounding_volumes::measure(self);
-        if let [piece @ CompiledPart { filled: true, .. }] = &self.parts[..] {
-            self.distance_field =
-                DistanceField::new(self.edges_of(piece), self.edges, &piece.core_aabb);
+        if let [part @ CompiledPart { filled: true, .. }] = &self.parts[..] {
+            let edges = self.edges_of(part);
+            self.distance_field = DistanceField::new(edges, self.edges, &part.core_aabb);
         }
         Ok(())
     }
 
     fn add_part(&mut self, index: usize, part: &Part) -> Result<()> {
-        let blame = blame(index);
-        check_numbers(part.geometry.points(), part.radius).map_err(&blame)?;
+        let to_error = part_error(index);
+        check_numbers(part.geometry.points(), part.radius).map_err(&to_error)?;
         let first = part.geometry.points().next().unwrap_or_default();
-        if part.stray_hole {
-            return Err(blame((PartFault::HoleWithoutPolygon, first)));
+        if part.has_invalid_hole {
+            return Err(to_error((PartFault::HoleWithoutPolygon, first)));
         }
         let one_way = part.one_way.map_or(Ok(Vec2::ZERO), |way| check::direction("one-way", way));
-        let one_way = one_way.map_err(|_| blame((PartFault::Direction, first)))?;
+        let one_way = one_way.map_err(|_| to_error((PartFault::Direction, first)))?;
 
-        let (first_block, first_hull, first_edge) =
-            (self.blocks.len(), self.hull.len(), self.edges);
-        let filled = self.add_geometry(part, &blame)?;
+        let (first_block, first_aabbs) = (self.blocks.len(), self.block_aabbs.len());
+        let (first_hull, first_edge) = (self.hull.len(), self.edges);
+        let filled = self.add_geometry(part, &to_error)?;
         let blocks = first_block..self.blocks.len();
-        let leaves = self.nodes.len();
-        for (index, block) in blocks.clone().zip(&self.blocks[blocks.clone()]) {
-            let points = (0..block.len).flat_map(|lane| [block.start(lane), block.end(lane)]);
-            let bounds = points.fold(Rect::EMPTY, |all, point| all.union(&Rect::new(point, point)));
-            self.nodes.push(Node::leaf(bounds, index));
-        }
-        let first_aabbs = self.block_aabbs.len();
-        for nodes in self.nodes[leaves..].chunks(LANES).filter(|_| blocks.len() > FEW_BLOCKS) {
-            // NaN fails every comparison, so a spare lane is never near.
-            let mut fence = [[f32::NAN; LANES]; 4];
-            for (lane, Node { bounds: Rect { min, max }, .. }) in nodes.iter().enumerate() {
-                fence
-                    .iter_mut()
-                    .zip([min.x, min.y, max.x, max.y])
-                    .for_each(|(side, at)| side[lane] = at);
-            }
-            self.block_aabbs.push(fence);
-        }
-        let root = bvh::build(&mut self.nodes, leaves, leaves + blocks.len());
-        let core_aabb = self.nodes[root as usize].bounds;
+        let root = self.add_block_tree(blocks.clone());
+        let core_aabb = self.nodes[root as usize].aabb;
         let mut lanes =
             blocks.clone().flat_map(|i| &self.adjacencies[i * LANES..][..self.blocks[i].len]);
         let has_touching_rings = filled && lanes.any(|adjacency| adjacency.inward[0] == Vec2::ZERO);
@@ -166,12 +153,32 @@ impl CompiledShape {
         Ok(())
     }
 
+    /// Adds the BVH over one part's blocks, and their block AABBs. Returns the root node.
+    fn add_block_tree(&mut self, blocks: Range<usize>) -> u32 {
+        let leaves = self.nodes.len();
+        for (index, block) in blocks.clone().zip(&self.blocks[blocks.clone()]) {
+            let points = (0..block.len).flat_map(|lane| [block.start(lane), block.end(lane)]);
+            let aabb = points.fold(Rect::EMPTY, |all, point| all.union(&Rect::new(point, point)));
+            self.nodes.push(Node::leaf(aabb, index));
+        }
+        for nodes in self.nodes[leaves..].chunks(LANES).filter(|_| blocks.len() > FEW_BLOCKS) {
+            // NaN fails every comparison, so a spare lane overlaps nothing.
+            let [mut min_x, mut min_y, mut max_x, mut max_y] = [[f32::NAN; LANES]; 4];
+            for (lane, node) in nodes.iter().enumerate() {
+                [min_x[lane], min_y[lane]] = node.aabb.min.into();
+                [max_x[lane], max_y[lane]] = node.aabb.max.into();
+            }
+            self.block_aabbs.push([min_x, min_y, max_x, max_y]);
+        }
+        bvh::build(&mut self.nodes, leaves, leaves + blocks.len())
+    }
+
     /// Adds the part's edges and hull, and returns whether it is filled.
-    fn add_geometry(&mut self, part: &Part, blame: &impl Fn(FaultAt) -> Error) -> Result<bool> {
+    fn add_geometry(&mut self, part: &Part, to_error: impl Fn(FaultAt) -> Error) -> Result<bool> {
         let radius = part.radius;
         match part.geometry {
             Geometry::Rect { min, max } if min[0] > max[0] || min[1] > max[1] => {
-                Err(blame((PartFault::Inverted, min)))
+                Err(to_error((PartFault::Inverted, min)))
             }
             Geometry::Rect { min, max } if min[0] < max[0] && min[1] < max[1] => {
                 let ring = [min, [max[0], min[1]], max, [min[0], max[1]]];
@@ -180,11 +187,11 @@ impl CompiledShape {
                 self.add_hull(ring, radius);
                 Ok(true)
             }
-            Geometry::Rect { min, .. } if radius == 0.0 => Err(blame((PartFault::NoArea, min))),
+            Geometry::Rect { min, .. } if radius == 0.0 => Err(to_error((PartFault::NoArea, min))),
             Geometry::Polygon { ref outline, ref holes } => {
-                let mut rings = rings::tidy(outline, holes).map_err(blame)?;
+                let mut rings = rings::normalize(outline, holes).map_err(&to_error)?;
                 self.count_edges(rings.iter().map(|ring| ring.len()).sum())?;
-                let touches = rings::validate(&rings).map_err(blame)?;
+                let touches = rings::validate(&rings).map_err(&to_error)?;
                 rings.iter().for_each(|ring| self.add_ring(ring, &touches));
                 self.add_hull(bounding_volumes::convex_hull(&mut rings[0]), radius);
                 Ok(true)
@@ -208,7 +215,7 @@ impl CompiledShape {
         self.hull.extend(points.into_iter().map(circle));
     }
 
-    /// `touches` are the vertices, in order, at which the polygon's rings touch.
+    /// `touches` are the sorted vertices at which the polygon's rings touch.
     fn add_ring(&mut self, ring: &[Point], touches: &[Point]) {
         let vertex = |index: usize| ring[index % ring.len()];
         let inward = |index: usize| {
@@ -218,7 +225,7 @@ impl CompiledShape {
             let [before, here, after] =
                 [index + ring.len() - 1, index, index + 1].map(|index| DVec2::from(vertex(index)));
             let (arriving, leaving) = ((here - before).unit(), (after - here).unit());
-            // Two forms of the bisector; each cancels to nothing where the other is at its best.
+            // The sum cancels at a hairpin and the difference at a straight vertex, so pick one.
             let bisector = if arriving.dot(leaving) >= 0.0 {
                 (arriving + leaving).left()
             } else {
@@ -253,11 +260,10 @@ impl CompiledShape {
         }
         let last = self.blocks.len() - 1;
         let block = &mut self.blocks[last];
-        for (lanes, value) in [&mut block.ax, &mut block.ay, &mut block.bx, &mut block.by]
-            .into_iter()
-            .zip([end, end].into_iter().flatten())
-        {
-            lanes[lane..].fill(value);
+        // This lane and the spare ones after it become edges of no length at `end`.
+        for [xs, ys] in [[&mut block.ax, &mut block.ay], [&mut block.bx, &mut block.by]] {
+            xs[lane..].fill(end[0]);
+            ys[lane..].fill(end[1]);
         }
         [block.ax[lane], block.ay[lane]] = start;
         let squared = (DVec2::from(end) - start.into()).squared();
@@ -284,31 +290,31 @@ impl CompiledShape {
         }
     }
 
-    fn is_convex(&self, piece: &CompiledPart) -> bool {
+    fn is_convex(&self, part: &CompiledPart) -> bool {
         let all_left_of = |(a, b): (Vec2, Vec2)| {
-            self.edges_of(piece).all(|(c, _)| orientation(a.into(), b.into(), c.into()).is_ge())
+            self.edges_of(part).all(|(c, _)| orientation(a.into(), b.into(), c.into()).is_ge())
         };
-        self.edges_of(piece).all(all_left_of)
+        self.edges_of(part).all(all_left_of)
     }
 
     fn hash(&mut self) {
         let mut hasher = Hasher::new();
-        for piece in &self.parts {
-            hasher.word(piece.filled).floats(&[piece.radius]);
-            for (start, end) in self.edges_of(piece) {
+        for part in &self.parts {
+            hasher.word(part.filled).floats(&[part.radius]);
+            for (start, end) in self.edges_of(part) {
                 hasher.floats(&[start.x, start.y, end.x, end.y]);
             }
         }
         self.geometry = hasher.finish();
-        for piece in &self.parts {
-            hasher.word(piece.key.0).word(piece.layers).word(piece.mask).word(piece.sensor);
-            hasher.floats(&[piece.one_way.x, piece.one_way.y]);
+        for part in &self.parts {
+            hasher.word(part.key.0).word(part.layers).word(part.mask).word(part.sensor);
+            hasher.floats(&[part.one_way.x, part.one_way.y]);
         }
         self.fingerprint = hasher.finish();
     }
 }
 
-/// Turns -0 into 0. Shapes that are equal then have the same hash, which decides their order.
+/// Turns -0 into 0, so that equal shapes have the same hash. The hash decides the order of a pair.
 fn unsigned_zeros(point: Point) -> Point {
     point.map(|value| value + 0.0)
 }
@@ -319,20 +325,20 @@ fn distinct(points: impl Iterator<Item = Point>) -> impl Iterator<Item = Point> 
     points.filter(move |&point| last.replace(point) != Some(point))
 }
 
-/// The edges that a line through `points` counts as.
+/// The number of edges that a line through `points` counts as: at least one.
 pub fn line_edges(points: impl Iterator<Item = Point>) -> usize {
     distinct(points).count().saturating_sub(1).max(1)
 }
 
 /// The bounding circles of up to eight parts.
-fn part_circles(pieces: &[CompiledPart]) -> PartCircles {
+fn part_circles(parts: &[CompiledPart]) -> PartCircles {
     let mut circles = PartCircles::default();
-    for (lane, piece) in (0..LANES).zip(pieces) {
-        [circles.x[lane], circles.y[lane]] = piece.circle.center.into();
-        circles.radius[lane] = piece.circle.radius + piece.radius;
-        (circles.layers[lane], circles.mask[lane]) = (piece.layers, piece.mask);
+    for (lane, part) in (0..LANES).zip(parts) {
+        [circles.x[lane], circles.y[lane]] = part.circle.center.into();
+        circles.radius[lane] = part.circle.radius + part.radius;
+        (circles.layers[lane], circles.mask[lane]) = (part.layers, part.mask);
         circles.lanes |= 1 << lane;
-        circles.exact |= u8::from(piece.is_circle()) << lane;
+        circles.exact |= u8::from(part.is_circle()) << lane;
     }
     circles
 }

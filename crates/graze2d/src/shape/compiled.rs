@@ -1,4 +1,8 @@
-//! The one form in which every shape is queried: edges with a radius, optionally filled.
+//! The compiled form in which every shape is queried. Each part is a run of edges with a radius
+//! (the Minkowski sum of its *core* and a circle), and may be filled.
+//!
+//! Edges are stored eight to a block as structures of arrays, with a BVH over each part's blocks
+//! and another over the parts. Coordinates are the shape's own. Rings have the solid on the left.
 
 use super::bvh::{Node, Tree};
 use super::distance_field::DistanceField;
@@ -38,14 +42,15 @@ impl EdgeBlock {
     }
 }
 
-/// The lines of a block's edges, in a convex polygon.
+/// The face planes of one block of a convex polygon's edges, for the separating axis test.
 #[derive(Clone)]
 #[repr(align(32))]
 pub struct Faces {
     /// The outward unit normals.
     pub x: Lanes,
     pub y: Lanes,
-    /// How far each line is along its normal; infinite for an edge too short to have one.
+    /// Each plane's offset from the origin along its normal; infinite for a spare lane, or an edge
+    /// too short to have a normal.
     pub heights: Lanes,
 }
 
@@ -57,10 +62,8 @@ impl Faces {
             let length = (end - start).length();
             if length > MIN_EDGE {
                 // A true division, so that the normal of a level or upright edge is exact.
-                let normal = Vec2::new(
-                    ((end.y - start.y) / length) as f32,
-                    ((start.x - end.x) / length) as f32,
-                );
+                let outward = [end.y - start.y, start.x - end.x];
+                let normal = Vec2::from(outward.map(|value| (value / length) as f32));
                 (faces.x[lane], faces.y[lane]) = (normal.x, normal.y);
                 faces.heights[lane] = normal.to_f64().dot(start) as f32;
             }
@@ -74,7 +77,7 @@ impl Faces {
     }
 }
 
-/// What an edge needs to know of its neighbours.
+/// An edge's link to its neighbours, like the ghost vertices of a Box2D chain.
 #[derive(Clone, Copy, Default)]
 pub struct Adjacency {
     /// The vertex before the edge's start; the start itself if there is none.
@@ -87,13 +90,15 @@ pub struct Adjacency {
 /// One part. A filled part's rings have the solid on their left.
 #[derive(Clone)]
 pub struct CompiledPart {
+    /// The part's range in [`CompiledShape::blocks`].
     pub blocks: Range<usize>,
-    /// Empty if the blocks are too few to need them.
+    /// The part's range in [`CompiledShape::block_aabbs`]; empty for [`FEW_BLOCKS`] or fewer.
     pub block_aabbs: Range<usize>,
+    /// The root node of the BVH over the part's blocks.
     pub root: u32,
-    /// Around the edges, without the radius.
+    /// The AABB of the edges, without the radius.
     pub core_aabb: Rect,
-    /// Likewise.
+    /// The bounding circle of the edges, without the radius.
     pub circle: Circle,
     pub radius: f32,
     pub filled: bool,
@@ -106,11 +111,11 @@ pub struct CompiledPart {
     pub sensor: bool,
     pub layers: u32,
     pub mask: u32,
-    /// A unit vector, or zero.
+    /// The unit direction of a one-way part, or zero.
     pub one_way: Vec2,
     pub key: PartKey,
     pub name: Option<Arc<str>>,
-    /// Its node in the tree of pieces.
+    /// The part's leaf node in the BVH over the parts.
     pub leaf: u32,
 }
 
@@ -138,57 +143,61 @@ pub enum ShapeKind {
     Circles,
     /// Several parts of any kinds, few enough to have [`PartCircles`].
     Compound,
-    /// Too many parts for that.
+    /// Too many parts to have [`PartCircles`].
     ManyParts,
 }
 
 pub const SMALL_POLYGON_BLOCKS: usize = 4;
 
-/// So few blocks are quicker to test than their fences.
+/// Up to this many blocks, testing them all is faster than testing their AABBs first.
 pub const FEW_BLOCKS: usize = 3;
 
-/// Min x, min y, max x and max y of eight blocks.
+/// The AABBs of eight blocks: min x, min y, max x and max y.
 pub type BlockAabbs = [Lanes; 4];
 
-/// In this order, so that a test of two small shapes reads only the first cache line.
+/// The order of the fields lets a test of two small shapes read only the first cache line.
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
 pub struct CompiledShape {
     pub kind: ShapeKind,
-    /// Whether every part is solid both ways and on every layer, with a full mask.
+    /// Whether every part is on every layer, has a full mask, and is neither a sensor nor one-way.
     pub is_plain: bool,
     /// Whether any part is a sensor.
     pub has_sensors: bool,
     /// The number of vertices of a small polygon.
     pub vertices: u8,
-    /// If the shape is one part, with some layer and some mask: its radius, and whether it is filled.
+    /// The radius of the only part, and whether it is filled. `None` for any other number of parts,
+    /// or if the part has no layers or an empty mask.
     pub single_part: Option<(f32, bool)>,
     /// The largest magnitude of a coordinate or radius.
     pub largest: f32,
     /// The distance from the origin to the farthest point, rounded up.
     pub reach: f32,
-    /// A circle of this radius about the origin lies well within the shape, unless it is 0.
+    /// The radius of a circle about the origin that lies well within the shape; 0 if there is none.
     pub inner_radius: f32,
+    /// The smallest circle around the shape.
     pub enclosing: Circle,
     pub blocks: Vec<EdgeBlock>,
-    /// Empty for a shape of very many parts.
+    /// The bounding circle of each part; empty for [`ShapeKind::ManyParts`].
     pub circles: Vec<PartCircles>,
     pub block_aabbs: Vec<BlockAabbs>,
     /// One for each block of a box or a convex polygon.
     pub faces: Vec<Faces>,
-    /// Only for a lone polygon.
+    /// Empty unless the shape is one polygon of many edges.
     pub distance_field: DistanceField,
     pub bounds: Rect,
+    /// The smallest circle around the shape that is centred on its centroid.
     pub about_centroid: Circle,
     pub parts: Vec<CompiledPart>,
     /// One for each lane of each block.
     pub adjacencies: Vec<Adjacency>,
+    /// The nodes of all the shape's BVHs.
     pub nodes: Vec<Node>,
-    /// The tree over the pieces, whose boxes include their radii.
+    /// The root node of the BVH over the parts, whose AABBs include their radii.
     pub root: u32,
     /// Circles with the same convex hull as the shape.
     pub hull: Vec<Circle>,
-    /// Holds the whole shape, and is worth testing only when the shape is long and thin.
+    /// Set only for an elongated shape, which an AABB would fit badly.
     pub bounding_capsule: Option<BoundingCapsule>,
     pub edges: usize,
     /// A hash of the edges and radii.
@@ -197,7 +206,7 @@ pub struct CompiledShape {
     pub fingerprint: u64,
 }
 
-/// A capsule.
+/// A capsule that contains the whole shape.
 #[derive(Clone, Copy)]
 pub struct BoundingCapsule {
     pub ends: [Vec2; 2],
@@ -210,7 +219,7 @@ impl CompiledPart {
         self.kind == ShapeKind::Circle
     }
 
-    /// Whether each one's mask has a layer of the other.
+    /// Whether each part's mask has a layer of the other part.
     #[inline]
     pub fn interacts(&self, other: &Self) -> bool {
         self.mask & other.layers != 0 && other.mask & self.layers != 0
@@ -218,51 +227,52 @@ impl CompiledPart {
 }
 
 impl CompiledShape {
-    /// What orders two shapes that are not both circles, before their poses do.
+    /// The sort key that puts two shapes in a fixed order, unless both are circles. Their poses
+    /// break a tie.
     #[inline(always)]
     pub fn precedence(&self) -> u128 {
         (self.edges as u128) << 64 | u128::from(self.geometry)
     }
 
-    /// The kind of the shape at a pose, at which a box that is not upright counts as any convex polygon.
+    /// The shape's kind at a pose. A rotated box counts as a convex polygon.
     #[inline(always)]
     pub fn kind_at(&self, pose: &Pose) -> ShapeKind {
         let is_tilted_box = self.kind == ShapeKind::Box && pose.heading.y != 0.0;
         if is_tilted_box { ShapeKind::Convex } else { self.kind }
     }
 
-    /// Starts to bring all that a test of two simple shapes reads here into the cache.
+    /// Prefetches the first cache line, which is all that a test of two simple shapes reads here.
     #[inline]
     pub fn prefetch_head(&self) {
         prefetch(&self.kind);
     }
 
-    /// Likewise for the vertices of a small shape.
+    /// Prefetches the vertices of a small shape.
     #[inline]
     pub fn prefetch_vertices(&self) {
         self.blocks.iter().take(SMALL_POLYGON_BLOCKS).for_each(|block| prefetch(&block.ax));
     }
 
-    /// `None` for a shape with no parts.
+    /// The BVH over the parts; `None` for a shape with no parts.
     #[inline]
     pub fn part_tree(&self) -> Option<Tree<'_>> {
         (!self.parts.is_empty()).then(|| Tree::new(&self.nodes, self.root))
     }
 
-    /// The tree of one piece alone.
+    /// A BVH that holds only this part.
     #[inline]
     pub fn part_leaf(&self, part: u32) -> Tree<'_> {
         Tree::new(&self.nodes, self.parts[part as usize].leaf)
     }
 
     #[inline]
-    pub fn block_tree(&self, piece: &CompiledPart) -> Tree<'_> {
-        Tree::new(&self.nodes, piece.root)
+    pub fn block_tree(&self, part: &CompiledPart) -> Tree<'_> {
+        Tree::new(&self.nodes, part.root)
     }
 
     #[inline]
-    pub fn blocks_of(&self, piece: &CompiledPart) -> &[EdgeBlock] {
-        &self.blocks[piece.blocks.clone()]
+    pub fn blocks_of(&self, part: &CompiledPart) -> &[EdgeBlock] {
+        &self.blocks[part.blocks.clone()]
     }
 
     #[inline]
@@ -270,9 +280,9 @@ impl CompiledShape {
         &self.adjacencies[block * LANES + lane]
     }
 
-    /// The start and end of each edge of a piece.
-    pub fn edges_of(&self, piece: &CompiledPart) -> impl Iterator<Item = (Vec2, Vec2)> {
-        let blocks = self.blocks_of(piece).iter();
+    /// The start and end of each edge of a part.
+    pub fn edges_of(&self, part: &CompiledPart) -> impl Iterator<Item = (Vec2, Vec2)> {
+        let blocks = self.blocks_of(part).iter();
         blocks.flat_map(|block| (0..block.len).map(|lane| (block.start(lane), block.end(lane))))
     }
 }

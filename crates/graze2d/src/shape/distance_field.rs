@@ -1,72 +1,82 @@
-//! A coarse map of the signed distance to a polygon of many edges. One look settles most points
-//! and circles; the rest go on to the edges.
+//! A signed distance field (SDF): a coarse grid of the distances to a polygon of many edges.
+//!
+//! One look-up decides whether most points and circles overlap the polygon. Where the grid's error
+//! could change the answer it gives none, and the caller tests the edges.
 
 use crate::math::tolerance::{MIN_DIVISOR, MIN_FIELD_SIDE};
 use crate::math::{Ordered, Rect, Vec2, sqrt};
 use alloc::vec::Vec;
 
-/// Fewer edges are quicker to test than to map, and more are too fine for the cells.
-const EDGES: core::ops::RangeInclusive<usize> = 40..=2048;
+/// The polygons that get a field. Fewer edges are faster to test directly, and more make detail
+/// that is too fine for the cells.
+const EDGE_COUNTS: core::ops::RangeInclusive<usize> = 40..=2048;
 
-/// Distances are in sixteenths of a cell, and so go up to eight cells.
-const STEPS: f32 = 16.0;
-const BAND: usize = 8;
+/// Distances are stored in *steps*, which are sixteenths of a cell.
+const STEPS_PER_CELL: f32 = 16.0;
+/// The greatest distance that an `i8` of steps holds, in cells.
+const RANGE: usize = 8;
 
-/// In steps: the rounding of a stored distance, and of a place on the map.
-const DOUBT: f32 = 1.25;
+/// The rounding of a stored distance plus that of a point's grid position, in steps.
+const ROUNDING_STEPS: f32 = 1.25;
 
-/// So many steps are more than the doubt, half a cell's diagonal, a rounded reach's half step, and
-/// the vector routines' margin for a shape as far off its origin as a mapped one may be (0.6).
-const CLEAR: i32 = 14;
+/// A gap of this many steps decides a look-up wherever the point is in its cell. It exceeds the sum
+/// of [`ROUNDING_STEPS`], half a cell's diagonal (11.3), the rounding of the reach (0.5), and the
+/// kernels' margin for the most off-centre polygon that gets a field (0.6).
+const DECISIVE_STEPS: i32 = 14;
 
-/// Adding this leaves a number rounded to a whole one in the low bits.
+/// Adding this rounds to a whole number, which is then in the low bits of the sum.
 const ROUNDER: f32 = 12_582_912.0;
 
 #[derive(Clone, Default)]
 pub struct DistanceField {
-    /// At the centre of each cell, by rows; negative inside. Under 2¹⁶ of them, or none for a shape
-    /// that has no map.
-    heights: Vec<i8>,
-    /// Cells to a unit, and steps.
+    /// The distance in steps at each cell's centre, row by row; negative inside. There are under
+    /// 2¹⁶ cells, and none for a shape that has no field.
+    distances: Vec<i8>,
+    /// Cells per unit of the shape.
     density: f32,
-    steps: f32,
-    /// The [`ROUNDER`] plus the whole column and row of the shape's origin.
+    steps_per_unit: f32,
+    /// The column and row of the shape's origin, each plus [`ROUNDER`].
     origin: Vec2,
-    /// Likewise of the last cell.
+    /// The column and row of the last cell, each plus [`ROUNDER`].
     last: Vec2,
     columns: u32,
 }
 
 impl DistanceField {
-    /// The map of rings of `count` edges that lie in `bounds`.
-    pub fn new(edges: impl Iterator<Item = (Vec2, Vec2)>, count: usize, bounds: &Rect) -> Self {
-        let (size, side) = (bounds.size(), (count * 2).min(128) as f32);
+    /// The field of a polygon whose `count` edges lie in `aabb`; empty if the polygon does not suit
+    /// one.
+    pub fn new(edges: impl Iterator<Item = (Vec2, Vec2)>, count: usize, aabb: &Rect) -> Self {
+        let (size, cells) = (aabb.size(), (count * 2).min(128) as f32);
         let longest = size.x.at_least(size.y);
-        // Rounding must be far below a step.
-        let far = bounds.to_f64().center.largest() as f32;
-        if !EDGES.contains(&count) || longest < MIN_FIELD_SIDE || far > 100.0 * longest {
+        // Far from the origin, the rounding of a coordinate would approach a step.
+        let off_origin = aabb.to_f64().center.largest() as f32;
+        if !EDGE_COUNTS.contains(&count) || longest < MIN_FIELD_SIDE || off_origin > 100.0 * longest
+        {
             return Self::default();
         }
-        let (density, rounder) = (side / longest, Vec2::new(ROUNDER, ROUNDER));
-        let border = Vec2::new(BAND as f32 + 1.5, BAND as f32 + 1.5);
-        let origin = (border - bounds.min * density) + rounder;
-        let place = |point: Vec2| point * density + (origin - rounder);
-        let [columns, rows] = [size.x, size.y].map(|span| (span * density) as usize + 2 * BAND + 5);
+        let (density, rounder) = (cells / longest, Vec2::new(ROUNDER, ROUNDER));
+        let border = Vec2::new(RANGE as f32 + 1.5, RANGE as f32 + 1.5);
+        let origin = (border - aabb.min * density) + rounder;
+        let to_grid = |point: Vec2| point * density + (origin - rounder);
+        let [columns, rows] =
+            [size.x, size.y].map(|span| (span * density) as usize + 2 * RANGE + 5);
 
-        let mut squares = alloc::vec![(BAND * BAND) as f32; columns * rows];
+        // Each edge lowers the squared distances near it, and marks where it crosses each row.
+        let mut squares = alloc::vec![(RANGE * RANGE) as f32; columns * rows];
         let mut crossings = alloc::vec![false; columns * rows];
-        for (a, b) in edges.map(|(a, b)| (place(a), place(b))) {
+        for (a, b) in edges.map(|(a, b)| (to_grid(a), to_grid(b))) {
             let along = b - a;
             let inverse = 1.0 / along.dot(along).at_least(MIN_DIVISOR);
             let near = |a: f32, b: f32| {
-                (a.at_most(b) as usize).saturating_sub(BAND - 1)..a.at_least(b) as usize + BAND + 1
+                let (min, max) = (a.at_most(b) as usize, a.at_least(b) as usize);
+                min.saturating_sub(RANGE - 1)..max + RANGE + 1
             };
             for row in near(a.y, b.y) {
                 let (y, xs) = (row as f32 - a.y, near(a.x, b.x));
                 for (column, square) in (xs.start as i32..).zip(&mut squares[row * columns..][xs]) {
                     let offset = Vec2::new(column as f32 - a.x, y);
-                    let gap =
-                        offset - along * (offset.dot(along) * inverse).at_least(0.0).at_most(1.0);
+                    let t = (offset.dot(along) * inverse).at_least(0.0).at_most(1.0);
+                    let gap = offset - along * t;
                     *square = square.at_most(gap.dot(gap));
                 }
                 if (a.y > row as f32) != (b.y > row as f32) {
@@ -75,41 +85,48 @@ impl DistanceField {
                 }
             }
         }
+        // The even-odd rule gives the sign. A row has an even number of crossings.
         let mut inside = false;
-        let heights = squares.iter().zip(crossings).map(|(&square, crossing)| {
+        let distances = squares.iter().zip(crossings).map(|(&square, crossing)| {
             inside ^= crossing;
-            (sqrt(square.into()) as f32 * if inside { -STEPS } else { STEPS }) as i8
+            let scale = if inside { -STEPS_PER_CELL } else { STEPS_PER_CELL };
+            (sqrt(square.into()) as f32 * scale) as i8
         });
         let last = Vec2::new((columns - 1) as f32, (rows - 1) as f32) + rounder;
-        let (heights, steps) = (heights.collect(), density * STEPS);
-        Self { heights, density, steps, origin, last, columns: columns as u32 }
+        let (distances, steps_per_unit) = (distances.collect(), density * STEPS_PER_CELL);
+        Self { distances, density, steps_per_unit, origin, last, columns: columns as u32 }
     }
 
-    /// Whether `point` is inside or within `reach`; `None` if the map leaves it within `margin`.
+    /// Whether `point` is inside the polygon or within `reach` of it. `None` if there is no field,
+    /// or if the gap may be within `margin` of zero.
     #[inline(always)]
     pub fn look_up(&self, point: Vec2, reach: f32, margin: f32) -> Option<bool> {
-        if self.heights.is_empty() {
+        if self.distances.is_empty() {
             return None;
         }
-        // A point beyond the border is farther than the border, which is as far as the map can say.
+        // A point off the grid is clamped to the border, where every cell has the greatest value.
         let (scaled, first) = (point * self.density, Vec2::new(ROUNDER, ROUNDER));
         let cell = clamped(scaled + self.origin, first, self.last);
+        // The low 16 bits of `ROUNDER` are zero, so those of this sum are the index of the cell.
         let index = cell.y.to_bits().wrapping_mul(self.columns).wrapping_add(cell.x.to_bits());
-        let (height, reach) = (*self.heights.get(usize::from(index as u16))?, reach * self.steps);
-        // The greatest height stands for any greater one.
+        let distance = *self.distances.get(usize::from(index as u16))?;
+        let reach = reach * self.steps_per_unit;
+        // A distance of `i8::MAX` is only a lower bound, so it decides nothing for a longer reach.
         if reach < f32::from(i8::MAX) {
-            let beyond = i32::from(height) - i32::from((reach + ROUNDER).to_bits() as u8);
-            if beyond.abs() >= CLEAR {
-                return Some(beyond < 0);
+            let gap = i32::from(distance) - i32::from((reach + ROUNDER).to_bits() as u8);
+            if gap.abs() >= DECISIVE_STEPS {
+                return Some(gap < 0);
             }
-        } else if height == i8::MAX {
+        } else if distance == i8::MAX {
             return None;
         }
-        // The point's own distance is within `aside` of that of its cell's centre.
+        // The point's distance differs from the stored one by at most the length of `from_center`.
         let place = clamped(scaled, first - self.origin, self.last - self.origin);
-        let (beyond, aside) = (f32::from(height) - reach, (place - (cell - self.origin)) * STEPS);
-        let spare = beyond.abs() - (margin * self.steps + DOUBT);
-        (spare * spare.abs() > aside.dot(aside)).then_some(beyond.is_sign_negative())
+        let gap = f32::from(distance) - reach;
+        let from_center = (place - (cell - self.origin)) * STEPS_PER_CELL;
+        let clearance = gap.abs() - (margin * self.steps_per_unit + ROUNDING_STEPS);
+        let is_decided = clearance * clearance.abs() > from_center.dot(from_center);
+        is_decided.then_some(gap.is_sign_negative())
     }
 }
 

@@ -1,4 +1,8 @@
-//! Shapes: how they are described, checked and laid out for queries.
+//! Shapes: how they are described, checked and compiled for queries.
+//!
+//! A list of [`Part`]s goes in. A [`Shape`] holds that list and its `CompiledShape`: edges in SIMD
+//! blocks, a BVH, bounding volumes and perhaps a distance field. The two always agree, and queries
+//! read only the compiled form.
 
 mod bounding_volumes;
 mod bvh;
@@ -47,6 +51,7 @@ use once_cell::race::OnceBox;
 /// assert_eq!(ship.part_index("left engine"), Some(1));
 /// # Ok::<(), graze2d::Error>(())
 /// ```
+#[doc(alias("collider", "hitbox"))]
 #[derive(Clone, Default)]
 pub struct Shape(Arc<Data>);
 
@@ -99,6 +104,7 @@ impl Shape {
     }
 
     /// The least upright rectangle around the shape; `None` if it has no parts.
+    #[doc(alias("AABB", "bounding_box"))]
     pub fn bounds(&self) -> Option<Rect> {
         self.compiled().part_tree().map(|tree| *tree.bounds())
     }
@@ -109,6 +115,7 @@ impl Shape {
     }
 
     /// The smallest circle around the shape; `None` if it has no parts.
+    #[doc(alias = "bounding_circle")]
     pub fn enclosing_circle(&self) -> Option<Circle> {
         self.bounds().map(|_| self.compiled().enclosing)
     }
@@ -143,8 +150,7 @@ impl Shape {
         }
         check::positive("tolerance", tolerance)?;
         let Data { parts, compiled } = &*self.0;
-        let parts =
-            stretch::stretch(parts, compiled, scale.into(), tolerance.into(), limits::EDGES);
+        let parts = stretch::stretch(parts, compiled, scale.into(), tolerance.into());
         Self::new(parts.ok_or(Error::TooManyEdges)?)
     }
 
@@ -159,15 +165,16 @@ impl Shape {
         Arc::as_ptr(&self.0) as usize
     }
 
-    /// The least rectangle around the posed shape, relative to its position, to within 2e-7 of
-    /// its reach; empty if it has no parts.
+    /// The posed shape's AABB relative to its position, to within 2e-7 of its reach. It is empty if
+    /// the shape has no parts.
     #[inline]
     pub(crate) fn extent(&self, pose: &Pose) -> Rect {
         extent_of(self.compiled().hull.iter().copied(), pose)
     }
 
     /// Replaces the points and radius of a capsule or polyline part, in place unless the shape is
-    /// shared. `check` is given the mesh as it still is, once the numbers are sound, and may refuse.
+    /// shared. Once the numbers are found valid, `check` gets the old compiled shape, and may
+    /// refuse the change.
     pub(crate) fn reshape_line(
         &mut self,
         part: usize,
@@ -179,9 +186,10 @@ impl Shape {
         if !matches!(old, Geometry::Capsule { .. } | Geometry::Polyline { .. }) {
             return Err(Error::Unsupported("only a capsule or a polyline can be reshaped"));
         }
-        compile::check_numbers(points.iter().copied(), radius).map_err(compile::blame(part))?;
-        let others = self.edge_count() - compile::line_edges(old.points());
-        if others + compile::line_edges(points.iter().copied()) > limits::EDGES {
+        compile::check_numbers(points.iter().copied(), radius)
+            .map_err(compile::part_error(part))?;
+        let other_edges = self.edge_count() - compile::line_edges(old.points());
+        if other_edges + compile::line_edges(points.iter().copied()) > limits::EDGES {
             return Err(Error::TooManyEdges);
         }
         check(self.compiled())?;

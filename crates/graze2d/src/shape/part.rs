@@ -1,3 +1,8 @@
+//! [`Part`], one primitive of a shape as the caller describes it, and [`PartKey`], its identity.
+//!
+//! Every part is a core (a point, segments or a filled polygon) grown by a radius. The builders
+//! here never fail: a part is checked when its shape is built.
+
 use crate::math::{Hasher, Vec2};
 use alloc::{sync::Arc, vec::Vec};
 
@@ -60,12 +65,14 @@ impl Geometry {
 ///
 /// const HIT: u32 = 1;
 /// const HURT: u32 = 2;
-/// let sword = Part::capsule([4.0, 0.0], [20.0, 0.0], 1.5).named("sword").with_layers(HIT).with_mask(HURT);
+/// let sword = Part::capsule([4.0, 0.0], [20.0, 0.0], 1.5).named("sword");
+/// let sword = sword.with_layers(HIT).with_mask(HURT);
 /// let frame = Part::polygon([[0.0, 0.0], [9.0, 0.0], [9.0, 9.0], [0.0, 9.0]])
 ///     .with_hole([[3.0, 3.0], [6.0, 3.0], [6.0, 6.0]]);
 /// graze2d::Shape::new([sword, frame])?;
 /// # Ok::<(), graze2d::Error>(())
 /// ```
+#[doc(alias = "fixture")]
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Part {
@@ -76,8 +83,8 @@ pub struct Part {
     pub(crate) mask: u32,
     pub(crate) sensor: bool,
     pub(crate) one_way: Option<Vec2>,
-    /// Holds the mistake until the shape is built, which is where parts report errors.
-    pub(crate) stray_hole: bool,
+    /// Whether a part other than a polygon was given a hole. Building the shape reports the error.
+    pub(crate) has_invalid_hole: bool,
 }
 
 fn collect(points: impl IntoIterator<Item = impl Into<[f32; 2]>>) -> Vec<[f32; 2]> {
@@ -94,7 +101,7 @@ impl Part {
             mask: u32::MAX,
             sensor: false,
             one_way: None,
-            stray_hole: false,
+            has_invalid_hole: false,
         }
     }
 
@@ -109,6 +116,7 @@ impl Part {
     }
 
     /// A filled rectangle.
+    #[doc(alias = "box")]
     pub fn rect(min: impl Into<[f32; 2]>, max: impl Into<[f32; 2]>) -> Self {
         Self::new(Geometry::Rect { min: min.into(), max: max.into() })
     }
@@ -120,6 +128,7 @@ impl Part {
     }
 
     /// An open chain of segments, with no inside.
+    #[doc(alias = "chain")]
     pub fn polyline(points: impl IntoIterator<Item = impl Into<[f32; 2]>>) -> Self {
         Self::new(Geometry::Polyline { points: collect(points) })
     }
@@ -128,7 +137,7 @@ impl Part {
     pub fn with_hole(mut self, ring: impl IntoIterator<Item = impl Into<[f32; 2]>>) -> Self {
         match &mut self.geometry {
             Geometry::Polygon { holes, .. } => holes.push(collect(ring)),
-            _ => self.stray_hole = true,
+            _ => self.has_invalid_hole = true,
         }
         self
     }
@@ -155,6 +164,7 @@ impl Part {
     }
 
     /// Sets whether the part is only reported, and blocks no slide and stops no bullet.
+    #[doc(alias = "trigger")]
     pub fn sensor(self, sensor: bool) -> Self {
         Self { sensor, ..self }
     }
@@ -190,6 +200,7 @@ impl Part {
     }
 
     /// Whether the part is a sensor.
+    #[doc(alias = "is_trigger")]
     pub fn is_sensor(&self) -> bool {
         self.sensor
     }

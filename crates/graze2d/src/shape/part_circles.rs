@@ -1,4 +1,7 @@
-//! A bounding circle for each part of a shape, eight to a vector.
+//! The mid phase of a compound shape: a bounding circle for each part, eight to a SIMD vector.
+//!
+//! Part `i` is lane `i % 8` of block `i / 8`, both in [`PartCircles`] and in the bit set
+//! [`PartSet`]. A circle includes its part's radius.
 
 use crate::math::simd::{LANES, Lanes};
 
@@ -14,13 +17,13 @@ pub struct PartCircles {
     pub radius: Lanes,
     /// A bit for each lane that has a part.
     pub lanes: u8,
-    /// A bit for each part that is its circle, and not just within it.
+    /// A bit for each part that is itself a circle, so that the bounding test is exact.
     pub exact: u8,
     pub layers: [u32; LANES],
     pub mask: [u32; LANES],
 }
 
-/// Some of the first [`MAX_PARTS_WITH_CIRCLES`] parts of a shape, a bit each.
+/// A bit set of the first [`MAX_PARTS_WITH_CIRCLES`] parts of a shape.
 #[derive(Clone, Copy, PartialEq)]
 pub struct PartSet([u8; MAX_PARTS_WITH_CIRCLES / LANES]);
 
@@ -33,17 +36,14 @@ impl PartSet {
         Self((!1u128.unbounded_shl(part)).to_le_bytes())
     }
 
-    /// The set with a flag for each part of a shape; all, if there are too many to tell apart.
+    /// The parts whose flag is true, given a flag for each part. It is [`ALL`](Self::ALL) if there
+    /// are more parts than bits.
     pub fn of(flags: impl ExactSizeIterator<Item = bool>) -> Self {
         if flags.len() > MAX_PARTS_WITH_CIRCLES {
             return Self::ALL;
         }
-        Self(
-            flags
-                .enumerate()
-                .fold(0, |bits, (part, flag)| bits | u128::from(flag) << part)
-                .to_le_bytes(),
-        )
+        let bits = flags.enumerate().fold(0, |bits, (part, flag)| bits | u128::from(flag) << part);
+        Self(bits.to_le_bytes())
     }
 
     /// The bits for the lanes of one [`PartCircles`].

@@ -1,3 +1,7 @@
+//! [`Posed`]: a borrowed shape at a pose, which the pair queries take.
+//!
+//! The pose is checked against the shape when the `Posed` is made, so no query checks it again.
+
 use super::compiled::CompiledShape;
 use super::part::PartKey;
 use super::{Shape, tessellate};
@@ -21,11 +25,11 @@ use crate::math::{Circle, Pose, Rect, Vec2, round_up};
 pub struct Posed<'a> {
     pub(crate) shape: &'a Shape,
     pub(crate) pose: Pose,
-    /// A unit vector in the shape's frame, or zero.
+    /// The unit one-way direction in the shape's frame, or zero.
     pub(crate) one_way: Vec2,
-    /// Whether it stands for a body that is a sensor.
+    /// Whether the shape is that of a sensor body.
     pub(crate) sensor: bool,
-    /// That body's parts that are switched off, in order, each with its slot.
+    /// The body's disabled parts, as sorted (slot, key) entries.
     pub(crate) off: &'a [(u32, PartKey)],
 }
 
@@ -50,6 +54,7 @@ impl<'a> Posed<'a> {
     }
 
     /// The least upright rectangle around the shape; `None` if it has no parts.
+    #[doc(alias("AABB", "bounding_box"))]
     pub fn bounds(&self) -> Option<Rect> {
         let Rect { min, max } = self.shape.extent(&self.pose);
         let at = self.pose.position;
@@ -57,6 +62,7 @@ impl<'a> Posed<'a> {
     }
 
     /// The smallest circle around the shape; `None` if it has no parts.
+    #[doc(alias = "bounding_circle")]
     pub fn enclosing_circle(&self) -> Option<Circle> {
         self.shape.enclosing_circle().map(|Circle { center, radius }| Circle {
             center: self.pose.to_world(center),
@@ -67,6 +73,7 @@ impl<'a> Posed<'a> {
     /// Calls `segment` with the part and the two ends of each line of the outline, in world
     /// space, for debug drawing. Curves are followed to within `tolerance`, using at most 4,096
     /// lines a circle. A point has no lines, and nor has a part that is switched off.
+    #[doc(alias = "debug_draw")]
     pub fn outline(&self, tolerance: f32, segment: impl FnMut(usize, Vec2, Vec2)) {
         let frame = self.pose.affine(self.pose.position.to_f64());
         let tolerance = f64::from(tolerance) / f64::from(self.pose.scale);
@@ -75,7 +82,7 @@ impl<'a> Posed<'a> {
     }
 }
 
-/// Passes on the lines of the parts that are not `off`.
+/// Wraps the callback `segment` so that it skips the parts listed in `off`.
 pub(crate) fn without(
     off: &[(u32, PartKey)],
     compiled: &CompiledShape,

@@ -1,8 +1,9 @@
-//! Proves that a polygon's rings are sound, exactly and in O(n log n).
+//! Polygon validation by a sweep line (Shamos-Hoey), with exact predicates, in O(n log n).
 //!
-//! A line sweeps the vertices in order and keeps the edges that it cuts, from the lowest up. Any
-//! crossing shows between two neighbours there. With the solid on the left of every edge, the cut
-//! edges must also alternate in direction, which catches crossings at vertices and stray holes.
+//! An outline and holes go in; out come the points where rings touch, or a fault. The line visits
+//! the vertices by x and then y, and keeps the *active* edges that it cuts, from the lowest up. Any
+//! crossing shows between two neighbours there. With the solid left of every edge, active edges
+//! must also alternate in direction, which catches crossings at vertices and misplaced holes.
 
 use crate::error::PartFault;
 use crate::math::{DVec2, Winding, orientation, quadrant_winding};
@@ -15,15 +16,15 @@ type Point = [f32; 2];
 /// A fault and its place.
 pub type FaultAt = (PartFault, Point);
 
-/// By x and then y.
+/// The order of the sweep: by x and then y.
 pub fn order(a: Point, b: Point) -> Ordering {
     a.partial_cmp(&b).unwrap_or(Equal)
 }
 
 /// The outline and then the holes, without repeated points, wound with the solid on the left.
-pub fn tidy(outline: &[Point], holes: &[Vec<Point>]) -> Result<Vec<Vec<Point>>, FaultAt> {
+pub fn normalize(outline: &[Point], holes: &[Vec<Point>]) -> Result<Vec<Vec<Point>>, FaultAt> {
     let rings = core::iter::once(outline).chain(holes.iter().map(Vec::as_slice));
-    let tidy_ring = |(index, ring): (usize, &[Point])| {
+    let normalize_ring = |(index, ring): (usize, &[Point])| {
         let mut ring = ring.to_vec();
         ring.dedup();
         let first = *ring.first().ok_or((PartFault::NoPoints, [0.0; 2]))?;
@@ -38,11 +39,11 @@ pub fn tidy(outline: &[Point], holes: &[Vec<Point>]) -> Result<Vec<Vec<Point>>, 
         }
         Ok(ring)
     };
-    rings.enumerate().map(tidy_ring).collect()
+    rings.enumerate().map(normalize_ring).collect()
 }
 
-/// Whether the ring turns from +x towards +y, judged exactly by its lowest edge out of its first
-/// vertex in the sweep, which has the outside below it.
+/// Whether the ring turns from +x towards +y. The lowest edge out of the sweep's first vertex has
+/// the outside below it, so that edge's direction decides exactly.
 fn is_positive(ring: &[Point]) -> bool {
     let edges = edges_of(ring, 0);
     let lowest = edges.min_by(|a, b| order(a.low, b.low).then(orientation(a.low, b.high, a.high)));
@@ -72,7 +73,7 @@ impl SweepEdge {
         orientation(self.low, self.high, point)
     }
 
-    /// Where the two cross, away from the ends of both.
+    /// The point where the two edges cross; `None` if they miss or only touch.
     fn crossing(&self, other: &Self) -> Option<Point> {
         let splits = |a: &Self, b: &Self| a.side_of(b.low) as i8 * (a.side_of(b.high) as i8) < 0;
         (splits(self, other) && splits(other, self)).then(|| {
@@ -82,8 +83,8 @@ impl SweepEdge {
     }
 }
 
-/// From the lowest up, among edges that the sweep line cuts. Equal edges run along each other.
-/// An edge of no length is a probe: above all edges through its point if `forward`, else below.
+/// Orders active edges from the lowest up. Equal edges run along each other. An edge of no length
+/// is a search key: it sorts above all edges through its point if `forward`, and else below them.
 impl Ord for SweepEdge {
     fn cmp(&self, other: &Self) -> Ordering {
         if self.low == self.high {
@@ -111,8 +112,8 @@ impl PartialEq for SweepEdge {
 
 impl Eq for SweepEdge {}
 
-/// Checks tidy rings. Returns, in order, the vertices where they touch, and the ends of the edges
-/// that are touched.
+/// Checks normalized rings. Returns, sorted, the vertices where rings touch and the ends of the
+/// edges that are touched.
 pub fn validate(rings: &[Vec<Point>]) -> Result<Vec<Point>, FaultAt> {
     let mut starts: Vec<SweepEdge> =
         (0..).zip(rings).flat_map(|(i, ring)| edges_of(ring, i)).collect();
@@ -121,9 +122,10 @@ pub fn validate(rings: &[Vec<Point>]) -> Result<Vec<Point>, FaultAt> {
     ends.sort_by(|a, b| order(a.high, b.high));
     let (mut starts, mut ends) = (&starts[..], &ends[..]);
 
-    let mut cut = BTreeSet::new();
+    let mut active = BTreeSet::new();
     let mut touches = Vec::new();
-    // Reported only if no plain crossing, which is the clearer message, turns up later.
+    // The first ring and vertex at which directions fail to alternate. It is reported only if the
+    // sweep finds no crossing, because a crossing makes the clearer message.
     let mut misplaced = None;
     while let Some(next_end) = ends.first() {
         let next_start = starts.first().map(|edge| edge.low);
@@ -134,16 +136,17 @@ pub fn validate(rings: &[Vec<Point>]) -> Result<Vec<Point>, FaultAt> {
         (starting, starts) = starts.split_at(starts.iter().take_while(|e| e.low == at).count());
 
         for edge in ending {
-            cut.remove(edge);
-            neighbours(&cut, edge).check_crossing()?;
+            active.remove(edge);
+            let (below, above) = neighbours(&active, edge);
+            check_crossing(below, above)?;
         }
         for edge in starting {
-            if !cut.insert(*edge) {
+            if !active.insert(*edge) {
                 return Err((PartFault::RingsOverlap, at));
             }
-            let Neighbours(below, above) = neighbours(&cut, edge);
-            Neighbours(below, Some(edge)).check_crossing()?;
-            Neighbours(Some(edge), above).check_crossing()?;
+            let (below, above) = neighbours(&active, edge);
+            check_crossing(below, Some(edge))?;
+            check_crossing(Some(edge), above)?;
         }
 
         if ending.len() + starting.len() > 2 {
@@ -151,47 +154,47 @@ pub fn validate(rings: &[Vec<Point>]) -> Result<Vec<Point>, FaultAt> {
         }
         let [under, over] =
             [false, true].map(|forward| SweepEdge { low: at, high: at, forward, ring: 0 });
-        let below = cut.range(..under).next_back();
+        let below = active.range(..under).next_back();
         let mut solid = below.is_some_and(|edge| edge.forward);
-        let mut sound = true;
-        for edge in cut.range(under..over) {
+        let mut alternates = true;
+        for edge in active.range(under..over) {
             if edge.low != at {
                 touches.extend([at, edge.low, edge.high]);
             }
-            sound &= edge.forward != solid;
+            alternates &= edge.forward != solid;
             solid = edge.forward;
         }
-        let above = cut.range(over..).next();
-        if !sound || solid != above.is_some_and(|edge| !edge.forward) {
+        let above = active.range(over..).next();
+        if !alternates || solid != above.is_some_and(|edge| !edge.forward) {
             let ring = ending.iter().chain(starting).map(|edge| edge.ring as usize).max();
             misplaced.get_or_insert((ring.unwrap_or(0), at));
         }
     }
 
     if let Some((ring, at)) = misplaced {
-        let stray = ring > 0 && is_stray_hole(rings, ring);
-        return Err((if stray { PartFault::HoleOutside } else { PartFault::RingsCross }, at));
+        let is_outside = ring > 0 && is_hole_outside(rings, ring);
+        return Err((if is_outside { PartFault::HoleOutside } else { PartFault::RingsCross }, at));
     }
     touches.sort_by(|&a, &b| order(a, b));
     Ok(touches)
 }
 
-/// The edges below and above a place.
-struct Neighbours<'a>(Option<&'a SweepEdge>, Option<&'a SweepEdge>);
-
-fn neighbours<'a>(cut: &'a BTreeSet<SweepEdge>, edge: &SweepEdge) -> Neighbours<'a> {
-    Neighbours(cut.range(..*edge).next_back(), cut.range((Excluded(*edge), Unbounded)).next())
+/// The active edges just below and just above `edge`.
+fn neighbours<'a>(
+    active: &'a BTreeSet<SweepEdge>,
+    edge: &SweepEdge,
+) -> (Option<&'a SweepEdge>, Option<&'a SweepEdge>) {
+    (active.range(..*edge).next_back(), active.range((Excluded(*edge), Unbounded)).next())
 }
 
-impl Neighbours<'_> {
-    fn check_crossing(self) -> Result<(), FaultAt> {
-        let crossing = self.0.zip(self.1).and_then(|(below, above)| below.crossing(above));
-        crossing.map_or(Ok(()), |at| Err((PartFault::RingsCross, at)))
-    }
+fn check_crossing(below: Option<&SweepEdge>, above: Option<&SweepEdge>) -> Result<(), FaultAt> {
+    let crossing = below.zip(above).and_then(|(below, above)| below.crossing(above));
+    crossing.map_or(Ok(()), |at| Err((PartFault::RingsCross, at)))
 }
 
-/// Whether a few vertices of the hole all miss the solid that the other rings leave.
-fn is_stray_hole(rings: &[Vec<Point>], hole: usize) -> bool {
+/// Whether none of the hole's first eight vertices is inside the solid that the other rings bound.
+/// It only chooses the error message.
+fn is_hole_outside(rings: &[Vec<Point>], hole: usize) -> bool {
     let in_solid = |&vertex: &Point| {
         let others = (0..).zip(rings).filter(|&(index, _)| index != hole);
         let turns = others.map(|(_, ring)| match quadrant_winding(ring, vertex) {

@@ -1,80 +1,83 @@
-//! A shape with a scale of its own on each axis.
+//! Non-uniform scaling: parts go in, and come out with a scale of their own on each axis.
+//!
+//! A stretched circle is an ellipse, which no part can be, so round parts are tessellated into
+//! convex polygons. Every part keeps its index.
 
 use super::bounding_volumes;
 use super::compiled::{CompiledPart, CompiledShape};
 use super::part::{Geometry, Part};
 use super::rings::order;
-use super::tessellate::stadium;
+use super::tessellate::capsule;
+use crate::limits;
 use crate::math::{DVec2, Vec2, orientation};
 use alloc::vec::Vec;
 
-/// The parts scaled by `scale`, or `None` once they have more than `limit` points.
+/// The parts scaled by `scale`; `None` if the tessellation makes more edges than a shape can have.
 ///
-/// Each keeps its index. A rounded part that needs several polygons adds the rest at the end.
+/// A rounded part that needs several polygons adds all but the first at the end of the list.
 pub fn stretch(
     parts: &[Part],
     compiled: &CompiledShape,
     scale: DVec2,
     tolerance: f64,
-    limit: usize,
 ) -> Option<Vec<Part>> {
     let map = |point: DVec2| -> [f32; 2] {
         DVec2::new(point.x * scale.x, point.y * scale.y).to_f32().into()
     };
+    let tolerance = tolerance / scale.largest();
     let (mut stretched, mut extras, mut points) = (Vec::new(), Vec::new(), 0);
-    for (part, piece) in parts.iter().zip(&compiled.parts) {
+    for (part, compiled_part) in parts.iter().zip(&compiled.parts) {
         // The direction is a surface's normal, which scales by the inverse.
-        let one_way = part.one_way.map(|way| way.to_f64());
-        let one_way =
-            one_way.map(|way| DVec2::new(way.x / scale.x, way.y / scale.y).unit().to_f32());
+        let unscale = |way: DVec2| DVec2::new(way.x / scale.x, way.y / scale.y).unit().to_f32();
+        let one_way = part.one_way.map(|way| unscale(way.to_f64()));
         let with =
             |geometry, radius| Part { geometry, radius, one_way, name: part.name.clone(), ..*part };
-        let split = split_at_touches(&part.geometry, compiled, piece);
+        let split = split_at_touches(&part.geometry, compiled, compiled_part);
         let core = mapped(split.as_ref().unwrap_or(&part.geometry), |point| map(point.into()));
         if part.radius == 0.0 || scale.x.abs() == scale.y.abs() {
             stretched.push(with(core, part.radius * scale.x.abs() as f32));
             continue;
         }
-        let mut pieces = Vec::from_iter(piece.filled.then(|| with(core, 0.0)));
-        for (a, b) in compiled.edges_of(piece).filter(|(a, b)| a != b || piece.is_circle()) {
-            let ring =
-                stadium(a.to_f64(), b.to_f64(), part.radius.into(), tolerance / scale.largest());
+        let mut polygons = Vec::from_iter(compiled_part.filled.then(|| with(core, 0.0)));
+        let edges = compiled.edges_of(compiled_part);
+        for (a, b) in edges.filter(|(a, b)| a != b || compiled_part.is_circle()) {
+            let ring = capsule(a.to_f64(), b.to_f64(), part.radius.into(), tolerance);
             // Rounding to `f32` can fold a fine ring over itself, but not its hull.
             let outline = bounding_volumes::convex_hull(&mut ring.map(map).collect::<Vec<_>>());
             points += outline.len();
-            if points > limit {
+            if points > limits::EDGES {
                 return None;
             }
             let geometry = match outline.len() {
                 ..3 => Geometry::Polyline { points: outline },
                 _ => Geometry::Polygon { outline, holes: Vec::new() },
             };
-            pieces.push(with(geometry, 0.0));
+            polygons.push(with(geometry, 0.0));
         }
-        let mut pieces = pieces.into_iter();
-        stretched.extend(pieces.next());
-        extras.extend(pieces);
+        let mut polygons = polygons.into_iter();
+        stretched.extend(polygons.next());
+        extras.extend(polygons);
     }
     stretched.append(&mut extras);
     Some(stretched)
 }
 
-/// A polygon with a vertex wherever another lies on its edge. Rounding keeps two equal vertices
-/// together, but could push one across an edge.
+/// The polygon with a new vertex wherever another vertex lies on an edge; `None` to use it as it
+/// is. Rounding keeps two equal vertices together, but could push a vertex across an edge.
 fn split_at_touches(
     geometry: &Geometry,
     compiled: &CompiledShape,
-    piece: &CompiledPart,
+    part: &CompiledPart,
 ) -> Option<Geometry> {
-    /// More than this are diagonal pixels, which touch only at vertices.
-    const MOST: usize = 2048;
+    /// Bounds the quadratic work. A polygon with more touches is taken to be traced pixels, which
+    /// touch only at vertices.
+    const MAX_TOUCHES: usize = 2048;
     let Geometry::Polygon { outline, holes } = geometry else { return None };
-    let lanes =
-        piece.blocks.clone().flat_map(|i| (0..compiled.blocks[i].len).map(move |lane| (i, lane)));
-    let touched =
-        lanes.filter(|&(block, lane)| compiled.adjacency(block, lane).inward[0] == Vec2::ZERO);
-    let mut touches =
-        Vec::from_iter(touched.map(|(i, lane)| compiled.blocks[i].start(lane).to_array()));
+    let mut touches = Vec::new();
+    for (index, block) in part.blocks.clone().zip(compiled.blocks_of(part)) {
+        let is_touch = |&lane: &usize| compiled.adjacency(index, lane).inward[0] == Vec2::ZERO;
+        touches.extend((0..block.len).filter(is_touch).map(|lane| block.start(lane).to_array()));
+    }
     touches.sort_by(|&a, &b| order(a, b));
     touches.dedup();
     let split = |ring: &Vec<[f32; 2]>| {
@@ -91,7 +94,7 @@ fn split_at_touches(
         }
         points
     };
-    (1..=MOST).contains(&touches.len()).then(|| Geometry::Polygon {
+    (1..=MAX_TOUCHES).contains(&touches.len()).then(|| Geometry::Polygon {
         outline: split(outline),
         holes: holes.iter().map(split).collect(),
     })

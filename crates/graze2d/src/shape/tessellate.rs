@@ -1,4 +1,6 @@
-//! Round parts as straight edges: for drawing, and for scaling each axis on its own.
+//! Tessellation: turns the arcs of round parts into chords, for debug drawing and for stretching.
+//!
+//! Chords stay within a given tolerance of the true curve, up to a limit of 4,096 for a circle.
 
 use super::compiled::CompiledShape;
 use crate::math::{Affine, DVec2, Ordered, Vec2, sqrt};
@@ -21,13 +23,14 @@ fn arc(
 }
 
 /// The outline of a capsule, ending where it starts.
-pub fn stadium(a: DVec2, b: DVec2, radius: f64, tolerance: f64) -> impl Iterator<Item = DVec2> {
+pub fn capsule(a: DVec2, b: DVec2, radius: f64, tolerance: f64) -> impl Iterator<Item = DVec2> {
     let side = if a == b { DVec2::X } else { (b - a).unit().left() };
     let caps = arc(a, radius, side, PI, tolerance).chain(arc(b, radius, -side, PI, tolerance));
     caps.chain([a + side * radius])
 }
 
-/// Calls `segment` with the part and the ends of each straight piece of the outline.
+/// Calls `segment` with the part's index and the two ends of each line of the outline, mapped by
+/// `frame`. `tolerance` is in the shape's own units.
 pub fn outline(
     compiled: &CompiledShape,
     frame: &Affine,
@@ -35,32 +38,31 @@ pub fn outline(
     mut segment: impl FnMut(usize, Vec2, Vec2),
 ) {
     let tolerance = tolerance.at_least(0.0);
-    for (part, piece) in compiled.parts.iter().enumerate() {
-        let radius = f64::from(piece.radius);
+    for (index, part) in compiled.parts.iter().enumerate() {
+        let radius = f64::from(part.radius);
         let mut chain = |points: &mut dyn Iterator<Item = DVec2>| {
             points.reduce(|from, to| {
                 if from != to {
-                    segment(part, frame.point(from).to_f32(), frame.point(to).to_f32());
+                    segment(index, frame.point(from).to_f32(), frame.point(to).to_f32());
                 }
                 to
             });
         };
-        for index in piece.blocks.clone() {
-            let block = &compiled.blocks[index];
+        for (block_index, block) in part.blocks.clone().zip(compiled.blocks_of(part)) {
             for lane in 0..block.len {
                 let (a, b) = (block.start(lane).to_f64(), block.end(lane).to_f64());
                 if radius == 0.0 {
                     chain(&mut [a, b].into_iter());
-                } else if piece.filled {
-                    let before = compiled.adjacency(index, lane).before.to_f64();
-                    let (was, now) = ((before - a).unit().left(), (a - b).unit().left());
-                    let corner = libm::atan2(was.cross(now), was.dot(now));
+                } else if part.filled {
+                    let before = compiled.adjacency(block_index, lane).before.to_f64();
+                    let (last_normal, normal) = ((before - a).unit().left(), (a - b).unit().left());
+                    let corner = libm::atan2(last_normal.cross(normal), last_normal.dot(normal));
                     if corner > 0.0 {
-                        chain(&mut arc(a, radius, was, corner, tolerance));
+                        chain(&mut arc(a, radius, last_normal, corner, tolerance));
                     }
-                    chain(&mut [a + now * radius, b + now * radius].into_iter());
-                } else if a != b || piece.is_circle() {
-                    chain(&mut stadium(a, b, radius, tolerance));
+                    chain(&mut [a + normal * radius, b + normal * radius].into_iter());
+                } else if a != b || part.is_circle() {
+                    chain(&mut capsule(a, b, radius, tolerance));
                 }
             }
         }
