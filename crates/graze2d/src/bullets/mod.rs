@@ -1,5 +1,7 @@
-//! Bullets in bulk. They are not bodies: they have no handles and are never indexed, but stream
-//! past the targets from the game's own memory.
+//! Continuous collision detection for bullets in bulk: circles with straight moves go in, and hits
+//! come out, sorted by bullet and then by time. Bullets are not bodies and are never indexed.
+//! For a large cast, `targets` puts the bodies in a spatial hash, and `worker` streams the bullets
+//! past it one batch at a time. The hits depend neither on that choice nor on the thread count.
 
 mod batch;
 mod targets;
@@ -19,10 +21,11 @@ use core::fmt;
 use targets::Targets;
 use worker::BulletWorker;
 
-/// So many bullets go to a thread at a time.
+/// The number of bullets that a thread takes at a time.
 const TASK: usize = 16 * BATCH;
 
-/// Bullets of one radius, in plain slices, for [`View::cast_bullets`].
+/// Bullets of one radius, in plain slices, for [`View::cast_bullets`](crate::View::cast_bullets).
+#[doc(alias("projectile", "CCD"))]
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Bullets<'a> {
@@ -55,7 +58,8 @@ impl<'a> Bullets<'a> {
     }
 }
 
-/// One bullet of the game's own pool, for [`View::cast_pool`].
+/// One bullet of the game's own pool, for [`View::cast_pool`](crate::View::cast_pool).
+#[doc(alias("projectile", "CCD"))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Bullet {
@@ -93,11 +97,8 @@ impl Bullet {
     /// A bullet that starts the step `at` a point and moves `by` so much during it.
     #[inline]
     pub fn new(at: impl Into<[f32; 2]>, by: impl Into<[f32; 2]>, radius: f32) -> Self {
-        Self {
-            at: at.into(),
-            by: by.into(),
-            settings: BulletSettings { radius, ..BulletSettings::ALL },
-        }
+        let settings = BulletSettings { radius, ..BulletSettings::ALL };
+        Self { at: at.into(), by: by.into(), settings }
     }
 
     /// Hits only bodies on one of these layers.
@@ -154,6 +155,7 @@ pub struct BulletHits {
 struct Pool {
     at: Vec<[f32; 2]>,
     by: Vec<[f32; 2]>,
+    /// Each bullet's index in the pool, and its settings.
     own: Vec<(usize, BulletSettings)>,
 }
 
@@ -191,7 +193,7 @@ impl BulletHits {
         match threads::workers(&mut self.workers, threads::shares(positions.len(), TASK)) {
             [only] => {
                 only.clear();
-                only.fire_range(context, targets, &all, 0..positions.len());
+                only.cast_range(context, targets, &all, 0..positions.len());
             }
             workers => cast_on_threads(workers, context, targets, &all),
         }
@@ -207,8 +209,8 @@ impl BulletHits {
         let context = QueryContext::new(bodies, CheckedFilter::ALL, When::Moving);
         threads::workers(&mut self.workers, 1)[0].clear();
 
-        let (promised, mut drawn) = (pool.size_hint().0, false);
-        let mut seen = 0;
+        let promised = pool.size_hint().0;
+        let (mut seen, mut is_built) = (0, false);
         pool.enumerate().for_each(|(index, bullet)| {
             let Some(Bullet { at, by, settings }) = bullet else { return };
             self.pool.at.push(at);
@@ -216,35 +218,31 @@ impl BulletHits {
             self.pool.own.push((index, settings));
             if self.pool.at.len() == BATCH {
                 seen += BATCH;
-                self.cast_batch(&context, promised.max(4 * seen), &mut drawn);
+                self.cast_batch(&context, promised.max(4 * seen), &mut is_built);
             }
         });
-        self.cast_batch(&context, seen + self.pool.at.len(), &mut drawn);
+        self.cast_batch(&context, seen + self.pool.at.len(), &mut is_built);
     }
 
-    /// Casts the batch in the pool. `drawn` is whether the gallery is of this cast.
-    fn cast_batch(&mut self, context: &QueryContext<'_>, expected: usize, drawn: &mut bool) {
+    /// Casts and clears `self.pool`. `expected` estimates the bullets of the whole cast, and
+    /// `is_built` is whether `self.targets` was built for this cast.
+    fn cast_batch(&mut self, context: &QueryContext<'_>, expected: usize, is_built: &mut bool) {
         let Pool { at, by, own } = &mut self.pool;
         let radii = own.iter().map(|own| own.1.radius_if_sound().unwrap_or(f32::INFINITY));
         let radius = radii.fold(0.0, f32::at_least);
-        let batch = Batch {
-            first: 0,
-            at,
-            by,
-            own,
-            shared: BulletSettings { radius, ..BulletSettings::ALL },
-        };
-        if !*drawn || self.targets.is_outgrown(&batch) {
-            *drawn = self.targets.prepare(context, &batch, expected);
+        let shared = BulletSettings { radius, ..BulletSettings::ALL };
+        let batch = Batch { first: 0, at, by, own, shared };
+        if !*is_built || self.targets.is_outgrown(&batch) {
+            *is_built = self.targets.prepare(context, &batch, expected);
         }
-        self.workers[0].fire(context, drawn.then_some(&self.targets), &batch);
+        self.workers[0].cast(context, is_built.then_some(&self.targets), &batch);
         at.clear();
         by.clear();
         own.clear();
     }
 }
 
-/// Leaves all the results with the first volley.
+/// Shares the bullets among the workers, and then gathers all results, in order, in the first.
 #[inline(never)]
 fn cast_on_threads(
     workers: &mut [BulletWorker],
@@ -257,12 +255,8 @@ fn cast_on_threads(
         worker.clear();
         for task in tasks.of(index) {
             worker.begin(task);
-            worker.fire_range(
-                context,
-                targets,
-                all,
-                task * TASK..all.at.len().min((task + 1) * TASK),
-            );
+            let end = all.at.len().min((task + 1) * TASK);
+            worker.cast_range(context, targets, all, task * TASK..end);
         }
     });
     let Some((first, others)) = workers.split_first_mut() else { return };

@@ -1,9 +1,10 @@
-//! The cast of one batch of bullets.
+//! Casts one batch of bullets in three stages: a spatial hash look-up, a SIMD test of each target's
+//! bounding circles, and the exact time of impact. A bullet that the hash is not valid for queries
+//! the world's grid instead. Hits are appended by bullet and then by time, and a bullet that does
+//! not pierce has none after its first solid hit.
 
 use super::BulletHit;
-use super::batch::{
-    BATCH, Batch, CheckedBullet, FEW, all_within, check_bullet, near_boxes, within,
-};
+use super::batch::{BATCH, Batch, BulletCast, FEW, all_within, check_bullet, near_aabbs, within};
 use super::targets::{TargetInfo, Targets};
 use crate::error::Error;
 use crate::math::simd::{LANES, set_lanes, vectorized};
@@ -16,12 +17,19 @@ use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 use fearless_simd::prelude::*;
 
-/// A bullet of the batch, and the circles of a target that it may touch.
+/// A bullet's index in the batch, a target, and a bit for each circle of it that may be hit.
 #[derive(Clone, Copy, Default)]
 struct Candidate {
     index: u16,
     lanes: u16,
     target: u32,
+}
+
+/// A task that a worker took, and the lengths of the worker's results before it.
+struct TaskStart {
+    task: usize,
+    hits: usize,
+    rejected: usize,
 }
 
 /// One thread's results and scratch space. Aligned, so that threads share no cache line.
@@ -30,10 +38,10 @@ struct Candidate {
 pub struct BulletWorker {
     pub hits: Vec<BulletHit>,
     pub rejected: Vec<(usize, Error)>,
-    marked: Option<Box<[[u32; 2]; BATCH]>>,
+    /// For each bullet in an occupied cell of the hash, its index and the cell's first link.
+    cell_links: Option<Box<[[u32; 2]; BATCH]>>,
     candidates: Vec<Candidate>,
-    /// Each task that it took, and how many hits and rejections it had before that.
-    tasks: Vec<[usize; 3]>,
+    tasks: Vec<TaskStart>,
 }
 
 impl BulletWorker {
@@ -44,9 +52,9 @@ impl BulletWorker {
         self.tasks.clear();
     }
 
-    /// Fires some of `all` the bullets, a batch at a time.
+    /// Casts a range of `all` the bullets, a batch at a time.
     #[inline(always)]
-    pub fn fire_range(
+    pub fn cast_range(
         &mut self,
         context: &QueryContext<'_>,
         targets: Option<&Targets>,
@@ -55,18 +63,19 @@ impl BulletWorker {
     ) {
         let mut first = range.start;
         while first < range.end {
-            self.fire(context, targets, &all.part(first..range.end.min(first + BATCH)));
+            self.cast(context, targets, &all.slice(first..range.end.min(first + BATCH)));
             first += BATCH;
         }
     }
 
     pub fn begin(&mut self, task: usize) {
-        self.tasks.push([task, self.hits.len(), self.rejected.len()]);
+        self.tasks.push(TaskStart { task, hits: self.hits.len(), rejected: self.rejected.len() });
     }
 
-    /// If `task` is the last that it has, moves the results of that to the end of `other`.
+    /// If `task` is this worker's last, moves that task's results to the end of `other`.
     pub fn hand_over(&mut self, task: usize, other: &mut Self) {
-        if let Some([_, hits, rejected]) = self.tasks.pop_if(|last| last[0] == task) {
+        if let Some(TaskStart { hits, rejected, .. }) = self.tasks.pop_if(|last| last.task == task)
+        {
             threads::append(&mut other.hits, &self.hits[hits..]);
             self.hits.truncate(hits);
             other.rejected.extend(self.rejected.drain(rejected..));
@@ -74,63 +83,62 @@ impl BulletWorker {
     }
 
     #[inline]
-    pub fn fire(
+    pub fn cast(
         &mut self,
         context: &QueryContext<'_>,
         targets: Option<&Targets>,
         batch: &Batch<'_>,
     ) {
         match targets {
-            Some(targets) => self.fire_through(context, targets, batch),
-            None => self.fire_each(context, batch),
+            Some(targets) => self.cast_hashed(context, targets, batch),
+            None => self.cast_unhashed(context, batch),
         }
     }
 
-    fn fire_through(&mut self, context: &QueryContext<'_>, targets: &Targets, batch: &Batch<'_>) {
-        let strides = Rect::new([-targets.stride; 2], [targets.stride; 2]);
-        let is_small = |radius: f32| (0.0..=targets.radius).contains(&radius);
-        let (usual, count) = vectorized!(simd => (
-            is_small(batch.shared.radius) && all_within(simd, batch.at, &targets.range) && all_within(simd, batch.by, &strides),
-            self.sift(simd, targets, batch),
+    fn cast_hashed(&mut self, context: &QueryContext<'_>, targets: &Targets, batch: &Batch<'_>) {
+        let moves = Rect::new([-targets.max_move; 2], [targets.max_move; 2]);
+        let is_small = |radius: f32| (0.0..=targets.max_radius).contains(&radius);
+        let (all_fit, count) = vectorized!(simd => (
+            is_small(batch.shared.radius)
+                && all_within(simd, batch.at, &targets.range)
+                && all_within(simd, batch.by, &moves),
+            self.find_candidates(simd, targets, batch),
         ));
         let candidates = core::mem::take(&mut self.candidates);
         let mut groups = candidates[..count].chunk_by(|a, b| a.index == b.index).peekable();
-        if usual {
-            groups.for_each(|group| self.fire_at(context, targets, batch, group));
+        if all_fit {
+            groups.for_each(|group| self.cast_at_candidates(context, targets, batch, group));
         } else {
             for index in 0..batch.at.len() {
                 let group = groups.next_if(|group| usize::from(group[0].index) == index);
                 if !(batch.settings(index).radius_if_sound().is_some_and(is_small)
                     && within(batch.at[index], &targets.range)
-                    && within(batch.by(index), &strides))
+                    && within(batch.by(index), &moves))
                 {
-                    self.fire_alone(context, batch, index);
+                    self.cast_via_grid(context, batch, index);
                 } else if let Some(group) = group {
-                    self.fire_at(context, targets, batch, group);
+                    self.cast_at_candidates(context, targets, batch, group);
                 }
             }
         }
         self.candidates = candidates;
     }
 
-    /// Finds the batch's candidates, in order, and returns how many.
+    /// Writes the batch's candidates to `self.candidates`, by bullet, and returns their number.
     #[inline(always)]
-    fn sift<S: Simd>(&mut self, simd: S, targets: &Targets, batch: &Batch<'_>) -> usize {
-        let marked = self.marked.get_or_insert_with(|| Box::new([[0; 2]; BATCH]));
-        let len = targets.spatial_hash.sift(simd, batch.at, batch.by, marked);
-        let len = self.list(targets, len);
-        let (candidates, covers, mut count) = (&mut self.candidates[..len], &targets.covers[..], 0);
+    fn find_candidates<S: Simd>(&mut self, simd: S, targets: &Targets, batch: &Batch<'_>) -> usize {
+        let cell_links = self.cell_links.get_or_insert_with(|| Box::new([[0; 2]; BATCH]));
+        let len = targets.spatial_hash.sift(simd, batch.at, batch.by, cell_links);
+        let len = self.expand_cells(targets, len);
+        let (candidates, circles) = (&mut self.candidates[..len], &targets.circles[..]);
         let (starts, radius) = (batch.at, batch.shared.radius);
-        // Written always and kept only if it has lanes: no branch on the test.
+        let mut count = 0;
+        // The test is hard to predict, so always write a candidate and count it only if it passes.
         if batch.by.is_empty() && targets.is_still {
             for at in 0..len {
                 let Candidate { index, target, .. } = candidates[at];
-                let lanes = covers[target as usize].lanes_hit::<S, true>(
-                    simd,
-                    starts[usize::from(index)].into(),
-                    Vec2::ZERO,
-                    radius,
-                );
+                let (circles, start) = (&circles[target as usize], starts[usize::from(index)]);
+                let lanes = circles.lanes_hit::<S, true>(simd, start.into(), Vec2::ZERO, radius);
                 candidates[count] = Candidate { index, lanes: lanes as u16, target };
                 count += usize::from(lanes != 0);
             }
@@ -138,34 +146,32 @@ impl BulletWorker {
         }
         for at in 0..len {
             let Candidate { index, target, .. } = candidates[at];
-            let (bullet, cover) = (usize::from(index), &covers[target as usize]);
-            let lanes = cover.lanes_hit::<S, false>(
-                simd,
-                starts[bullet].into(),
-                batch.by(bullet).into(),
-                batch.settings(bullet).radius,
-            );
+            let (bullet, circles) = (usize::from(index), &circles[target as usize]);
+            let (start, by) = (starts[bullet].into(), batch.by(bullet).into());
+            let lanes =
+                circles.lanes_hit::<S, false>(simd, start, by, batch.settings(bullet).radius);
             candidates[count] = Candidate { index, lanes: lanes as u16, target };
             count += usize::from(lanes != 0);
         }
         count
     }
 
-    /// Makes a candidate of each target in the cell of each of the first `len` marked bullets.
+    /// Expands the first `len` of `cell_links` into a candidate for each target in the cell, and
+    /// returns the number of candidates.
     #[inline(never)]
-    fn list(&mut self, targets: &Targets, len: usize) -> usize {
-        let (marked, mut count) =
-            (self.marked.as_ref().map_or(&[][..], |marked| &marked[..len]), 0);
-        let room = |candidates: &mut Vec<Candidate>, count: usize| {
+    fn expand_cells(&mut self, targets: &Targets, len: usize) -> usize {
+        let cell_links = self.cell_links.as_ref().map_or(&[][..], |links| &links[..len]);
+        let mut count = 0;
+        let make_room = |candidates: &mut Vec<Candidate>, count: usize| {
             if candidates.len() < count + 2 * BATCH {
                 candidates.resize(count + 4 * BATCH, Candidate::default());
             }
         };
-        room(&mut self.candidates, 0);
-        for &[index, link] in marked {
+        make_room(&mut self.candidates, 0);
+        for &[index, link] in cell_links {
             let candidate =
                 |target: usize| Candidate { index: index as u16, lanes: 0, target: target as u32 };
-            // A second target is common, so it takes no branch either.
+            // A second target is common, so always write two and count the second if it is real.
             let (first, link) = targets.spatial_hash.follow(link);
             let (second, mut next) = targets.spatial_hash.follow(link);
             self.candidates[count..count + 2]
@@ -176,7 +182,7 @@ impl BulletWorker {
                 (target, next) = targets.spatial_hash.follow(next);
                 self.candidates[count] = candidate(target);
                 count += 1;
-                room(&mut self.candidates, count);
+                make_room(&mut self.candidates, count);
             }
         }
         count
@@ -184,43 +190,38 @@ impl BulletWorker {
 
     /// Tests one bullet exactly against its candidates.
     #[inline(always)]
-    fn fire_at(
+    fn cast_at_candidates(
         &mut self,
         context: &QueryContext<'_>,
         targets: &Targets,
         batch: &Batch<'_>,
         candidates: &[Candidate],
     ) {
-        let (flight, start) = (batch.flight(candidates[0].index.into()), self.hits.len());
-        let CheckedBullet { bullet, shot, settings } = flight;
+        let (bullet, start) = (batch.bullet(candidates[0].index.into()), self.hits.len());
+        let BulletCast { index, cast, settings } = bullet;
         for &Candidate { lanes, target, .. } in candidates {
-            let TargetInfo { source, layers, origin, motion, discs, has_sensors } =
+            let TargetInfo { source, layers, origin, motion, first_part, has_sensors } =
                 &targets.infos[target as usize];
             if layers & settings.mask == 0 || settings.ignored.as_slice().contains(&source.body) {
                 continue;
             }
-            let Some(discs) = discs else {
-                self.cast_at_body(
-                    &flight.context(context),
-                    &flight,
-                    source.body.slot,
-                    source.offset,
-                    &Limit::new(1.0),
-                );
+            let Some(first_part) = first_part else {
+                let (context, limit) = (bullet.context(context), Limit::new(1.0));
+                self.cast_at_body(&context, &bullet, source.body.slot, source.offset, &limit);
                 continue;
             };
             let mut first: Option<TimeOfImpact> = None;
-            for part in set_lanes(lanes.into()).map(|lane| &targets.discs[discs + lane]) {
+            for part in set_lanes(lanes.into()).map(|lane| &targets.circle_parts[first_part + lane])
+            {
                 if part.layers & settings.part_mask != 0
-                    && let Some(toi) = shot.against_circle(*origin, part.disc, *motion, part.part)
+                    && let Some(toi) =
+                        cast.against_circle(*origin, part.circle, *motion, part.index)
                 {
                     if part.sensor || settings.piercing {
-                        self.hits.push(BulletHit {
-                            bullet,
-                            hit: Hit::new(source.plain_touch(part.part, part.sensor), toi),
-                        });
+                        let hit = Hit::new(source.plain_touch(part.index, part.sensor), toi);
+                        self.hits.push(BulletHit { bullet: index, hit });
                     } else if toi.t == 0.0 && !has_sensors {
-                        // The lanes are in the order of the parts, so nothing can beat this.
+                        // Lanes are in part order, so no later lane can beat a hit at time 0.
                         first = first.filter(|first| first.t as f32 == 0.0).or(Some(toi));
                         break;
                     } else if first.is_none_or(|first| (toi.t as f32) < first.t as f32) {
@@ -229,43 +230,42 @@ impl BulletWorker {
                 }
             }
             if let Some(toi) = first {
-                self.hits.push(BulletHit {
-                    bullet,
-                    hit: Hit::new(source.plain_touch(toi.parts[1], false), toi),
-                });
+                let hit = Hit::new(source.plain_touch(toi.parts[1], false), toi);
+                self.hits.push(BulletHit { bullet: index, hit });
             }
         }
-        self.resolve(start, settings.piercing);
+        self.sort_hits(start, settings.piercing);
     }
 
-    /// With no gallery. Among a few bodies, most bullets are settled by trying every box.
-    fn fire_each(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>) {
-        let boxes = context.bodies.grid().boxes();
-        if boxes.len() > LANES || context.bodies.wrap().is_on() {
-            return (0..batch.at.len()).for_each(|index| self.fire_alone(context, batch, index));
+    /// Casts a batch without the spatial hash. In a world of a few bodies, a brute-force test of
+    /// every AABB first rules out most bullets.
+    fn cast_unhashed(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>) {
+        let aabbs = context.bodies.grid().boxes();
+        if aabbs.len() > LANES || context.bodies.wrap().is_on() {
+            return (0..batch.at.len()).for_each(|index| self.cast_via_grid(context, batch, index));
         }
         for first in (0..batch.at.len()).step_by(FEW) {
-            let mut near = near_boxes(&batch.part(first..batch.at.len().min(first + FEW)), boxes);
+            let mut near = near_aabbs(&batch.slice(first..batch.at.len().min(first + FEW)), aabbs);
             while near != 0 {
-                self.fire_alone(context, batch, first + near.trailing_zeros() as usize / 2);
+                self.cast_via_grid(context, batch, first + near.trailing_zeros() as usize / 2);
                 near &= near - 1;
             }
         }
     }
 
-    /// Checks one bullet, and asks the world's index what is in its way.
+    /// Checks one bullet's numbers, and casts it through the world's grid.
     #[inline(never)]
-    fn fire_alone(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>, index: usize) {
-        let (flight, start) = (batch.flight(index), self.hits.len());
-        if let Err(error) = check_bullet(context, batch.at[index], batch.by(index), flight.settings)
+    fn cast_via_grid(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>, index: usize) {
+        let (bullet, start) = (batch.bullet(index), self.hits.len());
+        if let Err(error) = check_bullet(context, batch.at[index], batch.by(index), bullet.settings)
         {
-            return self.rejected.push((flight.bullet, error));
+            return self.rejected.push((bullet.index, error));
         }
-        let (context, limit) = (flight.context(context), Limit::new(1.0));
-        context.candidates(flight.probe(), &limit, &mut |slot, offset| {
-            self.cast_at_body(&context, &flight, slot, offset, &limit)
+        let (context, limit) = (bullet.context(context), Limit::new(1.0));
+        context.candidates(bullet.swept_aabb(), &limit, &mut |slot, offset| {
+            self.cast_at_body(&context, &bullet, slot, offset, &limit)
         });
-        self.resolve(start, flight.settings.piercing);
+        self.sort_hits(start, bullet.settings.piercing);
     }
 
     /// Adds a bullet's hits on one image of a body, and lowers `limit` to the first that stops it.
@@ -273,61 +273,53 @@ impl BulletWorker {
     fn cast_at_body(
         &mut self,
         context: &QueryContext<'_>,
-        flight: &CheckedBullet<'_>,
+        bullet: &BulletCast<'_>,
         slot: u32,
         offset: DVec2,
         limit: &Limit,
     ) {
-        let CheckedBullet { bullet, shot, settings } = *flight;
+        let BulletCast { index, cast, settings } = *bullet;
         let mut add = |hit: Hit| {
             if !hit.sensor && !settings.piercing {
                 limit.set(tied_with(hit.t.into()).at_most(limit.get()));
             }
-            self.hits.push(BulletHit { bullet, hit });
+            self.hits.push(BulletHit { bullet: index, hit });
         };
-        match context.cast_at_slot(&shot, slot, offset) {
+        match context.cast_at_slot(&cast, slot, offset) {
             Verdict::Hit(toi) if settings.part_mask != 0 => {
                 return add(context.plain_hit(slot, offset, toi));
             }
             Verdict::Hit(_) | Verdict::Miss => return,
             Verdict::Undecided => {}
         }
-        let (ball, motion) = (Placed::circle(shot.at, settings.radius), DMotion::straight(shot.by));
-        context.targets(slot, offset, flight.probe(), limit, &mut |target| {
-            let each_part = settings.piercing || target.source.sensor;
-            if each_part || target.shape.compiled.has_sensors {
-                target.each_part(
-                    &ball,
-                    motion,
-                    |sensor| sensor || each_part,
-                    |hit| add(context.with_map_normal(hit, &ball, motion, target)),
-                );
+        let mover = Placed::circle(cast.at, settings.radius);
+        let motion = DMotion::straight(cast.by);
+        context.targets(slot, offset, bullet.swept_aabb(), limit, &mut |target| {
+            let passes_through = settings.piercing || target.source.sensor;
+            if passes_through || target.shape.compiled.has_sensors {
+                target.sweep_each_part(&mover, motion, !passes_through, |hit| {
+                    add(context.with_map_normal(hit, &mover, motion, target))
+                });
             }
-            if !each_part {
-                let shape = Placed {
-                    part_filter: PartFilter { sensors: false, ..target.shape.part_filter },
-                    ..target.shape
-                };
-                context
-                    .sweep(&ball, motion, &Target { shape, ..*target })
-                    .into_iter()
-                    .for_each(&mut add);
+            if !passes_through {
+                let part_filter = PartFilter { sensors: false, ..target.shape.part_filter };
+                let solid = Target { shape: Placed { part_filter, ..target.shape }, ..*target };
+                context.sweep(&mover, motion, &solid).into_iter().for_each(&mut add);
             }
         });
     }
 
-    /// Puts one bullet's hits, from `start` on, in order, and drops those that it never gets to.
+    /// Sorts one bullet's hits, from `start` on, and drops repeats and hits past where it stops.
     #[inline(always)]
-    fn resolve(&mut self, start: usize, piercing: bool) {
+    fn sort_hits(&mut self, start: usize, piercing: bool) {
         if self.hits.len() > start + 1 {
-            self.resolve_many(start, piercing);
+            self.sort_many_hits(start, piercing);
         }
     }
 
     #[inline(never)]
-    fn resolve_many(&mut self, start: usize, piercing: bool) {
+    fn sort_many_hits(&mut self, start: usize, piercing: bool) {
         let hits = &mut self.hits[start..];
-
         // A sensor comes before the solid hit that it ties with.
         let order = |a: &Hit, b: &Hit| {
             a.t.total_cmp(&b.t)

@@ -1,5 +1,6 @@
-//! Corners that jut out by less than the rest gap: bodies that abut are out of line by the rounding
-//! of their positions, and that must not catch a slide.
+//! Ghost collisions. Bodies that abut are out of line by the rounding of their positions, so a
+//! corner may jut out by less than the rest gap, and such a *ghost corner* must not catch a slide.
+//! Given a stop, short casts from just beside the mover tell whether it is one, and how to pass it.
 
 use super::solids::{Solids, Stop};
 use super::state::Slider;
@@ -7,7 +8,7 @@ use crate::math::tolerance::{GRAZING, IN_LINE, ROUND_A_CORNER, SAME_PLANE};
 use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::blocking_sweep::spacing;
 
-/// How to get past such a corner.
+/// How to get past a ghost corner.
 pub enum GhostCorner {
     /// By this step to the side.
     Aside(DVec2),
@@ -16,15 +17,15 @@ pub enum GhostCorner {
 }
 
 impl Slider<'_> {
-    /// The way past a stop with `leg` still to go, if it is only a lip.
+    /// The way past `stop`, if it is only a ghost corner. `leg` is the move still to make.
     pub fn ghost_corner(&self, stop: &Stop, leg: DVec2) -> Option<GhostCorner> {
         let (heading, normal) = (leg.unit(), stop.toi.normal);
-        let in_line = stop.hit.cell.is_some() && !stop.toi.at_corner;
-        if in_line || leg.length() <= self.tiny || normal.dot(heading) > -GRAZING {
+        let on_tile_face = stop.hit.cell.is_some() && !stop.toi.at_corner;
+        if on_tile_face || leg.length() <= self.epsilon || normal.dot(heading) > -GRAZING {
             return None;
         }
-        let size = (0.4 * self.solids.rest).at_least(1.5 * spacing(self.at));
-        // So far ahead that a surface which goes on is met again.
+        let size = (0.4 * self.solids.rest_gap).at_least(1.5 * spacing(self.at));
+        // Look far enough ahead that a real surface is hit again, even at a grazing angle.
         let ahead = heading * (2.0 * size / GRAZING);
         let next_stop = |aside: DVec2| self.solids.first_stop(self.at + aside, ahead, 0.0);
         let is_same_part = |next: &Stop| {
@@ -37,16 +38,17 @@ impl Slider<'_> {
             next.toi.t > 2.0 * GRAZING && !is_same_plane && !is_same_part(next)
         };
 
-        let ways = [size, -size].map(|size| heading.left() * size);
-        for aside in ways.into_iter().filter(|aside| aside.dot(normal) > -GRAZING * size) {
+        let sidesteps = [size, -size].map(|size| heading.left() * size);
+        for aside in sidesteps.into_iter().filter(|aside| aside.dot(normal) > -GRAZING * size) {
             match next_stop(aside).filter(|next| !is_past(next)) {
                 None if self.solids.first_stop(self.at, aside, 0.0).is_none() => {
-                    // As little as will do, so that the mover stays on its line.
+                    // Take the smallest sidestep that passes, so that the mover stays on its line.
                     let passes = |&less: &DVec2| next_stop(less).as_ref().is_none_or(is_past);
                     let less = [aside * (1.0 / 64.0), aside * 0.125].into_iter().find(passes);
                     return Some(GhostCorner::Aside(less.unwrap_or(aside)));
                 }
-                // Round the corner is another side. It is a lip if a neighbour is in line with that.
+                // The cast hit another face of the same part. The corner is a ghost if a
+                // neighbouring body's surface is in line with that face.
                 Some(next)
                     if self.solids.except.is_none()
                         && is_same_part(&next)

@@ -1,4 +1,7 @@
-//! Move and slide.
+//! Move and slide: a kinematic character controller. A [`Slide`] goes in and a [`Slid`] comes out.
+//! `slider` holds the main loop, `solids` its shape casts, `platformer` floors, steps and moving
+//! platforms, `ghost_corners` the seams between bodies, and `rounding` the final `f32` position.
+//! Unless the mover is reported as stuck, it ends in no solid.
 
 mod ghost_corners;
 mod platformer;
@@ -14,7 +17,8 @@ use crate::math::Vec2;
 use crate::scene::{Filter, Hit};
 use alloc::vec::Vec;
 
-/// A move that goes as far as it can, and then along what it meets; see [`View::slide`].
+/// A move that goes as far as it can, and then along what it meets; see
+/// [`View::slide`](crate::View::slide).
 ///
 /// ```
 /// use graze2d::Slide;
@@ -23,6 +27,7 @@ use alloc::vec::Vec;
 /// let platformer = Slide::new([3.0, 1.0]).with_up([0.0, -1.0]).with_snap(4.0).with_step(4.0);
 /// let ball = Slide::new([3.0, 1.0]).bouncing(0.8);
 /// ```
+#[doc(alias("move_and_slide", "character_controller"))]
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Slide<'a> {
@@ -107,12 +112,8 @@ impl<'a> Slide<'a> {
         check::that((0.0..=1.0).contains(&bounce), "restitution", bounce, "from 0 to 1")?;
         check::length("snap distance", self.snap)?;
         check::length("step height", self.step)?;
-        check::that(
-            self.max_recovery >= 0.0,
-            "recovery distance",
-            self.max_recovery,
-            "zero or more",
-        )
+        let recovery = self.max_recovery;
+        check::that(recovery >= 0.0, "recovery distance", recovery, "zero or more")
     }
 }
 

@@ -1,4 +1,6 @@
-//! The end of a slide: from where the mover is to an `f32` position that is as free.
+//! The end of a slide: rounds the `f64` position to an `f32` one that penetrates no solid.
+//! It tries the four `f32` neighbours, then points just clear of the surfaces, then earlier corners
+//! of the path, and last rings around the start. If none is free, the mover is stuck.
 
 use super::state::Slider;
 use crate::limits;
@@ -8,13 +10,14 @@ use crate::narrow_phase::blocking_sweep::spacing;
 use core::{f64::consts::FRAC_PI_8, iter::successors};
 
 impl Slider<'_> {
-    /// Sets the position, and ends the path there. Returns it if it lies nowhere near the path.
+    /// Sets the final position, and ends the path there. Returns that position if it was found only
+    /// by searching around `start`, in which case the slide should be run again from there.
     pub fn finish(&mut self, start: DVec2) -> Option<Vec2> {
         let wrap = self.solids.context.bodies.wrap();
         let bound = DVec2::splat(if wrap.is_on() { f64::MAX } else { limits::COORDINATE.into() });
-        let steady =
+        let denoise =
             |start: f64, end: f64| if (end - start).abs() <= self.noise() { start } else { end };
-        let end = DVec2::new(steady(start.x, self.at.x), steady(start.y, self.at.y));
+        let end = DVec2::new(denoise(start.x, self.at.x), denoise(start.y, self.at.y));
         let end = end.at_most(bound).at_least(-bound);
         // Rounding happens where the position is stored, which is within a wrapped world's span.
         let offset = wrap.nearest_periods(end - wrap.wrap_f64(end).to_f64());
@@ -44,26 +47,24 @@ impl Slider<'_> {
     }
 
     /// A direction away from all that the mover rests on.
-    fn clear_way(&self) -> DVec2 {
+    fn away(&self) -> DVec2 {
         self.resting[0] + self.resting[1]
     }
 
-    /// An error so small that only `f64` arithmetic can have made it.
+    /// The distance below which two positions differ only by `f64` rounding.
     fn noise(&self) -> f64 {
-        SLIDE_NOISE * self.tiny
+        SLIDE_NOISE * self.epsilon
     }
 
     /// Whether rounding could take the mover, or a part of it, right through a line.
     fn is_thin(&self, at: DVec2) -> bool {
         let (mover, width) = (&self.solids.mover, 2.0 * spacing(at));
+        let mut unfilled = mover.compiled.parts.iter().filter(|part| !part.filled);
         mover.reach() < 2.0 * width
-            || mover
-                .compiled
-                .parts
-                .iter()
-                .any(|piece| !piece.filled && f64::from(piece.radius) * mover.scale < width)
+            || unfilled.any(|part| f64::from(part.radius) * mover.scale < width)
     }
 
+    /// Whether the mover can go straight from `from` to `to`.
     fn reaches(&self, from: DVec2, to: DVec2) -> bool {
         self.solids.first_stop(from, to - from, 0.0).is_none()
     }
@@ -75,49 +76,49 @@ impl Slider<'_> {
         }
         // A move that nothing blocks may still end within a skin's depth of a solid.
         let freed = || {
-            let by = self.solids.context.way_out(&self.solids.mover.at(end), self.solids.rest)?;
+            let by =
+                self.solids.context.push_out(&self.solids.mover.at(end), self.solids.rest_gap)?;
             self.free_near(end + by).filter(|_| by != DVec2::ZERO && self.reaches(end, end + by))
         };
         // The tip of a wedge may have no free position.
         let out_of_wedge = || {
-            let ways = [self.clear_way().unit(), back];
-            (0..12)
-                .flat_map(|doubling| {
-                    ways.map(|way| end + way * (spacing(end) * f64::from(1 << doubling)))
-                })
-                .find_map(|point| self.free_near(point).filter(|_| self.reaches(end, point)))
+            let directions = [self.away().unit(), back];
+            let distances = (0..12).map(|doubling| spacing(end) * f64::from(1 << doubling));
+            let mut points = distances
+                .flat_map(|distance| directions.map(|direction| end + direction * distance));
+            points.find_map(|point| self.free_near(point).filter(|_| self.reaches(end, point)))
         };
         self.free_near(end).or_else(freed).or_else(out_of_wedge)
     }
 
-    /// Some free position, for a mover that was freed into a gap too tight to hold one.
+    /// Searches growing rings around `start` for a free position. It is for a mover that was freed
+    /// into a gap too tight to hold an `f32` position.
     fn free_around(&self, start: DVec2) -> Option<Vec2> {
-        let radii = successors(Some(spacing(start).at_least(self.solids.rest)), |radius| {
-            Some(radius * 1.25)
-        });
+        let smallest = spacing(start).at_least(self.solids.rest_gap);
+        let radii = successors(Some(smallest), |radius| Some(radius * 1.25));
         let ring = |radius: f64| {
-            (0..16).map(move |way| start + DVec2::polar(FRAC_PI_8 * f64::from(way)) * radius)
+            (0..16).map(move |direction| {
+                start + DVec2::polar(FRAC_PI_8 * f64::from(direction)) * radius
+            })
         };
         let radii = radii.take(48).take_while(|&radius| radius <= self.slide.max_recovery.into());
         radii.flat_map(ring).find_map(|point| self.free_near(point))
     }
 
-    /// A free one of the four positions around `point`, for choice away from what the mover rests on.
+    /// A free one of the four `f32` positions around `point`, preferably away from the surfaces
+    /// that the mover rests on.
     fn free_near(&self, point: DVec2) -> Option<Vec2> {
         let options = |value: f64, clear: f64| {
             let nearest = value as f32;
             let error = f64::from(nearest) - value;
             let other = if error > 0.0 { nearest.next_down() } else { nearest.next_up() };
-            if error.abs() > self.noise() && error * clear < 0.0 {
-                [other, nearest]
-            } else {
-                [nearest, other]
-            }
+            let rounds_inward = error.abs() > self.noise() && error * clear < 0.0;
+            if rounds_inward { [other, nearest] } else { [nearest, other] }
         };
-        let (xs, ys) = (options(point.x, self.clear_way().x), options(point.y, self.clear_way().y));
+        let (xs, ys) = (options(point.x, self.away().x), options(point.y, self.away().y));
         let corners = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(x, y)| Vec2::new(xs[x], ys[y]));
         corners.into_iter().find(|corner| {
-            !self.solids.context.holds(&self.solids.mover.at(corner.to_f64()))
+            !self.solids.context.is_penetrating(&self.solids.mover.at(corner.to_f64()))
                 && (!self.is_thin(point) || self.reaches(point, corner.to_f64()))
         })
     }

@@ -1,4 +1,7 @@
-//! The slide itself: free the mover, travel, and round the end towards free space.
+//! Collide and slide: cast the mover along its move, stop at the first surface, project the rest of
+//! the move on to that surface, and repeat. Before that, moving bodies carry or push the mover and
+//! it is freed from any solid. Afterwards it snaps to the floor, its position is rounded to `f32`,
+//! and its path is swept for sensors. Everything is written to a [`Slid`].
 
 use super::ghost_corners::GhostCorner;
 use super::solids::{Solids, Stop};
@@ -13,11 +16,11 @@ use crate::narrow_phase::blocking_sweep::rest_gap;
 use crate::narrow_phase::{DMotion, Limit, Placed};
 use crate::scene::{Hit, OneWay, QueryContext, keep_firsts};
 
-/// The most surfaces that one move meets. It ends at the last.
-const LEGS: usize = 1024;
+/// The most casts in one move. A move that needs more ends where the last one stopped.
+const MAX_CASTS: usize = 1024;
 
-/// Checks a slide and makes it.
-pub fn walk(
+/// Checks a slide's numbers, runs it, and fills `out`.
+pub fn move_and_slide(
     context: &QueryContext<'_>,
     mover: &Placed<'_>,
     is_sensor: bool,
@@ -32,15 +35,16 @@ pub fn walk(
         check::point("end of the move", (mover.origin() + by).to_f32())?;
     }
 
-    if let Some(elsewhere) = try_walk(context, mover, is_sensor, slide, out) {
-        try_walk(context, &mover.at(elsewhere.to_f64()), is_sensor, slide, out);
+    if let Some(elsewhere) = try_slide(context, mover, is_sensor, slide, out) {
+        try_slide(context, &mover.at(elsewhere.to_f64()), is_sensor, slide, out);
     }
     cross_sensors(context, mover, out);
     Ok(())
 }
 
-/// Returns where to start again, if the mover was freed into a gap that holds no `f32` position.
-fn try_walk(
+/// Runs a slide once. Returns a position to start again from, if the mover was freed into a gap
+/// that holds no `f32` position.
+fn try_slide(
     context: &QueryContext<'_>,
     mover: &Placed<'_>,
     is_sensor: bool,
@@ -54,24 +58,19 @@ fn try_walk(
         one_way: if slide.drop_through { OneWay::Skipped } else { OneWay::Blocking },
         ..*context
     };
-    let solid = blockers.fitted(Placed { travel, ..mover.solid(is_sensor) });
-    let solids = Solids {
-        context: blockers,
-        mover: solid,
-        rest: rest_gap(&solid, travel),
-        except: None,
-        carrier: None,
-    };
+    let solid = blockers.with_fitting_skin(Placed { travel, ..mover.solid(is_sensor) });
+    let rest_gap = rest_gap(&solid, travel);
+    let solids = Solids { context: blockers, mover: solid, rest_gap, except: None, carrier: None };
 
     out.touched.clear();
     out.sensors.clear();
     out.path.clear();
     out.path.push(start.to_f32());
-    (out.floor, out.wall, out.ceiling, out.crushed, out.velocity) =
-        (None, None, None, false, Vec2::ZERO);
-    let (character, tiny) = (Character::new(slide), EPSILON * (solid.reach() + travel));
+    (out.floor, out.wall, out.ceiling) = (None, None, None);
+    (out.crushed, out.velocity) = (false, Vec2::ZERO);
+    let (character, epsilon) = (Character::new(slide), EPSILON * (solid.reach() + travel));
     let mut slider =
-        Slider { solids, slide, character, at: start, tiny, resting: [DVec2::ZERO; 2], out };
+        Slider { solids, slide, character, at: start, epsilon, resting: [DVec2::ZERO; 2], out };
 
     let shoved = slider.ride().filter(|_| !slider.solids.is_embedded(slider.at));
     let freed = match shoved {
@@ -87,16 +86,17 @@ fn try_walk(
 }
 
 impl Slider<'_> {
+    /// Moves without a test, extends the path, and forgets the surfaces that the move leaves.
     pub fn go(&mut self, by: DVec2) {
         if by != DVec2::ZERO {
             self.at += by;
             self.out.path.push(self.at.to_f32());
-            self.resting = self
-                .resting
-                .map(|normal| if by.dot(normal).abs() > self.tiny { DVec2::ZERO } else { normal });
+            let leaves = |normal| by.dot(normal).abs() > self.epsilon;
+            self.resting = self.resting.map(|old| if leaves(old) { DVec2::ZERO } else { old });
         }
     }
 
+    /// Records a surface that the mover now rests on.
     pub fn rest_on(&mut self, normal: DVec2) {
         let [last, earlier] = self.resting;
         if normal != DVec2::ZERO {
@@ -105,14 +105,14 @@ impl Slider<'_> {
         }
     }
 
-    fn way_out(&self, farthest: f64) -> Option<DVec2> {
+    fn push_out(&self, farthest: f64) -> Option<DVec2> {
         let farthest = farthest.at_most(self.slide.max_recovery.into());
-        self.solids.context.way_out(&self.solids.mover.at(self.at), farthest)
+        self.solids.context.push_out(&self.solids.mover.at(self.at), farthest)
     }
 
     /// Jumps to the nearest free place, where the path then starts. Returns whether there is one.
     fn recover(&mut self) -> bool {
-        let Some(by) = self.way_out(f64::INFINITY) else { return false };
+        let Some(by) = self.push_out(f64::INFINITY) else { return false };
         if by != DVec2::ZERO {
             self.out.path.clear();
             self.go(by);
@@ -122,13 +122,14 @@ impl Slider<'_> {
         true
     }
 
-    /// Gets clear of the moving bodies, around corners but through no wall. Returns whether it can.
+    /// Slides the mover out of the moving bodies that it is in, around corners but through no wall.
+    /// Returns whether it got free.
     fn slip_out(&mut self, farthest: f64) -> bool {
-        let Some(by) = self.way_out(farthest) else { return false };
+        let Some(by) = self.push_out(farthest) else { return false };
         let (from, corners) = (self.at, self.out.path.len());
         for _ in 0..8 {
             let left = from + by - self.at;
-            if left.largest() <= self.tiny {
+            if left.largest() <= self.epsilon {
                 self.go(left);
                 self.rest_on(by.unit());
                 return true;
@@ -140,6 +141,7 @@ impl Slider<'_> {
         false
     }
 
+    /// Records a surface as touched at time `t`, unless it just was, and returns the hit.
     pub fn touch(&mut self, stop: &Stop, t: f64) -> Hit {
         let hit = Hit { t: t as f32, ..stop.hit };
         let same = |other: &Hit| {
@@ -152,16 +154,17 @@ impl Slider<'_> {
         hit
     }
 
-    /// Moves `by` so much, along whatever is met, and returns the move as the surfaces turned it.
-    /// Only the mover's `own` move bounces, steps up and meets one-way bodies on their way.
+    /// The collide-and-slide loop. Moves `by` so much, and returns the move as the surfaces turned
+    /// it. `own` is false if another body carries or pushes the mover, which then does not bounce
+    /// or step up, and meets one-way bodies only at their current poses.
     ///
-    /// Each surface turns the wanted move, not the last one, and only a sweep can rule the result
-    /// out. So a surface that the mover has left holds it no longer.
+    /// Each surface deflects the wanted move, not the last deflected one, and only the next cast
+    /// can rule the result out. So a surface that the mover has left no longer constrains it.
     pub fn travel(&mut self, by: DVec2, own: bool) -> DVec2 {
         let (mut wanted, mut velocity, mut left) = (by, by, 1.0);
         // The normals met since the mover last moved.
-        let (mut met, mut count, mut nudged) = ([DVec2::ZERO; 6], 0, false);
-        for _ in 0..LEGS {
+        let (mut normals, mut count, mut nudged) = ([DVec2::ZERO; 6], 0, false);
+        for _ in 0..MAX_CASTS {
             let leg = velocity * left;
             let Some(mut stop) = self.solids.first_stop(self.at, leg, if own { left } else { 0.0 })
             else {
@@ -169,10 +172,11 @@ impl Slider<'_> {
                 return velocity;
             };
             let t = stop.toi.t;
-            let surface = if left > 0.0 { stop.motion.by * (1.0 / left) } else { DVec2::ZERO };
+            let surface_velocity =
+                if left > 0.0 { stop.motion.by * (1.0 / left) } else { DVec2::ZERO };
             self.go(leg * t);
             left *= 1.0 - t;
-            if (leg * t).largest() > self.tiny {
+            if (leg * t).largest() > self.epsilon {
                 (count, nudged) = (0, false);
             }
             if stop.toi.normal == DVec2::ZERO {
@@ -195,25 +199,24 @@ impl Slider<'_> {
             let hit = self.touch(&stop, if own { 1.0 - left } else { 0.0 });
             self.classify(&stop, hit);
             self.rest_on(normal);
-            let again = met[..count].iter().any(|earlier| earlier.dot(normal) > 1.0 - SAME_NORMAL);
-            if count == met.len() || (again && self.slide.restitution.is_none()) {
+            let again =
+                normals[..count].iter().any(|earlier| earlier.dot(normal) > 1.0 - SAME_NORMAL);
+            if count == normals.len() || (again && self.slide.restitution.is_none()) {
                 break;
             }
-            met[count] = normal;
+            normals[count] = normal;
             count += 1;
 
-            let relative = wanted - surface;
+            let relative = wanted - surface_velocity;
             let into = normal * relative.dot(normal).at_most(0.0);
-            velocity = surface
-                + match (self.slide.restitution, &self.character) {
-                    (Some(restitution), _) if own => {
-                        relative - into * (1.0 + f64::from(restitution))
-                    }
-                    (_, Some(character)) if own => {
-                        character.redirect(relative, normal, self.is_ledge(&stop))
-                    }
-                    _ => relative - into,
-                };
+            let deflected = match (self.slide.restitution, &self.character) {
+                (Some(restitution), _) if own => relative - into * (1.0 + f64::from(restitution)),
+                (_, Some(character)) if own => {
+                    character.redirect(relative, normal, self.is_ledge(&stop))
+                }
+                _ => relative - into,
+            };
+            velocity = surface_velocity + deflected;
             if own && self.slide.restitution.is_some() {
                 wanted = velocity;
             }
@@ -222,11 +225,9 @@ impl Slider<'_> {
     }
 }
 
-fn cross_sensors(
-    context: &QueryContext<'_>,
-    mover: &Placed<'_>,
-    Slid { path, sensors, .. }: &mut Slid,
-) {
+/// Sweeps the mover along the finished path, and lists the sensor parts that it crosses.
+fn cross_sensors(context: &QueryContext<'_>, mover: &Placed<'_>, out: &mut Slid) {
+    let Slid { path, sensors, .. } = out;
     if !context.filter.sensors {
         return;
     }
@@ -239,25 +240,17 @@ fn cross_sensors(
         let (mover, motion) = (mover.at(from), DMotion::straight(by));
         context.each(SweptAabb::of(&mover, motion), &Limit::new(1.0), &mut |target| {
             if target.source.sensor || target.shape.compiled.has_sensors {
-                target.each_part(
-                    &mover,
-                    motion,
-                    |sensor| sensor,
-                    |hit| {
-                        let t = if total > 0.0 {
-                            (before + by.length() * f64::from(hit.t)) / total
-                        } else {
-                            0.0
-                        };
-                        sensors.push(Hit { t: t as f32, ..hit });
-                    },
-                );
+                target.sweep_each_part(&mover, motion, true, |hit| {
+                    let distance = before + by.length() * f64::from(hit.t);
+                    let t = if total > 0.0 { distance / total } else { 0.0 };
+                    sensors.push(Hit { t: t as f32, ..hit });
+                });
             }
         });
         before += by.length();
     }
     // Where one leg ends on a sensor and the next starts there, the first has the normal.
-    // The rest of the key makes the order total, so that it owes nothing to the index's.
+    // The rest of the key makes the order total, so that the broad phase's order never shows.
     let tie = |&Hit { normal, own_part, point, .. }: &Hit| {
         let Vec2 { x, y } = normal.unwrap_or(Vec2::ZERO);
         (normal.is_none(), own_part, [point.x, point.y, x, y].map(f32::to_bits))

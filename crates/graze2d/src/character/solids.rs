@@ -1,13 +1,15 @@
-//! What a slide asks of the solid bodies around it.
+//! The shape casts of a slide: from a position and a move to the first solid surface that blocks
+//! it. Two-way bodies are met at their current poses, while a one-way body may still be finishing
+//! its move. Ties go to the lowest slot, and a normal at a corner is that of all the solids there.
 
 use crate::collider::SweptAabb;
-use crate::math::{Aabb, DVec2};
+use crate::math::DVec2;
 use crate::narrow_phase::blocking_sweep::{block, spacing};
 use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
 use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, TimeOfImpact, tied_with};
-use crate::queries::push_out::surroundings;
+use crate::queries::push_out::padded_aabb;
 use crate::scene::{Hit, OneWay, QueryContext, Target, When};
 
 /// A surface that stops a move.
@@ -25,23 +27,18 @@ pub struct Stop {
 pub struct Solids<'a> {
     pub context: QueryContext<'a>,
     pub mover: Placed<'a>,
-    /// The rest gap.
-    pub rest: f64,
-    /// A body that is not in the way, because it is what moves the mover.
+    /// The rest gap in world units: the farthest that the mover may rest from a surface.
+    pub rest_gap: f64,
+    /// The slot of a body to ignore, such as the one that is carrying or pushing the mover.
     pub except: Option<u32>,
-    /// A moving body whose motion the mover has already followed.
+    /// The slot of a moving floor whose motion the mover has already followed.
     pub carrier: Option<u32>,
 }
 
 impl Solids<'_> {
-    /// It is also true if a body has moved and was then placed, so no result may depend on it.
-    pub fn any_moving(&self) -> bool {
-        self.context.bodies.any_moved()
-    }
-
-    /// Whether a solid that is at rest holds the mover.
+    /// Whether the mover, placed `at` a position, is inside a solid that is at rest.
     pub fn is_embedded(&self, at: DVec2) -> bool {
-        self.first_stop(at, DVec2::X * self.rest, 0.0)
+        self.first_stop(at, DVec2::X * self.rest_gap, 0.0)
             .is_some_and(|stop| stop.toi.normal == DVec2::ZERO)
     }
 
@@ -53,12 +50,11 @@ impl Solids<'_> {
             share > 0.0 && self.context.bodies.state(slot).moving && self.carrier != Some(slot)
         };
         let now = self.first(When::Now, at, by, |target| {
-            Some(PartFilter {
-                one_way: target.shape.part_filter.one_way && !lags(target),
-                ..target.shape.part_filter
-            })
+            let parts = target.shape.part_filter;
+            Some(PartFilter { one_way: parts.one_way && !lags(target), ..parts })
         });
-        let lagging = (share > 0.0 && self.any_moving()).then(|| {
+        // `any_moved` only saves work: it is also true if a body moved and was then placed.
+        let lagging = (share > 0.0 && self.context.bodies.any_moved()).then(|| {
             self.first(When::Finishing(share), at, by, |target| {
                 lags(target).then_some(PartFilter { two_way: false, ..target.shape.part_filter })
             })
@@ -76,41 +72,41 @@ impl Solids<'_> {
     /// The first stop of a move from `at`, with the bodies as they were when the step began.
     pub fn first_stop_before(&self, at: DVec2, by: DVec2) -> Option<Stop> {
         self.search(When::Moving, at, by, |mover, target| {
-            block(mover, by, &abutting(target, target.shape.part_filter), self.rest)
+            block(mover, by, &abutting(target, target.shape.part_filter), self.rest_gap)
         })
     }
 
-    /// The first moving solid to run into a mover that stays `at` one place, but for those `done`.
-    pub fn first_shove(&self, at: DVec2, done: &[Option<u32>]) -> Option<Stop> {
+    /// The first moving solid to run into a mover that stays `at` one place. Skips the slots in
+    /// `followed`.
+    pub fn first_shove(&self, at: DVec2, followed: &[Option<u32>]) -> Option<Stop> {
         self.search(When::Moving, at, DVec2::ZERO, |mover, target| {
-            let wanted =
-                target.motion.by != DVec2::ZERO && !done.contains(&Some(target.source.body.slot));
+            let wanted = target.motion.by != DVec2::ZERO
+                && !followed.contains(&Some(target.source.body.slot));
             let shape = abutting(target, PartFilter { one_way: false, ..target.shape.part_filter });
-            wanted.then(|| block(mover, -target.motion.by, &shape, self.rest))?
+            wanted.then(|| block(mover, -target.motion.by, &shape, self.rest_gap))?
         })
     }
 
-    /// The lowest slot of a moving solid that holds the mover, but for those `done`, and the way out
-    /// of it. Such a solid has turned into the mover, or is crushing it.
-    pub fn squeeze(&self, at: DVec2, done: &[Option<u32>]) -> Option<(u32, DVec2)> {
+    /// The lowest slot, not in `followed`, of a moving solid that the mover penetrates, and the
+    /// push out of it. Such a solid has turned into the mover, or is crushing it.
+    pub fn squeeze(&self, at: DVec2, followed: &[Option<u32>]) -> Option<(u32, DVec2)> {
         let (context, mover) = (self.context.two_way_solids(), self.mover.at(at));
-        let mut holder = None::<(u32, DVec2)>;
-        context.each(SweptAabb::still(surroundings(&mover)), &Limit::new(1.0), &mut |target| {
+        let mut image = None::<(u32, DVec2)>;
+        context.each(SweptAabb::still(padded_aabb(&mover)), &Limit::new(1.0), &mut |target| {
             let slot = target.source.body.slot;
+            let shape = abutting(target, target.shape.part_filter);
             if context.bodies.state(slot).moving
-                && !done.contains(&Some(slot))
-                && holder.is_none_or(|(lowest, _)| slot < lowest)
-                && penetrates(
-                    &ShapePair::new(&mover, &abutting(target, target.shape.part_filter)),
-                    Skin::PUSH,
-                )
+                && !followed.contains(&Some(slot))
+                && image.is_none_or(|(lowest, _)| slot < lowest)
+                && penetrates(&ShapePair::new(&mover, &shape), Skin::PUSH)
             {
-                holder = Some((slot, target.source.offset));
+                image = Some((slot, target.source.offset));
             }
         });
-        Some((holder?.0, QueryContext { only: holder, ..context }.way_out(&mover, f64::INFINITY)?))
+        Some((image?.0, QueryContext { only: image, ..context }.push_out(&mover, f64::INFINITY)?))
     }
 
+    /// The first stop among the parts that `parts` selects, using the move relative to each target.
     fn first(
         &self,
         when: When,
@@ -121,10 +117,11 @@ impl Solids<'_> {
         self.search(when, at, by, |mover, target| {
             let relative = by - target.motion.by;
             let shape = abutting(target, parts(target).filter(|_| relative != DVec2::ZERO)?);
-            block(mover, relative, &shape, self.rest)
+            block(mover, relative, &shape, self.rest_gap)
         })
     }
 
+    /// The earliest stop that `test` finds among the shapes in the way of the move.
     fn search(
         &self,
         when: When,
@@ -133,31 +130,23 @@ impl Solids<'_> {
         test: impl Fn(&Placed<'_>, &Target<'_>) -> Option<TimeOfImpact>,
     ) -> Option<Stop> {
         let (context, mover) = (QueryContext { when, ..self.context }, self.mover.at(at));
-        let SweptAabb { bounds, by } = SweptAabb::of(&mover, DMotion::straight(by));
-        let probe = SweptAabb { bounds: Aabb::grown(bounds, self.rest + spacing(at)), by };
+        let mut swept = SweptAabb::of(&mover, DMotion::straight(by));
+        swept.bounds = swept.bounds.grown(self.rest_gap + spacing(at));
         let (limit, mut best) = (Limit::new(1.0), None::<Stop>);
-        context.each(probe, &limit, &mut |target| {
+        context.each(swept, &limit, &mut |target| {
             let slot = target.source.body.slot;
-            let Some(toi) = (self.except != Some(slot)).then(|| test(&mover, target)).flatten()
+            let Some(mut toi) = (self.except != Some(slot)).then(|| test(&mover, target)).flatten()
             else {
                 return;
             };
-            // A moving body that already holds the mover is dealt with as a shove or a crush.
+            // A moving body that the mover starts inside is dealt with as a shove or a crush.
             if toi.normal == DVec2::ZERO && (context.bodies.state(slot).moving || when != When::Now)
             {
                 return;
             }
-            let toi = TimeOfImpact {
-                point: toi.point
-                    + target.motion.by * if when == When::Moving { 0.0 } else { toi.t },
-                ..toi
-            };
-            let stop = Stop {
-                toi,
-                hit: target.hit(toi),
-                origin: target.shape.origin(),
-                motion: target.motion,
-            };
+            let Target { shape, motion, .. } = *target;
+            toi.point += motion.by * if when == When::Moving { 0.0 } else { toi.t };
+            let stop = Stop { toi, hit: target.hit(toi), origin: shape.origin(), motion };
             if best.is_none_or(|best| stop.hit.by_time(&best.hit).is_lt()) {
                 limit.set(tied_with(toi.t));
                 best = Some(stop);
@@ -167,6 +156,7 @@ impl Solids<'_> {
     }
 }
 
-fn abutting<'t>(target: &Target<'t>, parts: PartFilter<'t>) -> Placed<'t> {
-    Placed { part_filter: parts, abuts: true, ..target.shape }
+/// The target's shape with a part filter, marked as one that may abut other obstacles.
+fn abutting<'t>(target: &Target<'t>, part_filter: PartFilter<'t>) -> Placed<'t> {
+    Placed { part_filter, abuts: true, ..target.shape }
 }

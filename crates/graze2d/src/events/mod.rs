@@ -1,4 +1,6 @@
-//! Begins and ends.
+//! Begin and end events, for bodies and for their parts. This file holds the public types.
+//! `tracker` compares the overlaps of two steps, and `parts` finds the parts that overlap.
+//! Every begin gets exactly one end, even if a body is removed.
 
 mod parts;
 mod tracker;
@@ -23,7 +25,7 @@ pub enum Phase {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event<T> {
-    /// Which of the two.
+    /// Whether the overlap began or ended.
     pub phase: Phase,
     /// The body in the lower slot. In an end, either handle may be stale.
     pub a: BodyId,
@@ -40,7 +42,7 @@ pub struct Event<T> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PartEvent<T> {
-    /// Which of the two.
+    /// Whether the overlap began or ended.
     pub phase: Phase,
     /// The body in the lower slot. In an end, either handle may be stale.
     pub a: BodyId,

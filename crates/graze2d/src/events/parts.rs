@@ -1,4 +1,6 @@
-//! The pairs of parts behind part events.
+//! Part events: from two bodies to the pairs of their parts that overlap or passed through each
+//! other, and a sorted merge of two steps' pairs into begins and ends.
+//! A pair is identified by its bodies, cell and part keys, so it outlives a change of shape.
 
 use super::{PartLabel, Phase};
 use crate::bodies::Bodies;
@@ -20,16 +22,17 @@ pub struct PartPair {
     pub keys: [PartKey; 2],
     pub labels: [PartLabel; 2],
     pub point: Vec2,
-    /// Whether they only passed through each other.
+    /// Whether the parts passed through each other during the step, and do not overlap at its end.
     pub passing: bool,
 }
 
 impl PartPair {
+    /// The pair's identity, which is also its sort key.
     pub fn order(&self) -> impl Ord + use<> {
         (body_order(self.ids), self.cell, self.keys)
     }
 
-    /// Of all that its end will report.
+    /// A hash of everything that the pair's end event will report.
     pub fn hash(&self) -> u64 {
         let Self { ids, cell, keys, labels, point, passing: _ } = self;
         let mut hasher = Hasher::new();
@@ -42,7 +45,7 @@ impl PartPair {
     }
 }
 
-/// Walks what had begun and what is found now, both in order, and reports the changes.
+/// Merges the sorted pairs of the last step and of this one, and emits each begin and end.
 pub fn report(old: &[PartPair], found: &[PartPair], mut emit: impl FnMut(Phase, &PartPair)) {
     let mut old = old.iter().peekable();
     for pair in found {
@@ -59,16 +62,16 @@ pub fn report(old: &[PartPair], found: &[PartPair], mut emit: impl FnMut(Phase, 
     old.for_each(|before| emit(Phase::End, before));
 }
 
-/// Appends, in order, the parts of two bodies that overlap or passed through each other.
+/// Appends, in order, the parts of two bodies that overlap or passed through each other. A pair may
+/// be appended more than once, and then the first is the one to keep.
 pub fn find(bodies: &Bodies, ids: [BodyId; 2], out: &mut Vec<PartPair>) {
     let (slots, start) = (ids.map(|id| id.slot), out.len());
     let pair = |targets: [&Target<'_>; 2], parts: [usize; 2], point: Vec2, passing: bool| {
-        let [a, b] = [0, 1].map(|side| &targets[side].shape.compiled.parts[parts[side]]);
-        let label =
-            |piece: &CompiledPart, index: usize| PartLabel { name: piece.name.clone(), index };
+        let [a, b] = [0, 1].map(|body| &targets[body].shape.compiled.parts[parts[body]]);
+        let label = |part: &CompiledPart, index| PartLabel { name: part.name.clone(), index };
         let labels = [label(a, parts[0]), label(b, parts[1])];
-        let (cell, point) =
-            (targets[0].source.cell.or(targets[1].source.cell), bodies.wrap().wrap(point));
+        let cell = targets[0].source.cell.or(targets[1].source.cell);
+        let point = bodies.wrap().wrap(point);
         PartPair { ids, cell, keys: [a.key, b.key], labels, point, passing }
     };
     each_shape_pair(bodies, slots, When::Now, &mut |a, b| {
@@ -77,13 +80,14 @@ pub fn find(bodies: &Bodies, ids: [BodyId; 2], out: &mut Vec<PartPair>) {
             out.push(pair([a, b], parts, point.to_f32(), false));
         });
     });
-    let detail = |pair: &PartPair| {
+    let tie_break = |pair: &PartPair| {
         let indices = pair.labels.each_ref().map(PartLabel::index);
         (pair.passing, indices, pair.point.to_array().map(f32::to_bits))
     };
-    let sort = |pairs: &mut [PartPair]| pairs.sort_unstable_by_key(|p| (p.order(), detail(p)));
+    let sort = |pairs: &mut [PartPair]| pairs.sort_unstable_by_key(|p| (p.order(), tie_break(p)));
     sort(&mut out[start..]);
 
+    // Sweep for the parts that passed through each other, unless there can be none.
     let is_one_part = |&slot: &u32| {
         bodies.slots()[slot as usize].shape().is_some_and(|shape| shape.parts().len() == 1)
     };
@@ -96,17 +100,16 @@ pub fn find(bodies: &Bodies, ids: [BodyId; 2], out: &mut Vec<PartPair>) {
         let Some(compounds) = CompoundPair::moving(&a.shape, a.motion, &b.shape, b.motion) else {
             for part in (0..a.shape.compiled.parts.len()).filter(|&part| a.shape.admits(part)) {
                 let add = |hit: Hit| out.push(pair([a, b], [part, hit.part], hit.point, true));
-                b.each_part(&a.shape.only(part), a.motion, |_| true, add);
+                b.sweep_each_part(&a.shape.only(part), a.motion, false, add);
             }
             return;
         };
         compounds.each_pair(|parts @ [i, j]| {
             let keys = [a.shape.compiled.parts[i].key, b.shape.compiled.parts[j].key];
-            let known = (a.source.cell.or(b.source.cell), keys);
+            let key = (a.source.cell.or(b.source.cell), keys);
+            let known = &out[overlapping.clone()];
             if a.shape.meets(i, &b.shape, j)
-                && out[overlapping.clone()]
-                    .binary_search_by_key(&known, |p| (p.cell, p.keys))
-                    .is_err()
+                && known.binary_search_by_key(&key, |pair| (pair.cell, pair.keys)).is_err()
                 && let Some(toi) = sweep(&a.shape.only(i), a.motion, &b.shape.only(j), b.motion)
             {
                 out.push(pair([a, b], parts, toi.point.to_f32(), true));

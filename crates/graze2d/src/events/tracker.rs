@@ -1,4 +1,6 @@
-//! The step: the difference between the sorted overlaps of two moments.
+//! Begin and end events, by a sorted merge of the last step's overlapping pairs with this step's.
+//! The pair finder's lists go in and [`Events`] come out. The tracker's pairs stay sorted by slot,
+//! and it keeps the data of a removed body until the step that reports that body's ends.
 
 use super::parts::PartPair;
 use super::{Event, Events, PartEvent, Phase, parts};
@@ -9,7 +11,7 @@ use crate::support::buffers::{make_ample_room, make_room};
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-/// What has begun and not yet ended, in order.
+/// The pairs of bodies and of parts that have begun and not yet ended, in order.
 pub struct EventTracker<T> {
     pub bodies: Vec<[BodyId; 2]>,
     pub parts: Vec<PartPair>,
@@ -18,8 +20,9 @@ pub struct EventTracker<T> {
     pub part_events: bool,
     /// By slot, whether a begin has named the body, so that its removal may owe an end.
     has_begun: Vec<bool>,
-    fresh_bodies: Vec<[BodyId; 2]>,
-    fresh_parts: Vec<PartPair>,
+    // Scratch space for one step.
+    new_bodies: Vec<[BodyId; 2]>,
+    new_parts: Vec<PartPair>,
     changes: Vec<([BodyId; 2], Phase)>,
 }
 
@@ -31,8 +34,8 @@ impl<T> Default for EventTracker<T> {
             departed: Vec::new(),
             part_events: false,
             has_begun: Vec::new(),
-            fresh_bodies: Vec::new(),
-            fresh_parts: Vec::new(),
+            new_bodies: Vec::new(),
+            new_parts: Vec::new(),
             changes: Vec::new(),
         }
     }
@@ -41,24 +44,24 @@ impl<T> Default for EventTracker<T> {
 /// Replaces `changes` with the pairs that only one of two sorted lists has, in order.
 fn compare(old: &[[BodyId; 2]], now: &[[BodyId; 2]], changes: &mut Vec<([BodyId; 2], Phase)>) {
     const RUN: usize = 256;
-    let (mut before, mut after) = (0, 0);
+    let (mut i, mut j) = (0, 0);
     changes.clear();
-    while before < old.len() && after < now.len() {
-        let steps = RUN.min(old.len() - before).min(now.len() - after);
-        let (mut len, filler) = (changes.len(), (old[before], Phase::End));
-        changes.resize(len + steps, filler);
+    while i < old.len() && j < now.len() {
+        let steps = RUN.min(old.len() - i).min(now.len() - j);
+        let mut len = changes.len();
+        changes.resize(len + steps, (old[i], Phase::End));
         for _ in 0..steps {
-            // Written always and kept only on a change: no branch on a coin's toss.
-            let (was, is) = (body_order(old[before]), body_order(now[after]));
-            let ids = select_unpredictable(was < is, &old[before], &now[after]);
+            // A change is hard to predict, so always write one and count it only if it is real.
+            let (was, is) = (body_order(old[i]), body_order(now[j]));
+            let ids = select_unpredictable(was < is, &old[i], &now[j]);
             changes[len] = (*ids, if was < is { Phase::End } else { Phase::Begin });
             len += usize::from(was != is);
-            (before, after) = (before + usize::from(was <= is), after + usize::from(is <= was));
+            (i, j) = (i + usize::from(was <= is), j + usize::from(is <= was));
         }
         changes.truncate(len);
     }
-    changes.extend(old[before..].iter().map(|&ids| (ids, Phase::End)));
-    changes.extend(now[after..].iter().map(|&ids| (ids, Phase::Begin)));
+    changes.extend(old[i..].iter().map(|&ids| (ids, Phase::End)));
+    changes.extend(now[j..].iter().map(|&ids| (ids, Phase::Begin)));
 }
 
 impl<T> EventTracker<T> {
@@ -111,37 +114,27 @@ impl<T> EventTracker<T> {
             both(ids).map(|(data_a, data_b)| Event { phase, a, b, data_a, data_b })
         }));
         events.parts.clear();
-        parts::report(&self.parts, &self.fresh_parts, |phase, pair| {
+        parts::report(&self.parts, &self.new_parts, |phase, pair| {
             let PartPair { ids: [a, b], cell, labels: [part_a, part_b], point, .. } = pair.clone();
-            if let Some((data_a, data_b)) = both([a, b]) {
-                events.parts.push(PartEvent {
-                    phase,
-                    a,
-                    b,
-                    data_a,
-                    data_b,
-                    part_a,
-                    part_b,
-                    cell,
-                    point,
-                });
-            }
+            let Some((data_a, data_b)) = both([a, b]) else { return };
+            let event = PartEvent { phase, a, b, data_a, data_b, part_a, part_b, cell, point };
+            events.parts.push(event);
         });
 
         self.parts.clear();
-        self.parts.extend(self.fresh_parts.drain(..).filter(|pair| !pair.passing));
+        self.parts.extend(self.new_parts.drain(..).filter(|pair| !pair.passing));
         self.departed.clear();
     }
 
     /// Replaces the pairs of bodies with those that overlap now, and lists the changes.
     fn update_bodies(&mut self, bodies: &Bodies, pairs: &PairFinder) {
-        let Self { bodies: before, fresh_bodies: now, changes, .. } = self;
+        let Self { bodies: before, new_bodies: now, changes, .. } = self;
         now.clear();
         make_ample_room(now, pairs.list.keys.len());
         now.extend(pairs.list.keys.iter().map(|&key| bodies.ids(key)));
         compare(before, now, changes);
 
-        // Bodies that passed through each other begin and end, unless they had begun and so are ending.
+        // Bodies that passed through each other get a begin and an end, unless already ending.
         let sorted = changes.len();
         for ids in pairs.passing.iter().map(|&key| bodies.ids(key)) {
             if before.binary_search_by_key(&body_order(ids), |&ids| body_order(ids)).is_err() {
@@ -169,15 +162,15 @@ impl<T> EventTracker<T> {
         for &ids in &self.bodies {
             while let Some(earlier) = passing.next_if(|&other| body_order(other) < body_order(ids))
             {
-                parts::find(bodies, earlier, &mut self.fresh_parts);
+                parts::find(bodies, earlier, &mut self.new_parts);
             }
-            parts::find(bodies, ids, &mut self.fresh_parts);
+            parts::find(bodies, ids, &mut self.new_parts);
         }
-        passing.for_each(|ids| parts::find(bodies, ids, &mut self.fresh_parts));
-        self.fresh_parts.dedup_by_key(|pair| pair.order());
+        passing.for_each(|ids| parts::find(bodies, ids, &mut self.new_parts));
+        self.new_parts.dedup_by_key(|pair| pair.order());
     }
 
-    /// Notes which bodies the stored pairs name.
+    /// Rebuilds `has_begun` from the pairs of a world that was just read.
     #[cfg(feature = "serde")]
     pub fn restore_begun(&mut self, bodies: &Bodies) {
         self.has_begun.resize(bodies.slots().len(), false);
@@ -186,7 +179,7 @@ impl<T> EventTracker<T> {
         }
     }
 
-    /// Whether the pairs are in order, and the next step has the data for each end that it may report.
+    /// Whether the pairs are sorted, and the next step has the data for every end it may report.
     #[cfg(any(feature = "serde", feature = "unstable-validate"))]
     pub fn is_consistent(&mut self, bodies: &Bodies) -> bool {
         self.departed.sort_unstable_by_key(|entry| entry.0);

@@ -1,4 +1,6 @@
-//! The queries on a world: each walks the shapes in its way, and runs a narrow-phase test on them.
+//! The queries on a world. Each walks the shapes in its way, and runs a narrow-phase test on them.
+//! They are methods of [`QueryContext`](crate::scene::QueryContext), and take checked arguments.
+
 mod first_or_all;
 mod nearest;
 pub mod push_out;

@@ -1,4 +1,7 @@
-//! Rays, one at a time and in bulk.
+//! Raycasts against a world: a segment goes in, and its earliest hit comes out.
+//! A single ray walks the grid's cells (DDA), and stops once no later cell can hold an earlier hit.
+//! In bulk, the grid first finds each ray's *first candidate*, the AABB that it enters first. That
+//! settles most rays; the rest are cast singly, and both ways give the same hit.
 
 use super::first_or_all::Earliest;
 use crate::broad_phase::{FirstCandidate, RAYS};
@@ -12,17 +15,16 @@ use crate::support::threads;
 
 impl QueryContext<'_> {
     /// The earliest hit of a ray.
-    pub(crate) fn ray(&self, at: DVec2, by: DVec2) -> Option<Hit> {
-        let (probe, shot) =
-            (SweptAabb { bounds: Aabb::around(at, 0.0), by }, CircleCast { at, by, radius: 0.0 });
+    pub fn ray(&self, at: DVec2, by: DVec2) -> Option<Hit> {
+        let swept = SweptAabb { bounds: Aabb::around(at, 0.0), by };
+        let cast = CircleCast { at, by, radius: 0.0 };
         let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
-        self.candidates(probe, &limit, &mut |slot, offset| {
-            let mut offer =
-                |hit: Option<Hit>| hit.into_iter().for_each(|hit| first.offer(hit, &limit));
-            match self.cast_at_slot(&shot, slot, offset) {
+        self.candidates(swept, &limit, &mut |slot, offset| {
+            let mut offer = |hit| first.offer(hit, &limit);
+            match self.cast_at_slot(&cast, slot, offset) {
                 Verdict::Miss => {}
                 Verdict::Hit(toi) => offer(Some(self.plain_hit(slot, offset, toi))),
-                Verdict::Undecided => self.targets(slot, offset, probe, &limit, &mut |target| {
+                Verdict::Undecided => self.targets(slot, offset, swept, &limit, &mut |target| {
                     offer(self.sweep(&Placed::circle(at, 0.0), DMotion::straight(by), target))
                 }),
             }
@@ -30,7 +32,8 @@ impl QueryContext<'_> {
         first.0
     }
 
-    pub(crate) fn rays(&self, rays: &[[[f32; 2]; 2]], out: &mut [Option<Hit>]) {
+    /// Writes each ray's earliest hit to `out`, which is as long as `rays`.
+    pub fn rays(&self, rays: &[[[f32; 2]; 2]], out: &mut [Option<Hit>]) {
         threads::each_run(out, 1024, |first, hits| {
             for (batch, rays) in rays[first..][..hits.len()].chunks(RAYS).enumerate() {
                 self.ray_batch(rays, &mut hits[batch * RAYS..]);
@@ -38,47 +41,39 @@ impl QueryContext<'_> {
         });
     }
 
-    /// Mostly a ray's first box is also its hit, and the rest of the index need not be asked.
-    /// `hits` may go on past the batch.
+    /// Casts up to [`RAYS`] rays, trying each one's first candidate before the rest of the grid.
+    /// `hits` may be longer than `rays`.
     fn ray_batch(&self, rays: &[[[f32; 2]; 2]], hits: &mut [Option<Hit>]) {
         let (grid, slots, wrap) = (self.bodies.grid(), self.bodies.slots(), self.bodies.wrap());
         let mut first_candidates = [FirstCandidate::default(); RAYS];
-
         if grid.is_even() && !wrap.is_on() {
             grid.first_candidates(rays, self.filter.mask, slots, &mut first_candidates);
         }
-        for (index, (&[from, to], lead)) in rays.iter().zip(&first_candidates).enumerate() {
+        for (index, (&[from, to], first)) in rays.iter().zip(&first_candidates).enumerate() {
             prefetch_ahead(hits, index);
-            let (hit, shot) = (&mut hits[index], CircleCast::ray(from, to));
-            // Built in its place: a copy would wait for the stores of its fields.
-            if let Some(slot) = lead.proxy.filter(|&slot| self.admits(slot))
-                && let Verdict::Hit(toi) = self.cast_at_slot(&shot, slot, DVec2::ZERO)
-                && (toi.t as f32) < lead.alone_until
+            let (hit, cast) = (&mut hits[index], CircleCast::ray(from, to));
+            // The hit is built in place, because a copy would stall on the stores of its fields.
+            if let Some(slot) = first.proxy.filter(|&slot| self.admits(slot))
+                && let Verdict::Hit(toi) = self.cast_at_slot(&cast, slot, DVec2::ZERO)
+                && (toi.t as f32) < first.alone_until
             {
                 *hit = Some(self.plain_hit(slot, DVec2::ZERO, toi));
             } else {
-                self.finish_ray(CircleCast::ray(from, to), lead, hit);
+                self.finish_ray(CircleCast::ray(from, to), first, hit);
             }
         }
     }
 
-    /// For a ray whose lead is not a plain circle or box that it strikes first.
+    /// The slow path, for a ray that is not settled by a hit on a plain circle or box.
     #[inline(never)]
-    fn finish_ray(
-        &self,
-        CircleCast { at, by, .. }: CircleCast,
-        lead: &FirstCandidate,
-        hit: &mut Option<Hit>,
-    ) {
-        let target = lead
-            .proxy
-            .filter(|&slot| self.admits(slot))
-            .and_then(|slot| self.target(slot, DVec2::ZERO));
-        *hit = match target
-            .and_then(|target| self.sweep(&Placed::circle(at, 0.0), DMotion::straight(by), &target))
-        {
-            Some(found) if found.t < lead.alone_until => Some(found),
-            _ if lead.proxy.is_none() && lead.alone_until > 1.0 => None,
+    fn finish_ray(&self, cast: CircleCast, first: &FirstCandidate, hit: &mut Option<Hit>) {
+        let CircleCast { at, by, .. } = cast;
+        let slot = first.proxy.filter(|&slot| self.admits(slot));
+        let target = slot.and_then(|slot| self.target(slot, DVec2::ZERO));
+        let sweep = |target| self.sweep(&Placed::circle(at, 0.0), DMotion::straight(by), &target);
+        *hit = match target.and_then(sweep) {
+            Some(found) if found.t < first.alone_until => Some(found),
+            _ if first.proxy.is_none() && first.alone_until > 1.0 => None,
             _ => self.ray(at, by),
         };
     }

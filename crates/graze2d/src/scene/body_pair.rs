@@ -1,4 +1,6 @@
-//! The shapes of two bodies that may meet.
+//! The mid phase for two bodies: from their slots to the pairs of placed shapes that may touch.
+//! The swept AABB of one body selects the tiles and the wrap-around images of the other.
+//! Two tile maps give no pairs.
 
 use super::context::{QueryContext, When};
 use super::filter::CheckedFilter;
@@ -8,7 +10,7 @@ use crate::collider::SweptAabb;
 use crate::math::DVec2;
 use crate::narrow_phase::Limit;
 
-/// Visits the shapes of two bodies that may meet, over all images and tiles, in the slots' order.
+/// Visits the pairs of shapes that may touch. `visit` gets each pair in the order of `slots`.
 pub fn each_shape_pair(
     bodies: &Bodies,
     slots: [u32; 2],
@@ -19,17 +21,17 @@ pub fn each_shape_pair(
     let swapped = bodies.state(slots[0]).kind == BodyKind::Tiles;
     let [own, other] = if swapped { [slots[1], slots[0]] } else { slots };
     let Some(mover) = context.target(own, DVec2::ZERO) else { return };
-    let probe = SweptAabb::of(&mover.shape, mover.motion);
-    let mut meet = |offset: DVec2| {
-        context.targets(other, offset, probe, &Limit::new(1.0), &mut |target| {
+    let swept = SweptAabb::of(&mover.shape, mover.motion);
+    let mut visit_image = |offset: DVec2| {
+        context.targets(other, offset, swept, &Limit::new(1.0), &mut |target| {
             if swapped { visit(target, &mover) } else { visit(&mover, target) }
         });
     };
     if !bodies.wrap().is_on() {
-        return meet(DVec2::ZERO);
+        return visit_image(DVec2::ZERO);
     }
-    let theirs = bodies.aabb(other, when != When::Now);
-    if !theirs.is_empty() {
-        bodies.wrap().images(probe.bounds.swept(probe.by), theirs.to_f64()).for_each(meet);
+    let aabb = bodies.aabb(other, when != When::Now);
+    if !aabb.is_empty() {
+        bodies.wrap().images(swept.bounds.swept(swept.by), aabb.to_f64()).for_each(visit_image);
     }
 }

@@ -1,5 +1,7 @@
-//! The bodies as shapes in a query's way. Wrapping, tile maps, layers and motions are dealt with
-//! here, so that each query sees only one placed shape after another.
+//! The walk from a swept AABB, through the broad phase's grid, to the placed shapes in its way.
+//! Wrap-around, tile maps, layers and motions are dealt with here, so a query sees only one
+//! [`Target`] after another. Targets come in no fixed order and may repeat, so each query must
+//! break its own ties. An *image* is a copy of a body, offset by whole periods of a wrapped world.
 
 use super::filter::CheckedFilter;
 use super::hits::{Hit, HitSource};
@@ -17,32 +19,33 @@ use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, STOP, TimeOfImpact
 pub enum When {
     /// At rest in their current poses.
     Now,
-    /// On their motions, from the start.
+    /// Moving from their poses at the start of the step to their current poses.
     Moving,
-    /// On this last share of their moves, in their current orientations.
+    /// Making the last part of their moves, this share of the whole, at their current angles.
     Finishing(f64),
 }
 
-/// What a query makes of one-way bodies and parts.
+/// How a query treats one-way bodies and parts.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OneWay {
-    /// The query does not block, so they count as any other.
+    /// Their direction is ignored, as in overlap tests and raycasts.
     Solid,
     /// They block on the surfaces that face along their direction.
     Blocking,
+    /// They are left out.
     Skipped,
 }
 
+/// The bodies as one query sees them: which of them count, and where they are.
 #[derive(Clone, Copy)]
 pub struct QueryContext<'a> {
     pub bodies: &'a Bodies,
     pub filter: CheckedFilter<'a>,
     pub when: When,
-    /// The slot of the body that asks, which must be in each target's mask.
+    /// The slot of the querying body. It is skipped, and so is any body whose mask excludes it.
     pub asker: Option<u32>,
-    /// One body alone, at one offset.
+    /// Restricts the query to one image of one body: its slot and offset.
     pub only: Option<(u32, DVec2)>,
-
     pub one_way: OneWay,
 }
 
@@ -52,12 +55,13 @@ impl<'a> QueryContext<'a> {
         Self { bodies, filter, when, asker: None, only: None, one_way: OneWay::Solid }
     }
 
-    /// What the body in `slot` interacts with.
+    /// A context for the bodies that the body in `slot` interacts with.
     pub fn around(bodies: &'a Bodies, slot: u32, filter: CheckedFilter<'a>) -> Self {
         let filter = CheckedFilter { mask: filter.mask & bodies.state(slot).mask, ..filter };
         Self { asker: Some(slot), ..Self::new(bodies, filter, When::Now) }
     }
 
+    /// Whether the body in `slot` passes the filter and interacts with the querying body.
     #[inline]
     pub fn admits(&self, slot: u32) -> bool {
         let state = self.bodies.state(slot);
@@ -69,94 +73,82 @@ impl<'a> QueryContext<'a> {
 
     #[inline]
     pub fn source(&self, slot: u32, offset: DVec2) -> HitSource {
-        HitSource {
-            body: self.bodies.id(slot),
-            cell: None,
-            offset,
-            sensor: self.bodies.state(slot).sensor,
-        }
+        let (body, sensor) = (self.bodies.id(slot), self.bodies.state(slot).sensor);
+        HitSource { body, cell: None, offset, sensor }
     }
 
-    /// Visits the slot and the offset of each image that the probe may touch by the time `limit`,
+    /// Visits the slot and the offset of each image that `swept` may touch by the time `limit`,
     /// some more than once.
     #[inline]
-    pub fn candidates(&self, probe: SweptAabb, limit: &Limit, visit: &mut impl FnMut(u32, DVec2)) {
+    pub fn candidates(&self, swept: SweptAabb, limit: &Limit, visit: &mut impl FnMut(u32, DVec2)) {
         let (grid, wrap) = (self.bodies.grid(), self.bodies.wrap());
         if let Some((slot, offset)) = self.only {
             return visit(slot, offset);
         }
-
         let mut search = |offset: DVec2| {
-            let (bounds, by) = (probe.bounds.moved(-offset), probe.by);
+            let (aabb, by) = (swept.bounds.moved(-offset), swept.by);
             let mut visit = |slot: u32| {
                 if limit.get() != STOP && self.admits(slot) {
                     visit(slot, offset);
                 }
             };
-            // A box that moves little would be offered the same bodies from several cells.
-            if by.largest() <= 4.0 * bounds.half.largest() {
-                grid.overlapping(&bounds.swept(by).outward(), self.filter.mask, &mut visit);
+            // For a short move, a walk along the cells would offer the same bodies many times.
+            if by.largest() <= 4.0 * aabb.half.largest() {
+                grid.overlapping(&aabb.swept(by).outward(), self.filter.mask, &mut visit);
             } else {
-                grid.along(bounds, by, self.filter.mask, limit, &mut visit);
+                grid.along(aabb, by, self.filter.mask, limit, &mut visit);
             }
         };
         if !wrap.is_on() {
             search(DVec2::ZERO);
         } else if grid.len() > 0 {
-            wrap.images(probe.bounds.swept(probe.by), grid.bounds().to_f64()).for_each(search);
+            wrap.images(swept.bounds.swept(swept.by), grid.bounds().to_f64()).for_each(search);
         }
     }
 
-    /// Visits the shapes that the probe may touch by the time `limit`, some more than once.
-    pub fn each(&self, probe: SweptAabb, limit: &Limit, visit: Visit<'_>) {
-        self.candidates(probe, limit, &mut |slot, offset| {
-            self.targets(slot, offset, probe, limit, visit)
+    /// Visits the shapes that `swept` may touch by the time `limit`, some more than once.
+    pub fn each(&self, swept: SweptAabb, limit: &Limit, visit: Visit<'_>) {
+        self.candidates(swept, limit, &mut |slot, offset| {
+            self.targets(slot, offset, swept, limit, visit)
         });
     }
 
-    /// Where a body starts, how it is turned there, and how it moves.
+    /// A body's position and orientation at the query's time 0, and its motion from there.
     #[inline]
     fn start_and_motion(&self, slot: u32) -> (DVec2, Pose, DMotion) {
         let state = self.bodies.state(slot);
         let (position, pose) = (state.position.to_f64(), state.pose());
-        let Some(track) = self.bodies.step_motion(slot) else {
+        let Some(step) = self.bodies.step_motion(slot) else {
             return (position, pose, DMotion::NONE);
         };
         match self.when {
             When::Now => (position, pose, DMotion::NONE),
-            When::Moving if track.start_angle == pose.angle => {
-                (self.bodies.start(slot), pose, track.motion.into())
+            When::Moving if step.start_angle == pose.angle => {
+                (self.bodies.start(slot), pose, step.motion.into())
             }
             When::Moving => {
-                (self.bodies.start(slot), pose.with_angle(track.start_angle), track.motion.into())
+                (self.bodies.start(slot), pose.with_angle(step.start_angle), step.motion.into())
             }
             When::Finishing(share) => {
-                let by = track.motion.displacement.to_f64() * share;
+                let by = step.motion.displacement.to_f64() * share;
                 (position - by, pose, DMotion::straight(by))
             }
         }
     }
 
+    /// Applies the query's part filter, and the body's disabled parts and one-way direction.
     #[inline]
-    fn with_filters<'s>(&self, slot: u32, shape: Placed<'s>) -> Placed<'s>
-    where
-        'a: 's,
-    {
-        let (CheckedFilter { part_mask: mask, sensors, .. }, off) =
-            (self.filter, self.bodies.disabled_parts().of(slot));
-        let parts = PartFilter {
-            mask,
-            sensors,
-            off,
-            one_way: self.one_way != OneWay::Skipped,
-            ..PartFilter::ALL
-        };
+    fn with_filters(&self, slot: u32, shape: Placed<'a>) -> Placed<'a> {
+        let CheckedFilter { part_mask: mask, sensors, .. } = self.filter;
+        let off = self.bodies.disabled_parts().of(slot);
+        let one_way = self.one_way != OneWay::Skipped;
+        let part_filter = PartFilter { mask, sensors, off, one_way, ..PartFilter::ALL };
         let one_way =
             if self.one_way == OneWay::Solid { Vec2::ZERO } else { self.bodies.one_way(slot) };
-        Placed { part_filter: parts, one_way, ..shape }
+        Placed { part_filter, one_way, ..shape }
     }
 
-    /// An image of a body, if its collider is one shape.
+    /// One image of a body; `None` unless its collider is a single shape.
     #[inline]
     pub fn target(&self, slot: u32, offset: DVec2) -> Option<Target<'a>> {
         let shape = self.bodies.slots()[slot as usize].shape()?;
@@ -165,32 +157,33 @@ impl<'a> QueryContext<'a> {
         Some(Target { shape, motion, source: self.source(slot, offset) })
     }
 
-    /// Visits the shapes of an image of a body that a moving box may touch by the time `limit`.
+    /// Visits the shapes of one image of a body that `swept` may touch by the time `limit`.
     pub fn targets(
         &self,
         slot: u32,
         offset: DVec2,
-        probe: SweptAabb,
+        swept: SweptAabb,
         limit: &Limit,
         visit: Visit<'_>,
     ) {
         let Some(collider) = self.bodies.collider_at(slot) else { return };
         let (origin, pose, motion) = self.start_and_motion(slot);
         let source = self.source(slot, offset);
-        let path = SweptAabb { by: probe.by - motion.by, ..probe };
-        collider.each_shape_along(&pose, origin + offset, path, limit, |shape, cell| {
+        let relative = SweptAabb { by: swept.by - motion.by, ..swept };
+        collider.each_shape_along(&pose, origin + offset, relative, limit, |shape, cell| {
             let mut shape = self.with_filters(slot, shape);
             if cell.is_some() {
-                // The body's own direction is not mirrored along with a tile.
-                let way = shape.one_way.to_f64();
-                shape.one_way = DVec2::new(shape.frame.x.dot(way), shape.frame.y.dot(way)).to_f32();
+                // The one-way direction is the map's, so undo the tile's own flip or turn.
+                let direction = shape.one_way.to_f64();
+                shape.one_way =
+                    DVec2::new(shape.frame.x.dot(direction), shape.frame.y.dot(direction)).to_f32();
             }
             visit(&Target { shape, motion, source: HitSource { cell, ..source } });
         });
     }
 
-    /// The seams between a map's tiles are no surfaces, so the normal at a tile's corner is the
-    /// whole map's.
+    /// Replaces the normal at a tile's corner with that of the whole map, because the seams between
+    /// tiles are not surfaces.
     #[inline]
     pub fn resolve_normal(
         &self,
@@ -201,16 +194,12 @@ impl<'a> QueryContext<'a> {
     ) {
         let HitSource { body, cell, offset, .. } = target.source;
         if toi.at_corner && cell.is_some() {
-            // Nor does water on a floor change the floor's normal.
+            // A sensor tile, such as water on a floor, must not change a solid tile's normal.
             let is_sensor = target.source.touch(&target.shape, toi.parts[1]).sensor;
             let filter = if is_sensor { self.filter } else { self.filter.solid_only() };
             let map = Self { only: Some((body.slot, offset)), filter, ..*self };
-            corner_normal::resolve(
-                toi,
-                &Placed { travel: by.length(), ..*mover },
-                by - target.motion.by,
-                &map,
-            );
+            let mover = Placed { travel: by.length(), ..*mover };
+            corner_normal::resolve(toi, &mover, by - target.motion.by, &map);
         }
     }
 
@@ -221,7 +210,7 @@ impl<'a> QueryContext<'a> {
         Some(target.hit(toi))
     }
 
-    /// A hit from [`Target::each_part`], with the whole map's normal if it is on a tile.
+    /// Gives a hit from [`Target::sweep_each_part`] the whole map's normal, if it is on a tile.
     pub fn with_map_normal(
         &self,
         hit: Hit,
@@ -233,13 +222,15 @@ impl<'a> QueryContext<'a> {
         hit.cell.and_then(|_| self.sweep(mover, motion, &part)).unwrap_or(hit)
     }
 
+    /// The hit for a time of impact from [`Self::cast_at_slot`].
     #[inline(always)]
     pub fn plain_hit(&self, slot: u32, offset: DVec2, toi: TimeOfImpact) -> Hit {
         Hit::new(self.source(slot, offset).plain_touch(0, false), toi)
     }
 
-    /// The sweep of a bullet or a ray against a body that is a plain circle or box, read from its slot
-    /// alone. It runs the kernels that [`route::sweep`](crate::narrow_phase::route::sweep) names for those.
+    /// Casts a bullet or a ray at a body that is a plain circle or box, reading only its slot.
+    /// Undecided for other bodies. The kernels are those that
+    /// [`route::sweep`](crate::narrow_phase::route::sweep) would choose.
     #[inline(always)]
     pub fn cast_at_slot(
         &self,

@@ -1,3 +1,7 @@
+//! Query filters: layer masks, ignored bodies and the game's own predicates.
+//! A [`Filter`] is built without errors or allocation. Each query checks once that its lists did
+//! not overflow, and then works with the [`CheckedFilter`].
+
 use crate::body_id::BodyId;
 use crate::error::Result;
 use crate::support::short_list::ShortList;
@@ -21,6 +25,7 @@ type Test<'a> = &'a (dyn Fn(BodyId) -> bool + Sync);
 /// assert_eq!(hit.map(|hit| hit.body), Some(foe));
 /// # Ok::<(), graze2d::Error>(())
 /// ```
+#[doc(alias("collision_groups", "QueryFilter"))]
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Filter<'a> {
@@ -95,7 +100,7 @@ impl CheckedFilter<'_> {
         Self { sensors: false, ..self }
     }
 
-    /// Leaves the parts to be judged.
+    /// Whether a body passes. The narrow phase filters its parts later.
     #[inline]
     pub fn admits(&self, id: BodyId, layers: u32, sensor: bool) -> bool {
         (layers & self.mask != 0) & (self.part_mask != 0) & (self.sensors | !sensor)
@@ -114,10 +119,8 @@ impl fmt::Debug for Filter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { mask, part_mask, ignored, sensors, .. } = self;
         let mut fields = f.debug_struct("Filter");
-        fields
-            .field("mask", mask)
-            .field("part_mask", part_mask)
-            .field("ignored", &ignored.as_slice());
-        fields.field("sensors", sensors).finish_non_exhaustive()
+        fields.field("mask", mask).field("part_mask", part_mask);
+        fields.field("ignored", &ignored.as_slice()).field("sensors", sensors);
+        fields.finish_non_exhaustive()
     }
 }

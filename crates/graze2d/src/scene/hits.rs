@@ -1,4 +1,6 @@
-//! What the queries on a world return.
+//! The results of queries on a world, and their order.
+//! Ties are broken by slot, cell, part and image, so that no result depends on the order in which
+//! the broad phase offered its candidates.
 
 use crate::body_id::BodyId;
 use crate::math::{DVec2, Vec2};
@@ -17,11 +19,13 @@ pub struct HitSource {
 }
 
 impl HitSource {
+    /// The [`Touch`] that names a part of `shape`.
     #[inline]
     pub fn touch(&self, shape: &Placed<'_>, part: usize) -> Touch {
         self.plain_touch(part, shape.compiled.parts[part].sensor)
     }
 
+    /// The [`Touch`] that names a part, for a caller that knows whether the part is a sensor.
     #[inline]
     pub fn plain_touch(&self, part: usize, sensor: bool) -> Touch {
         let Self { body, cell, offset, .. } = *self;
@@ -29,10 +33,10 @@ impl HitSource {
     }
 }
 
-/// What ties are settled by: the slot, the cell by rows, and the part.
+/// The key that breaks ties: the slot, the cell as `[row, column]`, and the part.
 type Place = (u32, Option<[u32; 2]>, usize);
 
-/// Every result starts with the fields that name what was met.
+/// Declares the result types, which all start with the fields that name what was met.
 macro_rules! results {
     ($($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* })*) => {$(
         $(#[$doc])*
@@ -68,6 +72,7 @@ results! {
     Touch {}
 
     /// The first contact of a ray, a sweep, a bullet or a slide with a body.
+    #[doc(alias("RayHit", "RaycastHit"))]
     Hit {
         /// The time, from 0 to 1.
         t: f32,
@@ -88,6 +93,7 @@ results! {
     }
 
     /// A body and the way out of it.
+    #[doc(alias = "MTV")]
     BodyContact {
         /// The contact, with the body as the second shape.
         contact: Contact,
@@ -106,6 +112,7 @@ macro_rules! touch_from {
 
 touch_from!(Hit, Near, BodyContact);
 
+/// A result of a query, which names a part of a body.
 pub trait Found {
     fn touch(&self) -> Touch;
 
@@ -115,7 +122,7 @@ pub trait Found {
         (body.slot, cell.map(|[x, y]| [y, x]), part)
     }
 
-    /// A total order, whatever order the index offered things in.
+    /// Orders results by slot, cell, part and then image.
     #[inline]
     fn by_place(&self, other: &Self) -> Ordering {
         let (ours, theirs) = (self.touch().offset, other.touch().offset);
@@ -126,10 +133,8 @@ pub trait Found {
 
 impl Hit {
     #[inline]
-    pub(crate) fn new(
-        Touch { body, part, cell, sensor, offset }: Touch,
-        toi: TimeOfImpact,
-    ) -> Self {
+    pub(crate) fn new(touch: Touch, toi: TimeOfImpact) -> Self {
+        let Touch { body, part, cell, sensor, offset } = touch;
         let Impact { t, point, normal, part_a: own_part, .. } = Impact::new(toi);
         Self { body, part, cell, sensor, offset, t, point, normal, own_part }
     }
@@ -142,15 +147,8 @@ impl Hit {
 
 impl Near {
     pub(crate) fn new(Touch { body, part, cell, sensor, offset }: Touch, gap: &Gap) -> Self {
-        Self {
-            body,
-            part,
-            cell,
-            sensor,
-            offset,
-            distance: gap.length as f32,
-            point: gap.points[1].to_f32(),
-        }
+        let (distance, point) = (gap.length as f32, gap.points[1].to_f32());
+        Self { body, part, cell, sensor, offset, distance, point }
     }
 
     pub(crate) fn by_distance(&self, other: &Self) -> Ordering {
@@ -164,8 +162,8 @@ impl BodyContact {
     }
 }
 
-/// Sorts `found` by `order`, keeping only the first of each body or cell, or with `each_part` of
-/// each part. Returns how many are kept, at the front.
+/// Keeps the first result, by `order`, of each body or cell, or with `each_part` of each part.
+/// Sorts the kept results to the front of `found`, and returns their number.
 pub fn keep_firsts<T: Copy, F: Found>(
     found: &mut [T],
     of: impl Fn(&T) -> &F,
@@ -177,13 +175,20 @@ pub fn keep_firsts<T: Copy, F: Found>(
         (slot, cell, if each_part { part } else { 0 })
     };
     found.sort_unstable_by(|a, b| group(a).cmp(&group(b)).then_with(|| order(of(a), of(b))));
+    let kept = dedup_by_key(found, group);
+    found[..kept].sort_unstable_by(|a, b| order(of(a), of(b)));
+    kept
+}
+
+/// `Vec::dedup_by_key` for a slice: moves the kept items to the front, and returns their number.
+#[inline]
+pub fn dedup_by_key<T: Copy, K: PartialEq>(items: &mut [T], key: impl Fn(&T) -> K) -> usize {
     let mut kept = 0;
-    for index in 0..found.len() {
-        if kept == 0 || group(&found[kept - 1]) != group(&found[index]) {
-            found[kept] = found[index];
+    for index in 0..items.len() {
+        if kept == 0 || key(&items[kept - 1]) != key(&items[index]) {
+            items[kept] = items[index];
             kept += 1;
         }
     }
-    found[..kept].sort_unstable_by(|a, b| order(of(a), of(b)));
     kept
 }

@@ -1,5 +1,5 @@
-//! What every job on a world shares: filters, hits, and the walk from a moving box to the placed
-//! shapes in its way.
+//! What every job on a world shares: filters, hits, and the walk from a swept AABB to the placed
+//! shapes in its way. Start at [`QueryContext`].
 
 pub mod body_pair;
 mod context;

@@ -1,17 +1,18 @@
-//! The bodies as the obstacles of a push, or of the search for a corner's normal.
+//! The bodies near a region, in a fixed order, as obstacles for a push or for a corner's normal.
 //!
-//! Those searches depend on the order of their obstacles, and a push also counts them against its
-//! budget. What an index offers, and in which order, depends on its history. So obstacles are
-//! visited by slot, then image, then cell, and chosen by boxes that depend on the bodies alone.
+//! Those searches depend on the order of their obstacles, and a push counts them against its
+//! budget. What the broad phase offers, and in which order, depends on its history. So obstacles
+//! are visited by slot, then image, then cell, and chosen by AABBs that depend on the bodies alone.
 
 use super::context::QueryContext;
+use super::hits::dedup_by_key;
 use crate::collider::SweptAabb;
 use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::general::minkowski::Obstacles;
 use crate::narrow_phase::{Limit, Placed, STOP};
 
 impl QueryContext<'_> {
-    /// Whether a shape near `region` passes a test. It tries them in no set order.
+    /// Whether any shape near `region` passes `test`. Shapes are tried in no fixed order.
     pub fn any_obstacle(&self, region: Aabb, mut test: impl FnMut(&Placed<'_>) -> bool) -> bool {
         let limit = Limit::new(1.0);
         self.each(SweptAabb::still(region), &limit, &mut |target| {
@@ -25,30 +26,30 @@ impl QueryContext<'_> {
 
 impl Obstacles for QueryContext<'_> {
     fn each(&self, region: Aabb, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
-        let mut goes_on = |image: (u32, DVec2)| {
+        let mut visit_image = |image: (u32, DVec2)| {
             !QueryContext { only: Some(image), ..*self }.any_obstacle(region, |shape| !visit(shape))
         };
         if let Some(image) = self.only {
-            goes_on(image);
+            visit_image(image);
             return;
         }
         let search = |add: &mut dyn FnMut(u32)| {
             self.candidates(SweptAabb::still(region), &Limit::new(1.0), &mut |slot, _| add(slot));
         };
         in_order(&search, &mut |slot| {
-            let bounds = self.bodies.slots()[slot as usize].tight_aabb();
-            let images = self.bodies.wrap().images(region, bounds);
-            let mut near = images.filter(|&offset| bounds.moved(offset).overlaps(region));
-            near.all(|offset| goes_on((slot, offset)))
+            let aabb = self.bodies.slots()[slot as usize].tight_aabb();
+            let images = self.bodies.wrap().images(region, aabb);
+            let mut near = images.filter(|&offset| aabb.moved(offset).overlaps(region));
+            near.all(|offset| visit_image((slot, offset)))
         });
     }
 }
 
-/// Offers slots in any order, some more than once, and the same ones each time that it is called.
+/// Offers slots in any order, some more than once. Every call must offer the same slots.
 type Search<'a> = &'a dyn Fn(&mut dyn FnMut(u32));
 
-/// Visits each slot of a search once, the lowest first, until `visit` returns false. So that it
-/// allocates nothing, it searches again for each bufferful.
+/// Visits each slot of a search once, the lowest first, until `visit` returns false. To avoid
+/// allocating, it sorts in a buffer on the stack, and repeats the search if the slots do not fit.
 fn in_order(search: Search<'_>, visit: &mut dyn FnMut(u32) -> bool) {
     let mut rest = visit_lowest::<32>(0, search, visit);
     while let Some(start) = rest {
@@ -56,23 +57,23 @@ fn in_order(search: Search<'_>, visit: &mut dyn FnMut(u32) -> bool) {
     }
 }
 
-/// Visits some of the lowest slots from `start` on. Returns where to go on from, if any are left.
+/// Visits the lowest slots from `start` on that fit the buffer. Returns the next `start`, if any.
 #[inline(never)]
-fn visit_lowest<const ROOM: usize>(
+fn visit_lowest<const CAPACITY: usize>(
     start: u32,
     search: Search<'_>,
     visit: &mut dyn FnMut(u32) -> bool,
 ) -> Option<u32> {
-    let (mut slots, mut len, mut end) = ([0; ROOM], 0, u32::MAX);
+    let (mut slots, mut len, mut end) = ([0; CAPACITY], 0, u32::MAX);
     search(&mut |slot| {
         if (start..end).contains(&slot) {
             slots[len] = slot;
             len += 1;
         }
-        if len == ROOM {
+        if len == CAPACITY {
             len = sort_distinct(&mut slots);
-            if len > ROOM / 2 {
-                (len, end) = (ROOM / 2, slots[ROOM / 2]);
+            if len > CAPACITY / 2 {
+                (len, end) = (CAPACITY / 2, slots[CAPACITY / 2]);
             }
         }
     });
@@ -80,17 +81,10 @@ fn visit_lowest<const ROOM: usize>(
     (slots[..len].iter().all(|&slot| visit(slot)) && end != u32::MAX).then_some(end)
 }
 
-/// Puts each value once at the front, in order, and returns how many there are.
+/// Sorts the distinct slots to the front, and returns their number.
 fn sort_distinct(slots: &mut [u32]) -> usize {
     slots.sort_unstable();
-    let mut len = 0;
-    for index in 0..slots.len() {
-        if len == 0 || slots[len - 1] != slots[index] {
-            slots[len] = slots[index];
-            len += 1;
-        }
-    }
-    len
+    dedup_by_key(slots, |&slot| slot)
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! One placed shape of a body, as a query meets it.
+//! A target is one placed shape of a body, as a query meets it: a whole shape or a single tile,
+//! with its motion and with the source that a hit on it will name.
 
 use super::hits::{Hit, HitSource};
 use crate::collider::SweptAabb;
@@ -19,27 +20,26 @@ impl Target<'_> {
         Hit::new(self.source.touch(&self.shape, toi.parts[1]), toi)
     }
 
-    /// Sweeps a mover against each part that is `wanted`, by whether it is a sensor, on its own.
-    pub fn each_part(
+    /// Sweeps a mover against each part, or each sensor part, on its own, and visits every hit.
+    pub fn sweep_each_part(
         &self,
         mover: &Placed<'_>,
         motion: DMotion,
-        wanted: impl Fn(bool) -> bool,
+        sensors_only: bool,
         mut visit: impl FnMut(Hit),
     ) {
-        let SweptAabb { bounds, by } = SweptAabb::of(mover, motion);
-        let bounds =
-            bounds.grown(f64::from(F32_ERROR) * (self.shape.reach() + self.motion.by.largest()));
-        let near = |rect: &_| {
-            self.motion.turn != 0.0
-                || bounds.entry(by - self.motion.by, self.shape.frame.bounds(rect)) <= 1.0
-        };
-        let Some(tree) = self.shape.compiled.part_tree() else { return };
+        let Self { shape, source, .. } = self;
+        let swept = SweptAabb::of(mover, motion);
+        let padding = f64::from(F32_ERROR) * (shape.reach() + self.motion.by.largest());
+        let (aabb, by) = (swept.bounds.grown(padding), swept.by - self.motion.by);
+        let near =
+            |node: &_| self.motion.turn != 0.0 || aabb.entry(by, shape.frame.bounds(node)) <= 1.0;
+        let Some(tree) = shape.compiled.part_tree() else { return };
         tree.any(&near, &mut |part| {
-            if wanted(self.source.sensor || self.shape.compiled.parts[part].sensor) {
-                sweep(mover, motion, &self.shape.only(part), self.motion)
-                    .into_iter()
-                    .for_each(|toi| visit(self.hit(toi)));
+            if (!sensors_only || source.sensor || shape.compiled.parts[part].sensor)
+                && let Some(toi) = sweep(mover, motion, &shape.only(part), self.motion)
+            {
+                visit(self.hit(toi));
             }
             false
         });

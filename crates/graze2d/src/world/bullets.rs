@@ -1,4 +1,5 @@
-//! Casting bullets at a world.
+//! The public entry points for bullets. They hand over to [`BulletHits`], which holds both the
+//! results and the scratch memory of a cast. The world is not changed.
 
 use super::view::View;
 use crate::bullets::{Bullet, BulletHits, Bullets};
@@ -26,6 +27,7 @@ impl<T> View<'_, T> {
     /// # Errors
     /// If the radius is bad or the slices differ in length. One bad bullet is no error: see
     /// [`BulletHits::rejected`].
+    #[doc(alias("projectile", "CCD"))]
     pub fn cast_bullets(&self, bullets: Bullets<'_>, out: &mut BulletHits) -> Result<()> {
         out.cast_slices(&self.bodies, &bullets)
     }
@@ -46,12 +48,15 @@ impl<T> View<'_, T> {
     /// let target = world.insert(Body::new(&ship, ()).at([25.0, 0.0]))?;
     ///
     /// let mut hits = BulletHits::new();
-    /// let bullet = |shot: &Shot| shot.live.then(|| Bullet::new(shot.at, shot.by, 2.0).ignoring(shooter));
+    /// let bullet = |shot: &Shot| {
+    ///     shot.live.then(|| Bullet::new(shot.at, shot.by, 2.0).ignoring(shooter))
+    /// };
     /// world.view().cast_pool(pool.iter().map(bullet), &mut hits);
     /// assert_eq!((hits.hits()[0].bullet, hits.hits()[0].hit.body), (1, target));
     /// world.clear_motions(); // The end of the frame.
     /// # Ok::<(), graze2d::Error>(())
     /// ```
+    #[doc(alias("projectile", "CCD"))]
     pub fn cast_pool(&self, pool: impl IntoIterator<Item = Option<Bullet>>, out: &mut BulletHits) {
         out.cast_pool(&self.bodies, pool.into_iter());
     }

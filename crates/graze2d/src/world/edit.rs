@@ -1,4 +1,6 @@
-//! Changing bodies.
+//! The methods of [`World`] that move and change bodies. They resolve part names and targets of
+//! moves, and hand over to the body store, which sets the dirty flags.
+//! A call that fails changes nothing.
 
 use super::World;
 use crate::body_id::BodyId;
@@ -45,9 +47,8 @@ impl<T> World<T> {
     pub fn move_to(&mut self, id: BodyId, position: impl Into<[f32; 2]>, turn: f32) -> Result<()> {
         let position = check::point("position", position)?;
         let apart = position.to_f64() - self.bodies.get(id)?.state.position.to_f64();
-        let motion =
-            Motion::new((apart - self.bodies.wrap().nearest_periods(apart)).to_f32()).turning(turn);
-        self.bodies.extend_motion(id, motion, position)
+        let shortest = apart - self.bodies.wrap().nearest_periods(apart);
+        self.bodies.extend_motion(id, Motion::new(shortest.to_f32()).turning(turn), position)
     }
 
     /// Puts the body where a slide ended, with no motion. So no event tells of what it only passed
@@ -103,11 +104,13 @@ impl<T> World<T> {
     }
 
     /// Sets the layers that the body is on.
+    #[doc(alias = "collision_groups")]
     pub fn set_layers(&mut self, id: BodyId, layers: u32) -> Result<()> {
         self.bodies.set_layers(id, Layers { on: layers, mask: self.mask(id)? })
     }
 
     /// Sets the layers of the bodies that it meets.
+    #[doc(alias = "collision_groups")]
     pub fn set_mask(&mut self, id: BodyId, mask: u32) -> Result<()> {
         self.bodies.set_layers(id, Layers { on: self.layers(id)?, mask })
     }
@@ -154,20 +157,21 @@ impl<T> World<T> {
         Ok(!self.bodies.disabled_parts().is_off(id.slot, self.known_key(id, part.into())?))
     }
 
+    /// Resolves a part's index to that part's key. A name is returned unchecked.
     fn key(&self, id: BodyId, part: PartKey) -> Result<PartKey> {
         self.bodies.get(id)?;
         let Some(index) = part.index() else { return Ok(part) };
         Ok(self.shape(id)?.compiled().parts.get(index).ok_or(Error::NoSuchPart(index))?.key)
     }
 
-    /// The key of a part that the body has, or that is off.
+    /// As [`key`](Self::key), but a name must be one that the body has or has switched off.
     fn known_key(&self, id: BodyId, part: PartKey) -> Result<PartKey> {
         let key = self.key(id, part)?;
         let shapes = self.bodies.collider(id)?.shapes();
-        let mut pieces = shapes.iter().flat_map(|shape| &shape.compiled().parts);
+        let mut parts = shapes.iter().flat_map(|shape| &shape.compiled().parts);
         let is_known = part.index().is_some()
             || self.bodies.disabled_parts().is_off(id.slot, key)
-            || pieces.any(|piece| piece.key == key);
+            || parts.any(|compiled| compiled.key == key);
         if is_known { Ok(key) } else { Err(Error::NoSuchName(id)) }
     }
 

@@ -1,14 +1,16 @@
-//! Many bodies: their storage, pairs, events and queries.
+//! [`World`], the public face of the library. It owns the body store, the game's data, the pair
+//! finder and the event tracker, and delegates to them. This file creates, removes and reads
+//! bodies. `data` has an entry for each slot, which is `Some` exactly when the slot holds a body.
 
 mod bullets;
 mod edit;
 mod slide;
 mod snapshot;
 mod step;
+mod view;
 
 #[cfg(test)]
 mod pair_cache_tests;
-mod view;
 
 pub use view::View;
 
@@ -31,9 +33,9 @@ use core::fmt;
 /// A frame goes: move the bodies, ask what you need of a [`view`](Self::view), then
 /// [`step`](Self::step) for the events. There are no body types to declare and nothing to tune.
 ///
-/// Every call that takes a [`BodyId`] fails with [`Error::StaleBody`] if the body is gone, and every
-/// call that takes numbers fails if one is not finite or is past a [limit](crate::limits). A call
-/// that fails changes nothing.
+/// Every call that takes a [`BodyId`] fails with [`Error::StaleBody`] if the body is gone, and
+/// every call that takes numbers fails if one is not finite or is past a [limit](crate::limits).
+/// A call that fails changes nothing.
 ///
 /// ```
 /// use graze2d::{Body, Events, Part, Phase, Shape, World};
@@ -103,7 +105,6 @@ impl<T> World<T> {
             self.data.push(None);
         }
         self.data[id.slot()] = Some(body.data);
-
         Ok(id)
     }
 
@@ -136,9 +137,8 @@ impl<T> World<T> {
     /// Every body, by slot.
     pub fn ids(&self) -> impl Iterator<Item = BodyId> {
         let slots = 0..self.bodies.slots().len() as u32;
-        slots
-            .filter(|&slot| self.bodies.state(slot).kind != BodyKind::Vacant)
-            .map(|slot| self.bodies.id(slot))
+        let used = slots.filter(|&slot| self.bodies.state(slot).kind != BodyKind::Vacant);
+        used.map(|slot| self.bodies.id(slot))
     }
 
     /// The body's data.
@@ -181,11 +181,11 @@ impl<T> World<T> {
     /// The direction of a one-way body, as it was given.
     pub fn one_way_direction(&self, id: BodyId) -> Result<Option<Vec2>> {
         self.bodies.get(id)?;
-        Ok(Some(self.bodies.one_way(id.slot)).filter(|&way| way != Vec2::ZERO))
+        Ok(Some(self.bodies.one_way(id.slot)).filter(|&direction| direction != Vec2::ZERO))
     }
 
-    /// The part that a [`Hit`], a [`Touch`] or another result names, in the shape that its body or
-    /// its cell has now.
+    /// The part that a [`Hit`](crate::Hit), a [`Touch`] or another result names, in the shape that
+    /// its body or its cell has now.
     pub fn part(&self, found: impl Into<Touch>) -> Result<&Part> {
         let Touch { body, part, cell, .. } = found.into();
         let shape = match cell {
@@ -208,8 +208,8 @@ impl<T> World<T> {
     /// at the bodies' layers, nor across the edges of a wrapped world.
     pub fn posed(&self, id: BodyId) -> Result<Posed<'_>> {
         let (shape, pose) = (self.shape(id)?, self.pose(id)?);
-        let (one_way, off) =
-            (self.bodies.one_way(id.slot), self.bodies.disabled_parts().of(id.slot));
+        let one_way = self.bodies.one_way(id.slot);
+        let off = self.bodies.disabled_parts().of(id.slot);
         Ok(Posed { shape, pose, one_way, sensor: self.is_sensor(id)?, off })
     }
 
@@ -221,6 +221,7 @@ impl<T> World<T> {
     /// The body's bounding rectangle; `None` if its shape has no parts. It is cached for the
     /// body's orientation, unless the body keeps turning. That of a tile map holds all its cells,
     /// with any of its tiles in them.
+    #[doc(alias = "AABB")]
     pub fn bounds(&self, id: BodyId) -> Result<Option<Rect>> {
         let State { position, extent, kind, .. } = self.bodies.get(id)?.state;
         if kind == BodyKind::Turning {
@@ -241,12 +242,8 @@ impl<T> World<T> {
     ) -> Result<()> {
         let (collider, off) = (self.bodies.collider(id)?, self.bodies.disabled_parts().of(id.slot));
         collider.each_shape(&self.pose(id)?, |Placed { compiled, frame, scale, .. }| {
-            outline(
-                compiled,
-                &frame,
-                f64::from(tolerance) / scale,
-                without(off, compiled, &mut segment),
-            );
+            let tolerance = f64::from(tolerance) / scale;
+            outline(compiled, &frame, tolerance, without(off, compiled, &mut segment));
         });
         Ok(())
     }
@@ -256,7 +253,7 @@ impl<T> World<T> {
     #[inline]
     pub fn view(&mut self) -> View<'_, T> {
         self.bodies.update_grid(false);
-        View::new(self)
+        View(self)
     }
 }
 

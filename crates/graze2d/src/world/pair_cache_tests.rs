@@ -1,4 +1,5 @@
-//! Kept candidates, held to a search afresh. These are here to see that there are leases.
+//! Tests that the pair cache gives the same pairs and events as a search from scratch.
+//! They are unit tests so that they can also check that the cache was really in use.
 
 use super::World;
 use crate::bodies::Body;
@@ -12,7 +13,7 @@ use std::{vec, vec::Vec};
 
 const SIDE: f32 = 1500.0;
 
-struct Herd {
+struct Crowd {
     rng: Rng,
     shapes: Vec<Shape>,
     world: World,
@@ -21,7 +22,7 @@ struct Herd {
     resting: Vec<BodyId>,
 }
 
-impl Herd {
+impl Crowd {
     fn new(seed: u64) -> Self {
         let hook = [[-14.0, -14.0], [14.0, -14.0], [0.0, 0.0], [14.0, 14.0], [-14.0, 14.0]];
         let parts = [
@@ -35,23 +36,23 @@ impl Herd {
         let shapes = Vec::from_iter(parts.map(|parts| Shape::new(parts).unwrap()));
         let world = World::wrapping((seed % 13 == 12).then_some(SIDE), None).unwrap();
         let (rng, movers, resting) = (Rng::with_seed(seed), Vec::new(), Vec::new());
-        let mut herd = Self { rng, shapes, world, movers, resting };
+        let mut crowd = Self { rng, shapes, world, movers, resting };
 
-        let mut map = TileMap::new([20, 20], [30.0, 30.0], [herd.shapes[1].clone()]).unwrap();
+        let mut map = TileMap::new([20, 20], [30.0, 30.0], [crowd.shapes[1].clone()]).unwrap();
         (0..20).for_each(|at| map.set([at, at * 7 % 20], Some(Tile::new(0))).unwrap());
-        herd.resting.push(herd.world.insert(Body::tiles(map, ())).unwrap());
+        crowd.resting.push(crowd.world.insert(Body::tiles(map, ())).unwrap());
         for _ in 0..[0, 100, 900][seed as usize % 3] {
-            let id = herd.spawn(1, 3);
-            herd.resting.push(id);
+            let id = crowd.spawn(1, 3);
+            crowd.resting.push(id);
         }
         for _ in 0..400 {
-            // In some herds no mover meets another; in all, some meet nothing until they change.
+            // For some seeds no mover meets another. Some movers meet nothing until they change.
             let usual = (2, if seed % 4 == 1 { 1 } else { 3 });
-            let (layers, mask) = [usual, usual, (4, usual.1), (2, 0)][herd.rng.usize(..4)];
-            let mover = (herd.spawn(layers, mask), herd.point(-1.0, 1.0));
-            herd.movers.push(mover);
+            let (layers, mask) = [usual, usual, (4, usual.1), (2, 0)][crowd.rng.usize(..4)];
+            let mover = (crowd.spawn(layers, mask), crowd.point(-1.0, 1.0));
+            crowd.movers.push(mover);
         }
-        herd
+        crowd
     }
 
     fn point(&mut self, low: f32, high: f32) -> Vec2 {
@@ -83,8 +84,8 @@ impl Herd {
         }
     }
 
-    /// One of the things that take a body off its leash, or bring a new one in.
-    fn upset(&mut self) {
+    /// Makes one random edit: a teleport, new layers, shape or velocity, a removal or an insertion.
+    fn random_edit(&mut self) {
         let (index, anywhere) = (self.rng.usize(..self.movers.len()), self.point(0.0, SIDE));
         let resting = self.resting[self.rng.usize(..self.resting.len())];
         let id = if self.rng.u8(..4) == 0 { resting } else { self.movers[index].0 };
@@ -110,98 +111,98 @@ impl Herd {
     }
 }
 
-/// The updates that the world's candidates have served, if it keeps them.
+/// The number of updates that the cached pairs have served; 0 if nothing is cached.
 fn age(world: &World) -> usize {
-    world.pair_finder.cache.state.map_or(0, |lease| lease.age)
+    world.pair_finder.cache.state.map_or(0, |state| state.age)
 }
 
 #[test]
-fn kept_candidates_give_the_pairs_and_events_of_a_new_search() {
+fn cached_pairs_give_the_pairs_and_events_of_a_new_search() {
     let seeds = std::env::var("GRAZE_SEEDS").map_or(15, |text| text.parse().unwrap());
-    let (mut served, mut strayed) = ([0; 2], 0);
+    let (mut served, mut escaped) = ([0; 2], 0);
     for seed in 0..seeds {
-        let (mut herd, mut fresh) = (Herd::new(seed), World::new());
+        let (mut crowd, mut fresh) = (Crowd::new(seed), World::new());
         let (mut pairs, mut events) = (Vec::new(), [Events::new(), Events::new()]);
         for frame in 0..60 {
-            herd.advance(seed % 2 == 0);
-            (0..herd.rng.u8(..3)).for_each(|_| herd.upset());
-            if herd.rng.u8(..6) == 0 {
-                let _ = herd.world.view();
+            crowd.advance(seed % 2 == 0);
+            (0..crowd.rng.u8(..3)).for_each(|_| crowd.random_edit());
+            if crowd.rng.u8(..6) == 0 {
+                let _ = crowd.world.view();
             }
-            // A copy has no lease, and every body of it is made to look for its pairs.
-            fresh.clone_from(&herd.world);
-            for id in herd.world.ids() {
-                fresh.set_mask(id, herd.world.mask(id).unwrap()).unwrap();
+            // A copy has no cached pairs, and setting each mask marks all its bodies as dirty.
+            fresh.clone_from(&crowd.world);
+            for id in crowd.world.ids() {
+                fresh.set_mask(id, crowd.world.mask(id).unwrap()).unwrap();
             }
             if frame % 3 == 0 {
-                herd.world.pairs(&mut pairs);
+                crowd.world.pairs(&mut pairs);
                 assert!(fresh.iter_pairs().eq(pairs.iter().copied()), "seed {seed}, frame {frame}");
             }
-            herd.world.step(&mut events[0]);
-            herd.world.validate();
+            crowd.world.step(&mut events[0]);
+            crowd.world.validate();
             fresh.pair_finder.cache = Default::default();
             fresh.step(&mut events[1]);
             assert_eq!(events[0].bodies(), events[1].bodies(), "seed {seed}, frame {frame}");
-            assert!(herd.world.iter_pairs().eq(fresh.iter_pairs()), "seed {seed}, frame {frame}");
-            if let Some(lease) = herd.world.pair_finder.cache.state.filter(|lease| lease.age > 1) {
-                served[usize::from(lease.is_complete)] += 1;
-                strayed += herd.world.pair_finder.cache.escaped.ids().len();
+            assert!(crowd.world.iter_pairs().eq(fresh.iter_pairs()), "seed {seed}, frame {frame}");
+            if let Some(state) = crowd.world.pair_finder.cache.state.filter(|state| state.age > 1) {
+                served[usize::from(state.is_complete)] += 1;
+                escaped += crowd.world.pair_finder.cache.escaped.ids().len();
             }
         }
     }
     let least = 5 * seeds as usize;
-    assert!(served[0].min(served[1]).min(strayed) > least, "{served:?}, {strayed} test too little");
+    assert!(served[0].min(served[1]).min(escaped) > least, "{served:?}, {escaped} test too little");
 }
 
 #[test]
-fn a_rollback_ends_the_lease() {
-    let (mut herd, mut pairs) = (Herd::new(0), Vec::new());
-    herd.world.pairs(&mut pairs);
-    let saved = herd.world.clone();
+fn a_rollback_drops_the_cached_pairs() {
+    let (mut crowd, mut pairs) = (Crowd::new(0), Vec::new());
+    crowd.world.pairs(&mut pairs);
+    let saved = crowd.world.clone();
     for _ in 0..99 {
-        herd.advance(false);
-        herd.world.iter_pairs().count();
+        crowd.advance(false);
+        crowd.world.iter_pairs().count();
     }
-    assert!(age(&herd.world) > 0);
-    herd.world.clone_from(&saved);
-    assert_eq!(age(&herd.world), 0);
-    assert!(herd.world.iter_pairs().eq(pairs));
+    assert!(age(&crowd.world) > 0);
+    crowd.world.clone_from(&saved);
+    assert_eq!(age(&crowd.world), 0);
+    assert!(crowd.world.iter_pairs().eq(pairs));
 }
 
-/// Leashes that suit the large bodies would pair every two of the specks.
+/// Fat AABBs with margins that suit the large bodies would pair every two of the tiny ones.
 #[test]
-fn a_crowd_of_specks_among_large_bodies_is_not_kept() {
-    let ball = |radius: f32| Shape::new([Part::circle([0.0, 0.0], radius)]).unwrap();
-    let (large, speck, mut world) = (ball(20.0), ball(0.01), World::new());
+fn pairs_of_crowded_tiny_bodies_among_large_ones_are_not_cached() {
+    let circle = |radius: f32| Shape::new([Part::circle([0.0, 0.0], radius)]).unwrap();
+    let (large, tiny, mut world) = (circle(20.0), circle(0.01), World::new());
     let place = |index: usize, frame: usize| {
         let pitch = if index < 3000 { 200.0 } else { 0.03 };
         let [x, y] = [index % 60, index / 60].map(|at| at as f32 * pitch);
         Pose::new([x + frame as f32, y - if index < 3000 { 0.0 } else { 500.0 }])
     };
-    let body = |index: usize| Body::new(if index < 3000 { &large } else { &speck }, ());
+    let body = |index: usize| Body::new(if index < 3000 { &large } else { &tiny }, ());
     let ids = Vec::from_iter((0..5000).map(|index| world.insert(body(index)).unwrap()));
     for frame in 0..20 {
         (0..5000).for_each(|index| world.place(ids[index], place(index, frame)).unwrap());
         assert_eq!(world.iter_pairs().len(), 0);
-        let candidates = &world.pair_finder.cache;
-        assert!(candidates.cached.len() + candidates.lists().flatten().count() < 4 * ids.len());
+        let cache = &world.pair_finder.cache;
+        assert!(cache.cached.len() + cache.lists().flatten().count() < 4 * ids.len());
     }
 }
 
 #[test]
-fn threads_keep_the_same_candidates_as_one() {
+fn threads_give_the_same_pairs_from_the_cache_as_one() {
     let play = |threads: usize| {
-        let mut herd = Herd::new(0);
+        let mut crowd = Crowd::new(0);
         for _ in 0..9000 {
-            let body = Body::new(&herd.shapes[0], ()).at(herd.point(0.0, 3600.0));
-            let mover = (herd.world.insert(body).unwrap(), herd.point(-1.0, 1.0));
-            herd.movers.push(mover);
+            let body = Body::new(&crowd.shapes[0], ()).at(crowd.point(0.0, 3600.0));
+            let mover = (crowd.world.insert(body).unwrap(), crowd.point(-1.0, 1.0));
+            crowd.movers.push(mover);
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let frames = (0..12).map(|_| {
-            herd.advance(false);
-            herd.upset();
-            (pool.install(|| Vec::from_iter(herd.world.iter_pairs())), age(&herd.world))
+            crowd.advance(false);
+            crowd.random_edit();
+            (pool.install(|| Vec::from_iter(crowd.world.iter_pairs())), age(&crowd.world))
         });
         Vec::from_iter(frames)
     };

@@ -1,9 +1,10 @@
-//! Sliding a body or a shape through a world.
+//! The public entry points of the character controller. They place the mover, choose what it may
+//! meet, and hand over to [`move_and_slide`]. The world is not changed.
 
 use super::view::View;
 use crate::bodies::NO_SHAPE;
 use crate::body_id::BodyId;
-use crate::character::slider::walk;
+use crate::character::slider::move_and_slide;
 use crate::character::{Mover, Slid, Slide};
 use crate::error::Result;
 use crate::math::{DVec2, Motion, Vec2};
@@ -16,7 +17,8 @@ impl<T> View<'_, T> {
     /// [`World::apply_slide`](crate::World::apply_slide).
     ///
     /// The body is first freed if it starts in a solid. Seams between tiles or bodies never catch
-    /// it, and sensors, its own included, never block it.
+    /// it, and sensors, its own included, never block it. A mover that a surface stops rests
+    /// within the [rest gap](crate#accuracy) of that surface.
     ///
     /// ```
     /// use graze2d::{Body, Part, Shape, Slid, Slide, Vec2, World};
@@ -36,20 +38,22 @@ impl<T> View<'_, T> {
     /// world.clear_motions(); // The end of the frame.
     /// # Ok::<(), graze2d::Error>(())
     /// ```
+    #[doc(alias("move_and_slide", "character_controller"))]
     pub fn slide(&self, id: BodyId, slide: Slide<'_>, out: &mut Slid) -> Result<()> {
         self.bodies.get(id)?;
-        let own = QueryContext::new(&self.bodies, CheckedFilter::ALL, When::Now)
-            .target(id.slot, DVec2::ZERO)
-            .ok_or(NO_SHAPE)?;
+        let unfiltered = QueryContext::new(&self.bodies, CheckedFilter::ALL, When::Now);
+        let own = unfiltered.target(id.slot, DVec2::ZERO).ok_or(NO_SHAPE)?;
         let context = QueryContext::around(&self.bodies, id.slot, slide.filter.checked()?);
-        walk(&context, &own.shape, own.source.sensor, &slide, out)
+        move_and_slide(&context, &own.shape, own.source.sensor, &slide, out)
             .map(|()| out.mover = Mover::Body(id))
     }
 
     /// As [`slide`](Self::slide), for a shape that is not in the world.
+    #[doc(alias("move_and_slide", "character_controller"))]
     pub fn slide_shape(&self, shape: Posed<'_>, slide: Slide<'_>, out: &mut Slid) -> Result<()> {
         let mover = Placed { one_way: Vec2::ZERO, ..self.mover(shape, Motion::NONE)? };
         let context = QueryContext::new(&self.bodies, slide.filter.checked()?, When::Now);
-        walk(&context, &mover, shape.sensor, &slide, out).map(|()| out.mover = Mover::Shape)
+        move_and_slide(&context, &mover, shape.sensor, &slide, out)
+            .map(|()| out.mover = Mover::Shape)
     }
 }

@@ -1,4 +1,5 @@
-//! Rollback and saving: copying a world, storing it, and telling whether two are in step.
+//! Rollback and saving: cloning a world, serializing it, and hashing its state to detect a desync.
+//! A copy gives the same results as its original, whatever either has cached.
 
 use super::World;
 
@@ -39,11 +40,8 @@ impl<T> World<T> {
         self.bodies.validate();
         self.pair_finder.validate(&mut self.bodies);
         assert!(self.tracker.is_consistent(&self.bodies), "the overlaps that have begun");
-        let is_used = self
-            .bodies
-            .slots()
-            .iter()
-            .map(|body| body.state.kind != crate::bodies::BodyKind::Vacant);
+        let kinds = self.bodies.slots().iter().map(|body| body.state.kind);
+        let is_used = kinds.map(|kind| kind != crate::bodies::BodyKind::Vacant);
         assert!(is_used.eq(self.data.iter().map(Option::is_some)), "the bodies' data");
     }
 }

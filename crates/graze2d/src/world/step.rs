@@ -1,4 +1,5 @@
-//! Pairs and events.
+//! The methods of [`World`] that report overlapping pairs and their begin and end events.
+//! Each first brings the pair finder up to date. Only `step` sweeps the motions, and it ends them.
 
 use super::World;
 use crate::events::Events;
@@ -6,7 +7,8 @@ use crate::pairs::Pair;
 use alloc::vec::Vec;
 
 impl<T> World<T> {
-    /// Replaces `out` with every pair of bodies that overlap at their current poses, sorted by slot.
+    /// Replaces `out` with every pair of bodies that overlap at their current poses, sorted by
+    /// slot.
     ///
     /// Pairs of bodies that have not changed are remembered, and cost only their copy.
     pub fn pairs(&mut self, out: &mut Vec<Pair>) {

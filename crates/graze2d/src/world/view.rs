@@ -1,4 +1,6 @@
-//! The queries on a world. Their work is done by [`QueryContext`], which is compiled once for all data types.
+//! [`View`] and its queries: overlaps, nearest bodies, depenetration, raycasts and shape casts.
+//! Each method checks its arguments and hands over to [`QueryContext`], which is not generic and so
+//! is compiled only once. A view borrows the world, so the grid stays up to date while it lives.
 
 use super::World;
 use crate::body_id::BodyId;
@@ -35,20 +37,16 @@ use core::{fmt, ops::Deref};
 /// assert_eq!(view.nearest([0.0, 0.0], Filter::ALL)?.map(|near| near.distance), Some(42.0));
 /// # Ok::<(), graze2d::Error>(())
 /// ```
-pub struct View<'a, T = ()>(&'a World<T>);
+pub struct View<'a, T = ()>(pub(super) &'a World<T>);
 
-impl<'a, T> View<'a, T> {
-    pub(crate) fn new(world: &'a World<T>) -> Self {
-        Self(world)
-    }
-
+impl<T> View<'_, T> {
     #[inline]
     fn context<'f>(&'f self, filter: &'f Filter<'f>) -> Result<QueryContext<'f>> {
         Ok(QueryContext::new(&self.0.bodies, filter.checked()?, When::Now))
     }
 
     /// Checks a shape and its move against the limits of a wrapped world.
-    pub(crate) fn mover<'s>(&self, shape: Posed<'s>, motion: Motion) -> Result<Placed<'s>> {
+    pub(super) fn mover<'s>(&self, shape: Posed<'s>, motion: Motion) -> Result<Placed<'s>> {
         self.bodies.wrap().check_shape(shape.shape, &shape.pose, motion.turn)?;
         self.bodies.wrap().check_move(motion.displacement)?;
         Ok(shape.into())
@@ -68,21 +66,21 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
         out: &mut Vec<Touch>,
     ) -> Result<()> {
-        self.context(&filter)?
-            .touching(&Placed::circle(check::point("point", point)?.to_f64(), 0.0), out);
+        self.context(&filter)?.touching(&checked_point(point.into())?, out);
         Ok(())
     }
 
     /// The bodies that overlap a rectangle, by slot. Its corners may come in either order.
+    #[doc(alias("AABB", "query_aabb"))]
     pub fn in_rect(&self, rect: Rect, filter: Filter<'_>, out: &mut Vec<Touch>) -> Result<()> {
-        let [a, b] = [check::point("corner", rect.min)?, check::point("corner", rect.max)?]
-            .map(Vec2::to_f64);
+        let a = check::point("corner", rect.min)?.to_f64();
+        let b = check::point("corner", rect.max)?.to_f64();
         let region = self.bodies.wrap().clip(Aabb::spanning(a, b));
         let size = region.half * 2.0;
         let frame =
             Affine { x: DVec2::new(size.x, 0.0), y: DVec2::new(0.0, size.y), origin: a.at_most(b) };
-        self.context(&filter)?
-            .touching(&Placed::mapped(Shape::unit_square(), frame, size.largest()), out);
+        let shape = Placed::mapped(Shape::unit_square(), frame, size.largest());
+        self.context(&filter)?.touching(&shape, out);
         Ok(())
     }
 
@@ -111,9 +109,7 @@ impl<'a, T> View<'a, T> {
 
     /// The body nearest to a point.
     pub fn nearest(&self, point: impl Into<[f32; 2]>, filter: Filter<'_>) -> Result<Option<Near>> {
-        Ok(self
-            .context(&filter)?
-            .nearest(&Placed::circle(check::point("point", point)?.to_f64(), 0.0)))
+        Ok(self.context(&filter)?.nearest(&checked_point(point.into())?))
     }
 
     /// The body nearest to a shape.
@@ -129,13 +125,14 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
         out: &mut Vec<Near>,
     ) -> Result<()> {
-        let point = Placed::circle(check::point("point", point)?.to_f64(), 0.0);
+        let point = checked_point(point.into())?;
         self.context(&filter)?.k_nearest(&point, k, out);
         Ok(())
     }
 
     /// The way out of each body that a shape overlaps, by slot. Each ignores the other bodies; see
     /// [`push_out`](Self::push_out).
+    #[doc(alias("MTV", "depenetration"))]
     pub fn contacts(
         &self,
         shape: Posed<'_>,
@@ -143,15 +140,11 @@ impl<'a, T> View<'a, T> {
         out: &mut Vec<BodyContact>,
     ) -> Result<()> {
         let mover = self.mover(shape, Motion::NONE)?;
-        self.context(&filter)?.collect(
-            SweptAabb::of(&mover, DMotion::NONE),
-            out,
-            Found::by_place,
-            |Target { shape, source, .. }| {
-                let contact = Contact::new(push::push(&mover, shape)?);
-                Some(BodyContact::new(source.touch(shape, contact.part_b), contact))
-            },
-        );
+        let (context, swept) = (self.context(&filter)?, SweptAabb::of(&mover, DMotion::NONE));
+        context.collect(swept, out, Found::by_place, |Target { shape, source, .. }| {
+            let contact = Contact::new(push::push(&mover, shape)?);
+            Some(BodyContact::new(source.touch(shape, contact.part_b), contact))
+        });
         Ok(())
     }
 
@@ -160,12 +153,14 @@ impl<'a, T> View<'a, T> {
     ///
     /// It is zero if the shape penetrates nothing, and `None` if no way out was found. In a very
     /// dense scene the move still frees the shape, but may not be the shortest.
+    #[doc(alias("MTV", "depenetration"))]
     pub fn push_out(&self, shape: Posed<'_>, filter: Filter<'_>) -> Result<Option<Vec2>> {
         let mover = self.mover(shape, Motion::NONE)?.solid(shape.sensor);
-        Ok(self.context(&filter)?.way_out(&mover, f64::INFINITY).map(DVec2::to_f32))
+        Ok(self.context(&filter)?.push_out(&mover, f64::INFINITY).map(DVec2::to_f32))
     }
 
     /// The first hit of the segment from `from` to `to`; see [`ray`](crate::ray).
+    #[doc(alias("raycast", "ray_cast"))]
     #[inline]
     pub fn ray(
         &self,
@@ -178,6 +173,7 @@ impl<'a, T> View<'a, T> {
     }
 
     /// The first hit on each body along a segment, in order of time.
+    #[doc(alias("raycast", "ray_cast"))]
     pub fn ray_all(
         &self,
         from: impl Into<[f32; 2]>,
@@ -192,6 +188,7 @@ impl<'a, T> View<'a, T> {
 
     /// The first hit of each segment, given as its start and its end. One bad segment fails the
     /// call, and leaves `out` as it was.
+    #[doc(alias("raycast", "ray_cast"))]
     pub fn rays(
         &self,
         rays: &[[[f32; 2]; 2]],
@@ -207,6 +204,7 @@ impl<'a, T> View<'a, T> {
 
     /// The first hit of a moving shape on the bodies at their current poses; see
     /// [`sweep`](crate::sweep).
+    #[doc(alias("shape_cast", "shapecast", "CCD"))]
     pub fn sweep(
         &self,
         shape: Posed<'_>,
@@ -221,6 +219,7 @@ impl<'a, T> View<'a, T> {
     }
 
     /// The first hit of a moving shape on each body, in order of time.
+    #[doc(alias("shape_cast", "shapecast", "CCD"))]
     pub fn sweep_all(
         &self,
         shape: Posed<'_>,
@@ -235,6 +234,7 @@ impl<'a, T> View<'a, T> {
 
     /// The first solid body that a moving shape would penetrate; see
     /// [`blocking_sweep`](crate::blocking_sweep).
+    #[doc(alias("shape_cast", "shapecast", "CCD"))]
     pub fn blocking_sweep(
         &self,
         shape: Posed<'_>,
@@ -242,11 +242,8 @@ impl<'a, T> View<'a, T> {
         filter: Filter<'_>,
     ) -> Result<Option<Hit>> {
         let (by, context) = (check::point("move", by)?, self.context(&filter)?);
-        let context = QueryContext {
-            filter: context.filter.solid_only(),
-            one_way: OneWay::Blocking,
-            ..context
-        };
+        let filter = context.filter.solid_only();
+        let context = QueryContext { filter, one_way: OneWay::Blocking, ..context };
         let (mover, by) = (self.mover(shape, Motion::new(by))?.solid(shape.sensor), by.to_f64());
         Ok(context.first(SweptAabb::of(&mover, DMotion::straight(by)), |target| {
             let mut toi = blocking_sweep::blocking_sweep(&mover, by, &target.shape, DVec2::ZERO)?;
@@ -254,6 +251,12 @@ impl<'a, T> View<'a, T> {
             Some(target.hit(toi))
         }))
     }
+}
+
+/// A point as a shape, if its coordinates are sound.
+#[inline]
+fn checked_point(point: [f32; 2]) -> Result<Placed<'static>> {
+    Ok(Placed::circle(check::point("point", point)?.to_f64(), 0.0))
 }
 
 impl<T> Clone for View<'_, T> {
