@@ -19,14 +19,15 @@
 //!
 //! # Accuracy
 //!
-//! **ε** is 1e-5 times the sum of each shape's [reach](Shape::reach) after scaling, the length of any
-//! move, and any turn in radians times the reach. For two 32-pixel sprites at rest it is under 0.0005
-//! pixels. A yes-or-no answer is right whenever the gap or the depth exceeds ε, and a length is
-//! right to ε, however far the shapes are from the origin.
+//! **ε** is 1e-5 times the sum of each shape's [reach](Shape::reach) after scaling, the length of
+//! any move, and any turn in radians times the reach. For two 32-pixel sprites at rest it is under
+//! 0.0005 pixels. A yes-or-no answer is right whenever the gap or the depth exceeds ε, and a length
+//! is right to ε, however far the shapes are from the origin.
 //!
 //! The **rest gap** is the farthest that a slide leaves its mover from a surface that stopped it,
-//! and the deepest that a mover may start in a one-way surface and still be blocked by it. It is the
-//! largest of 0.5% of the mover's bounding diameter, 4 ε, and two `f32` spacings at its position.
+//! and the deepest that a mover may start in a one-way surface and still be blocked by it. It is
+//! the largest of 0.5% of the mover's bounding diameter, 4 ε, and two `f32` spacings at its
+//! position.
 
 #![no_std]
 

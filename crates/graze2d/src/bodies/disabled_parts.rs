@@ -10,7 +10,7 @@ use core::ops::Range;
 #[derive(Default)]
 pub struct DisabledParts {
     /// The slot and the key of each disabled part, sorted.
-    off: Vec<(u32, PartKey)>,
+    disabled: Vec<(u32, PartKey)>,
     /// By slot, the disabled parts of the body's current shape; all parts, for a tile map that has
     /// any entry. The list ends at the last body that ever had an entry.
     sets: Vec<PartSet>,
@@ -18,17 +18,17 @@ pub struct DisabledParts {
 
 impl DisabledParts {
     pub fn copy_from(&mut self, other: &Self) {
-        self.off.clone_from(&other.off);
+        self.disabled.clone_from(&other.disabled);
         self.sets.clone_from(&other.sets);
     }
 
     /// The slot and the key of each part that is off, in order.
     pub fn all(&self) -> &[(u32, PartKey)] {
-        &self.off
+        &self.disabled
     }
 
-    pub fn is_off(&self, slot: u32, key: PartKey) -> bool {
-        self.off.binary_search(&(slot, key)).is_ok()
+    pub fn is_disabled(&self, slot: u32, key: PartKey) -> bool {
+        self.disabled.binary_search(&(slot, key)).is_ok()
     }
 
     /// The parts of a body's current shape that are off.
@@ -46,19 +46,19 @@ impl DisabledParts {
     /// A body's entries; empty if none of them matches its current shape.
     #[inline]
     pub fn of(&self, slot: u32) -> &[(u32, PartKey)] {
-        if self.any_of(slot) { &self.off[self.range_of(slot)] } else { &[] }
+        if self.any_of(slot) { &self.disabled[self.range_of(slot)] } else { &[] }
     }
 
     fn range_of(&self, slot: u32) -> Range<usize> {
-        let first = self.off.partition_point(|entry| entry.0 < slot);
-        first..first + self.off[first..].iter().take_while(|entry| entry.0 == slot).count()
+        let first = self.disabled.partition_point(|entry| entry.0 < slot);
+        first..first + self.disabled[first..].iter().take_while(|entry| entry.0 == slot).count()
     }
 
     /// Returns whether anything changed. If so, the caller must [`refit`](Self::refit) the body.
     pub fn set_enabled(&mut self, slot: u32, key: PartKey, enabled: bool) -> bool {
-        match (self.off.binary_search(&(slot, key)), enabled) {
-            (Ok(at), true) => drop(self.off.remove(at)),
-            (Err(at), false) => self.off.insert(at, (slot, key)),
+        match (self.disabled.binary_search(&(slot, key)), enabled) {
+            (Ok(at), true) => drop(self.disabled.remove(at)),
+            (Err(at), false) => self.disabled.insert(at, (slot, key)),
             _ => return false,
         }
         self.sets.resize(self.sets.len().max(slot as usize + 1), PartSet::NONE);
@@ -69,12 +69,13 @@ impl DisabledParts {
     #[inline]
     pub fn refit(&mut self, slot: u32, shape: &Shape) {
         if (slot as usize) < self.sets.len() {
-            let off = &self.off[self.range_of(slot)];
-            let is_off = |part: &CompiledPart| off.binary_search(&(slot, part.key)).is_ok();
-            self.sets[slot as usize] = if off.is_empty() {
+            let disabled = &self.disabled[self.range_of(slot)];
+            let is_disabled =
+                |part: &CompiledPart| disabled.binary_search(&(slot, part.key)).is_ok();
+            self.sets[slot as usize] = if disabled.is_empty() {
                 PartSet::NONE
             } else {
-                PartSet::of(shape.compiled().parts.iter().map(is_off))
+                PartSet::of(shape.compiled().parts.iter().map(is_disabled))
             };
         }
     }
@@ -89,7 +90,7 @@ impl DisabledParts {
     }
 
     pub fn forget(&mut self, slot: u32) {
-        self.off.drain(self.range_of(slot));
+        self.disabled.drain(self.range_of(slot));
         self.refit_any_shape(slot);
     }
 }

@@ -1,5 +1,5 @@
 //! Inserting, removing and changing bodies. Each edit checks its input first, so that an error
-//! changes nothing, and then reaches its slot through [`Bodies::edit`], which sets the dirty flags.
+//! changes no result, and reaches its slot through [`Bodies::edit`], which sets the dirty flags.
 
 use super::body::Settings;
 use super::slot::{BodyKind, Slot, State};

@@ -37,7 +37,7 @@ impl Bodies {
     fn set_pose(&mut self, id: BodyId, pose: Pose, turn: f32) -> Result<&mut State> {
         let state = &self.get(id)?.state;
         let is_round = matches!(state.kind, BodyKind::Circle | BodyKind::Turning);
-        if !is_round || state.scale != pose.scale || !self.wrap.holds(state.extent.max.x) {
+        if !is_round || state.scale != pose.scale || !self.wrap.fits_radius(state.extent.max.x) {
             return self.set_pose_and_measure(id, pose, turn);
         }
         // The extent stays as it is, so the shape need not be read.

@@ -6,6 +6,8 @@ use super::Bodies;
 use super::slot::{BodyKind, Slot, State};
 use crate::broad_phase::PairKey;
 use crate::collider::ColliderRef;
+use crate::narrow_phase::route;
+use crate::narrow_phase::route::OverlapRoute;
 use crate::shape::CompiledPart;
 use alloc::vec::Vec;
 
@@ -31,7 +33,7 @@ impl Bodies {
         assert_eq!(wrapped, state.position, "slot {slot} is outside the world");
         assert!(!state.moving || self.dirty.moved.contains(slot), "slot {slot} moves unlisted");
 
-        let is_off = |part: &CompiledPart| self.disabled_parts.is_off(slot, part.key);
+        let is_disabled = |part: &CompiledPart| self.disabled_parts.is_disabled(slot, part.key);
         match self.collider_at(slot) {
             None => {
                 assert!(state.kind == BodyKind::Vacant && self.disabled_parts.of(slot).is_empty())
@@ -39,7 +41,17 @@ impl Bodies {
             Some(ColliderRef::Tiles(map)) => assert_eq!(state.extent, map.extent(), "slot {slot}"),
             Some(ColliderRef::Shape(shape)) => {
                 let has_disabled = self.disabled_parts.any_of(slot);
-                assert!(has_disabled || !shape.compiled().parts.iter().any(is_off), "slot {slot}");
+                assert!(
+                    has_disabled || !shape.compiled().parts.iter().any(is_disabled),
+                    "slot {slot}"
+                );
+                // The world runs this route's kernel from the slot alone.
+                let kind = shape.compiled().kind_at(&state.pose());
+                let is_upright = route::overlap(kind, kind) == OverlapRoute::UprightBoxes;
+                assert!(
+                    is_upright || state.upright_box().is_none(),
+                    "slot {slot} is off its route"
+                );
                 let mut fresh = body.clone();
                 fresh.measure(has_disabled, state.kind == BodyKind::Turning);
                 // A box that was turned back to upright may not yet count as one.

@@ -23,7 +23,7 @@ mod subset;
 mod sweep_and_prune;
 
 pub use cells::Cells;
-pub use grid::{FirstCandidate, Grid, RAYS};
+pub use grid::{FirstCandidate, Grid, PACKET_RAYS};
 pub use oriented_box::OrientedBox;
 pub use pair_cache::PairCache;
 pub use pair_key::{PairKey, Sorter, replace_pairs};

@@ -34,7 +34,7 @@ struct Link {
 impl SpatialHash {
     /// Rebuilds the table from the targets' AABBs, with no more cells than `bullets` look-ups pay
     /// for. Returns false if the targets lie too densely for a spatial hash to help.
-    pub fn draw(&mut self, targets: &[Rect], bullets: usize) -> bool {
+    pub fn rebuild(&mut self, targets: &[Rect], bullets: usize) -> bool {
         let TypicalBoxes { bounds, size } = TypicalBoxes::of(targets.len(), |index| targets[index]);
         let farthest = |aabb: &Rect| aabb.to_f64().center.largest() + aabb.to_f64().half.largest();
         let far = targets.iter().map(farthest).fold(MIN_CELL.into(), f64::at_least) as f32;
@@ -84,7 +84,7 @@ impl SpatialHash {
     /// Writes to `found` the index and the first link of each bullet whose midpoint is in an
     /// occupied cell, and returns how many. `moves` is empty for bullets that stand still.
     #[inline(always)]
-    pub fn sift<S: Simd, const N: usize>(
+    pub fn find_occupied<S: Simd, const N: usize>(
         &self,
         simd: S,
         starts: &[[f32; 2]],

@@ -80,7 +80,7 @@ impl BulletCast<'_> {
     #[inline]
     pub fn swept_aabb(&self) -> SweptAabb {
         let CircleCast { at, by, radius } = self.cast;
-        SweptAabb { bounds: Aabb::around(at, radius * f64::from(BULLET_PADDING)), by }
+        SweptAabb { aabb: Aabb::around(at, radius * f64::from(BULLET_PADDING)), by }
     }
 }
 

@@ -89,7 +89,7 @@ impl BulletSettings {
     /// `None` if the radius is negative or NaN, or the bullet ignores too many bodies.
     #[inline(always)]
     fn radius_if_sound(&self) -> Option<f32> {
-        ((self.radius >= 0.0) & self.ignored.is_whole()).then_some(self.radius)
+        ((self.radius >= 0.0) & self.ignored.fits()).then_some(self.radius)
     }
 }
 

@@ -162,7 +162,7 @@ impl Targets {
             }
         }
         self.is_still = self.circles.iter().all(|packed| packed.by == Vec2::ZERO);
-        self.spatial_hash.draw(&self.aabbs, count)
+        self.spatial_hash.rebuild(&self.aabbs, count)
     }
 
     /// Adds one image of a body. `aabb` holds the midpoint of every bullet that could hit it, and

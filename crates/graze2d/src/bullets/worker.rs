@@ -128,7 +128,7 @@ impl BulletWorker {
     #[inline(always)]
     fn find_candidates<S: Simd>(&mut self, simd: S, targets: &Targets, batch: &Batch<'_>) -> usize {
         let cell_links = self.cell_links.get_or_insert_with(|| Box::new([[0; 2]; BATCH]));
-        let len = targets.spatial_hash.sift(simd, batch.at, batch.by, cell_links);
+        let len = targets.spatial_hash.find_occupied(simd, batch.at, batch.by, cell_links);
         let len = self.expand_cells(targets, len);
         let (candidates, circles) = (&mut self.candidates[..len], &targets.circles[..]);
         let (starts, radius) = (batch.at, batch.shared.radius);
@@ -240,7 +240,7 @@ impl BulletWorker {
     /// Casts a batch without the spatial hash. In a world of a few bodies, a brute-force test of
     /// every AABB first rules out most bullets.
     fn cast_unhashed(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>) {
-        let aabbs = context.bodies.grid().boxes();
+        let aabbs = context.bodies.grid().aabbs();
         if aabbs.len() > LANES || context.bodies.wrap().is_on() {
             return (0..batch.at.len()).for_each(|index| self.cast_via_grid(context, batch, index));
         }

@@ -4,9 +4,11 @@
 
 use super::solids::{Solids, Stop};
 use super::state::Slider;
-use crate::math::tolerance::{GRAZING, IN_LINE, ROUND_A_CORNER, SAME_PLANE};
+use crate::math::tolerance::{
+    GHOST_CORNER, GHOST_CORNER_SPACINGS, GRAZING, IN_LINE, ROUND_A_CORNER, SAME_PLANE,
+};
 use crate::math::{DVec2, Ordered};
-use crate::narrow_phase::blocking_sweep::spacing;
+use crate::narrow_phase::blocking_sweep::f32_spacing;
 
 /// How to get past a ghost corner.
 pub enum GhostCorner {
@@ -24,7 +26,8 @@ impl Slider<'_> {
         if on_tile_face || leg.length() <= self.epsilon || normal.dot(heading) > -GRAZING {
             return None;
         }
-        let size = (0.4 * self.solids.rest_gap).at_least(1.5 * spacing(self.at));
+        let size = (GHOST_CORNER * self.solids.rest_gap)
+            .at_least(GHOST_CORNER_SPACINGS * f32_spacing(self.at));
         // Look far enough ahead that a real surface is hit again, even at a grazing angle.
         let ahead = heading * (2.0 * size / GRAZING);
         let next_stop = |aside: DVec2| self.solids.first_stop(self.at + aside, ahead, 0.0);

@@ -4,7 +4,7 @@
 
 use super::solids::Stop;
 use super::state::{Character, Slider};
-use crate::math::tolerance::MIN_LEDGE_RISE;
+use crate::math::tolerance::{FLOOR_DEPTH, MIN_LEDGE_RISE};
 use crate::math::{DVec2, Ordered};
 use crate::scene::Hit;
 
@@ -79,7 +79,7 @@ impl Slider<'_> {
     /// Notes whether the character is on a floor now.
     pub fn find_ground(&mut self) {
         let grounded = (self.slide.snap > 0.0 || self.slide.step > 0.0)
-            && self.floor_below(2.0 * self.solids.rest_gap).is_some();
+            && self.floor_below(FLOOR_DEPTH * self.solids.rest_gap).is_some();
         if let Some(character) = &mut self.character {
             character.grounded |= grounded;
         }
@@ -91,7 +91,8 @@ impl Slider<'_> {
         let up = self.character?.up;
         let mut moved = None;
         if self.solids.context.bodies.any_moved() {
-            let under = self.solids.first_stop_before(self.at, up * (-2.0 * self.solids.rest_gap));
+            let under =
+                self.solids.first_stop_before(self.at, up * (-FLOOR_DEPTH * self.solids.rest_gap));
             // The slots of the bodies already followed: the floor, and up to four that shove.
             let mut followed = [None; 5];
             let floor = under.filter(|under| self.supports(under));
@@ -183,7 +184,8 @@ impl Slider<'_> {
             return velocity;
         }
         let snap = if character.grounded && !rising { f64::from(self.slide.snap) } else { 0.0 };
-        let Some((floor, fall)) = self.floor_below(snap.at_least(2.0 * self.solids.rest_gap))
+        let Some((floor, fall)) =
+            self.floor_below(snap.at_least(FLOOR_DEPTH * self.solids.rest_gap))
         else {
             return velocity;
         };

@@ -6,7 +6,7 @@ use super::state::Slider;
 use crate::limits;
 use crate::math::tolerance::SLIDE_NOISE;
 use crate::math::{DVec2, Ordered, Vec2};
-use crate::narrow_phase::blocking_sweep::spacing;
+use crate::narrow_phase::blocking_sweep::f32_spacing;
 use core::{f64::consts::FRAC_PI_8, iter::successors};
 
 impl Slider<'_> {
@@ -58,7 +58,7 @@ impl Slider<'_> {
 
     /// Whether rounding could take the mover, or a part of it, right through a line.
     fn is_thin(&self, at: DVec2) -> bool {
-        let (mover, width) = (&self.solids.mover, 2.0 * spacing(at));
+        let (mover, width) = (&self.solids.mover, 2.0 * f32_spacing(at));
         let mut unfilled = mover.compiled.parts.iter().filter(|part| !part.filled);
         mover.reach() < 2.0 * width
             || unfilled.any(|part| f64::from(part.radius) * mover.scale < width)
@@ -83,7 +83,7 @@ impl Slider<'_> {
         // The tip of a wedge may have no free position.
         let out_of_wedge = || {
             let directions = [self.away().unit(), back];
-            let distances = (0..12).map(|doubling| spacing(end) * f64::from(1 << doubling));
+            let distances = (0..12).map(|doubling| f32_spacing(end) * f64::from(1 << doubling));
             let mut points = distances
                 .flat_map(|distance| directions.map(|direction| end + direction * distance));
             points.find_map(|point| self.free_near(point).filter(|_| self.reaches(end, point)))
@@ -94,7 +94,7 @@ impl Slider<'_> {
     /// Searches growing rings around `start` for a free position. It is for a mover that was freed
     /// into a gap too tight to hold an `f32` position.
     fn free_around(&self, start: DVec2) -> Option<Vec2> {
-        let smallest = spacing(start).at_least(self.solids.rest_gap);
+        let smallest = f32_spacing(start).at_least(self.solids.rest_gap);
         let radii = successors(Some(smallest), |radius| Some(radius * 1.25));
         let ring = |radius: f64| {
             (0..16).map(move |direction| {

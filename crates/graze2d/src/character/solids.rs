@@ -4,7 +4,7 @@
 
 use crate::collider::SweptAabb;
 use crate::math::DVec2;
-use crate::narrow_phase::blocking_sweep::{block, spacing};
+use crate::narrow_phase::blocking_sweep::{blocking_impact, f32_spacing};
 use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
@@ -72,7 +72,7 @@ impl Solids<'_> {
     /// The first stop of a move from `at`, with the bodies as they were when the step began.
     pub fn first_stop_before(&self, at: DVec2, by: DVec2) -> Option<Stop> {
         self.search(When::Moving, at, by, |mover, target| {
-            block(mover, by, &abutting(target, target.shape.part_filter), self.rest_gap)
+            blocking_impact(mover, by, &abutting(target, target.shape.part_filter), self.rest_gap)
         })
     }
 
@@ -83,7 +83,7 @@ impl Solids<'_> {
             let wanted = target.motion.by != DVec2::ZERO
                 && !followed.contains(&Some(target.source.body.slot));
             let shape = abutting(target, PartFilter { one_way: false, ..target.shape.part_filter });
-            wanted.then(|| block(mover, -target.motion.by, &shape, self.rest_gap))?
+            wanted.then(|| blocking_impact(mover, -target.motion.by, &shape, self.rest_gap))?
         })
     }
 
@@ -117,7 +117,7 @@ impl Solids<'_> {
         self.search(when, at, by, |mover, target| {
             let relative = by - target.motion.by;
             let shape = abutting(target, parts(target).filter(|_| relative != DVec2::ZERO)?);
-            block(mover, relative, &shape, self.rest_gap)
+            blocking_impact(mover, relative, &shape, self.rest_gap)
         })
     }
 
@@ -131,7 +131,7 @@ impl Solids<'_> {
     ) -> Option<Stop> {
         let (context, mover) = (QueryContext { when, ..self.context }, self.mover.at(at));
         let mut swept = SweptAabb::of(&mover, DMotion::straight(by));
-        swept.bounds = swept.bounds.grown(self.rest_gap + spacing(at));
+        swept.aabb = swept.aabb.grown(self.rest_gap + f32_spacing(at));
         let (limit, mut best) = (Limit::new(1.0), None::<Stop>);
         context.each(swept, &limit, &mut |target| {
             let slot = target.source.body.slot;

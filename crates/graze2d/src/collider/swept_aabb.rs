@@ -9,24 +9,24 @@ use crate::narrow_phase::{DMotion, Placed};
 /// A mover's AABB at the start of its move, and the move.
 #[derive(Clone, Copy)]
 pub struct SweptAabb {
-    pub bounds: Aabb,
+    pub aabb: Aabb,
     pub by: DVec2,
 }
 
 impl SweptAabb {
     #[inline]
-    pub fn still(bounds: Aabb) -> Self {
-        Self { bounds, by: DVec2::ZERO }
+    pub fn still(aabb: Aabb) -> Self {
+        Self { aabb, by: DVec2::ZERO }
     }
 
     #[inline]
     pub fn of(mover: &Placed<'_>, DMotion { by, turn }: DMotion) -> Self {
         let reach = mover.reach();
-        let bounds = match turn {
-            0.0 => mover.bounds().grown(SWEPT_AABB_PADDING * (reach + by.largest())),
+        let aabb = match turn {
+            0.0 => mover.aabb().grown(SWEPT_AABB_PADDING * (reach + by.largest())),
             _ => Aabb::around(mover.origin(), reach + turning_margin(reach, by, turn)),
         };
-        Self { bounds, by }
+        Self { aabb, by }
     }
 }
 

@@ -133,7 +133,7 @@ impl TileMap {
         let shape = self.shapes.get(tile.index()).filter(|_| tile.index() < 1 << 28);
         let shape = shape.ok_or(Error::NoSuchTile(tile.index()))?;
         let frame = tile.frame(self.cell_size().to_f64());
-        let aabb = shape.bounds().map_or(Rect::EMPTY, |aabb| frame.bounds(&aabb).outward());
+        let aabb = shape.bounds().map_or(Rect::EMPTY, |aabb| frame.aabb(&aabb).outward());
         Ok(self.layout.tile_aabb.union(&aabb))
     }
 
@@ -203,7 +203,7 @@ impl TileMap {
     pub(super) fn along<'a>(
         &'a self,
         origin: DVec2,
-        SweptAabb { bounds: aabb, by }: SweptAabb,
+        SweptAabb { aabb, by }: SweptAabb,
         limit: &Limit,
         mut visit: impl FnMut(Placed<'a>, [u32; 2]),
     ) {
@@ -218,7 +218,7 @@ impl TileMap {
         let mut visit_cell = |cell: [u32; 2]| {
             let Some(tile) = self.get(cell) else { return };
             let placed = self.placed(origin, cell, tile);
-            if aabb.entry(by, placed.bounds().grown(margin)) <= limit.get() {
+            if aabb.time_of_entry(by, placed.aabb().grown(margin)) <= limit.get() {
                 visit(placed, cell);
             }
         };

@@ -17,20 +17,20 @@ impl Wrap {
 
     /// Whether a circle of this radius is at most a period wide.
     #[inline(always)]
-    pub fn holds(&self, radius: f32) -> bool {
+    pub fn fits_radius(&self, radius: f32) -> bool {
         !self.is_on() || self.0.iter().all(|&period| period == 0.0 || radius <= period * 0.5)
     }
 
     #[inline]
     pub fn check_radius(&self, radius: f32) -> Result<()> {
         let what = "radius in a wrapped world";
-        check::that(self.holds(radius), what, radius, "at most half a period")
+        check::that(self.fits_radius(radius), what, radius, "at most half a period")
     }
 
     /// Checks a shape at one end of a motion that has this `turn`.
     #[inline]
     pub fn check_shape(&self, shape: &Shape, pose: &Pose, turn: f32) -> Result<()> {
-        if self.holds(shape.reach() * pose.scale) {
+        if self.fits_radius(shape.reach() * pose.scale) {
             return Ok(());
         }
         self.check_circles(shape.compiled().hull.iter().copied(), pose, turn)

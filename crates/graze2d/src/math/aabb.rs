@@ -56,7 +56,7 @@ impl Aabb {
     pub fn gap_squared(self, other: Self) -> f64 {
         ((self.center - other.center).abs() - self.half - other.half)
             .at_least(DVec2::ZERO)
-            .squared()
+            .length_squared()
     }
 
     #[inline]
@@ -68,7 +68,7 @@ impl Aabb {
     /// Slab test: the first t in 0..=1 at which the box, moving `by`, touches `other`. It is
     /// infinite for a miss.
     #[inline]
-    pub fn entry(self, by: DVec2, other: Self) -> f64 {
+    pub fn time_of_entry(self, by: DVec2, other: Self) -> f64 {
         let (apart, half) = (other.center - self.center, self.half + other.half);
         let (mut enter, mut leave) = (0.0, 1.0);
         for (apart, half, by) in [(apart.x, half.x, by.x), (apart.y, half.y, by.y)] {

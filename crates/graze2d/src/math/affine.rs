@@ -26,7 +26,7 @@ impl Affine {
 
     /// The AABB of `rect` after the map.
     #[inline]
-    pub fn bounds(&self, rect: &Rect) -> Aabb {
+    pub fn aabb(&self, rect: &Rect) -> Aabb {
         let Aabb { center, half } = rect.to_f64();
         Aabb { center: self.point(center), half: self.x.abs() * half.x + self.y.abs() * half.y }
     }

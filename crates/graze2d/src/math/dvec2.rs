@@ -48,13 +48,13 @@ impl DVec2 {
 
     /// The squared length.
     #[inline]
-    pub fn squared(self) -> f64 {
+    pub fn length_squared(self) -> f64 {
         self.dot(self)
     }
 
     #[inline]
     pub fn length(self) -> f64 {
-        sqrt(self.squared())
+        sqrt(self.length_squared())
     }
 
     /// The larger magnitude of the two coordinates.

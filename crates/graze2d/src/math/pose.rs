@@ -141,7 +141,8 @@ impl Motion {
         Self { displacement: displacement.into().into(), turn: 0.0 }
     }
 
-    /// Sets the signed turn, in radians. It may exceed a full circle, up to [`limits::TURN`].
+    /// Sets the signed turn, in radians. It may exceed a full circle, up to
+    /// [`TURN`](crate::limits::TURN).
     #[inline]
     pub fn turning(self, turn: f32) -> Self {
         Self { turn, ..self }

@@ -55,7 +55,7 @@ impl Rect {
 
     /// Whether `self` contains `other`. It is false for an empty `other`.
     #[inline]
-    pub(crate) fn holds(&self, other: &Self) -> bool {
+    pub(crate) fn contains(&self, other: &Self) -> bool {
         ((self.min.x <= other.min.x) & (self.min.y <= other.min.y))
             & ((other.max.x <= self.max.x) & (other.max.y <= self.max.y))
             & !other.is_empty()

@@ -1,14 +1,15 @@
-//! Every tolerance in the library, with its unit and the reason for its size.
+//! The library's tolerances, each with its unit and the reason for its size. Only the error bounds
+//! that follow from a distance field's own layout are kept with it.
 //!
-//! A pair's *size* is both shapes' reaches plus their moves. The accuracy that the library promises,
-//! ε, is [`EPSILON`] of that. In rising order, as shares of the size:
+//! A pair's *size* is both shapes' reaches plus their moves. The accuracy that the library
+//! promises, ε, is [`EPSILON`] of that. In rising order, as shares of the size:
 //!
 //! ```text
 //! SLOP 1e-12 < f32 rounding 6e-8 < SKIN 4e-7 < KERNEL_MARGIN 2e-6 < ε 1e-5 < TURNING_GAP 1e-3
 //! ```
 //!
 //! The first three groups decide results, so a change there changes the determinism hash. The
-//! paddings only make an index offer more.
+//! paddings make an index offer more, and [`ROUND_UP`] also eases the limits of a wrapped world.
 
 use core::ops::Range;
 
@@ -16,8 +17,8 @@ use core::ops::Range;
 
 /// ε, as a share of the pair's size.
 pub const EPSILON: f64 = 1e-5;
-/// The share of the size that a shape sheds before a test of penetration. It is ε / 25, and more
-/// than the rounding of `f32` inputs.
+/// The thickness of the skin that a shape sheds, in whole or in part, before a test of penetration.
+/// As a share of the size it is ε / 25, which is more than the rounding of `f32` inputs.
 pub const SKIN: f64 = 4e-7;
 /// The thinnest skin, in world units, so that two points have one too.
 pub const MIN_SKIN: f64 = 1e-60;
@@ -31,39 +32,48 @@ pub const TIE: f64 = 2e-7;
 pub const FLAT: f64 = 1e-5;
 /// Unit normals whose dot product is within this of 1 differ only by the rounding of `f64`.
 pub const SAME_NORMAL: f64 = 1e-12;
-/// A share of a length that is well above what a run of `f64` operations rounds off.
+/// A share of a length, or of a unit vector, that is well above the rounding of `f64` operations.
 pub const F64_ROUNDING: f64 = 1e-9;
 /// The chord error at which a turning sweep stops splitting, as a share of the size: ε / 4.
 pub const CHORD_ERROR: f64 = 2.5e-6;
-/// The same for a sweep that has taken very many casts: 40 ε, within the 100 ε that it is allowed.
+/// The chord error for a sweep that has taken very many casts, as a share of the turning shapes'
+/// size: 40 ε, within the 100 ε that a turn is allowed.
 pub const RELAXED_CHORD_ERROR: f64 = 4e-4;
-/// The least step of a walk along a contact curve, as a share of its parameter: a few `f64` spacings.
+/// The least step of a walk along a contact curve, as a share of its parameter: a few `f64`
+/// spacings.
 pub const MIN_WALK_STEP: f64 = 1e-15;
-/// The least radius, in world units, that a search for a push starts with, so that it can grow.
+/// The least length, in world units, that a push's first search radius is taken from. Zero would
+/// never grow.
 pub const MIN_SEARCH_RADIUS: f64 = 1e-50;
 /// How far a test leans off a surface at a corner, in radians: well above [`FLAT`].
 pub const CORNER_LEAN: f64 = 0.02;
+/// How far a test steps away from a corner, in [`skins::SAME_PLACE`]s, to be clear of it.
+pub const CORNER_STEP: f64 = 64.0;
 /// The share of a mover's size around it that holds all the surfaces at a corner: 10 ε.
 pub const CORNER_REGION: f64 = 1e-4;
-/// The search for a smallest enclosing circle stops within this share of the radius, far below `f32`.
+/// The search for a smallest enclosing circle stops within this share of the radius, far below
+/// `f32`.
 pub const ENCLOSING_CIRCLE_ERROR: f64 = 1e-10;
 
 /// A factor that takes a search's bound safely past the exact one.
 pub const OVERSHOOT: f64 = 1.01;
 /// A factor that keeps the shortest chord safely within its error.
 pub const UNDERSHOOT: f64 = 0.99;
-/// A factor that takes a move just past where it started, so that rounding cannot hide a touch there.
+/// A factor that takes a move just past where it started, so that rounding cannot hide a touch
+/// there.
 pub const JUST_PAST: f64 = 1.001;
-/// The parameter at which half a circle ends. It is within 1e-9 of the radius from the true end.
+/// The parameter at which half a circle ends. It is within 2e-9 of the radius from the true end.
 pub const ARC_END: f64 = 1e9;
 
-/// Lengths in skins. A part of no width is lent up to 3, so two such parts can be 6 apart and touch.
+/// Lengths in skins. A line or a point has no skin to shed, and is lent a radius instead.
 pub mod skins {
     /// A line or a point of a smaller radius is too thin to shed a skin.
     pub const THIN: f64 = 2.0;
-    /// The most width that two parts of none are lent together.
-    pub const LENT_WIDTH: f64 = 6.0;
-    /// Just over that: a push no longer than this is a mere touch.
+    /// The radius lent to a line or a point at rest. A blocking test takes half of it back.
+    pub const LENT_RADIUS: f64 = 3.0;
+    /// Two lines can be this far apart and touch.
+    pub const LENT_WIDTH: f64 = 2.0 * LENT_RADIUS;
+    /// Just over the lent width: a push no longer than this is a mere touch.
     pub const TOUCHING_PUSH: f64 = 6.01;
     /// Surfaces within this distance of each other are met at once, and make a corner.
     pub const SAME_PLACE: f64 = 8.0;
@@ -72,12 +82,12 @@ pub mod skins {
     /// A blocked vertex this near the end of an edge is at its corner.
     pub const CORNER: f64 = 64.0;
     /// Blocks that are farther apart than this along a move are different blocks: 4 ε.
-    pub const OTHER_BLOCK: f64 = 100.0;
+    pub const OTHER_HIT: f64 = 100.0;
     /// How far past the end of an edge a grazing vertex still counts as on it.
     pub const PAST_EDGE: f64 = 4.0;
     /// How far a push's walk steps out of a blocked region, to be surely past its boundary.
     pub const WALK_STEP: f64 = 0.01;
-    /// The gap at which two parts that cannot shed come to rest, so that they count as free.
+    /// The radius that two parts which cannot shed each get at rest, so that they count as free.
     pub const RIGID_GAP: f64 = 0.05;
 }
 
@@ -85,7 +95,7 @@ pub mod skins {
 
 /// The share of the size within which an `f32` kernel is undecided: about 30 roundings.
 pub const KERNEL_MARGIN: f32 = 2e-6;
-/// The sizes, in a shape's own units, whose fourth powers stay within `f32`.
+/// The sizes whose fourth powers stay within `f32`, in the units that a kernel works in.
 pub const KERNEL_SIZES: Range<f32> = 1e-5..1e8;
 /// The scales that an `f32` kernel can divide by the square of.
 pub const KERNEL_SCALES: Range<f32> = 1e-9..1e9;
@@ -104,11 +114,12 @@ pub const MIN_DIVISOR: f32 = 1e-30;
 pub const MIN_EDGE: f64 = 1e-15;
 /// The share of its reach by which a shape's inner circle stays inside it: 10 ε.
 pub const INNER_CIRCLE_MARGIN: f64 = 1e-4;
-/// The least side, in its own units, of a polygon that gets a distance field. It keeps the field's
-/// cells to a unit well within `f32`.
+/// The least longer side, in its own units, of a polygon with a distance field. It keeps the
+/// field's cells to a unit well within `f32`.
 pub const MIN_FIELD_SIDE: f32 = 1e-3;
 
-// Slides. The rest gap is the largest of the first two, and two `f32` spacings.
+// Slides. Their ε counts the mover's reach and move alone. The rest gap is the largest of the first
+// two here, and two `f32` spacings.
 
 /// The rest gap, as a share of the mover's bounding diameter: too little to see.
 pub const REST_GAP: f64 = 0.005;
@@ -116,6 +127,13 @@ pub const REST_GAP: f64 = 0.005;
 pub const MIN_REST_GAP: f64 = 4e-5;
 /// The share of ε within which a slide's position differs only by the rounding of `f64`.
 pub const SLIDE_NOISE: f64 = 1e-4;
+/// A floor within this many rest gaps below holds a character: one gap, and one for rounding.
+pub const FLOOR_DEPTH: f64 = 2.0;
+/// A corner that juts out by up to this share of the rest gap is a ghost corner. Stepping past it
+/// leaves the mover within the rest gap.
+pub const GHOST_CORNER: f64 = 0.4;
+/// So is one within this many `f32` spacings, which is the rounding of two bodies' positions.
+pub const GHOST_CORNER_SPACINGS: f64 = 1.5;
 /// The angle, in radians, below which a surface hardly turns a move.
 pub const GRAZING: f64 = 0.005;
 /// A slope this much steeper than the limit, by its cosine, is the limit as `f32` rounds it.
@@ -148,14 +166,22 @@ pub const TURNING_GAP: f64 = 1e-3;
 pub const BULLET_PADDING: f32 = 1.003;
 /// The least padding of a target's circles, in world units, so that its square is a normal `f32`.
 pub const MIN_CIRCLE_PADDING: f64 = 1e-14;
-/// The least size of a cell or a padding in an index, in world units, so that its inverse is finite.
+/// The least size of a cell or a padding in an index, in world units, so that its inverse is
+/// finite.
 pub const MIN_CELL: f32 = 1e-20;
 /// The highest cell number, either way, that an index works out in `f32`. It is just under 2²²,
 /// up to which adding a constant rounds to a whole number.
 pub const MAX_CELL_NUMBER: f32 = 4e6;
+/// Two bodies that reach less than this share of a period meet at one image only. It is safely
+/// under a half.
+pub const ONE_IMAGE_REACH: f32 = 0.49;
+/// An AABB is also stored in the cells within this share of a cell's side, so that rays may walk
+/// the cells in `f32`.
+pub const CELL_MARGIN: f64 = 1.0 / 128.0;
 /// The most cells to a unit at which rays are walked in `f32` without overflow.
 pub const MAX_RAY_DENSITY: f64 = 1e12;
-/// The time that stands for never in a walk over cells. It is finite, so that zero times it is zero.
+/// The time that stands for never in a walk over cells. It is finite, so that zero times it is
+/// zero.
 pub const NEVER_CROSSED: f64 = 1e100;
 /// An oriented box whose normal has less than this share of x is too level to cut along x.
 pub const MIN_CUT_SLOPE: f64 = 1e-3;

@@ -8,7 +8,7 @@ use super::aabb::Aabb;
 use super::dvec2::DVec2;
 use super::rect::Rect;
 use super::scalar::{Ordered, floor};
-use super::tolerance::{F32_ERROR, ROUND_UP};
+use super::tolerance::{F32_ERROR, ONE_IMAGE_REACH, ROUND_UP};
 use super::vec2::Vec2;
 use core::hint::select_unpredictable;
 
@@ -57,7 +57,7 @@ impl Wrap {
     /// [`nearest_periods`](Self::nearest_periods) without a division. `apart` must be the
     /// difference of two points in the world's span.
     #[inline(always)]
-    pub fn nearest_period(&self, apart: DVec2) -> DVec2 {
+    pub fn nearest_periods_in_span(&self, apart: DVec2) -> DVec2 {
         let nearest = |apart: f64, period: f64| {
             select_unpredictable(2.0 * apart.abs() > period, period.copysign(apart), 0.0)
         };
@@ -69,7 +69,7 @@ impl Wrap {
     #[inline]
     pub fn has_one_image(&self, reach: Vec2) -> bool {
         let mut axes = self.0.into_iter().zip([reach.x, reach.y]);
-        axes.all(|(period, reach)| period == 0.0 || reach < 0.49 * period)
+        axes.all(|(period, reach)| period == 0.0 || reach < ONE_IMAGE_REACH * period)
     }
 
     /// The world's span less a margin for rounding. An AABB inside it does not cross the seam.

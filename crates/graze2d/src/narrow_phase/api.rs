@@ -47,7 +47,7 @@ pub fn overlapping_parts(a: Posed<'_>, b: Posed<'_>, out: &mut Vec<Overlap>) {
 pub fn contains(shape: Posed<'_>, point: impl Into<[f32; 2]>) -> Result<Option<usize>> {
     let point = check::point("point", point)?;
     let verdict = match Operand::whole(shape.shape.compiled(), &shape.pose) {
-        Some(part) if shape.off.is_empty() => {
+        Some(part) if shape.disabled.is_empty() => {
             circle_overlap(point - shape.pose.position, 0.0, &part, part.reach())
         }
         _ => Verdict::Undecided,

@@ -39,10 +39,10 @@ fn ordered(
 ) -> Option<TimeOfImpact> {
     let (a, b) = (Placed { travel: by_a.length(), ..*a }, Placed { travel: by_b.length(), ..*b });
     let by = by_a - by_b;
-    let mut toi = block(&a, by, &b, rest)?;
+    let mut toi = blocking_impact(&a, by, &b, rest)?;
     let lift = lift_off(&a, &b, &toi);
     if let Some(lift) = lift {
-        toi = block(&a.moved(lift), by, &b, rest)?;
+        toi = blocking_impact(&a.moved(lift), by, &b, rest)?;
     }
     // A vertex where rings touch sheds no skin, so two such vertices block even in passing. The
     // hit stands only if paths half a skin to either side are blocked at about the same place.
@@ -51,8 +51,8 @@ fn ordered(
         let skin = ShapePair::new(&a, &b).skin();
         for side in [0.5, -0.5] {
             let aside = lift.unwrap_or(DVec2::ZERO) + by.unit().left() * (side * skin);
-            let other = block(&a.moved(aside), by, &b, rest)?;
-            if (other.t - toi.t) * by.length() > skins::OTHER_BLOCK * skin {
+            let other = blocking_impact(&a.moved(aside), by, &b, rest)?;
+            if (other.t - toi.t) * by.length() > skins::OTHER_HIT * skin {
                 toi = other;
             }
         }
@@ -85,18 +85,23 @@ pub fn rest_gap(mover: &Placed<'_>, extra_size: f64) -> f64 {
     let diameter = 2.0 * f64::from(mover.compiled.enclosing.radius) * mover.scale;
     (REST_GAP * diameter)
         .at_least(MIN_REST_GAP * (mover.reach() + extra_size))
-        .at_least(2.0 * spacing(mover.origin()))
+        .at_least(2.0 * f32_spacing(mover.origin()))
 }
 
 /// The distance between `f32` positions at `point`.
-pub fn spacing(point: DVec2) -> f64 {
+pub fn f32_spacing(point: DVec2) -> f64 {
     let largest = point.largest() as f32;
     f64::from(largest.next_up() - largest)
 }
 
 /// Where `b`, at rest, blocks `a`. The caller must resolve a normal that is at a corner. A mover
 /// that starts more than the rest gap, `rest`, deep in a one-way part passes through that part.
-pub fn block(a: &Placed<'_>, by: DVec2, b: &Placed<'_>, rest: f64) -> Option<TimeOfImpact> {
+pub fn blocking_impact(
+    a: &Placed<'_>,
+    by: DVec2,
+    b: &Placed<'_>,
+    rest: f64,
+) -> Option<TimeOfImpact> {
     let pair = ShapePair::new(a, b);
     let (limit, mut best) = (Limit::new(1.0), None);
     pair.parts(Skin::BLOCK, entry_time(&pair, by), &limit, |a, b| {

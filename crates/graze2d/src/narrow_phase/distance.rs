@@ -41,7 +41,7 @@ pub fn gap(a: &Placed<'_>, b: &Placed<'_>, within: f64) -> Option<Gap> {
         let mut nearest = None;
         a.blocks(b, a.gap(b, 0.0), &edge_limit, |ours, theirs| {
             let mut offer = |points: [DVec2; 2]| {
-                let squared = (points[0] - points[1]).squared();
+                let squared = (points[0] - points[1]).length_squared();
                 if squared <= edge_limit.get() {
                     edge_limit.set(squared);
                     nearest = Some(points);

@@ -8,7 +8,8 @@ use super::general::shape_pair::{Limit, ShapePair, Skin};
 use super::kernels::{CompoundPair, UprightBox, Verdict, part_overlap, whole_overlap};
 use super::placed::{Placed, circles_apart};
 use super::results::rank;
-use super::route::{self, OverlapRoute};
+use super::route;
+use super::route::OverlapRoute;
 use crate::math::DVec2;
 use crate::shape::Posed;
 
@@ -18,7 +19,7 @@ pub fn posed_overlap(a: Posed<'_>, b: Posed<'_>) -> Option<[usize; 2]> {
     let shapes = [a.shape.compiled(), b.shape.compiled()];
     let apart = a.pose.position - b.pose.position;
     let verdict = match route::overlap(shapes[0].kind_at(&a.pose), shapes[1].kind_at(&b.pose)) {
-        _ if !(a.off.is_empty() & b.off.is_empty()) => Verdict::Undecided,
+        _ if !(a.disabled.is_empty() & b.disabled.is_empty()) => Verdict::Undecided,
         OverlapRoute::UprightBoxes => return upright_overlap(&a.into(), &b.into()),
         route => whole_overlap(route, shapes, [&a.pose, &b.pose], apart),
     };

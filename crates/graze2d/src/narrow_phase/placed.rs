@@ -14,14 +14,20 @@ pub struct PartFilter<'a> {
     pub one_way: bool,
     pub two_way: bool,
     /// The parts that are switched off, each with its body's slot.
-    pub off: &'a [(u32, PartKey)],
+    pub disabled: &'a [(u32, PartKey)],
     /// The index of the one part to select, if the query is about one part.
     pub only: Option<u32>,
 }
 
 impl PartFilter<'_> {
-    pub const ALL: Self =
-        Self { mask: u32::MAX, sensors: true, one_way: true, two_way: true, off: &[], only: None };
+    pub const ALL: Self = Self {
+        mask: u32::MAX,
+        sensors: true,
+        one_way: true,
+        two_way: true,
+        disabled: &[],
+        only: None,
+    };
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +49,7 @@ impl<'a> From<Posed<'a>> for Placed<'a> {
     #[inline]
     fn from(posed: Posed<'a>) -> Self {
         let origin = posed.pose.position.to_f64();
-        let part_filter = PartFilter { off: posed.off, ..PartFilter::ALL };
+        let part_filter = PartFilter { disabled: posed.disabled, ..PartFilter::ALL };
         Self { part_filter, one_way: posed.one_way, ..Self::new(posed.shape, &posed.pose, origin) }
     }
 }
@@ -103,8 +109,8 @@ impl<'a> Placed<'a> {
 
     /// An AABB of the shape. It is not the tightest one if the shape is rotated.
     #[inline]
-    pub fn bounds(&self) -> Aabb {
-        self.frame.bounds(&self.compiled.bounds)
+    pub fn aabb(&self) -> Aabb {
+        self.frame.aabb(&self.compiled.aabb)
     }
 
     /// The radius, if the shape is a circle about its origin.
@@ -135,21 +141,27 @@ impl<'a> Placed<'a> {
     /// Whether the part filter selects a part.
     #[inline]
     pub fn admits(&self, index: usize) -> bool {
-        let PartFilter { mask, sensors, one_way, two_way, off, only } = self.part_filter;
+        let PartFilter { mask, sensors, one_way, two_way, disabled, only } = self.part_filter;
         let part = &self.compiled.parts[index];
         part.layers & mask != 0
             && (sensors || !part.sensor)
             && ((one_way & two_way)
                 || if self.one_way_of(part) == Vec2::ZERO { two_way } else { one_way })
             && only.is_none_or(|only| only as usize == index)
-            && (off.is_empty() || off.binary_search_by_key(&part.key, |entry| entry.1).is_err())
+            && (disabled.is_empty()
+                || disabled.binary_search_by_key(&part.key, |entry| entry.1).is_err())
     }
 
     /// Whether every part is selected, on every layer and with a full mask.
     #[inline(always)]
     fn is_whole(&self) -> bool {
-        let PartFilter { mask, one_way, two_way, off, only, .. } = self.part_filter;
-        self.compiled.is_plain & (mask != 0) & one_way & two_way & off.is_empty() & only.is_none()
+        let PartFilter { mask, one_way, two_way, disabled, only, .. } = self.part_filter;
+        self.compiled.is_plain
+            & (mask != 0)
+            & one_way
+            & two_way
+            & disabled.is_empty()
+            & only.is_none()
     }
 
     /// Whether both parts are selected, and each one's mask has a layer of the other.
@@ -213,7 +225,7 @@ pub fn circles_apart(a: &Placed<'_>, b: &Placed<'_>) -> bool {
     let center = |shape: &Placed<'_>| shape.frame.vector(shape.compiled.enclosing.center.to_f64());
     let radius = |shape: &Placed<'_>| f64::from(shape.compiled.enclosing.radius) * shape.scale;
     let reach = radius(a) + radius(b) + f64::from(F32_ERROR) * (a.reach() + b.reach());
-    ((a.origin() - b.origin()) + (center(a) - center(b))).squared() > reach * reach
+    ((a.origin() - b.origin()) + (center(a) - center(b))).length_squared() > reach * reach
         || a.compiled.kind == ShapeKind::Empty
         || b.compiled.kind == ShapeKind::Empty
 }

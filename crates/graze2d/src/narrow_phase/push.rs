@@ -13,7 +13,8 @@ use super::kernels::convex_push::{Polygon, circles_push, polygons_push};
 use super::overlap::overlap;
 use super::placed::{Placed, circles_apart};
 use super::results::Push;
-use super::route::{self, PushRoute};
+use super::route;
+use super::route::PushRoute;
 use crate::math::DVec2;
 use crate::math::tolerance::{OVERSHOOT, skins};
 use crate::shape::Posed;
@@ -31,7 +32,7 @@ pub fn posed_push<'a>(a: &Posed<'a>, b: &Posed<'a>) -> Verdict<Push> {
         at: posed.pose.position.to_f64(),
     };
     let (ours, theirs) = (a.shape.compiled(), b.shape.compiled());
-    let are_whole = ours.is_plain & theirs.is_plain & a.off.is_empty() & b.off.is_empty();
+    let are_whole = ours.is_plain & theirs.is_plain & a.disabled.is_empty() & b.disabled.is_empty();
     match route::push(ours.kind, theirs.kind) {
         PushRoute::ConvexPolygons if are_whole => polygons_push(&[polygon(a), polygon(b)], false),
         _ => Verdict::Undecided,

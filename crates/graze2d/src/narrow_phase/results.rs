@@ -184,7 +184,7 @@ impl Push {
         let key = |push: &Self| {
             let Self { by, normal, point, .. } = *push;
             let tie_break = [by.y, by.x, normal.y, normal.x, point.y, point.x];
-            (by.squared() as f32, rank(push.parts), tie_break)
+            (by.length_squared() as f32, rank(push.parts), tie_break)
         };
         best.as_ref().is_none_or(|best| key(self) < key(best))
     }

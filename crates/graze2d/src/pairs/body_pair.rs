@@ -35,7 +35,7 @@ impl<'a> BodyPair<'a> {
         if !wrap.is_on() {
             return Some(Self { slots, bodies, offset: DVec2::ZERO, apart: at - other_at });
         }
-        let offset = wrap.nearest_period(at.to_f64() - other_at.to_f64());
+        let offset = wrap.nearest_periods_in_span(at.to_f64() - other_at.to_f64());
         let apart = (at.to_f64() - (other_at.to_f64() + offset)).to_f32();
         let has_one_image = wrap.has_one_image(a.state.reaches() + b.state.reaches());
         has_one_image.then_some(Self { slots, bodies, offset, apart })
@@ -92,7 +92,7 @@ pub fn find_overlap(bodies: &Bodies, slots: [u32; 2]) -> Option<PairDetail> {
     {
         let mut ours = Placed::new(first, &a.state.pose(), a.state.position.to_f64());
         let mut theirs = Placed::new(second, &b.state.pose(), b.state.position.to_f64() + offset);
-        [ours.part_filter.off, theirs.part_filter.off] =
+        [ours.part_filter.disabled, theirs.part_filter.disabled] =
             slots.map(|slot| bodies.disabled_parts().of(slot));
         let parts = overlap(&ours, &theirs)?;
         return Some(PairDetail { parts: parts.map(|part| part as u32), cell: None });
@@ -133,7 +133,8 @@ pub fn meet_in_motion(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> boo
             Segment { a: DVec2::ZERO, b: by }.is_within(reach, apart)
         } else {
             let rounding = F64_ROUNDING * by.largest();
-            bodies.start_aabb(first).grown(rounding).entry(by, bodies.start_aabb(second)) <= 1.0
+            bodies.start_aabb(first).grown(rounding).time_of_entry(by, bodies.start_aabb(second))
+                <= 1.0
         };
         if !is_near {
             return false;

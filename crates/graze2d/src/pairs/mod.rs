@@ -19,7 +19,7 @@ use list::PairList;
 use worker::{Context, PairWorker};
 
 /// The fewest candidates that are worth a thread.
-pub const SHARE: usize = 4096;
+pub const MIN_CANDIDATES_PER_THREAD: usize = 4096;
 
 #[derive(Default)]
 pub struct PairFinder {
@@ -102,7 +102,7 @@ impl PairFinder {
     /// Tests the cached pairs, or `only` those of some bodies. Returns how many workers it used.
     fn test_cached(&mut self, context: Context<'_>, only: Option<&IdSet>) -> usize {
         let keys = &self.cache.cached[..];
-        let shares = threads::shares(keys.len(), SHARE);
+        let shares = threads::shares(keys.len(), MIN_CANDIDATES_PER_THREAD);
         threads::each(threads::workers(&mut self.workers, shares), |share, worker| {
             let keys = &keys[threads::share_range(keys.len(), share, shares)];
             match only {
@@ -116,7 +116,8 @@ impl PairFinder {
     /// Sorts and tests the candidates of a new search. Returns how many workers it used.
     fn test_found(&mut self, context: Context<'_>) -> usize {
         let cache = &mut self.cache;
-        let shares = threads::shares(cache.lists().map(<[PairKey]>::len).sum(), SHARE);
+        let shares =
+            threads::shares(cache.lists().map(<[PairKey]>::len).sum(), MIN_CANDIDATES_PER_THREAD);
         let workers = threads::workers(&mut self.workers, shares);
         if let [worker] = workers
             && cache.sort_in_place(|keys| worker.sort_and_test(keys, context))

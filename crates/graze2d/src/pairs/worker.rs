@@ -172,7 +172,8 @@ fn test_slots<'a, const WRAPS: bool>(
         let mut apart = a.position.to_f64() - b.position.to_f64();
         if WRAPS {
             // Two circles that meet at any image do so at the nearest.
-            apart = a.position.to_f64() - (b.position.to_f64() + wrap.nearest_period(apart));
+            apart =
+                a.position.to_f64() - (b.position.to_f64() + wrap.nearest_periods_in_span(apart));
         }
         // Always written, but kept only on a hit, since a branch on that is hard to predict.
         found[len % BATCH] = *key;

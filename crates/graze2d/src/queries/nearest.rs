@@ -71,17 +71,17 @@ impl QueryContext<'_> {
 
     /// An AABB around everything within `radius` of the query shape.
     fn search_region(&self, query: &Placed<'_>, radius: f64) -> SweptAabb {
-        let aabb = SweptAabb::of(query, DMotion::NONE).bounds;
+        let aabb = SweptAabb::of(query, DMotion::NONE).aabb;
         SweptAabb::still(self.bodies.wrap().grow(aabb, radius * SLACK))
     }
 
     /// Visits the shapes whose reported distance is within `radius`, which `visit` may lower.
     fn within(&self, query: &Placed<'_>, radius: &Limit, mut visit: impl FnMut(Near)) {
-        let aabb = SweptAabb::of(query, DMotion::NONE).bounds;
+        let aabb = SweptAabb::of(query, DMotion::NONE).aabb;
         let region = self.search_region(query, radius.get());
         self.each(region, &Limit::new(1.0), &mut |Target { shape, source, .. }| {
             let max_gap = radius.get() * SLACK;
-            if aabb.gap_squared(shape.bounds()) <= max_gap * max_gap
+            if aabb.gap_squared(shape.aabb()) <= max_gap * max_gap
                 && let Some(gap) = distance::gap(query, shape, max_gap)
                 && f64::from(gap.length as f32) <= radius.get()
             {

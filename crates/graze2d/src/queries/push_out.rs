@@ -58,5 +58,5 @@ impl QueryContext<'_> {
 
 /// The mover's AABB, grown by ε to cover the width that is lent to its parts of zero width.
 pub fn padded_aabb(mover: &Placed<'_>) -> Aabb {
-    mover.bounds().grown(EPSILON * (mover.reach() + mover.travel))
+    mover.aabb().grown(EPSILON * (mover.reach() + mover.travel))
 }

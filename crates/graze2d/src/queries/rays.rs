@@ -4,7 +4,7 @@
 //! settles most rays; the rest are cast singly, and both ways give the same hit.
 
 use super::first_or_all::Earliest;
-use crate::broad_phase::{FirstCandidate, RAYS};
+use crate::broad_phase::{FirstCandidate, PACKET_RAYS};
 use crate::collider::SweptAabb;
 use crate::math::simd::prefetch_ahead;
 use crate::math::{Aabb, DVec2};
@@ -16,7 +16,7 @@ use crate::support::threads;
 impl QueryContext<'_> {
     /// The earliest hit of a ray.
     pub fn ray(&self, at: DVec2, by: DVec2) -> Option<Hit> {
-        let swept = SweptAabb { bounds: Aabb::around(at, 0.0), by };
+        let swept = SweptAabb { aabb: Aabb::around(at, 0.0), by };
         let cast = CircleCast { at, by, radius: 0.0 };
         let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
         self.candidates(swept, &limit, &mut |slot, offset| {
@@ -35,18 +35,18 @@ impl QueryContext<'_> {
     /// Writes each ray's earliest hit to `out`, which is as long as `rays`.
     pub fn rays(&self, rays: &[[[f32; 2]; 2]], out: &mut [Option<Hit>]) {
         threads::each_run(out, 1024, |first, hits| {
-            for (batch, rays) in rays[first..][..hits.len()].chunks(RAYS).enumerate() {
-                self.ray_batch(rays, &mut hits[batch * RAYS..]);
+            for (batch, rays) in rays[first..][..hits.len()].chunks(PACKET_RAYS).enumerate() {
+                self.ray_batch(rays, &mut hits[batch * PACKET_RAYS..]);
             }
         });
     }
 
-    /// Casts up to [`RAYS`] rays, trying each one's first candidate before the rest of the grid.
-    /// `hits` may be longer than `rays`.
+    /// Casts up to [`PACKET_RAYS`] rays, trying each one's first candidate before the rest of the
+    /// grid. `hits` may be longer than `rays`.
     fn ray_batch(&self, rays: &[[[f32; 2]; 2]], hits: &mut [Option<Hit>]) {
         let (grid, slots, wrap) = (self.bodies.grid(), self.bodies.slots(), self.bodies.wrap());
-        let mut first_candidates = [FirstCandidate::default(); RAYS];
-        if grid.is_even() && !wrap.is_on() {
+        let mut first_candidates = [FirstCandidate::default(); PACKET_RAYS];
+        if grid.suits_ray_packets() && !wrap.is_on() {
             grid.first_candidates(rays, self.filter.mask, slots, &mut first_candidates);
         }
         for (index, (&[from, to], first)) in rays.iter().zip(&first_candidates).enumerate() {

@@ -32,6 +32,6 @@ pub fn each_shape_pair(
     }
     let aabb = bodies.aabb(other, when != When::Now);
     if !aabb.is_empty() {
-        bodies.wrap().images(swept.bounds.swept(swept.by), aabb.to_f64()).for_each(visit_image);
+        bodies.wrap().images(swept.aabb.swept(swept.by), aabb.to_f64()).for_each(visit_image);
     }
 }

@@ -86,7 +86,7 @@ impl<'a> QueryContext<'a> {
             return visit(slot, offset);
         }
         let mut search = |offset: DVec2| {
-            let (aabb, by) = (swept.bounds.moved(-offset), swept.by);
+            let (aabb, by) = (swept.aabb.moved(-offset), swept.by);
             let mut visit = |slot: u32| {
                 if limit.get() != STOP && self.admits(slot) {
                     visit(slot, offset);
@@ -102,7 +102,7 @@ impl<'a> QueryContext<'a> {
         if !wrap.is_on() {
             search(DVec2::ZERO);
         } else if grid.len() > 0 {
-            wrap.images(swept.bounds.swept(swept.by), grid.bounds().to_f64()).for_each(search);
+            wrap.images(swept.aabb.swept(swept.by), grid.bounds().to_f64()).for_each(search);
         }
     }
 
@@ -140,9 +140,9 @@ impl<'a> QueryContext<'a> {
     #[inline]
     fn with_filters(&self, slot: u32, shape: Placed<'a>) -> Placed<'a> {
         let CheckedFilter { part_mask: mask, sensors, .. } = self.filter;
-        let off = self.bodies.disabled_parts().of(slot);
+        let disabled = self.bodies.disabled_parts().of(slot);
         let one_way = self.one_way != OneWay::Skipped;
-        let part_filter = PartFilter { mask, sensors, off, one_way, ..PartFilter::ALL };
+        let part_filter = PartFilter { mask, sensors, disabled, one_way, ..PartFilter::ALL };
         let one_way =
             if self.one_way == OneWay::Solid { Vec2::ZERO } else { self.bodies.one_way(slot) };
         Placed { part_filter, one_way, ..shape }

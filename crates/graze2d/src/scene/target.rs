@@ -31,9 +31,10 @@ impl Target<'_> {
         let Self { shape, source, .. } = self;
         let swept = SweptAabb::of(mover, motion);
         let padding = f64::from(F32_ERROR) * (shape.reach() + self.motion.by.largest());
-        let (aabb, by) = (swept.bounds.grown(padding), swept.by - self.motion.by);
-        let near =
-            |node: &_| self.motion.turn != 0.0 || aabb.entry(by, shape.frame.bounds(node)) <= 1.0;
+        let (aabb, by) = (swept.aabb.grown(padding), swept.by - self.motion.by);
+        let near = |node: &_| {
+            self.motion.turn != 0.0 || aabb.time_of_entry(by, shape.frame.aabb(node)) <= 1.0
+        };
         let Some(tree) = shape.compiled.part_tree() else { return };
         tree.any(&near, &mut |part| {
             if (!sensors_only || source.sensor || shape.compiled.parts[part].sensor)

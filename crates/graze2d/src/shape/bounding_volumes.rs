@@ -66,8 +66,8 @@ fn inner_radius(compiled: &CompiledShape) -> f64 {
     let [part @ CompiledPart { filled: true, .. }] = &compiled.parts[..] else { return 0.0 };
     let (mut nearest, mut inside) = (f64::INFINITY, false);
     for (a, b) in compiled.edges_of(part).map(|(a, b)| (a.to_f64(), b.to_f64())) {
-        let t = (-a.dot(b - a) / (b - a).squared()).at_least(0.0).at_most(1.0);
-        nearest = nearest.at_most((a + (b - a) * t).squared());
+        let t = (-a.dot(b - a) / (b - a).length_squared()).at_least(0.0).at_most(1.0);
+        nearest = nearest.at_most((a + (b - a) * t).length_squared());
         inside ^= (a.y > 0.0) != (b.y > 0.0) && (b.y > 0.0) == (a.cross(b) > 0.0);
     }
     let margin = INNER_CIRCLE_MARGIN * f64::from(compiled.reach);
@@ -168,11 +168,11 @@ fn tangent_centers(a: DCircle, b: DCircle, c: DCircle) -> [DVec2; 2] {
     let (u, v) = (b.center - a.center, c.center - a.center);
     let (p, q) = (b.radius - a.radius, c.radius - a.radius);
     let solve = |on_u: f64, on_v: f64| (u.left() * on_v - v.left() * on_u) * (1.0 / u.cross(v));
-    let base = solve((u.squared() - p * p) * 0.5, (v.squared() - q * q) * 0.5);
+    let base = solve((u.length_squared() - p * p) * 0.5, (v.length_squared() - q * q) * 0.5);
     let slope = solve(p, q);
-    let (square, linear) = (slope.squared() - 1.0, base.dot(slope));
-    let root = -linear - sqrt(linear * linear - square * base.squared()).copysign(linear);
-    [root / square, base.squared() / root].map(|radius| a.center + base + slope * radius)
+    let (square, linear) = (slope.length_squared() - 1.0, base.dot(slope));
+    let root = -linear - sqrt(linear * linear - square * base.length_squared()).copysign(linear);
+    [root / square, base.length_squared() / root].map(|radius| a.center + base + slope * radius)
 }
 
 /// A capsule around the shape, if that is at least eight times as long as it is wide.

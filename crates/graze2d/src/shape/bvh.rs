@@ -43,7 +43,7 @@ impl<'a> Tree<'a> {
     }
 
     #[inline]
-    pub fn bounds(self) -> &'a Rect {
+    pub fn aabb(self) -> &'a Rect {
         &self.node.aabb
     }
 
@@ -65,7 +65,7 @@ impl<'a> Tree<'a> {
         enter: &impl Fn(&Rect) -> bool,
         visit: &mut impl FnMut(usize) -> bool,
     ) -> bool {
-        enter(self.bounds())
+        enter(self.aabb())
             && match self.branch() {
                 Branch::Item(item) => visit(item),
                 Branch::Children([a, b]) => a.any(enter, visit) || b.any(enter, visit),

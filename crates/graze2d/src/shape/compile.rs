@@ -63,7 +63,7 @@ impl CompiledShape {
         }
         if !parts.is_empty() {
             self.root = bvh::build(&mut self.nodes, leaves, leaves + parts.len());
-            self.bounds = self.nodes[self.root as usize].aabb;
+            self.aabb = self.nodes[self.root as usize].aabb;
         }
         for leaf in (leaves as u32..).take(parts.len()) {
             if let Branch::Item(part) = Tree::new(&self.nodes, leaf).branch() {
@@ -266,8 +266,8 @@ impl CompiledShape {
             ys[lane..].fill(end[1]);
         }
         [block.ax[lane], block.ay[lane]] = start;
-        let squared = (DVec2::from(end) - start.into()).squared();
-        block.inverse[lane] =
+        let squared = (DVec2::from(end) - start.into()).length_squared();
+        block.inverse_length_squared[lane] =
             if squared > MIN_DIVISOR.into() { (1.0 / squared) as f32 } else { 0.0 };
         block.len = lane + 1;
         self.adjacencies[last * LANES + lane] = adjacency;
@@ -305,7 +305,7 @@ impl CompiledShape {
                 hasher.floats(&[start.x, start.y, end.x, end.y]);
             }
         }
-        self.geometry = hasher.finish();
+        self.geometry_hash = hasher.finish();
         for part in &self.parts {
             hasher.word(part.key.0).word(part.layers).word(part.mask).word(part.sensor);
             hasher.floats(&[part.one_way.x, part.one_way.y]);

@@ -26,7 +26,7 @@ pub struct EdgeBlock {
     pub bx: Lanes,
     pub by: Lanes,
     /// One over each squared length; 0 for an edge too short for that to be finite.
-    pub inverse: Lanes,
+    pub inverse_length_squared: Lanes,
     pub len: usize,
 }
 
@@ -51,12 +51,12 @@ pub struct Faces {
     pub y: Lanes,
     /// Each plane's offset from the origin along its normal; infinite for a spare lane, or an edge
     /// too short to have a normal.
-    pub heights: Lanes,
+    pub offsets: Lanes,
 }
 
 impl Faces {
     pub fn of(block: &EdgeBlock) -> Self {
-        let mut faces = Self { x: [0.0; LANES], y: [0.0; LANES], heights: [f32::INFINITY; LANES] };
+        let mut faces = Self { x: [0.0; LANES], y: [0.0; LANES], offsets: [f32::INFINITY; LANES] };
         for lane in 0..block.len {
             let (start, end) = (block.start(lane).to_f64(), block.end(lane).to_f64());
             let length = (end - start).length();
@@ -65,7 +65,7 @@ impl Faces {
                 let outward = [end.y - start.y, start.x - end.x];
                 let normal = Vec2::from(outward.map(|value| (value / length) as f32));
                 (faces.x[lane], faces.y[lane]) = (normal.x, normal.y);
-                faces.heights[lane] = normal.to_f64().dot(start) as f32;
+                faces.offsets[lane] = normal.to_f64().dot(start) as f32;
             }
         }
         faces
@@ -185,7 +185,7 @@ pub struct CompiledShape {
     pub faces: Vec<Faces>,
     /// Empty unless the shape is one polygon of many edges.
     pub distance_field: DistanceField,
-    pub bounds: Rect,
+    pub aabb: Rect,
     /// The smallest circle around the shape that is centred on its centroid.
     pub about_centroid: Circle,
     pub parts: Vec<CompiledPart>,
@@ -201,7 +201,7 @@ pub struct CompiledShape {
     pub bounding_capsule: Option<BoundingCapsule>,
     pub edges: usize,
     /// A hash of the edges and radii.
-    pub geometry: u64,
+    pub geometry_hash: u64,
     /// A hash of all that affects a query.
     pub fingerprint: u64,
 }
@@ -231,7 +231,7 @@ impl CompiledShape {
     /// break a tie.
     #[inline(always)]
     pub fn precedence(&self) -> u128 {
-        (self.edges as u128) << 64 | u128::from(self.geometry)
+        (self.edges as u128) << 64 | u128::from(self.geometry_hash)
     }
 
     /// The shape's kind at a pose. A rotated box counts as a convex polygon.

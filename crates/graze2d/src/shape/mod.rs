@@ -26,7 +26,7 @@ pub(crate) use compiled::{
     ShapeKind,
 };
 pub(crate) use part_circles::{PartCircles, PartSet};
-pub(crate) use posed::without;
+pub(crate) use posed::skip_disabled;
 pub(crate) use tessellate::outline;
 
 use crate::error::{Error, Result};
@@ -85,7 +85,7 @@ impl Shape {
     pub fn at(&self, pose: impl Into<Pose>) -> Result<Posed<'_>> {
         let pose = pose.into();
         pose.check(self.compiled().largest)?;
-        Ok(Posed { shape: self, pose, one_way: Vec2::ZERO, sensor: false, off: &[] })
+        Ok(Posed { shape: self, pose, one_way: Vec2::ZERO, sensor: false, disabled: &[] })
     }
 
     /// The parts, as they were given. Results refer to them by their index here.
@@ -106,7 +106,7 @@ impl Shape {
     /// The least upright rectangle around the shape; `None` if it has no parts.
     #[doc(alias("AABB", "bounding_box"))]
     pub fn bounds(&self) -> Option<Rect> {
-        self.compiled().part_tree().map(|tree| *tree.bounds())
+        self.compiled().part_tree().map(|tree| *tree.aabb())
     }
 
     /// The distance from the shape's origin to its farthest point.

@@ -30,7 +30,7 @@ pub struct Posed<'a> {
     /// Whether the shape is that of a sensor body.
     pub(crate) sensor: bool,
     /// The body's disabled parts, as sorted (slot, key) entries.
-    pub(crate) off: &'a [(u32, PartKey)],
+    pub(crate) disabled: &'a [(u32, PartKey)],
 }
 
 impl<'a> Posed<'a> {
@@ -78,18 +78,23 @@ impl<'a> Posed<'a> {
         let frame = self.pose.affine(self.pose.position.to_f64());
         let tolerance = f64::from(tolerance) / f64::from(self.pose.scale);
         let compiled = self.shape.compiled();
-        tessellate::outline(compiled, &frame, tolerance, without(self.off, compiled, segment));
+        tessellate::outline(
+            compiled,
+            &frame,
+            tolerance,
+            skip_disabled(self.disabled, compiled, segment),
+        );
     }
 }
 
 /// Wraps the callback `segment` so that it skips the parts listed in `off`.
-pub(crate) fn without(
-    off: &[(u32, PartKey)],
+pub(crate) fn skip_disabled(
+    disabled: &[(u32, PartKey)],
     compiled: &CompiledShape,
     mut segment: impl FnMut(usize, Vec2, Vec2),
 ) -> impl FnMut(usize, Vec2, Vec2) {
     move |part, from, to| {
-        if off.binary_search_by_key(&compiled.parts[part].key, |entry| entry.1).is_err() {
+        if disabled.binary_search_by_key(&compiled.parts[part].key, |entry| entry.1).is_err() {
             segment(part, from, to);
         }
     }

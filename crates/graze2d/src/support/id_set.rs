@@ -2,7 +2,8 @@
 //! look-up take constant time, and listing or clearing takes time in proportion to the members. An
 //! id's flag is set exactly when the id is in the list.
 
-use super::buffers::{self, make_room};
+use super::buffers;
+use super::buffers::make_room;
 use alloc::vec::Vec;
 
 #[derive(Default)]

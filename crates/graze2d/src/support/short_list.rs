@@ -33,13 +33,13 @@ impl<T: Copy, const N: usize> ShortList<T, N> {
 
     /// Whether every item that was added fits.
     #[inline(always)]
-    pub fn is_whole(&self) -> bool {
+    pub fn fits(&self) -> bool {
         usize::from(self.count) <= N
     }
 
     /// The items, or an error about `what` if too many were added.
     #[inline(always)]
     pub fn check(&self, what: &'static str, expected: &'static str) -> Result<&[T]> {
-        check::that(self.is_whole(), what, self.count.into(), expected).map(|()| self.as_slice())
+        check::that(self.fits(), what, self.count.into(), expected).map(|()| self.as_slice())
     }
 }

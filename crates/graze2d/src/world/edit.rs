@@ -154,7 +154,7 @@ impl<T> World<T> {
     /// Whether a part of this body is switched on. It fails where
     /// [`set_part_enabled`](Self::set_part_enabled) does.
     pub fn is_part_enabled(&self, id: BodyId, part: impl Into<PartKey>) -> Result<bool> {
-        Ok(!self.bodies.disabled_parts().is_off(id.slot, self.known_key(id, part.into())?))
+        Ok(!self.bodies.disabled_parts().is_disabled(id.slot, self.known_key(id, part.into())?))
     }
 
     /// Resolves a part's index to that part's key. A name is returned unchecked.
@@ -170,7 +170,7 @@ impl<T> World<T> {
         let shapes = self.bodies.collider(id)?.shapes();
         let mut parts = shapes.iter().flat_map(|shape| &shape.compiled().parts);
         let is_known = part.index().is_some()
-            || self.bodies.disabled_parts().is_off(id.slot, key)
+            || self.bodies.disabled_parts().is_disabled(id.slot, key)
             || parts.any(|compiled| compiled.key == key);
         if is_known { Ok(key) } else { Err(Error::NoSuchName(id)) }
     }

@@ -23,7 +23,7 @@ use crate::math::{Motion, Pose, Rect, Vec2, Wrap};
 use crate::narrow_phase::Placed;
 use crate::pairs::PairFinder;
 use crate::scene::Touch;
-use crate::shape::{Part, Posed, Shape, outline, without};
+use crate::shape::{Part, Posed, Shape, outline, skip_disabled};
 use crate::support::buffers::make_room;
 use alloc::vec::Vec;
 use core::fmt;
@@ -209,8 +209,8 @@ impl<T> World<T> {
     pub fn posed(&self, id: BodyId) -> Result<Posed<'_>> {
         let (shape, pose) = (self.shape(id)?, self.pose(id)?);
         let one_way = self.bodies.one_way(id.slot);
-        let off = self.bodies.disabled_parts().of(id.slot);
-        Ok(Posed { shape, pose, one_way, sensor: self.is_sensor(id)?, off })
+        let disabled = self.bodies.disabled_parts().of(id.slot);
+        Ok(Posed { shape, pose, one_way, sensor: self.is_sensor(id)?, disabled })
     }
 
     /// The body's tile map. It is an error if it has none.
@@ -240,10 +240,11 @@ impl<T> World<T> {
         tolerance: f32,
         mut segment: impl FnMut(usize, Vec2, Vec2),
     ) -> Result<()> {
-        let (collider, off) = (self.bodies.collider(id)?, self.bodies.disabled_parts().of(id.slot));
+        let (collider, disabled) =
+            (self.bodies.collider(id)?, self.bodies.disabled_parts().of(id.slot));
         collider.each_shape(&self.pose(id)?, |Placed { compiled, frame, scale, .. }| {
             let tolerance = f64::from(tolerance) / scale;
-            outline(compiled, &frame, tolerance, without(off, compiled, &mut segment));
+            outline(compiled, &frame, tolerance, skip_disabled(disabled, compiled, &mut segment));
         });
         Ok(())
     }

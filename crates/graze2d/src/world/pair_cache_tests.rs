@@ -207,6 +207,11 @@ fn threads_give_the_same_pairs_from_the_cache_as_one() {
         Vec::from_iter(frames)
     };
     let (alone, shared) = (play(1), play(3));
-    assert!(shared.iter().any(|(pairs, age)| pairs.len() > 2 * crate::pairs::SHARE && *age > 2));
+    assert!(
+        shared
+            .iter()
+            .any(|(pairs, age)| pairs.len() > 2 * crate::pairs::MIN_CANDIDATES_PER_THREAD
+                && *age > 2)
+    );
     assert!(alone.iter().zip(&shared).all(|(alone, shared)| alone.0 == shared.0));
 }

@@ -5,7 +5,7 @@
 
 use super::Grid;
 use super::node::{Node, SlabRay};
-use super::ray_packet::{RAYS, RayPacket};
+use super::ray_packet::{PACKET_RAYS, RayPacket};
 use crate::broad_phase::proxy::{PROXY_BITS, ProxyId};
 use crate::math::Ordered;
 use crate::math::simd::{LANES, prefetch, set_lanes, vectorized};
@@ -111,7 +111,7 @@ impl FirstTwo {
 impl Grid {
     /// Whether [`first_candidates`](Self::first_candidates) pays. It searches each tree without a
     /// time limit, so the trees must be small.
-    pub fn is_even(&self) -> bool {
+    pub fn suits_ray_packets(&self) -> bool {
         self.len() > 0
             && self.stats.big <= LANES
             && self.stats.fullest <= LANES * LANES
@@ -119,8 +119,8 @@ impl Grid {
             && RayPacket::can_walk(&self.cells)
     }
 
-    /// Finds the first candidates of one to [`RAYS`] rays, among the proxies on a layer of `mask`.
-    /// It prefetches each candidate's element of `by_id`, which the caller will read next.
+    /// Finds the first candidates of one to [`PACKET_RAYS`] rays, among the proxies on a layer of
+    /// `mask`. It prefetches each candidate's element of `by_id`, which the caller will read next.
     pub fn first_candidates<B>(
         &self,
         rays: &[[[f32; 2]; 2]],
@@ -132,15 +132,15 @@ impl Grid {
         vectorized!(simd => {
             let mut packet = RayPacket::default();
             let mut walking = packet.start(simd, &self.cells, rays);
-            let mut first_twos = [FirstTwo { proxy: 0, first: NEVER, second: NEVER }; RAYS];
+            let mut first_twos = [FirstTwo { proxy: 0, first: NEVER, second: NEVER }; PACKET_RAYS];
             if self.stats.big > 0 {
                 for (ray, first_two) in first_twos[..rays.len()].iter_mut().enumerate() {
                     first_two.descend(nodes, 0, &packet.slab_ray(ray), mask);
                 }
             }
             // In one round: each ray with its node's ranks, and the rays that enter child nodes.
-            let mut ranked = [(0, i32x8::splat(simd, 0)); RAYS];
-            let mut forks = [(0, 0); RAYS];
+            let mut ranked = [(0, i32x8::splat(simd, 0)); PACKET_RAYS];
+            let mut forks = [(0, 0); PACKET_RAYS];
             while walking != 0 {
                 let (mut later, mut len, mut forked) = (each_bit(walking), 0, 0);
                 later.by_ref().take(AHEAD).for_each(|ray| prefetch(&nodes[packet.node(ray)]));
@@ -149,12 +149,12 @@ impl Grid {
                     later.next().into_iter().for_each(|ray| prefetch(&nodes[packet.node(ray)]));
                     let node = &nodes[packet.node(ray)];
                     let (ranks, branches) = ranks(simd, node, &packet.slab_ray(ray), mask);
-                    ranked[len % RAYS] = (ray, ranks);
-                    forks[forked % RAYS] = (ray as u8, branches as u8);
+                    ranked[len % PACKET_RAYS] = (ray, ranks);
+                    forks[forked % PACKET_RAYS] = (ray as u8, branches as u8);
                     (len, forked) = (len + 1, forked + usize::from(branches != 0));
                 }
                 for &(ray, ranks) in &ranked[..len] {
-                    let first_two = &mut first_twos[ray % RAYS];
+                    let first_two = &mut first_twos[ray % PACKET_RAYS];
                     first_two.add(simd, &nodes[packet.node(ray)], ranks);
                     packet.limits[ray] = first_two.time();
                     prefetch(&by_id[first_two.proxy as usize]);
@@ -172,7 +172,7 @@ impl Grid {
                 });
                 walking = packet.advance(simd, &self.cells, walking);
             }
-            for (ray, candidate) in (0..RAYS).zip(out) {
+            for (ray, candidate) in (0..PACKET_RAYS).zip(out) {
                 *candidate = first_twos[ray].candidate(packet.searched[ray]);
             }
         });
@@ -182,7 +182,7 @@ impl Grid {
 #[inline(always)]
 fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
-        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize % RAYS);
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize % PACKET_RAYS);
         bits &= bits.wrapping_sub(1);
         bit
     })

@@ -12,13 +12,13 @@ mod query;
 mod ray_packet;
 
 pub use first_candidate::FirstCandidate;
-pub use ray_packet::RAYS;
+pub use ray_packet::PACKET_RAYS;
 
 use super::cells::Cells;
 use super::proxy::ProxyId;
 use super::sample::TypicalBoxes;
 use crate::math::simd::{LANES, prefetch};
-use crate::math::tolerance::{F32_ROUNDING, MIN_CELL};
+use crate::math::tolerance::{CELL_MARGIN, F32_ROUNDING, MIN_CELL};
 use crate::math::{DVec2, Ordered, Rect, sqrt};
 use crate::support::buffers::make_room;
 use alloc::vec::Vec;
@@ -27,9 +27,6 @@ use node::{BRANCH, CHILD, FIRST_CELL, Node, cell_flags};
 
 /// An AABB that spans more cells than this, on either axis, is *big*, and goes in no cell.
 const MAX_SPAN: u32 = 3;
-/// An AABB is also stored in the cells within this share of a cell's side, so that rays may walk
-/// the cells in `f32`.
-const CELL_MARGIN: f64 = 1.0 / 128.0;
 /// The most levels that an insertion descends before it asks for a rebuild.
 const MAX_DEPTH: usize = 32;
 /// The most nodes that a removal searches. Where many AABBs coincide, it may not find its item.
@@ -317,7 +314,7 @@ impl Grid {
 
     /// Each proxy's AABB; empty if the proxy is not in the grid.
     #[inline]
-    pub fn boxes(&self) -> &[Rect] {
+    pub fn aabbs(&self) -> &[Rect] {
         &self.aabbs
     }
 }

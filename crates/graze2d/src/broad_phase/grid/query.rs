@@ -20,7 +20,10 @@ impl Grid {
         if aabb.is_empty() {
             return assert!(stored.is_empty(), "the grid still has proxy {id}");
         }
-        assert!(stored.holds(aabb) && self.bounds().holds(aabb), "proxy {id} has left its box");
+        assert!(
+            stored.contains(aabb) && self.bounds().contains(aabb),
+            "proxy {id} has left its box"
+        );
         for corner in [aabb.min, aabb.max] {
             let mut is_found = false;
             self.overlapping(&Rect::new(corner, corner), layers, &mut |hit| is_found |= hit == id);

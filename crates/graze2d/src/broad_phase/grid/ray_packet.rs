@@ -2,7 +2,7 @@
 //! each step gives every ray's next cell.
 //!
 //! Positions are in cells. A ray crosses a grid line within 2⁻²⁴ × (8 × its start + 4 × the line)
-//! of where it should. The limits here keep that under [`CELL_MARGIN`](super::CELL_MARGIN), so no
+//! of where it should. The limits here keep that under the grid's `CELL_MARGIN`, so no
 //! proxy is missed.
 
 use super::node::{Axis, SlabRay};
@@ -12,7 +12,7 @@ use crate::math::tolerance::{MAX_RAY_DENSITY, MIN_DIVISOR, ROUND_UP};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
 /// The most rays in a packet: one for each bit of a `u64`.
-pub const RAYS: usize = 64;
+pub const PACKET_RAYS: usize = 64;
 
 /// The limits, in cells, on a ray's start and on the grid's side that bound the rounding error.
 const MAX_START: f32 = 8000.0;
@@ -21,21 +21,21 @@ const MAX_CELLS: u32 = 16_000;
 /// A value for each ray, by groups of eight.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub struct Column<T>([[T; LANES]; RAYS / LANES]);
+pub struct Column<T>([[T; LANES]; PACKET_RAYS / LANES]);
 
 impl<T> core::ops::Index<usize> for Column<T> {
     type Output = T;
 
     #[inline(always)]
     fn index(&self, ray: usize) -> &T {
-        &self.0.as_flattened()[ray % RAYS]
+        &self.0.as_flattened()[ray % PACKET_RAYS]
     }
 }
 
 impl<T> core::ops::IndexMut<usize> for Column<T> {
     #[inline(always)]
     fn index_mut(&mut self, ray: usize) -> &mut T {
-        &mut self.0.as_flattened_mut()[ray % RAYS]
+        &mut self.0.as_flattened_mut()[ray % PACKET_RAYS]
     }
 }
 
@@ -74,7 +74,7 @@ impl RayPacket {
     pub fn start<S: Simd>(&mut self, simd: S, cells: &Cells, rays: &[[[f32; 2]; 2]]) -> u64 {
         let [origin, density] = [cells.origin, cells.density].map(|pair| pair.to_f32().to_array());
         let mut walking = 0;
-        for (group, rays) in (0..RAYS / LANES).zip(rays.chunks(LANES)) {
+        for (group, rays) in (0..PACKET_RAYS / LANES).zip(rays.chunks(LANES)) {
             let [from, to] = coordinates(simd, rays);
             let by = [to[0] - from[0], to[1] - from[1]];
             let (mut cell, mut lanes) = (from, 0xff >> (LANES - rays.len()));
@@ -125,7 +125,7 @@ impl RayPacket {
         let [x, y] = &mut self.axes;
         let [columns, rows] = cells.count.map(|count| count as f32);
         let mut going = 0;
-        for group in 0..RAYS / LANES {
+        for group in 0..PACKET_RAYS / LANES {
             let is_walking = mask32x8::from_bitmask(simd, walking >> (group * LANES));
             let (time_x, time_y) = (x.next(simd, group, columns), y.next(simd, group, rows));
             let (time, crosses_x) = (time_x.min(time_y), time_x.simd_le(time_y));

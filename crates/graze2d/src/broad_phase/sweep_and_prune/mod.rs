@@ -159,7 +159,7 @@ fn fill(strips: &mut Strips, subset: &Subset<'_, impl ProxySource>, range: Range
                 continue;
             }
             shared = shared.shared_with(subset.proxies.layers(id));
-            if is_elongated || (wraps && !interior.holds(&aabb)) {
+            if is_elongated || (wraps && !interior.contains(&aabb)) {
                 add_several(strips, subset, id);
             } else {
                 group[len % Strips::GROUP] = StripEntry::new(aabb, id);

@@ -7,7 +7,7 @@
 use super::intersection::penetrates;
 use super::minkowski::{CurveKind, Obstacles, each_curve};
 use super::shape_pair::{Limit, ShapePair, Skin, Wedge};
-use crate::math::tolerance::{CORNER_LEAN, CORNER_REGION, F64_ROUNDING, FLAT, skins};
+use crate::math::tolerance::{CORNER_LEAN, CORNER_REGION, CORNER_STEP, F64_ROUNDING, FLAT, skins};
 use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::placed::Placed;
 use crate::narrow_phase::results::TimeOfImpact;
@@ -74,7 +74,7 @@ impl Corner<'_> {
 
         // A mover that starts at the corner has no clear path behind it, and may have a solid
         // there. A surface is then real only if the space just off it is free.
-        let stride = 64.0 * scale;
+        let stride = CORNER_STEP * scale;
         if self.moved.largest() < stride && !self.is_free(self.heading * -stride) {
             let mut real = None;
             self.each_surface(|tangent, normal, _| {
@@ -90,8 +90,7 @@ impl Corner<'_> {
     /// Visits the mover, displaced `by` from the corner, paired with each obstacle near it.
     fn each_pair(&self, by: DVec2, mut visit: impl FnMut(&ShapePair<'_>) -> bool) {
         let (mover, moved) = (self.mover, self.moved + by);
-        let aabb =
-            mover.bounds().moved(moved).grown(CORNER_REGION * (mover.reach() + mover.travel));
+        let aabb = mover.aabb().moved(moved).grown(CORNER_REGION * (mover.reach() + mover.travel));
         self.obstacles.each(aabb, &mut |obstacle| {
             let pair = ShapePair::new(mover, obstacle);
             visit(&ShapePair { a: pair.a.moved(moved), ..pair })

@@ -100,7 +100,7 @@ impl HalfCurve {
     pub fn next_crossing(&self, edge: &Segment, after: f64) -> f64 {
         let along = edge.along();
         let on_edge = |s: &f64| {
-            let share = along.dot(self.at(*s) - edge.a) / along.squared();
+            let share = along.dot(self.at(*s) - edge.a) / along.length_squared();
             (-F64_ROUNDING..=1.0 + F64_ROUNDING).contains(&share)
         };
         first_past(after, self.crossings(edge.a, along).into_iter().filter(on_edge))
@@ -131,7 +131,7 @@ impl Region {
 
     pub fn contains(&self, point: DVec2) -> bool {
         match *self {
-            Self::Circle { center, radius } => (point - center).squared() < radius * radius,
+            Self::Circle { center, radius } => (point - center).length_squared() < radius * radius,
             Self::Parallelogram { corner, sides: [u, v] } => {
                 let (offset, area) = (point - corner, u.cross(v));
                 let within = |share: f64| share * area > 0.0 && share.abs() < area.abs();
@@ -145,13 +145,13 @@ impl Region {
         match (*self, *curve) {
             (Self::Circle { center, radius }, HalfCurve::Line { start, along }) => {
                 let offset = start - center;
-                let excess = offset.squared() - radius * radius;
+                let excess = offset.length_squared() - radius * radius;
                 first_past(after, roots([1.0, 2.0 * offset.dot(along), excess]))
             }
             (Self::Circle { center, radius }, HalfCurve::Arc { center: hub, radius: arm, .. }) => {
                 // Two circles cross on their radical line.
                 let apart = center - hub;
-                let level = 0.5 * (apart.squared() + arm * arm - radius * radius);
+                let level = 0.5 * (apart.length_squared() + arm * arm - radius * radius);
                 first_past(after, roots(curve.across(apart, level + apart.dot(hub))))
             }
             (Self::Parallelogram { corner, sides: [u, v] }, _) => {

@@ -32,8 +32,8 @@ pub fn nearest_curve(pair: &ShapePair<'_>, within: f64) -> Option<Push> {
         let halves = HalfCurve::halves(&curve.kind);
         for (half, from, _) in halves.into_iter().filter(|(_, from, to)| from <= to) {
             let found = push_on(curve, half.at(from), pair.origin);
-            if found.by.squared() <= limit.get() && found.beats(&best) {
-                limit.set(found.by.squared());
+            if found.by.length_squared() <= limit.get() && found.beats(&best) {
+                limit.set(found.by.length_squared());
                 best = Some(found);
             }
         }
@@ -107,7 +107,7 @@ impl Search<'_> {
                     let Some(by) = self.walk(&half, from, to, &limit) else { continue };
                     let found = push_on(curve, by, pair.origin);
                     if found.beats(&best) {
-                        limit.set(by.squared() * (1.0 + TIE));
+                        limit.set(by.length_squared() * (1.0 + TIE));
                         best = Some(found);
                     }
                 }
@@ -122,7 +122,7 @@ impl Search<'_> {
         let (mut s, mut jumps) = (from, 0);
         while s <= to && self.budget.get() > 0 {
             let at = half.at(s);
-            if at.squared() > limit.get() {
+            if at.length_squared() > limit.get() {
                 break;
             }
             let Some(next) = self.blocked_until(half, s, sqrt(limit.get())) else {
@@ -136,7 +136,7 @@ impl Search<'_> {
 
     /// The mover's AABB at a displacement, padded by its share of ε.
     fn mover_aabb(&self, by: DVec2) -> Aabb {
-        self.mover.bounds().moved(by).grown(EPSILON * (self.mover.reach() + self.mover.travel))
+        self.mover.aabb().moved(by).grown(EPSILON * (self.mover.reach() + self.mover.travel))
     }
 
     /// If the mover penetrates at `s`, a later parameter up to which it still penetrates. Only

@@ -40,8 +40,8 @@ impl Segment {
         let along = self.along();
         match (point - self.a).dot(along) {
             ahead if ahead <= 0.0 => self.a,
-            ahead if ahead >= along.squared() => self.b,
-            ahead => self.a + along * (ahead / along.squared()),
+            ahead if ahead >= along.length_squared() => self.b,
+            ahead => self.a + along * (ahead / along.length_squared()),
         }
     }
 
@@ -51,9 +51,13 @@ impl Segment {
     pub fn is_within(&self, reach: f64, point: DVec2) -> bool {
         let (along, from_a) = (self.along(), point - self.a);
         match from_a.dot(along) {
-            ahead if ahead <= 0.0 => from_a.squared() <= reach * reach,
-            ahead if ahead >= along.squared() => (point - self.b).squared() <= reach * reach,
-            _ => along.cross(from_a) * along.cross(from_a) <= reach * reach * along.squared(),
+            ahead if ahead <= 0.0 => from_a.length_squared() <= reach * reach,
+            ahead if ahead >= along.length_squared() => {
+                (point - self.b).length_squared() <= reach * reach
+            }
+            _ => {
+                along.cross(from_a) * along.cross(from_a) <= reach * reach * along.length_squared()
+            }
         }
     }
 
@@ -108,10 +112,11 @@ impl Segment {
 pub fn cast_circle(offset: DVec2, by: DVec2, reach: f64, until: f64) -> Option<PointHit> {
     let (closing, aside) = (-offset.dot(by), offset.cross(by));
     // The cross-product form keeps its accuracy on a long move, where b² - ac does not.
-    let discriminant = reach * reach * by.squared() - aside * aside;
+    let discriminant = reach * reach * by.length_squared() - aside * aside;
     if (closing <= 0.0) | (discriminant < 0.0) {
         return None;
     }
-    let t = ((offset.squared() - reach * reach) / (closing + sqrt(discriminant))).at_least(0.0);
+    let t =
+        ((offset.length_squared() - reach * reach) / (closing + sqrt(discriminant))).at_least(0.0);
     (t <= until).then(|| PointHit { t, away: offset + by * t, from_end: None })
 }

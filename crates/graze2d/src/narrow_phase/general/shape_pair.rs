@@ -82,7 +82,7 @@ impl<'a> ShapePair<'a> {
         // Two parts that cannot shed must come to rest a little apart to count as free.
         let rigid = (0..2).all(|this| thin[this] || views[this].part.has_touching_rings);
         let least = if rigid && share == 0.0 { skins::RIGID_GAP * skin } else { 0.0 };
-        let lent = (3.0 - 1.5 * share) * skin;
+        let lent = skins::LENT_RADIUS * (1.0 - 0.5 * share) * skin;
         let seamed = [&self.a, &self.b].map(|shape| shape.abuts || shape.compiled.parts.len() > 1);
         for (this, view) in views.iter_mut().enumerate() {
             // The skin comes off the radius first, and the rest moves the vertices inwards.
@@ -124,7 +124,7 @@ impl<'a> ShapePair<'a> {
     /// The cost for a search of parts by squared distance.
     #[inline]
     pub fn gap(&self) -> impl Fn(&Rect, &Rect, f64) -> f64 {
-        |a, b, margin| self.a.frame.bounds(a).grown(margin).gap_squared(self.b.frame.bounds(b))
+        |a, b, margin| self.a.frame.aabb(a).grown(margin).gap_squared(self.b.frame.aabb(b))
     }
 }
 
@@ -196,7 +196,7 @@ impl<'a> PartView<'a> {
     /// An AABB, in the pair's frame, of the edges that lie in `local`. It leaves out the radius.
     #[inline]
     pub fn aabb(&self, local: &Rect) -> Aabb {
-        self.shape.frame.bounds(local).grown(self.inset + self.slop)
+        self.shape.frame.aabb(local).grown(self.inset + self.slop)
     }
 
     #[inline]
@@ -281,13 +281,13 @@ struct DualTreeWalk<'a, C> {
 
 impl<C: Fn(&Rect, &Rect) -> f64> DualTreeWalk<'_, C> {
     fn start(&self, [a, b]: [Tree<'_>; 2], visit: &mut impl FnMut(usize, usize)) {
-        if (self.cost)(a.bounds(), b.bounds()) <= self.limit.get() {
+        if (self.cost)(a.aabb(), b.aabb()) <= self.limit.get() {
             self.descend(a, b, visit);
         }
     }
 
     fn descend(&self, a: Tree<'_>, b: Tree<'_>, visit: &mut impl FnMut(usize, usize)) {
-        let size = |tree: Tree<'_>, scale: f64| tree.bounds().size().to_f64().largest() * scale;
+        let size = |tree: Tree<'_>, scale: f64| tree.aabb().size().to_f64().largest() * scale;
         let pairs = match (a.branch(), b.branch()) {
             (Branch::Item(a), Branch::Item(b)) => return visit(a, b),
             (Branch::Children(halves), Branch::Item(_)) => halves.map(|half| (half, b)),
@@ -296,7 +296,7 @@ impl<C: Fn(&Rect, &Rect) -> f64> DualTreeWalk<'_, C> {
             }
             (_, Branch::Children(halves)) => halves.map(|half| (a, half)),
         };
-        let costs = pairs.map(|(a, b)| (self.cost)(a.bounds(), b.bounds()));
+        let costs = pairs.map(|(a, b)| (self.cost)(a.aabb(), b.aabb()));
         let first = usize::from(costs[1] < costs[0]);
         for next in [first, 1 - first] {
             if costs[next] <= self.limit.get() {

@@ -85,7 +85,7 @@ pub fn cast_orbiting(
     chords.first(0.0, 1.0, |start, end, padding| {
         let near = if start == 0.0 { from - center } else { offset(start) };
         let reach = reach + padding;
-        if near.squared() <= reach * reach {
+        if near.length_squared() <= reach * reach {
             return Some((0.0, near));
         }
         cast_circle(near, offset(end) - near, reach, 1.0).map(|hit| (hit.t, hit.away))
@@ -101,7 +101,7 @@ pub fn first_impact(
     let (apart, by) = (-pair.b.origin(), move_a.by - move_b.by);
     // The shapes can touch only while the circles of their reaches overlap.
     let reach = pair.a.reach() + pair.b.reach() + pair.skin();
-    let entry_time = |apart: DVec2, by: DVec2| match apart.squared() <= reach * reach {
+    let entry_time = |apart: DVec2, by: DVec2| match apart.length_squared() <= reach * reach {
         true => Some(0.0),
         false => cast_circle(apart, by, reach, 1.0).map(|hit| hit.t),
     };
@@ -159,7 +159,7 @@ fn first_vertex_hit(pair: &ShapePair<'_>, to: &Affine, padding: f64) -> Option<T
     let motion = VertexMotion(Affine { x: to.x - from.x, y: to.y - from.y, origin });
     let cost = |a: &Rect, b: &Rect, margin: f64| {
         // A part's AABB includes its radius, which a chord shortens by no more than the padding.
-        motion.entry_time(a, from.bounds(a).grown(margin + padding), pair.b.frame.bounds(b))
+        motion.entry_time(a, from.aabb(a).grown(margin + padding), pair.b.frame.aabb(b))
     };
     let (limit, mut best) = (Limit::new(1.0), None);
     pair.parts(Skin::Exact, cost, &limit, |a, b| {

@@ -21,8 +21,8 @@ impl VertexMotion {
     /// vertices at t = 0.
     #[inline]
     pub fn entry_time(&self, local: &Rect, start: Aabb, target: Aabb) -> f64 {
-        let moves = self.0.bounds(local);
-        Aabb { half: start.half + moves.half, ..start }.entry(moves.center, target)
+        let moves = self.0.aabb(local);
+        Aabb { half: start.half + moves.half, ..start }.time_of_entry(moves.center, target)
     }
 }
 
@@ -100,7 +100,7 @@ fn hit_at_start(
 
 /// The cost for a search of parts by time, with the first shape moving `by`.
 pub fn entry_time(pair: &ShapePair<'_>, by: DVec2) -> impl Fn(&Rect, &Rect, f64) -> f64 {
-    move |a, b, margin| pair.a.frame.bounds(a).grown(margin).entry(by, pair.b.frame.bounds(b))
+    move |a, b, margin| pair.a.frame.aabb(a).grown(margin).time_of_entry(by, pair.b.frame.aabb(b))
 }
 
 /// Visits the hits of each part's vertices on the other, with whether the vertex is the first

@@ -68,7 +68,7 @@ impl CircleCast {
         let (from, by) = (self.at - origin, self.by - motion.by);
         let reach = self.radius + circle.radius;
         let offset = from - circle.center;
-        if offset.squared() <= reach * reach {
+        if offset.length_squared() <= reach * reach {
             let point = self.at + point_of_both(DVec2::ZERO, self.radius, -offset, circle.radius);
             return Some(TimeOfImpact::at_start(point, [0, part]));
         }

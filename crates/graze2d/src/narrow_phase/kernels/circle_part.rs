@@ -40,8 +40,11 @@ pub fn circle_overlap(offset: Vec2, radius: f32, part: &Operand<'_>, size: f32) 
         // A circle or a capsule is one edge, which is not worth a vector.
         [block] if block.len <= 2 && !part.filled => {
             let (offset, along) = (center - block.start(0), block.end(0) - block.start(0));
-            let gap =
-                offset - along * (offset.dot(along) * block.inverse[0]).at_least(0.0).at_most(1.0);
+            let gap = offset
+                - along
+                    * (offset.dot(along) * block.inverse_length_squared[0])
+                        .at_least(0.0)
+                        .at_most(1.0);
             compare_distance(gap.dot(gap), false, reach, margin)
         }
         blocks if blocks.len() > MAX_BLOCKS => Verdict::Undecided,
@@ -129,7 +132,7 @@ impl<S: Simd> PointQuery<S> {
         // d runs along each edge, w from its start to the point, and e from its nearest point.
         let (dx, dy) = (load(simd, &block.bx) - ax, by - ay);
         let (wx, wy) = (self.x - ax, self.y - ay);
-        let t = ((wx * dx + wy * dy) * load(simd, &block.inverse)).max(0.0).min(1.0);
+        let t = ((wx * dx + wy * dy) * load(simd, &block.inverse_length_squared)).max(0.0).min(1.0);
         let (ex, ey) = (wx - dx * t, wy - dy * t);
         self.nearest = self.nearest.min(ex * ex + ey * ey);
         // An edge is crossed if its ends straddle the ray's line and it is ahead of the point.

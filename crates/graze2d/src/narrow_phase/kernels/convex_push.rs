@@ -42,7 +42,7 @@ pub fn polygons_push(polygons @ [a, b]: &[Polygon<'_>; 2], ordered: bool) -> Ver
     let size = a.compiled.reach * a.basis.scale + b.compiled.reach * b.basis.scale;
     if !(a.basis.is_in_range(size) & b.basis.is_in_range(size)) {
         Verdict::Undecided
-    } else if (a.at - b.at).squared() > f64::from(size * size * CLEARLY_APART) {
+    } else if (a.at - b.at).length_squared() > f64::from(size * size * CLEARLY_APART) {
         Verdict::Miss
     } else {
         near_push(polygons, size, ordered)
@@ -129,7 +129,7 @@ impl BestFaces {
         let (apart, inverse_scale) = (basis.transposed(apart), basis.inverse_scale());
         let (mut best, mut blocks) = (splat(simd, 0.0), u32x8::splat(simd, 0));
         let mut normals = [best; 2];
-        for (index, Faces { x, y, heights }) in (0..).zip(faces) {
+        for (index, Faces { x, y, offsets }) in (0..).zip(faces) {
             // Mapping the normals to the other's frame saves mapping each of its vertices.
             let (x, y) = (load(simd, x), load(simd, y));
             let (ux, uy) = (x * across.x + y * across.y, x * along.x + y * along.y);
@@ -138,7 +138,7 @@ impl BestFaces {
                 deepest = deepest.min(least_height(block, ux, uy));
             }
             let shift =
-                (x * apart.x + y * apart.y) * inverse_scale - load(simd, heights) * basis.scale;
+                (x * apart.x + y * apart.y) * inverse_scale - load(simd, offsets) * basis.scale;
             let gaps = deepest * inverse_scale + shift;
             if index == 0 {
                 (best, normals) = (gaps, [ux, uy]);
@@ -190,6 +190,6 @@ fn nearest_on_face(compiled: &CompiledShape, end: Vec2, away: Vec2, target: Vec2
     let edges = edges.map(|(a, b)| Segment { a: a.to_f64(), b: b.to_f64() });
     let margin = f64::from(KERNEL_MARGIN * compiled.reach);
     let on_face = edges.map(|edge| edge.nearest(target)).filter(|&p| away.dot(end - p) <= margin);
-    let squared = |point: DVec2| (point - target).squared();
+    let squared = |point: DVec2| (point - target).length_squared();
     on_face.fold(end, |p, q| if squared(q) < squared(p) { q } else { p }).to_f32()
 }

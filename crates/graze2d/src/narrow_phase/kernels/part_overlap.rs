@@ -9,7 +9,8 @@ use super::verdict::Verdict;
 use crate::math::tolerance::{CLEARLY_APART, MIN_DIVISOR};
 use crate::math::{Ordered, Pose, Vec2};
 use crate::narrow_phase::placed::Placed;
-use crate::narrow_phase::route::{self, OverlapRoute};
+use crate::narrow_phase::route;
+use crate::narrow_phase::route::OverlapRoute;
 use crate::shape::{CompiledShape, ShapeKind};
 
 /// Whether two shapes overlap; undecided unless each is one part. `apart` is the first shape's

@@ -25,7 +25,7 @@ impl UprightBox {
             return Some(Self::circle(radius));
         }
         (shape.kind() == ShapeKind::Box).then(|| {
-            let Rect { min, max } = shape.compiled.bounds;
+            let Rect { min, max } = shape.compiled.aabb;
             let [a, b] = [min, max].map(|corner| shape.frame.vector(corner.to_f64()));
             Self { min: a.at_most(b), max: a.at_least(b), radius: 0.0 }
         })
@@ -39,7 +39,7 @@ impl UprightBox {
     /// [`overlaps`](Self::overlaps), simplified for two circles.
     #[inline]
     pub fn circles_overlap(apart: DVec2, radius: f64, other: f64) -> bool {
-        apart.squared() <= (radius + other) * (radius + other)
+        apart.length_squared() <= (radius + other) * (radius + other)
     }
 
     /// Whether the two share a point. `apart` is this box's position minus the other's.
@@ -47,6 +47,6 @@ impl UprightBox {
     pub fn overlaps(&self, apart: DVec2, other: &Self) -> bool {
         let gap = ((self.min - other.max) + apart).at_least((other.min - self.max) - apart);
         let reach = self.radius + other.radius;
-        gap.at_least(DVec2::ZERO).squared() <= reach * reach
+        gap.at_least(DVec2::ZERO).length_squared() <= reach * reach
     }
 }
