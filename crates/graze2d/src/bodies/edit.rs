@@ -1,12 +1,13 @@
 //! Inserting, removing and changing bodies. Each edit checks its input first, so that an error
 //! changes no result, and reaches its slot through [`Bodies::edit`], which sets the dirty flags.
 
+use super::Bodies;
 use super::body::Settings;
-use super::slot::{BodyKind, Slot, State};
-use super::{Bodies, NO_SHAPE};
+use super::colliders::NO_SHAPE;
+use super::slot::{Slot, State};
 use crate::body_id::BodyId;
 use crate::broad_phase::Layers;
-use crate::collider::{Collider, ColliderRef, Tile};
+use crate::collider::{Collider, ColliderRef};
 use crate::error::{Error, Result};
 use crate::math::simd::prefetch_ahead;
 use crate::math::{Circle, Ordered, Vec2};
@@ -34,8 +35,7 @@ impl Bodies {
         self.motions.clone_from(&other.motions);
         self.one_way.clone_from(&other.one_way);
         self.free.clone_from(&other.free);
-        self.maps.clone_from(&other.maps);
-        self.map_slots.clone_from(&other.map_slots);
+        self.side_tables.copy_from(&other.side_tables);
         self.disabled_parts.copy_from(&other.disabled_parts);
         self.wrap = other.wrap;
         self.dirty.copy_from(&other.dirty);
@@ -58,18 +58,7 @@ impl Bodies {
         let body = &mut self.slots[id.slot()];
         body.state = State { sensor, generation: id.generation, ..State::default() };
         body.state.set_pose(&pose.with_position(self.wrap.wrap(pose.position)));
-        match collider {
-            Collider::Shape(shape) => {
-                body.shape = Some(shape);
-                body.measure(false, false);
-            }
-            Collider::Tiles(map) => {
-                (body.state.kind, body.state.extent) = (BodyKind::Tiles, map.extent());
-                let at = self.map_slots.partition_point(|&other| other < id.slot);
-                self.map_slots.insert(at, id.slot);
-                self.maps.insert(at, map);
-            }
-        }
+        self.attach(id.slot, collider);
         self.set_layers(id, Layers { on: layers, mask })?;
         self.set_one_way(id, one_way)?;
         Ok(id)
@@ -86,12 +75,10 @@ impl Bodies {
     }
 
     pub fn remove(&mut self, id: BodyId) -> Result<()> {
-        *self.edit(id)? = Slot::default();
+        self.edit(id)?;
+        self.detach(id.slot);
         self.set_generation(id.slot(), id.generation.wrapping_add(1));
-        if let Ok(at) = self.map_index(id.slot) {
-            self.map_slots.remove(at);
-            self.maps.remove(at);
-        }
+
         self.disabled_parts.forget(id.slot);
         self.free.push(id.slot);
         Ok(())
@@ -172,24 +159,6 @@ impl Bodies {
             self.remeasure(id.slot);
         }
         Ok(())
-    }
-
-    pub fn set_tile(&mut self, id: BodyId, cell: [u32; 2], tile: Option<Tile>) -> Result<()> {
-        self.get(id)?;
-        let at = self.map_index(id.slot)?;
-        self.maps[at].set(cell, tile)?;
-        self.edit(id)?.state.extent = self.maps[at].extent();
-        Ok(())
-    }
-
-    /// Updates a body's disabled set, kind and extent, after a change of shape or disabled parts.
-    fn remeasure(&mut self, slot: u32) {
-        let body = &mut self.slots[slot as usize];
-        match body.state.kind {
-            BodyKind::Tiles => self.disabled_parts.refit_any_shape(slot),
-            _ => body.shape().into_iter().for_each(|shape| self.disabled_parts.refit(slot, shape)),
-        }
-        body.measure(self.disabled_parts.any_of(slot), false);
     }
 }
 

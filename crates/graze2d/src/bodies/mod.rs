@@ -1,11 +1,12 @@
 //! The body store: a generational arena of every body's collider, pose, motion and layers. It does
 //! not depend on the game's data type.
 //!
-//! Its fields are private. This file reads them, and `edit.rs` and `motion.rs` change them, through
-//! one function that sets the dirty flags. `validate.rs` states the invariants.
+//! Its fields are private. Every change to a body goes through one function in `edit.rs`, which
+//! sets the dirty flags. `validate.rs` states the invariants.
 
 mod aabbs;
 mod body;
+mod colliders;
 mod dirty_flags;
 mod disabled_parts;
 mod edit;
@@ -20,18 +21,18 @@ mod validate;
 pub use body::Body;
 #[cfg(feature = "serde")]
 pub use body::Settings;
+pub use colliders::NO_SHAPE;
 pub use disabled_parts::DisabledParts;
 pub use proxies::BodyProxies;
 pub use slot::{BodyKind, Slot, State, StepMotion};
 
 use crate::body_id::BodyId;
 use crate::broad_phase::{Grid, PairKey};
-use crate::collider::{ColliderRef, TileMap};
 use crate::error::{Error, Result};
 use crate::math::simd::prefetch;
 use crate::math::{Motion, Vec2, Wrap};
-use crate::shape::Shape;
 use alloc::vec::Vec;
+use colliders::SideTables;
 use dirty_flags::DirtyFlags;
 
 #[derive(Default)]
@@ -47,18 +48,12 @@ pub struct Bodies {
     one_way: Vec<Vec2>,
     /// The vacant slots. The last is used first.
     free: Vec<u32>,
-    /// The tile maps, which do not fit in a slot, in the order of `map_slots`.
-    maps: Vec<TileMap>,
-    /// The sorted slots of the bodies that are tile maps.
-    map_slots: Vec<u32>,
+    side_tables: SideTables,
     disabled_parts: DisabledParts,
     wrap: Wrap,
     dirty: DirtyFlags,
     grid: Grid,
 }
-
-pub const NO_SHAPE: Error = Error::Unsupported("the body is a tile map, which has no one shape");
-const NO_TILES: Error = Error::Unsupported("the body is not a tile map");
 
 impl Bodies {
     pub fn new(wrap: Wrap) -> Self {
@@ -77,11 +72,6 @@ impl Bodies {
 
     pub fn free_slots(&self) -> &[u32] {
         &self.free
-    }
-
-    /// The tile maps, in the order of their slots.
-    pub fn maps(&self) -> &[TileMap] {
-        &self.maps
     }
 
     #[inline(always)]
@@ -124,36 +114,6 @@ impl Bodies {
     pub fn ids(&self, key: PairKey) -> [BodyId; 2] {
         let generation = |slot: u32| self.generations.get(slot as usize).copied().unwrap_or(0);
         key.ids().map(|slot| BodyId { slot, generation: generation(slot) })
-    }
-
-    /// The collider in a slot; `None` if the slot is vacant.
-    #[inline]
-    pub fn collider_at(&self, slot: u32) -> Option<ColliderRef<'_>> {
-        let body = &self.slots[slot as usize];
-        match body.state.kind {
-            BodyKind::Tiles => Some(ColliderRef::Tiles(&self.maps[self.map_index(slot).ok()?])),
-            _ => body.shape().map(ColliderRef::Shape),
-        }
-    }
-
-    #[inline]
-    pub fn collider(&self, id: BodyId) -> Result<ColliderRef<'_>> {
-        self.get(id)?;
-        self.collider_at(id.slot).ok_or(Error::StaleBody(id))
-    }
-
-    #[inline]
-    pub fn shape(&self, id: BodyId) -> Result<&Shape> {
-        self.get(id)?.shape().ok_or(NO_SHAPE)
-    }
-
-    pub fn tiles(&self, id: BodyId) -> Result<&TileMap> {
-        self.get(id)?;
-        Ok(&self.maps[self.map_index(id.slot)?])
-    }
-
-    fn map_index(&self, slot: u32) -> Result<usize> {
-        self.map_slots.binary_search(&slot).map_err(|_| NO_TILES)
     }
 
     /// The direction of a one-way body, or zero.

@@ -179,7 +179,7 @@ impl State {
 
     /// How far the body reaches from its position along each axis.
     #[inline]
-    pub fn reaches(&self) -> Vec2 {
+    pub fn axis_reaches(&self) -> Vec2 {
         let Rect { min, max } = self.extent;
         Vec2::new(max.x.at_least(-min.x), max.y.at_least(-min.y))
     }

@@ -19,8 +19,16 @@ impl Bodies {
         let mut free = self.free.clone();
         free.sort_unstable();
         assert_eq!(free, of_kind(BodyKind::Vacant), "the free list");
-        assert_eq!(self.map_slots, of_kind(BodyKind::Tiles), "the slots of the tile maps");
-        assert_eq!(self.maps.len(), self.map_slots.len(), "the number of tile maps");
+        assert_eq!(
+            self.side_tables.map_slots,
+            of_kind(BodyKind::Tiles),
+            "the slots of the tile maps"
+        );
+        assert_eq!(
+            self.side_tables.maps.len(),
+            self.side_tables.map_slots.len(),
+            "the number of tile maps"
+        );
         assert!(self.dirty.layers.ids().iter().all(|&slot| self.dirty.pairs.contains(slot)));
         slots().for_each(|slot| self.validate_slot(slot));
     }

@@ -153,7 +153,7 @@ fn drop_stale<T: Copy>(items: &mut [T], key: impl Fn(&T) -> PairKey, stale: &IdS
                 ahead = &ahead[1..];
             }
             if ahead.first().is_none_or(|&id| id > most)
-                && !group.iter().fold(false, |any, item| any | stale.contains(key(item).ids()[1]))
+                && !stale.contains_any(group.iter().map(|item| key(item).ids()[1]))
             {
                 continue;
             }

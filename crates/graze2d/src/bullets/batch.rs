@@ -85,7 +85,7 @@ impl BulletCast<'_> {
 }
 
 /// The most bullets that [`near_aabbs`] takes.
-pub const FEW: usize = 32;
+pub const MAX_NEAR_BULLETS: usize = 32;
 
 /// A mask in which bit `2 * i` is set if bullet `i` may touch one of the AABBs, or has bad numbers.
 #[inline(always)]

@@ -4,7 +4,9 @@
 //! not pierce has none after its first solid hit.
 
 use super::BulletHit;
-use super::batch::{BATCH, Batch, BulletCast, FEW, all_within, check_bullet, near_aabbs, within};
+use super::batch::{
+    BATCH, Batch, BulletCast, MAX_NEAR_BULLETS, all_within, check_bullet, near_aabbs, within,
+};
 use super::targets::{TargetInfo, Targets};
 use crate::error::Error;
 use crate::math::simd::{LANES, set_lanes, vectorized};
@@ -244,8 +246,12 @@ impl BulletWorker {
         if aabbs.len() > LANES || context.bodies.wrap().is_on() {
             return (0..batch.at.len()).for_each(|index| self.cast_via_grid(context, batch, index));
         }
-        for first in (0..batch.at.len()).step_by(FEW) {
-            let mut near = near_aabbs(&batch.slice(first..batch.at.len().min(first + FEW)), aabbs);
+        for first in (0..batch.at.len()).step_by(MAX_NEAR_BULLETS) {
+            let mut near = near_aabbs(
+                &batch.slice(first..batch.at.len().min(first + MAX_NEAR_BULLETS)),
+                aabbs,
+            );
+            // Each bullet has two bits, of which the lower is its own.
             while near != 0 {
                 self.cast_via_grid(context, batch, first + near.trailing_zeros() as usize / 2);
                 near &= near - 1;

@@ -108,7 +108,7 @@ pub fn find(bodies: &Bodies, ids: [BodyId; 2], out: &mut Vec<PartPair>) {
             let keys = [a.shape.compiled.parts[i].key, b.shape.compiled.parts[j].key];
             let key = (a.source.cell.or(b.source.cell), keys);
             let known = &out[overlapping.clone()];
-            if a.shape.meets(i, &b.shape, j)
+            if a.shape.can_meet(i, &b.shape, j)
                 && known.binary_search_by_key(&key, |pair| (pair.cell, pair.keys)).is_err()
                 && let Some(toi) = sweep(&a.shape.only(i), a.motion, &b.shape.only(j), b.motion)
             {

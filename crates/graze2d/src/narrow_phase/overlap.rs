@@ -49,14 +49,14 @@ pub fn overlap(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
         }
         _ if circles_apart(a, b) => None,
         OverlapRoute::PartTrees => lowest_by_trees(a, b),
-        _ => (a.meets(0, b, 0) && parts_overlap(a, b, [0, 0])).then_some([0, 0]),
+        _ => (a.can_meet(0, b, 0) && parts_overlap(a, b, [0, 0])).then_some([0, 0]),
     }
 }
 
 #[inline(always)]
 fn upright_overlap(a: &Placed<'_>, b: &Placed<'_>) -> Option<[usize; 2]> {
     let is_hit = UprightBox::of(a)?.overlaps(a.origin() - b.origin(), &UprightBox::of(b)?);
-    (is_hit & a.meets(0, b, 0)).then_some([0, 0])
+    (is_hit & a.can_meet(0, b, 0)).then_some([0, 0])
 }
 
 #[inline]
@@ -93,7 +93,7 @@ fn near_parts_overlap(
     compounds: &CompoundPair<'_>,
     parts: [usize; 2],
 ) -> bool {
-    a.meets(parts[0], b, parts[1])
+    a.can_meet(parts[0], b, parts[1])
         && (compounds.surely_overlap(parts) || parts_overlap(a, b, parts))
 }
 

@@ -1,5 +1,6 @@
 //! The input of every query: a compiled shape, its affine frame in `f64` world space, and a filter
 //! that selects its parts. A [`Placed`] only borrows the geometry, so it is cheap to copy and move.
+//! It is the private, `f64` form of a [`Posed`], and can also stand for a tile or a bullet.
 
 use crate::math::tolerance::F32_ERROR;
 use crate::math::{Aabb, Affine, DCircle, DVec2, Motion, Pose, Vec2};
@@ -166,7 +167,7 @@ impl<'a> Placed<'a> {
 
     /// Whether both parts are selected, and each one's mask has a layer of the other.
     #[inline]
-    pub fn meets(&self, part: usize, other: &Self, other_part: usize) -> bool {
+    pub fn can_meet(&self, part: usize, other: &Self, other_part: usize) -> bool {
         if self.is_whole() & other.is_whole() {
             return true;
         }

@@ -51,7 +51,7 @@ fn kernel<'a>(a: &Placed<'a>, b: &Placed<'a>, is_ordered: bool) -> Verdict<Push>
         Some(Polygon { compiled: shape.compiled, basis: Basis::of(shape)?, at: shape.origin() })
     };
     match route::push(a.compiled.kind, b.compiled.kind) {
-        PushRoute::Circles | PushRoute::ConvexPolygons if !a.meets(0, b, 0) => Verdict::Miss,
+        PushRoute::Circles | PushRoute::ConvexPolygons if !a.can_meet(0, b, 0) => Verdict::Miss,
         PushRoute::ConvexPolygons => match (polygon(a), polygon(b)) {
             (Some(ours), Some(theirs)) => polygons_push(&[ours, theirs], is_ordered),
             _ => Verdict::Undecided,
@@ -87,7 +87,7 @@ fn general(a: &Placed<'_>, b: &Placed<'_>) -> Option<Push> {
     // A move of this length surely separates the shapes.
     let farthest = pair.b.origin().length() + OVERSHOOT * pair.size + skins::CONTACT * pair.skin();
     let found = escape(a, b, pair.size, farthest, budget).unwrap_or(fallback);
-    // A push this short only undoes the width that lines and points are lent, so it is a touch.
+    // Lines and points are given a tiny radius for the test. A push that only undoes it is a touch.
     let is_touch = found.by.length() <= skins::TOUCHING_PUSH * pair.skin();
     Some(if is_touch { Push { by: DVec2::ZERO, ..found } } else { found })
 }

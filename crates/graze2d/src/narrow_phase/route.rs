@@ -27,7 +27,8 @@ pub enum OverlapRoute {
     General,
     /// The parts' bounding circles pick pairs of parts, and each pair has a route of its own.
     Compounds,
-    /// As `Compounds`, where the bounding circles are the parts and so decide nearly every pair.
+    /// As `Compounds`, for shapes that are all circles. The test of the bounding circles is then
+    /// nearly always the answer.
     CircleCompounds,
     /// The BVHs of the parts pick the pairs of parts.
     PartTrees,

@@ -44,10 +44,10 @@ fn sweep_circle(
     let cast = CircleCast { at: circle.origin(), by, radius };
     match route::sweep(circle.reach() == 0.0, target, motion.turn != 0.0) {
         SweepRoute::Circles => {
-            cast.against_circles(target, motion, |part| circle.meets(0, target, part)).into()
+            cast.against_circles(target, motion, |part| circle.can_meet(0, target, part)).into()
         }
         SweepRoute::RayBox => {
-            let solid = UprightBox::of(target).filter(|_| circle.meets(0, target, 0));
+            let solid = UprightBox::of(target).filter(|_| circle.can_meet(0, target, 0));
             solid.and_then(|solid| cast.against_box(target.origin(), &solid, motion.by)).into()
         }
         SweepRoute::Edges => cast_edges::cast(circle, radius, by, target, motion.by),
@@ -101,7 +101,7 @@ fn general(
     };
     match compounds {
         Some(compounds) => compounds.each_pair(|parts| {
-            if a.meets(parts[0], &b, parts[1]) {
+            if a.can_meet(parts[0], &b, parts[1]) {
                 let [a, b] = pair.part_views(parts, Skin::Exact);
                 sweep_parts(&a, &b);
             }

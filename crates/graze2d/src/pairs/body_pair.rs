@@ -37,7 +37,7 @@ impl<'a> BodyPair<'a> {
         }
         let offset = wrap.nearest_periods_in_span(at.to_f64() - other_at.to_f64());
         let apart = (at.to_f64() - (other_at.to_f64() + offset)).to_f32();
-        let has_one_image = wrap.has_one_image(a.state.reaches() + b.state.reaches());
+        let has_one_image = wrap.has_one_image(a.state.axis_reaches() + b.state.axis_reaches());
         has_one_image.then_some(Self { slots, bodies, offset, apart })
     }
 

@@ -179,7 +179,7 @@ fn test_slots<'a, const WRAPS: bool>(
         found[len % BATCH] = *key;
         if kinds & BodyKind::Box.bit() != 0
             && let (Some(ours), Some(theirs)) = (a.upright_box(), b.upright_box())
-            && (!WRAPS || wrap.has_one_image(a.reaches() + b.reaches()))
+            && (!WRAPS || wrap.has_one_image(a.axis_reaches() + b.axis_reaches()))
         {
             len += usize::from(ours.overlaps(apart, &theirs) & a.interacts(b));
             continue;
@@ -203,7 +203,8 @@ fn test_slots<'a, const WRAPS: bool>(
 /// The results of the shape tests for a batch, by each pair's index in `found`.
 struct Verdicts {
     misses: [bool; BATCH],
-    /// Initialized on first use, since most batches have only default details.
+    /// The parts and the cell that each pair names. It is made on first use, since most pairs name
+    /// part 0 of each body and no cell.
     details: Option<[PairDetail; BATCH]>,
 }
 
@@ -213,7 +214,7 @@ impl Verdicts {
         self.details.get_or_insert_with(|| [PairDetail::default(); BATCH])
     }
 
-    /// Settles a pair by the general routine.
+    /// Settles a pair by the full overlap query, which reaches the general routine if it must.
     fn settle(&mut self, bodies: &Bodies, key: PairKey, place: usize) {
         let detail = find_overlap(bodies, key.ids());
         self.misses[place] = detail.is_none();

@@ -11,6 +11,8 @@
 //! - A world, its events or a tile map grow by a new [`Version`](values::Version). The new fields
 //!   come after the old ones, and are read only if the version has them.
 
+#[cfg(feature = "serde")]
+mod colliders;
 mod state_hash;
 #[cfg(feature = "serde")]
 mod tile_map;

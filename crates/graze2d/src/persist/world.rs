@@ -3,16 +3,15 @@
 //! Caches and the broad phase are left out, and rebuilt. Reading inserts each body through the
 //! ordinary checks, so damaged data is an error and cannot break the store's invariants.
 
+use super::colliders::{ShapeTable, StoredCollider};
 use super::values::Version;
 use crate::bodies::{Bodies, Settings, State, StepMotion};
 use crate::body_id::BodyId;
-use crate::collider::{Collider, ColliderRef, TileMap};
 use crate::error::{Error, Result};
 use crate::events::{EventTracker, PartLabel, PartPair};
 use crate::limits;
 use crate::math::{Motion, Pose, Vec2, Wrap};
 use crate::shape::{PartKey, Shape};
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
@@ -46,14 +45,6 @@ struct StoredBody<D> {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum StoredCollider {
-    /// An index into the world's shapes.
-    Shape(usize),
-    Tiles(TileMap),
-}
-
-#[derive(Serialize, Deserialize)]
 #[serde(rename = "Settings")]
 struct StoredSettings {
     pose: Pose,
@@ -75,17 +66,9 @@ struct StoredPartPair {
 
 impl<'a, T> StoredWorld<&'a T> {
     pub fn new(bodies: &Bodies, data: &'a [Option<T>], tracker: &'a EventTracker<T>) -> Self {
-        let (mut shapes, mut indices) = (Vec::new(), BTreeMap::new());
+        let mut table = ShapeTable::default();
         let mut store_body = |slot: u32| {
-            let collider = match bodies.collider_at(slot)? {
-                ColliderRef::Shape(shape) => {
-                    StoredCollider::Shape(*indices.entry(shape.identity()).or_insert_with(|| {
-                        shapes.push(shape.clone());
-                        shapes.len() - 1
-                    }))
-                }
-                ColliderRef::Tiles(map) => StoredCollider::Tiles(map.clone()),
-            };
+            let collider = StoredCollider::new(bodies.collider_at(slot)?, &mut table);
             let state @ &State { layers, mask, sensor, .. } = bodies.state(slot);
             let one_way = Some(bodies.one_way(slot)).filter(|&way| way != Vec2::ZERO);
             let settings = StoredSettings { pose: state.pose(), layers, mask, sensor, one_way };
@@ -102,7 +85,7 @@ impl<'a, T> StoredWorld<&'a T> {
             version: Version,
             periods: bodies.wrap().periods(),
             slots: slots.collect(),
-            shapes,
+            shapes: table.shapes,
             free: bodies.free_slots().to_vec(),
             parts_off: bodies.disabled_parts().all().to_vec(),
             part_events: tracker.part_events,
@@ -152,12 +135,7 @@ impl<T> StoredWorld<T> {
 impl<T> StoredBody<T> {
     /// Puts the body in the slot that was last added, and returns its data.
     fn insert_into(self, bodies: &mut Bodies, shapes: &[Shape]) -> Result<T> {
-        let collider = match self.collider {
-            StoredCollider::Shape(index) => {
-                Collider::Shape(shapes.get(index).ok_or(DAMAGED)?.clone())
-            }
-            StoredCollider::Tiles(map) => Collider::Tiles(map),
-        };
+        let collider = self.collider.restore(shapes).ok_or(DAMAGED)?;
         let StoredSettings { pose, layers, mask, sensor, one_way } = self.settings;
         let id = bodies.insert(collider, Settings { pose, layers, mask, sensor, one_way })?;
         if let Some((start, start_angle, motion)) = self.motion {

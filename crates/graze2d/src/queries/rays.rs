@@ -55,7 +55,7 @@ impl QueryContext<'_> {
             // The hit is built in place, because a copy would stall on the stores of its fields.
             if let Some(slot) = first.proxy.filter(|&slot| self.admits(slot))
                 && let Verdict::Hit(toi) = self.cast_at_slot(&cast, slot, DVec2::ZERO)
-                && (toi.t as f32) < first.alone_until
+                && (toi.t as f32) < first.first_if_before
             {
                 *hit = Some(self.plain_hit(slot, DVec2::ZERO, toi));
             } else {
@@ -72,8 +72,8 @@ impl QueryContext<'_> {
         let target = slot.and_then(|slot| self.target(slot, DVec2::ZERO));
         let sweep = |target| self.sweep(&Placed::circle(at, 0.0), DMotion::straight(by), &target);
         *hit = match target.and_then(sweep) {
-            Some(found) if found.t < first.alone_until => Some(found),
-            _ if first.proxy.is_none() && first.alone_until > 1.0 => None,
+            Some(found) if found.t < first.first_if_before => Some(found),
+            _ if first.proxy.is_none() && first.first_if_before > 1.0 => None,
             _ => self.ray(at, by),
         };
     }

@@ -35,6 +35,12 @@ impl IdSet {
         self.is_member.get(id as usize) == Some(&true)
     }
 
+    /// Takes no branch on each id, which must be allowed.
+    #[inline(always)]
+    pub fn contains_any(&self, ids: impl Iterator<Item = u32>) -> bool {
+        ids.fold(false, |any, id| any | self.is_member[id as usize])
+    }
+
     #[inline(always)]
     pub fn insert(&mut self, id: u32) {
         if !core::mem::replace(&mut self.is_member[id as usize], true) {

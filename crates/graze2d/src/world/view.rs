@@ -3,9 +3,10 @@
 //! is compiled only once. A view borrows the world, so the grid stays up to date while it lives.
 
 use super::World;
+use crate::bodies::NO_SHAPE;
 use crate::body_id::BodyId;
 use crate::check;
-use crate::collider::SweptAabb;
+use crate::collider::{ColliderRef, SweptAabb};
 use crate::error::Result;
 use crate::math::{Aabb, Affine, DVec2, Motion, Rect, Vec2};
 use crate::narrow_phase::api::checked_ray;
@@ -98,11 +99,14 @@ impl<T> View<'_, T> {
     /// The bodies that a body interacts with and overlaps now, by slot. For a tile map, each
     /// result names the first cell of the map that the other body overlaps.
     pub fn overlaps_of(&self, id: BodyId, out: &mut Vec<Touch>) -> Result<()> {
-        self.bodies.get(id)?;
+        let collider = self.bodies.collider(id)?;
         let context = QueryContext::around(&self.bodies, id.slot, CheckedFilter::ALL);
-        match context.target(id.slot, DVec2::ZERO) {
-            Some(own) => context.touching(&own.shape, out),
-            None => context.touching_tiles(id.slot, out),
+        match collider {
+            ColliderRef::Shape(_) => {
+                let own = context.target(id.slot, DVec2::ZERO).ok_or(NO_SHAPE)?;
+                context.touching(&own.shape, out);
+            }
+            ColliderRef::Tiles(_) => context.touching_tiles(id.slot, out),
         }
         Ok(())
     }

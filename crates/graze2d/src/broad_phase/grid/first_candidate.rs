@@ -21,7 +21,7 @@ const AHEAD: usize = 8;
 pub struct FirstCandidate {
     pub proxy: Option<ProxyId>,
     /// A hit on the proxy before this time is the ray's first hit.
-    pub alone_until: f32,
+    pub first_if_before: f32,
 }
 
 /// A sort key: the bits of an entry time, which sort as the times do, with the lane in the lowest
@@ -103,8 +103,8 @@ impl FirstTwo {
     fn candidate(&self, searched: f32) -> FirstCandidate {
         // A second AABB that the ray starts in has a higher id, and so loses a tie at exactly 0.
         let second = select_unpredictable(self.second <= INSIDE, 1, self.second & !LANE);
-        let alone_until = f32::from_bits(second as u32).at_most(searched * (1.0 - F32_ERROR));
-        FirstCandidate { proxy: (self.first < NEVER).then_some(self.proxy), alone_until }
+        let first_if_before = f32::from_bits(second as u32).at_most(searched * (1.0 - F32_ERROR));
+        FirstCandidate { proxy: (self.first < NEVER).then_some(self.proxy), first_if_before }
     }
 }
 

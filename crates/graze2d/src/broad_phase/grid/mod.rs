@@ -99,6 +99,7 @@ impl Grid {
     }
 
     /// Visits the root node of each tree that `aabb` belongs in, with its item's flags there.
+    #[inline]
     fn each_root(cells: &Cells, aabb: &Rect, mut visit: impl FnMut(usize, u32)) {
         let padding = DVec2::splat(cells.padding);
         let [left, bottom] = cells.of(aabb.min.to_f64() - padding);

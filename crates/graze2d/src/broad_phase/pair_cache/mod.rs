@@ -93,7 +93,7 @@ impl PairCache {
         let max_pairs = self.cached.len() + proxies.changed().ids().len();
         let found = &mut self.from_grid;
         found.clear();
-        if !self.sweep.join(&escaped, found, 16 * max_pairs)
+        if !self.sweep.add_to_last_sweep(&escaped, found, 16 * max_pairs)
             || !(state.is_complete || escaped.query_grid(true, found, max_pairs))
         {
             return false;
@@ -138,14 +138,14 @@ impl PairCache {
             (fat_aabbs, max_pairs) = (&self.fat_aabbs.aabbs, margins.max_pairs);
         }
         let subset = Subset::changed_or_all(proxies, all, fat_aabbs);
-        let is_swept = self.sweep.sweep(&subset, max_pairs);
+        let has_finished = self.sweep.sweep(&subset, max_pairs);
         self.from_grid.clear();
-        if (is_swept && all) || (!is_swept && margins.is_some()) {
-            return is_swept;
+        if (has_finished && all) || (!has_finished && margins.is_some()) {
+            return has_finished;
         }
-        proxies.update_grid(is_swept);
+        proxies.update_grid(has_finished);
         let subset = Subset::changed_or_all(proxies, all, fat_aabbs);
-        subset.query_grid(!is_swept, &mut self.from_grid, max_pairs)
+        subset.query_grid(!has_finished, &mut self.from_grid, max_pairs)
     }
 
     /// Checks that the cached pairs are in order, and include those of every two unchanged proxies

@@ -91,7 +91,7 @@ impl SweepAndPrune {
     /// Adds more proxies to a finished sweep, and appends their pairs. Their old entries stay in
     /// the strips. Gives up and returns false after trying `budget` entries, or if the strips are
     /// full.
-    pub fn join(
+    pub fn add_to_last_sweep(
         &mut self,
         subset: &Subset<'_, impl ProxySource>,
         keys: &mut Vec<PairKey>,

@@ -109,7 +109,7 @@ impl<'a> ShapePair<'a> {
         let margin =
             if skin == Skin::Exact { 4.0 * self.slop() } else { skins::LENT_WIDTH * self.skin() };
         let mut visit = |a: usize, b: usize| {
-            if self.a.meets(a, &self.b, b) {
+            if self.a.can_meet(a, &self.b, b) {
                 let [a, b] = self.part_views([a, b], skin);
                 visit(&a, &b);
             }

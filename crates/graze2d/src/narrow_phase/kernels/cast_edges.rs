@@ -36,7 +36,7 @@ pub fn cast(
     let margin = 2.0 * KERNEL_MARGIN * size as f32 * basis.inverse_scale();
     let start = CastStart { target, apart, local: basis.local(apart.to_f32()), margin };
     let parts = target.compiled.parts.iter().enumerate();
-    let parts = parts.filter(|&(index, _)| circle.meets(0, target, index));
+    let parts = parts.filter(|&(index, _)| circle.can_meet(0, target, index));
 
     for (index, part) in parts.clone() {
         match part_overlap(circle, target, [0, index]) {

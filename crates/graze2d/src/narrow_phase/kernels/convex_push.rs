@@ -53,7 +53,13 @@ pub fn polygons_push(polygons @ [a, b]: &[Polygon<'_>; 2], ordered: bool) -> Ver
 fn near_push(polygons @ [a, b]: &[Polygon<'_>; 2], size: f32, ordered: bool) -> Verdict<Push> {
     let blocks = [&a.compiled.blocks[..], &b.compiled.blocks];
     let faces = [&a.compiled.faces[..], &b.compiled.faces];
-    vectorized!(simd => separating_axes(simd, polygons, blocks, faces, size, ordered))
+    vectorized!(simd => match (blocks, faces) {
+        // The same routine, compiled with no loops for polygons of up to eight vertices.
+        (blocks @ [[_], [_]], faces @ [[_], [_]]) => {
+            separating_axes(simd, polygons, blocks, faces, size, ordered)
+        }
+        _ => separating_axes(simd, polygons, blocks, faces, size, ordered),
+    })
 }
 
 /// The push is along the normal of the face, of either polygon, with the greatest separation.

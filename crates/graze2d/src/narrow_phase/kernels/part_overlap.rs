@@ -62,7 +62,12 @@ fn run(route: OverlapRoute, a: &Operand<'_>, b: &Operand<'_>, apart: Vec2) -> Ve
                 Verdict::Undecided
             }
         }
-        _ => Verdict::Undecided,
+        // The caller runs the kernels of these routes, which are not for one pair of parts in
+        // `f32`.
+        OverlapRoute::UprightBoxes
+        | OverlapRoute::Compounds
+        | OverlapRoute::CircleCompounds
+        | OverlapRoute::PartTrees => Verdict::Undecided,
     }
 }
 

@@ -1,0 +1,107 @@
+//! The kinds of collider, and all that differs between them.
+//!
+//! This is the one place that turns a collider into placed shapes, which are what the narrow phase
+//! tests.
+
+use super::swept_aabb::SweptAabb;
+use super::tile::Tile;
+use super::tile_map::TileMap;
+use crate::error::{Error, Result};
+use crate::math::{DVec2, Pose, Vec2, Wrap};
+use crate::narrow_phase::{Limit, Placed};
+use crate::shape::Shape;
+
+#[derive(Clone, Debug)]
+pub enum Collider {
+    Shape(Shape),
+    Tiles(TileMap),
+}
+
+/// A borrowed [`Collider`].
+#[derive(Clone, Copy)]
+pub enum ColliderRef<'a> {
+    Shape(&'a Shape),
+    Tiles(&'a TileMap),
+}
+
+/// The cell of a tile map that a placed shape lies in; `None` for a collider that has no cells.
+pub type MapCell = Option<[u32; 2]>;
+
+impl Collider {
+    pub fn as_ref(&self) -> ColliderRef<'_> {
+        match self {
+            Self::Shape(shape) => ColliderRef::Shape(shape),
+            Self::Tiles(map) => ColliderRef::Tiles(map),
+        }
+    }
+}
+
+impl<'a> ColliderRef<'a> {
+    /// The shapes that the collider is made of, each once.
+    pub fn shapes(self) -> &'a [Shape] {
+        match self {
+            Self::Shape(shape) => core::slice::from_ref(shape),
+            Self::Tiles(map) => map.shapes(),
+        }
+    }
+
+    /// Visits the collider's shapes that the swept AABB `path` may touch by the time `limit`. Its
+    /// move is relative to the collider. `origin` replaces the position in `pose`.
+    #[inline]
+    pub fn each_shape_along(
+        self,
+        pose: &Pose,
+        origin: DVec2,
+        path: SweptAabb,
+        limit: &Limit,
+        mut visit: impl FnMut(Placed<'a>, MapCell),
+    ) {
+        match self {
+            Self::Shape(shape) => visit(Placed::new(shape, pose, origin), None),
+            Self::Tiles(map) => map.along(origin, path, limit, |tile, at| visit(tile, Some(at))),
+        }
+    }
+
+    /// Visits all the collider's shapes.
+    pub fn each_shape(self, pose: &Pose, mut visit: impl FnMut(Placed<'a>)) {
+        let origin = pose.position.to_f64();
+        match self {
+            Self::Shape(shape) => visit(Placed::new(shape, pose, origin)),
+            Self::Tiles(map) => map
+                .filled()
+                .filter_map(|(cell, code)| Some(map.placed(origin, cell, Tile::decode(code)?)))
+                .for_each(visit),
+        }
+    }
+
+    /// Checks that the collider can have a pose, at one end of a motion that has this `turn`.
+    #[inline]
+    pub fn check_pose(self, pose: &Pose, turn: f32, wrap: Wrap) -> Result<()> {
+        match self {
+            Self::Shape(shape) => {
+                pose.check(shape.compiled().largest)?;
+                wrap.check_shape(shape, pose, turn)
+            }
+            Self::Tiles(_) => {
+                pose.check(0.0)?;
+                let is_upright = pose.angle == 0.0 && pose.scale == 1.0 && !pose.flip;
+                let error = Error::Unsupported("a tile map cannot turn, scale or flip");
+                if is_upright { Ok(()) } else { Err(error) }
+            }
+        }
+    }
+
+    /// Checks a tile map's size against the limits of a wrapped world. A shape's size depends on
+    /// its pose, so [`check_pose`](Self::check_pose) checks that.
+    pub fn check_size(self, wrap: Wrap) -> Result<()> {
+        let map = match self {
+            Self::Shape(_) => return Ok(()),
+            Self::Tiles(map) => map,
+        };
+        let ([across, down], cell) = (map.size(), map.cell_size());
+        let span = Vec2::new(across as f32 * cell.x, down as f32 * cell.y);
+        wrap.check_width("width of a tile map along an axis that wraps", span)?;
+        // A tile may be transposed, so its reach counts on both axes.
+        map.shapes().iter().try_for_each(|shape| wrap.check_reach([shape.reach(); 2].into()))
+    }
+}
