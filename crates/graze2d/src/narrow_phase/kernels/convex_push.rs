@@ -11,6 +11,7 @@ use crate::narrow_phase::general::segment::Segment;
 use crate::narrow_phase::placed::Placed;
 use crate::narrow_phase::results::Push;
 use crate::shape::{CompiledShape, EdgeBlock, Faces};
+use core::slice::from_ref;
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
 /// The push for the first of two centred circles.
@@ -50,15 +51,18 @@ pub fn polygons_push(polygons @ [a, b]: &[Polygon<'_>; 2], ordered: bool) -> Ver
 }
 
 #[inline(never)]
-fn near_push(polygons @ [a, b]: &[Polygon<'_>; 2], size: f32, ordered: bool) -> Verdict<Push> {
-    let blocks = [&a.compiled.blocks[..], &b.compiled.blocks];
-    let faces = [&a.compiled.faces[..], &b.compiled.faces];
-    vectorized!(simd => match (blocks, faces) {
-        // The same routine, compiled with no loops for polygons of up to eight vertices.
-        (blocks @ [[_], [_]], faces @ [[_], [_]]) => {
-            separating_axes(simd, polygons, blocks, faces, size, ordered)
+fn near_push(polygons: &[Polygon<'_>; 2], size: f32, ordered: bool) -> Verdict<Push> {
+    vectorized!(simd => {
+        let [a, b] = [polygons[0].compiled, polygons[1].compiled];
+        match ([&a.blocks[..], &b.blocks], [&a.faces[..], &b.faces]) {
+            // The same routine, compiled with no loops for polygons of up to eight vertices.
+            ([[ours], [theirs]], [[our_faces], [their_faces]]) => {
+                let blocks = [from_ref(ours), from_ref(theirs)];
+                let faces = [from_ref(our_faces), from_ref(their_faces)];
+                separating_axes(simd, polygons, blocks, faces, size, ordered)
+            }
+            (blocks, faces) => separating_axes(simd, polygons, blocks, faces, size, ordered),
         }
-        _ => separating_axes(simd, polygons, blocks, faces, size, ordered),
     })
 }
 
