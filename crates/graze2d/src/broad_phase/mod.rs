@@ -12,6 +12,7 @@
 
 mod cells;
 mod grid;
+mod lane_hits;
 mod oriented_box;
 mod pair_cache;
 mod pair_key;

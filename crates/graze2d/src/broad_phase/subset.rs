@@ -2,12 +2,12 @@
 //! search as its AABB or its fat AABB; an elongated one as several small AABBs along its oriented
 //! box; and one at the edge of a wrapped world once for each image. Together those hold the proxy.
 
+use super::grid::{Batch, BoxQuery};
 use super::pair_key::PairKey;
 use super::proxy::{Proxy, ProxyId};
 use super::proxy_source::ProxySource;
 use crate::math::tolerance::F32_ROUNDING;
 use crate::math::{DVec2, Rect};
-use crate::support::buffers;
 use alloc::vec::Vec;
 
 pub struct Subset<'a, P> {
@@ -52,36 +52,45 @@ impl<'a, P: ProxySource> Subset<'a, P> {
     pub fn each_aabb(&self, id: ProxyId, mut visit: impl FnMut(Rect)) {
         let Proxy { aabb, is_elongated, .. } = self.get(id);
         match is_elongated.then(|| self.proxies.oriented_box(id)).flatten() {
+            _ if aabb.is_empty() => {}
             Some(oriented) => oriented.each_section(&aabb, visit),
-            None if aabb.is_empty() => {}
             None => visit(aabb),
         }
     }
 
     /// Appends the pairs of these proxies with the grid's proxies, of which the changed ones count
     /// only if `with_changed`. Gives up and returns false once there are over `max_pairs`.
-    pub fn query_grid(&self, with_changed: bool, out: &mut Vec<PairKey>, max_pairs: usize) -> bool {
+    pub fn query_grid(
+        &self,
+        batch: &mut Batch,
+        with_changed: bool,
+        out: &mut Vec<PairKey>,
+        max_pairs: usize,
+    ) -> bool {
         let proxies = self.proxies;
         let (grid, wrap, changed) = (proxies.grid(), proxies.wrap(), proxies.changed());
         if grid.len() == 0 {
             return true;
         }
-        self.iter().all(|id| {
-            let mut query = |aabb: Rect| {
-                grid.overlapping(&aabb, proxies.layers(id).mask, &mut |other| {
-                    if other != id && (with_changed || !changed.contains(other)) {
-                        buffers::push(out, PairKey::new(id, other));
-                    }
-                })
-            };
+        let wanted = |other: ProxyId| with_changed | !changed.contains(other);
+        for id in self.iter() {
+            let mask = proxies.layers(id).mask;
+            let mut add = |aabb: Rect| batch.queries.push(BoxQuery { aabb, id, mask });
             self.each_aabb(id, |aabb| match wrap.is_on() {
                 true => wrap
                     .images(aabb.to_f64(), grid.bounds().to_f64())
-                    .for_each(|offset| query(image(&aabb, -offset))),
-                false => query(aabb),
+                    .for_each(|offset| add(image(&aabb, -offset))),
+                false => add(aabb),
             });
-            out.len() <= max_pairs
-        })
+            if batch.queries.len() >= Batch::FULL {
+                batch.run(grid, out, wanted);
+                if out.len() > max_pairs {
+                    return false;
+                }
+            }
+        }
+        batch.run(grid, out, wanted);
+        out.len() <= max_pairs
     }
 }
 

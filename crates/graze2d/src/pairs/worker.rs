@@ -235,7 +235,9 @@ fn test_shapes(
 ) -> usize {
     let mut verdicts = Verdicts { misses: [false; BATCH], details: None };
     let prefetch_shapes = |pair: Option<&Pending<'_>>, prefetch: fn(&CompiledShape)| {
-        pair.into_iter().flat_map(|pair| pair.slots).filter_map(Slot::compiled).for_each(prefetch);
+        let Some(Pending { slots: [a, b], .. }) = pair else { return };
+        a.compiled().into_iter().for_each(prefetch);
+        b.compiled().into_iter().for_each(prefetch);
     };
     (0..6).for_each(|index| prefetch_shapes(pending.get(index), CompiledShape::prefetch_head));
     // Compounds of circles gather at the front of `pending`, for a loop of their own.

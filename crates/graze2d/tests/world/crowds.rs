@@ -141,3 +141,17 @@ fn rays_in_bulk_find_the_first_of_all_hits() {
         }
     }
 }
+
+#[test]
+fn a_long_body_that_leaves_every_layer_loses_its_pairs() {
+    let mut world = World::new();
+    for index in 0..400u16 {
+        let at = [index % 20, index / 20].map(|place| 30.0 * f32::from(place));
+        world.insert(Body::new(&ball(4.0), ()).at(at)).unwrap();
+    }
+    let laser = shape(Part::capsule([0.0, 0.0], [570.0, 570.0], 1.0));
+    let laser = world.insert(Body::new(&laser, ())).unwrap();
+    assert_eq!(world.iter_pairs().len(), 20);
+    world.set_layers(laser, 0).unwrap();
+    assert_eq!(world.iter_pairs().len(), 0);
+}

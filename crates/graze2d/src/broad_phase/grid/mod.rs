@@ -5,12 +5,14 @@
 //!
 //! Invariant: a proxy is in every cell that its AABB touches, or else in the big proxies' tree.
 
+mod batch;
 mod bvh;
 mod first_candidate;
 mod node;
 mod query;
 mod ray_packet;
 
+pub use batch::{Batch, BoxQuery};
 pub use first_candidate::FirstCandidate;
 pub use ray_packet::PACKET_RAYS;
 

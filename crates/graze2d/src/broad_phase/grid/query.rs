@@ -70,7 +70,13 @@ impl Grid {
     }
 
     #[inline(never)]
-    fn overlapping_tree(&self, at: usize, aabb: &Rect, wanted: [u32; 2], visit: Visit<'_>) {
+    pub(super) fn overlapping_tree(
+        &self,
+        at: usize,
+        aabb: &Rect,
+        wanted: [u32; 2],
+        visit: Visit<'_>,
+    ) {
         vectorized!(simd => self.overlapping_node(simd, at, aabb, wanted, visit));
     }
 

@@ -8,6 +8,7 @@
 mod fat_aabbs;
 mod margin_tuner;
 
+use super::grid::Batch;
 use super::pair_key::{PairKey, replace_pairs};
 use super::proxy_source::ProxySource;
 use super::subset::Subset;
@@ -42,6 +43,7 @@ pub struct PairCache {
     fat_aabbs: FatAabbs,
     tuner: MarginTuner,
     sweep: SweepAndPrune,
+    batch: Batch,
     /// The pairs of the last search that are not from the sweep.
     from_grid: Vec<PairKey>,
 }
@@ -94,7 +96,7 @@ impl PairCache {
         let found = &mut self.from_grid;
         found.clear();
         if !self.sweep.add_to_last_sweep(&escaped, found, 16 * max_pairs)
-            || !(state.is_complete || escaped.query_grid(true, found, max_pairs))
+            || !(state.is_complete || escaped.query_grid(&mut self.batch, true, found, max_pairs))
         {
             return false;
         }
@@ -145,7 +147,7 @@ impl PairCache {
         }
         proxies.update_grid(has_finished);
         let subset = Subset::changed_or_all(proxies, all, fat_aabbs);
-        subset.query_grid(!has_finished, &mut self.from_grid, max_pairs)
+        subset.query_grid(&mut self.batch, !has_finished, &mut self.from_grid, max_pairs)
     }
 
     /// Checks that the cached pairs are in order, and include those of every two unchanged proxies

@@ -3,7 +3,6 @@
 //! keys come out, unsorted and with repeats. They include every two proxies that interact and
 //! overlap.
 
-mod lane_hits;
 mod strips;
 mod sweep;
 

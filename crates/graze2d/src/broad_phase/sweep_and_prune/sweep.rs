@@ -3,9 +3,9 @@
 //! If they crowd into few buckets, a full sort comes first. A strip's entries go in, and pair keys
 //! come out.
 
-use super::lane_hits;
-use super::lane_hits::{LaneHits, MAX_LANE_HITS};
 use super::strips::{CONTINUED, StripEntry, Strips};
+use crate::broad_phase::lane_hits;
+use crate::broad_phase::lane_hits::{LaneHits, MAX_LANE_HITS};
 use crate::broad_phase::oriented_box::OrientedBox;
 use crate::broad_phase::pair_key::PairKey;
 use crate::broad_phase::proxy::{PROXY_BITS, ProxyId};

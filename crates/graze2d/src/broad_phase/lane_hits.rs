@@ -1,12 +1,12 @@
-//! Turns the lane masks of the sweep's vector overlap tests into pair keys, with no branch on any
+//! Turns the lane masks of vector overlap tests into pair keys, with no branch on any
 //! candidate. Lane hits go in, and one key is appended for each set lane that the caller wants.
 
-use crate::broad_phase::pair_key::PairKey;
+use super::pair_key::PairKey;
 use crate::math::simd::LANES;
 use crate::support::buffers::make_ample_room;
 use alloc::vec::Vec;
 
-/// Which of the eight entries from `base` on overlap entry `index`. At least one lane is set.
+/// Which of the eight boxes at `base` overlap box `index`. At least one lane is set.
 #[derive(Clone, Copy, Default)]
 pub struct LaneHits {
     pub index: u32,
