@@ -37,6 +37,22 @@ pub enum OverlapRoute {
 /// The route for two shapes at rest, or for two of their parts.
 #[inline(always)]
 pub fn overlap(a: ShapeKind, b: ShapeKind) -> OverlapRoute {
+    // Worked out at compile time, since the match would cost each pair a dozen branches.
+    const TABLE: [[OverlapRoute; ShapeKind::ALL.len()]; ShapeKind::ALL.len()] = {
+        let mut table = [[OverlapRoute::General; _]; _];
+        let mut index = 0;
+        while index < ShapeKind::ALL.len().pow(2) {
+            let a = ShapeKind::ALL[index / ShapeKind::ALL.len()];
+            let b = ShapeKind::ALL[index % ShapeKind::ALL.len()];
+            table[a as usize][b as usize] = choose_overlap(a, b);
+            index += 1;
+        }
+        table
+    };
+    TABLE[a as usize][b as usize]
+}
+
+const fn choose_overlap(a: ShapeKind, b: ShapeKind) -> OverlapRoute {
     match (a, b) {
         (Empty | ManyParts, _) | (_, Empty | ManyParts) => OverlapRoute::PartTrees,
         (Circles, Circles | Circle | CenteredCircle) | (Circle | CenteredCircle, Circles) => {

@@ -147,6 +147,22 @@ pub enum ShapeKind {
     ManyParts,
 }
 
+impl ShapeKind {
+    pub const ALL: [Self; Self::ManyParts as usize + 1] = [
+        Self::Empty,
+        Self::CenteredCircle,
+        Self::Circle,
+        Self::Capsule,
+        Self::Box,
+        Self::Convex,
+        Self::SmallPolygon,
+        Self::OtherPart,
+        Self::Circles,
+        Self::Compound,
+        Self::ManyParts,
+    ];
+}
+
 pub const SMALL_POLYGON_BLOCKS: usize = 4;
 
 /// Up to this many blocks, testing them all is faster than testing their AABBs first.
