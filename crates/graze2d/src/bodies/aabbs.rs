@@ -21,22 +21,28 @@ impl Bodies {
     }
 
     /// An AABB at the start of the body's motion. Moved along with the position, it contains the
-    /// body all through the motion, turn included.
+    /// body all through the motion, turn and corners included.
     #[inline]
     pub fn start_aabb(&self, slot: u32) -> Aabb {
         let Slot { shape, state } = &self.slots[slot as usize];
         let Motion { displacement, turn } = self.motion(slot);
         let start = self.start(slot);
+        let detour = self.detour(slot);
+        let widened = |aabb: Aabb| Aabb { half: aabb.half + detour, ..aabb };
         let aabb = state.padded_extent().to_f64().moved(start);
         let is_turning = turn != 0.0 && state.kind != BodyKind::Circle;
-        let Some(shape) = shape.as_ref().filter(|_| is_turning) else { return aabb };
+        let Some(shape) = shape.as_ref().filter(|_| is_turning) else { return widened(aabb) };
         let reach = f64::from(shape.reach() * state.scale);
         // The angle that the motion ends at and the stored one differ by their rounding.
         let drift = (state.angle - (self.motions[slot as usize].start_angle + turn)).abs();
         let swing = f64::from(turn.abs() + drift + F32_ROUNDING * state.angle.abs());
         // No point moves farther than its arc. For a wide swing, the whole circle is used instead.
         let aabb = if swing < 0.5 { aabb.grown(reach * swing) } else { Aabb::around(start, reach) };
-        aabb.grown(turning_margin(reach, displacement.to_f64(), turn.into()))
+        widened(aabb).grown(turning_margin(
+            reach,
+            displacement.to_f64().abs() + detour * 2.0,
+            turn.into(),
+        ))
     }
 
     /// A body's AABB, empty if no query could meet the body. With `swept`, it covers the motion.
@@ -55,7 +61,7 @@ impl Bodies {
     fn swept_aabb(&self, slot: u32) -> Rect {
         let state = self.state(slot);
         let StepMotion { start, motion, .. } = self.motions[slot as usize];
-        if motion.turn != 0.0 || self.wrap.is_on() {
+        if motion.turn != 0.0 || self.wrap.is_on() || self.is_bent(slot) {
             let swept = self.start_aabb(slot).swept(motion.displacement.to_f64());
             return swept.outward().union(&state.aabb());
         }

@@ -2,8 +2,9 @@
 //!
 //! Its methods never fail. The numbers are checked when the world inserts the body.
 
+use super::traits::Traits;
 use crate::collider::{Collider, TileMap};
-use crate::math::{Pose, Vec2};
+use crate::math::Pose;
 use crate::shape::Shape;
 
 /// A body about to be inserted into a [`World`](crate::World), with the game's own `data`.
@@ -35,7 +36,7 @@ pub struct Settings {
     pub layers: u32,
     pub mask: u32,
     pub sensor: bool,
-    pub one_way: Option<Vec2>,
+    pub traits: Traits,
 }
 
 impl<T> Body<T> {
@@ -55,7 +56,7 @@ impl<T> Body<T> {
     fn with(collider: Collider, data: T) -> Self {
         let (layers, mask) = (u32::MAX, u32::MAX);
         let settings =
-            Settings { pose: Pose::IDENTITY, layers, mask, sensor: false, one_way: None };
+            Settings { pose: Pose::IDENTITY, layers, mask, sensor: false, traits: Traits::NONE };
         Self { collider, settings, data }
     }
 
@@ -88,7 +89,22 @@ impl<T> Body<T> {
 
     /// Makes the body block only on surfaces that face along `direction`, in its own frame.
     pub fn one_way(mut self, direction: impl Into<[f32; 2]>) -> Self {
-        self.settings.one_way = Some(direction.into().into());
+        self.settings.traits.one_way = Some(direction.into().into());
+        self
+    }
+
+    /// Makes the body's surface carry the characters on it by this move a step, in the body's frame,
+    /// while the body stays. A part's own [`conveyor`](crate::Part::conveyor) takes precedence.
+    #[doc(alias("belt", "surface_velocity", "tangent_speed"))]
+    pub fn conveyor(mut self, by: impl Into<[f32; 2]>) -> Self {
+        self.settings.traits.conveyor = by.into().into();
+        self
+    }
+
+    /// Sets whether the body is a character, which any body becomes once a slide is applied to it.
+    /// Characters stop each other but never crush each other.
+    pub fn character(mut self, character: bool) -> Self {
+        self.settings.traits.character = character;
         self
     }
 }

@@ -5,12 +5,13 @@ use super::Bodies;
 use super::body::Settings;
 use super::colliders::NO_SHAPE;
 use super::slot::{Slot, State};
+use super::traits::Traits;
 use crate::body_id::BodyId;
 use crate::broad_phase::Layers;
 use crate::collider::{Collider, ColliderRef};
 use crate::error::{Error, Result};
 use crate::math::simd::prefetch_ahead;
-use crate::math::{Circle, Ordered, Vec2};
+use crate::math::{Circle, Ordered};
 use crate::shape::{CompiledShape, PartKey, Shape};
 use crate::support::buffers::make_room;
 use crate::{check, limits};
@@ -33,7 +34,8 @@ impl Bodies {
         make_room(&mut self.generations, other.slots.len());
         self.generations.clone_from(&other.generations);
         self.motions.clone_from(&other.motions);
-        self.one_way.clone_from(&other.one_way);
+        self.paths.copy_from(&other.paths);
+        self.traits.clone_from(&other.traits);
         self.free.clone_from(&other.free);
         self.side_tables.copy_from(&other.side_tables);
         self.disabled_parts.copy_from(&other.disabled_parts);
@@ -46,8 +48,8 @@ impl Bodies {
         if self.free.is_empty() && self.slots.len() >= limits::BODIES {
             return Err(Error::TooManyBodies);
         }
-        let Settings { pose, layers, mask, sensor, one_way } = settings;
-        checked_one_way(one_way)?;
+        let Settings { pose, layers, mask, sensor, traits } = settings;
+        traits.check()?;
         collider.as_ref().check_size(self.wrap)?;
         collider.as_ref().check_pose(&pose, 0.0, self.wrap)?;
 
@@ -60,7 +62,7 @@ impl Bodies {
         body.state.set_pose(&pose.with_position(self.wrap.wrap(pose.position)));
         self.attach(id.slot, collider);
         self.set_layers(id, Layers { on: layers, mask })?;
-        self.set_one_way(id, one_way)?;
+        self.change_traits(id, |old| *old = traits)?;
         Ok(id)
     }
 
@@ -75,6 +77,7 @@ impl Bodies {
     }
 
     pub fn remove(&mut self, id: BodyId) -> Result<()> {
+        self.change_traits(id, |traits| *traits = Traits::NONE)?;
         self.edit(id)?;
         self.detach(id.slot);
         self.set_generation(id.slot(), id.generation.wrapping_add(1));
@@ -102,17 +105,6 @@ impl Bodies {
 
     pub fn set_sensor(&mut self, id: BodyId, sensor: bool) -> Result<()> {
         self.edit(id).map(|body| body.state.sensor = sensor)
-    }
-
-    pub fn set_one_way(&mut self, id: BodyId, direction: Option<Vec2>) -> Result<()> {
-        self.get(id)?;
-        let direction = checked_one_way(direction)?;
-        if direction != self.one_way(id.slot) {
-            self.edit(id)?;
-            self.one_way.resize(self.one_way.len().max(id.slot() + 1), Vec2::ZERO);
-            self.one_way[id.slot()] = direction;
-        }
-        Ok(())
     }
 
     pub fn set_shape(&mut self, id: BodyId, shape: &Shape) -> Result<()> {
@@ -160,9 +152,4 @@ impl Bodies {
         }
         Ok(())
     }
-}
-
-/// The direction as it was given, or zero for none.
-fn checked_one_way(direction: Option<Vec2>) -> Result<Vec2> {
-    direction.map_or(Ok(Vec2::ZERO), |way| check::direction("one-way direction", way).map(|_| way))
 }

@@ -11,10 +11,12 @@ mod dirty_flags;
 mod disabled_parts;
 mod edit;
 mod motion;
+mod paths;
 mod proxies;
 #[cfg(feature = "serde")]
 mod restore;
 mod slot;
+mod traits;
 #[cfg(feature = "unstable-validate")]
 mod validate;
 
@@ -23,17 +25,20 @@ pub use body::Body;
 pub use body::Settings;
 pub use colliders::NO_SHAPE;
 pub use disabled_parts::DisabledParts;
+pub use paths::{Leg, Waypoint};
 pub use proxies::BodyProxies;
 pub use slot::{BodyKind, Slot, State, StepMotion};
+pub use traits::Traits;
 
 use crate::body_id::BodyId;
 use crate::broad_phase::{Grid, PairKey};
 use crate::error::{Error, Result};
 use crate::math::simd::prefetch;
-use crate::math::{Motion, Vec2, Wrap};
+use crate::math::{Motion, Wrap};
 use alloc::vec::Vec;
 use colliders::SideTables;
 use dirty_flags::DirtyFlags;
+use paths::Paths;
 
 #[derive(Default)]
 pub struct Bodies {
@@ -43,9 +48,9 @@ pub struct Bodies {
     generations: Vec<u32>,
     /// By slot, the motion in this step; valid only for moving bodies. Empty until a body moves.
     motions: Vec<StepMotion>,
-    /// By slot, the one-way direction as it was given. It is zero for a body that is solid both
-    /// ways, and for slots past the end of this list.
-    one_way: Vec<Vec2>,
+    paths: Paths,
+    /// By slot; slots past the end of this list have none.
+    traits: Vec<Traits>,
     /// The vacant slots. The last is used first.
     free: Vec<u32>,
     side_tables: SideTables,
@@ -114,12 +119,6 @@ impl Bodies {
     pub fn ids(&self, key: PairKey) -> [BodyId; 2] {
         let generation = |slot: u32| self.generations.get(slot as usize).copied().unwrap_or(0);
         key.ids().map(|slot| BodyId { slot, generation: generation(slot) })
-    }
-
-    /// The direction of a one-way body, or zero.
-    #[inline]
-    pub fn one_way(&self, slot: u32) -> Vec2 {
-        self.one_way.get(slot as usize).copied().unwrap_or(Vec2::ZERO)
     }
 
     /// `None` for a body that has not moved since it was placed, or since the last step.

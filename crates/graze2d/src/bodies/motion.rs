@@ -1,7 +1,7 @@
 //! Placing (teleporting) and moving bodies.
 //!
 //! A body has one straight motion in a step: moving extends it, placing resets it, and the step
-//! clears it. The stored pose is always the one at the end of the motion.
+//! clears it. A slide gives it corners (`paths.rs`). The stored pose is always the one at the end.
 
 use super::Bodies;
 use super::slot::{BodyKind, State, StepMotion};
@@ -84,6 +84,7 @@ impl Bodies {
         }
         if state.moving {
             self.motions[id.slot()].motion = motion;
+            self.paths.shear(id.slot, step.displacement);
         } else {
             let first = StepMotion { start: state.position, start_angle: state.angle, motion };
             self.start_motion(id.slot, first);
@@ -98,6 +99,7 @@ impl Bodies {
             self.motions.resize(self.slots.len(), StepMotion::default());
         }
         self.motions[slot as usize] = step;
+        self.paths.straighten(slot);
         self.slots[slot as usize].state.moving = true;
         self.dirty.moved.insert(slot);
     }
@@ -105,15 +107,17 @@ impl Bodies {
     pub fn clear_motions(&mut self) {
         for &slot in self.dirty.moved.ids() {
             let Motion { displacement, turn } = self.motion(slot);
+            let sweep = displacement.to_f64().largest() + self.detour(slot).largest();
             let state = &mut self.slots[slot as usize].state;
             state.moving = false;
             // The grid keeps the swept AABB. That stays valid, so refit it only if it is loose.
             let size = state.extent.size().to_f64().largest();
-            if turn != 0.0 || displacement.to_f64().largest() > size {
+            if turn != 0.0 || sweep > size {
                 self.dirty.grid.insert(slot);
             }
         }
         self.dirty.moved.clear();
+        self.paths.clear();
     }
 }
 

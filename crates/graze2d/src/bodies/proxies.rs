@@ -61,10 +61,10 @@ impl ProxySource for BodyProxies<'_> {
         self.bodies.state(id).filter()
     }
 
-    /// Only an elongated body has an oriented box, and not while it is swept through a turn.
+    /// Only an elongated body has an oriented box, and not while it is swept through a turn or a corner.
     fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox> {
         let (body, motion) = (&self.bodies.slots[id as usize], self.bodies.motion(id));
-        let is_straight = !self.swept || motion.turn == 0.0;
+        let is_straight = !self.swept || (motion.turn == 0.0 && !self.bodies.is_bent(id));
         let shape =
             body.compiled().filter(|_| is_straight && body.state.kind == BodyKind::Elongated)?;
         let capsule = shape.bounding_capsule?;

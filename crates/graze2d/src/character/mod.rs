@@ -10,6 +10,7 @@ pub mod slider;
 mod solids;
 mod state;
 
+use crate::bodies::Waypoint;
 use crate::body_id::BodyId;
 use crate::check;
 use crate::error::{Error, Result};
@@ -126,6 +127,8 @@ pub struct Slid {
     touched: Vec<Hit>,
     sensors: Vec<Hit>,
     path: Vec<Vec2>,
+    /// The path with its times, which has a corner also where the mover waits.
+    pub(crate) waypoints: Vec<Waypoint>,
     floor: Option<Hit>,
     wall: Option<Hit>,
     ceiling: Option<Hit>,

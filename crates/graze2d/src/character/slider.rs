@@ -39,6 +39,19 @@ pub fn move_and_slide(
         try_slide(context, &mover.at(elsewhere.to_f64()), is_sensor, slide, out);
     }
     cross_sensors(context, mover, out);
+    let total: f32 = out.path.windows(2).map(|leg| (leg[1] - leg[0]).length()).sum();
+    let (mut last, mut gone) = (out.path[0], 0.0);
+    out.waypoints.clear();
+    for &position in &out.path {
+        gone += (position - core::mem::replace(&mut last, position)).length();
+        out.waypoints.push(crate::bodies::Waypoint {
+            t: if total > 0.0 { gone / total } else { 0.0 },
+            position,
+        });
+    }
+    if out.path.len() == 1 {
+        out.waypoints.push(crate::bodies::Waypoint { t: 1.0, position: last });
+    }
     Ok(())
 }
 

@@ -140,7 +140,7 @@ enum StoredGeometry {
 stored_as!(Part, StoredPart, |part| store_part(part.clone()), |part| restore_part(part));
 
 fn store_part(part: Part) -> StoredPart {
-    let Part { geometry, radius, name, layers, mask, sensor, one_way, has_invalid_hole: _ } = part;
+    let Part { geometry, radius, name, layers, mask, sensor, one_way, .. } = part;
     let geometry = match geometry {
         Geometry::Circle { center } => StoredGeometry::Circle { center },
         Geometry::Capsule { a, b } => StoredGeometry::Capsule { a, b },
@@ -160,7 +160,17 @@ fn restore_part(part: StoredPart) -> Part {
         StoredGeometry::Polygon { outline, holes } => Geometry::Polygon { outline, holes },
         StoredGeometry::Polyline { points } => Geometry::Polyline { points },
     };
-    Part { geometry, radius, name, layers, mask, sensor, one_way, has_invalid_hole: false }
+    Part {
+        geometry,
+        radius,
+        name,
+        layers,
+        mask,
+        sensor,
+        one_way,
+        conveyor: Vec2::ZERO,
+        has_invalid_hole: false,
+    }
 }
 
 /// Stored as its list of parts, and checked again when read.

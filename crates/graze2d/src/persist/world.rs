@@ -5,7 +5,7 @@
 
 use super::colliders::{ShapeTable, StoredCollider};
 use super::values::Version;
-use crate::bodies::{Bodies, Settings, State, StepMotion};
+use crate::bodies::{Bodies, Settings, State, StepMotion, Traits};
 use crate::body_id::BodyId;
 use crate::error::{Error, Result};
 use crate::events::{EventTracker, PartLabel, PartPair};
@@ -137,7 +137,10 @@ impl<T> StoredBody<T> {
     fn insert_into(self, bodies: &mut Bodies, shapes: &[Shape]) -> Result<T> {
         let collider = self.collider.restore(shapes).ok_or(DAMAGED)?;
         let StoredSettings { pose, layers, mask, sensor, one_way } = self.settings;
-        let id = bodies.insert(collider, Settings { pose, layers, mask, sensor, one_way })?;
+        let id = bodies.insert(
+            collider,
+            Settings { pose, layers, mask, sensor, traits: Traits { one_way, ..Traits::NONE } },
+        )?;
         if let Some((start, start_angle, motion)) = self.motion {
             bodies.restore_motion(id, StepMotion { start, start_angle, motion })?;
         }

@@ -6,7 +6,7 @@
 use super::filter::CheckedFilter;
 use super::hits::{Hit, HitSource};
 use super::target::{Target, Visit};
-use crate::bodies::{Bodies, BodyKind};
+use crate::bodies::{Bodies, BodyKind, Leg};
 use crate::collider::SweptAabb;
 use crate::math::{DCircle, DVec2, Pose, Vec2};
 use crate::narrow_phase::general::corner_normal;
@@ -67,7 +67,9 @@ impl<'a> QueryContext<'a> {
         let state = self.bodies.state(slot);
         self.filter.admits(self.bodies.id(slot), state.layers, state.sensor)
             && self.asker.is_none_or(|asker| {
-                asker != slot && self.bodies.state(asker).layers & state.mask != 0
+                asker != slot
+                    && self.bodies.state(asker).layers & state.mask != 0
+                    && !self.bodies.are_grouped([asker, slot])
             })
     }
 
@@ -166,8 +168,49 @@ impl<'a> QueryContext<'a> {
         limit: &Limit,
         visit: Visit<'_>,
     ) {
+        self.targets_from(slot, offset, self.start_and_motion(slot), swept, limit, visit);
+    }
+
+    /// As [`targets`](Self::targets), for the body on one leg of its path. Times, `swept` and the
+    /// targets' motions are those of the leg alone.
+    pub fn targets_on(
+        &self,
+        slot: u32,
+        offset: DVec2,
+        leg: &Leg,
+        swept: SweptAabb,
+        limit: &Limit,
+        visit: Visit<'_>,
+    ) {
+        self.targets_from(slot, offset, self.start_and_motion_on(slot, leg), swept, limit, visit);
+    }
+
+    /// A body's position and orientation at the start of a leg, and its motion along it.
+    fn start_and_motion_on(&self, slot: u32, leg: &Leg) -> (DVec2, Pose, DMotion) {
+        let ([start, end], pose) = (leg.times, self.bodies.state(slot).pose());
+        let turning = self.bodies.step_motion(slot).filter(|step| step.motion.turn != 0.0);
+        let Some(step) = turning else { return (leg.from, pose, DMotion::straight(leg.by)) };
+        let turn = f64::from(step.motion.turn);
+        let angle = f64::from(step.start_angle) + turn * start;
+        (
+            leg.from,
+            pose.with_angle(angle as f32),
+            DMotion { by: leg.by, turn: turn * (end - start) },
+        )
+    }
+
+    /// As [`targets`](Self::targets), with the body's start and motion given.
+    #[inline(always)]
+    pub fn targets_from(
+        &self,
+        slot: u32,
+        offset: DVec2,
+        (origin, pose, motion): (DVec2, Pose, DMotion),
+        swept: SweptAabb,
+        limit: &Limit,
+        visit: Visit<'_>,
+    ) {
         let Some(collider) = self.bodies.collider_at(slot) else { return };
-        let (origin, pose, motion) = self.start_and_motion(slot);
         let source = self.source(slot, offset);
         let relative = SweptAabb { by: swept.by - motion.by, ..swept };
         collider.each_shape_along(&pose, origin + offset, relative, limit, |shape, cell| {

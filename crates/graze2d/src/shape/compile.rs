@@ -110,6 +110,9 @@ impl CompiledShape {
         let one_way = part.one_way.map_or(Ok(Vec2::ZERO), |way| check::direction("one-way", way));
         let one_way = one_way.map_err(|_| to_error((PartFault::Direction, first)))?;
 
+        check::point("conveyor", part.conveyor)
+            .map_err(|_| to_error((PartFault::Coordinate, first)))?;
+
         let (first_block, first_aabbs) = (self.blocks.len(), self.block_aabbs.len());
         let (first_hull, first_edge) = (self.hull.len(), self.edges);
         let filled = self.add_geometry(part, &to_error)?;
@@ -146,6 +149,7 @@ impl CompiledShape {
             layers: part.layers,
             mask: part.mask,
             one_way,
+            conveyor: part.conveyor,
             key: part.name().map_or(index.into(), PartKey::from),
             name: part.name.clone(),
             leaf: 0,
@@ -308,7 +312,7 @@ impl CompiledShape {
         self.geometry_hash = hasher.finish();
         for part in &self.parts {
             hasher.word(part.key.0).word(part.layers).word(part.mask).word(part.sensor);
-            hasher.floats(&[part.one_way.x, part.one_way.y]);
+            hasher.floats(&part.one_way.to_array()).floats(&part.conveyor.to_array());
         }
         self.fingerprint = hasher.finish();
     }

@@ -113,6 +113,8 @@ pub struct CompiledPart {
     pub mask: u32,
     /// The unit direction of a one-way part, or zero.
     pub one_way: Vec2,
+    /// The move of a conveyor's surface in a step, or zero.
+    pub conveyor: Vec2,
     pub key: PartKey,
     pub name: Option<Arc<str>>,
     /// The part's leaf node in the BVH over the parts.

@@ -83,6 +83,7 @@ pub struct Part {
     pub(crate) mask: u32,
     pub(crate) sensor: bool,
     pub(crate) one_way: Option<Vec2>,
+    pub(crate) conveyor: Vec2,
     /// Whether a part other than a polygon was given a hole. Building the shape reports the error.
     pub(crate) has_invalid_hole: bool,
 }
@@ -101,6 +102,7 @@ impl Part {
             mask: u32::MAX,
             sensor: false,
             one_way: None,
+            conveyor: Vec2::ZERO,
             has_invalid_hole: false,
         }
     }
@@ -174,6 +176,13 @@ impl Part {
         Self { one_way: Some(direction.into().into()), ..self }
     }
 
+    /// Makes the part's surface carry the characters on it by this move a step, in the shape's frame.
+    /// So a flipped tile runs the other way.
+    #[doc(alias("belt", "surface_velocity", "tangent_speed"))]
+    pub fn conveyor(self, by: impl Into<[f32; 2]>) -> Self {
+        Self { conveyor: by.into().into(), ..self }
+    }
+
     /// The points that define the part.
     pub fn geometry(&self) -> &Geometry {
         &self.geometry
@@ -208,6 +217,11 @@ impl Part {
     /// The direction of a one-way part.
     pub fn one_way_direction(&self) -> Option<Vec2> {
         self.one_way
+    }
+
+    /// The move of a conveyor's surface in a step; zero for any other part.
+    pub fn conveyor_move(&self) -> Vec2 {
+        self.conveyor
     }
 }
 

@@ -51,13 +51,13 @@ impl<T> World<T> {
         self.bodies.extend_motion(id, Motion::new(shortest.to_f32()).turning(turn), position)
     }
 
-    /// Puts the body where a slide ended, with no motion. So no event tells of what it only passed
-    /// through: [`Slid::sensors`] has that.
+    /// Puts the body where a slide ended, and replaces its motion with that slide's path. Bullets and
+    /// events meet it along that path. From then on the body is a [character](Self::set_character).
     ///
     /// # Errors
     /// If no slide has filled `slid`, or if the slide of another body has.
     pub fn apply_slide(&mut self, id: BodyId, slid: &Slid) -> Result<()> {
-        self.place_at(id, slid.position_for(id)?)
+        self.bodies.follow_path(id, &slid.waypoints, slid.position_for(id)?)
     }
 
     /// Ends every motion without reporting events.
@@ -122,7 +122,18 @@ impl<T> World<T> {
 
     /// Makes the body block only on surfaces that face along `direction`, or on all.
     pub fn set_one_way(&mut self, id: BodyId, direction: Option<[f32; 2]>) -> Result<()> {
-        self.bodies.set_one_way(id, direction.map(Vec2::from))
+        self.bodies.change_traits(id, |traits| traits.one_way = direction.map(Vec2::from))
+    }
+
+    /// Sets how far the body's surface carries a character in a step; see
+    /// [`Body::conveyor`](crate::Body::conveyor).
+    pub fn set_conveyor(&mut self, id: BodyId, by: impl Into<[f32; 2]>) -> Result<()> {
+        self.bodies.change_traits(id, |traits| traits.conveyor = by.into().into())
+    }
+
+    /// Sets whether the body is a character; see [`Body::character`](crate::Body::character).
+    pub fn set_character(&mut self, id: BodyId, character: bool) -> Result<()> {
+        self.bodies.change_traits(id, |traits| traits.character = character)
     }
 
     /// Switches a part of this body off or on, by name or by index. The switch stays with the name
