@@ -2,11 +2,14 @@
 //! It tries the four `f32` neighbours, then points just clear of the surfaces, then earlier corners
 //! of the path, and last rings around the start. If none is free, the mover is stuck.
 
+use super::solids::Select;
 use super::state::Slider;
+use crate::bodies::Waypoint;
 use crate::limits;
 use crate::math::tolerance::SLIDE_NOISE;
 use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::blocking_sweep::f32_spacing;
+use crate::narrow_phase::general::shape_pair::Skin;
 use core::{f64::consts::FRAC_PI_8, iter::successors};
 
 impl Slider<'_> {
@@ -22,28 +25,43 @@ impl Slider<'_> {
         // Rounding happens where the position is stored, which is within a wrapped world's span.
         let offset = wrap.nearest_periods(end - wrap.wrap_f64(end).to_f64());
 
-        let path = &self.out.path;
-        let last = path.len().max(2) - 1;
+        // The corners before the mover came to its end, where it may have waited.
+        let path = &self.out.waypoints;
+        let waits = path[1..].iter().rev().take_while(|at| at.position == self.at.to_f32());
+        let last = path.len() - waits.count();
+        let back = (path[last - 1].position.to_f64() - end).unit();
+        let mut rounded = self.rounded(end - offset, back);
+        // Characters may overlap, so one that leaves no room is no reason to go far.
+        if rounded.is_none_or(|at| (at.to_f64() + offset - end).length() > self.solids.rest_gap) {
+            self.solids.select = Select::NoCharacters;
+            rounded = self.rounded(end - offset, back);
+        }
+        let path = &self.out.waypoints;
         let retreat = || {
+            // The earlier corners are free only if no surface has moved the mover from them.
+            if self.has_met_motion {
+                return Some((last, (end - offset).to_f32()));
+            }
             let corners = if self.is_thin(end) { 1 } else { last };
             (0..corners).rev().find_map(|corner| {
-                Some((corner + 1, self.free_near(path[corner].to_f64() - offset)?))
+                Some((corner + 1, self.free_near(path[corner].position.to_f64() - offset)?))
             })
         };
-        let back = (path[last - 1].to_f64() - end).unit();
-        let found = self.rounded(end - offset, back).map(|end| (last, end)).or_else(retreat);
+        let found = rounded.map(|end| (last, end)).or_else(retreat);
         let elsewhere = found.is_none().then(|| self.free_around(start - offset)).flatten();
         let found = found.or(elsewhere.map(|end| (0, end)));
         self.out.stuck |= found.is_none();
         let (kept, end) = found.unwrap_or((0, (start - offset).to_f32()));
 
-        self.out.position = wrap.wrap(end);
-        self.out.path.truncate(kept);
-        let end = (end.to_f64() + offset).to_f32();
-        if self.out.path.last() != Some(&end) {
-            self.out.path.push(end);
-        }
-        elsewhere.map(|_| self.out.position)
+        let (out, position) = (&mut *self.out, (end.to_f64() + offset).to_f32());
+        let arrival = out.waypoints.get(kept).map_or(1.0, |corner| corner.t);
+        out.waypoints.truncate(kept);
+        [arrival, 1.0].into_iter().for_each(|t| out.extend_path(Waypoint { t, position }));
+        out.path.clear();
+        out.path.extend(out.waypoints.iter().map(|corner| corner.position));
+        out.path.dedup();
+        out.position = wrap.wrap(end);
+        elsewhere.map(|_| out.position)
     }
 
     /// A direction away from all that the mover rests on.
@@ -66,18 +84,20 @@ impl Slider<'_> {
 
     /// Whether the mover can go straight from `from` to `to`.
     fn reaches(&self, from: DVec2, to: DVec2) -> bool {
-        self.solids.first_stop(from, to - from, 0.0).is_none()
+        self.solids.is_clear(from, to - from)
     }
 
     /// A free position close to `end`. The mover came from the direction `back`.
     fn rounded(&self, end: DVec2, back: DVec2) -> Option<Vec2> {
-        if self.out.stuck || end.to_f32().to_f64() == end {
+        if end.to_f32().to_f64() == end {
             return Some(end.to_f32());
+        } else if self.out.stuck {
+            return self.free_near(end).or(Some(end.to_f32()));
         }
         // A move that nothing blocks may still end within a skin's depth of a solid.
         let freed = || {
             let by =
-                self.solids.context.push_out(&self.solids.mover.at(end), self.solids.rest_gap)?;
+                self.solids.way_out(end, self.solids.rest_gap, self.solids.rest_gap, &|_| true)?;
             self.free_near(end + by).filter(|_| by != DVec2::ZERO && self.reaches(end, end + by))
         };
         // The tip of a wedge may have no free position.
@@ -118,7 +138,7 @@ impl Slider<'_> {
         let (xs, ys) = (options(point.x, self.away().x), options(point.y, self.away().y));
         let corners = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(x, y)| Vec2::new(xs[x], ys[y]));
         corners.into_iter().find(|corner| {
-            !self.solids.context.is_penetrating(&self.solids.mover.at(corner.to_f64()))
+            !self.solids.is_penetrating(corner.to_f64(), Skin::PUSH)
                 && (!self.is_thin(point) || self.reaches(point, corner.to_f64()))
         })
     }

@@ -1,25 +1,30 @@
-//! Collide and slide: cast the mover along its move, stop at the first surface, project the rest of
-//! the move on to that surface, and repeat. Before that, moving bodies carry or push the mover and
-//! it is freed from any solid. Afterwards it snaps to the floor, its position is rounded to `f32`,
-//! and its path is swept for sensors. Everything is written to a [`Slid`].
+//! Collide and slide, by relative motion. The mover is freed from the solids as they start. Then it
+//! is cast to the next contact, takes the nearest velocity that its contacts allow, and repeats to
+//! the end of the step. If they allow none, it steps up, or a character or a one-way surface gives
+//! way, or it is crushed. Last it snaps to the floor, and its position is rounded to `f32`.
 
-use super::ghost_corners::GhostCorner;
-use super::solids::{Solids, Stop};
-use super::state::{Character, Slider};
+use super::casts::{Cast, Firmness, Stop};
+use super::planes::{Plane, Planes};
+use super::sensors::cross_sensors;
+use super::sidesteps::GhostCorner;
+use super::solids::{Select, Solids};
+use super::state::Slider;
 use super::{Slid, Slide};
 use crate::check;
-use crate::collider::SweptAabb;
 use crate::error::Result;
-use crate::math::tolerance::{EPSILON, F64_ROUNDING, SAME_NORMAL};
+use crate::math::tolerance::{F64_ROUNDING, MAX_STRIDES, STRIDE};
 use crate::math::{DVec2, Ordered, Vec2};
-use crate::narrow_phase::blocking_sweep::rest_gap;
-use crate::narrow_phase::{DMotion, Limit, Placed};
-use crate::scene::{Hit, OneWay, QueryContext, keep_firsts};
+use crate::narrow_phase::Placed;
+use crate::narrow_phase::general::shape_pair::Skin;
+use crate::scene::{OneWay, QueryContext, When};
 
-/// The most casts in one move. A move that needs more ends where the last one stopped.
-const MAX_CASTS: usize = 1024;
+/// The most casts in one slide, and the most more for each slice of a turn. A mover that needs more
+/// ends where the last one stopped.
+const MAX_CASTS: usize = 2048;
+const CASTS_PER_SLICE: usize = 16;
 
-/// Checks a slide's numbers, runs it, and fills `out`.
+/// Checks a slide's numbers, runs it, and fills `out`. If the context's time is [`When::Now`], all
+/// bodies are at rest where they end.
 pub fn move_and_slide(
     context: &QueryContext<'_>,
     mover: &Placed<'_>,
@@ -30,244 +35,250 @@ pub fn move_and_slide(
     slide.check()?;
     let (wrap, by) = (context.bodies.wrap(), slide.by.to_f64());
     wrap.check_move(slide.by)?;
-    wrap.check_move(Vec2::new(1.0, 1.0) * (slide.snap + slide.step))?;
+    wrap.check_move(Vec2::new(1.0, 1.0) * (slide.snap + slide.step + slide.corner_correction))?;
     if !wrap.is_on() {
         check::point("end of the move", (mover.origin() + by).to_f32())?;
     }
 
-    if let Some(elsewhere) = try_slide(context, mover, is_sensor, slide, out) {
-        try_slide(context, &mover.at(elsewhere.to_f64()), is_sensor, slide, out);
-    }
-    cross_sensors(context, mover, out);
-    let total: f32 = out.path.windows(2).map(|leg| (leg[1] - leg[0]).length()).sum();
-    let (mut last, mut gone) = (out.path[0], 0.0);
-    out.waypoints.clear();
-    for &position in &out.path {
-        gone += (position - core::mem::replace(&mut last, position)).length();
-        out.waypoints.push(crate::bodies::Waypoint {
-            t: if total > 0.0 { gone / total } else { 0.0 },
-            position,
-        });
-    }
-    if out.path.len() == 1 {
-        out.waypoints.push(crate::bodies::Waypoint { t: 1.0, position: last });
-    }
-    Ok(())
-}
-
-/// Runs a slide once. Returns a position to start again from, if the mover was freed into a gap
-/// that holds no `f32` position.
-fn try_slide(
-    context: &QueryContext<'_>,
-    mover: &Placed<'_>,
-    is_sensor: bool,
-    slide: &Slide<'_>,
-    out: &mut Slid,
-) -> Option<Vec2> {
-    let (start, by) = (mover.origin(), slide.by.to_f64());
-    let travel = by.length() + f64::from(slide.snap + slide.step);
     let blockers = QueryContext {
         filter: context.filter.solid_only(),
         one_way: if slide.drop_through { OneWay::Skipped } else { OneWay::Blocking },
         ..*context
     };
-    let solid = blockers.with_fitting_skin(Placed { travel, ..mover.solid(is_sensor) });
-    let rest_gap = rest_gap(&solid, travel);
-    let solids = Solids { context: blockers, mover: solid, rest_gap, except: None, carrier: None };
-
-    out.touched.clear();
-    out.sensors.clear();
-    out.path.clear();
-    out.path.push(start.to_f32());
-    (out.floor, out.wall, out.ceiling) = (None, None, None);
-    (out.crushed, out.velocity) = (false, Vec2::ZERO);
-    let (character, epsilon) = (Character::new(slide), EPSILON * (solid.reach() + travel));
-    let mut slider =
-        Slider { solids, slide, character, at: start, epsilon, resting: [DVec2::ZERO; 2], out };
-
-    let shoved = slider.ride().filter(|_| !slider.solids.is_embedded(slider.at));
-    let freed = match shoved {
-        Some(farthest) => slider.slip_out(farthest),
-        None => slider.recover(),
+    let travel = by.length() + f64::from(slide.snap + slide.step);
+    let mut run_from = |start: DVec2| {
+        let solid = Placed { travel, ..mover.at(start).solid(is_sensor) };
+        let solids = Solids::new(blockers, blockers.with_fitting_skin(solid));
+        let mut slider = Slider::new(solids, slide, out);
+        slider.run();
+        slider.finish(start)
     };
-    (slider.out.stuck, slider.out.crushed) = (!freed, !freed && shoved.is_some());
-    if freed {
-        let velocity = slider.travel(by, true);
-        slider.out.velocity = slider.land(velocity).to_f32();
+    // A mover that was freed into a gap that holds no `f32` position starts again from elsewhere.
+    if let Some(elsewhere) = run_from(mover.origin()) {
+        run_from(elsewhere.to_f64());
     }
-    slider.finish(start)
+    cross_sensors(&QueryContext { when: When::Now, ..*context }, mover, out);
+    Ok(())
+}
+
+/// A straight stretch of the move.
+#[derive(Clone, Copy)]
+pub struct Stride {
+    pub velocity: DVec2,
+    /// The time at which it ends, and the mover tries for its wanted velocity again.
+    pub until: f64,
+    /// The height in a step that it gains by climbing a floor.
+    pub climb: f64,
+}
+
+/// What a mover has met and tried since it last moved.
+#[derive(Default)]
+struct Contacts {
+    planes: Planes,
+    /// How often a plane has stopped it again.
+    repeats: u32,
+    has_sidestepped: bool,
+}
+
+impl Contacts {
+    fn clear(&mut self) {
+        self.planes.clear();
+        (self.repeats, self.has_sidestepped) = (0, false);
+    }
 }
 
 impl Slider<'_> {
-    /// Moves without a test, extends the path, and forgets the surfaces that the move leaves.
-    pub fn go(&mut self, by: DVec2) {
-        if by != DVec2::ZERO {
-            self.at += by;
-            self.out.path.push(self.at.to_f32());
-            let leaves = |normal| by.dot(normal).abs() > self.epsilon;
-            self.resting = self.resting.map(|old| if leaves(old) { DVec2::ZERO } else { old });
+    fn run(&mut self) {
+        if !self.recover() {
+            return;
+        }
+        self.find_ground();
+        if self.travel() {
+            self.land();
+            self.out.velocity = self.next.to_f32();
+        } else {
+            (self.out.stuck, self.out.crushed) = (true, true);
         }
     }
 
-    /// Records a surface that the mover now rests on.
-    pub fn rest_on(&mut self, normal: DVec2) {
-        let [last, earlier] = self.resting;
-        if normal != DVec2::ZERO {
-            let is_new = last != DVec2::ZERO && last.dot(normal) < 1.0 - F64_ROUNDING;
-            self.resting = [normal, if is_new { last } else { earlier }];
-        }
+    /// The stride of a mover that has met nothing yet.
+    fn free_stride(&mut self) -> Stride {
+        let until = (self.solids.now + self.slice).at_most(1.0);
+        self.renew_carry(until);
+        Stride { velocity: self.wanted(), until, climb: 0.0 }
     }
 
-    fn push_out(&self, farthest: f64) -> Option<DVec2> {
-        let farthest = farthest.at_most(self.slide.max_recovery.into());
-        self.solids.context.push_out(&self.solids.mover.at(self.at), farthest)
-    }
-
-    /// Jumps to the nearest free place, where the path then starts. Returns whether there is one.
-    fn recover(&mut self) -> bool {
-        let Some(by) = self.push_out(f64::INFINITY) else { return false };
-        if by != DVec2::ZERO {
-            self.out.path.clear();
-            self.go(by);
-            self.rest_on(by.unit());
-            self.find_ground();
-        }
-        true
-    }
-
-    /// Slides the mover out of the moving bodies that it is in, around corners but through no wall.
-    /// Returns whether it got free.
-    fn slip_out(&mut self, farthest: f64) -> bool {
-        let Some(by) = self.push_out(farthest) else { return false };
-        let (from, corners) = (self.at, self.out.path.len());
-        for _ in 0..8 {
-            let left = from + by - self.at;
-            if left.largest() <= self.epsilon {
-                self.go(left);
-                self.rest_on(by.unit());
-                return true;
-            }
-            self.travel(left, false);
-        }
-        self.at = from;
-        self.out.path.truncate(corners);
-        false
-    }
-
-    /// Records a surface as touched at time `t`, unless it just was, and returns the hit.
-    pub fn touch(&mut self, stop: &Stop, t: f64) -> Hit {
-        let hit = Hit { t: t as f32, ..stop.hit };
-        let same = |other: &Hit| {
-            (other.body, other.cell, other.part, other.normal)
-                == (hit.body, hit.cell, hit.part, hit.normal)
-        };
-        if !self.out.touched.iter().rev().take(4).any(same) {
-            self.out.touched.push(hit);
-        }
-        hit
-    }
-
-    /// The collide-and-slide loop. Moves `by` so much, and returns the move as the surfaces turned
-    /// it. `own` is false if another body carries or pushes the mover, which then does not bounce
-    /// or step up, and meets one-way bodies only at their current poses.
-    ///
-    /// Each surface deflects the wanted move, not the last deflected one, and only the next cast
-    /// can rule the result out. So a surface that the mover has left no longer constrains it.
-    pub fn travel(&mut self, by: DVec2, own: bool) -> DVec2 {
-        let (mut wanted, mut velocity, mut left) = (by, by, 1.0);
-        // The normals met since the mover last moved.
-        let (mut normals, mut count, mut nudged) = ([DVec2::ZERO; 6], 0, false);
-        for _ in 0..MAX_CASTS {
-            let leg = velocity * left;
-            let Some(mut stop) = self.solids.first_stop(self.at, leg, if own { left } else { 0.0 })
-            else {
-                self.go(leg);
-                return velocity;
-            };
-            let t = stop.toi.t;
-            let surface_velocity =
-                if left > 0.0 { stop.motion.by * (1.0 / left) } else { DVec2::ZERO };
-            self.go(leg * t);
-            left *= 1.0 - t;
-            if (leg * t).largest() > self.epsilon {
-                (count, nudged) = (0, false);
-            }
-            if stop.toi.normal == DVec2::ZERO {
-                break;
-            }
-            match (!nudged).then(|| self.ghost_corner(&stop, velocity * left)).flatten() {
-                Some(GhostCorner::Aside(aside)) => {
-                    self.go(aside);
-                    nudged = true;
+    /// Moves to the end of the step. Returns false if the mover is crushed before that.
+    fn travel(&mut self) -> bool {
+        let (mut stride, mut contacts) = (self.free_stride(), Contacts::default());
+        let mut casts = 0;
+        while casts < MAX_CASTS + CASTS_PER_SLICE * (1.0 / self.slice) as usize {
+            casts += 1;
+            let (now, span) = (self.solids.now, stride.until - self.solids.now);
+            let leg = stride.velocity * span;
+            let stop = match self.solids.cast(self.at, leg, span) {
+                Cast::Slice(slice) => {
+                    (self.slice, stride.until) = (slice, now + slice);
                     continue;
+                }
+                Cast::Clear => {
+                    self.advance(leg, stride.until);
+                    self.ground.climbed += stride.climb * span;
+                    if stride.until >= 1.0 {
+                        return true;
+                    }
+                    self.settle();
+                    contacts.clear();
+                    stride = self.free_stride();
+                    continue;
+                }
+                Cast::Stopped(stop) if self.foresee(&stop) => continue,
+                Cast::Stopped(stop) => stop,
+            };
+
+            let taken = span * stop.toi.t;
+            self.advance(leg * stop.toi.t, (now + taken).at_most(stride.until));
+            self.ground.climbed += stride.climb * taken;
+            let speed = stride.velocity.largest().at_least(stop.velocity.largest());
+            if speed * taken > self.epsilon {
+                contacts.clear();
+                if self.has_overshot(&stop) {
+                    stride = self.free_stride();
+                    continue;
+                }
+            }
+            match self.respond(stop, stride, &mut contacts) {
+                Some(next) => stride = next,
+                None => return false,
+            }
+        }
+        (self.solids.now, self.next) = (1.0, DVec2::ZERO);
+        !self.solids.selecting(Select::NoCharacters).is_penetrating(self.at, Skin::BLOCK)
+    }
+
+    /// The stride that goes on from a stop; `None` if the mover is crushed.
+    fn respond(
+        &mut self,
+        mut stop: Stop,
+        stride: Stride,
+        contacts: &mut Contacts,
+    ) -> Option<Stride> {
+        if stop.toi.normal == DVec2::ZERO {
+            // Rounding has left the mover in a solid, and it can only go along with that.
+            (contacts.repeats, self.next) = (contacts.repeats + 1, DVec2::ZERO);
+            let along = Stride { velocity: stop.velocity, climb: 0.0, ..stride };
+            return (contacts.repeats < 4).then_some(along);
+        }
+        if !contacts.has_sidestepped {
+            let leg = (stride.velocity - stop.velocity) * (1.0 - self.solids.now);
+            match self.ghost_corner(&stop, leg).or_else(|| self.correct_corner(&stop, leg)) {
+                Some(GhostCorner::Aside(aside)) => {
+                    self.shift(aside);
+                    contacts.has_sidestepped = true;
+                    return Some(stride);
                 }
                 Some(GhostCorner::Floor(floor)) => stop = floor,
                 None => {}
             }
-            let normal = stop.toi.normal;
-            if own && let Some((ahead, used)) = self.step_up(&stop, wanted, left) {
-                (wanted, velocity, left, count) = (ahead, ahead, left * (1.0 - used), 0);
-                continue;
-            }
-            let hit = self.touch(&stop, if own { 1.0 - left } else { 0.0 });
-            self.classify(&stop, hit);
-            self.rest_on(normal);
-            let again =
-                normals[..count].iter().any(|earlier| earlier.dot(normal) > 1.0 - SAME_NORMAL);
-            if count == normals.len() || (again && self.slide.restitution.is_none()) {
-                break;
-            }
-            normals[count] = normal;
-            count += 1;
+        }
+        if let Some(stride) = self.step_up(&stop, self.wanted()) {
+            contacts.clear();
+            return Some(stride);
+        }
 
-            let relative = wanted - surface_velocity;
-            let into = normal * relative.dot(normal).at_most(0.0);
-            let deflected = match (self.slide.restitution, &self.character) {
-                (Some(restitution), _) if own => relative - into * (1.0 + f64::from(restitution)),
-                (_, Some(character)) if own => {
-                    character.redirect(relative, normal, self.is_ledge(&stop))
-                }
-                _ => relative - into,
-            };
-            velocity = surface_velocity + deflected;
-            if own && self.slide.restitution.is_some() {
-                wanted = velocity;
+        let plane = Plane { stop, supports: self.supports(&stop) };
+        self.meet(&plane);
+        let until = (self.solids.now + self.slice).at_most(1.0);
+        let is_first = contacts.planes.iter().next().is_none();
+        let until = if is_first { until } else { until.at_most(stride.until) };
+        let is_new = contacts.planes.add(plane);
+        if let Some(restitution) = self.slide.restitution
+            && (is_new || contacts.repeats == 0 && contacts.planes.is_still())
+        {
+            contacts.repeats += u32::from(!is_new);
+            return Some(self.bounce(&stop, restitution.into(), until));
+        }
+
+        // A surface deflects the wanted velocity alone, and only the next cast can rule the result
+        // out. So a surface that the mover is leaving does not hold it back.
+        contacts.repeats += u32::from(!is_new);
+        let (wanted, upright) = (self.wanted(), self.upright.as_ref());
+        let velocity = match contacts.repeats {
+            _ if is_new && contacts.repeats == 0 => Some(plane.deflect(wanted, upright)),
+            0..=2 => contacts.planes.solve(wanted, upright),
+            // The planes do not describe this corner well, but going along with it is safe.
+            3 | 4 => Some(stop.velocity),
+            _ => None,
+        };
+        match velocity {
+            Some(velocity) => Some(self.stride_along(&contacts.planes, velocity, until)),
+            None => self.make_room(contacts),
+        }
+    }
+
+    fn bounce(&mut self, stop: &Stop, restitution: f64, until: f64) -> Stride {
+        let into = (self.wanted() - stop.velocity).dot(stop.toi.normal).at_most(0.0);
+        self.own -= stop.toi.normal * (into * (1.0 + restitution));
+        self.next = self.own;
+        Stride { velocity: self.wanted(), until, climb: 0.0 }
+    }
+
+    /// The stride at a velocity that `planes` gave. If they push or lift the mover, it is short, so
+    /// that the mover is not flung on past their ends.
+    fn stride_along(&mut self, planes: &Planes, velocity: DVec2, until: f64) -> Stride {
+        let carry = self.ground.carry;
+        self.next = match carry == DVec2::ZERO && planes.is_still() {
+            true => velocity,
+            false => {
+                let own_planes = planes.without_pushes(carry);
+                own_planes.solve(self.own, self.upright.as_ref()).unwrap_or(DVec2::ZERO)
+            }
+        };
+        let mut stride = Stride { velocity, until, climb: 0.0 };
+        for Plane { stop, supports } in planes.iter() {
+            let relative = velocity - stop.velocity;
+            let climb = self.upright.filter(|_| *supports).map_or(0.0, |it| relative.dot(it.up));
+            let push = (stop.velocity - carry).dot(stop.toi.normal);
+            let speed = self.own.largest() + stop.velocity.largest() + carry.largest();
+            if climb.at_least(push) > F64_ROUNDING * speed {
+                let length = (STRIDE * self.solids.radius()).at_least(speed / MAX_STRIDES);
+                stride.until = stride.until.at_most(self.solids.now + length / relative.length());
+                stride.climb = stride.climb.at_least(climb);
             }
         }
-        DVec2::ZERO
+        stride
     }
-}
 
-/// Sweeps the mover along the finished path, and lists the sensor parts that it crosses.
-fn cross_sensors(context: &QueryContext<'_>, mover: &Placed<'_>, out: &mut Slid) {
-    let Slid { path, sensors, .. } = out;
-    if !context.filter.sensors {
-        return;
-    }
-    let legs = (0..path.len().max(2) - 1).map(|index| {
-        let from = path[index].to_f64();
-        (from, path.get(index + 1).map_or(DVec2::ZERO, |to| to.to_f64() - from))
-    });
-    let (total, mut before) = (legs.clone().map(|(_, by)| by.length()).sum::<f64>(), 0.0);
-    for (from, by) in legs {
-        let (mover, motion) = (mover.at(from), DMotion::straight(by));
-        context.each(SweptAabb::of(&mover, motion), &Limit::new(1.0), &mut |target| {
-            if target.source.sensor || target.shape.compiled.has_sensors {
-                target.sweep_each_part(&mover, motion, true, |hit| {
-                    let distance = before + by.length() * f64::from(hit.t);
-                    let t = if total > 0.0 { distance / total } else { 0.0 };
-                    sensors.push(Hit { t: t as f32, ..hit });
-                });
+    /// The stride of a mover whose contacts leave it no velocity; `None` if it is crushed.
+    fn make_room(&mut self, contacts: &mut Contacts) -> Option<Stride> {
+        let planes = contacts.planes;
+        contacts.planes.clear();
+        contacts.repeats = 0;
+        for ledge in planes.iter() {
+            let others = planes.filter(|other| other.stop.hit != ledge.stop.hit);
+            let pushed = others.solve(self.wanted(), self.upright.as_ref());
+            if let Some(stride) = pushed.and_then(|pushed| self.step_up(&ledge.stop, pushed)) {
+                return Some(stride);
             }
-        });
-        before += by.length();
+        }
+        if let Some(&Plane { stop, .. }) = planes.weakest(self.wanted(), self.upright.as_ref()) {
+            self.pass_through(&stop);
+        } else {
+            let solid = planes.filter(|plane| plane.stop.firmness == Firmness::Solid);
+            let aside = self.slip_out(&solid).filter(|_| !contacts.has_sidestepped)?;
+            self.shift(aside);
+            contacts.has_sidestepped = true;
+        }
+        Some(self.free_stride())
     }
-    // Where one leg ends on a sensor and the next starts there, the first has the normal.
-    // The rest of the key makes the order total, so that the broad phase's order never shows.
-    let tie = |&Hit { normal, own_part, point, .. }: &Hit| {
-        let Vec2 { x, y } = normal.unwrap_or(Vec2::ZERO);
-        (normal.is_none(), own_part, [point.x, point.y, x, y].map(f32::to_bits))
-    };
-    let kept = keep_firsts(sensors, |hit| hit, true, |a, b| a.by_time(b).then(tie(a).cmp(&tie(b))));
-    sensors.truncate(kept);
+
+    /// Leaves a character or a one-way surface out for the rest of the step.
+    pub fn pass_through(&mut self, stop: &Stop) {
+        let passed = self.solids.passed.with((stop.hit.body.slot, stop.hit.cell));
+        match stop.firmness {
+            _ if passed.fits() => self.solids.passed = passed,
+            Firmness::Character => self.solids.select = Select::NoCharacters,
+            _ => self.solids = self.solids.with_one_way(false),
+        }
+    }
 }

@@ -1,162 +1,305 @@
-//! The shape casts of a slide: from a position and a move to the first solid surface that blocks
-//! it. Two-way bodies are met at their current poses, while a one-way body may still be finishing
-//! its move. Ties go to the lowest slot, and a normal at a corner is that of all the solids there.
+//! The solid bodies as one slide sees them: which of them count, and where each is at a time of the
+//! step. A character is met where it ends, and any other body along its motion.
 
 use crate::collider::SweptAabb;
-use crate::math::DVec2;
-use crate::narrow_phase::blocking_sweep::{blocking_impact, f32_spacing};
-use crate::narrow_phase::general::corner_normal;
+use crate::math::{Aabb, DVec2, Ordered};
+use crate::narrow_phase::blocking_sweep::rest_gap;
 use crate::narrow_phase::general::intersection::penetrates;
+use crate::narrow_phase::general::minkowski::Obstacles;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
-use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, TimeOfImpact, tied_with};
+use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, STOP};
 use crate::queries::push_out::padded_aabb;
-use crate::scene::{Hit, OneWay, QueryContext, Target, When};
+use crate::scene::{OneWay, QueryContext, Target, When, in_order};
+use crate::support::short_list::ShortList;
 
-/// A surface that stops a move.
+/// A choice among the bodies that a mover may meet.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Select {
+    All,
+    NoCharacters,
+    OneWayParts,
+    Only(u32),
+    Except(u32),
+    /// Those that move by this much in the step, and so can share a seam.
+    MovingBy(DVec2),
+}
+
+/// A character that is still to be slid in this step, and the move that its floor will give it.
+#[derive(Clone, Copy, Default)]
+pub struct Rider {
+    pub slot: u32,
+    pub offset: DVec2,
+    pub by: DVec2,
+}
+
+/// A body's motion over the whole step, and the position at which that ends.
 #[derive(Clone, Copy)]
-pub struct Stop {
-    pub toi: TimeOfImpact,
-    pub hit: Hit,
-    /// The surface's own position at the start of the move, and its motion during it.
-    pub origin: DVec2,
+pub struct Course {
+    pub end: DVec2,
     pub motion: DMotion,
 }
 
-/// The solid bodies, as one mover meets them.
+impl Course {
+    pub fn is_still(&self) -> bool {
+        self.motion.by == DVec2::ZERO && self.motion.turn == 0.0
+    }
+
+    fn position(&self, time: f64) -> DVec2 {
+        self.end - self.motion.by * (1.0 - time)
+    }
+
+    /// The mean velocity, from `time` on for `span`, of the body's point that is then at `point`.
+    pub fn velocity(&self, point: DVec2, time: f64, span: f64) -> DVec2 {
+        let (DMotion { by, turn }, arm) = (self.motion, point - self.position(time));
+        match turn * span {
+            0.0 => by + arm.left() * turn,
+            angle => by + (arm.turned(DVec2::polar(angle)) - arm) * (1.0 / span),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Solids<'a> {
+    /// With [`When::Now`], all bodies are at rest where they end.
     pub context: QueryContext<'a>,
     pub mover: Placed<'a>,
     /// The rest gap in world units: the farthest that the mover may rest from a surface.
     pub rest_gap: f64,
-    /// The slot of a body to ignore, such as the one that is carrying or pushing the mover.
-    pub except: Option<u32>,
-    /// The slot of a moving floor whose motion the mover has already followed.
-    pub carrier: Option<u32>,
+    /// The time, from 0 to 1.
+    pub now: f64,
+    pub select: Select,
+    /// Whether characters too are met along their motions. That is for a mover that rides along
+    /// with them, or that one of them was pushed into.
+    pub follows_characters: bool,
+    pub riders: ShortList<Rider, 4>,
+    /// The slots and cells of the characters and one-way surfaces that the mover passes through.
+    pub passed: ShortList<(u32, Option<[u32; 2]>), 8>,
 }
 
-impl Solids<'_> {
-    /// Whether the mover, placed `at` a position, is inside a solid that is at rest.
-    pub fn is_embedded(&self, at: DVec2) -> bool {
-        self.first_stop(at, DVec2::X * self.rest_gap, 0.0)
-            .is_some_and(|stop| stop.toi.normal == DVec2::ZERO)
-    }
-
-    /// The first stop of a move from `at`, with the bodies in their current poses. One-way bodies
-    /// still have the last `share` of their own moves to make.
-    pub fn first_stop(&self, at: DVec2, by: DVec2, share: f64) -> Option<Stop> {
-        let lags = |target: &Target<'_>| {
-            let slot = target.source.body.slot;
-            share > 0.0 && self.context.bodies.state(slot).moving && self.carrier != Some(slot)
-        };
-        let now = self.first(When::Now, at, by, |target| {
-            let parts = target.shape.part_filter;
-            Some(PartFilter { one_way: parts.one_way && !lags(target), ..parts })
-        });
-        // `any_moved` only saves work: it is also true if a body moved and was then placed.
-        let lagging = (share > 0.0 && self.context.bodies.any_moved()).then(|| {
-            self.first(When::Finishing(share), at, by, |target| {
-                lags(target).then_some(PartFilter { two_way: false, ..target.shape.part_filter })
-            })
-        });
-        let mut stop =
-            [now, lagging.flatten()].into_iter().flatten().min_by(|a, b| a.hit.by_time(&b.hit))?;
-        if stop.toi.at_corner {
-            let solids = QueryContext { one_way: OneWay::Skipped, ..self.context };
-            corner_normal::resolve(&mut stop.toi, &self.mover.at(at), by, &solids);
-            stop.hit.normal = Some(stop.toi.normal.to_f32());
+impl<'a> Solids<'a> {
+    pub fn new(context: QueryContext<'a>, mover: Placed<'a>) -> Self {
+        Self {
+            context,
+            mover,
+            rest_gap: rest_gap(&mover, mover.travel),
+            now: 0.0,
+            select: Select::All,
+            follows_characters: false,
+            riders: ShortList::new(Rider::default()),
+            passed: ShortList::new((0, None)),
         }
-        Some(stop)
     }
 
-    /// The first stop of a move from `at`, with the bodies as they were when the step began.
-    pub fn first_stop_before(&self, at: DVec2, by: DVec2) -> Option<Stop> {
-        self.search(When::Moving, at, by, |mover, target| {
-            blocking_impact(mover, by, &abutting(target, target.shape.part_filter), self.rest_gap)
-        })
+    pub fn selecting(&self, select: Select) -> Self {
+        Self { select, ..*self }
     }
 
-    /// The first moving solid to run into a mover that stays `at` one place. Skips the slots in
-    /// `followed`.
-    pub fn first_shove(&self, at: DVec2, followed: &[Option<u32>]) -> Option<Stop> {
-        self.search(When::Moving, at, DVec2::ZERO, |mover, target| {
-            let wanted = target.motion.by != DVec2::ZERO
-                && !followed.contains(&Some(target.source.body.slot));
-            let shape = abutting(target, PartFilter { one_way: false, ..target.shape.part_filter });
-            wanted.then(|| blocking_impact(mover, -target.motion.by, &shape, self.rest_gap))?
-        })
+    /// The same bodies, as a point meets them.
+    pub fn for_point(&self) -> Self {
+        let travel = self.mover.reach() + self.mover.travel;
+        Self { mover: Placed { travel, ..Placed::circle(DVec2::ZERO, 0.0) }, ..*self }
     }
 
-    /// The lowest slot, not in `followed`, of a moving solid that the mover penetrates, and the
-    /// push out of it. Such a solid has turned into the mover, or is crushing it.
-    pub fn squeeze(&self, at: DVec2, followed: &[Option<u32>]) -> Option<(u32, DVec2)> {
-        let (context, mover) = (self.context.two_way_solids(), self.mover.at(at));
-        let mut image = None::<(u32, DVec2)>;
-        context.each(SweptAabb::still(padded_aabb(&mover)), &Limit::new(1.0), &mut |target| {
-            let slot = target.source.body.slot;
-            let shape = abutting(target, target.shape.part_filter);
-            if context.bodies.state(slot).moving
-                && !followed.contains(&Some(slot))
-                && image.is_none_or(|(lowest, _)| slot < lowest)
-                && penetrates(&ShapePair::new(&mover, &shape), Skin::PUSH)
-            {
-                image = Some((slot, target.source.offset));
+    pub fn is_character(&self, slot: u32) -> bool {
+        self.context.bodies.traits(slot).character
+    }
+
+    /// Whether the body is a character whose move in this step is not yet known or foreseen.
+    pub fn is_waiting(&self, slot: u32) -> bool {
+        self.context.when != When::Now
+            && self.is_character(slot)
+            && !self.context.bodies.state(slot).moving
+            && self.rider(slot).is_none()
+    }
+
+    fn rider(&self, slot: u32) -> Option<&Rider> {
+        self.riders.as_slice().iter().find(|rider| rider.slot == slot)
+    }
+
+    /// The course of one image of a body.
+    pub fn course(&self, slot: u32, offset: DVec2) -> Course {
+        let (bodies, state) = (self.context.bodies, self.context.bodies.state(slot));
+        let position = state.position.to_f64();
+        if !state.moving || self.context.when == When::Now {
+            let by = self.rider(slot).map_or(DVec2::ZERO, |rider| rider.by);
+            return Course { end: position + offset + by, motion: DMotion::straight(by) };
+        }
+        let motion = match self.is_character(slot) {
+            true if !self.follows_characters => DMotion::NONE,
+            true => DMotion::straight(position - bodies.start(slot)),
+            false => {
+                DMotion { by: position - bodies.start(slot), turn: bodies.motion(slot).turn.into() }
+            }
+        };
+        Course { end: position + offset, motion }
+    }
+
+    /// A box around all of a body's course. It depends on the body alone, and lies within the box
+    /// that the broad phase has, so a choice by it does not depend on the broad phase's history.
+    pub fn bounds(&self, slot: u32, course: &Course) -> Aabb {
+        let body = &self.context.bodies.slots()[slot as usize];
+        let mut aabb = body.tight_aabb().moved(course.end - body.state.position.to_f64());
+        if let Some(shape) = body.shape().filter(|_| course.motion.turn != 0.0) {
+            let reach = f64::from(shape.reach() * body.state.scale);
+            let [swung, circle] =
+                [aabb.grown(reach * course.motion.turn.abs()), Aabb::around(course.end, reach)];
+            aabb = Aabb::spanning(
+                swung.min().at_least(circle.min()),
+                swung.max().at_most(circle.max()),
+            );
+        }
+        aabb.swept(-course.motion.by)
+    }
+
+    /// Visits the slot and the offset of each image that `swept` may touch by the time `limit`,
+    /// some more than once.
+    pub fn images(&self, swept: SweptAabb, limit: &Limit, visit: &mut impl FnMut(u32, DVec2)) {
+        self.context.candidates(swept, limit, &mut |slot, offset| {
+            if self.rider(slot).is_none() {
+                visit(slot, offset);
             }
         });
-        Some((image?.0, QueryContext { only: image, ..context }.push_out(&mover, f64::INFINITY)?))
+        self.riders.as_slice().iter().for_each(|rider| visit(rider.slot, rider.offset));
     }
 
-    /// The first stop among the parts that `parts` selects, using the move relative to each target.
-    fn first(
+    /// Visits the shapes of one image that `swept` may touch from now on for `span`. Each is where
+    /// it is now, with its move for that span, but already at the angle that it then ends at.
+    pub fn shapes(
         &self,
-        when: When,
-        at: DVec2,
-        by: DVec2,
-        parts: impl for<'t> Fn(&Target<'t>) -> Option<PartFilter<'t>>,
-    ) -> Option<Stop> {
-        self.search(when, at, by, |mover, target| {
-            let relative = by - target.motion.by;
-            let shape = abutting(target, parts(target).filter(|_| relative != DVec2::ZERO)?);
-            blocking_impact(mover, relative, &shape, self.rest_gap)
-        })
-    }
+        (slot, offset): (u32, DVec2),
+        course: &Course,
+        (swept, span): (SweptAabb, f64),
+        limit: &Limit,
+        visit: &mut dyn FnMut(&Target<'_>),
+    ) {
+        let is_selected = match self.select {
+            Select::All | Select::OneWayParts => true,
+            Select::NoCharacters => !self.is_character(slot),
 
-    /// The earliest stop that `test` finds among the shapes in the way of the move.
-    fn search(
-        &self,
-        when: When,
-        at: DVec2,
-        by: DVec2,
-        test: impl Fn(&Placed<'_>, &Target<'_>) -> Option<TimeOfImpact>,
-    ) -> Option<Stop> {
-        let (context, mover) = (QueryContext { when, ..self.context }, self.mover.at(at));
-        let mut swept = SweptAabb::of(&mover, DMotion::straight(by));
-        swept.aabb = swept.aabb.grown(self.rest_gap + f32_spacing(at));
-        let (limit, mut best) = (Limit::new(1.0), None::<Stop>);
-        context.each(swept, &limit, &mut |target| {
-            let slot = target.source.body.slot;
-            let Some(mut toi) = (self.except != Some(slot)).then(|| test(&mover, target)).flatten()
-            else {
+            Select::Only(only) => slot == only,
+            Select::Except(except) => slot != except,
+            Select::MovingBy(by) => (course.motion.by - by).largest() <= self.rest_gap,
+        };
+        if !is_selected {
+            return;
+        }
+        let DMotion { by, turn } = course.motion;
+        let pose = self.context.bodies.state(slot).pose();
+        let start = (course.position(self.now) - offset, pose, DMotion::straight(by * span));
+        self.context.targets_from(slot, offset, start, swept, limit, &mut |target| {
+            let is_passed = self.passed.as_slice().contains(&(slot, target.source.cell));
+            if is_passed && self.is_character(slot) {
                 return;
+            }
+            let mut shape = Placed { abuts: true, ..target.shape };
+            shape.part_filter = PartFilter {
+                one_way: shape.part_filter.one_way && !is_passed,
+                two_way: self.select != Select::OneWayParts,
+                ..shape.part_filter
             };
-            // A moving body that the mover starts inside is dealt with as a shove or a crush.
-            if toi.normal == DVec2::ZERO && (context.bodies.state(slot).moving || when != When::Now)
-            {
-                return;
+            if turn != 0.0 {
+                shape.frame = shape.frame.turned(DVec2::polar(turn * (self.now + span - 1.0)));
             }
-            let Target { shape, motion, .. } = *target;
-            toi.point += motion.by * if when == When::Moving { 0.0 } else { toi.t };
-            let stop = Stop { toi, hit: target.hit(toi), origin: shape.origin(), motion };
-            if best.is_none_or(|best| stop.hit.by_time(&best.hit).is_lt()) {
-                limit.set(tied_with(toi.t));
-                best = Some(stop);
+            visit(&Target { shape, ..*target });
+        });
+    }
+
+    /// Visits the two-way shapes of one image that are near `region` now, until `limit` is lowered.
+    fn two_way_shapes(
+        &self,
+        image @ (slot, offset): (u32, DVec2),
+        region: Aabb,
+        limit: &Limit,
+        visit: &mut dyn FnMut(&Target<'_>) -> bool,
+    ) {
+        let (course, still) = (self.course(slot, offset), (SweptAabb::still(region), 0.0));
+        self.shapes(image, &course, still, limit, &mut |target| {
+            let part_filter = PartFilter { one_way: false, ..target.shape.part_filter };
+            let shape = Placed { part_filter, ..target.shape };
+            if limit.get() != STOP && !visit(&Target { shape, ..*target }) {
+                limit.set(STOP);
             }
         });
-        best
+    }
+
+    /// Whether the mover, placed `at` a position, is in a two-way solid now.
+    pub fn is_penetrating(&self, at: DVec2, skin: Skin) -> bool {
+        let (mover, limit) = (self.mover.at(at), Limit::new(1.0));
+        let region = padded_aabb(&mover);
+        self.images(SweptAabb::still(region), &limit, &mut |slot, offset| {
+            self.two_way_shapes((slot, offset), region, &limit, &mut |target| {
+                !penetrates(&ShapePair::new(&mover, &target.shape), skin)
+            });
+        });
+        limit.get() == STOP
+    }
+
+    /// Visits the two-way shapes that are near `region` now, by slot, image and cell, until `visit`
+    /// returns false.
+    pub fn each_in_order(&self, region: Aabb, visit: &mut dyn FnMut(&Target<'_>) -> bool) {
+        let search = |add: &mut dyn FnMut(u32)| {
+            self.images(SweptAabb::still(region), &Limit::new(1.0), &mut |slot, _| add(slot));
+        };
+        let limit = Limit::new(1.0);
+        in_order(&search, &mut |slot| {
+            let aabb = self.bounds(slot, &self.course(slot, DVec2::ZERO));
+            for offset in self.context.bodies.wrap().images(region, aabb) {
+                if aabb.moved(offset).overlaps(region) {
+                    self.two_way_shapes((slot, offset), region, &limit, visit);
+                }
+            }
+            limit.get() != STOP
+        });
+    }
+
+    /// The same bodies, with those that are one-way or without them.
+    pub fn with_one_way(&self, blocks: bool) -> Self {
+        let one_way = if blocks { OneWay::Blocking } else { OneWay::Skipped };
+        Self { context: QueryContext { one_way, ..self.context }, ..*self }
+    }
+
+    /// The radius of a circle around the mover.
+    pub fn radius(&self) -> f64 {
+        f64::from(self.mover.compiled.enclosing.radius) * self.mover.scale
+    }
+
+    /// How far the mover's solid parts reach from its position along a unit `direction`.
+    pub fn support(&self, direction: DVec2) -> f64 {
+        let Placed { compiled, frame, scale, part_filter, .. } = &self.mover;
+        let reach = |center: DVec2, radius: f32| {
+            frame.vector(center).dot(direction) + f64::from(radius) * scale
+        };
+        let farthest = if compiled.is_plain && part_filter.disabled.is_empty() {
+            let hull = compiled.hull.iter();
+            hull.map(|circle| reach(circle.center.to_f64(), circle.radius)).reduce(f64::at_least)
+        } else {
+            let parts = compiled.parts.iter().enumerate().filter(|part| self.mover.admits(part.0));
+            let reaches = parts.flat_map(|(_, part)| {
+                compiled.edges_of(part).map(|(start, _)| reach(start.to_f64(), part.radius))
+            });
+            reaches.reduce(f64::at_least)
+        };
+        farthest.unwrap_or(0.0)
+    }
+
+    /// The middle of the mover's bounds along a unit `direction`, from its position.
+    pub fn middle(&self, direction: DVec2) -> DVec2 {
+        direction * (0.5 * (self.support(direction) - self.support(-direction)))
+    }
+
+    /// The centre of the mover's bounds, from its position.
+    pub fn center(&self) -> DVec2 {
+        self.middle(DVec2::X) + self.middle(DVec2::X.left())
+    }
+
+    /// The middle of the underside of the mover's bounds, from its position.
+    pub fn foot(&self, up: DVec2) -> DVec2 {
+        self.middle(up.left()) - up * self.support(-up)
     }
 }
 
-/// The target's shape with a part filter, marked as one that may abut other obstacles.
-fn abutting<'t>(target: &Target<'t>, part_filter: PartFilter<'t>) -> Placed<'t> {
-    Placed { part_filter, abuts: true, ..target.shape }
+impl Obstacles for Solids<'_> {
+    fn each(&self, region: Aabb, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
+        self.each_in_order(region, &mut |target| visit(&target.shape));
+    }
 }

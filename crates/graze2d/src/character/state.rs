@@ -1,18 +1,33 @@
-//! The working state of one slide, which the sibling files share, and the rule by which a surface
-//! redirects a character's move. Positions are `f64` until the slide ends.
+//! The working state of one slide, which the sibling files share, and its record of the path and
+//! of what was touched. Positions are `f64` until the slide ends, and velocities are moves a step.
 
+use super::casts::Stop;
 use super::solids::Solids;
+use super::upright::Upright;
 use super::{Slid, Slide};
-use crate::math::tolerance::SLOPE_ROUNDING;
-use crate::math::{DVec2, Ordered};
+use crate::bodies::Waypoint;
+use crate::math::DVec2;
+use crate::math::tolerance::{EPSILON, F64_ROUNDING};
+use crate::scene::Hit;
 
 pub struct Slider<'a> {
     pub solids: Solids<'a>,
     pub slide: &'a Slide<'a>,
     /// `None` for a slide with no up direction.
-    pub character: Option<Character>,
-    /// The mover's current position.
+    pub upright: Option<Upright>,
+    /// The mover's position at the time `solids.now`.
     pub at: DVec2,
+    /// The mover's own velocity. Only a landing, a drop or a bounce changes it.
+    pub own: DVec2,
+    /// The own velocity as the last surfaces turned it.
+    pub next: DVec2,
+    pub ground: Ground,
+    /// The longest time that one cast may span, which is under 1 near a body that turns.
+    pub slice: f64,
+    /// How much farther corner correction may shift the mover.
+    pub correction: f64,
+    /// Whether the mover has touched a surface that moves.
+    pub has_met_motion: bool,
     /// ε for this slide, in world units. A shorter move counts as no move.
     pub epsilon: f64,
     /// The normals of the last two surfaces that the mover rests on, latest first; zero for none.
@@ -20,50 +35,90 @@ pub struct Slider<'a> {
     pub out: &'a mut Slid,
 }
 
-#[derive(Clone, Copy)]
-pub struct Character {
-    pub up: DVec2,
-    /// The least dot product of a floor's normal with `up`: the cosine of the steepest slope.
-    pub min_floor_cos: f64,
-    /// Whether the character started on a floor.
-    pub grounded: bool,
-    /// Whether it has met a floor during this slide.
-    pub met_floor: bool,
-    /// The height, along `up`, of the last contact point that supported the character.
-    pub footing: f64,
+/// What a character stands on.
+#[derive(Clone, Copy, Default)]
+pub struct Ground {
+    /// The floor that it goes with. It does so for all of the step in which it jumps or walks off.
+    pub floor: Option<Stop>,
+    /// The velocity that the floor gives it.
+    pub carry: DVec2,
+    /// Whether it has stood on a floor in this step, and is not jumping.
+    pub is_grounded: bool,
+    /// The height that a slope or a step has given it since it was last known to be on a floor.
+    pub climbed: f64,
+    /// The height, along `up`, of the last contact point that supported it.
+    pub footing: Option<f64>,
 }
 
-impl Character {
-    pub fn new(slide: &Slide<'_>) -> Option<Self> {
-        let min_floor_cos = DVec2::polar(slide.max_slope.into()).x - SLOPE_ROUNDING;
-        let up = slide.up?.to_f64().unit();
-        Some(Self { up, min_floor_cos, grounded: false, met_floor: false, footing: f64::MIN })
-    }
-
-    pub fn is_floor(&self, normal: DVec2) -> bool {
-        normal.dot(self.up) >= self.min_floor_cos
-    }
-
-    /// The part of `vector` that is perpendicular to `up`.
-    pub fn across(&self, vector: DVec2) -> DVec2 {
-        vector - self.up * vector.dot(self.up)
-    }
-
-    /// Turns the `wanted` move along a surface. On a floor it keeps its horizontal speed.
-    pub fn redirect(&self, wanted: DVec2, normal: DVec2, is_ledge: bool) -> DVec2 {
-        let along = |by: DVec2| by - normal * by.dot(normal).at_most(0.0);
-        let (across, rise) = (self.across(wanted), wanted.dot(self.up));
-        if wanted.dot(normal) >= 0.0 {
-            wanted
-        } else if self.is_floor(normal) {
-            across - self.up * (across.dot(normal) / normal.dot(self.up))
-        } else if is_ledge {
-            along(across)
-        } else if along(wanted).dot(self.up) > rise && normal.dot(self.up) > 0.0 {
-            // Walking into a steep slope neither climbs it nor slows a fall.
-            along(self.up * rise)
-        } else {
-            along(wanted)
+impl<'a> Slider<'a> {
+    /// Empties `out`, and starts its path.
+    pub fn new(solids: Solids<'a>, slide: &'a Slide<'a>, out: &'a mut Slid) -> Self {
+        let at = solids.mover.origin();
+        out.restart(at.to_f32());
+        Self {
+            solids,
+            slide,
+            upright: Upright::new(slide),
+            at,
+            own: slide.by.to_f64(),
+            next: slide.by.to_f64(),
+            ground: Ground::default(),
+            slice: 1.0,
+            has_met_motion: false,
+            correction: slide.corner_correction.into(),
+            epsilon: EPSILON * (solids.mover.reach() + solids.mover.travel),
+            resting: [DVec2::ZERO; 2],
+            out,
         }
+    }
+
+    /// The velocity that the mover has if nothing is in its way.
+    pub fn wanted(&self) -> DVec2 {
+        self.own + self.ground.carry
+    }
+
+    /// Whether a character's own velocity takes it upwards.
+    pub fn is_rising(&self) -> bool {
+        self.upright.is_some_and(|upright| self.own.dot(upright.up) > 0.0)
+    }
+
+    /// Moves in no time and without a test.
+    pub fn shift(&mut self, by: DVec2) {
+        self.advance(by, self.solids.now);
+    }
+
+    /// Moves without a test until the time `until`, and extends the path.
+    pub fn advance(&mut self, by: DVec2, until: f64) {
+        let carried = self.ground.carry * (until - self.solids.now);
+        if let (Some(footing), Some(upright)) = (&mut self.ground.footing, &self.upright) {
+            *footing += carried.dot(upright.up);
+        }
+        let leaves = |normal| (by - carried).dot(normal).abs() > self.epsilon;
+        self.resting = self.resting.map(|old| if leaves(old) { DVec2::ZERO } else { old });
+        (self.at, self.solids.now) = (self.at + by, until);
+        self.out.extend_path(Waypoint { t: until as f32, position: self.at.to_f32() });
+    }
+
+    /// Records a surface that the mover now rests on.
+    pub fn rest_on(&mut self, normal: DVec2) {
+        let [last, earlier] = self.resting;
+        if normal != DVec2::ZERO {
+            let is_new = last != DVec2::ZERO && last.dot(normal) < 1.0 - F64_ROUNDING;
+            self.resting = [normal, if is_new { last } else { earlier }];
+        }
+    }
+
+    /// Records a surface as touched now, unless it just was, and returns the hit.
+    pub fn touch(&mut self, stop: &Stop) -> Hit {
+        self.has_met_motion |= stop.velocity != DVec2::ZERO;
+        let hit = Hit { t: self.solids.now as f32, ..stop.hit };
+        let same = |other: &Hit| {
+            (other.body, other.cell, other.part, other.normal)
+                == (hit.body, hit.cell, hit.part, hit.normal)
+        };
+        if !self.out.touched.iter().rev().take(4).any(same) {
+            self.out.touched.push(hit);
+        }
+        hit
     }
 }

@@ -147,6 +147,24 @@ pub const IN_LINE: f64 = 0.9999;
 /// Surfaces whose normals have a lesser dot product make a corner: over 2.5° apart.
 pub const ROUND_A_CORNER: f64 = 0.999;
 
+/// The angle, in radians, of one slice of a turn. Over it a surface tilts by two rest gaps across the
+/// mover's radius.
+pub const SLICE_ANGLE: f64 = 0.02;
+/// The shortest slice, as a share of the step. It bounds the casts for the fastest turns.
+pub const MIN_SLICE: f64 = 1.0 / 2048.0;
+/// How far a mover that is pushed or lifted goes along a surface before it looks again, as a share of
+/// its radius. It is flung past the surface's end by no more.
+pub const STRIDE: f64 = 0.5;
+/// A stride is longer if a step's moves would hold more than this many.
+pub const MAX_STRIDES: f64 = 64.0;
+/// How many rest gaps a character sinks when it drops through a floor: one would still hold it.
+pub const DROP_DEPTH: f64 = 2.0;
+/// The longest way out that counts as near, in the mover's radii.
+pub const NEAR_WAY_OUT: f64 = 3.0;
+/// The longest way out of a moving solid, as a multiple of the depth in any one body. It is above
+/// √2, which frees a mover from a square corner.
+pub const SQUEEZED_WAY_OUT: f64 = 1.5;
+
 // Paddings.
 
 /// A share of a coordinate that covers two roundings to `f32`, of up to a spacing each.

@@ -11,4 +11,5 @@ mod target;
 pub use context::{OneWay, QueryContext, When};
 pub use filter::{CheckedFilter, Filter};
 pub use hits::{BodyContact, Found, Hit, HitSource, Near, Touch, keep_firsts};
+pub use obstacles::in_order;
 pub use target::Target;

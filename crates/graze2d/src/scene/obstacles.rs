@@ -50,7 +50,7 @@ type Search<'a> = &'a dyn Fn(&mut dyn FnMut(u32));
 
 /// Visits each slot of a search once, the lowest first, until `visit` returns false. To avoid
 /// allocating, it sorts in a buffer on the stack, and repeats the search if the slots do not fit.
-fn in_order(search: Search<'_>, visit: &mut dyn FnMut(u32) -> bool) {
+pub fn in_order(search: Search<'_>, visit: &mut dyn FnMut(u32) -> bool) {
     let mut rest = visit_lowest::<32>(0, search, visit);
     while let Some(start) = rest {
         rest = visit_lowest::<2048>(start, search, visit);

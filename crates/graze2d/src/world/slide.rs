@@ -20,6 +20,9 @@ impl<T> View<'_, T> {
     /// it, and sensors, its own included, never block it. A mover that a surface stops rests
     /// within the [rest gap](crate#accuracy) of that surface.
     ///
+    /// Bodies that moved in this step push it, and may crush it. So move the platforms, slide each
+    /// character once, and then step.
+    ///
     /// ```
     /// use graze2d::{Body, Part, Shape, Slid, Slide, Vec2, World};
     ///
@@ -44,6 +47,7 @@ impl<T> View<'_, T> {
         let unfiltered = QueryContext::new(&self.bodies, CheckedFilter::ALL, When::Now);
         let own = unfiltered.target(id.slot, DVec2::ZERO).ok_or(NO_SHAPE)?;
         let context = QueryContext::around(&self.bodies, id.slot, slide.filter.checked()?);
+        let context = QueryContext { when: When::Moving, ..context };
         move_and_slide(&context, &own.shape, own.source.sensor, &slide, out)
             .map(|()| out.mover = Mover::Body(id))
     }
@@ -52,7 +56,7 @@ impl<T> View<'_, T> {
     #[doc(alias("move_and_slide", "character_controller"))]
     pub fn slide_shape(&self, shape: Posed<'_>, slide: Slide<'_>, out: &mut Slid) -> Result<()> {
         let mover = Placed { one_way: Vec2::ZERO, ..self.mover(shape, Motion::NONE)? };
-        let context = QueryContext::new(&self.bodies, slide.filter.checked()?, When::Now);
+        let context = QueryContext::new(&self.bodies, slide.filter.checked()?, When::Moving);
         move_and_slide(&context, &mover, shape.sensor, &slide, out)
             .map(|()| out.mover = Mover::Shape)
     }

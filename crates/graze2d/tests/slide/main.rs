@@ -2,6 +2,7 @@
 
 mod character;
 mod level;
+mod moving;
 mod one_way;
 mod oracle;
 mod plain;

@@ -69,6 +69,21 @@ impl Convex {
         Self { points: self.points.iter().map(place).collect(), ..*self }
     }
 
+    /// Turned about the origin, and then moved.
+    pub fn placed(&self, position: Point, angle: f64) -> Self {
+        let (sin, cos) = angle.sin_cos();
+        let place = |&[x, y]: &Point| plus(position, [x * cos - y * sin, x * sin + y * cos], 1.0);
+        Self { points: self.points.iter().map(place).collect(), ..*self }
+    }
+
+    /// The middle of the bounds of some pieces.
+    pub fn center(pieces: &[Self]) -> Point {
+        [0, 1].map(|axis| {
+            let ends = pieces.iter().flat_map(|piece| piece.span(axis));
+            0.5 * (ends.clone().fold(f64::MAX, f64::min) + ends.fold(f64::MIN, f64::max))
+        })
+    }
+
     /// Mirrored about `middle` on each axis that is chosen.
     pub fn mirrored(&self, axes: [bool; 2], middle: f64) -> Self {
         let mirror = |point: &Point| {

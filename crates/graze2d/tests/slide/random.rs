@@ -112,7 +112,10 @@ impl Trial {
     fn stage(&mut self, at: Vec2) -> (Stage, Judge) {
         let mover = Body::new(&self.shape, ()).at(self.pose.with_position(self.origin + at));
         let reach = self.pieces.iter().map(Convex::reach).fold(0.0, f64::max);
-        let judge = Judge { forbidden: Forbidden::new(&self.pieces, &self.solids), reach };
+        let center = [Convex::new(&[Convex::center(&self.pieces).map(|at| at as f32)], 0.0)];
+        let [forbidden, for_center] =
+            [&self.pieces[..], &center].map(|mover| Forbidden::new(mover, &self.solids));
+        let judge = Judge { forbidden, for_center, reach };
         (Stage::within(World::new(), mover, self.bodies.drain(..)), judge)
     }
 
@@ -157,6 +160,8 @@ impl Trial {
 
 struct Judge {
     forbidden: Forbidden,
+    /// The positions at which the centre of the mover's bounds is in a solid.
+    for_center: Forbidden,
     reach: f64,
 }
 
@@ -178,6 +183,18 @@ impl Judge {
         }
     }
 
+    /// Whether a mover's centre is free, and no place within two reaches that it can go straight to
+    /// has room for the mover.
+    fn is_shut_in(&self, at: Point, rest: f64) -> bool {
+        let places =
+            (0..41 * 41).map(|cell| [cell % 41, cell / 41].map(|at| f64::from(at) / 10.0 - 2.0));
+        let mut places =
+            places.filter(|&way| length(way) <= 2.0).map(|way| plus(at, way, self.reach));
+        self.for_center.gap(at) > -rest
+            && !places
+                .any(|to| self.forbidden.gap(to) > rest && self.for_center.least_gap(at, to) > 1e-3)
+    }
+
     fn fault(&self, from: Point, by: Vec2, slid: &Slid) -> Option<String> {
         let (end, epsilon) = (wide(slid.position()), self.epsilon(by));
         let (gap, rest) = (self.forbidden.gap(end), self.rest(end, by));
@@ -197,8 +214,14 @@ impl Judge {
         };
         let mut ways =
             (0..16).map(|way| (f64::from(way) * std::f64::consts::FRAC_PI_8).sin_cos().into());
+        if slid.is_stuck() && end == from && self.is_shut_in(from, rest) {
+            return None;
+        }
+        let freed_through = || self.for_center.least_gap(from, path[0]) < -epsilon - spacing(end);
         Some(if slid.is_stuck() {
             "stuck".into()
+        } else if path[0] != from && self.for_center.gap(from) > epsilon && freed_through() {
+            "freed through a solid".into()
         } else if gap < -epsilon {
             format!("ends {} deep", -gap)
         } else if let Some(gap) = legs().find(|&gap| gap < -epsilon - spacing(end)) {

@@ -56,7 +56,33 @@ pub fn escape(
     farthest: f64,
     budget: usize,
 ) -> Option<Push> {
-    let search = Search { mover, obstacles, budget: budget.into(), known: Default::default() };
+    escape_if(mover, obstacles, size, farthest, budget, &|_| true)
+}
+
+/// The least displacement along a unit `direction`, of at most `farthest`, that frees a mover.
+pub fn first_free(
+    mover: &Placed<'_>,
+    obstacles: &dyn Obstacles,
+    direction: DVec2,
+    farthest: f64,
+) -> Option<DVec2> {
+    let (budget, known) = (budget(mover.compiled.edges).into(), Default::default());
+    let line = HalfCurve::Line { start: DVec2::ZERO, along: direction };
+    let search = Search { mover, obstacles, allowed: &|_| true, budget, known };
+    search.walk(&line, 0.0, farthest, &Limit::new(farthest * farthest))
+}
+
+/// [`escape`], among the displacements that are `allowed`.
+pub fn escape_if(
+    mover: &Placed<'_>,
+    obstacles: &dyn Obstacles,
+    size: f64,
+    farthest: f64,
+    budget: usize,
+    allowed: &dyn Fn(DVec2) -> bool,
+) -> Option<Push> {
+    let search =
+        Search { mover, obstacles, allowed, budget: budget.into(), known: Default::default() };
     let mut radius = mover.reach().at_least(size / 64.0).at_least(MIN_SEARCH_RADIUS)
         / (16 + mover.compiled.edges / 8) as f64;
     loop {
@@ -71,13 +97,14 @@ pub fn escape(
             _ => best?,
         };
         let normal = if found.by == DVec2::ZERO { found.normal } else { found.by.unit() };
-        return Some(Push { normal, ..found });
+        return Some(Push { normal, ..found }).filter(|found| found.shortest || allowed(found.by));
     }
 }
 
 struct Search<'a> {
     mover: &'a Placed<'a>,
     obstacles: &'a dyn Obstacles,
+    allowed: &'a dyn Fn(DVec2) -> bool,
     /// The number of edge pairs that may still be tried.
     budget: Cell<usize>,
     /// The latest regions found, newest first, each with the length of the step that leaves it.
@@ -106,7 +133,7 @@ impl Search<'_> {
                 for (half, from, to) in HalfCurve::halves(&curve.kind) {
                     let Some(by) = self.walk(&half, from, to, &limit) else { continue };
                     let found = push_on(curve, by, pair.origin);
-                    if found.beats(&best) {
+                    if found.beats(&best) && (self.allowed)(by) {
                         limit.set(by.length_squared() * (1.0 + TIE));
                         best = Some(found);
                     }

@@ -1,0 +1,216 @@
+//! The shape casts of a slide: from a position and a move to the first surface that blocks it, by
+//! the motion relative to each body. Ties go to the lowest slot.
+//!
+//! A turn is cut into slices. Over a slice the body keeps the angle that it ends at, and moves
+//! straight, as its point under the mover does. So every cast is straight, and ends at true poses.
+
+use super::one_way::pieces;
+use super::solids::{Course, Select, Solids};
+use crate::collider::SweptAabb;
+use crate::math::tolerance::{FLAT, MIN_SLICE, OVERSHOOT, SLICE_ANGLE};
+use crate::math::{DVec2, Ordered, Vec2};
+use crate::narrow_phase::blocking_sweep::{blocking_impact, f32_spacing};
+use crate::narrow_phase::general::intersection::penetrates;
+use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
+use crate::narrow_phase::general::{corner_normal, penetration};
+use crate::narrow_phase::{DMotion, Limit, Placed, TimeOfImpact, tied_with};
+use crate::scene::{Hit, Target};
+
+/// What a surface does when it leaves a mover no room. The first gives way first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Firmness {
+    Character,
+    OneWay,
+    /// It crushes.
+    Solid,
+}
+
+/// A surface that stops a move.
+#[derive(Clone, Copy)]
+pub struct Stop {
+    pub toi: TimeOfImpact,
+    pub hit: Hit,
+    pub firmness: Firmness,
+    /// The surface's move in a whole step, at the speed that it has.
+    pub velocity: DVec2,
+    /// The move along the surface that a conveyor adds for those who stand on it.
+    pub belt: DVec2,
+    /// The offset of the body's image.
+    pub offset: DVec2,
+}
+
+/// The outcome of a cast.
+pub enum Cast {
+    Clear,
+    Stopped(Stop),
+    /// A body in the way turns too far for one cast. A cast may span this much time.
+    Slice(f64),
+}
+
+/// The time in which a body turns through one slice.
+pub fn slice_of(turn: f64) -> f64 {
+    (SLICE_ANGLE / turn.abs()).at_least(MIN_SLICE)
+}
+
+impl Solids<'_> {
+    /// The first stop of a move that takes no time.
+    pub fn first_stop(&self, at: DVec2, by: DVec2) -> Option<Stop> {
+        match self.cast(at, by, 0.0) {
+            Cast::Stopped(stop) => Some(stop),
+            _ => None,
+        }
+    }
+
+    /// Whether nothing stops a move that takes no time.
+    pub fn is_clear(&self, at: DVec2, by: DVec2) -> bool {
+        self.first_stop(at, by).is_none()
+    }
+
+    /// Casts a move from `at` that starts now, and takes the time `span`.
+    pub fn cast(&self, at: DVec2, by: DVec2, span: f64) -> Cast {
+        let (limit, mut best) = (Limit::new(1.0), None::<Stop>);
+        let slice = self.each_stop(at, by, span, &limit, &mut |stop| {
+            if best.as_ref().is_none_or(|best| stop.hit.by_time(&best.hit).is_lt()) {
+                limit.set(tied_with(stop.toi.t));
+                best = Some(stop);
+            }
+        });
+        match (slice, best) {
+            (Some([entry, slice]), _) if best.is_none_or(|best| entry <= best.toi.t) => {
+                Cast::Slice(slice)
+            }
+            (_, Some(stop)) => Cast::Stopped(self.with_true_normal(stop, at, by, span)),
+            _ => Cast::Clear,
+        }
+    }
+
+    /// Gives a stop at a corner the normal of all the solids there that move together.
+    pub fn with_true_normal(&self, mut stop: Stop, at: DVec2, by: DVec2, span: f64) -> Stop {
+        if stop.toi.at_corner {
+            let course = self.course(stop.hit.body.slot, stop.offset);
+            let select = Select::MovingBy(course.motion.by);
+            let relative = by - stop.velocity * span;
+            corner_normal::resolve(
+                &mut stop.toi,
+                &self.mover.at(at),
+                relative,
+                &self.selecting(select),
+            );
+            stop.hit.normal = Some(stop.toi.normal.to_f32());
+        }
+        stop
+    }
+
+    /// Visits the first stop on each shape in the way. Bodies that turn too far in `span` are left
+    /// out: it returns the share of the move at which the first is near, and that body's slice.
+    pub fn each_stop(
+        &self,
+        at: DVec2,
+        by: DVec2,
+        span: f64,
+        limit: &Limit,
+        visit: &mut dyn FnMut(Stop),
+    ) -> Option<[f64; 2]> {
+        let mover = self.mover.at(at);
+        let mut swept = SweptAabb::of(&mover, DMotion::straight(by));
+        swept.aabb = swept.aabb.grown(self.rest_gap + f32_spacing(at));
+        let mut first_slice = None::<[f64; 2]>;
+        self.images(swept, limit, &mut |slot, offset| {
+            let course = self.course(slot, offset);
+            let mut test = |target: &Target<'_>| {
+                let stop_on =
+                    |shape| self.stop_on(&Target { shape, ..*target }, &course, &mover, by, span);
+                let is_real = |stop: &Stop| {
+                    let t = stop.toi.t;
+                    !self.is_buried_corner(stop, &target.shape, at + by * t, self.now + span * t)
+                };
+                match stop_on(target.shape) {
+                    Some(stop) if is_real(&stop) => visit(stop),
+                    Some(_) if target.shape.part_filter.only.is_none() => {
+                        let stops = pieces(&target.shape).filter_map(|piece| stop_on(piece.0));
+                        stops.filter(is_real).for_each(&mut *visit);
+                    }
+                    _ => {}
+                }
+            };
+            if course.motion.turn == 0.0 || span == 0.0 {
+                return self.shapes((slot, offset), &course, (swept, span), limit, &mut test);
+            }
+            let entry = swept.aabb.time_of_entry(by, self.bounds(slot, &course));
+            let slice = slice_of(course.motion.turn);
+            if entry <= 1.0 && span <= OVERSHOOT * slice {
+                self.shapes((slot, offset), &course, (swept, span), limit, &mut |target| {
+                    self.each_chord(target, &course, &mover, span, &mut test);
+                });
+            } else if entry <= 1.0 && first_slice.is_none_or(|first| [entry, slice] < first) {
+                first_slice = Some([entry, slice]);
+            }
+        });
+        first_slice
+    }
+
+    /// Visits a turning shape as it moves over one slice: straight, and from clear of the mover.
+
+    fn each_chord(
+        &self,
+        target: &Target<'_>,
+        course: &Course,
+        mover: &Placed<'_>,
+        span: f64,
+        visit: &mut dyn FnMut(&Target<'_>),
+    ) {
+        let center = mover.frame.point(mover.compiled.enclosing.center.to_f64());
+        let chord = course.velocity(center, self.now, span) * span;
+        let start = target.shape.moved(target.motion.by - chord);
+        // Its new angle takes the shape no deeper than this into the mover.
+        let depth = self.rest_gap + (course.motion.turn * span).abs() * self.radius();
+        for (shape, facing) in pieces(&start) {
+            let farthest = if facing == DVec2::ZERO { depth + self.radius() } else { depth };
+            let pair = ShapePair::new(mover, &shape);
+            let escape = || {
+                let budget = penetration::budget(mover.compiled.edges);
+                Some(penetration::escape(mover, &shape, pair.size, farthest, budget)?.by)
+            };
+            let push = penetrates(&pair, Skin::PUSH).then(escape).flatten();
+            let push = push.filter(|push| facing == DVec2::ZERO || push.unit().dot(facing) > FLAT);
+            let push = push.unwrap_or(DVec2::ZERO);
+            let (shape, motion) = (shape.moved(-push), DMotion::straight(chord + push));
+            visit(&Target { shape, motion, source: target.source });
+        }
+    }
+
+    fn stop_on(
+        &self,
+        target: &Target<'_>,
+        course: &Course,
+        mover: &Placed<'_>,
+        by: DVec2,
+        span: f64,
+    ) -> Option<Stop> {
+        let (Target { shape, motion, source }, slot) = (target, target.source.body.slot);
+        let relative = Some(by - motion.by).filter(|&relative| relative != DVec2::ZERO)?;
+        let mut toi = blocking_impact(mover, relative, shape, self.rest_gap)?;
+        let part = &shape.compiled.parts[toi.parts[1]];
+        let firmness = match self.is_character(slot) {
+            // A character that the mover is in does not hold it.
+            true if toi.normal == DVec2::ZERO => return None,
+            true => Firmness::Character,
+            false if shape.one_way_of(part) != Vec2::ZERO => Firmness::OneWay,
+            false => Firmness::Solid,
+        };
+        let mut velocity = course.motion.by;
+        if course.motion.turn != 0.0 && span > 0.0 {
+            corner_normal::resolve(&mut toi, mover, relative, shape);
+            (velocity, toi.at_corner) = (motion.by * (1.0 / span), false);
+        }
+        toi.point += motion.by * toi.t;
+
+        let body_belt = self.context.bodies.traits(slot).conveyor.to_f64();
+        let belt = match (part.conveyor.to_f64(), source.cell) {
+            (DVec2::ZERO, Some(_)) => body_belt,
+            (DVec2::ZERO, None) => shape.frame.vector(body_belt) * (1.0 / shape.scale),
+            (belt, _) => shape.frame.vector(belt) * (1.0 / shape.scale),
+        };
+        Some(Stop { toi, hit: target.hit(toi), firmness, velocity, belt, offset: source.offset })
+    }
+}
