@@ -19,10 +19,16 @@ impl Solids<'_> {
     fn carry(&self, floor: &Stop, at: DVec2, up: DVec2, span: f64) -> DVec2 {
         let course = self.course(floor.hit.body.slot, floor.offset);
         let belt = floor.belt - floor.toi.normal * floor.belt.dot(floor.toi.normal);
-        match course.motion.turn {
-            0.0 => course.motion.by + belt,
-            _ => course.velocity(at + self.foot(up), self.now, span) + belt,
+        let (normal, turn) = (floor.toi.normal, course.motion.turn);
+        if turn == 0.0 {
+            return course.motion.by + belt;
         }
+        // As the floor tilts, the middle of the foot stays over its place, but rises or sinks.
+        let foot = self.foot(up);
+        let height = |normal: DVec2| self.support(-normal) + foot.dot(normal);
+        let tilted = normal.turned(DVec2::polar(turn * span));
+        let rise = if span > 0.0 { (height(tilted) - height(normal)) / span } else { 0.0 };
+        course.velocity(at + foot, self.now, span) + tilted * rise + belt
     }
 
     /// Of the floors under a character, the one that ends highest; if level, the slowest.
@@ -214,6 +220,9 @@ impl Slider<'_> {
         let (floor, fall) = self.floor_below(depth + self.solids.rest_gap)?;
         self.shift(fall);
         self.meet(&Plane { stop: floor, supports: true });
+        if let Some(old) = self.ground.floor.as_mut().filter(|old| old.hit.body == floor.hit.body) {
+            old.toi.normal = floor.toi.normal;
+        }
         Some((floor, fall))
     }
 

@@ -63,7 +63,11 @@ impl Slider<'_> {
                 {
                     let (up, others) = (next.toi.normal, Select::Except(stop.hit.body.slot));
                     let floor = self.solids.selecting(others).first_stop(self.at, up * -size);
-                    if let Some(floor) = floor.filter(|floor| floor.toi.normal.dot(up) > IN_LINE) {
+                    let abuts = |floor: &Stop| {
+                        floor.toi.normal.dot(up) > IN_LINE
+                            && (floor.velocity - stop.velocity).largest() <= size
+                    };
+                    if let Some(floor) = floor.filter(abuts) {
                         return Some(GhostCorner::Floor(floor));
                     }
                 }
@@ -163,7 +167,7 @@ impl Slider<'_> {
                         self.is_within_a_step(floor.toi.point) && self.supports(&floor)
                     })
             })?;
-            Some((rise, used))
+            (rise.largest() > self.epsilon).then_some((rise, used))
         };
         let highest = upright.up * f64::from(self.slide.step);
         let highest = highest * share(*at, highest);

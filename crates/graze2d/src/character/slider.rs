@@ -3,7 +3,7 @@
 //! the end of the step. If they allow none, it steps up, or a character or a one-way surface gives
 //! way, or it is crushed. Last it snaps to the floor, and its position is rounded to `f32`.
 
-use super::casts::{Cast, Firmness, Stop};
+use super::casts::{Cast, Firmness, Stop, slice_of};
 use super::planes::{Plane, Planes};
 use super::sensors::cross_sensors;
 use super::sidesteps::GhostCorner;
@@ -12,7 +12,7 @@ use super::state::Slider;
 use super::{Slid, Slide};
 use crate::check;
 use crate::error::Result;
-use crate::math::tolerance::{F64_ROUNDING, MAX_STRIDES, STRIDE};
+use crate::math::tolerance::{F64_ROUNDING, FINER_SLICES, MAX_STRIDES, STRIDE};
 use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::Placed;
 use crate::narrow_phase::general::shape_pair::Skin;
@@ -265,11 +265,25 @@ impl Slider<'_> {
             self.pass_through(&stop);
         } else {
             let solid = planes.filter(|plane| plane.stop.firmness == Firmness::Solid);
-            let aside = self.slip_out(&solid).filter(|_| !contacts.has_sidestepped)?;
-            self.shift(aside);
+            match self.slip_out(&solid).filter(|_| !contacts.has_sidestepped) {
+                Some(aside) => self.shift(aside),
+                None => return self.refine(&solid).then(|| self.free_stride()),
+            }
             contacts.has_sidestepped = true;
         }
         Some(self.free_stride())
+    }
+
+    /// Cuts the turn of the jaws into finer slices, if it has not yet been, and returns whether it did.
+    /// A body that only grazes the mover may seem to crush it in a coarse one.
+    fn refine(&mut self, jaws: &Planes) -> bool {
+        let turn =
+            |jaw: &Plane| self.solids.course(jaw.stop.hit.body.slot, jaw.stop.offset).motion.turn;
+        let fine = jaws
+            .iter()
+            .map(|jaw| slice_of(FINER_SLICES * turn(jaw)))
+            .fold(self.slice, f64::at_most);
+        fine < core::mem::replace(&mut self.slice, fine)
     }
 
     /// Leaves a character or a one-way surface out for the rest of the step.

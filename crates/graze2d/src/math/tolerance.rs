@@ -150,6 +150,8 @@ pub const ROUND_A_CORNER: f64 = 0.999;
 /// The angle, in radians, of one slice of a turn. Over it a surface tilts by two rest gaps across the
 /// mover's radius.
 pub const SLICE_ANGLE: f64 = 0.02;
+/// Before a body that turns crushes a mover, its slices are cut this many times finer.
+pub const FINER_SLICES: f64 = 16.0;
 /// The shortest slice, as a share of the step. It bounds the casts for the fastest turns.
 pub const MIN_SLICE: f64 = 1.0 / 2048.0;
 /// How far a mover that is pushed or lifted goes along a surface before it looks again, as a share of

@@ -114,9 +114,7 @@ fn a_character_keeps_its_place_on_a_plank_that_rocks_and_moves() {
             let (drift, height) = (across * cos + up * sin - f64::from(x), up * cos - across * sin);
             let most = 4.0 * sin.abs() + REST_GAP;
             ensure!(
-                slid.floor().is_some()
-                    && (-0.01..most).contains(&height)
-                    && drift.abs() < most * sin.abs() + 0.25,
+                slid.floor().is_some() && (-0.01..most).contains(&height) && drift.abs() < REST_GAP,
                 "step {step}: {drift} along and {height} over, at {angle} by {turn} and {by:?}: {slid:?}"
             );
         }
@@ -190,6 +188,8 @@ fn one_frame_of_dropping_through_is_enough() {
         let (mut world, ids) = dice.build(&bodies);
         let turn = if turns { dice.speed() / 500.0 } else { 0.0 };
         let (by, gravity) = (stroke(&mut dice), dice.pick(&[0.02, 0.25, 2.0]));
+        // A floor that tilts away faster than the hero falls would leave it on top again.
+        let gravity = gravity + 2.5 * turn.abs() * (by[0].abs() + 40.0 * turn.abs());
         let mut rise = 0.0;
         for step in 0..6 {
             world.move_by(ids[0], Motion::new(dice.vector(by)).turning(turn)).unwrap();
