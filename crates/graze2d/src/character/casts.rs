@@ -13,7 +13,7 @@ use crate::narrow_phase::blocking_sweep::{blocking_impact, f32_spacing};
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
 use crate::narrow_phase::general::{corner_normal, penetration};
-use crate::narrow_phase::{DMotion, Limit, Placed, TimeOfImpact, tied_with};
+use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, TimeOfImpact, tied_with};
 use crate::scene::{Hit, Target};
 
 /// What a surface does when it leaves a mover no room. The first gives way first.
@@ -126,11 +126,11 @@ impl Solids<'_> {
                 };
                 match stop_on(target.shape) {
                     Some(stop) if is_real(&stop) => visit(stop),
-                    Some(_) if target.shape.part_filter.only.is_none() => {
+                    Some(_) => {
                         let stops = pieces(&target.shape).filter_map(|piece| stop_on(piece.0));
                         stops.filter(is_real).for_each(&mut *visit);
                     }
-                    _ => {}
+                    None => {}
                 }
             };
             if course.motion.turn == 0.0 || span == 0.0 {
@@ -151,6 +151,8 @@ impl Solids<'_> {
 
     /// Visits a turning shape as it moves over one slice: straight, and from clear of the mover.
 
+    /// Visits a turning shape as it moves over one slice: straight, and from clear of the mover. Its
+    /// two-way parts come first, and then the one-way ones.
     fn each_chord(
         &self,
         target: &Target<'_>,
@@ -164,18 +166,29 @@ impl Solids<'_> {
         let start = target.shape.moved(target.motion.by - chord);
         // Its new angle takes the shape no deeper than this into the mover.
         let depth = self.rest_gap + (course.motion.turn * span).abs() * self.radius();
-        for (shape, facing) in pieces(&start) {
-            let farthest = if facing == DVec2::ZERO { depth + self.radius() } else { depth };
-            let pair = ShapePair::new(mover, &shape);
-            let escape = || {
-                let budget = penetration::budget(mover.compiled.edges);
-                Some(penetration::escape(mover, &shape, pair.size, farthest, budget)?.by)
-            };
-            let push = penetrates(&pair, Skin::PUSH).then(escape).flatten();
-            let push = push.filter(|push| facing == DVec2::ZERO || push.unit().dot(facing) > FLAT);
+        let push_from = |(piece, facing): (Placed<'_>, DVec2)| {
+            let (pair, is_two_way) = (ShapePair::new(mover, &piece), facing == DVec2::ZERO);
+            let farthest = if is_two_way { depth + self.radius() } else { depth };
+            let budget = penetration::budget(mover.compiled.edges);
+            let escape = || penetration::escape(mover, &piece, pair.size, farthest, budget);
+            let push = penetrates(&pair, Skin::PUSH).then(escape)??.by;
+            (is_two_way || push.unit().dot(facing) > FLAT).then_some(push)
+        };
+        let mut pushes = pieces(&start).map(push_from);
+        let two_way = pushes.next().flatten();
+        let one_way = pushes.flatten().max_by(|a, b| a.length().total_cmp(&b.length()));
+        let filters = [
+            PartFilter { one_way: false, ..start.part_filter },
+            PartFilter { two_way: false, ..start.part_filter },
+        ];
+        for (part_filter, push) in filters.into_iter().zip([two_way, one_way]) {
             let push = push.unwrap_or(DVec2::ZERO);
-            let (shape, motion) = (shape.moved(-push), DMotion::straight(chord + push));
-            visit(&Target { shape, motion, source: target.source });
+            let shape = Placed { part_filter, ..start.moved(-push) };
+            visit(&Target {
+                shape,
+                motion: DMotion::straight(chord + push),
+                source: target.source,
+            });
         }
     }
 

@@ -199,7 +199,9 @@ impl Slider<'_> {
         if self.slide.restitution.is_none() {
             let carry = self.solids.carry(stop, self.at, upright.up, 0.0);
             let rise = |carry: DVec2| carry.dot(upright.up);
-            if !self.ground.is_grounded || rise(carry) > rise(self.ground.carry) + self.epsilon {
+            let is_other = self.ground.floor.is_none_or(|floor| floor.hit.body != stop.hit.body);
+            let is_higher = is_other && rise(carry) > rise(self.ground.carry) + self.epsilon;
+            if is_higher || !self.ground.is_grounded {
                 self.board(stop);
             }
             (self.own, self.ground.climbed) = (upright.capped(self.own, 0.0), 0.0);

@@ -3,7 +3,7 @@
 
 use super::casts::{Firmness, Stop};
 use super::upright::Upright;
-use crate::math::tolerance::{F64_ROUNDING, GRAZING, SAME_NORMAL};
+use crate::math::tolerance::{F64_ROUNDING, GRAZING, ROUND_A_CORNER, SAME_NORMAL};
 use crate::math::{DVec2, Ordered};
 
 #[derive(Clone, Copy)]
@@ -59,14 +59,21 @@ impl Planes {
         self.iter().all(|plane| plane.stop.velocity == DVec2::ZERO)
     }
 
-    /// Adds a plane, and returns whether it is a new one that there was room for.
+    /// Adds a plane, or renews it. Returns whether it is a new one that there was room for.
     pub fn add(&mut self, plane: Plane) -> bool {
-        let is_same = |old: &Plane| {
-            old.normal().dot(plane.normal()) > 1.0 - SAME_NORMAL && plane.allows(old.stop.velocity)
+        let is_same = |old: &&mut Plane| {
+            let likeness = old.normal().dot(plane.normal());
+            match plane.stop.velocity == DVec2::ZERO {
+                true => likeness > 1.0 - SAME_NORMAL && old.stop.velocity == DVec2::ZERO,
+                // A surface that turns differs a little from one cast to the next.
+                false => likeness > ROUND_A_CORNER && old.stop.hit.body == plane.stop.hit.body,
+            }
         };
-        let is_new = !self.iter().any(is_same);
-        let vacant = self.0.iter_mut().find(|place| place.is_none()).filter(|_| is_new);
-        vacant.map(|place| *place = Some(plane)).is_some()
+        if let Some(old) = self.0.iter_mut().flatten().find(is_same) {
+            *old = plane;
+            return false;
+        }
+        self.0.iter_mut().find(|place| place.is_none()).map(|place| *place = Some(plane)).is_some()
     }
 
     pub fn filter(&self, keep: impl Fn(&Plane) -> bool) -> Self {

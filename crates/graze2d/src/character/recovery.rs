@@ -90,9 +90,8 @@ impl Slider<'_> {
             farthest = farthest.at_most(SQUEEZED_WAY_OUT * depth + FLOOR_DEPTH * solids.rest_gap);
         }
 
-        let anchor = self.anchor();
-        let point = solids.for_point().with_one_way(false);
-        let is_in_sight = |by: DVec2| anchor.is_none_or(|anchor| point.is_clear(anchor, by));
+        let anchor = self.anchor(self.at);
+        let is_in_sight = |by: DVec2| self.is_in_sight(anchor, by);
         let search = |solids: &Solids<'_>, farthest: f64, allowed: &dyn Fn(DVec2) -> bool| {
             let shortest = solids.way_out(self.at, buried.size, farthest, &|_| true)?;
             let other = || solids.way_out(self.at, buried.size, farthest.at_most(near), allowed);
@@ -114,6 +113,7 @@ impl Slider<'_> {
             return false;
         };
         self.at += by;
+        self.start = self.at;
         self.out.waypoints[0] = Waypoint { t: 0.0, position: self.at.to_f32() };
         self.rest_on(by.unit());
         true
@@ -144,16 +144,22 @@ impl Slider<'_> {
         self.solids.buried(self.at)
     }
 
+    /// Whether a jump takes an [`anchor`](Self::anchor) through no solid.
+    pub fn is_in_sight(&self, anchor: Option<DVec2>, by: DVec2) -> bool {
+        let point = self.solids.selecting(Select::NoCharacters).for_point().with_one_way(false);
+        anchor.is_none_or(|anchor| point.is_clear(anchor, by))
+    }
+
     /// The free point that a jump must not take through a solid: the centre of the mover's bounds,
     /// or else the foot of a character that stands on the ground.
-    fn anchor(&self) -> Option<DVec2> {
+    pub fn anchor(&self, at: DVec2) -> Option<DVec2> {
         let point = self.solids.selecting(Select::NoCharacters).for_point();
-        let center = self.at + self.solids.center();
+        let center = at + self.solids.center();
         if !point.is_penetrating(center, Skin::BLOCK) {
             return Some(center);
         }
         let (upright, height) = (self.upright?, FLOOR_DEPTH * self.solids.rest_gap);
-        let foot = self.at + self.solids.foot(upright.up) + upright.up * height;
+        let foot = at + self.solids.foot(upright.up) + upright.up * height;
         let floor = point.first_stop(foot, upright.up * (-2.0 * height))?;
         upright.is_floor(floor.toi.normal).then_some(foot)
     }

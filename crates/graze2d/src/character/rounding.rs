@@ -54,6 +54,8 @@ impl Slider<'_> {
         let (kept, end) = found.unwrap_or((0, (start - offset).to_f32()));
 
         let (out, position) = (&mut *self.out, (end.to_f64() + offset).to_f32());
+        // The rounding of a mover that made no move is a part of its freeing.
+        let kept = if last == 1 && self.at == self.start { 0 } else { kept };
         let arrival = out.waypoints.get(kept).map_or(1.0, |corner| corner.t);
         out.waypoints.truncate(kept);
         [arrival, 1.0].into_iter().for_each(|t| out.extend_path(Waypoint { t, position }));
@@ -122,7 +124,9 @@ impl Slider<'_> {
             })
         };
         let radii = radii.take(48).take_while(|&radius| radius <= self.slide.max_recovery.into());
-        radii.flat_map(ring).find_map(|point| self.free_near(point))
+        let anchor = self.anchor(start);
+        let mut places = radii.flat_map(ring).filter_map(|point| self.free_near(point));
+        places.find(|place| self.is_in_sight(anchor, place.to_f64() - start))
     }
 
     /// A free one of the four `f32` positions around `point`, preferably away from the surfaces

@@ -11,10 +11,13 @@ use super::solids::Select;
 use super::state::Slider;
 use crate::math::tolerance::{
     GHOST_CORNER, GHOST_CORNER_SPACINGS, GRAZING, IN_LINE, ROUND_A_CORNER, SAME_PLANE,
+    SLIP_CLEARANCE,
 };
 use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::blocking_sweep::f32_spacing;
 use crate::narrow_phase::general::penetration::first_free;
+use crate::narrow_phase::general::shape_pair::Skin;
+use core::f64::consts::PI;
 
 /// How to get past a ghost corner.
 pub enum GhostCorner {
@@ -52,7 +55,10 @@ impl Slider<'_> {
             match next_stop(aside).filter(|next| !is_past(next)) {
                 None if self.solids.is_clear(self.at, aside) => {
                     // Take the smallest sidestep that passes, so that the mover stays on its line.
-                    let passes = |&less: &DVec2| next_stop(less).as_ref().is_none_or(is_past);
+                    let passes = |&less: &DVec2| match next_stop(less) {
+                        Some(next) => is_past(&next),
+                        None => !self.solids.is_penetrating(self.at + less + ahead, Skin::PUSH),
+                    };
                     let less = [aside * (1.0 / 64.0), aside * 0.125].into_iter().find(passes);
                     return Some(GhostCorner::Aside(less.unwrap_or(aside)));
                 }
@@ -75,6 +81,22 @@ impl Slider<'_> {
             }
         }
         None
+    }
+
+    /// A short shift onwards from planes that seem to stop a mover with no up direction dead. Where a
+    /// vertex lies on a vertex, the mover may pass either surface, and a cast names only one.
+    pub fn wriggle(&self, planes: &Planes) -> Option<DVec2> {
+        let is_doubtful =
+            planes.iter().count() == 1 || planes.iter().any(|plane| plane.stop.toi.at_corner);
+        if self.upright.is_some() || !is_doubtful || !planes.is_still() {
+            return None;
+        }
+        let ahead = self.wanted().unit() * self.solids.rest_gap;
+        let angles = (1..8).flat_map(|step| [step, -step]).map(|step| f64::from(step) * PI / 16.0);
+        angles.map(|angle| ahead.turned(DVec2::polar(angle))).find(|&way| {
+            !self.solids.is_penetrating(self.at + way, Skin::PUSH)
+                && self.solids.is_clear(self.at, way)
+        })
     }
 
     /// The least shift, of at most `farthest` along a unit `side`, that frees the place `ahead`.
@@ -135,7 +157,7 @@ impl Slider<'_> {
             let sides = [normal.left(), -normal.left()].into_iter();
             let aside = self.way_round(normal * -stroke, sides, clip + solids.rest_gap)?;
             // A jaw that also moves sideways must meet the mover's side, and not its corner again.
-            let clear = aside + aside.unit() * (GHOST_CORNER * solids.rest_gap);
+            let clear = aside + aside.unit() * (SLIP_CLEARANCE * solids.rest_gap);
             Some(if solids.is_clear(*at, clear) { clear } else { aside })
         })
     }

@@ -12,7 +12,7 @@ use super::state::Slider;
 use super::{Slid, Slide};
 use crate::check;
 use crate::error::Result;
-use crate::math::tolerance::{F64_ROUNDING, FINER_SLICES, MAX_STRIDES, STRIDE};
+use crate::math::tolerance::{F64_ROUNDING, FINER_SLICES, GHOST_CORNER, MAX_STRIDES, STRIDE};
 use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::Placed;
 use crate::narrow_phase::general::shape_pair::Skin;
@@ -78,12 +78,13 @@ struct Contacts {
     /// How often a plane has stopped it again.
     repeats: u32,
     has_sidestepped: bool,
+    has_wriggled: bool,
 }
 
 impl Contacts {
     fn clear(&mut self) {
         self.planes.clear();
-        (self.repeats, self.has_sidestepped) = (0, false);
+        (self.repeats, self.has_sidestepped, self.has_wriggled) = (0, false, false);
     }
 }
 
@@ -141,7 +142,12 @@ impl Slider<'_> {
             self.ground.climbed += stride.climb * taken;
             let speed = stride.velocity.largest().at_least(stop.velocity.largest());
             if speed * taken > self.epsilon {
+                // Between two moving surfaces, the mover may creep from one to the other and back.
+                let planes = contacts.planes;
                 contacts.clear();
+                if !planes.is_still() && speed * taken < GHOST_CORNER * self.solids.rest_gap {
+                    contacts.planes = planes;
+                }
                 if self.has_overshot(&stop) {
                     stride = self.free_stride();
                     continue;
@@ -188,9 +194,7 @@ impl Slider<'_> {
 
         let plane = Plane { stop, supports: self.supports(&stop) };
         self.meet(&plane);
-        let until = (self.solids.now + self.slice).at_most(1.0);
-        let is_first = contacts.planes.iter().next().is_none();
-        let until = if is_first { until } else { until.at_most(stride.until) };
+        let until = stride.until;
         let is_new = contacts.planes.add(plane);
         if let Some(restitution) = self.slide.restitution
             && (is_new || contacts.repeats == 0 && contacts.planes.is_still())
@@ -202,6 +206,14 @@ impl Slider<'_> {
         // A surface deflects the wanted velocity alone, and only the next cast can rule the result
         // out. So a surface that the mover is leaving does not hold it back.
         contacts.repeats += u32::from(!is_new);
+        if contacts.repeats == 1
+            && !contacts.has_wriggled
+            && let Some(aside) = self.wriggle(&contacts.planes)
+        {
+            self.shift(aside);
+            *contacts = Contacts { has_wriggled: true, ..Contacts::default() };
+            return Some(self.free_stride());
+        }
         let (wanted, upright) = (self.wanted(), self.upright.as_ref());
         let velocity = match contacts.repeats {
             _ if is_new && contacts.repeats == 0 => Some(plane.deflect(wanted, upright)),

@@ -17,6 +17,8 @@ pub struct Slider<'a> {
     pub upright: Option<Upright>,
     /// The mover's position at the time `solids.now`.
     pub at: DVec2,
+    /// Where its path starts, once it has been freed.
+    pub start: DVec2,
     /// The mover's own velocity. Only a landing, a drop or a bounce changes it.
     pub own: DVec2,
     /// The own velocity as the last surfaces turned it.
@@ -60,6 +62,7 @@ impl<'a> Slider<'a> {
             slide,
             upright: Upright::new(slide),
             at,
+            start: at,
             own: slide.by.to_f64(),
             next: slide.by.to_f64(),
             ground: Ground::default(),

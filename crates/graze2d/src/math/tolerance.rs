@@ -161,6 +161,8 @@ pub const STRIDE: f64 = 0.5;
 pub const MAX_STRIDES: f64 = 64.0;
 /// How many rest gaps a character sinks when it drops through a floor: one would still hold it.
 pub const DROP_DEPTH: f64 = 2.0;
+/// The share of the rest gap by which a mover clears the edge of a press that it slips out from.
+pub const SLIP_CLEARANCE: f64 = 0.1;
 /// The longest way out that counts as near, in the mover's radii.
 pub const NEAR_WAY_OUT: f64 = 3.0;
 /// The longest way out of a moving solid, as a multiple of the depth in any one body. It is above

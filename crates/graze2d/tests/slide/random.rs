@@ -9,8 +9,11 @@ const CELL: f32 = 16.0;
 /// The farthest that any obstacle reaches from its position.
 const OBSTACLE_REACH: f64 = 23.0;
 
-/// Seeds that reach rare cases: landing on the lip of a seam, and a point in a sharp corner.
-const RARE: [u64; 8] = [3231, 3562, 6306, 13391, 14779, 16026, 16712, 18598];
+/// Seeds that reach rare cases: ghost corners, a vertex on a vertex, and gaps that hold no `f32`.
+const RARE: [u64; 22] = [
+    2210, 3231, 3562, 3643, 3696, 3791, 3922, 5656, 6306, 7297, 8740, 9392, 10805, 11647, 12101,
+    13391, 14658, 14779, 16026, 16712, 18598, 19906,
+];
 
 /// A mover, as the library takes it and as convex pieces.
 fn figure(kind: u64) -> (Shape, Vec<Convex>) {
