@@ -1,6 +1,9 @@
-//! Hitboxes and hurtboxes: a jab, a kick that follows it, and a trade.
+//! Hitboxes and hurtboxes: a jab, a kick that follows it, a trade, and a jab in retreat.
+//!
+//! Each frame of the animation is a shape, whose parts have names, and layers for their roles. Part
+//! events then report each blow once, with the role of both parts.
 
-use graze2d::{Body, Error, Events, Part, Phase, Pose, Shape, World};
+use graze2d::{Body, Error, Events, Part, PartEvent, Phase, Pose, Shape, World};
 
 const HIT: u32 = 1;
 const HURT: u32 = 2;
@@ -13,7 +16,18 @@ fn stance(attack: Option<Part>) -> Result<Shape, Error> {
     ];
     let hurtboxes = hurtboxes.map(|part| part.with_layers(HURT).with_mask(HIT));
     let hitbox = attack.map(|part| part.with_layers(HIT).with_mask(HURT));
-    Shape::new(hurtboxes.into_iter().chain(hitbox))
+    Shape::new(hurtboxes.into_iter().chain(hitbox).map(|part| part.sensor(true)))
+}
+
+/// Who struck whom. Either body of an event may be the attacker, and the parts' layers say which.
+fn describe(event: &PartEvent<&str>) -> String {
+    let mut sides = [(event.data_a, &event.part_a), (event.data_b, &event.part_b)];
+    if event.layers_b == HIT {
+        sides.reverse();
+    }
+    let [attack, target] =
+        sides.map(|(who, part)| format!("{who}'s {}", part.name().unwrap_or("?")));
+    format!("{attack} meets {target}")
 }
 
 fn main() -> Result<(), Error> {
@@ -26,33 +40,50 @@ fn main() -> Result<(), Error> {
     let red = world.insert(Body::new(&idle, "Red"))?;
     let blue = world.insert(Body::new(&idle, "Blue").at(Pose::new([34.0, 0.0]).with_flip(true)))?;
 
+    // Each fighter's stance, and its move along x.
     let script = [
-        [&idle, &idle],
-        [&jab, &idle],
-        [&jab, &idle],
-        [&kick, &idle],
-        [&idle, &idle],
-        [&jab, &kick],
+        [(&idle, 0.0), (&idle, 0.0)],
+        [(&jab, 0.0), (&idle, 0.0)],
+        [(&jab, 0.0), (&idle, 0.0)],
+        [(&kick, 0.0), (&idle, 0.0)],
+        [(&idle, 0.0), (&idle, 0.0)],
+        [(&jab, 0.0), (&kick, 0.0)],
+        [(&idle, 0.0), (&idle, 0.0)],
+        // A hitbox that appears is met only where it ends, so this jab misses.
+        [(&jab, -20.0), (&idle, 0.0)],
+        // One that is already out is swept along the move.
+        [(&jab, 20.0), (&idle, 0.0)],
     ];
     let (mut events, mut blows) = (Events::new(), Vec::new());
-    for (frame, [red_stance, blue_stance]) in script.into_iter().enumerate() {
-        world.set_shape(red, red_stance)?;
-        world.set_shape(blue, blue_stance)?;
+    for (frame, inputs) in script.into_iter().enumerate() {
+        for (fighter, (stance, by)) in [red, blue].into_iter().zip(inputs) {
+            world.set_shape(fighter, stance)?;
+            world.move_by(fighter, [by, 0.0])?;
+        }
         world.step(&mut events);
 
-        // A blow begins once, however many frames it lasts.
+        // A blow begins once, however many frames it lasts. The earliest of a frame comes first.
         for event in events.parts().iter().filter(|event| event.phase == Phase::Begin) {
-            let mut sides = [(event.data_a, &event.part_a), (event.data_b, &event.part_b)];
-            if world.shape(event.a)?.parts()[event.part_a.index()].layers() == HURT {
-                sides.reverse();
-            }
-            let [attack, target] =
-                sides.map(|(who, part)| format!("{who}'s {}", part.name().unwrap_or("?")));
-            println!("frame {frame}: {attack} meets {target} at height {:.0}", event.point.y);
-            blows.push(frame);
+            println!("frame {frame}: {} at height {:.0}", describe(event), event.point.y);
+            blows.push(format!("{frame}: {}", describe(event)));
         }
     }
-    assert_eq!(blows, [1, 3, 5, 5]);
+    blows.sort();
+    assert_eq!(
+        blows,
+        [
+            "1: Red's fist meets Blue's head",
+            "3: Red's foot meets Blue's body",
+            "5: Blue's foot meets Red's body",
+            "5: Red's fist meets Blue's head",
+            "8: Red's fist meets Blue's head",
+        ]
+    );
+
+    // A move that hits again and again asks what overlaps now.
+    let mut touching = Vec::new();
+    world.view().part_pairs_of(red, &mut touching)?;
+    assert!(touching.iter().map(|pair| pair.part_a.name()).eq([Some("fist")]));
     Ok(())
 }
 

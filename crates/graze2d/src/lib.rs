@@ -61,7 +61,7 @@ pub use bullets::{Bullet, BulletHit, BulletHits, Bullets};
 pub use character::{Slid, Slide};
 pub use collider::{Tile, TileMap};
 pub use error::{Error, PartFault};
-pub use events::{Event, Events, PartEvent, PartLabel, Phase};
+pub use events::{Event, Events, PartEvent, PartLabel, PartOverlap, Phase};
 #[cfg(feature = "unstable-simd-levels")]
 #[doc(hidden)]
 pub use math::simd::levels as simd_levels;

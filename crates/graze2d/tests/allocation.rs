@@ -4,7 +4,9 @@ use allocation_counter::measure;
 use graze2d::{
     Body, BodyContact, BodyId, Bullet, BulletHits, Bullets, Events, Filter, Hit, Motion,
 };
-use graze2d::{Near, Pair, Part, Rect, Shape, Slid, Slide, Tile, TileMap, Touch, World};
+use graze2d::{
+    Near, Pair, Part, PartOverlap, Rect, Shape, Slid, Slide, Tile, TileMap, Touch, World,
+};
 
 /// The frames after which the game repeats itself.
 const CYCLE: usize = 8;
@@ -13,6 +15,7 @@ const CYCLE: usize = 8;
 struct Buffers {
     events: Events<usize>,
     pairs: Vec<Pair>,
+    part_pairs: Vec<PartOverlap>,
     touches: Vec<Touch>,
     nears: Vec<Near>,
     contacts: Vec<BodyContact>,
@@ -78,6 +81,12 @@ impl Game {
             world.set_flip(id, frame.is_multiple_of(2)).unwrap();
         }
         world.set_part_enabled(actors[1], "head", frame.is_multiple_of(2)).unwrap();
+        let is_even = frame.is_multiple_of(2);
+        world.set_group(actors[4], 1).unwrap();
+        world.set_group(actors[5], u32::from(is_even)).unwrap();
+        world.set_muted(actors[6], is_even).unwrap();
+        world.set_layers_muted(2, 2, frame % 4 < 2);
+        actors[7..9].iter().for_each(|&id| world.set_layers(id, 2).unwrap());
         let index = world.remove(actors[2]).unwrap();
         actors[2] = world.insert(Body::new(&frames[0], index).at(home(index))).unwrap();
     }
@@ -117,7 +126,14 @@ impl Game {
         view.slide_shape(frames[0].at([20.0, -25.0])?, walk, &mut out.slid)?;
         assert!(out.slid.floor().is_some());
         view.slide(actors[3], walk, &mut out.slid)?;
+        view.part_pairs_of(actors[0], &mut out.part_pairs)?;
+        for (index, &id) in actors.iter().enumerate().skip(3).step_by(16) {
+            world.place_at(id, home(index))?;
+            world.view().slide(id, Slide::new([9.0, -40.0]), &mut out.slid)?;
+            world.apply_slide(id, &out.slid)?;
+        }
         world.pairs(&mut out.pairs);
+        world.part_pairs(&mut out.part_pairs);
         world.step(&mut out.events);
         assert!(!out.events.parts().is_empty() && !out.bullets.hits().is_empty());
         Ok(())

@@ -6,8 +6,8 @@
 use super::Bodies;
 use super::slot::{BodyKind, Slot, StepMotion};
 use crate::collider::turning_margin;
-use crate::math::tolerance::F32_ROUNDING;
-use crate::math::{Aabb, DVec2, Motion, Rect, Vec2};
+use crate::math::tolerance::{F32_ROUNDING, OVERSHOOT, REST_GAP};
+use crate::math::{Aabb, DVec2, Motion, Ordered, Rect, Vec2};
 
 impl Bodies {
     /// Where the body's motion starts; in a wrapped world, the image that leads to its position.
@@ -45,17 +45,36 @@ impl Bodies {
         ))
     }
 
-    /// A body's AABB, empty if no query could meet the body. With `swept`, it covers the motion.
+    /// A body's AABB, empty if no query could meet the body. With `swept`, it covers the motion,
+    /// and a character's rest gap.
     #[inline(always)]
     pub fn aabb(&self, slot: u32, swept: bool) -> Rect {
         let state = self.state(slot);
         if !state.is_present() {
             Rect::EMPTY
+        } else if swept && self.is_character(slot) {
+            self.character_aabb(slot)
         } else if swept && state.moving {
             self.swept_aabb(slot)
         } else {
             state.aabb()
         }
+    }
+
+    fn character_aabb(&self, slot: u32) -> Rect {
+        let state = self.state(slot);
+        let aabb = if state.moving { self.swept_aabb(slot) } else { state.aabb() };
+        let pad = self.rest_gap_padding(slot, &aabb);
+        Rect::new(aabb.min - Vec2::new(pad, pad), aabb.max + Vec2::new(pad, pad))
+    }
+
+    /// More than a body's rest gap and the rounding of two AABBs, anywhere in `region`. It reads no
+    /// shape: the extent's sides add up to more than both the diameter and the reach.
+    pub(super) fn rest_gap_padding(&self, slot: u32, region: &Rect) -> f32 {
+        let Rect { min, max } = self.state(slot).extent;
+        let sides = (min.x.abs() + min.y.abs()) + (max.x.abs() + max.y.abs());
+        let farthest = region.min.to_f64().largest().at_least(region.max.to_f64().largest()) as f32;
+        (OVERSHOOT * REST_GAP) as f32 * sides + 2.0 * F32_ROUNDING * farthest + f32::MIN_POSITIVE
     }
 
     fn swept_aabb(&self, slot: u32) -> Rect {

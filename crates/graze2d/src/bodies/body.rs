@@ -80,6 +80,34 @@ impl<T> Body<T> {
         self
     }
 
+    /// Puts the body in a group, whose bodies never meet each other: a hero and its sword, say.
+    /// That holds for pairs, events, [`overlaps_of`](crate::View::overlaps_of) and slides. Group 0,
+    /// the default, is no group.
+    ///
+    /// ```
+    /// use graze2d::{Body, Part, Shape, World};
+    ///
+    /// let ball = Shape::new([Part::circle([0.0, 0.0], 8.0)])?;
+    /// let mut world = World::new();
+    /// world.insert(Body::new(&ball, "hero").with_group(1))?;
+    /// world.insert(Body::new(&ball, "sword").with_group(1))?;
+    /// assert_eq!(world.iter_pairs().len(), 0);
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
+    #[doc(alias = "group_index")]
+    pub fn with_group(mut self, group: u32) -> Self {
+        self.settings.traits.group = group;
+        self
+    }
+
+    /// Sets whether steps leave the body out of their events, and so do not test its pairs.
+    /// [`World::pairs`](crate::World::pairs), queries, bullets and slides still meet it.
+    #[doc(alias = "enable_contact_events")]
+    pub fn muted(mut self, muted: bool) -> Self {
+        self.settings.traits.muted = muted;
+        self
+    }
+
     /// Sets whether the body is only reported, and blocks no slide and stops no bullet.
     #[doc(alias = "trigger")]
     pub fn sensor(mut self, sensor: bool) -> Self {
@@ -102,7 +130,8 @@ impl<T> Body<T> {
     }
 
     /// Sets whether the body is a character, which any body becomes once a slide is applied to it.
-    /// Characters stop each other but never crush each other.
+    /// Characters stop each other but never crush each other. For events, a character touches
+    /// whatever is within its [rest gap](crate#accuracy).
     pub fn character(mut self, character: bool) -> Self {
         self.settings.traits.character = character;
         self

@@ -15,6 +15,8 @@ pub struct DirtyFlags {
     pub grid: IdSet,
     /// The bodies that have moved in this step.
     pub moved: IdSet,
+    /// A body of each muted pair that a step has left untested.
+    pub untested: IdSet,
 }
 
 impl DirtyFlags {
@@ -23,15 +25,15 @@ impl DirtyFlags {
         self.layers.copy_from(&other.layers);
         self.grid.copy_from(&other.grid);
         self.moved.copy_from(&other.moved);
+        self.untested.copy_from(&other.untested);
     }
 
     /// Makes the sets cover `slots` slots. `pairs` and `grid` reserve their full size now, so that
     /// no edit allocates for them.
     pub fn grow(&mut self, slots: usize) {
-        for set in [&mut self.pairs, &mut self.layers, &mut self.grid, &mut self.moved] {
-            set.grow(slots);
-        }
-        self.pairs.reserve_all();
-        self.grid.reserve_all();
+        let Self { pairs, layers, grid, moved, untested } = self;
+        [&mut *pairs, layers, grid, moved, untested].into_iter().for_each(|set| set.grow(slots));
+        pairs.reserve_all();
+        grid.reserve_all();
     }
 }

@@ -36,9 +36,12 @@ impl Bodies {
         self.motions.clone_from(&other.motions);
         self.paths.copy_from(&other.paths);
         self.traits.clone_from(&other.traits);
+        self.census.copy_from(&other.census);
+        self.muted_layers = other.muted_layers;
         self.free.clone_from(&other.free);
         self.side_tables.copy_from(&other.side_tables);
         self.disabled_parts.copy_from(&other.disabled_parts);
+        self.switched_parts.copy_from(&other.switched_parts);
         self.wrap = other.wrap;
         self.dirty.copy_from(&other.dirty);
         self.grid.copy_from(&other.grid);
@@ -83,6 +86,7 @@ impl Bodies {
         self.set_generation(id.slot(), id.generation.wrapping_add(1));
 
         self.disabled_parts.forget(id.slot);
+        self.switched_parts.forget(id.slot);
         self.free.push(id.slot);
         Ok(())
     }
@@ -111,6 +115,7 @@ impl Bodies {
         if self.shape(id)?.identity() != shape.identity() {
             let (pose, turn) = (self.state(id.slot).pose(), self.motion(id.slot).turn);
             ColliderRef::Shape(shape).check_pose(&pose, turn, self.wrap)?;
+            self.switch_shape(id.slot, shape);
             self.edit(id)?.shape = Some(shape.clone());
             self.remeasure(id.slot);
         }
@@ -147,6 +152,7 @@ impl Bodies {
     pub fn set_part_enabled(&mut self, id: BodyId, key: PartKey, enabled: bool) -> Result<()> {
         self.get(id)?;
         if self.disabled_parts.set_enabled(id.slot, key, enabled) {
+            self.switch_part(id.slot, key);
             self.edit(id)?;
             self.remeasure(id.slot);
         }

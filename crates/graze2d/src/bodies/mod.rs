@@ -11,11 +11,13 @@ mod dirty_flags;
 mod disabled_parts;
 mod edit;
 mod motion;
+mod muting;
 mod paths;
 mod proxies;
 #[cfg(feature = "serde")]
 mod restore;
 mod slot;
+mod switched_parts;
 mod traits;
 #[cfg(feature = "unstable-validate")]
 mod validate;
@@ -38,7 +40,10 @@ use crate::math::{Motion, Wrap};
 use alloc::vec::Vec;
 use colliders::SideTables;
 use dirty_flags::DirtyFlags;
+use muting::MutedLayers;
 use paths::Paths;
+use switched_parts::SwitchedParts;
+use traits::Census;
 
 #[derive(Default)]
 pub struct Bodies {
@@ -51,10 +56,13 @@ pub struct Bodies {
     paths: Paths,
     /// By slot; slots past the end of this list have none.
     traits: Vec<Traits>,
+    census: Census,
+    muted_layers: MutedLayers,
     /// The vacant slots. The last is used first.
     free: Vec<u32>,
     side_tables: SideTables,
     disabled_parts: DisabledParts,
+    switched_parts: SwitchedParts,
     wrap: Wrap,
     dirty: DirtyFlags,
     grid: Grid,

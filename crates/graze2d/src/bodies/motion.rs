@@ -104,6 +104,7 @@ impl Bodies {
         self.dirty.moved.insert(slot);
     }
 
+    /// Ends a frame: no body has a motion any more, and no part is new.
     pub fn clear_motions(&mut self) {
         for &slot in self.dirty.moved.ids() {
             let Motion { displacement, turn } = self.motion(slot);
@@ -118,6 +119,7 @@ impl Bodies {
         }
         self.dirty.moved.clear();
         self.paths.clear();
+        self.switched_parts.clear();
     }
 }
 

@@ -9,7 +9,7 @@ use super::slot::StepMotion;
 use crate::body_id::BodyId;
 use crate::check;
 use crate::error::Result;
-use crate::math::{DVec2, Motion, Vec2};
+use crate::math::{DVec2, Motion, Ordered, Vec2};
 use crate::support::buffers::make_room;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -29,6 +29,18 @@ pub struct Leg {
     /// The body's position at the first time, on the image of [`Bodies::start`].
     pub from: DVec2,
     pub by: DVec2,
+}
+
+impl Leg {
+    /// The piece of the leg between two of its times; all of it, if it takes no time.
+    pub fn during(&self, times: [f64; 2]) -> Self {
+        let [start, end] = self.times;
+        if start == end {
+            return *self;
+        }
+        let [first, last] = times.map(|t| (t - start) / (end - start));
+        Self { times, from: self.from + self.by * first, by: self.by * (last - first) }
+    }
 }
 
 #[derive(Default)]
@@ -83,8 +95,25 @@ impl Paths {
         make_room(&mut self.ranges, slots);
         self.ranges.resize(slots, 0..0);
         let start = self.corners.len() as u32;
-        self.corners.extend(corners.iter().map(|&corner| (slot, corner)));
+        // Rounding must not let time run backwards, or past the end of the step.
+        self.corners.extend(corners.iter().scan(0.0, |t: &mut f32, corner| {
+            *t = if corner.t > *t { corner.t.at_most(1.0) } else { *t };
+            Some((slot, Waypoint { t: *t, ..*corner }))
+        }));
         self.ranges[slot as usize] = start..self.corners.len() as u32;
+    }
+
+    /// Panics unless each range holds its own slot's corners, in order of time.
+    #[cfg(feature = "unstable-validate")]
+    pub fn validate(&self) {
+        for slot in 0..self.ranges.len() as u32 {
+            let corners = &self.corners[self.range(slot)];
+            let is_sound = |(owner, at): &(u32, Waypoint)| {
+                *owner == slot && (0.0..=1.0).contains(&at.t) && at.position.length().is_finite()
+            };
+            assert!(corners.iter().all(is_sound), "a corner of slot {slot}");
+            assert!(corners.is_sorted_by_key(|corner| corner.1.t), "the times of slot {slot}");
+        }
     }
 
     /// Drops the corners of replaced paths, which pile up in a game that never ends a frame.
@@ -118,9 +147,16 @@ impl Bodies {
         self.corners(slot).len() > 0
     }
 
+    /// The straight line from the start of a body's path to its end.
+    #[inline]
+    pub fn chord(&self, slot: u32) -> Leg {
+        let by = self.motion(slot).displacement.to_f64();
+        Leg { times: [0.0, 1.0], from: self.start(slot), by }
+    }
+
     /// The legs of a body's path, which cover the step in order. A body at rest has one.
     pub fn legs(&self, slot: u32) -> impl Iterator<Item = Leg> + Clone {
-        let (start, by) = (self.start(slot), self.motion(slot).displacement.to_f64());
+        let Leg { from: start, by, .. } = self.chord(slot);
         let unwrapped = self.step_motion(slot).map_or(start, |step| step.start.to_f64());
         let corners = self.corners(slot).map(move |at| (at.t, at.position.to_f64() - unwrapped));
         corners.chain([(1.0, by)]).scan((0.0, DVec2::ZERO), move |last, next| {

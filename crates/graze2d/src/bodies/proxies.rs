@@ -15,7 +15,7 @@ use crate::support::id_set::IdSet;
 /// The proxies of all the bodies, for one search for pairs.
 pub struct BodyProxies<'a> {
     bodies: &'a mut Bodies,
-    /// Whether the AABBs hold the bodies' whole motions.
+    /// Whether the AABBs hold the bodies' whole motions, and the characters' rest gaps.
     swept: bool,
 }
 
@@ -35,6 +35,11 @@ impl<'a> BodyProxies<'a> {
 
     pub fn sort_changed(&mut self) {
         self.bodies.dirty.pairs.sort();
+    }
+
+    /// Records that a muted pair of this body was left untested.
+    pub fn mark_untested(&mut self, slot: u32) {
+        self.bodies.dirty.untested.insert(slot);
     }
 
     /// Records that the pairs of the changed bodies have been found.
@@ -61,7 +66,7 @@ impl ProxySource for BodyProxies<'_> {
         self.bodies.state(id).filter()
     }
 
-    /// Only an elongated body has an oriented box, and not while it is swept through a turn or a corner.
+    /// Only an elongated body has an oriented box, and not if it is swept through a turn or corner.
     fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox> {
         let (body, motion) = (&self.bodies.slots[id as usize], self.bodies.motion(id));
         let is_straight = !self.swept || (motion.turn == 0.0 && !self.bodies.is_bent(id));
@@ -75,7 +80,11 @@ impl ProxySource for BodyProxies<'_> {
         let radius =
             f64::from(capsule.radius + F32_ERROR * shape.reach) * f64::from(body.state.scale);
         let ends = capsule.ends.map(|end| frame.point(end.to_f64()));
-        Some(OrientedBox::around(ends, radius + drift, back))
+        let gap = match self.swept && self.bodies.is_character(id) {
+            true => self.bodies.rest_gap_padding(id, &body.state.aabb()).into(),
+            false => 0.0,
+        };
+        Some(OrientedBox::around(ends, radius + drift + gap, back))
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 
 use super::Bodies;
 use super::slot::{BodyKind, Slot, State};
+use super::traits::Traits;
 use crate::broad_phase::PairKey;
 use crate::collider::ColliderRef;
 use crate::narrow_phase::route;
@@ -30,6 +31,13 @@ impl Bodies {
             "the number of tile maps"
         );
         assert!(self.dirty.layers.ids().iter().all(|&slot| self.dirty.pairs.contains(slot)));
+        let count = |has: fn(&Traits) -> bool| self.traits.iter().filter(|all| has(all)).count();
+        assert_eq!(self.census.grouped, count(|traits| traits.group != 0), "the grouped bodies");
+        assert_eq!(self.census.muted, count(|traits| traits.muted), "the muted bodies");
+        assert!(self.traits.len() <= self.slots.len(), "the number of traits");
+        assert!(self.muted_layers.is_symmetric(), "the muted layers");
+        assert!(self.are_switched_parts_sound(), "the parts that were switched");
+        self.paths.validate();
         slots().for_each(|slot| self.validate_slot(slot));
     }
 
@@ -40,6 +48,13 @@ impl Bodies {
         let wrapped = self.wrap.wrap(state.position);
         assert_eq!(wrapped, state.position, "slot {slot} is outside the world");
         assert!(!state.moving || self.dirty.moved.contains(slot), "slot {slot} moves unlisted");
+
+        let traits = self.traits(slot);
+        assert!(traits.check().is_ok(), "the traits of slot {slot}");
+        assert!(state.kind != BodyKind::Vacant || *traits == Traits::NONE, "slot {slot} is vacant");
+        assert_eq!(self.is_character(slot), traits.character, "slot {slot} among the characters");
+        let padding = self.rest_gap_padding(slot, &state.aabb()).into();
+        assert!(!state.is_present() || self.rest_gap(slot) <= padding, "the gap of slot {slot}");
 
         let is_disabled = |part: &CompiledPart| self.disabled_parts.is_disabled(slot, part.key);
         match self.collider_at(slot) {

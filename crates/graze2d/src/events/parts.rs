@@ -1,122 +1,226 @@
-//! Part events: from two bodies to the pairs of their parts that overlap or passed through each
+//! Part events: from two bodies to the pairs of their parts that touch or passed through each
 //! other, and a sorted merge of two steps' pairs into begins and ends.
 //! A pair is identified by its bodies, cell and part keys, so it outlives a change of shape.
 
-use super::{PartLabel, Phase};
+use super::{PartLabel, PartOverlap};
 use crate::bodies::Bodies;
 use crate::body_id::{BodyId, body_order};
-use crate::math::{DVec2, Hasher, Vec2};
-use crate::narrow_phase::kernels::CompoundPair;
-use crate::narrow_phase::overlap::{common_point, each_overlap};
-use crate::narrow_phase::sweep::sweep;
-use crate::scene::body_pair::each_shape_pair;
-use crate::scene::{Hit, Target, When};
+use crate::math::{Hasher, Vec2};
+use crate::narrow_phase::Limit;
+use crate::narrow_phase::proximity::each_touch;
+use crate::pairs::onset::{Onset, each_part_contact, first_contact, needs_sweep};
+use crate::scene::Target;
+use crate::scene::body_pair::each_shape_pair_on;
 use crate::shape::{CompiledPart, PartKey};
 use alloc::vec::Vec;
 
-/// Two parts that overlap.
+/// Two parts that touch.
 #[derive(Clone)]
 pub struct PartPair {
     pub ids: [BodyId; 2],
     pub cell: Option<[u32; 2]>,
     pub keys: [PartKey; 2],
     pub labels: [PartLabel; 2],
+    pub layers: [u32; 2],
     pub point: Vec2,
-    /// Whether the parts passed through each other during the step, and do not overlap at its end.
-    pub passing: bool,
+}
+
+/// What tells the pairs of parts of two bodies apart: the cell and the keys.
+type Place = (Option<[u32; 2]>, [PartKey; 2]);
+
+fn compiled<'a>([a, b]: [&Target<'a>; 2], [i, j]: [usize; 2]) -> [&'a CompiledPart; 2] {
+    [&a.shape.compiled.parts[i], &b.shape.compiled.parts[j]]
+}
+
+fn place(targets @ [a, b]: [&Target<'_>; 2], parts: [usize; 2]) -> Place {
+    (a.source.cell.or(b.source.cell), compiled(targets, parts).map(|part| part.key))
 }
 
 impl PartPair {
+    fn new(targets @ [a, b]: [&Target<'_>; 2], indices: [usize; 2], point: Vec2) -> Self {
+        let ((cell, keys), parts) = (place(targets, indices), compiled(targets, indices));
+        let label =
+            |side: usize| PartLabel { name: parts[side].name.clone(), index: indices[side] };
+        let (ids, layers) = ([a.source.body, b.source.body], parts.map(|part| part.layers));
+        Self { ids, cell, keys, labels: [label(0), label(1)], layers, point }
+    }
+
     /// The pair's identity, which is also its sort key.
     pub fn order(&self) -> impl Ord + use<> {
-        (body_order(self.ids), self.cell, self.keys)
+        (body_order(self.ids), self.place())
+    }
+
+    fn place(&self) -> Place {
+        (self.cell, self.keys)
+    }
+
+    /// Orders the pairs that share an identity, as those of two parts of one name do.
+    fn tie_break(&self) -> impl Ord + use<> {
+        (self.labels.each_ref().map(PartLabel::index), self.point.to_array().map(f32::to_bits))
     }
 
     /// A hash of everything that the pair's end event will report.
     pub fn hash(&self) -> u64 {
-        let Self { ids, cell, keys, labels, point, passing: _ } = self;
+        let Self { ids, cell, keys, labels, layers, point } = self;
         let mut hasher = Hasher::new();
         for ((id, key), PartLabel { name, index }) in ids.iter().zip(keys).zip(labels) {
             hasher.word(id.to_bits()).word(key.0).word(*index as u64);
             hasher.word(name.is_some()).text(name.as_deref().unwrap_or_default());
         }
         let [x, y] = cell.unwrap_or_default();
+        hasher.word(layers[0]).word(layers[1]);
         hasher.word(cell.is_some()).word(x).word(y).floats(&point.to_array()).finish()
     }
 }
 
-/// Merges the sorted pairs of the last step and of this one, and emits each begin and end.
-pub fn report(old: &[PartPair], found: &[PartPair], mut emit: impl FnMut(Phase, &PartPair)) {
-    let mut old = old.iter().peekable();
-    for pair in found {
-        while let Some(before) = old.next_if(|before| before.order() < pair.order()) {
-            emit(Phase::End, before);
-        }
-        if old.next_if(|before| before.order() == pair.order()).is_none() {
-            emit(Phase::Begin, pair);
-        }
-        if pair.passing {
-            emit(Phase::End, pair);
-        }
-    }
-    old.for_each(|before| emit(Phase::End, before));
+/// Visits the parts of two bodies that are within `margin` now. Each image may repeat a pair.
+fn each_touching(bodies: &Bodies, slots: [u32; 2], margin: f64, mut visit: impl FnMut(PartPair)) {
+    each_shape_pair_on(bodies, slots, [None; 2], margin, &Limit::new(1.0), &mut |a, b| {
+        each_touch(&a.shape, &b.shape, margin, |parts, point| {
+            visit(PartPair::new([a, b], parts, bodies.wrap().wrap(point.to_f32())));
+        });
+    });
 }
 
-/// Appends, in order, the parts of two bodies that overlap or passed through each other. A pair may
-/// be appended more than once, and then the first is the one to keep.
-pub fn find(bodies: &Bodies, ids: [BodyId; 2], out: &mut Vec<PartPair>) {
-    let (slots, start) = (ids.map(|id| id.slot), out.len());
-    let pair = |targets: [&Target<'_>; 2], parts: [usize; 2], point: Vec2, passing: bool| {
-        let [a, b] = [0, 1].map(|body| &targets[body].shape.compiled.parts[parts[body]]);
-        let label = |part: &CompiledPart, index| PartLabel { name: part.name.clone(), index };
-        let labels = [label(a, parts[0]), label(b, parts[1])];
-        let cell = targets[0].source.cell.or(targets[1].source.cell);
-        let point = bodies.wrap().wrap(point);
-        PartPair { ids, cell, keys: [a.key, b.key], labels, point, passing }
-    };
-    each_shape_pair(bodies, slots, When::Now, &mut |a, b| {
-        each_overlap(&a.shape, &b.shape, |parts| {
-            let point = common_point(&a.shape, &b.shape, parts).unwrap_or(DVec2::ZERO);
-            out.push(pair([a, b], parts, point.to_f32(), false));
+/// Replaces `out` with the parts that overlap in some pairs of bodies, sorted by slots, cell and
+/// parts. `search` offers the pairs, each at least once.
+pub fn list_overlaps(
+    bodies: &Bodies,
+    search: impl FnOnce(&mut dyn FnMut([u32; 2])),
+    out: &mut Vec<PartOverlap>,
+) {
+    out.clear();
+    search(&mut |slots| {
+        each_touching(bodies, slots, 0.0, |pair| {
+            let PartPair { ids: [a, b], labels: [part_a, part_b], cell, point, .. } = pair;
+            let [layers_a, layers_b] = pair.layers;
+            out.push(PartOverlap { a, b, part_a, part_b, layers_a, layers_b, cell, point });
         });
     });
-    let tie_break = |pair: &PartPair| {
-        let indices = pair.labels.each_ref().map(PartLabel::index);
-        (pair.passing, indices, pair.point.to_array().map(f32::to_bits))
+    let place = |found: &PartOverlap| {
+        (found.a, found.b, found.cell.map(|[x, y]| [y, x]), found.part_a.index, found.part_b.index)
     };
-    let sort = |pairs: &mut [PartPair]| pairs.sort_unstable_by_key(|p| (p.order(), tie_break(p)));
-    sort(&mut out[start..]);
+    out.sort_unstable_by_key(|found| (place(found), found.point.to_array().map(f32::to_bits)));
+    out.dedup_by_key(|found| place(found));
+}
 
-    // Sweep for the parts that passed through each other, unless there can be none.
-    let is_one_part = |&slot: &u32| {
-        bodies.slots()[slot as usize].shape().is_some_and(|shape| shape.parts().len() == 1)
+/// A pair of parts that has begun in this step, or ended, or both.
+pub struct PartChange {
+    pub pair: PartPair,
+    /// `None` for a pair that began in an earlier step.
+    pub onset: Option<Onset>,
+    pub ends: bool,
+}
+
+impl PartChange {
+    fn end(pair: &PartPair) -> Self {
+        Self { pair: pair.clone(), onset: None, ends: true }
+    }
+}
+
+/// The pairs of parts as a step finds them, one pair of bodies after another.
+#[derive(Default)]
+pub struct PartFinder {
+    /// The pairs that touch at the end of the step, in order.
+    pub touching: Vec<PartPair>,
+    /// In the order of their pairs.
+    pub changes: Vec<PartChange>,
+    /// Scratch space: every contact that may be the onset of a pair.
+    onsets: Vec<(PartPair, Onset)>,
+}
+
+impl PartFinder {
+    /// Compares the parts of some pairs of bodies with `old`, the pairs that touched at the last
+    /// step. Each pair of bodies comes with whether it touches now. All are in order.
+    pub fn update(
+        &mut self,
+        bodies: &Bodies,
+        pairs: impl Iterator<Item = ([BodyId; 2], bool)>,
+        mut old: &[PartPair],
+    ) {
+        self.touching.clear();
+        self.changes.clear();
+        for (ids, touches) in pairs {
+            let earlier = old.iter().take_while(|pair| body_order(pair.ids) < body_order(ids));
+            let (gone, rest) = old.split_at(earlier.count());
+            let (open, rest) = rest.split_at(rest.iter().take_while(|it| it.ids == ids).count());
+            self.changes.extend(gone.iter().map(PartChange::end));
+            self.compare(bodies, ids.map(|id| id.slot), touches, open);
+            old = rest;
+        }
+        self.changes.extend(old.iter().map(PartChange::end));
+    }
+
+    /// Appends the pairs of parts of two bodies, and how they differ from the `open` ones.
+    fn compare(&mut self, bodies: &Bodies, slots: [u32; 2], touches: bool, open: &[PartPair]) {
+        let Self { touching, changes, onsets } = self;
+        let start = touching.len();
+        if touches {
+            each_touching(bodies, slots, bodies.touching_gap(slots), |pair| touching.push(pair));
+            sort_distinct(touching, start);
+        }
+        let now = &touching[start..];
+        find_onsets(bodies, slots, open, now, onsets);
+
+        let start = changes.len();
+        changes.extend(onsets.drain(..).map(|(pair, onset)| {
+            let ends = !contains(now, pair.place());
+            PartChange { pair, onset: Some(onset), ends }
+        }));
+        let ended = open.iter().filter(|pair| !contains(now, pair.place()));
+        changes.extend(ended.map(PartChange::end));
+        changes[start..].sort_unstable_by_key(|change| change.pair.place());
+    }
+}
+
+fn contains(pairs: &[PartPair], place: Place) -> bool {
+    pairs.binary_search_by_key(&place, PartPair::place).is_ok()
+}
+
+/// Sorts the pairs of two bodies, from `start` on, and keeps the first of each identity.
+fn sort_distinct(pairs: &mut Vec<PartPair>, start: usize) {
+    pairs[start..].sort_unstable_by_key(|pair| (pair.place(), pair.tie_break()));
+    let mut len = pairs.len().min(start + 1);
+    for index in len..pairs.len() {
+        if pairs[index].place() != pairs[len - 1].place() {
+            pairs.swap(len, index);
+            len += 1;
+        }
+    }
+    pairs.truncate(len);
+}
+
+/// Fills `out`, which is empty, with the onset of each pair of parts that is not `open`, and that
+/// touches `now` or did on the way.
+fn find_onsets(
+    bodies: &Bodies,
+    slots: [u32; 2],
+    open: &[PartPair],
+    now: &[PartPair],
+    out: &mut Vec<(PartPair, Onset)>,
+) {
+    let only_key = |slot: u32| match &bodies.slots()[slot as usize].compiled()?.parts[..] {
+        [part] => Some(part.key),
+        _ => None,
     };
-    let overlapping = start..out.len();
-    let is_complete = !overlapping.is_empty() && slots.iter().all(is_one_part);
-    if is_complete || !slots.iter().any(|&slot| bodies.state(slot).moving) {
+    let only_keys = only_key(slots[0]).zip(only_key(slots[1]));
+    if only_keys.is_some_and(|keys| contains(open, (None, keys.into()))) {
         return;
     }
-    each_shape_pair(bodies, slots, When::Moving, &mut |a, b| {
-        let Some(compounds) = CompoundPair::moving(&a.shape, a.motion, &b.shape, b.motion) else {
-            for part in (0..a.shape.compiled.parts.len()).filter(|&part| a.shape.admits(part)) {
-                let add = |hit: Hit| out.push(pair([a, b], [part, hit.part], hit.point, true));
-                b.sweep_each_part(&a.shape.only(part), a.motion, false, add);
-            }
-            return;
-        };
-        compounds.each_pair(|parts @ [i, j]| {
-            let keys = [a.shape.compiled.parts[i].key, b.shape.compiled.parts[j].key];
-            let key = (a.source.cell.or(b.source.cell), keys);
-            let known = &out[overlapping.clone()];
-            if a.shape.can_meet(i, &b.shape, j)
-                && known.binary_search_by_key(&key, |pair| (pair.cell, pair.keys)).is_err()
-                && let Some(toi) = sweep(&a.shape.only(i), a.motion, &b.shape.only(j), b.motion)
-            {
-                out.push(pair([a, b], parts, toi.point.to_f32(), true));
-            }
-        });
-    });
-    if out.len() > overlapping.end {
-        sort(&mut out[start..]);
+    let unswept = |pair: &PartPair| Onset::unswept(bodies, slots, pair.point);
+    if let (Some(_), [pair]) = (only_keys, now) {
+        // The parts are the whole bodies, which have faster routines.
+        let onset = first_contact(bodies, slots).unwrap_or_else(|| unswept(pair));
+        return out.push((pair.clone(), onset));
     }
+    let begun = now.iter().filter(|pair| !contains(open, pair.place()));
+    out.extend(begun.map(|pair| (pair.clone(), unswept(pair))));
+    if needs_sweep(bodies, slots) {
+        let is_wanted = |targets: [&Target<'_>; 2], parts| !contains(open, place(targets, parts));
+        each_part_contact(bodies, slots, &is_wanted, &mut |targets, parts, onset| {
+            out.push((PartPair::new(targets, parts, onset.point), onset));
+        });
+    }
+    out.sort_unstable_by_key(|(pair, onset)| (pair.place(), onset.order(), pair.tie_break()));
+    out.dedup_by_key(|(pair, _)| pair.place());
 }

@@ -1,12 +1,15 @@
-//! Begin and end events, by a sorted merge of the last step's overlapping pairs with this step's.
+//! Begin and end events, by a sorted merge of the last step's touching pairs with this step's.
 //! The pair finder's lists go in and [`Events`] come out. The tracker's pairs stay sorted by slot,
 //! and it keeps the data of a removed body until the step that reports that body's ends.
 
-use super::parts::PartPair;
-use super::{Event, Events, PartEvent, Phase, parts};
+use super::parts::{PartChange, PartFinder, PartPair};
+use super::timeline::Timeline;
+use super::{Event, Events, PartEvent, Phase};
 use crate::bodies::Bodies;
 use crate::body_id::{BodyId, body_order};
+use crate::broad_phase::PairKey;
 use crate::pairs::PairFinder;
+use crate::pairs::onset::{Onset, onset};
 use crate::support::buffers::{make_ample_room, make_room};
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
@@ -22,9 +25,22 @@ pub struct EventTracker<T> {
     has_begun: Vec<bool>,
     // Scratch space for one step.
     new_bodies: Vec<[BodyId; 2]>,
-    new_parts: Vec<PartPair>,
-    changes: Vec<([BodyId; 2], Phase)>,
+    differences: Vec<([BodyId; 2], Phase)>,
+    changes: Vec<Change>,
+    part_finder: PartFinder,
+    timeline: Timeline,
 }
+
+/// A pair of bodies that has begun in this step, or ended, or both.
+struct Change {
+    ids: [BodyId; 2],
+    /// `None` for a pair that began in an earlier step.
+    onset: Option<Onset>,
+    ends: bool,
+}
+
+/// How many changes ahead to prefetch bodies, so that the cache misses overlap.
+const AHEAD: usize = 12;
 
 impl<T> Default for EventTracker<T> {
     fn default() -> Self {
@@ -35,8 +51,10 @@ impl<T> Default for EventTracker<T> {
             part_events: false,
             has_begun: Vec::new(),
             new_bodies: Vec::new(),
-            new_parts: Vec::new(),
+            differences: Vec::new(),
             changes: Vec::new(),
+            part_finder: PartFinder::default(),
+            timeline: Timeline::default(),
         }
     }
 }
@@ -62,6 +80,19 @@ fn compare(old: &[[BodyId; 2]], now: &[[BodyId; 2]], changes: &mut Vec<([BodyId;
     }
     changes.extend(old[i..].iter().map(|&ids| (ids, Phase::End)));
     changes.extend(now[j..].iter().map(|&ids| (ids, Phase::Begin)));
+}
+
+/// Joins two lists that are sorted by `key`. At a tie, the first list's item comes first.
+fn merge<I, K: Ord>(
+    first: impl Iterator<Item = I>,
+    second: impl Iterator<Item = I>,
+    key: impl Fn(&I) -> K,
+) -> impl Iterator<Item = I> {
+    let (mut first, mut second) = (first.peekable(), second.peekable());
+    core::iter::from_fn(move || match first.peek() {
+        Some(ours) => second.next_if(|theirs| key(theirs) < key(ours)).or_else(|| first.next()),
+        None => second.next(),
+    })
 }
 
 impl<T> EventTracker<T> {
@@ -98,76 +129,101 @@ impl<T> EventTracker<T> {
         T: Clone,
     {
         self.update_bodies(bodies, pairs);
-        self.find_parts(bodies, pairs);
+        self.find_onsets(bodies, &pairs.passing);
+        self.update_parts(bodies, &pairs.passing);
 
         self.departed.sort_unstable_by_key(|entry| entry.0);
-        let data_of = |id: BodyId| {
-            let departed = || self.departed.binary_search_by_key(&id, |entry| entry.0).ok();
-            match bodies.get(id) {
-                Ok(_) => data[id.slot()].clone(),
-                Err(_) => departed().map(|at| self.departed[at].1.clone()),
-            }
+        let data_of = |id: BodyId| match self.departed.binary_search_by_key(&id, |entry| entry.0) {
+            Ok(at) => Some(self.departed[at].1.clone()),
+            Err(_) => data[id.slot()].clone(),
         };
         let both = |[a, b]: [BodyId; 2]| data_of(a).zip(data_of(b));
         events.bodies.clear();
-        events.bodies.extend(self.changes.iter().filter_map(|&(ids @ [a, b], phase)| {
-            both(ids).map(|(data_a, data_b)| Event { phase, a, b, data_a, data_b })
-        }));
-        events.parts.clear();
-        parts::report(&self.parts, &self.new_parts, |phase, pair| {
-            let PartPair { ids: [a, b], cell, labels: [part_a, part_b], point, .. } = pair.clone();
+        let read = |change: &Change| (change.onset, change.ends);
+        self.timeline.play(&self.changes, read, |&Change { ids: [a, b], .. }, phase, t, onset| {
             let Some((data_a, data_b)) = both([a, b]) else { return };
-            let event = PartEvent { phase, a, b, data_a, data_b, part_a, part_b, cell, point };
-            events.parts.push(event);
+            let (point, normal) = (onset.map(|at| at.point), onset.and_then(|at| at.normal));
+            events.bodies.push(Event { phase, a, b, data_a, data_b, t, point, normal });
         });
-
-        self.parts.clear();
-        self.parts.extend(self.new_parts.drain(..).filter(|pair| !pair.passing));
+        events.parts.clear();
+        let read = |change: &PartChange| (change.onset, change.ends);
+        self.timeline.play(&self.part_finder.changes, read, |change, phase, t, onset| {
+            let PartPair { ids: [a, b], cell, layers: [layers_a, layers_b], .. } = change.pair;
+            let Some((data_a, data_b)) = both([a, b]) else { return };
+            let [part_a, part_b] = change.pair.labels.clone();
+            events.parts.push(PartEvent {
+                phase,
+                a,
+                b,
+                data_a,
+                data_b,
+                part_a,
+                part_b,
+                layers_a,
+                layers_b,
+                cell,
+                t,
+                point: onset.map_or(change.pair.point, |at| at.point),
+                normal: onset.and_then(|at| at.normal),
+            });
+        });
         self.departed.clear();
     }
 
-    /// Replaces the pairs of bodies with those that overlap now, and lists the changes.
+    /// Replaces the pairs of bodies with those that touch now, and lists the differences.
     fn update_bodies(&mut self, bodies: &Bodies, pairs: &PairFinder) {
-        let Self { bodies: before, new_bodies: now, changes, .. } = self;
+        let Self { bodies: before, new_bodies: now, differences, .. } = self;
+        let (overlapping, resting) = (&pairs.list.keys, &pairs.resting);
         now.clear();
-        make_ample_room(now, pairs.list.keys.len());
-        now.extend(pairs.list.keys.iter().map(|&key| bodies.ids(key)));
-        compare(before, now, changes);
-
-        // Bodies that passed through each other get a begin and an end, unless already ending.
-        let sorted = changes.len();
-        for ids in pairs.passing.iter().map(|&key| bodies.ids(key)) {
-            if before.binary_search_by_key(&body_order(ids), |&ids| body_order(ids)).is_err() {
-                changes.extend([(ids, Phase::Begin), (ids, Phase::End)]);
-            }
+        make_ample_room(now, overlapping.len() + resting.len());
+        if resting.is_empty() && !bodies.any_muted() {
+            now.extend(overlapping.iter().map(|&key| bodies.ids(key)));
+        } else {
+            // The list has muted pairs if they were asked for, or found before they were muted.
+            let heard = overlapping.iter().filter(|key| !bodies.are_muted(key.ids()));
+            now.extend(merge(heard, resting.iter(), |&&key| key).map(|&key| bodies.ids(key)));
         }
-        if changes.len() > sorted {
-            changes.sort_unstable_by_key(|&(ids, phase)| (body_order(ids), phase == Phase::End));
-        }
+        compare(before, now, differences);
         core::mem::swap(before, now);
+    }
 
-        make_room(&mut self.has_begun, bodies.slots().len());
-        self.has_begun.resize(bodies.slots().len(), false);
-        for &(ids, phase) in &self.changes {
-            ids.into_iter().for_each(|id| self.has_begun[id.slot()] |= phase == Phase::Begin);
+    /// Lists the changes, which are the differences and the new pairs that are only `passing`.
+    fn find_onsets(&mut self, bodies: &Bodies, passing: &[PairKey]) {
+        let Self { differences, changes, has_begun, .. } = self;
+        make_room(has_begun, bodies.slots().len());
+        has_begun.resize(bodies.slots().len(), false);
+        changes.clear();
+        make_ample_room(changes, differences.len() + passing.len());
+        let change =
+            |ids, begins: bool, ends| Change { ids, onset: begins.then(Onset::default), ends };
+        let differences = differences.iter();
+        changes.extend(merge(
+            differences
+                .map(|&(ids, phase)| change(ids, phase == Phase::Begin, phase == Phase::End)),
+            passing.iter().map(|&key| change(bodies.ids(key), true, true)),
+            |change| body_order(change.ids),
+        ));
+        // A pair that had begun before it passed only ends.
+        changes.dedup_by_key(|change| change.ids);
+
+        for index in 0..changes.len() {
+            if let Some(Change { ids, onset: Some(_), .. }) = changes.get(index + AHEAD) {
+                ids.iter().for_each(|id| bodies.prefetch_moving(id.slot));
+            }
+            if let Change { ids, onset: Some(found), .. } = &mut changes[index] {
+                ids.iter().for_each(|id| has_begun[id.slot()] = true);
+                *found = onset(bodies, ids.map(|id| id.slot));
+            }
         }
     }
 
-    /// Lists, in order, the parts that overlap now or passed through each other.
-    fn find_parts(&mut self, bodies: &Bodies, pairs: &PairFinder) {
-        if !self.part_events {
-            return;
-        }
-        let mut passing = pairs.passing.iter().map(|&key| bodies.ids(key)).peekable();
-        for &ids in &self.bodies {
-            while let Some(earlier) = passing.next_if(|&other| body_order(other) < body_order(ids))
-            {
-                parts::find(bodies, earlier, &mut self.new_parts);
-            }
-            parts::find(bodies, ids, &mut self.new_parts);
-        }
-        passing.for_each(|ids| parts::find(bodies, ids, &mut self.new_parts));
-        self.new_parts.dedup_by_key(|pair| pair.order());
+    /// Replaces the pairs of parts with those that touch now, and lists the changes.
+    fn update_parts(&mut self, bodies: &Bodies, passing: &[PairKey]) {
+        let touching = self.bodies.iter().map(|&ids| (ids, true));
+        let passing = passing.iter().map(|&key| (bodies.ids(key), false));
+        let pairs = merge(touching, passing, |pair| body_order(pair.0));
+        self.part_finder.update(bodies, pairs.take_while(|_| self.part_events), &self.parts);
+        core::mem::swap(&mut self.parts, &mut self.part_finder.touching);
     }
 
     /// Rebuilds `has_begun` from the pairs of a world that was just read.
@@ -197,5 +253,6 @@ impl<T> EventTracker<T> {
             && self.bodies.iter().all(|ids| ids[0].slot < ids[1].slot && ids.iter().all(is_known))
             && self.parts.is_sorted_by(|a, b| a.order() < b.order())
             && self.parts.iter().all(has_begun)
+            && self.departed.iter().all(|(id, _)| bodies.get(*id).is_err())
     }
 }

@@ -12,6 +12,7 @@ pub mod general;
 pub mod kernels;
 pub mod overlap;
 mod placed;
+pub mod proximity;
 pub mod push;
 pub mod results;
 pub mod route;

@@ -1,10 +1,11 @@
 //! Finds all the pairs of bodies that overlap, incrementally. The broad phase's pair cache gives
 //! the candidates of the changed bodies, workers run the exact tests on them, and the hits replace
 //! those bodies' old pairs. After an update the list is complete and sorted, whatever the number of
-//! threads.
+//! threads. An update for a step may leave out muted pairs, which the next plain update finds.
 
 mod body_pair;
 pub mod list;
+pub mod onset;
 mod worker;
 
 pub use list::Pair;
@@ -25,7 +26,9 @@ pub const MIN_CANDIDATES_PER_THREAD: usize = 4096;
 pub struct PairFinder {
     /// The overlapping pairs. It is correct for any two bodies unchanged since the last update.
     pub list: PairList,
-    /// After a swept update: the sorted pairs that met during their motions but do not overlap now.
+    /// For a step: the sorted pairs that do not overlap, but are within a character's rest gap.
+    pub resting: Vec<PairKey>,
+    /// For a step: the sorted pairs that met during their motions but do not touch now.
     pub passing: Vec<PairKey>,
     pub cache: PairCache,
     workers: Vec<PairWorker>,
@@ -37,10 +40,16 @@ impl PairFinder {
         self.cache.state = None;
     }
 
-    /// Finds the pairs of the changed bodies; with `swept`, also those that only met on the way.
-    pub fn update(&mut self, bodies: &mut Bodies, swept: bool) {
+    /// Finds the pairs of the changed bodies. `for_step` adds the resting and the passing pairs,
+    /// and spares the tests of muted ones.
+    pub fn update(&mut self, bodies: &mut Bodies, for_step: bool) {
+        self.resting.clear();
         self.passing.clear();
-        let swept = swept && bodies.any_moved();
+        let swept = for_step && (bodies.flag_characters() || bodies.any_moved());
+        let mutes = for_step && bodies.any_muted();
+        if !for_step {
+            bodies.flag_untested();
+        }
         let mut proxies = BodyProxies::new(bodies, swept);
         let changed = proxies.changed().ids().len();
         if changed == 0 {
@@ -54,7 +63,7 @@ impl PairFinder {
             self.cache.search(&mut proxies, all);
         }
         let from_fat_aabbs = self.cache.state.is_some();
-        let context = Context { bodies: proxies.bodies(), swept, from_fat_aabbs };
+        let context = Context { bodies: proxies.bodies(), swept, mutes, from_fat_aabbs };
         // When all the pairs are found anew, the first worker reuses the old list's memory.
         self.swap_lists_if(all);
         let shares = match cached {
@@ -65,7 +74,10 @@ impl PairFinder {
             None => self.test_found(context),
         };
         for share in 0..shares {
-            self.passing.extend_from_slice(&self.workers[share].passing);
+            let PairWorker { resting, passing, untested, .. } = &self.workers[share];
+            self.resting.extend_from_slice(resting);
+            self.passing.extend_from_slice(passing);
+            untested.iter().for_each(|&slot| proxies.mark_untested(slot));
             if let [first, .., worker] = &mut self.workers[..=share] {
                 first.found.append(&worker.found);
             }
@@ -86,7 +98,8 @@ impl PairFinder {
         assert!(self.list.keys.is_sorted_by(|a, b| a < b), "the pairs are out of order");
         for [a, b] in self.list.keys.iter().map(|key| key.ids()) {
             let can_meet = proxies.get(a).aabb.overlaps(&proxies.get(b).aabb)
-                && proxies.layers(a).interact(proxies.layers(b));
+                && proxies.layers(a).interact(proxies.layers(b))
+                && !proxies.bodies().are_grouped([a, b]);
             let has_changed = proxies.changed().contains(a) || proxies.changed().contains(b);
             assert!(can_meet || has_changed || proxies.wrap().is_on(), "{a} and {b} are no pair");
         }

@@ -5,7 +5,7 @@
 //! 2. `test_shapes` follows each other pair's route, but sets `CircleCompounds` aside.
 //! 3. `test_circles` tests the `CircleCompounds` in a vector loop of their own.
 
-use super::body_pair::{BodyPair, find_overlap, meet_in_motion, route_of};
+use super::body_pair::{BodyPair, are_within_rest_gap, find_overlap, meet_in_motion, route_of};
 use super::list::{PairDetail, PairList};
 use crate::bodies::{Bodies, BodyKind, Slot};
 use crate::broad_phase::{PairKey, Sorter};
@@ -13,7 +13,7 @@ use crate::math::simd::{prefetch, vectorized};
 use crate::narrow_phase::kernels::{UprightBox, Verdict};
 use crate::narrow_phase::route::OverlapRoute;
 use crate::shape::CompiledShape;
-use crate::support::buffers::{keep_if, make_ample_room};
+use crate::support::buffers::{keep_if, make_ample_room, push};
 use crate::support::id_set::IdSet;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -29,8 +29,10 @@ const BATCH: usize = 256;
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub bodies: &'a Bodies,
-    /// Whether to find also the pairs that only pass through each other.
+    /// Whether to find also the pairs that only pass through each other, or are within a rest gap.
     pub swept: bool,
+    /// Whether to leave out the muted pairs.
+    pub mutes: bool,
     /// Whether the candidates were found with fat AABBs, so that their own AABBs may be apart. It
     /// is never true in a wrapped world.
     pub from_fat_aabbs: bool,
@@ -41,8 +43,14 @@ pub struct Context<'a> {
 #[repr(align(128))]
 pub struct PairWorker {
     pub found: PairList,
-    /// The pairs that met during their motions but do not overlap now.
+    /// The pairs that do not overlap now, but are within a character's rest gap.
+    pub resting: Vec<PairKey>,
+    /// The pairs that met during their motions but do not touch now.
     pub passing: Vec<PairKey>,
+    /// The lower slots of the muted pairs that were left out.
+    pub untested: Vec<u32>,
+    /// Scratch space for the candidates that are neither grouped nor muted.
+    admitted: Vec<PairKey>,
     /// The candidates that this worker last gathered.
     pub candidates: Vec<PairKey>,
     sorter: Sorter,
@@ -90,8 +98,28 @@ impl PairWorker {
         self.test(keys, context);
     }
 
-    /// Tests sorted keys, and replaces `found` and `passing` with the results.
-    pub fn test(&mut self, keys: &[PairKey], context: Context<'_>) {
+    /// Tests sorted keys, and replaces the worker's lists with the results.
+    pub fn test(&mut self, keys: &[PairKey], context @ Context { bodies, mutes, .. }: Context<'_>) {
+        self.untested.clear();
+        if !(mutes || bodies.any_grouped()) {
+            return self.test_admitted(keys, context);
+        }
+        let mut admitted = core::mem::take(&mut self.admitted);
+        admitted.clear();
+        make_ample_room(&mut admitted, keys.len());
+        for &key in keys.iter().filter(|key| !bodies.are_grouped(key.ids())) {
+            let slots @ [lower, _] = key.ids();
+            if !(mutes && bodies.are_muted(slots)) {
+                admitted.push(key);
+            } else if self.untested.last() != Some(&lower) {
+                push(&mut self.untested, lower);
+            }
+        }
+        self.test_admitted(&admitted, context);
+        self.admitted = admitted;
+    }
+
+    fn test_admitted(&mut self, keys: &[PairKey], context: Context<'_>) {
         let PairList { keys: hits, details } = &mut self.found;
         hits.clear();
         details.clear();
@@ -112,13 +140,14 @@ impl PairWorker {
             }
             hits.extend_from_slice(&found[..count]);
         }
+        self.resting.clear();
         self.passing.clear();
         if context.swept {
             self.find_passing(keys, context.bodies);
         }
     }
 
-    /// Sweeps the candidates that do not overlap now, and keeps those that met on the way.
+    /// Of the candidates that do not overlap now, keeps those that rest or that met on the way.
     fn find_passing(&mut self, keys: &[PairKey], bodies: &Bodies) {
         let (overlapping, missed, mut next) = (&self.found.keys[..], &mut self.passing, 0);
         make_ample_room(missed, keys.len());
@@ -133,8 +162,13 @@ impl PairWorker {
             for slot in missed.get(index + AHEAD / 2).into_iter().flat_map(|later| later.ids()) {
                 bodies.prefetch_moving(slot);
             }
-            missed[len] = missed[index];
-            len += usize::from(meet_in_motion(bodies, missed[index].ids()));
+            let key = missed[index];
+            if are_within_rest_gap(bodies, key.ids()) {
+                push(&mut self.resting, key);
+            } else {
+                missed[len] = key;
+                len += usize::from(meet_in_motion(bodies, key.ids()));
+            }
         }
         missed.truncate(len);
     }

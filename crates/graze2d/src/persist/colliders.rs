@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum StoredCollider {
+pub enum StoredCollider<E> {
     /// An index into the world's shapes.
     Shape(usize),
     Tiles(TileMap),
+    /// A collider, and what its body has that the first version could not hold.
+    Extended(E),
 }
 
 /// The shapes of a world's bodies, each shared one once.
@@ -22,7 +24,7 @@ pub struct ShapeTable {
     indices: BTreeMap<usize, usize>,
 }
 
-impl StoredCollider {
+impl<E> StoredCollider<E> {
     pub fn new(collider: ColliderRef<'_>, ShapeTable { shapes, indices }: &mut ShapeTable) -> Self {
         match collider {
             ColliderRef::Shape(shape) => {
@@ -36,10 +38,15 @@ impl StoredCollider {
     }
 
     /// `None` if it names a shape that is not among `shapes`.
-    pub fn restore(self, shapes: &[Shape]) -> Option<Collider> {
+    pub fn restore(
+        self,
+        shapes: &[Shape],
+        unwrap: impl FnOnce(E) -> Option<Collider>,
+    ) -> Option<Collider> {
         match self {
             Self::Shape(index) => shapes.get(index).cloned().map(Collider::Shape),
             Self::Tiles(map) => Some(Collider::Tiles(map)),
+            Self::Extended(wrapped) => unwrap(wrapped),
         }
     }
 }

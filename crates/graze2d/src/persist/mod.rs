@@ -10,7 +10,12 @@
 //! - A body, or the kinds of collider, grow by such a last variant of `StoredCollider`.
 //! - A world, its events or a tile map grow by a new [`Version`](values::Version). The new fields
 //!   come after the old ones, and are read only if the version has them.
+//!
+//! What an older form can hold is written in that form. A variant that wraps its own enum is a type
+//! parameter of it, which is [`Never`](values::Never) inside, so damaged data cannot nest deeply.
 
+#[cfg(feature = "serde")]
+mod body;
 #[cfg(feature = "serde")]
 mod colliders;
 mod state_hash;

@@ -3,7 +3,7 @@
 //! The bodies and the event tracker go in. The bodies' user data and all caches are left out, so a
 //! world that is stored and read back has the same hash.
 
-use crate::bodies::{Bodies, BodyKind, StepMotion};
+use crate::bodies::{Bodies, BodyKind, StepMotion, Traits, Waypoint};
 use crate::collider::{ColliderRef, TileMap};
 use crate::events::{EventTracker, PartPair};
 use crate::math::Hasher;
@@ -21,12 +21,18 @@ pub fn state_hash<T>(bodies: &Bodies, tracker: &EventTracker<T>) -> u64 {
             Some(ColliderRef::Tiles(_)) => hasher.word(0u64),
         };
         hasher.floats(&state.position.to_array()).floats(&[state.angle, state.scale]);
-        hasher.floats(&bodies.one_way(slot).to_array());
+        let Traits { one_way, conveyor, group, character, muted } = *bodies.traits(slot);
+        hasher.floats(&one_way.unwrap_or_default().to_array()).floats(&conveyor.to_array());
+        hasher.word(group).word(character).word(muted);
         hasher.word(state.layers).word(state.mask);
         hasher.word(state.flip).word(state.sensor).word(state.moving);
         if let Some(&StepMotion { start, start_angle, motion }) = bodies.step_motion(slot) {
             let by = motion.displacement;
             hasher.floats(&[start.x, start.y, start_angle, by.x, by.y, motion.turn]);
+            hasher.word(bodies.corners(slot).len() as u64);
+            for Waypoint { t, position } in bodies.corners(slot) {
+                hasher.floats(&[t, position.x, position.y]);
+            }
         }
     }
     // Each list ends with its length, which marks where the next list begins.
@@ -36,7 +42,10 @@ pub fn state_hash<T>(bodies: &Bodies, tracker: &EventTracker<T>) -> u64 {
     };
     list(&mut bodies.free_slots().iter().map(|&slot| slot.into()));
     list(&mut bodies.maps().iter().map(TileMap::hash));
-    list(&mut bodies.disabled_parts().all().iter().flat_map(|&(slot, key)| [slot.into(), key.0]));
+    for parts in [bodies.disabled_parts().all(), bodies.switched_parts()] {
+        list(&mut parts.iter().flat_map(|&(slot, key)| [slot.into(), key.0]));
+    }
+    list(&mut bodies.muted_layers().entries().flatten().map(u64::from));
     list(&mut tracker.bodies.iter().flatten().map(|id| id.to_bits()));
     list(&mut tracker.parts.iter().map(PartPair::hash));
     hasher.finish()

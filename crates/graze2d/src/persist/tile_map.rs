@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 #[derive(Serialize, Deserialize)]
 struct StoredMap {
-    version: Version,
+    version: Version<1>,
     size: [u32; 2],
     cell_size: Vec2,
     shapes: Vec<Shape>,
@@ -34,7 +34,7 @@ impl Serialize for TileMap {
             }
         }
         let (size, cell_size, shapes) = (self.size(), self.cell_size(), self.shapes().to_vec());
-        StoredMap { version: Version, size, cell_size, shapes, runs }.serialize(to)
+        StoredMap { version: Version(1), size, cell_size, shapes, runs }.serialize(to)
     }
 }
 

@@ -12,25 +12,30 @@ use alloc::vec::Vec;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// The format's version. It is the first field, so that a newer form is refused before its other
-/// fields are misread.
+/// The format's version, from 1 to `LATEST`. It is the first field, so that a newer form is refused
+/// before its other fields are misread.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
-pub struct Version;
+pub struct Version<const LATEST: u32>(pub u32);
 
-impl From<Version> for u32 {
-    fn from(_: Version) -> Self {
-        1
+impl<const LATEST: u32> From<Version<LATEST>> for u32 {
+    fn from(version: Version<LATEST>) -> Self {
+        version.0
     }
 }
 
-impl TryFrom<u32> for Version {
+impl<const LATEST: u32> TryFrom<u32> for Version<LATEST> {
     type Error = &'static str;
 
     fn try_from(version: u32) -> Result<Self, Self::Error> {
-        if version == 1 { Ok(Self) } else { Err("this was stored by a newer version of graze2d") }
+        let is_known = (1..=LATEST).contains(&version);
+        is_known.then_some(Self(version)).ok_or("this was stored by a newer version of graze2d")
     }
 }
+
+/// The content of a variant that cannot occur. Reading it is an error.
+#[derive(Serialize, Deserialize)]
+pub enum Never {}
 
 /// Stores a type as `$stored`, through a conversion each way.
 macro_rules! stored_as {
@@ -118,7 +123,7 @@ stored_as!(
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Part")]
 struct StoredPart {
-    geometry: StoredGeometry,
+    geometry: StoredGeometry<StoredConveyor>,
     radius: f32,
     name: Option<Arc<str>>,
     layers: u32,
@@ -129,37 +134,50 @@ struct StoredPart {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Geometry", rename_all = "lowercase")]
-enum StoredGeometry {
+enum StoredGeometry<C> {
     Circle { center: [f32; 2] },
     Capsule { a: [f32; 2], b: [f32; 2] },
     Rect { min: [f32; 2], max: [f32; 2] },
     Polygon { outline: Vec<[f32; 2]>, holes: Vec<Vec<[f32; 2]>> },
     Polyline { points: Vec<[f32; 2]> },
+    Conveyor(C),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Conveyor")]
+struct StoredConveyor {
+    geometry: StoredGeometry<Never>,
+    by: Vec2,
 }
 
 stored_as!(Part, StoredPart, |part| store_part(part.clone()), |part| restore_part(part));
 
 fn store_part(part: Part) -> StoredPart {
-    let Part { geometry, radius, name, layers, mask, sensor, one_way, .. } = part;
-    let geometry = match geometry {
+    let Part { geometry, radius, name, layers, mask, sensor, one_way, conveyor: by, .. } = part;
+    let geometry = match by.to_array().map(f32::to_bits) {
+        [0, 0] => store_geometry(geometry),
+        _ => StoredGeometry::Conveyor(StoredConveyor { geometry: store_geometry(geometry), by }),
+    };
+    StoredPart { geometry, radius, name, layers, mask, sensor, one_way }
+}
+
+fn store_geometry<C>(geometry: Geometry) -> StoredGeometry<C> {
+    match geometry {
         Geometry::Circle { center } => StoredGeometry::Circle { center },
         Geometry::Capsule { a, b } => StoredGeometry::Capsule { a, b },
         Geometry::Rect { min, max } => StoredGeometry::Rect { min, max },
         Geometry::Polygon { outline, holes } => StoredGeometry::Polygon { outline, holes },
         Geometry::Polyline { points } => StoredGeometry::Polyline { points },
-    };
-    StoredPart { geometry, radius, name, layers, mask, sensor, one_way }
+    }
 }
 
 fn restore_part(part: StoredPart) -> Part {
     let StoredPart { geometry, radius, name, layers, mask, sensor, one_way } = part;
-    let geometry = match geometry {
-        StoredGeometry::Circle { center } => Geometry::Circle { center },
-        StoredGeometry::Capsule { a, b } => Geometry::Capsule { a, b },
-        StoredGeometry::Rect { min, max } => Geometry::Rect { min, max },
-        StoredGeometry::Polygon { outline, holes } => Geometry::Polygon { outline, holes },
-        StoredGeometry::Polyline { points } => Geometry::Polyline { points },
-    };
+    let mut conveyor = Vec2::ZERO;
+    let geometry = restore_geometry(geometry, |StoredConveyor { geometry, by }| {
+        conveyor = by;
+        restore_geometry(geometry, |never| match never {})
+    });
     Part {
         geometry,
         radius,
@@ -168,8 +186,19 @@ fn restore_part(part: StoredPart) -> Part {
         mask,
         sensor,
         one_way,
-        conveyor: Vec2::ZERO,
+        conveyor,
         has_invalid_hole: false,
+    }
+}
+
+fn restore_geometry<C>(stored: StoredGeometry<C>, unwrap: impl FnOnce(C) -> Geometry) -> Geometry {
+    match stored {
+        StoredGeometry::Circle { center } => Geometry::Circle { center },
+        StoredGeometry::Capsule { a, b } => Geometry::Capsule { a, b },
+        StoredGeometry::Rect { min, max } => Geometry::Rect { min, max },
+        StoredGeometry::Polygon { outline, holes } => Geometry::Polygon { outline, holes },
+        StoredGeometry::Polyline { points } => Geometry::Polyline { points },
+        StoredGeometry::Conveyor(wrapped) => unwrap(wrapped),
     }
 }
 

@@ -3,24 +3,28 @@
 //! Caches and the broad phase are left out, and rebuilt. Reading inserts each body through the
 //! ordinary checks, so damaged data is an error and cannot break the store's invariants.
 
-use super::colliders::{ShapeTable, StoredCollider};
+use super::body::{DAMAGED, StoredBody};
+use super::colliders::ShapeTable;
 use super::values::Version;
-use crate::bodies::{Bodies, Settings, State, StepMotion, Traits};
+use crate::bodies::Bodies;
 use crate::body_id::BodyId;
-use crate::error::{Error, Result};
+use crate::collider::ColliderRef;
+use crate::error::Error;
 use crate::events::{EventTracker, PartLabel, PartPair};
 use crate::limits;
-use crate::math::{Motion, Pose, Vec2, Wrap};
+use crate::math::{Vec2, Wrap};
 use crate::shape::{PartKey, Shape};
 use alloc::vec::Vec;
-use serde::{Deserialize, Serialize};
-
-const DAMAGED: Error = Error::Unsupported("the stored world contradicts itself");
+use core::fmt;
+use core::marker::PhantomData;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// `D` is the bodies' data, or a reference to it.
 #[derive(Serialize, Deserialize)]
 pub struct StoredWorld<D> {
-    version: Version,
+    version: Version<2>,
     periods: [Option<f32>; 2],
     /// Each shared shape once.
     shapes: Vec<Shape>,
@@ -33,25 +37,19 @@ pub struct StoredWorld<D> {
     part_overlaps: Vec<StoredPartPair>,
     /// The data of removed bodies whose overlaps may still have to be reported as ended.
     departed: Vec<(BodyId, D)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    since_2: Option<Since2>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct StoredBody<D> {
-    collider: StoredCollider,
-    settings: StoredSettings,
-    /// The position and the angle at the start of the motion, and the motion.
-    motion: Option<(Vec2, f32, Motion)>,
-    data: D,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Settings")]
-struct StoredSettings {
-    pose: Pose,
-    layers: u32,
-    mask: u32,
-    sensor: bool,
-    one_way: Option<Vec2>,
+/// What version 2 adds. A world that needs none of it is written as version 1.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Since2 {
+    /// Layers, and those that they are muted with.
+    muted_layers: Vec<[u32; 2]>,
+    /// The parts that have come or gone in this step.
+    parts_switched: Vec<(u32, PartKey)>,
+    /// The layers of each of `part_overlaps`; empty if all are what the bodies' shapes now say.
+    part_layers: Vec<[u32; 2]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,25 +62,47 @@ struct StoredPartPair {
     point: Vec2,
 }
 
+impl StoredPartPair {
+    /// The layers that the two parts have now; all layers for one that is gone.
+    fn current_layers(&self, bodies: &Bodies) -> [u32; 2] {
+        let layers = |side: usize| {
+            let shape = match bodies.collider(self.ids[side]).ok()? {
+                ColliderRef::Shape(shape) => shape,
+                ColliderRef::Tiles(map) => &map.shapes()[map.get(self.cell?)?.index()],
+            };
+            let parts = &shape.compiled().parts;
+            let mut likely = parts.get(self.labels[side].index).into_iter().chain(parts);
+            likely.find(|part| part.key == self.keys[side]).map(|part| part.layers)
+        };
+        [0, 1].map(|side| layers(side).unwrap_or(u32::MAX))
+    }
+}
+
 impl<'a, T> StoredWorld<&'a T> {
     pub fn new(bodies: &Bodies, data: &'a [Option<T>], tracker: &'a EventTracker<T>) -> Self {
         let mut table = ShapeTable::default();
-        let mut store_body = |slot: u32| {
-            let collider = StoredCollider::new(bodies.collider_at(slot)?, &mut table);
-            let state @ &State { layers, mask, sensor, .. } = bodies.state(slot);
-            let one_way = Some(bodies.one_way(slot)).filter(|&way| way != Vec2::ZERO);
-            let settings = StoredSettings { pose: state.pose(), layers, mask, sensor, one_way };
-            let motion =
-                bodies.step_motion(slot).map(|step| (step.start, step.start_angle, step.motion));
-            Some(StoredBody { collider, settings, motion, data: data[slot as usize].as_ref()? })
+        let slots = data.iter().zip(0..).map(|(data, slot)| {
+            let store = |data| StoredBody::new(bodies, slot, data, &mut table);
+            (bodies.state(slot).generation, data.as_ref().and_then(store))
+        });
+        let store_parts = |PartPair { ids, cell, keys, labels, point, layers: _ }| StoredPartPair {
+            ids,
+            cell,
+            keys,
+            labels,
+            point,
         };
-        let slots = (0..bodies.slots().len() as u32)
-            .map(|slot| (bodies.state(slot).generation, store_body(slot)));
-        let store_parts = |PartPair { ids, cell, keys, labels, point, passing: _ }| {
-            StoredPartPair { ids, cell, keys, labels, point }
+        let part_overlaps = Vec::from_iter(tracker.parts.iter().cloned().map(store_parts));
+        let layers = || tracker.parts.iter().map(|pair| pair.layers);
+        let are_current = layers().eq(part_overlaps.iter().map(|it| it.current_layers(bodies)));
+        let since_2 = Since2 {
+            muted_layers: bodies.muted_layers().entries().collect(),
+            parts_switched: bodies.switched_parts().to_vec(),
+            part_layers: if are_current { Vec::new() } else { layers().collect() },
         };
+        let since_2 = (since_2 != Since2::default()).then_some(since_2);
         Self {
-            version: Version,
+            version: Version(if since_2.is_some() { 2 } else { 1 }),
             periods: bodies.wrap().periods(),
             slots: slots.collect(),
             shapes: table.shapes,
@@ -90,18 +110,23 @@ impl<'a, T> StoredWorld<&'a T> {
             parts_off: bodies.disabled_parts().all().to_vec(),
             part_events: tracker.part_events,
             overlaps: tracker.bodies.clone(),
-            part_overlaps: tracker.parts.iter().cloned().map(store_parts).collect(),
+            part_overlaps,
             departed: tracker.departed.iter().map(|(id, data)| (*id, data)).collect(),
+            since_2,
         }
     }
 }
 
 impl<T> StoredWorld<T> {
     /// The store, the bodies' data by slot, and the overlaps that have begun.
-    pub fn restore(self) -> Result<(Bodies, Vec<Option<T>>, EventTracker<T>)> {
+    pub fn restore(self) -> crate::error::Result<(Bodies, Vec<Option<T>>, EventTracker<T>)> {
         if self.slots.len() > limits::BODIES {
             return Err(Error::TooManyBodies);
         }
+        if self.since_2.is_some() != (self.version.0 >= 2) {
+            return Err(DAMAGED);
+        }
+        let Since2 { muted_layers, parts_switched, part_layers } = self.since_2.unwrap_or_default();
         let mut bodies = Bodies::new(Wrap::checked(self.periods)?);
         let mut data = Vec::new();
         for (generation, body) in self.slots {
@@ -117,9 +142,17 @@ impl<T> StoredWorld<T> {
             bodies.set_part_enabled(id, key, false).map_err(|_| DAMAGED)?;
         }
 
-        let restore_parts = |pair| {
+        muted_layers.into_iter().for_each(|[a, b]| bodies.set_layers_muted(a, b, true));
+        let has_all_layers = [0, self.part_overlaps.len()].contains(&part_layers.len());
+        if !(has_all_layers && bodies.restore_switched_parts(parts_switched)) {
+            return Err(DAMAGED);
+        }
+
+        let mut part_layers = part_layers.into_iter();
+        let restore_parts = |pair: StoredPartPair| {
+            let layers = part_layers.next().unwrap_or_else(|| pair.current_layers(&bodies));
             let StoredPartPair { ids, cell, keys, labels, point } = pair;
-            PartPair { ids, cell, keys, labels, point, passing: false }
+            PartPair { ids, cell, keys, labels, layers, point }
         };
         let mut tracker = EventTracker::default();
         tracker.bodies = self.overlaps;
@@ -132,18 +165,58 @@ impl<T> StoredWorld<T> {
     }
 }
 
-impl<T> StoredBody<T> {
-    /// Puts the body in the slot that was last added, and returns its data.
-    fn insert_into(self, bodies: &mut Bodies, shapes: &[Shape]) -> Result<T> {
-        let collider = self.collider.restore(shapes).ok_or(DAMAGED)?;
-        let StoredSettings { pose, layers, mask, sensor, one_way } = self.settings;
-        let id = bodies.insert(
-            collider,
-            Settings { pose, layers, mask, sensor, traits: Traits { one_way, ..Traits::NONE } },
-        )?;
-        if let Some((start, start_angle, motion)) = self.motion {
-            bodies.restore_motion(id, StepMotion { start, start_angle, motion })?;
-        }
-        Ok(self.data)
+impl<'de, T: Deserialize<'de>> StoredWorld<T> {
+    /// Reads a world of any version. The derived reader would ask a binary format for the fields of
+    /// the latest, and so take whatever follows an older world for them.
+    pub fn read<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        const FIELDS: &[&str] = &[
+            "version",
+            "periods",
+            "shapes",
+            "slots",
+            "free",
+            "parts_off",
+            "part_events",
+            "overlaps",
+            "part_overlaps",
+            "departed",
+            "since_2",
+        ];
+        from.deserialize_struct("StoredWorld", FIELDS, Reader(PhantomData))
     }
+}
+
+struct Reader<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Reader<T> {
+    type Value = StoredWorld<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a stored world")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
+        StoredWorld::deserialize(MapAccessDeserializer::new(fields))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
+        let version: Version<2> = next(&mut fields)?;
+        Ok(StoredWorld {
+            version,
+            periods: next(&mut fields)?,
+            shapes: next(&mut fields)?,
+            slots: next(&mut fields)?,
+            free: next(&mut fields)?,
+            parts_off: next(&mut fields)?,
+            part_events: next(&mut fields)?,
+            overlaps: next(&mut fields)?,
+            part_overlaps: next(&mut fields)?,
+            departed: next(&mut fields)?,
+            since_2: if version.0 >= 2 { next(&mut fields)? } else { None },
+        })
+    }
+}
+
+fn next<'de, F: Deserialize<'de>, A: SeqAccess<'de>>(fields: &mut A) -> Result<F, A::Error> {
+    fields.next_element()?.ok_or_else(|| de::Error::custom("the stored world ends too early"))
 }

@@ -68,7 +68,8 @@ impl<T> World<T> {
 
 /// # Changing
 ///
-/// None of these resets the body's motion, and none causes an event while a pair still overlaps.
+/// None of these resets the body's motion, and none causes an event while a pair still overlaps,
+/// interacts and is not muted.
 impl<T> World<T> {
     /// Swaps the body's shape, as for the next frame of an animation. It allocates nothing.
     pub fn set_shape(&mut self, id: BodyId, shape: &Shape) -> Result<()> {
@@ -115,6 +116,28 @@ impl<T> World<T> {
         self.bodies.set_layers(id, Layers { on: self.layers(id)?, mask })
     }
 
+    /// Puts the body in a group, or with 0 in none; see [`Body::with_group`](crate::Body::with_group).
+    /// The next step ends its overlaps with the group's other bodies.
+    pub fn set_group(&mut self, id: BodyId, group: u32) -> Result<()> {
+        self.bodies.change_traits(id, |traits| traits.group = group)
+    }
+
+    /// The body's group; 0 if it is in none.
+    pub fn group(&self, id: BodyId) -> Result<u32> {
+        self.bodies.get(id).map(|_| self.bodies.traits(id.slot).group)
+    }
+
+    /// Sets whether steps leave the body out; see [`Body::muted`](crate::Body::muted). The next
+    /// step ends the overlaps of a body that was muted, and begins those of one that was unmuted.
+    pub fn set_muted(&mut self, id: BodyId, muted: bool) -> Result<()> {
+        self.bodies.change_traits(id, |traits| traits.muted = muted)
+    }
+
+    /// Whether the body itself is muted, whatever its layers are.
+    pub fn is_muted(&self, id: BodyId) -> Result<bool> {
+        self.bodies.get(id).map(|_| self.bodies.traits(id.slot).muted)
+    }
+
     /// Sets whether the body is only reported, and blocks no slide and stops no bullet.
     pub fn set_sensor(&mut self, id: BodyId, sensor: bool) -> Result<()> {
         self.bodies.set_sensor(id, sensor)
@@ -131,9 +154,19 @@ impl<T> World<T> {
         self.bodies.change_traits(id, |traits| traits.conveyor = by.into().into())
     }
 
+    /// How far the body's surface carries a character in a step; zero if it is no conveyor.
+    pub fn conveyor(&self, id: BodyId) -> Result<Vec2> {
+        self.bodies.get(id).map(|_| self.bodies.traits(id.slot).conveyor)
+    }
+
     /// Sets whether the body is a character; see [`Body::character`](crate::Body::character).
     pub fn set_character(&mut self, id: BodyId, character: bool) -> Result<()> {
         self.bodies.change_traits(id, |traits| traits.character = character)
+    }
+
+    /// Whether the body has had a slide applied, or was marked as a character.
+    pub fn is_character(&self, id: BodyId) -> Result<bool> {
+        self.bodies.get(id).map(|_| self.bodies.is_character(id.slot))
     }
 
     /// Switches a part of this body off or on, by name or by index. The switch stays with the name

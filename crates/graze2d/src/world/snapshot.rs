@@ -58,7 +58,7 @@ impl<T: serde::Serialize> serde::Serialize for World<T> {
 #[cfg(feature = "serde")]
 impl<'de, T: serde::Deserialize<'de>> serde::Deserialize<'de> for World<T> {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let stored = crate::persist::StoredWorld::deserialize(from)?;
+        let stored = crate::persist::StoredWorld::read(from)?;
         let (bodies, data, tracker) = stored.restore().map_err(serde::de::Error::custom)?;
         Ok(Self { bodies, data, tracker, ..Self::new() })
     }

@@ -1,9 +1,14 @@
 //! The methods of [`World`] that report overlapping pairs and their begin and end events.
 //! Each first brings the pair finder up to date. Only `step` sweeps the motions, and it ends them.
 
-use super::World;
-use crate::events::Events;
+use super::{View, World};
+use crate::body_id::BodyId;
+use crate::collider::SweptAabb;
+use crate::error::Result;
+use crate::events::{Events, PartOverlap, list_overlaps};
+use crate::narrow_phase::Limit;
 use crate::pairs::Pair;
+use crate::scene::{CheckedFilter, QueryContext};
 use alloc::vec::Vec;
 
 impl<T> World<T> {
@@ -34,6 +39,62 @@ impl<T> World<T> {
         self.pair_finder.list.iter(&self.bodies)
     }
 
+    /// Replaces `out` with every pair of parts that overlap now, sorted by slots, cell and parts.
+    /// It needs no part events, and leaves out the parts that are switched off.
+    ///
+    /// ```
+    /// use graze2d::{Body, Part, Shape, World};
+    ///
+    /// let fist = Part::circle([9.0, 0.0], 2.0).named("fist");
+    /// let fighter = Shape::new([Part::circle([0.0, 0.0], 4.0).named("head"), fist])?;
+    /// let mut world = World::new();
+    /// world.insert(Body::new(&fighter, ()))?;
+    /// world.insert(Body::new(&fighter, ()).at([12.0, 0.0]))?;
+    ///
+    /// let mut found = Vec::new();
+    /// world.part_pairs(&mut found);
+    /// assert_eq!([found[0].part_a.name(), found[0].part_b.name()], [Some("fist"), Some("head")]);
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
+    pub fn part_pairs(&mut self, out: &mut Vec<PartOverlap>) {
+        self.pair_finder.update(&mut self.bodies, false);
+        let keys = self.pair_finder.list.keys.iter();
+        list_overlaps(&self.bodies, |add| keys.for_each(|key| add(key.ids())), out);
+    }
+
+    /// Sets whether steps leave out the events between the layers `a` and the layers `b`, and so do
+    /// not test those pairs. [`pairs`](Self::pairs), queries, bullets and slides still meet them.
+    /// Muting ends an overlap that has begun.
+    ///
+    /// A body may be on several layers, and by default is on all. Two bodies are muted only if all
+    /// the layers through which they meet are: each layer of one that the other's mask has, with
+    /// each such layer of the other.
+    ///
+    /// ```
+    /// use graze2d::{Body, Events, Part, Shape, World};
+    ///
+    /// const HORDE: u32 = 2;
+    /// let ball = Shape::new([Part::circle([0.0, 0.0], 4.0)])?;
+    /// let (mut world, mut events) = (World::new(), Events::new());
+    /// world.set_layers_muted(HORDE, HORDE, true);
+    /// world.insert(Body::new(&ball, "hero"))?;
+    /// world.insert(Body::new(&ball, "bat").with_layers(HORDE))?;
+    /// world.insert(Body::new(&ball, "rat").with_layers(HORDE))?;
+    ///
+    /// world.step(&mut events);
+    /// assert!(events.bodies().iter().map(|event| event.data_a).eq(["hero", "hero"]));
+    /// assert_eq!(world.iter_pairs().len(), 3);
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
+    pub fn set_layers_muted(&mut self, a: u32, b: u32, muted: bool) {
+        self.bodies.set_layers_muted(a, b, muted);
+    }
+
+    /// Whether every layer of `a` is [muted](Self::set_layers_muted) with every layer of `b`.
+    pub fn are_layers_muted(&self, a: u32, b: u32) -> bool {
+        self.bodies.muted_layers().covers(a, b)
+    }
+
     /// Sets whether steps also report every pair of parts that begins or ends; off by default.
     ///
     /// Parts are known by name across changes of shape, so a sword that stays in a head over two
@@ -44,6 +105,12 @@ impl<T> World<T> {
 
     /// Replaces `events` with the overlaps that began or ended since the last step, and ends
     /// every motion. Bodies that passed through each other get both a begin and an end.
+    /// [Begins come in order of time](Events), each with its point and normal.
+    ///
+    /// A slid body is met along its path, and a character touches whatever is within its
+    /// [rest gap](crate#accuracy). A named part that a body did not have at the last step, or a
+    /// part that was off, is *new*. It is met only where it ends, by what runs into it or touches
+    /// it at the end of the step.
     ///
     /// ```
     /// use graze2d::{Body, Events, Part, Phase, Shape, World};
@@ -66,5 +133,19 @@ impl<T> World<T> {
         self.pair_finder.update(&mut self.bodies, true);
         self.tracker.step(&self.bodies, &self.data, &self.pair_finder, events);
         self.bodies.clear_motions();
+    }
+}
+
+impl<T> View<'_, T> {
+    /// The [`part_pairs`](World::part_pairs) of one body, which is `a` in each.
+    pub fn part_pairs_of(&self, id: BodyId, out: &mut Vec<PartOverlap>) -> Result<()> {
+        let state = &self.bodies.get(id)?.state;
+        let context = QueryContext::around(&self.bodies, id.slot, CheckedFilter::ALL);
+        let swept = SweptAabb::still(state.aabb().to_f64());
+        let search = |add: &mut dyn FnMut([u32; 2])| {
+            context.candidates(swept, &Limit::new(1.0), &mut |other, _| add([id.slot, other]));
+        };
+        list_overlaps(&self.bodies, search, out);
+        Ok(())
     }
 }

@@ -113,9 +113,12 @@ fn all_that_meet_on_their_way_begin() {
         };
         let begins = events.bodies().iter().filter(|event| event.phase == Phase::Begin);
         assert!(
-            begins.map(|event| [event.a, event.b]).eq(crowd.all_pairs().filter(meet)),
+            begins.clone().is_sorted_by_key(|event| (event.t, event.a, event.b)),
             "seed {seed}"
         );
+        let mut begun = Vec::from_iter(begins.map(|event| [event.a, event.b]));
+        begun.sort();
+        assert!(begun.into_iter().eq(crowd.all_pairs().filter(meet)), "seed {seed}");
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! `GRAZE_SEEDS=1000 cargo test --release -p graze2d --test world` runs the random tests for longer.
 
+mod begins;
 mod common;
 mod crowds;
 mod events;
@@ -10,6 +11,7 @@ mod limits;
 mod machines;
 mod mistakes;
 mod model;
+mod muting;
 mod rollback;
 mod stored;
 mod tiles;

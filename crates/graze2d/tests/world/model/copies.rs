@@ -9,6 +9,8 @@ pub fn restored(world: &World<u32>) -> World<u32> {
     let mut copy: World<u32> =
         serde_json::from_str(&serde_json::to_string(world).unwrap()).unwrap();
     assert_eq!(copy.state_hash(), world.state_hash());
+    let bytes = postcard::to_allocvec(world).unwrap();
+    assert_eq!(postcard::from_bytes::<World<u32>>(&bytes).unwrap().state_hash(), copy.state_hash());
     copy.validate();
     copy
 }

@@ -2,8 +2,9 @@
 
 use super::art::{self, Art, CELL};
 use super::dice::Dice;
+use super::events::layer_pairs;
 use super::{Collider, Model, Thing, key};
-use graze2d::{Body, Error, Geometry, Motion, Part, Pose, Tile, TileMap, Vec2, World};
+use graze2d::{Body, Error, Geometry, Motion, Part, Pose, Slid, Slide, Tile, TileMap, Vec2, World};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -17,8 +18,8 @@ impl Game {
     pub fn new(dice: Dice) -> Self {
         let (stage, tile_set) = (dice.stage, art::tile_set());
         let periods @ [width, height] = stage.periods();
-        let (things, removed, ledger) = Default::default();
-        let model = Model { periods, tile_set, things, removed, ledger };
+        let (things, removed, ledger, muted_layers) = Default::default();
+        let model = Model { periods, tile_set, things, removed, ledger, muted_layers };
         let mut game = Self { world: World::wrapping(width, height).unwrap(), model, dice };
         (0..stage.bodies).for_each(|_| game.insert());
         game
@@ -56,10 +57,11 @@ impl Game {
         };
         let (layers, mask, sensor) = (self.dice.bits(), self.dice.bits(), self.dice.one_in(8));
         let body = body.at(pose).with_layers(layers).with_mask(mask).sensor(sensor);
-        let id = self.world.insert(body).unwrap();
+        let (group, muted) = (self.dice.pick(&[0, 0, 0, 0, 1, 7]), self.dice.one_in(12));
+        let id = self.world.insert(body.with_group(group).muted(muted)).unwrap();
         assert!(!self.model.removed.contains(&id));
         let (pose, off) = (pose.with_position(self.model.home(pose.position())), BTreeSet::new());
-        let thing = Thing {
+        let mut thing = Thing {
             id,
             data,
             collider,
@@ -70,7 +72,14 @@ impl Game {
             sensor,
             one_way: None,
             off,
+            corners: Vec::new(),
+            parts_before: BTreeSet::new(),
+            conveyor: Vec2::ZERO,
+            group,
+            character: false,
+            muted,
         };
+        thing.parts_before = thing.parts_in_play(&self.model.tile_set);
         let at = self.model.things.partition_point(|thing| thing.id < id);
         self.model.things.insert(at, thing);
     }
@@ -108,6 +117,72 @@ impl Game {
         let thing = &mut self.model.things[index];
         thing.pose = pose;
         thing.journey = Some((start, angle, whole.turning(so_far.turn() + motion.turn())));
+        for (t, corner) in &mut thing.corners {
+            let ([x, y], by) = (*corner, motion.displacement() * *t);
+            let moved = |start: f32, so_far: f64, by: f32| {
+                f64::from((f64::from(start) + so_far) as f32 + by) - f64::from(start)
+            };
+            *corner = [moved(start.x, x, by.x), moved(start.y, y, by.y)];
+        }
+    }
+
+    /// Slides a body, and applies that. Only the stored form tells the times of its path.
+    pub fn slide_body(&mut self, index: usize) {
+        let (thing, mut slid) = (&mut self.model.things[index], Slid::new());
+        let plain = Slide::new(self.dice.vector(20.0));
+        let walk = plain.with_up([0.0, -1.0]).with_snap(2.0).with_step(3.0);
+        let slide = self.dice.pick(&[plain, plain.bouncing(0.5), walk]);
+        if thing.art().is_none() {
+            return assert!(self.world.view().slide(thing.id, slide, &mut slid).is_err());
+        }
+        self.world.view().slide(thing.id, slide, &mut slid).unwrap();
+        self.world.apply_slide(thing.id, &slid).unwrap();
+        (thing.pose, thing.character) = (thing.pose.with_position(slid.position()), true);
+
+        let stored = serde_json::to_value(&self.world).unwrap();
+        let body = &stored["slots"][thing.id.slot()][1];
+        thing.journey = serde_json::from_value(body["motion"].clone()).unwrap();
+        let corners = body["collider"]["extended"]["extras"]["corners"].clone();
+        let corners: Vec<(f32, Vec2)> = serde_json::from_value(corners).unwrap();
+        let start = thing.journey.map_or(Vec2::ZERO, |journey| journey.0);
+        let from_start =
+            |at: Vec2| [f64::from(at.x) - f64::from(start.x), f64::from(at.y) - f64::from(start.y)];
+        thing.corners = corners.into_iter().map(|(t, at)| (t, from_start(at))).collect();
+    }
+
+    /// A change to one body's rarer settings, or to the layers that are muted.
+    pub fn edit_traits(&mut self, index: usize) {
+        let Self { world, model, dice } = self;
+        let thing = &mut model.things[index];
+        match dice.rng.u32(..6) {
+            0 => {
+                thing.group = dice.pick(&[0, 1, 7]);
+                world.set_group(thing.id, thing.group).unwrap();
+            }
+            1 => {
+                thing.muted = dice.one_in(3);
+                world.set_muted(thing.id, thing.muted).unwrap();
+            }
+            2 => {
+                thing.character = dice.one_in(2);
+                world.set_character(thing.id, thing.character).unwrap();
+            }
+            3 => {
+                thing.conveyor = dice.vector(2.0);
+                world.set_conveyor(thing.id, thing.conveyor).unwrap();
+            }
+            _ => {
+                let muted = dice.one_in(2);
+                let [a, b] = [(); 2].map(|()| if muted { dice.bits() & 7 } else { dice.bits() });
+                let b = if dice.one_in(3) { u32::MAX } else { b };
+                world.set_layers_muted(a, b, muted);
+                for pair in layer_pairs(a, b).chain(layer_pairs(b, a)) {
+                    let set = &mut model.muted_layers;
+                    let _changed = if muted { set.insert(pair) } else { set.remove(&pair) };
+                }
+                assert_eq!(world.are_layers_muted(b, a), model.are_layers_muted(a, b));
+            }
+        }
     }
 
     /// Any change to one body.
@@ -212,6 +287,7 @@ impl Game {
             world.move_to(id, [0.0, 0.0], 500.0),
             world.set_scale(id, dice.pick(&[0.0, -1.0, f32::NAN, f32::INFINITY])),
             world.set_one_way(id, Some([f32::NAN, 1.0])),
+            world.set_conveyor(id, point),
             world.reshape_line(id, 0, &[[0.0, 0.0], point], 1.0),
             world.reshape_line(id, 0, &[[0.0, 0.0]], -1.0),
             world.reshape_line(id, 0, &[], 1.0),
@@ -236,6 +312,10 @@ impl Game {
                 world.set_shape(stale, &shape),
                 world.set_layers(stale, 1),
                 world.set_one_way(stale, None),
+                world.set_group(stale, 1),
+                world.set_muted(stale, true),
+                world.is_character(stale).map(drop),
+                world.view().part_pairs_of(stale, &mut Vec::new()),
                 world.set_part_enabled(stale, "body", false),
                 world.set_tile(stale, [0, 0], None),
                 world.view().overlaps_of(stale, &mut Vec::new()),
@@ -254,6 +334,9 @@ impl Game {
             assert_eq!((world.pose(id), world.motion(id)), (Ok(thing.pose), Ok(thing.motion())));
             assert_eq!((world.layers(id), world.mask(id)), (Ok(thing.layers), Ok(thing.mask)));
             assert_eq!((world.data(id), world.is_sensor(id)), (Ok(&thing.data), Ok(thing.sensor)));
+            assert_eq!((world.group(id), world.is_muted(id)), (Ok(thing.group), Ok(thing.muted)));
+            assert_eq!(world.conveyor(id), Ok(thing.conveyor));
+            assert_eq!(world.is_character(id), Ok(thing.character));
             let is_on = thing.knows("body", &model.tile_set).then(|| !thing.off.contains("body"));
             assert_eq!(world.is_part_enabled(id, "body").ok(), is_on);
             assert_eq!(world.shape(id).ok(), thing.art().map(|art| &art.shape));

@@ -3,6 +3,7 @@
 
 mod art;
 mod bullets;
+mod contacts;
 mod copies;
 mod dice;
 mod edits;
@@ -37,6 +38,14 @@ struct Thing {
     sensor: bool,
     one_way: Option<Vec2>,
     off: BTreeSet<String>,
+    /// The time of each corner of a slide's path, and the move from the start to it.
+    corners: Vec<(f32, [f64; 2])>,
+    /// What [`Thing::parts_in_play`] gave at the last step, or on insertion.
+    parts_before: BTreeSet<String>,
+    conveyor: Vec2,
+    group: u32,
+    character: bool,
+    muted: bool,
 }
 
 #[derive(Clone)]
@@ -47,6 +56,8 @@ struct Model {
     things: Vec<Thing>,
     removed: Vec<BodyId>,
     ledger: events::Ledger,
+    /// The numbers of each two layers that are muted, in both orders.
+    muted_layers: BTreeSet<[u32; 2]>,
 }
 
 /// One image of a body or of one of its tiles.
@@ -87,7 +98,17 @@ fn key(name: Option<&str>, index: usize) -> String {
 
 impl Thing {
     fn interacts(&self, other: &Self) -> bool {
-        self.id != other.id && self.layers & other.mask != 0 && other.layers & self.mask != 0
+        self.id != other.id
+            && (self.layers & other.mask != 0 && other.layers & self.mask != 0)
+            && (self.group == 0 || self.group != other.group)
+    }
+
+    /// The names of its parts that are on, and the indices of the unnamed ones that are off.
+    fn parts_in_play(&self, tile_set: &[Rc<Art>]) -> BTreeSet<String> {
+        let arts = self.art().map_or(tile_set.iter().map(|art| &**art).collect(), |art| vec![art]);
+        let names = arts.iter().flat_map(|art| art.shape.parts()).filter_map(Part::name);
+        let on = names.filter(|&name| !self.off.contains(name)).map(str::to_owned);
+        on.chain(self.off.iter().filter(|key| key.parse::<usize>().is_ok()).cloned()).collect()
     }
 
     fn motion(&self) -> Motion {

@@ -36,7 +36,35 @@ impl Game {
             }
             68..71 => self.check_bullets(10, hits),
             71..73 => self.ask_beside_copies(),
+            _ if self.dice.one_in(4) => self.act_on_characters(index),
             _ => self.check_query(),
+        }
+    }
+
+    fn act_on_characters(&mut self, index: usize) {
+        match self.dice.rng.u32(..8) {
+            0 => self.check_part_pairs(index),
+            1 => self.slide_and_step(index),
+            _ => self.edit_traits(index),
+        }
+    }
+
+    /// A slide ends off the dice's pitch, where the model's images and tiles are not exact. So the
+    /// bodies are placed anew after the step.
+    fn slide_and_step(&mut self, first: usize) {
+        let slid = first..self.model.things.len().min(first + 5);
+        slid.clone().for_each(|index| self.slide_body(index));
+        if self.dice.one_in(3) && self.dice.stage.wraps == [false; 2] {
+            self.move_body(first);
+        }
+        self.world.validate();
+        self.step_beside_copies();
+        for index in slid {
+            let position = self.dice.point();
+            let (home, thing) = (self.model.home(position), &mut self.model.things[index]);
+            (thing.pose, thing.character) = (thing.pose.with_position(home), self.dice.one_in(3));
+            self.world.place_at(thing.id, position).unwrap();
+            self.world.set_character(thing.id, thing.character).unwrap();
         }
     }
 }
