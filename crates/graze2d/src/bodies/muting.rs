@@ -12,6 +12,8 @@ pub struct MutedLayers {
     rows: [u32; 32],
     /// The layers that are muted with any.
     any: u32,
+    /// The layers that are muted with all.
+    all: u32,
 }
 
 /// The numbers of the bits that are set.
@@ -24,7 +26,7 @@ impl MutedLayers {
     /// Whether every layer of `ours` is muted with every layer of `theirs`.
     #[inline]
     pub fn covers(&self, ours: u32, theirs: u32) -> bool {
-        each_layer(ours).all(|layer| theirs & !self.rows[layer] == 0)
+        each_layer(ours & !self.all).all(|layer| theirs & !self.rows[layer] == 0)
     }
 
     /// Each layer that is muted with any, as a bit, and those others.
@@ -34,8 +36,8 @@ impl MutedLayers {
 
     #[cfg(feature = "unstable-validate")]
     pub fn is_symmetric(&self) -> bool {
-        (0..32).all(|layer| self.covers(self.rows[layer], 1 << layer))
-            && self.any == self.rows.iter().fold(0, |any, row| any | row)
+        let has = |row: usize, layer: usize| self.rows[row] >> layer & 1 != 0;
+        (0..32).all(|row| (0..32).all(|layer| has(row, layer) == has(layer, row)))
     }
 }
 
@@ -45,7 +47,7 @@ impl Bodies {
     }
 
     pub fn set_layers_muted(&mut self, ours: u32, theirs: u32, muted: bool) {
-        let MutedLayers { rows, any } = &mut self.muted_layers;
+        let MutedLayers { rows, any, all } = &mut self.muted_layers;
         let before = *rows;
         for (layers, others) in [(ours, theirs), (theirs, ours)] {
             for layer in each_layer(layers) {
@@ -53,6 +55,7 @@ impl Bodies {
             }
         }
         *any = rows.iter().fold(0, |any, row| any | row);
+        *all = rows.iter().fold(u32::MAX, |all, row| all & row);
         if !muted && *rows != before {
             self.flag_untested();
         }

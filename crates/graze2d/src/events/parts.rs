@@ -46,6 +46,7 @@ impl PartPair {
     }
 
     /// The pair's identity, which is also its sort key.
+    #[cfg(any(feature = "serde", feature = "unstable-validate"))]
     pub fn order(&self) -> impl Ord + use<> {
         (body_order(self.ids), self.place())
     }

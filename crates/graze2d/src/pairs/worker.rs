@@ -107,12 +107,14 @@ impl PairWorker {
         let mut admitted = core::mem::take(&mut self.admitted);
         admitted.clear();
         make_ample_room(&mut admitted, keys.len());
-        for &key in keys.iter().filter(|key| !bodies.are_grouped(key.ids())) {
-            let slots @ [lower, _] = key.ids();
-            if !(mutes && bodies.are_muted(slots)) {
+        for (index, &key) in keys.iter().enumerate() {
+            if let Some(later) = keys.get(index + AHEAD) {
+                slots(bodies, later.ids()).into_iter().for_each(prefetch);
+            }
+            if mutes && bodies.are_muted(key.ids()) {
+                push(&mut self.untested, key.ids()[0]);
+            } else if !bodies.are_grouped(key.ids()) {
                 admitted.push(key);
-            } else if self.untested.last() != Some(&lower) {
-                push(&mut self.untested, lower);
             }
         }
         self.test_admitted(&admitted, context);

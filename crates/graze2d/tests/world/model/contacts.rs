@@ -65,31 +65,36 @@ impl Thing {
         (size * self.pose.scale()).max(2.0 * (far.next_up() - far))
     }
 
-    fn waypoints(&self) -> Vec<(Moment, [f64; 2])> {
+    fn path(&self) -> Path {
+        let mut path = vec![((0.0, 0), [0.0; 2])];
         let end = (1.0, self.motion().displacement().to_array().map(f64::from));
-        let all = [&[(0.0, [0.0; 2])], &self.corners[..], &[end]].concat();
-        let count = |index: usize| all[..index].iter().filter(|it| it.0 == all[index].0).count();
-        (0..all.len()).map(|index| ((all[index].0, count(index)), all[index].1)).collect()
-    }
-
-    /// The move from the start of the step.
-    fn moved_at(&self, moment: Moment) -> [f64; 2] {
-        let all = self.waypoints();
-        let last = all.iter().rposition(|it| it.0 <= moment).unwrap();
-        let ((start, _), from) = all[last];
-        if start == moment.0 {
-            return from;
+        for &(t, moved) in self.corners.iter().chain([&end]) {
+            let (last, count) = path[path.len() - 1].0;
+            path.push(((t, if t == last { count + 1 } else { 0 }), moved));
         }
-        let ((end, _), to) = all[last + 1];
-        let share = f64::from(moment.0 - start) / f64::from(end - start);
-        [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
+        path
     }
+}
+
+/// Moments, each with the move from the start of the step.
+type Path = Vec<(Moment, [f64; 2])>;
+
+fn moved_at(path: &Path, moment: Moment) -> Vec2 {
+    let last = path.partition_point(|it| it.0 <= moment) - 1;
+    let ((start, _), mut moved) = path[last];
+    if start < moment.0 {
+        let ((end, _), to) = path[last + 1];
+        let share = f64::from(moment.0 - start) / f64::from(end - start);
+        moved = [0, 1].map(|axis| moved[axis] + (to[axis] - moved[axis]) * share);
+    }
+    moved.map(|value| value as f32).into()
 }
 
 /// The `only` part of a piece, or all, and whether it is new.
 struct Side<'a> {
     piece: &'a Piece<'a>,
     shape: Shape,
+    path: Path,
     is_new: bool,
 }
 
@@ -104,11 +109,11 @@ impl Side<'_> {
 
     /// The pose relative to `origin` at the first moment, and the motion to the second.
     fn between(&self, moments: [Moment; 2], origin: Vec2) -> (Pose, Motion) {
-        let Piece { thing, pose, motion, .. } = *self.piece;
+        let Piece { pose, motion, .. } = *self.piece;
         if self.is_new {
             return (self.end().with_position(self.end().position() - origin), Motion::NONE);
         }
-        let [from, to] = moments.map(|at| Vec2::from(thing.moved_at(at).map(|value| value as f32)));
+        let [from, to] = moments.map(|moment| moved_at(&self.path, moment));
         let [start, end] = moments.map(|(t, _)| t * motion.turn());
         let pose = pose.with_position(pose.position() - origin + from);
         (pose.with_angle(pose.angle() + start), Motion::new(to - from).turning(end - start))
@@ -154,7 +159,7 @@ fn within_rest_gap(sides @ [a, b]: &[Side<'_>; 2]) -> Contact {
         shape.is_some_and(|it| overlap(it.at(ours).unwrap(), b.shape.at(theirs).unwrap()).is_some())
     });
 
-    let mut moments = Vec::from_iter(things.iter().flat_map(|it| it.waypoints()).map(|it| it.0));
+    let mut moments = Vec::from_iter(sides.iter().flat_map(|side| &side.path).map(|it| it.0));
     moments.sort_by(|a, b| a.partial_cmp(b).unwrap());
     moments.dedup();
     let [must, may] = bounds(slack(if turns { 2e-3 } else { 2e-5 })).map(|shape| {
@@ -189,7 +194,7 @@ impl Model {
                     let is_new =
                         only.is_some_and(|it| switched[&ids[side]].contains(&piece.key(it)));
                     let shape = piece.shape(|part| only.is_none_or(|only| only == part));
-                    Side { piece, shape, is_new }
+                    Side { piece, shape, path: piece.thing.path(), is_new }
                 });
                 let has_gap = ours.character || theirs.character;
                 let contact = if has_gap { within_rest_gap(&sides) } else { exact(&sides) };
