@@ -182,7 +182,7 @@ fn contains(pairs: &[PartPair], place: Place) -> bool {
 fn sort_distinct(pairs: &mut Vec<PartPair>, start: usize) {
     pairs[start..].sort_unstable_by_key(|pair| (pair.place(), pair.tie_break()));
     let mut len = pairs.len().min(start + 1);
-    for index in len..pairs.len() {
+    for index in start + 1..pairs.len() {
         if pairs[index].place() != pairs[len - 1].place() {
             pairs.swap(len, index);
             len += 1;
@@ -218,7 +218,7 @@ fn find_onsets(
     out.extend(begun.map(|pair| (pair.clone(), unswept(pair))));
     if needs_sweep(bodies, slots) {
         let is_wanted = |targets: [&Target<'_>; 2], parts| !contains(open, place(targets, parts));
-        each_part_contact(bodies, slots, &is_wanted, &mut |targets, parts, onset| {
+        each_part_contact(bodies, slots, is_wanted, |targets, parts, onset| {
             out.push((PartPair::new(targets, parts, onset.point), onset));
         });
     }

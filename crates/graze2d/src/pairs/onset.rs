@@ -124,8 +124,7 @@ pub fn first_contact(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> Opti
     let (a, b) = (bodies.state(first), bodies.state(second));
     if bodies.has_switched_parts(first) || bodies.has_switched_parts(second) {
         let mut found = None;
-        let mut keep = |_: [&Target<'_>; 2], _, onset: Onset| onset.keep_if_first(&mut found);
-        each_part_contact(bodies, slots, &|_, _| true, &mut keep);
+        each_part_contact(bodies, slots, |_, _| true, |_, _, it| it.keep_if_first(&mut found));
         return found;
     }
     let margin = bodies.touching_gap(slots);
@@ -169,8 +168,8 @@ fn first_contact_of_shapes(bodies: &Bodies, slots: [u32; 2], margin: f64) -> Opt
 pub fn each_part_contact(
     bodies: &Bodies,
     slots: [u32; 2],
-    wanted: &dyn Fn([&Target<'_>; 2], [usize; 2]) -> bool,
-    visit: &mut dyn FnMut([&Target<'_>; 2], [usize; 2], Onset),
+    wanted: impl Fn([&Target<'_>; 2], [usize; 2]) -> bool,
+    mut visit: impl FnMut([&Target<'_>; 2], [usize; 2], Onset),
 ) {
     let margin = bodies.touching_gap(slots);
     // `new` is the side whose new parts meet the other side's old ones. With none, old meets old.

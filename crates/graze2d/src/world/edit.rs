@@ -60,7 +60,7 @@ impl<T> World<T> {
         self.bodies.follow_path(id, &slid.waypoints, slid.position_for(id)?)
     }
 
-    /// Ends every motion without reporting events.
+    /// Ends a frame without reporting events: no body has a motion any more, and no part is new.
     pub fn clear_motions(&mut self) {
         self.bodies.clear_motions();
     }
@@ -116,8 +116,8 @@ impl<T> World<T> {
         self.bodies.set_layers(id, Layers { on: self.layers(id)?, mask })
     }
 
-    /// Puts the body in a group, or with 0 in none; see [`Body::with_group`](crate::Body::with_group).
-    /// The next step ends its overlaps with the group's other bodies.
+    /// Puts the body in a [group](crate::Body::with_group), or with 0 in none. The next step ends
+    /// its overlaps with the group's other bodies.
     pub fn set_group(&mut self, id: BodyId, group: u32) -> Result<()> {
         self.bodies.change_traits(id, |traits| traits.group = group)
     }

@@ -9,6 +9,8 @@ use std::fmt::Debug;
 
 pub type Ids = [BodyId; 2];
 pub type Parts = (Ids, Cell, [String; 2]);
+/// A part's index, key and layers.
+type Label = (usize, String, u32);
 
 /// What has begun and not ended.
 #[derive(Clone, Default)]
@@ -68,7 +70,7 @@ impl Model {
     }
 
     /// The parts that overlap, by index and with their layers.
-    fn overlapping_parts(&self) -> BTreeSet<(Ids, Cell, [(usize, String, u32); 2])> {
+    fn overlapping_parts(&self) -> BTreeSet<(Ids, Cell, [Label; 2])> {
         let (mut all, mut found) = (BTreeSet::new(), Vec::new());
         self.each_meeting(false, |ids, a, b| {
             overlapping_parts(a.posed(&a.shape(|_| true)), b.posed(&b.shape(|_| true)), &mut found);
