@@ -17,6 +17,7 @@ mod proxies;
 mod restore;
 mod slot;
 mod traits;
+mod unindexed;
 #[cfg(feature = "unstable-validate")]
 mod validate;
 

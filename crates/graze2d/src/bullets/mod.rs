@@ -7,6 +7,9 @@ mod batch;
 mod targets;
 mod worker;
 
+#[cfg(test)]
+mod path_tests;
+
 use crate::bodies::Bodies;
 use crate::body_id::BodyId;
 use crate::check;

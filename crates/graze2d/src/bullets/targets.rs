@@ -39,7 +39,7 @@ pub struct Targets {
 }
 
 /// Up to eight circles, relative to `origin`, that bound a body or some of its parts through the
-/// whole of its turn.
+/// whole of its turn, and round the corners of its path.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub struct TargetCircles {
@@ -217,7 +217,10 @@ impl Targets {
         };
         let turns = motion.turn != 0.0;
         let bounding_circle = match target.map(|target| target.shape) {
-            Some(shape) if route::sweep(false, &shape, turns) == SweepRoute::Circles => {
+            Some(shape)
+                if route::sweep(false, &shape, turns) == SweepRoute::Circles
+                    && !context.bodies.is_bent(slot) =>
+            {
                 let first = self.circle_parts.len();
                 let parts = shape.compiled.parts.iter().enumerate();
                 let parts = parts.filter(|&(index, part)| part.mask != 0 && shape.admits(index));
@@ -236,7 +239,8 @@ impl Targets {
             Some(shape) => {
                 let circle = shape.compiled.enclosing;
                 let center = shape.frame.vector(circle.center.to_f64());
-                DCircle { center, radius: f64::from(circle.radius) * shape.scale }
+                let detour = context.bodies.detour(slot).length();
+                DCircle { center, radius: f64::from(circle.radius) * shape.scale + detour }
             }
             None => DCircle { center: DVec2::ZERO, radius: aabb.half.length() },
         };

@@ -1,19 +1,23 @@
 //! Casts one batch of bullets in three stages: a spatial hash look-up, a SIMD test of each target's
 //! bounding circles, and the exact time of impact. A bullet that the hash is not valid for queries
 //! the world's grid instead. Hits are appended by bullet and then by time, and a bullet that does
-//! not pierce has none after its first solid hit.
+//! not pierce has none after its first solid hit. A slid body is met on each leg of its path in turn.
 
 use super::BulletHit;
 use super::batch::{
     BATCH, Batch, BulletCast, MAX_NEAR_BULLETS, all_within, check_bullet, near_aabbs, within,
 };
 use super::targets::{TargetInfo, Targets};
+use crate::bodies::Leg;
+use crate::collider::SweptAabb;
 use crate::error::Error;
 use crate::math::simd::{LANES, set_lanes, vectorized};
+use crate::math::tolerance::F64_ROUNDING;
 use crate::math::{DVec2, Ordered, Rect, Vec2};
 use crate::narrow_phase::kernels::Verdict;
+use crate::narrow_phase::sweep::sweep;
 use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, TimeOfImpact, tied_with};
-use crate::scene::{Hit, QueryContext, Target, keep_firsts};
+use crate::scene::{Approach, Found, Hit, QueryContext, Target, keep_firsts};
 use crate::support::threads;
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
@@ -243,7 +247,10 @@ impl BulletWorker {
     /// every AABB first rules out most bullets.
     fn cast_unhashed(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>) {
         let aabbs = context.bodies.grid().aabbs();
-        if aabbs.len() > LANES || context.bodies.wrap().is_on() {
+        if aabbs.len() > LANES
+            || context.bodies.wrap().is_on()
+            || !context.bodies.unindexed().is_empty()
+        {
             return (0..batch.at.len()).for_each(|index| self.cast_via_grid(context, batch, index));
         }
         for first in (0..batch.at.len()).step_by(MAX_NEAR_BULLETS) {
@@ -296,23 +303,61 @@ impl BulletWorker {
                 return add(context.plain_hit(slot, offset, toi));
             }
             Verdict::Hit(_) | Verdict::Miss => return,
+            Verdict::Undecided if context.bodies.is_bent(slot) => {
+                return self.cast_at_path(context, bullet, slot, offset, limit);
+            }
             Verdict::Undecided => {}
         }
         let mover = Placed::circle(cast.at, settings.radius);
-        let motion = DMotion::straight(cast.by);
+        let approach = Approach::whole(&mover, DMotion::straight(cast.by));
         context.targets(slot, offset, bullet.swept_aabb(), limit, &mut |target| {
-            let passes_through = settings.piercing || target.source.sensor;
-            if passes_through || target.shape.compiled.has_sensors {
-                target.sweep_each_part(&mover, motion, !passes_through, |hit| {
-                    add(context.with_map_normal(hit, &mover, motion, target))
-                });
-            }
-            if !passes_through {
-                let part_filter = PartFilter { sensors: false, ..target.shape.part_filter };
-                let solid = Target { shape: Placed { part_filter, ..target.shape }, ..*target };
-                context.sweep(&mover, motion, &solid).into_iter().for_each(&mut add);
-            }
+            each_hit(context, &approach, settings.piercing, target, &mut add)
         });
+    }
+
+    /// [`cast_at_body`](Self::cast_at_body) for a body whose path has corners. Each leg meets the
+    /// share of the bullet's move that is made in its time, and a part keeps its hit of the first.
+    #[inline(never)]
+    fn cast_at_path(
+        &mut self,
+        context: &QueryContext<'_>,
+        bullet: &BulletCast<'_>,
+        slot: u32,
+        offset: DVec2,
+        limit: &Limit,
+    ) {
+        let (&BulletCast { index, cast, settings }, start) = (bullet, self.hits.len());
+        for leg in context.bodies.legs(slot).take_while(|leg| leg.times[0] <= limit.get()) {
+            // A leg runs on a hair, or a hit at its very end could round into the next leg's start,
+            // and lose its normal.
+            let (first, stretch) = (leg.times[0], 1.0 + F64_ROUNDING);
+            let duration = (leg.times[1] - first) * stretch;
+            let leg = Leg { times: [first, first + duration], by: leg.by * stretch, ..leg };
+            let (gone, by) = (cast.by * first, cast.by * duration);
+            let mover = Placed::circle(cast.at + gone, settings.radius);
+            let approach =
+                Approach { mover: &mover, motion: DMotion::straight(by), times: leg.times };
+            let swept = SweptAabb { aabb: bullet.swept_aabb().aabb.moved(gone), by };
+
+            let (known, mut is_stopped) = (self.hits.len(), false);
+            let mut add = |hit: Hit| {
+                let earlier = &self.hits[start..known];
+                if earlier.binary_search_by_key(&hit.place(), |old| old.hit.place()).is_err() {
+                    self.hits.push(BulletHit { bullet: index, hit });
+                }
+                if !hit.sensor && !settings.piercing {
+                    limit.set(tied_with(hit.t.into()).at_most(limit.get()));
+                    is_stopped = true;
+                }
+            };
+            context.targets_on(slot, offset, &leg, swept, &Limit::new(1.0), &mut |target| {
+                each_hit(context, &approach, settings.piercing, target, &mut add)
+            });
+            if is_stopped {
+                break;
+            }
+            self.hits[start..].sort_unstable_by_key(|found| found.hit.place());
+        }
     }
 
     /// Sorts one bullet's hits, from `start` on, and drops repeats and hits past where it stops.
@@ -335,5 +380,30 @@ impl BulletWorker {
         let kept = keep_firsts(hits, |hit| &hit.hit, true, order);
         let stop = hits[..kept].iter().position(|hit| !piercing && !hit.hit.sensor);
         self.hits.truncate(start + stop.map_or(kept, |stop| stop + 1));
+    }
+}
+
+/// Visits a bullet's hit on each part of a target that it passes through, and its first on the rest.
+#[inline(always)]
+fn each_hit(
+    context: &QueryContext<'_>,
+    approach: &Approach<'_>,
+    piercing: bool,
+    target: &Target<'_>,
+    visit: &mut impl FnMut(Hit),
+) {
+    let Approach { mover, motion, .. } = *approach;
+    let mut report = |toi: TimeOfImpact| {
+        let toi = context.mended(toi, approach, target);
+        visit(target.hit(TimeOfImpact { t: approach.time(toi.t), ..toi }));
+    };
+    let passes_through = piercing || target.source.sensor;
+    if passes_through || target.shape.compiled.has_sensors {
+        target.each_part_impact(mover, motion, !passes_through, &mut report);
+    }
+    if !passes_through {
+        let part_filter = PartFilter { sensors: false, ..target.shape.part_filter };
+        let solid = Placed { part_filter, ..target.shape };
+        sweep(mover, motion, &solid, target.motion).into_iter().for_each(report);
     }
 }

@@ -51,6 +51,13 @@ pub const CORNER_LEAN: f64 = 0.02;
 pub const CORNER_STEP: f64 = 64.0;
 /// The share of a mover's size around it that holds all the surfaces at a corner: 10 ε.
 pub const CORNER_REGION: f64 = 1e-4;
+/// The most that rounded positions put two abutting shapes out of line, as a share of a shape's
+/// reach. Where `f32` is coarser than that, a larger step is taken to be meant.
+pub const MAX_SEAM_ROUNDING: f64 = 1e-3;
+/// Faces within this angle of each other, in radians, are one flat: 100 times [`FLAT`].
+pub const SEAM_ANGLE: f64 = 1e-3;
+/// How far down a seam, in its widths, a ray that slipped into it is still at its mouth.
+pub const SEAM_DEPTH: f64 = 100.0;
 /// The search for a smallest enclosing circle stops within this share of the radius, far below
 /// `f32`.
 pub const ENCLOSING_CIRCLE_ERROR: f64 = 1e-10;

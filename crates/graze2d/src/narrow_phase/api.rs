@@ -2,7 +2,7 @@
 //! rounds the result to `f32`.
 //!
 //! Two parts meet only if each one's mask has a layer of the other. Sensor parts are reported like
-//! any other, except by the blocking sweep.
+//! any other, except by the blocking sweep, and by the contact of two bodies.
 
 use super::kernels::{Operand, Verdict, circle_overlap};
 use super::placed::{DMotion, Placed};
@@ -86,6 +86,9 @@ pub fn distance(a: Posed<'_>, b: Posed<'_>) -> Option<Distance> {
 /// It is the true shortest move, also for concave shapes, holes and containment. A seam between
 /// parts is never a way out.
 ///
+/// Between two bodies, from [`World::posed`](crate::World::posed), only solid parts push. Where
+/// nothing but a sensor overlaps, that is reported with a push of zero.
+///
 /// ```
 /// use graze2d::{Part, Shape, Vec2};
 ///
@@ -100,7 +103,18 @@ pub fn distance(a: Posed<'_>, b: Posed<'_>) -> Option<Distance> {
 #[inline(always)]
 #[doc(alias("MTV", "minimum_translation_vector", "penetration"))]
 pub fn contact(a: Posed<'_>, b: Posed<'_>) -> Option<Contact> {
+    let has_sensors = |body: &Posed<'_>| body.sensor || body.shape.compiled().has_sensors;
+    if a.is_body && b.is_body && (has_sensors(&a) || has_sensors(&b)) {
+        return solid_contact(a, b);
+    }
     super::push::posed_push(&a, &b).map(Contact::new).or_else(|| placed_contact(a, b))
+}
+
+#[inline(never)]
+fn solid_contact(a: Posed<'_>, b: Posed<'_>) -> Option<Contact> {
+    let [ours, theirs] = [a, b].map(|body| Placed::from(body).solid(body.sensor));
+    let sensed = || Some(Contact { push: Vec2::ZERO, depth: 0.0, ..placed_contact(a, b)? });
+    super::push::push(&ours, &theirs).map(Contact::new).or_else(sensed)
 }
 
 #[inline(never)]

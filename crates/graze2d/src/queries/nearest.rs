@@ -1,5 +1,5 @@
 //! Nearest-neighbour queries, by an expanding search: test every shape within a radius, and double
-//! the radius until enough bodies are found. A shape or a point goes in, and bodies with their
+//! the radius until enough are found or it reaches the range. A shape or a point goes in, and bodies with their
 //! distances come out. Distances are compared as the `f32` values that are reported.
 
 use crate::bodies::BodyKind;
@@ -14,17 +14,16 @@ use alloc::vec::Vec;
 const SLACK: f64 = 1.0 + F32_ERROR as f64;
 
 impl QueryContext<'_> {
-    pub fn k_nearest(&self, point: &Placed<'_>, k: usize, out: &mut Vec<Near>) {
+    pub fn k_nearest(&self, point: &Placed<'_>, k: usize, range: f64, out: &mut Vec<Near>) {
         out.clear();
-        self.search_outward(point, |radius| {
+        self.search_outward(point, range, |radius| {
             out.clear();
             let region = self.search_region(point, radius);
             self.candidates(region, &Limit::new(1.0), &mut |slot, offset| {
                 let body = QueryContext { only: Some((slot, offset)), ..*self };
                 if self.bodies.state(slot).kind == BodyKind::Tiles {
                     // A map's own search stops at its nearest tile, however large `radius` gets.
-                    let nearest = body.nearest(point);
-                    out.extend(nearest.filter(|near| f64::from(near.distance) <= radius));
+                    out.extend(body.nearest(point, radius));
                 } else {
                     body.within(point, &Limit::new(radius), |near| out.push(near));
                 }
@@ -37,9 +36,9 @@ impl QueryContext<'_> {
         out.truncate(k);
     }
 
-    pub fn nearest(&self, query: &Placed<'_>) -> Option<Near> {
+    pub fn nearest(&self, query: &Placed<'_>, range: f64) -> Option<Near> {
         let mut best: Option<Near> = None;
-        self.search_outward(query, |radius| {
+        self.search_outward(query, range, |radius| {
             let radius = Limit::new(radius);
             self.within(query, &radius, |near| {
                 if best.is_none_or(|best| near.by_distance(&best).is_lt()) {
@@ -52,19 +51,17 @@ impl QueryContext<'_> {
         best
     }
 
-    /// Calls `done` with a doubling radius, until it returns true or the radius covers every body.
-    fn search_outward(&self, query: &Placed<'_>, mut done: impl FnMut(f64) -> bool) {
-        let grid = self.bodies.grid();
-        if grid.len() == 0 {
-            return;
-        }
-        let all = grid.bounds().to_f64();
+    /// Calls `done` with a doubling radius, until it returns true, or the radius covers every body
+    /// or is the `range`.
+    fn search_outward(&self, query: &Placed<'_>, range: f64, mut done: impl FnMut(f64) -> bool) {
+        let Some(all) = self.bodies.bounds().map(|all| all.to_f64()) else { return };
         let farthest = OVERSHOOT
             * ((all.center - query.origin()).length() + all.half.length() + query.reach());
         let tiles = self.bodies.maps().iter().map(|map| map.cell_size().to_f64().largest());
-        let smallest_cell = tiles.chain(grid.cell_size()).fold(farthest, f64::at_most);
+        let smallest_cell =
+            tiles.chain(self.bodies.grid().cell_size()).fold(farthest, f64::at_most);
         let mut radius = smallest_cell.at_least(farthest * F64_ROUNDING);
-        while !done(radius) && radius < farthest {
+        while !done(radius.at_most(range)) && radius < farthest.at_most(range) {
             radius *= 2.0;
         }
     }

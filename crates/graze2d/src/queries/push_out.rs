@@ -3,12 +3,13 @@
 //! [`penetration::escape`]. Sensors and one-way bodies do not count.
 
 use crate::limits;
-use crate::math::tolerance::EPSILON;
+use crate::math::tolerance::{EPSILON, skins};
 use crate::math::{Aabb, DVec2, Ordered};
 use crate::narrow_phase::Placed;
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::penetration;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
+use crate::narrow_phase::results::Push;
 use crate::scene::{OneWay, QueryContext, When};
 
 impl QueryContext<'_> {
@@ -22,6 +23,25 @@ impl QueryContext<'_> {
     pub fn is_penetrating(&self, mover: &Placed<'_>) -> bool {
         let penetrated = |solid: &Placed<'_>| penetrates(&ShapePair::new(mover, solid), Skin::PUSH);
         self.two_way_solids().any_obstacle(padded_aabb(mover), penetrated)
+    }
+
+    /// Whether the mover at most touches the solids. A line is lent a width for the test of
+    /// penetration, and a push that only undoes that is a touch.
+    pub fn fits(&self, mover: &Placed<'_>) -> bool {
+        let mut skin = 0.0;
+        self.each_penetrated(mover, |pair| skin = pair.skin().at_least(skin));
+        skin == 0.0 || self.escape(mover, skins::TOUCHING_PUSH * skin).is_some()
+    }
+
+    /// Visits the mover paired with each solid that it penetrates, in no fixed order.
+    fn each_penetrated(&self, mover: &Placed<'_>, mut visit: impl FnMut(&ShapePair<'_>)) {
+        self.two_way_solids().any_obstacle(padded_aabb(mover), |solid| {
+            let pair = ShapePair::new(mover, solid);
+            if penetrates(&pair, Skin::PUSH) {
+                visit(&pair);
+            }
+            false
+        });
     }
 
     /// Shrinks the mover's skin until it penetrates nothing, if that helps. A part of zero width is
@@ -40,19 +60,19 @@ impl QueryContext<'_> {
         if !self.is_penetrating(mover) {
             return Some(DVec2::ZERO);
         }
+        self.escape(mover, farthest).map(|push| push.by)
+    }
+
+    /// The same for a mover that penetrates a solid, with its contact.
+    pub(super) fn escape(&self, mover: &Placed<'_>, farthest: f64) -> Option<Push> {
         // The search starts at the size of the solids that the mover is in, so that its result does
         // not depend on the rest of the world.
         let (solids, mut size) = (self.two_way_solids(), mover.reach());
-        solids.any_obstacle(padded_aabb(mover), |solid| {
-            if penetrates(&ShapePair::new(mover, solid), Skin::PUSH) {
-                size = size.at_least(solid.reach());
-            }
-            false
-        });
+        self.each_penetrated(mover, |pair| size = size.at_least(pair.b.reach()));
         let span = |period| if period == 0.0 { limits::COORDINATE } else { period };
         let farthest = farthest.at_most(DVec2::from(self.bodies.wrap().0.map(span)).length());
         let budget = penetration::budget(mover.compiled.edges);
-        penetration::escape(mover, &solids, size, farthest, budget).map(|push| push.by)
+        penetration::escape(mover, &solids, size, farthest, budget)
     }
 }
 

@@ -46,7 +46,7 @@ impl QueryContext<'_> {
     fn ray_batch(&self, rays: &[[[f32; 2]; 2]], hits: &mut [Option<Hit>]) {
         let (grid, slots, wrap) = (self.bodies.grid(), self.bodies.slots(), self.bodies.wrap());
         let mut first_candidates = [FirstCandidate::default(); PACKET_RAYS];
-        if grid.suits_ray_packets() && !wrap.is_on() {
+        if grid.suits_ray_packets() && !wrap.is_on() && self.bodies.unindexed().is_empty() {
             grid.first_candidates(rays, self.filter.mask, slots, &mut first_candidates);
         }
         for (index, (&[from, to], first)) in rays.iter().zip(&first_candidates).enumerate() {

@@ -5,11 +5,12 @@
 
 use super::filter::CheckedFilter;
 use super::hits::{Hit, HitSource};
+use super::seams::{Approach, may_be_at_seam};
 use super::target::{Target, Visit};
 use crate::bodies::{Bodies, BodyKind, Leg};
 use crate::collider::SweptAabb;
+use crate::math::tolerance::F32_ROUNDING;
 use crate::math::{DCircle, DVec2, Pose, Vec2};
-use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::kernels::{CircleCast, Verdict};
 use crate::narrow_phase::sweep::sweep;
 use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, STOP, TimeOfImpact};
@@ -100,11 +101,28 @@ impl<'a> QueryContext<'a> {
             } else {
                 grid.along(aabb, by, self.filter.mask, limit, &mut visit);
             }
+            if !self.bodies.unindexed().is_empty() {
+                self.each_unindexed(SweptAabb { aabb, by }, limit, &mut visit);
+            }
         };
         if !wrap.is_on() {
             search(DVec2::ZERO);
-        } else if grid.len() > 0 {
-            wrap.images(swept.aabb.swept(swept.by), grid.bounds().to_f64()).for_each(search);
+        } else if let Some(bounds) = self.bodies.bounds() {
+            wrap.images(swept.aabb.swept(swept.by), bounds.to_f64()).for_each(search);
+        }
+    }
+
+    /// Visits the bodies in the way of `swept` that the grid has not caught up with.
+    #[cold]
+    fn each_unindexed(&self, swept: SweptAabb, limit: &Limit, visit: &mut dyn FnMut(u32)) {
+        for &slot in self.bodies.unindexed() {
+            let aabb = Some(self.bodies.aabb(slot, true)).filter(|aabb| !aabb.is_empty());
+            let Some(aabb) = aabb.map(|aabb| aabb.to_f64()) else { continue };
+            let size = aabb.center.largest() + aabb.half.largest() + swept.by.largest();
+            let padded = aabb.grown(f64::from(F32_ROUNDING) * size);
+            if swept.aabb.time_of_entry(swept.by, padded) <= limit.get() {
+                visit(slot);
+            }
         }
     }
 
@@ -199,6 +217,17 @@ impl<'a> QueryContext<'a> {
         )
     }
 
+    /// A body at rest where it is at the query's time `t`, for [`targets_from`](Self::targets_from).
+    pub(super) fn placement_at(&self, slot: u32, t: f64) -> (DVec2, Pose, DMotion) {
+        let state = self.bodies.state(slot);
+        let mut legs = self.bodies.legs(slot).filter(|_| self.when == When::Moving && state.moving);
+        let Some(Leg { times: [start, end], from, by }) = legs.find(|leg| leg.times[1] >= t) else {
+            return (state.position.to_f64(), state.pose(), DMotion::NONE);
+        };
+        let from = if t > start { from + by * ((t - start) / (end - start)) } else { from };
+        self.start_and_motion_on(slot, &Leg { times: [t; 2], from, by: DVec2::ZERO })
+    }
+
     /// As [`targets`](Self::targets), with the body's start and motion given.
     #[inline(always)]
     pub fn targets_from(
@@ -225,44 +254,10 @@ impl<'a> QueryContext<'a> {
         });
     }
 
-    /// Replaces the normal at a tile's corner with that of the whole map, because the seams between
-    /// tiles are not surfaces.
-    #[inline]
-    pub fn resolve_normal(
-        &self,
-        toi: &mut TimeOfImpact,
-        mover: &Placed<'_>,
-        by: DVec2,
-        target: &Target<'_>,
-    ) {
-        let HitSource { body, cell, offset, .. } = target.source;
-        if toi.at_corner && cell.is_some() {
-            // A sensor tile, such as water on a floor, must not change a solid tile's normal.
-            let is_sensor = target.source.touch(&target.shape, toi.parts[1]).sensor;
-            let filter = if is_sensor { self.filter } else { self.filter.solid_only() };
-            let map = Self { only: Some((body.slot, offset)), filter, ..*self };
-            let mover = Placed { travel: by.length(), ..*mover };
-            corner_normal::resolve(toi, &mover, by - target.motion.by, &map);
-        }
-    }
-
-    /// The sweep of a mover against one target.
+    /// The sweep of a mover against one target, with its normal mended at a seam.
     pub fn sweep(&self, mover: &Placed<'_>, motion: DMotion, target: &Target<'_>) -> Option<Hit> {
-        let mut toi = sweep(mover, motion, &target.shape, target.motion)?;
-        self.resolve_normal(&mut toi, mover, motion.by, target);
-        Some(target.hit(toi))
-    }
-
-    /// Gives a hit from [`Target::sweep_each_part`] the whole map's normal, if it is on a tile.
-    pub fn with_map_normal(
-        &self,
-        hit: Hit,
-        mover: &Placed<'_>,
-        motion: DMotion,
-        target: &Target<'_>,
-    ) -> Hit {
-        let part = Target { shape: target.shape.only(hit.part), ..*target };
-        hit.cell.and_then(|_| self.sweep(mover, motion, &part)).unwrap_or(hit)
+        let toi = sweep(mover, motion, &target.shape, target.motion)?;
+        Some(target.hit(self.mended(toi, &Approach::whole(mover, motion), target)))
     }
 
     /// The hit for a time of impact from [`Self::cast_at_slot`].
@@ -272,7 +267,7 @@ impl<'a> QueryContext<'a> {
     }
 
     /// Casts a bullet or a ray at a body that is a plain circle or box, reading only its slot.
-    /// Undecided for other bodies. The kernels are those that
+    /// Undecided for other bodies, for a path with corners, and near a seam. The kernels are those that
     /// [`route::sweep`](crate::narrow_phase::route::sweep) would choose.
     #[inline(always)]
     pub fn cast_at_slot(
@@ -286,6 +281,9 @@ impl<'a> QueryContext<'a> {
         if state.kind == BodyKind::Circle {
             let (origin, motion) = match self.when {
                 When::Moving if state.moving => {
+                    if self.bodies.is_bent(slot) {
+                        return Verdict::Undecided;
+                    }
                     (self.bodies.start(slot), self.bodies.motion(slot).into())
                 }
                 _ => (state.position.to_f64(), DMotion::NONE),
@@ -293,7 +291,13 @@ impl<'a> QueryContext<'a> {
             let circle = DCircle { center: DVec2::ZERO, radius: solid.radius };
             cast.against_circle(origin + offset, circle, motion, 0).into()
         } else if cast.radius == 0.0 && (!state.moving || self.when == When::Now) {
-            cast.against_box(state.position.to_f64() + offset, &solid, DVec2::ZERO).into()
+            let origin = state.position.to_f64() + offset;
+            match cast.against_box(origin, &solid, DVec2::ZERO) {
+                Some(toi) if may_be_at_seam(&solid, origin, toi.point, cast.by) => {
+                    Verdict::Undecided
+                }
+                toi => toi.into(),
+            }
         } else {
             Verdict::Undecided
         }

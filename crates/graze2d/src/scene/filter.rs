@@ -3,6 +3,7 @@
 //! not overflow, and then works with the [`CheckedFilter`].
 
 use crate::body_id::BodyId;
+use crate::check;
 use crate::error::Result;
 use crate::support::short_list::ShortList;
 use core::fmt;
@@ -32,6 +33,7 @@ pub struct Filter<'a> {
     mask: u32,
     part_mask: u32,
     sensors: bool,
+    range: Option<f32>,
     ignored: ShortList<BodyId, 16>,
     tests: ShortList<Test<'a>, 4>,
 }
@@ -42,6 +44,7 @@ impl<'a> Filter<'a> {
         mask: u32::MAX,
         part_mask: u32::MAX,
         sensors: true,
+        range: None,
         ignored: ShortList::new(BodyId::UNUSED),
         tests: ShortList::new(&|_| true),
     };
@@ -67,10 +70,24 @@ impl<'a> Filter<'a> {
         Self { sensors: false, ..self }
     }
 
+    /// Only bodies at most this far away, for [`nearest`](crate::View::nearest),
+    /// [`nearest_to`](crate::View::nearest_to) and [`k_nearest`](crate::View::k_nearest), which
+    /// then search no farther. Other queries have a reach of their own, and do not read it.
+    #[doc(alias("max_distance", "within"))]
+    pub const fn with_range(self, range: f32) -> Self {
+        Self { range: Some(range), ..self }
+    }
+
     /// Only bodies for which `test` is true. It may be asked about a body any number of times.
     /// Calls add up, to 4 tests that must all be true; a query with more is an error.
     pub const fn only(self, test: &'a (dyn Fn(BodyId) -> bool + Sync)) -> Self {
         Self { tests: self.tests.with(test), ..self }
+    }
+
+    /// The range; infinite if there is none.
+    pub(crate) fn checked_range(&self) -> Result<f64> {
+        let Some(range) = self.range else { return Ok(f64::INFINITY) };
+        check::length("filter's range", range).map(|()| range.into())
     }
 
     #[inline(always)]
@@ -117,10 +134,13 @@ impl Default for Filter<'_> {
 
 impl fmt::Debug for Filter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { mask, part_mask, ignored, sensors, .. } = self;
+        let Self { mask, part_mask, ignored, sensors, range, .. } = self;
         let mut fields = f.debug_struct("Filter");
         fields.field("mask", mask).field("part_mask", part_mask);
-        fields.field("ignored", &ignored.as_slice()).field("sensors", sensors);
+        fields
+            .field("ignored", &ignored.as_slice())
+            .field("sensors", sensors)
+            .field("range", range);
         fields.finish_non_exhaustive()
     }
 }

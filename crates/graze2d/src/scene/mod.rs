@@ -6,9 +6,11 @@ mod context;
 mod filter;
 mod hits;
 mod obstacles;
+mod seams;
 mod target;
 
 pub use context::{OneWay, QueryContext, When};
 pub use filter::{CheckedFilter, Filter};
 pub use hits::{BodyContact, Found, Hit, HitSource, Near, Touch, keep_firsts};
+pub use seams::Approach;
 pub use target::Target;

@@ -28,6 +28,17 @@ impl Target<'_> {
         sensors_only: bool,
         mut visit: impl FnMut(Hit),
     ) {
+        self.each_part_impact(mover, motion, sensors_only, |toi| visit(self.hit(toi)));
+    }
+
+    /// As [`sweep_each_part`](Self::sweep_each_part), for the times of impact.
+    pub fn each_part_impact(
+        &self,
+        mover: &Placed<'_>,
+        motion: DMotion,
+        sensors_only: bool,
+        mut visit: impl FnMut(TimeOfImpact),
+    ) {
         let Self { shape, source, .. } = self;
         let swept = SweptAabb::of(mover, motion);
         let padding = f64::from(F32_ERROR) * (shape.reach() + self.motion.by.largest());
@@ -40,7 +51,7 @@ impl Target<'_> {
             if (!sensors_only || source.sensor || shape.compiled.parts[part].sensor)
                 && let Some(toi) = sweep(mover, motion, &shape.only(part), self.motion)
             {
-                visit(self.hit(toi));
+                visit(toi);
             }
             false
         });

@@ -85,7 +85,14 @@ impl Shape {
     pub fn at(&self, pose: impl Into<Pose>) -> Result<Posed<'_>> {
         let pose = pose.into();
         pose.check(self.compiled().largest)?;
-        Ok(Posed { shape: self, pose, one_way: Vec2::ZERO, sensor: false, disabled: &[] })
+        Ok(Posed {
+            shape: self,
+            pose,
+            one_way: Vec2::ZERO,
+            sensor: false,
+            is_body: false,
+            disabled: &[],
+        })
     }
 
     /// The parts, as they were given. Results refer to them by their index here.

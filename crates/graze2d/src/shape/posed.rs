@@ -29,6 +29,8 @@ pub struct Posed<'a> {
     pub(crate) one_way: Vec2,
     /// Whether the shape is that of a sensor body.
     pub(crate) sensor: bool,
+    /// Whether it is a body's shape, from a world.
+    pub(crate) is_body: bool,
     /// The body's disabled parts, as sorted (slot, key) entries.
     pub(crate) disabled: &'a [(u32, PartKey)],
 }

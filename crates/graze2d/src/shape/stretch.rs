@@ -30,8 +30,15 @@ pub fn stretch(
         // The direction is a surface's normal, which scales by the inverse.
         let unscale = |way: DVec2| DVec2::new(way.x / scale.x, way.y / scale.y).unit().to_f32();
         let one_way = part.one_way.map(|way| unscale(way.to_f64()));
-        let with =
-            |geometry, radius| Part { geometry, radius, one_way, name: part.name.clone(), ..*part };
+        let conveyor = map(part.conveyor.to_f64()).into();
+        let with = |geometry, radius| Part {
+            geometry,
+            radius,
+            one_way,
+            conveyor,
+            name: part.name.clone(),
+            ..*part
+        };
         let split = split_at_touches(&part.geometry, compiled, compiled_part);
         let core = mapped(split.as_ref().unwrap_or(&part.geometry), |point| map(point.into()));
         if part.radius == 0.0 || scale.x.abs() == scale.y.abs() {

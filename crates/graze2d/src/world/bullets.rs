@@ -6,8 +6,8 @@ use crate::bullets::{Bullet, BulletHits, Bullets};
 use crate::error::Result;
 
 impl<T> View<'_, T> {
-    /// Finds the earliest hit of each bullet against each body's motion, turn included. No speed
-    /// tunnels.
+    /// Finds the earliest hit of each bullet against each body's motion, turn included, or
+    /// along the path of its slide. No speed tunnels.
     ///
     /// ```
     /// use graze2d::{Body, BulletHits, Bullets, Part, Shape, World};

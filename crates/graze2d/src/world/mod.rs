@@ -2,6 +2,7 @@
 //! finder and the event tracker, and delegates to them. This file creates, removes and reads
 //! bodies. `data` has an entry for each slot, which is `Some` exactly when the slot holds a body.
 
+mod bulk;
 mod bullets;
 mod edit;
 mod slide;
@@ -27,6 +28,7 @@ use crate::shape::{Part, Posed, Shape, outline, skip_disabled};
 use crate::support::buffers::make_room;
 use alloc::vec::Vec;
 use core::fmt;
+use core::sync::atomic::{AtomicBool, Ordering};
 
 /// Bodies that move, each with a `T` of the game's own.
 ///
@@ -57,6 +59,9 @@ pub struct World<T = ()> {
     data: Vec<Option<T>>,
     pair_finder: PairFinder,
     tracker: EventTracker<T>,
+    /// Whether a shared view was taken since the last step. It decides when the index is brought up
+    /// to date, and no result.
+    is_shared: AtomicBool,
 }
 
 impl<T> World<T> {
@@ -67,6 +72,7 @@ impl<T> World<T> {
             data: Vec::new(),
             pair_finder: PairFinder::default(),
             tracker: EventTracker::default(),
+            is_shared: AtomicBool::new(false),
         }
     }
 
@@ -210,7 +216,7 @@ impl<T> World<T> {
         let (shape, pose) = (self.shape(id)?, self.pose(id)?);
         let one_way = self.bodies.one_way(id.slot);
         let disabled = self.bodies.disabled_parts().of(id.slot);
-        Ok(Posed { shape, pose, one_way, sensor: self.is_sensor(id)?, disabled })
+        Ok(Posed { shape, pose, one_way, sensor: self.is_sensor(id)?, is_body: true, disabled })
     }
 
     /// The body's tile map. It is an error if it has none.
@@ -255,6 +261,42 @@ impl<T> World<T> {
     pub fn view(&mut self) -> View<'_, T> {
         self.bodies.update_grid(false);
         View(self)
+    }
+
+    /// A [`view`](Self::view) through a shared reference, for systems that only read the world.
+    ///
+    /// It always gives the same answers as `view`, and as fast if no body has changed since the
+    /// last `view`, or since a [`step`](Self::step) in a game that takes one of these every frame.
+    /// Otherwise each query also tries the changed bodies one by one, so call `view` once after
+    /// moving many.
+    ///
+    /// ```
+    /// use graze2d::{Body, Filter, Part, Shape, World};
+    ///
+    /// fn can_see(world: &World, eye: [f32; 2], foe: [f32; 2]) -> bool {
+    ///     world.shared_view().ray(eye, foe, Filter::ALL) == Ok(None)
+    /// }
+    ///
+    /// let mut world = World::new();
+    /// world.insert(Body::new(&Shape::new([Part::circle([0.0, 0.0], 4.0)])?, ()))?;
+    /// assert!(!can_see(&world, [-9.0, 0.0], [9.0, 0.0]));
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
+    #[doc(alias("try_view", "view_ref"))]
+    #[inline]
+    pub fn shared_view(&self) -> View<'_, T> {
+        // Threads that only read the flag do not contend for its cache line.
+        if !self.is_shared.load(Ordering::Relaxed) {
+            self.is_shared.store(true, Ordering::Relaxed);
+        }
+        View(self)
+    }
+
+    /// Ends a step by bringing the index up to date, in a game that queries through shared views.
+    fn index_if_shared(&mut self) {
+        if core::mem::take(self.is_shared.get_mut()) {
+            self.bodies.update_grid(false);
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! [`View`] and its queries: overlaps, nearest bodies, depenetration, raycasts and shape casts.
 //! Each method checks its arguments and hands over to [`QueryContext`], which is not generic and so
-//! is compiled only once. A view borrows the world, so the grid stays up to date while it lives.
+//! is compiled only once. A view borrows the world, so no body changes while it lives.
 
 use super::World;
 use crate::bodies::NO_SHAPE;
@@ -10,19 +10,23 @@ use crate::collider::{ColliderRef, SweptAabb};
 use crate::error::Result;
 use crate::math::{Aabb, Affine, DVec2, Motion, Rect, Vec2};
 use crate::narrow_phase::api::checked_ray;
-use crate::narrow_phase::{Contact, DMotion, Placed, blocking_sweep, push};
+use crate::narrow_phase::{DMotion, PartFilter, Placed};
 use crate::scene::{
-    BodyContact, CheckedFilter, Filter, Found, Hit, Near, OneWay, QueryContext, Target, Touch, When,
+    BodyContact, CheckedFilter, Filter, Hit, Near, OneWay, QueryContext, Touch, When,
 };
 use crate::shape::{Posed, Shape};
 use alloc::vec::Vec;
 use core::{fmt, ops::Deref};
 
-/// A world that is ready for queries, from [`World::view`]. Threads can share it.
+/// A world that is ready for queries, from [`World::view`] or [`World::shared_view`]. Threads can
+/// share it.
 ///
 /// A query that fills a vector clears it first, and gives one result for each body, or for each
 /// cell of a tile map. Ties go to the lowest slot, then the lowest part. Queries fail only on bad
 /// numbers, stale handles and a [`Filter`] that was given too much.
+///
+/// Where flat surfaces abut, as parts, cells or bodies, a hit has the normal of the flat. In this
+/// it may differ from the pair function for the one body.
 ///
 /// ```
 /// use graze2d::{Body, Filter, Part, Shape, World};
@@ -111,14 +115,16 @@ impl<T> View<'_, T> {
         Ok(())
     }
 
-    /// The body nearest to a point.
+    /// The body nearest to a point, within any [range](Filter::with_range) of the filter.
     pub fn nearest(&self, point: impl Into<[f32; 2]>, filter: Filter<'_>) -> Result<Option<Near>> {
-        Ok(self.context(&filter)?.nearest(&checked_point(point.into())?))
+        Ok(self.context(&filter)?.nearest(&checked_point(point.into())?, filter.checked_range()?))
     }
 
     /// The body nearest to a shape.
     pub fn nearest_to(&self, shape: Posed<'_>, filter: Filter<'_>) -> Result<Option<Near>> {
-        Ok(self.context(&filter)?.nearest(&self.mover(shape, Motion::NONE)?))
+        Ok(self
+            .context(&filter)?
+            .nearest(&self.mover(shape, Motion::NONE)?, filter.checked_range()?))
     }
 
     /// The `k` bodies nearest to a point, the nearest first. A tile map counts once.
@@ -130,7 +136,7 @@ impl<T> View<'_, T> {
         out: &mut Vec<Near>,
     ) -> Result<()> {
         let point = checked_point(point.into())?;
-        self.context(&filter)?.k_nearest(&point, k, out);
+        self.context(&filter)?.k_nearest(&point, k, filter.checked_range()?, out);
         Ok(())
     }
 
@@ -143,13 +149,73 @@ impl<T> View<'_, T> {
         filter: Filter<'_>,
         out: &mut Vec<BodyContact>,
     ) -> Result<()> {
-        let mover = self.mover(shape, Motion::NONE)?;
-        let (context, swept) = (self.context(&filter)?, SweptAabb::of(&mover, DMotion::NONE));
-        context.collect(swept, out, Found::by_place, |Target { shape, source, .. }| {
-            let contact = Contact::new(push::push(&mover, shape)?);
-            Some(BodyContact::new(source.touch(shape, contact.part_b), contact))
-        });
+        self.context(&filter)?.contacts(&self.mover(shape, Motion::NONE)?, out);
         Ok(())
+    }
+
+    /// The way out of each solid body that a body interacts with and overlaps now, by slot, as for
+    /// a fighter's pushbox. Sensors, one-way solids and parts that are switched off give none. A
+    /// tile map gives one, which leads out of all its tiles.
+    ///
+    /// ```
+    /// use graze2d::{Body, Part, Shape, Vec2, World};
+    ///
+    /// let pushbox = Part::rect([-12.0, -60.0], [12.0, 0.0]);
+    /// let hurtbox = Part::rect([-14.0, -70.0], [14.0, 0.0]).sensor(true);
+    /// let fighter = Shape::new([pushbox, hurtbox])?;
+    /// let (mut world, mut contacts) = (World::new(), Vec::new());
+    /// let red = world.insert(Body::new(&fighter, ()))?;
+    /// world.insert(Body::new(&fighter, ()).at([20.0, 0.0]))?;
+    ///
+    /// world.view().contacts_of(red, &mut contacts)?;
+    /// assert_eq!(contacts[0].contact.push, Vec2::new(-4.0, 0.0));
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the body is itself a tile map.
+    #[doc(alias("MTV", "pushbox"))]
+    pub fn contacts_of(&self, id: BodyId, out: &mut Vec<BodyContact>) -> Result<()> {
+        self.bodies.get(id)?;
+        let context = QueryContext::around(&self.bodies, id.slot, CheckedFilter::ALL);
+        let own = context.two_way_solids().target(id.slot, DVec2::ZERO).ok_or(NO_SHAPE)?;
+        context.solid_contacts(&own.shape.solid(own.source.sensor), out);
+        Ok(())
+    }
+
+    /// Whether a shape fits here: it may touch solids, but penetrates none. Sensors, the shape's
+    /// own included, and one-way bodies and parts do not count.
+    #[doc(alias("is_free", "place_free"))]
+    pub fn fits(&self, shape: Posed<'_>, filter: Filter<'_>) -> Result<bool> {
+        Ok(self.context(&filter)?.fits(&self.mover(shape, Motion::NONE)?.solid(shape.sensor)))
+    }
+
+    /// Whether a body would [fit](Self::fits) with this shape and pose, among the other bodies that
+    /// it interacts with. The parts that it has switched off stay off.
+    ///
+    /// ```
+    /// use graze2d::{Body, Part, Shape, World};
+    ///
+    /// let tall = |height: f32| Shape::new([Part::rect([-4.0, 0.0], [4.0, height])]);
+    /// let (crouching, standing) = (tall(8.0)?, tall(16.0)?);
+    /// let mut world = World::new();
+    /// let hero = world.insert(Body::new(&crouching, "hero"))?;
+    /// world.insert(Body::new(&standing, "roof").at([0.0, 10.0]))?;
+    ///
+    /// let pose = world.pose(hero)?;
+    /// assert!(!world.view().body_fits(hero, standing.at(pose)?)?);
+    /// assert!(world.view().body_fits(hero, standing.at([8.0, 0.0])?)?);
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
+    #[doc(alias("stand_up", "uncrouch"))]
+    pub fn body_fits(&self, id: BodyId, shape: Posed<'_>) -> Result<bool> {
+        let mover = self.mover(shape, Motion::NONE)?.solid(self.is_sensor(id)?);
+        // All the body's switches, since this shape may have parts that its own lacks.
+        let all = self.bodies.disabled_parts().all();
+        let [first, end] = [0, 1].map(|next| all.partition_point(|off| off.0 < id.slot + next));
+        let part_filter = PartFilter { disabled: &all[first..end], ..mover.part_filter };
+        let context = QueryContext::around(&self.bodies, id.slot, CheckedFilter::ALL);
+        Ok(context.fits(&Placed { part_filter, ..mover }))
     }
 
     /// The shortest move that takes a shape out of all solid bodies at once, so that no seam is a
@@ -174,6 +240,35 @@ impl<T> View<'_, T> {
     ) -> Result<Option<Hit>> {
         let (from, by) = self.checked_ray(from.into(), to.into())?;
         Ok(self.context(&filter)?.ray(from, by))
+    }
+
+    /// As [`ray`](Self::ray), but it leaves a surface that it starts on, such as at an earlier
+    /// hit's point, if it points away from that or along it. It may hit the same body later.
+    ///
+    /// One that points into the surface or starts inside still hits. A line has no inside, so a ray
+    /// leaves it either way. Only the rounding of `f32` is forgiven: a few parts in ten million.
+    ///
+    /// ```
+    /// use graze2d::{Body, Filter, Part, Shape, World};
+    ///
+    /// let floor = Part::rect([-50.0, -9.0], [50.0, 0.0]);
+    /// let roof = Part::rect([-50.0, 10.0], [50.0, 19.0]);
+    /// let mut world = World::new();
+    /// world.insert(Body::new(&Shape::new([floor, roof])?, ()))?;
+    ///
+    /// let bounce = world.view().ray_leaving([0.0, 0.0], [20.0, 20.0], Filter::ALL)?;
+    /// assert_eq!(bounce.map(|hit| hit.part), Some(1));
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
+    #[doc(alias("ricochet", "reflect", "raycast"))]
+    pub fn ray_leaving(
+        &self,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        filter: Filter<'_>,
+    ) -> Result<Option<Hit>> {
+        let (from, by) = self.checked_ray(from.into(), to.into())?;
+        Ok(self.context(&filter)?.leaving_ray(from, by))
     }
 
     /// The first hit on each body along a segment, in order of time.
@@ -250,9 +345,7 @@ impl<T> View<'_, T> {
         let context = QueryContext { filter, one_way: OneWay::Blocking, ..context };
         let (mover, by) = (self.mover(shape, Motion::new(by))?.solid(shape.sensor), by.to_f64());
         Ok(context.first(SweptAabb::of(&mover, DMotion::straight(by)), |target| {
-            let mut toi = blocking_sweep::blocking_sweep(&mover, by, &target.shape, DVec2::ZERO)?;
-            context.resolve_normal(&mut toi, &mover, by, target);
-            Some(target.hit(toi))
+            context.blocking_sweep(&mover, by, target)
         }))
     }
 }

@@ -134,6 +134,9 @@ fn an_even_stretch_keeps_circles_round_and_parts_named() {
         even.parts(),
         [Part::circle([-2.0, 4.0], 6.0).named("eye").with_layers(4).sensor(true)]
     );
+    let belt = graze2d::Shape::new([Part::rect([0.0; 2], [4.0; 2]).conveyor([1.5, 0.5])]).unwrap();
+    let belt = belt.stretched([-2.0, 4.0], 0.1).unwrap();
+    assert_eq!(belt.parts()[0].conveyor_move(), [-3.0, 2.0].into());
     let oval = shape.stretched([1.0, 2.0], 0.1).unwrap();
     let part = &oval.parts()[0];
     assert!(matches!(part.geometry(), Geometry::Polygon { .. }));

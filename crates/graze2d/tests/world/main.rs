@@ -2,6 +2,7 @@
 //!
 //! `GRAZE_SEEDS=1000 cargo test --release -p graze2d --test world` runs the random tests for longer.
 
+mod asking;
 mod common;
 mod crowds;
 mod events;
@@ -11,6 +12,7 @@ mod machines;
 mod mistakes;
 mod model;
 mod rollback;
+mod seams;
 mod stored;
 mod tiles;
 mod wrapping;

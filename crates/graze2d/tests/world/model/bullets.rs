@@ -89,8 +89,9 @@ impl Game {
             (!is_pool || !dice.one_in(8)).then_some(shot)
         }));
 
+        let view = if dice.one_in(3) { world.shared_view() } else { world.view() };
         if is_pool {
-            world.view().cast_pool(shots.iter().map(|shot| shot.as_ref().map(Shot::bullet)), out);
+            view.cast_pool(shots.iter().map(|shot| shot.as_ref().map(Shot::bullet)), out);
         } else {
             let (at, by): (Vec<_>, Vec<_>) =
                 shots.iter().flatten().map(|s| ([s.at.x, s.at.y], [s.by.x, s.by.y])).unzip();
@@ -99,9 +100,7 @@ impl Game {
             } else {
                 Bullets::new(&at, &by, radius)
             };
-            world
-                .view()
-                .cast_bullets(bullets.with_filter(sieve.filter()).piercing(usual.piercing), out)
+            view.cast_bullets(bullets.with_filter(sieve.filter()).piercing(usual.piercing), out)
                 .unwrap();
         }
 
@@ -113,8 +112,13 @@ impl Game {
                 let own;
                 (own, hits) =
                     hits.split_at(hits.iter().take_while(|hit| hit.bullet == index).count());
-                let actual = own.iter().map(|hit| Answer::of_hit(&hit.hit));
-                assert_answers(actual, &model.fly(&pieces, &shot), &(count, is_pool, shot));
+                let own = Vec::from_iter(own.iter().map(|hit| hit.hit));
+                let expected = model.fly(&pieces, &shot);
+                assert_answers(
+                    model.judged(&own, &expected, true),
+                    &expected,
+                    &(count, is_pool, shot),
+                );
             } else {
                 bad.push(index);
             }

@@ -104,7 +104,7 @@ impl Piece<'_> {
 
 #[track_caller]
 pub fn assert_answers(
-    actual: impl Iterator<Item = Answer>,
+    actual: impl IntoIterator<Item = Answer>,
     expected: &[Answer],
     asked: &dyn std::fmt::Debug,
 ) {
@@ -137,6 +137,35 @@ impl Model {
             }));
         all.sort_by(Answer::order);
         all
+    }
+
+    /// The hits as answers, with the `expected` normal for any that lies where two parts
+    /// meet. The pair functions know no seams, so `seams.rs` checks those normals.
+    pub fn judged(&self, hits: &[Hit], expected: &[Answer], moving: bool) -> Vec<Answer> {
+        let dot = Shape::new([Part::circle([0.0; 2], 0.0)]).unwrap();
+        let is_at_seam = |&Hit { t, point, .. }: &Hit| {
+            let (pieces, zone) = (self.all_pieces(moving), Zone::new(point, Vec2::ZERO, 0.0));
+            let images = pieces.iter().flat_map(|piece| self.images(piece, zone));
+            let parts_near = images.map(|image @ Piece { pose, motion, .. }| {
+                let pose = pose
+                    .with_position(pose.position() + motion.displacement() * t)
+                    .with_angle(pose.angle() + motion.turn() * t);
+                let is_near = |&only: &usize| {
+                    let part = image.shape(|part| part == only);
+                    let gap = graze2d::distance(dot.at(point).unwrap(), part.at(pose).unwrap());
+                    gap.is_some_and(|gap| gap.distance < 0.05)
+                };
+                (0..image.art.shape.parts().len()).filter(is_near).count()
+            });
+            parts_near.sum::<usize>() > 1
+        };
+        let judge = |(index, hit): (usize, &Hit)| match expected.get(index).and_then(|a| a.detail) {
+            Some((_, normal)) if normal != hit.normal && is_at_seam(hit) => {
+                Answer { detail: Some((hit.point, normal)), ..Answer::of_hit(hit) }
+            }
+            _ => Answer::of_hit(hit),
+        };
+        hits.iter().enumerate().map(judge).collect()
     }
 
     fn touching(&self, sieve: Sieve, asker: Posed<'_>) -> Vec<Answer> {
@@ -189,8 +218,9 @@ impl Game {
         let Self { world, model, dice } = self;
         let (sieve, art, pose, motion) =
             (Sieve::random(dice, model), dice.sprite(), dice.pose(), dice.motion());
-        let (view, filter, at, by) =
-            (world.view(), sieve.filter(), pose.position(), motion.displacement());
+        // A shared view must do without the index of whatever has changed.
+        let view = if dice.one_in(2) { world.shared_view() } else { world.view() };
+        let (filter, at, by) = (sieve.filter(), pose.position(), motion.displacement());
         let dot = Shape::new([Part::circle([0.0; 2], 0.0)]).unwrap();
         let (shape, point) = (art.shape.at(pose).unwrap(), dot.at(at).unwrap());
         let (mut found, mut hits, mut nears) = (Vec::new(), Vec::new(), Vec::new());
@@ -229,6 +259,11 @@ impl Game {
             }
             4 | 5 => {
                 let k = if kind == 4 { dice.pick(&[0, 1, 5, 1000]) } else { 1 };
+                let mut expected = model.nearest(sieve, if kind == 4 { point } else { shape });
+                let exact = dice.rng.choice(&expected).map(|answer| answer.measure);
+                let range = dice.pick(&[None, None, Some(0.0), Some(9.0), exact]);
+                let filter = range.map_or(filter, |range| filter.with_range(range));
+                expected.retain(|answer| range.is_none_or(|range| answer.measure <= range));
                 if kind == 4 {
                     view.k_nearest(at, k, filter, &mut nears).unwrap();
                     assert!(
@@ -238,7 +273,6 @@ impl Game {
                 } else {
                     nears.extend(view.nearest_to(shape, filter).unwrap());
                 }
-                let mut expected = model.nearest(sieve, if kind == 4 { point } else { shape });
                 expected.truncate(k);
                 let actual =
                     nears.iter().map(|near| answer!(near, near.distance, Some((near.point, None))));
@@ -266,7 +300,7 @@ impl Game {
                 let expected = model.ask(sieve, zone(point, to - at), |piece, target| {
                     graze2d::ray(target, at, to).unwrap().map(|impact| piece.struck(impact))
                 });
-                assert_answers(hits.iter().map(Answer::of_hit), &expected, asked);
+                assert_answers(model.judged(&hits, &expected, false), &expected, asked);
                 view.rays(&[[at.into(), to.into()]], filter, &mut firsts).unwrap();
                 assert_eq!(
                     [view.ray(at, to, filter).unwrap(), firsts[0]],
@@ -291,7 +325,7 @@ impl Game {
                     }
                     Some(piece.struck(impact))
                 });
-                assert_answers(hits.iter().map(Answer::of_hit), &expected, asked);
+                assert_answers(model.judged(&hits, &expected, false), &expected, asked);
                 assert_eq!(
                     view.sweep(shape, motion, filter),
                     Ok(hits.first().copied()),
@@ -314,12 +348,14 @@ impl Game {
                 });
                 expected.truncate(1);
                 let hit = view.blocking_sweep(shape, by, filter).unwrap();
-                assert_answers(hit.iter().map(Answer::of_hit), &expected, asked);
+                assert_answers(model.judged(hit.as_slice(), &expected, false), &expected, asked);
             }
             _ => {
                 let solid = art.variant(None, |part| !art.shape.parts()[part].is_sensor());
                 let depth_at =
                     |at: Vec2| model.depth(sieve, solid.at(pose.with_position(at)).unwrap());
+                let (fits, depth) = (view.fits(shape, filter).unwrap(), depth_at(at));
+                assert!(if fits { depth < Some(0.01) } else { depth.is_some() }, "{asked:?}");
                 match view.push_out(shape, filter).unwrap() {
                     Some(push) => {
                         let slack = 0.01 + 3e-7 * (at + push).length();
