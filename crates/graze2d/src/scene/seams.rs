@@ -9,6 +9,7 @@ use super::context::{OneWay, QueryContext};
 use super::hits::{Hit, HitSource};
 use super::target::Target;
 use crate::collider::SweptAabb;
+use crate::math::simd::LANES;
 use crate::math::tolerance::{
     EPSILON, F32_ROUNDING, FLAT, MAX_SEAM_ROUNDING, SEAM_ANGLE, SEAM_DEPTH, SKIN, skins,
 };
@@ -76,19 +77,53 @@ pub fn may_be_at_seam(solid: &UprightBox, origin: DVec2, point: DVec2, by: DVec2
     inset.x * by.y.abs() + inset.y * by.x.abs() <= 2.0 * width * by.largest()
 }
 
+/// False if a hit that is at no corner is surely clear of every vertex of its part, as most are.
+#[inline(always)]
+fn may_be_at_vertex(toi: &TimeOfImpact, approach: &Approach<'_>, target: &Target<'_>) -> bool {
+    let Target { shape, motion, .. } = target;
+    let part = &shape.compiled.parts[toi.parts[1]];
+    let blocks = shape.compiled.blocks_of(part);
+    if motion.turn != 0.0 || approach.motion.turn != 0.0 || blocks.len() > LANES {
+        return true;
+    }
+    // In the shape's own frame and in `f32`, eight vertices at a time.
+    let (frame, inverse) = (&shape.frame, 1.0 / shape.scale);
+    let apart = (toi.point - shape.origin() - motion.by * toi.t) * inverse;
+    let core = (apart - toi.normal * f64::from(part.radius)) * inverse;
+    let [x, y] = [frame.x, frame.y].map(|axis| axis.dot(core) as f32);
+    let near = ((SEAM_DEPTH + 2.0) * seam_width(shape.reach(), shape.origin()) * inverse) as f32;
+    blocks.iter().any(|block| {
+        let is_near = |lane: usize| {
+            ((block.ax[lane] - x).abs() <= near) & ((block.ay[lane] - y).abs() <= near)
+        };
+        (0..LANES).fold(false, |any, lane| any | is_near(lane))
+    })
+}
+
 impl QueryContext<'_> {
     /// A contact with the target, with the normal of the surface that is exposed there.
-    #[inline]
+    #[inline(always)]
     pub fn mended(
+        &self,
+        toi: TimeOfImpact,
+        approach: &Approach<'_>,
+        target: &Target<'_>,
+    ) -> TimeOfImpact {
+        let has_normal = toi.normal != DVec2::ZERO;
+        if has_normal && (toi.at_corner || may_be_at_vertex(&toi, approach, target)) {
+            return self.mended_at_vertex(toi, approach, target);
+        }
+        toi
+    }
+
+    #[inline(never)]
+    fn mended_at_vertex(
         &self,
         mut toi: TimeOfImpact,
         approach: &Approach<'_>,
         target: &Target<'_>,
     ) -> TimeOfImpact {
         let part = &target.shape.compiled.parts[toi.parts[1]];
-        if toi.normal == DVec2::ZERO {
-            return toi;
-        }
         // A sensor, such as water on a floor, must not change a solid's normal.
         let is_sensor = target.source.sensor || part.sensor;
         let context = || Self {
@@ -134,7 +169,6 @@ impl QueryContext<'_> {
     }
 
     /// Adds to `seam` the faces of every part that the mover can meet there.
-    #[inline(never)]
     fn gather(&self, seam: &mut Seam, toi: &TimeOfImpact, approach: &Approach<'_>, own: HitSource) {
         let Approach { mover, motion, .. } = *approach;
         let region = Aabb::around(seam.vertex, seam.radius + seam.width);
@@ -208,7 +242,6 @@ struct Seam {
 
 impl Seam {
     /// The seam at the vertex of the struck part that the hit is at, if it is at one.
-    #[inline]
     fn at(toi: &TimeOfImpact, approach: &Approach<'_>, target: &Target<'_>) -> Option<Self> {
         let Target { shape, motion, .. } = target;
         let part = &shape.compiled.parts[toi.parts[1]];
@@ -228,7 +261,7 @@ impl Seam {
             aside += error + sqrt(2.0 * radii() * error);
         }
 
-        // Most hits are far from any vertex, so the search is in the shape's own frame.
+        // The search is in the shape's own frame.
         let (core, farthest) = (toi.point - toi.normal * radius, aside + SEAM_DEPTH * width);
         let (apart, inverse) = (core - frame.origin, 1.0 / shape.scale);
         let local = DVec2::new(frame.x.dot(apart), frame.y.dot(apart)) * (inverse * inverse);

@@ -145,7 +145,8 @@ fn only_solid_parts_that_are_on_push_bodies_apart() {
     };
     assert_eq!((pushes(&mut world), pair(&world)), (vec![(blue, -4.0)], Some(-4.0)));
 
-    let changes: [&dyn Fn(&mut Named) -> Result<(), Error>; 5] = [
+    type Change<'a> = &'a dyn Fn(&mut Named) -> Result<(), Error>;
+    let changes: [Change<'_>; 5] = [
         &|world| world.place_at(blue, [36.0, 0.0]),
         &|world| world.set_sensor(red, true),
         &|world| world.set_sensor(blue, true),
