@@ -72,6 +72,7 @@ fn turned(shape: &Shape, angle: f32, shift: Vec2) -> Result<Shape, Lack> {
         }
         Ok(part
             .rounded(old.radius())
+            .conveyor(turn(old.conveyor_move().into()))
             .with_layers(old.layers())
             .with_mask(old.mask())
             .sensor(old.is_sensor()))

@@ -5,7 +5,7 @@
 use std::hash::Hasher;
 
 use fnv::FnvHasher;
-use graze2d::{Geometry, Part};
+use graze2d::{Geometry, Part, Vec2};
 use graze2d_fit::Mask;
 use graze2d_io::{Frame, Image};
 use serde::{Deserialize, Serialize};
@@ -80,7 +80,11 @@ pub fn geometry_of(size: [u32; 2], pivot: [f32; 2], parts: &[Part]) -> Digest {
             _ => (5, Vec::new(), &[][..]),
         };
         let one_way = part.one_way_direction().map_or([0.0; 2], Into::into);
-        points(&[[kind as f32, part.radius()], one_way]);
+        // A part that is no conveyor keeps the digest that it had before there were any.
+        let conveyor = Some(part.conveyor_move()).filter(|&by| by != Vec2::ZERO).map(Into::into);
+        points(&Vec::from_iter(
+            [[kind as f32, part.radius()], one_way].into_iter().chain(conveyor),
+        ));
         [&first].into_iter().chain(others).for_each(|ring| points(ring));
         settings.push((part.name(), part.layers(), part.mask(), part.is_sensor()));
     }

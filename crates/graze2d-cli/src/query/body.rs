@@ -31,6 +31,8 @@ pub struct JsonBody {
     layers: Option<u32>,
     mask: Option<u32>,
     sensor: Option<bool>,
+    conveyor: Option<[f32; 2]>,
+    character: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -48,6 +50,8 @@ pub struct Body {
     pub layers: u32,
     pub mask: u32,
     pub is_sensor: bool,
+    pub conveyor: [f32; 2],
+    pub is_character: bool,
 }
 
 impl JsonBody {
@@ -90,6 +94,8 @@ impl JsonBody {
             layers: self.layers.unwrap_or(u32::MAX),
             mask: self.mask.unwrap_or(u32::MAX),
             is_sensor: self.sensor.unwrap_or(false),
+            conveyor: self.conveyor.unwrap_or_default(),
+            is_character: self.character.unwrap_or(false),
         };
         body.posed().map(drop).map_err(at_key(key))?;
         Ok(body)
@@ -97,9 +103,11 @@ impl JsonBody {
 
     /// For a question that is asked without a world.
     pub fn resolve_alone(self, key: &str, files: &mut Files) -> Result<Body> {
-        if self.layers.is_some() || self.mask.is_some() || self.sensor.is_some() {
+        let has_flags = self.sensor.or(self.character).is_some();
+        if self.layers.or(self.mask).is_some() || has_flags || self.conveyor.is_some() {
             return Err(format!(
-                "{key}: a body has `layers`, `mask` and `sensor` only in pairs, ray, bullets and slide"
+                "{key}: a body has `layers`, `mask`, `sensor`, `conveyor` and `character` only in \
+                 pairs, ray, bullets and slide"
             ));
         }
         self.resolve(key, files)

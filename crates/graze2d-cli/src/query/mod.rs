@@ -38,7 +38,8 @@ const HELP: &str = r#"Questions, by "op" (keys in brackets are optional):
   slide     a, bodies, [wrap, up]              Where a ends, sliding along what it meets
 
 A body is {"parts": [...]} or {"file": "ship.json", "frame": NAME or INDEX}, with optional at,
-angle, scale, flip, move, turn and one_way. A part is one of:
+angle, scale, flip, move, turn and one_way. Among `bodies` it may also have layers, mask, sensor,
+conveyor and character. A part is one of:
   {"type": "circle", "center": [0, 0], "radius": 8, "name": "hull"}
   {"type": "capsule", "a": [0, 0], "b": [0, 9], "radius": 2}
   {"type": "rect", "min": [0, 0], "max": [4, 2]}

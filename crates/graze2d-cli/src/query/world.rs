@@ -91,7 +91,7 @@ fn insert(world: &mut World, body: &Body) -> std::result::Result<BodyId, graze2d
         .at(body.pose)
         .with_layers(body.layers)
         .with_mask(body.mask);
-    let new = new.sensor(body.is_sensor);
+    let new = new.sensor(body.is_sensor).conveyor(body.conveyor).character(body.is_character);
     world.insert(match body.one_way {
         Some(direction) => new.one_way(direction),
         None => new,

@@ -1,6 +1,6 @@
 //! The JSON form of a part.
 
-use graze2d::{Geometry, Part};
+use graze2d::{Geometry, Part, Vec2};
 use serde::{Deserialize, Serialize, Serializer, ser};
 
 type Point = [f32; 2];
@@ -51,6 +51,7 @@ struct Keys {
     mask: Option<u32>,
     sensor: Option<bool>,
     one_way: Option<Point>,
+    conveyor: Option<Point>,
 }
 
 impl TryFrom<Keys> for JsonPart {
@@ -97,7 +98,8 @@ impl TryFrom<Keys> for JsonPart {
             part = part.one_way(direction);
         }
         let [layers, mask] = [keys.layers, keys.mask].map(|bits| bits.unwrap_or(u32::MAX));
-        let part = part.with_layers(layers).with_mask(mask);
+        let part =
+            part.with_layers(layers).with_mask(mask).conveyor(keys.conveyor.unwrap_or_default());
         Ok(Self(part.sensor(keys.sensor == Some(true))))
     }
 }
@@ -133,12 +135,14 @@ pub(super) fn fields(part: &Part) -> Option<Vec<(&'static str, Field<'_>)>> {
         _ => return None,
     };
     let has_radius = part.radius() != 0.0 || matches!(kind, "circle" | "capsule");
+    let conveyor = part.conveyor_move();
     let settings = [
         has_radius.then_some(("radius", Number(part.radius()))),
         (part.layers() != u32::MAX).then_some(("layers", Bits(part.layers()))),
         (part.mask() != u32::MAX).then_some(("mask", Bits(part.mask()))),
         part.is_sensor().then_some(("sensor", Flag(true))),
         part.one_way_direction().map(|direction| ("one_way", Point(direction.into()))),
+        (conveyor != Vec2::ZERO).then_some(("conveyor", Point(conveyor.into()))),
     ];
     let mut fields = vec![("type", Text(kind))];
     fields.extend(part.name().map(|name| ("name", Text(name))));

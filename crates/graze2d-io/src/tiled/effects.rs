@@ -1,5 +1,7 @@
-//! Reads the custom properties that act on parts (`collides`, `sensor`, `one_way`, `layers` and
-//! `mask`), however the map's maker typed and spelled them.
+//! Reads the custom properties that act on parts (`collides`, `sensor`, `one_way`, `conveyor`,
+//! `layers` and `mask`), however the map's maker typed and spelled them.
+
+use graze2d::limits;
 
 use crate::import::Import;
 use crate::{Properties, Value};
@@ -12,6 +14,8 @@ pub(crate) struct Effects {
     pub sensor: Option<bool>,
     /// The direction that the blocking side faces, or `Some(None)` if both sides block.
     pub one_way: Option<Option<[f64; 2]>>,
+    /// How far the surface carries a character to the right in a step.
+    pub conveyor: Option<f64>,
     pub layers: Option<u32>,
     pub mask: Option<u32>,
 }
@@ -31,6 +35,7 @@ impl Effects {
                 "sensor" => (set(&mut all.sensor, flag(value)), yes_or_no),
                 "layers" => (set(&mut all.layers, bits(value)), number),
                 "mask" => (set(&mut all.mask, bits(value)), number),
+                "conveyor" => (set(&mut all.conveyor, length(value)), "a number of pixels a step"),
                 "oneway" => (
                     set(&mut all.one_way, direction(value)),
                     "true, false, up, down, left or right",
@@ -53,6 +58,7 @@ impl Effects {
             collides: self.collides.or(other.collides),
             sensor: self.sensor.or(other.sensor),
             one_way: self.one_way.or(other.one_way),
+            conveyor: self.conveyor.or(other.conveyor),
             layers: self.layers.or(other.layers),
             mask: self.mask.or(other.mask),
         }
@@ -75,6 +81,10 @@ fn flag(value: &Value) -> Option<bool> {
         "false" | "no" | "off" | "0" => Some(false),
         _ => None,
     }
+}
+
+fn length(value: &Value) -> Option<f64> {
+    text(value).parse().ok().filter(|length: &f64| length.abs() <= limits::COORDINATE.into())
 }
 
 /// Reads 32 bits from decimal, `0x` or `0b` text. Tiled's `int` has a sign, so the top bit may be

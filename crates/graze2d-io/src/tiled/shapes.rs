@@ -140,10 +140,12 @@ impl<'a> ShapeBuilder<'a> {
         import: &mut Import,
     ) -> Result<()> {
         let near = effects(own).or(effects(owner));
-        let Effects { collides, sensor, one_way, layers, mask } = near.or(effects(self.layer));
+        let Effects { collides, sensor, one_way, conveyor, layers, mask } =
+            near.or(effects(self.layer));
         // A direction on a tile or an object turns with it; one on a layer does not.
-        let turned = if near.one_way.is_some() { to } else { &Affine::IDENTITY };
-        let one_way = one_way.flatten().map(|way| round(turned.vector(way)));
+        let turned = |way, is_near: bool| round(if is_near { to.vector(way) } else { way });
+        let one_way = one_way.flatten().map(|way| turned(way, near.one_way.is_some()));
+        let conveyor = conveyor.map(|speed| turned([speed, 0.0], near.conveyor.is_some()));
 
         // In a layer, what the tile or object is matters more than what its shape was called.
         let labels = if self.layer.is_some() { [owner, own] } else { [own, None] };
@@ -157,6 +159,9 @@ impl<'a> ShapeBuilder<'a> {
             }
             if let Some(direction) = one_way {
                 part = part.one_way(direction);
+            }
+            if let Some(by) = conveyor {
+                part = part.conveyor(by);
             }
             if let Some(sensor) = sensor {
                 part = part.sensor(sensor);

@@ -40,6 +40,15 @@ fn a_version_1_file_opens_whole() {
 }
 
 #[test]
+fn a_conveyor_is_read_and_written() {
+    let part = r#"{"type": "rect", "min": [0, 0], "max": [4, 2], "conveyor": [1.5, 0]}"#;
+    let file = with_part(part).unwrap();
+    let belt = Part::rect([0.0, 0.0], [4.0, 2.0]).conveyor([1.5, 0.0]);
+    assert_eq!(file.frames()[0].shape().parts(), [belt]);
+    assert!(file.to_json().contains(part), "{}", file.to_json());
+}
+
+#[test]
 fn every_encoding_reads_alike() {
     let text = VERSION_1.replace("gone", "fée");
     for bytes in encodings(&text) {

@@ -102,6 +102,8 @@ fn a_property_acts_whatever_its_type_and_case_or_else_gets_a_warning() {
         ("oneWay", "string", "Left", plain().one_way([-1.0, 0.0])),
         ("one_way", "string", "TRUE", plain().one_way([0.0, -1.0])),
         ("SENSOR", "int", "1", plain().sensor(true)),
+        ("Conveyor", "float", "-1.5", plain().conveyor([-1.5, 0.0])),
+        ("conveyor", "string", "inf", plain()),
         ("layers", "float", "1.5", plain()),
         ("one_way", "string", "upp", plain()),
     ] {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use graze2d::{Geometry, Part, Shape};
+use graze2d::{Geometry, Part, Shape, Vec2};
 use graze2d_io::{Properties, Value};
 
 use super::fields::{self, Base};
@@ -17,15 +17,14 @@ const NAME: &str = "name";
 /// The traits that are not the default.
 pub fn traits(part: &Part) -> Properties {
     let bits = |bits: u32| (bits != u32::MAX).then(|| Value::Int(bits.into()));
-    let one_way = part.one_way_direction().map(|direction| {
-        Value::List([direction.x, direction.y].map(|value| Value::Float(value.into())).into())
-    });
+    let vector = |Vec2 { x, y }| Value::List([x, y].map(|value| Value::Float(value.into())).into());
     let traits = [
         (NAME, part.name().map(|name| Value::String(name.into()))),
         ("layers", bits(part.layers())),
         ("mask", bits(part.mask())),
         ("sensor", part.is_sensor().then_some(Value::Bool(true))),
-        ("one_way", one_way),
+        ("one_way", part.one_way_direction().map(vector)),
+        ("conveyor", Some(part.conveyor_move()).filter(|&by| by != Vec2::ZERO).map(vector)),
     ];
     traits.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
 }
@@ -42,14 +41,14 @@ pub fn with_traits(part: &Part, traits: &Properties) -> Part {
         Geometry::Polyline { points } => Part::polyline(points.clone()),
         _ => part.clone(),
     };
+    let vector = |list: &[Value]| [0, 1].map(|axis| list[axis].as_f64().unwrap_or(0.0) as f32);
     traits.iter().fold(bare.rounded(part.radius()), |part, (key, value)| match (&key[..], value) {
         (NAME, Value::String(name)) => part.named(name),
         ("layers", &Value::Int(bits)) => part.with_layers(bits as u32),
         ("mask", &Value::Int(bits)) => part.with_mask(bits as u32),
         ("sensor", _) => part.sensor(true),
-        ("one_way", Value::List(direction)) => {
-            part.one_way([0, 1].map(|axis| direction[axis].as_f64().unwrap_or(0.0) as f32))
-        }
+        ("one_way", Value::List(direction)) => part.one_way(vector(direction)),
+        ("conveyor", Value::List(by)) => part.conveyor(vector(by)),
         _ => part,
     })
 }

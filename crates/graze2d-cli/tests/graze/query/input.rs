@@ -60,6 +60,12 @@ fn a_bad_line_gets_its_number_place_and_cause_and_spoils_no_other() {
         (overlap(json!({"flip": 1})), "a.flip: "),
         (overlap(json!({"one_way": [0, 0]})), "a: "),
         (overlap(json!({"sensor": true})), "only in pairs"),
+        (overlap(json!({"conveyor": [1, 0]})), "only in pairs"),
+        (overlap(json!({"character": true})), "only in pairs"),
+        (
+            json!({"op": "pairs", "bodies": [{"parts": [], "character": true, "conveyor": [1e9, 0]}]}).to_string(),
+            "bodies[0]: the conveyor's move",
+        ),
         (overlap(json!({"file": "ship.json"})), "not both"),
         (
             overlap(

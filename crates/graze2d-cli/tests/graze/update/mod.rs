@@ -116,6 +116,7 @@ fn names_flags_added_parts_and_a_pivot_survive_a_refit() {
     project.edit("out/all.json", |file| {
         file["frames"][0]["parts"][0]["name"] = json!("hull");
         file["frames"][0]["parts"][0]["sensor"] = json!(true);
+        file["frames"][0]["parts"][0]["conveyor"] = json!([1.5, 0]);
         file["frames"][0]["parts"].as_array_mut().unwrap().push(sword.clone());
         file["frames"][1]["pivot"] = json!([0, 0]);
     });
@@ -125,6 +126,17 @@ fn names_flags_added_parts_and_a_pivot_survive_a_refit() {
     assert_eq!([extent(a), extent(b)], [[-1.0, -1.0, 1.0, 0.0], [0.0, 0.0, 2.0, 1.0]]);
     let kept = [&a["parts"][0]["name"], &a["parts"][0]["sensor"], &a["parts"][1], &b["pivot"]];
     assert_eq!(kept, [&json!("hull"), &json!(true), &sword, &json!([0, 0])]);
+    assert_eq!(a["parts"][0]["conveyor"], json!([1.5, 0]));
+}
+
+#[test]
+fn a_conveyor_alone_is_an_edit_that_survives_a_refit() {
+    let project = fitted();
+    let belt = json!([-2, 0]);
+    project.edit("out/all.json", |file| file["frames"][0]["parts"][0]["conveyor"] = belt.clone());
+    project.draw("art/a.png", &WIDE);
+    let frame = &update(&project, &["refitted 1 of 3"])["frames"][0];
+    assert_eq!((extent(frame), &frame["parts"][0]["conveyor"]), ([-1.0, -1.0, 1.0, 0.0], &belt));
 }
 
 #[test]
