@@ -19,6 +19,7 @@ mod restore;
 mod slot;
 mod switched_parts;
 mod traits;
+mod unindexed;
 #[cfg(feature = "unstable-validate")]
 mod validate;
 

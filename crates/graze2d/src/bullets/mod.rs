@@ -4,8 +4,12 @@
 //! past it one batch at a time. The hits depend neither on that choice nor on the thread count.
 
 mod batch;
+mod body_cast;
 mod targets;
 mod worker;
+
+#[cfg(test)]
+mod path_tests;
 
 use crate::bodies::Bodies;
 use crate::body_id::BodyId;

@@ -39,7 +39,7 @@ pub struct Targets {
 }
 
 /// Up to eight circles, relative to `origin`, that bound a body or some of its parts through the
-/// whole of its turn.
+/// whole of its turn, and round the corners of its path.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub struct TargetCircles {
@@ -216,8 +216,13 @@ impl Targets {
             self.aabbs.push(Rect::new(min.to_f32(), max.at_least(min).to_f32()));
         };
         let turns = motion.turn != 0.0;
+        let has_new_parts = context.bodies.has_switched_parts(slot);
         let bounding_circle = match target.map(|target| target.shape) {
-            Some(shape) if route::sweep(false, &shape, turns) == SweepRoute::Circles => {
+            Some(shape)
+                if route::sweep(false, &shape, turns) == SweepRoute::Circles
+                    && !context.bodies.is_bent(slot)
+                    && !has_new_parts =>
+            {
                 let first = self.circle_parts.len();
                 let parts = shape.compiled.parts.iter().enumerate();
                 let parts = parts.filter(|&(index, part)| part.mask != 0 && shape.admits(index));
@@ -236,7 +241,10 @@ impl Targets {
             Some(shape) => {
                 let circle = shape.compiled.enclosing;
                 let center = shape.frame.vector(circle.center.to_f64());
-                DCircle { center, radius: f64::from(circle.radius) * shape.scale }
+                // A new part waits at the end of the move.
+                let wait = if has_new_parts { motion.by.length() } else { 0.0 };
+                let detour = context.bodies.detour(slot).length() + wait;
+                DCircle { center, radius: f64::from(circle.radius) * shape.scale + detour }
             }
             None => DCircle { center: DVec2::ZERO, radius: aabb.half.length() },
         };

@@ -7,13 +7,13 @@ use super::BulletHit;
 use super::batch::{
     BATCH, Batch, BulletCast, MAX_NEAR_BULLETS, all_within, check_bullet, near_aabbs, within,
 };
+use super::body_cast::cast_at_body;
 use super::targets::{TargetInfo, Targets};
 use crate::error::Error;
 use crate::math::simd::{LANES, set_lanes, vectorized};
-use crate::math::{DVec2, Ordered, Rect, Vec2};
-use crate::narrow_phase::kernels::Verdict;
-use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, TimeOfImpact, tied_with};
-use crate::scene::{Hit, QueryContext, Target, keep_firsts};
+use crate::math::{Rect, Vec2};
+use crate::narrow_phase::{Limit, TimeOfImpact};
+use crate::scene::{Hit, QueryContext, keep_firsts};
 use crate::support::threads;
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
@@ -209,7 +209,14 @@ impl BulletWorker {
             }
             let Some(first_part) = first_part else {
                 let (context, limit) = (bullet.context(context), Limit::new(1.0));
-                self.cast_at_body(&context, &bullet, source.body.slot, source.offset, &limit);
+                cast_at_body(
+                    &mut self.hits,
+                    &context,
+                    &bullet,
+                    source.body.slot,
+                    source.offset,
+                    &limit,
+                );
                 continue;
             };
             let mut first: Option<TimeOfImpact> = None;
@@ -243,7 +250,10 @@ impl BulletWorker {
     /// every AABB first rules out most bullets.
     fn cast_unhashed(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>) {
         let aabbs = context.bodies.grid().aabbs();
-        if aabbs.len() > LANES || context.bodies.wrap().is_on() {
+        if aabbs.len() > LANES
+            || context.bodies.wrap().is_on()
+            || !context.bodies.unindexed().is_empty()
+        {
             return (0..batch.at.len()).for_each(|index| self.cast_via_grid(context, batch, index));
         }
         for first in (0..batch.at.len()).step_by(MAX_NEAR_BULLETS) {
@@ -269,50 +279,9 @@ impl BulletWorker {
         }
         let (context, limit) = (bullet.context(context), Limit::new(1.0));
         context.candidates(bullet.swept_aabb(), &limit, &mut |slot, offset| {
-            self.cast_at_body(&context, &bullet, slot, offset, &limit)
+            cast_at_body(&mut self.hits, &context, &bullet, slot, offset, &limit)
         });
         self.sort_hits(start, bullet.settings.piercing);
-    }
-
-    /// Adds a bullet's hits on one image of a body, and lowers `limit` to the first that stops it.
-    #[inline(never)]
-    fn cast_at_body(
-        &mut self,
-        context: &QueryContext<'_>,
-        bullet: &BulletCast<'_>,
-        slot: u32,
-        offset: DVec2,
-        limit: &Limit,
-    ) {
-        let BulletCast { index, cast, settings } = *bullet;
-        let mut add = |hit: Hit| {
-            if !hit.sensor && !settings.piercing {
-                limit.set(tied_with(hit.t.into()).at_most(limit.get()));
-            }
-            self.hits.push(BulletHit { bullet: index, hit });
-        };
-        match context.cast_at_slot(&cast, slot, offset) {
-            Verdict::Hit(toi) if settings.part_mask != 0 => {
-                return add(context.plain_hit(slot, offset, toi));
-            }
-            Verdict::Hit(_) | Verdict::Miss => return,
-            Verdict::Undecided => {}
-        }
-        let mover = Placed::circle(cast.at, settings.radius);
-        let motion = DMotion::straight(cast.by);
-        context.targets(slot, offset, bullet.swept_aabb(), limit, &mut |target| {
-            let passes_through = settings.piercing || target.source.sensor;
-            if passes_through || target.shape.compiled.has_sensors {
-                target.sweep_each_part(&mover, motion, !passes_through, |hit| {
-                    add(context.with_map_normal(hit, &mover, motion, target))
-                });
-            }
-            if !passes_through {
-                let part_filter = PartFilter { sensors: false, ..target.shape.part_filter };
-                let solid = Target { shape: Placed { part_filter, ..target.shape }, ..*target };
-                context.sweep(&mover, motion, &solid).into_iter().for_each(&mut add);
-            }
-        });
     }
 
     /// Sorts one bullet's hits, from `start` on, and drops repeats and hits past where it stops.

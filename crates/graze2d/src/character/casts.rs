@@ -4,7 +4,7 @@
 //! A turn is cut into slices. Over a slice the body keeps the angle that it ends at, and moves
 //! straight, as its point under the mover does. So every cast is straight, and ends at true poses.
 
-use super::one_way::pieces;
+use super::seams::pieces;
 use super::solids::{Course, Select, Solids};
 use crate::collider::SweptAabb;
 use crate::math::tolerance::{FLAT, MIN_SLICE, OVERSHOOT, SLICE_ANGLE};
@@ -33,10 +33,17 @@ pub struct Stop {
     pub firmness: Firmness,
     /// The surface's move in a whole step, at the speed that it has.
     pub velocity: DVec2,
-    /// The move along the surface that a conveyor adds for those who stand on it.
-    pub belt: DVec2,
+    /// The move of a conveyor in a step, in the world.
+    pub conveyor: DVec2,
     /// The offset of the body's image.
     pub offset: DVec2,
+}
+
+impl Stop {
+    /// The part of the conveyor's move that runs along the surface.
+    pub fn belt(&self) -> DVec2 {
+        self.conveyor - self.toi.normal * self.conveyor.dot(self.toi.normal)
+    }
 }
 
 /// The outcome of a cast.
@@ -120,16 +127,14 @@ impl Solids<'_> {
             let mut test = |target: &Target<'_>| {
                 let stop_on =
                     |shape| self.stop_on(&Target { shape, ..*target }, &course, &mover, by, span);
-                let is_real = |stop: &Stop| {
-                    let t = stop.toi.t;
-                    !self.is_buried_corner(stop, &target.shape, at + by * t, self.now + span * t)
-                };
-                match stop_on(target.shape) {
-                    Some(stop) if is_real(&stop) => visit(stop),
-                    Some(_) => {
-                        let stops = pieces(&target.shape).filter_map(|piece| stop_on(piece.0));
-                        stops.filter(is_real).for_each(&mut *visit);
-                    }
+                let mended = |stop: Stop| self.mended(stop, target, (at, by), span);
+                match stop_on(target.shape).map(mended) {
+                    Some(Some(stop)) => visit(stop),
+                    // Another part may stop the mover behind the buried corner.
+                    Some(None) => pieces(&target.shape)
+                        .filter_map(|piece| stop_on(piece.0))
+                        .filter_map(mended)
+                        .for_each(&mut *visit),
                     None => {}
                 }
             };
@@ -219,11 +224,18 @@ impl Solids<'_> {
         toi.point += motion.by * toi.t;
 
         let body_belt = self.context.bodies.traits(slot).conveyor.to_f64();
-        let belt = match (part.conveyor.to_f64(), source.cell) {
+        let conveyor = match (part.conveyor.to_f64(), source.cell) {
             (DVec2::ZERO, Some(_)) => body_belt,
             (DVec2::ZERO, None) => shape.frame.vector(body_belt) * (1.0 / shape.scale),
             (belt, _) => shape.frame.vector(belt) * (1.0 / shape.scale),
         };
-        Some(Stop { toi, hit: target.hit(toi), firmness, velocity, belt, offset: source.offset })
+        Some(Stop {
+            toi,
+            hit: target.hit(toi),
+            firmness,
+            velocity,
+            conveyor,
+            offset: source.offset,
+        })
     }
 }

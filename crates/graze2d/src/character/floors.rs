@@ -18,7 +18,7 @@ impl Solids<'_> {
     /// The velocity, over `span` from now, that a floor gives a character placed `at` a position.
     fn carry(&self, floor: &Stop, at: DVec2, up: DVec2, span: f64) -> DVec2 {
         let course = self.course(floor.hit.body.slot, floor.offset);
-        let belt = floor.belt - floor.toi.normal * floor.belt.dot(floor.toi.normal);
+        let belt = floor.belt();
         let (normal, turn) = (floor.toi.normal, course.motion.turn);
         if turn == 0.0 {
             return course.motion.by + belt;
@@ -144,7 +144,7 @@ impl Slider<'_> {
     fn drop_through(&mut self, upright @ &Upright { up, .. }: &Upright) {
         let solids = self.solids.with_one_way(true);
         let Some(floor) = solids.best_floor(self.at, upright) else { return };
-        let velocity = solids.carry(&Stop { belt: DVec2::ZERO, ..floor }, self.at, up, 1.0);
+        let velocity = solids.carry(&Stop { conveyor: DVec2::ZERO, ..floor }, self.at, up, 1.0);
         let normal = floor.toi.normal;
         self.own += up * (velocity.dot(normal) / normal.dot(up)).at_most(0.0);
         self.next = self.own;
@@ -180,7 +180,10 @@ impl Slider<'_> {
     /// Sets the floor's velocity for the time up to `until`.
     pub fn renew_carry(&mut self, until: f64) {
         if let (Some(floor), Some(Upright { up, .. })) = (&self.ground.floor, self.upright) {
-            self.ground.carry = self.solids.carry(floor, self.at, up, until - self.solids.now);
+            // Up a belt the character climbs, as on any slope, so that a wall can stop it.
+            let climb = up * floor.belt().dot(up).at_least(0.0);
+            self.ground.carry =
+                self.solids.carry(floor, self.at, up, until - self.solids.now) - climb;
         }
     }
 

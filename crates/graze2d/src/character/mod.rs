@@ -7,10 +7,11 @@
 
 mod casts;
 mod floors;
-mod one_way;
+
 mod planes;
 mod recovery;
 mod rounding;
+mod seams;
 mod sensors;
 mod sidesteps;
 mod slid;

@@ -133,11 +133,17 @@ impl Slider<'_> {
                 && !followed.course(slot, DVec2::ZERO).is_still()
         };
         self.solids.follows_characters = buried.slots.as_slice().iter().any(has_come);
-        // One that is on top of it is left to climb out.
+        // One that is on top of it, or has it against a wall, is left to get clear itself.
         for &slot in buried.slots.as_slice().iter().filter(|&&slot| followed.is_character(slot)) {
             let alone = self.solids.selecting(Select::Only(slot));
             let push = || alone.way_out(self.at, buried.size, f64::INFINITY, &|_| true);
-            if self.upright.is_some_and(|it| push().is_some_and(|push| it.is_floor(-push.unit()))) {
+            let is_blocked = |push| {
+                !buried.in_solid
+                    && !self.solids.selecting(Select::NoCharacters).is_clear(self.at, push)
+            };
+            if let Some(upright) = self.upright
+                && push().is_some_and(|push| upright.is_floor(-push.unit()) || is_blocked(push))
+            {
                 self.solids.passed = self.solids.passed.with((slot, None));
             }
         }

@@ -45,6 +45,14 @@ impl<'a> ColliderRef<'a> {
         }
     }
 
+    /// The shape in a cell, or the only one of a collider that has no cells.
+    pub fn shape_in(self, cell: MapCell) -> Option<&'a Shape> {
+        match self {
+            Self::Shape(shape) => Some(shape),
+            Self::Tiles(map) => Some(&map.shapes()[map.get(cell?)?.index()]),
+        }
+    }
+
     /// Visits the collider's shapes that the swept AABB `path` may touch by the time `limit`. Its
     /// move is relative to the collider. `origin` replaces the position in `pose`.
     #[inline]

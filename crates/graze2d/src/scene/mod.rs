@@ -6,10 +6,12 @@ mod context;
 mod filter;
 mod hits;
 mod obstacles;
+mod seams;
 mod target;
 
 pub use context::{OneWay, QueryContext, When};
 pub use filter::{CheckedFilter, Filter};
 pub use hits::{BodyContact, Found, Hit, HitSource, Near, Touch, keep_firsts};
 pub use obstacles::in_order;
+pub use seams::{Approach, flat_at};
 pub use target::Target;

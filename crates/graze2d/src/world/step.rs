@@ -133,6 +133,7 @@ impl<T> World<T> {
         self.pair_finder.update(&mut self.bodies, true);
         self.tracker.step(&self.bodies, &self.data, &self.pair_finder, events);
         self.bodies.clear_motions();
+        self.index_if_shared();
     }
 }
 

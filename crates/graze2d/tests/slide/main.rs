@@ -1,6 +1,7 @@
 //! Move and slide, with y up.
 
 mod character;
+mod extras;
 mod level;
 mod moving;
 mod one_way;
@@ -8,6 +9,7 @@ mod oracle;
 mod plain;
 mod platforms;
 mod random;
+mod reports;
 
 use graze2d::{Body, BodyId, Part, Shape, Slid, Slide, Vec2, World};
 

@@ -2,6 +2,7 @@
 //!
 //! `GRAZE_SEEDS=1000 cargo test --release -p graze2d --test world` runs the random tests for longer.
 
+mod asking;
 mod begins;
 mod common;
 mod crowds;
@@ -13,6 +14,7 @@ mod mistakes;
 mod model;
 mod muting;
 mod rollback;
+mod seams;
 mod stored;
 mod tiles;
 mod wrapping;

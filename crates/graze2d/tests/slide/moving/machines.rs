@@ -45,11 +45,12 @@ struct Room {
     world: World,
     machines: Vec<Machine>,
     hero: Convex,
-    id: BodyId,
+    /// The characters, which all have that shape.
+    heroes: Vec<BodyId>,
 }
 
 impl Room {
-    fn new(dice: &mut Dice) -> Self {
+    fn new(dice: &mut Dice, heroes: usize) -> Self {
         let still = |piece, at| (piece, at, false, (Motion::NONE, 1));
         let mut plans = vec![
             still(Convex::rect([-90.0, -20.0], [90.0, 0.0]), [0.0, 0.0]),
@@ -82,14 +83,21 @@ impl Room {
             let body = dice.body(piece, *at);
             if *is_one_way { body.one_way(up) } else { body }
         });
-        let bodies = Vec::from_iter(bodies.chain([dice.body(&hero, [0.0, 0.0])]));
+        let bodies = Vec::from_iter(
+            bodies.chain(vec![dice.body(&hero, [0.0, 0.0]).character(true); heroes]),
+        );
         let (world, ids) = dice.build(&bodies);
         let machine = |((piece, at, is_one_way, stroke), &id): ((_, _, bool, _), _)| {
             let (piece, poses) = (dice.piece(&piece), [(wide(dice.position(at)), 0.0); 2]);
             Machine { id, piece, one_way: is_one_way.then_some(wide(up)), stroke, poses }
         };
         let machines = plans.into_iter().zip(&ids).map(machine).collect();
-        Self { world, machines, hero: dice.piece(&hero), id: ids[ids.len() - 1] }
+        Self {
+            world,
+            machines,
+            hero: dice.piece(&hero),
+            heroes: ids[ids.len() - heroes..].to_vec(),
+        }
     }
 
     fn solids(&self) -> impl Iterator<Item = &Machine> + Clone {
@@ -100,15 +108,15 @@ impl Room {
         self.solids().map(|solid| solid.gap(&self.hero, t, at)).fold(2.0, f64::min)
     }
 
-    /// Puts the hero somewhere free, between steps.
-    fn respawn(&mut self, dice: &mut Dice) {
+    /// Puts a hero somewhere clear of the solids, between steps.
+    fn respawn(&mut self, id: BodyId, dice: &mut Dice) {
         let mut anywhere = || {
             let at = [dice.number(-60.0, 60.0), dice.number(-20.0, 70.0).max(0.01)];
             dice.position(at)
         };
         let places = std::iter::repeat_with(&mut anywhere).take(100);
         let at = places.into_iter().find(|&at| self.gap(1.0, wide(at)) > 0.0);
-        self.world.place(self.id, Pose::new(at.unwrap_or(dice.position([0.0, 500.0])))).unwrap();
+        self.world.place(id, Pose::new(at.unwrap_or(dice.position([0.0, 500.0])))).unwrap();
     }
 
     fn run_machines(&mut self, step: u32) {
@@ -208,63 +216,82 @@ impl Room {
     }
 }
 
-/// Counts the steps on a moving floor, and those that end in a crush.
-fn wander(mut dice: Dice, has_up: bool, counts: &mut [u32; 2]) -> Result<(), String> {
-    let mut room = Room::new(&mut dice);
+/// Counts the slides on a moving floor, those that end in a crush, and those that meet a character.
+fn wander(
+    mut dice: Dice,
+    has_up: bool,
+    heroes: usize,
+    counts: &mut [u32; 3],
+) -> Result<(), String> {
+    let mut room = Room::new(&mut dice, heroes);
     let (snap, step_height) = (dice.pick(&[0.0, 4.0]), dice.pick(&[0.0, 3.0]));
     let correction = dice.pick(&[0.0, 0.0, 2.0]);
-    let (mut run, mut rise) = (0.0, 0.0);
-    room.respawn(&mut dice);
+    let (mut moves, mut dead) = (vec![[0.0; 2]; heroes], room.heroes.clone());
     for step in 0..30 {
+        dead.drain(..).for_each(|id| room.respawn(id, &mut dice));
         room.run_machines(step);
-        if dice.one_in(6) {
-            run = if dice.one_in(3) { 0.0 } else { dice.speed() };
-            rise = if dice.one_in(2) { dice.speed() } else { rise };
-        }
-        let by = [run, if has_up { rise - 0.4 } else { rise }];
-        let plain = Slide::new(dice.vector(by));
-        let walk =
-            if has_up { dice.walk(by).with_snap(snap).with_step(step_height) } else { plain };
-        let from = room.world.pose(room.id).unwrap().position();
-        let slid = slide(&mut room.world, room.id, walk.with_corner_correction(correction));
-        room.world.clear_motions();
-
-        let (samples, next) = (room.samples(&slid), dice.vector(slid.next_move()));
-        let check = || {
-            ensure!((slid.path()[0] - from).length() < 0.01, "jumps");
-            room.check_solids(&slid, &samples)?;
-            if !slid.is_crushed() {
-                room.check_one_way(&samples)?;
+        for (&id, [run, rise]) in room.heroes.iter().zip(&mut moves) {
+            if dice.one_in(6) {
+                *run = if dice.one_in(3) { 0.0 } else { dice.speed() };
+                *rise = if dice.one_in(2) { dice.speed() } else { *rise };
             }
-            ensure!(!has_up || next.y <= by[1].max(0.0), "gains a rise");
-            ensure!(slid.floor().is_none() || next.y == 0.0, "is on a floor, but not level");
-            ensure!(next.length() <= 1.5 * Vec2::from(by).length() + 1e-4, "gains speed");
-            Ok(())
-        };
-        check().map_err(|fault| {
-            format!("step {step}: {fault}, from {from:?} by {:?}: {slid:?}", dice.vector(by))
-        })?;
+            let by = [*run, if has_up { *rise - 0.4 } else { *rise }];
+            let walk = match has_up {
+                true => dice.walk(by).with_snap(snap).with_step(step_height),
+                false => Slide::new(dice.vector(by)),
+            };
+            let from = room.world.pose(id).unwrap().position();
+            let slid = slide(&mut room.world, id, walk.with_corner_correction(correction));
 
-        counts[0] += u32::from(slid.floor_velocity() != Vec2::ZERO);
-        counts[1] += u32::from(slid.is_crushed());
-        rise = if has_up { next.y } else { rise };
-        if slid.is_crushed() {
-            room.respawn(&mut dice);
+            let (samples, next) = (room.samples(&slid), dice.vector(slid.next_move()));
+            let check = || {
+                ensure!(heroes > 1 || (slid.path()[0] - from).length() < 0.01, "jumps");
+                room.check_solids(&slid, &samples)?;
+                if !slid.is_crushed() {
+                    room.check_one_way(&samples)?;
+                }
+                ensure!(!has_up || next.y <= by[1].max(0.0), "gains a rise");
+                ensure!(slid.floor().is_none() || next.y == 0.0, "is on a floor, but not level");
+                ensure!(next.length() <= 1.5 * Vec2::from(by).length() + 1e-4, "gains speed");
+                Ok(())
+            };
+            let by = dice.vector(by);
+            check().map_err(|fault| {
+                format!("step {step}: {fault}, from {from:?} by {by:?}: {slid:?}")
+            })?;
+
+            counts[0] += u32::from(slid.floor_velocity() != Vec2::ZERO);
+            counts[1] += u32::from(slid.is_crushed());
+            counts[2] +=
+                u32::from(slid.touched().iter().any(|hit| room.heroes.contains(&hit.body)));
+            *rise = if has_up { next.y } else { *rise };
+            dead.extend(slid.is_crushed().then_some(id));
         }
+        room.world.clear_motions();
     }
     Ok(())
 }
 
 #[test]
 fn a_platformer_is_pushed_or_crushed_and_nothing_passes_through_it() {
-    let mut counts = [0; 2];
-    check(600, |dice| wander(dice, true, &mut counts));
-    assert!(counts.iter().all(|&count| count > 0), "rides and crushes: {counts:?}");
+    let mut counts = [0; 3];
+    check(300, |dice| wander(dice, true, 1, &mut counts));
+    assert!(counts[0] > 0 && counts[1] > 0, "rides and crushes: {counts:?}");
 }
 
 #[test]
 fn so_is_a_character_with_no_up() {
-    let mut counts = [0; 2];
-    check(600, |dice| wander(dice, false, &mut counts));
+    let mut counts = [0; 3];
+    check(300, |dice| wander(dice, false, 1, &mut counts));
     assert!(counts[0] == 0 && counts[1] > 0, "rides and crushes: {counts:?}");
+}
+
+#[test]
+fn characters_crush_no_other_and_push_none_through_a_solid_or_a_floor() {
+    let mut counts = [0; 3];
+    check(150, |mut dice| {
+        let has_up = !dice.one_in(4);
+        wander(dice, has_up, 4, &mut counts)
+    });
+    assert!(counts.iter().all(|&count| count > 0), "rides, crushes and meetings: {counts:?}");
 }

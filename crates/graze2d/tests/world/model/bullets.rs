@@ -31,10 +31,29 @@ impl Shot {
 }
 
 impl Model {
-    fn fly(&self, pieces: &[Piece<'_>], shot: &Shot) -> Vec<Answer> {
+    /// Each piece along its motion with the parts that are not new, and where it ends with the rest.
+    fn targets(&self) -> Vec<(Piece<'_>, Vec<usize>)> {
+        let mut targets = Vec::new();
+        for thing in &self.things {
+            let new = &thing.parts_in_play(&self.tile_set) - &thing.parts_before;
+            for moving in [true, false] {
+                targets.extend(self.pieces(thing, moving).into_iter().map(|piece| {
+                    let parts = 0..piece.art.shape.parts().len();
+                    let parts = Vec::from_iter(
+                        parts.filter(|&part| new.contains(&piece.key(part)) != moving),
+                    );
+                    (piece, parts)
+                }));
+            }
+        }
+        targets.retain(|(_, parts)| !parts.is_empty());
+        targets
+    }
+
+    fn fly(&self, pieces: &[(Piece<'_>, Vec<usize>)], shot: &Shot) -> Vec<Answer> {
         let Shot { at, by, radius, sieve, piercing } = *shot;
         let (ball, mut hits) = (Shape::new([Part::circle([0.0; 2], radius)]).unwrap(), Vec::new());
-        for piece in pieces.iter().filter(|piece| sieve.admits(piece.thing)) {
+        for (piece, parts) in pieces.iter().filter(|(piece, _)| sieve.admits(piece.thing)) {
             let images = Vec::from_iter(self.images(piece, Zone::new(at, by, radius)));
             let first = |wanted: &dyn Fn(usize) -> bool| {
                 let strike = |image: &Piece<'_>| {
@@ -45,9 +64,9 @@ impl Model {
                 images.iter().filter_map(strike).min_by(Answer::order)
             };
             let passes = |part: usize| piercing || piece.is_sensor(part);
-            let passed = (0..piece.art.shape.parts().len()).filter(|&part| passes(part));
+            let passed = parts.iter().copied().filter(|&part| passes(part));
             hits.extend(passed.filter_map(|only| first(&|part| part == only)));
-            hits.extend(first(&|part| !passes(part)));
+            hits.extend(first(&|part| parts.contains(&part) && !passes(part)));
         }
         let stops = |hit: &Answer| !piercing && !hit.sensor;
         hits.sort_by(|a, b| {
@@ -89,8 +108,9 @@ impl Game {
             (!is_pool || !dice.one_in(8)).then_some(shot)
         }));
 
+        let view = if dice.one_in(3) { world.shared_view() } else { world.view() };
         if is_pool {
-            world.view().cast_pool(shots.iter().map(|shot| shot.as_ref().map(Shot::bullet)), out);
+            view.cast_pool(shots.iter().map(|shot| shot.as_ref().map(Shot::bullet)), out);
         } else {
             let (at, by): (Vec<_>, Vec<_>) =
                 shots.iter().flatten().map(|s| ([s.at.x, s.at.y], [s.by.x, s.by.y])).unzip();
@@ -99,13 +119,11 @@ impl Game {
             } else {
                 Bullets::new(&at, &by, radius)
             };
-            world
-                .view()
-                .cast_bullets(bullets.with_filter(sieve.filter()).piercing(usual.piercing), out)
+            view.cast_bullets(bullets.with_filter(sieve.filter()).piercing(usual.piercing), out)
                 .unwrap();
         }
 
-        let (pieces, mut hits, mut bad) = (model.all_pieces(true), out.hits(), Vec::new());
+        let (pieces, mut hits, mut bad) = (model.targets(), out.hits(), Vec::new());
         for (index, shot) in
             shots.iter().enumerate().filter_map(|(index, shot)| Some((index, (*shot)?)))
         {
@@ -113,8 +131,13 @@ impl Game {
                 let own;
                 (own, hits) =
                     hits.split_at(hits.iter().take_while(|hit| hit.bullet == index).count());
-                let actual = own.iter().map(|hit| Answer::of_hit(&hit.hit));
-                assert_answers(actual, &model.fly(&pieces, &shot), &(count, is_pool, shot));
+                let own = Vec::from_iter(own.iter().map(|hit| hit.hit));
+                let expected = model.fly(&pieces, &shot);
+                assert_answers(
+                    model.judged(&own, &expected, true),
+                    &expected,
+                    &(count, is_pool, shot),
+                );
             } else {
                 bad.push(index);
             }
@@ -133,7 +156,10 @@ fn volleys(stage: Stage) {
                 &mut out,
             );
             game.world.clear_motions();
-            game.model.things.iter_mut().for_each(|thing| thing.journey = None);
+            for thing in &mut game.model.things {
+                (thing.journey, thing.parts_before) =
+                    (None, thing.parts_in_play(&game.model.tile_set));
+            }
             for index in 0..stage.bodies {
                 game.edit(index);
                 game.move_body(index);
