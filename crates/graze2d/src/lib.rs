@@ -42,6 +42,7 @@ mod bullets;
 mod character;
 mod check;
 mod collider;
+mod crowd;
 mod error;
 mod events;
 pub mod limits;
@@ -60,6 +61,7 @@ pub use body_id::BodyId;
 pub use bullets::{Bullet, BulletHit, BulletHits, Bullets};
 pub use character::{Slid, Slide};
 pub use collider::{Tile, TileMap};
+pub use crowd::Crowd;
 pub use error::{Error, PartFault};
 pub use events::{Event, Events, PartEvent, PartLabel, Phase};
 #[cfg(feature = "unstable-simd-levels")]

@@ -185,3 +185,12 @@ pub const MAX_RAY_DENSITY: f64 = 1e12;
 pub const NEVER_CROSSED: f64 = 1e100;
 /// An oriented box whose normal has less than this share of x is too level to cut along x.
 pub const MIN_CUT_SLOPE: f64 = 1e-3;
+
+// Crowds.
+
+/// A push within this angle of a wall, in radians, runs along it. That is more than the tilt which
+/// rounding gives to a round shape's normal at a seam.
+pub const ALONG_A_WALL: f64 = 0.005;
+/// Members in one place find their way out as if they were this share of their size apart: 100 ε,
+/// so that it settles the tie and no more.
+pub const COINCIDENT_NUDGE: f64 = 1e-3;

@@ -3,6 +3,7 @@
 //! bodies. `data` has an entry for each slot, which is `Some` exactly when the slot holds a body.
 
 mod bullets;
+mod crowd;
 mod edit;
 mod slide;
 mod snapshot;
@@ -17,6 +18,7 @@ pub use view::View;
 use crate::bodies::{Bodies, Body, BodyKind, State};
 use crate::body_id::BodyId;
 use crate::collider::TileMap;
+use crate::crowd::Separator;
 use crate::error::{Error, Result};
 use crate::events::EventTracker;
 use crate::math::{Motion, Pose, Rect, Vec2, Wrap};
@@ -57,6 +59,7 @@ pub struct World<T = ()> {
     data: Vec<Option<T>>,
     pair_finder: PairFinder,
     tracker: EventTracker<T>,
+    separator: Separator,
 }
 
 impl<T> World<T> {
@@ -67,6 +70,7 @@ impl<T> World<T> {
             data: Vec::new(),
             pair_finder: PairFinder::default(),
             tracker: EventTracker::default(),
+            separator: Separator::default(),
         }
     }
 

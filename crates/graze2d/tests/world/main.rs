@@ -11,6 +11,7 @@ mod machines;
 mod mistakes;
 mod model;
 mod rollback;
+mod separation;
 mod stored;
 mod tiles;
 mod wrapping;
