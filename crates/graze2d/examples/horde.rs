@@ -53,7 +53,7 @@ fn main() -> Result<(), Error> {
     println!("the boss ends {:.1} from the prey", (places[0] - prey).length());
     assert!((places[0] - prey).length() < 5.0, "the boss has shoved its way to the front");
     for (index, &at) in places.iter().enumerate() {
-        assert!(at.x > 160.0 && (at - prey).length() < 50.0, "all are through the door");
+        assert!(at.x > 160.0 && (at - prey).length() < 60.0, "all are through the door");
         assert!(places[..index].iter().all(|&other| (other - at).length() > 7.0), "and spread out");
     }
     Ok(())

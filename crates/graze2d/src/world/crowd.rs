@@ -1,4 +1,4 @@
-//! The public entry point for crowds. It hands over to the separator, whose buffers the world keeps.
+//! The public entry point for crowds. It hands over to the separator, which the world keeps.
 
 use super::World;
 use crate::crowd::Crowd;

@@ -252,9 +252,12 @@ fn a_heap_spreads_without_bursting_and_then_rests() {
         }
         let rested = places(&world);
         world.separate(Crowd::new(&ids)).unwrap();
-        for (&before, after) in rested.iter().zip(places(&world)) {
-            assert!(length(before) < 55.0, "seed {seed}: thrown to {before:?}");
-            assert!(length(minus(before, after)) < 0.01, "seed {seed}: still moving");
+        for (a, after) in places(&world).into_iter().enumerate() {
+            assert!(length(minus(rested[a], after)) < 0.01, "seed {seed}: still moving");
+            // The smallest figure is 6 wide, and none would fit between a member and the heap.
+            let is_near =
+                |b: usize| b != a && depth((&figures[a], after), (&figures[b], rested[b])) > -6.0;
+            assert!((0..ids.len()).any(is_near), "seed {seed}: thrown clear, to {after:?}");
         }
     }
 }
@@ -262,7 +265,6 @@ fn a_heap_spreads_without_bursting_and_then_rests() {
 #[test]
 fn a_pile_under_pressure_comes_to_rest() {
     let square = shape(Part::rect([-4.0, -4.0], [4.0, 4.0]));
-    let mut failed = false;
     for (member, share, has_walls) in [
         (ball(4.0), 0.5, false),
         (ball(4.0), 1.0, false),
@@ -292,10 +294,12 @@ fn a_pile_under_pressure_comes_to_rest() {
         let nearest = pairs
             .map(|(a, b)| length(minus(at(&world, a), at(&world, b))))
             .fold(f64::MAX, f64::min);
-        println!("{share}, {has_walls}: {mean} {max} {nearest}");
-        failed |= !(mean < 0.05 && max < 0.5 && nearest > 5.0);
+        assert!(
+            mean < 0.02 && max < 0.2,
+            "{share}, {has_walls}: it jitters by {mean}, up to {max}"
+        );
+        assert!(nearest > 5.0, "{share}, {has_walls}: it is crushed to {nearest}");
     }
-    assert!(!failed);
 }
 
 #[test]
