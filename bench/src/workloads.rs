@@ -4,6 +4,7 @@ use scenes::arena::Arena;
 use scenes::bullets::Storm;
 use scenes::crowd::Crowd;
 use scenes::field::{Churn, Field, Idle};
+use scenes::horde::Horde;
 use scenes::level::{Level, Rays};
 use scenes::polygons::{Convex, Probes, Stars};
 use scenes::ships::{Dogfight, Kinds, SpriteStorm};
@@ -66,6 +67,7 @@ pub static WORKLOADS: &[Workload] = workloads! {
     "sprite-bullets", Some(10.0), 100_000, swept_storm => SixteenVertices 16.0, "100k swept bullets against 200 ships of 16 vertices";
     "pixel-bullets", Some(3.0), 100_000, still_storm => Exact 16.0, "100k still bullets against their exact outlines";
     "arena", Some(4.0), 10_000, Arena::new => SixteenVertices 16.0, "A shooter's whole frame, in three rooms";
+    "horde", Some(3.0), 3000, Horde::new, "3k circles chase a point among tile walls, and are pushed apart";
     "concave", Some(5.0), 2000, Stars::new, "2k turning stars, all pairs";
     "level", Some(1.5), 50_000, Level::new, "1k circles against 50k resting boxes";
     "rays", Some(4.0), 100_000, Rays::new, "100k rays in that level";

@@ -24,7 +24,7 @@ fn json_lines_of(command: &mut Command) -> Vec<Value> {
 #[cfg(feature = "peers")]
 fn every_contender_agrees_on_small_scenes() {
     let lines = json_lines("--small --json --frames 12");
-    assert_eq!(lines.iter().filter(|line| line["must_reach"].is_number()).count(), 23);
+    assert_eq!(lines.iter().filter(|line| line["must_reach"].is_number()).count(), 24);
     for line in lines {
         assert_eq!(line["agree"], true, "{line}");
     }

@@ -1,4 +1,5 @@
-//! rapier2d's character controller, on a tree that is kept up to date after every character.
+//! rapier2d's character controller and Box2D's mover, each on a tree that is kept up to date after
+//! every character.
 
 use std::f32::consts::PI;
 
@@ -7,17 +8,30 @@ use parry2d::query::DefaultQueryDispatcher;
 use rapier2d::control::{CharacterCollision, CharacterLength, KinematicCharacterController};
 use rapier2d::prelude::*;
 use scenes::crowd::{CHARACTER_RADIUS, Crowd, REST_GAP, TILE, TILES};
-use scenes::{Contender, Entry, Strike};
+use scenes::level::Block;
+use scenes::{Contender, Entry, Strike, Vec2};
 
+use crate::box2d::{self, Bodies, Planes};
 use crate::index::around;
-use crate::{Peers, RAPIER};
+use crate::{BOX2D, Peers, RAPIER};
 
 /// How far a character moves before it is inserted into the tree anew.
 const MARGIN: f32 = 6.0;
 
+/// The longest whole metre at which Box2D's mover sinks in by less than the rest gap. Its
+/// tree's margins grow with it.
+const METRE: f32 = 11.0;
+/// As in Box2D's sample, a move has up to this many passes, and ends on one under a centimetre.
+const PASSES: usize = 5;
+const LEAST_PASS: f32 = 0.01 * METRE;
+
 impl Peers for Crowd {
     fn peers(&self) -> Vec<Entry<Self>> {
-        vec![Entry::new(RAPIER, "KinematicCharacterController", Walkers::new(self))]
+        vec![
+            Entry::new(RAPIER, "KinematicCharacterController", Walkers::new(self)),
+            Entry::new(BOX2D, "mover, colliding first", Movers::new(self, false)),
+            Entry::new(BOX2D, "mover, casting first", Movers::new(self, true)),
+        ]
     }
 }
 
@@ -100,6 +114,75 @@ impl Contender<Crowd> for Walkers {
             let moved = self.controller.move_shape(1.0, &queries, &ball, &pose, step, note);
             self.hits.extend(first);
             self.place(character, at + moved.translation);
+        }
+    }
+
+    fn hits(&mut self) -> Vec<Strike> {
+        self.hits.clone()
+    }
+}
+
+/// The loop of Box2D's sample: gather the planes, solve them, and cast. It stops on arrival, which
+/// spares the sample's last pass.
+struct Movers {
+    world: box2d::World,
+    /// Whether the first pass only casts, as it may where characters start apart.
+    casts_first: bool,
+    planes: Planes,
+    hits: Vec<Strike>,
+}
+
+impl Movers {
+    fn new(crowd: &Crowd, casts_first: bool) -> Self {
+        let tile = |cell: &[u32; 2]| Block {
+            center: cell.map(|index| (index as f32 + 0.5) * TILE).into(),
+            half: Vec2::splat(TILE / 2.0),
+        };
+        let (tiles, at) = (crowd.tiles.iter().map(tile), crowd.characters.at.iter());
+        let at = at.copied().map(Vec2::from);
+        let world = box2d::World::new(METRE, tiles, Bodies::Kinematic, CHARACTER_RADIUS, at);
+        Self { world, casts_first, planes: Planes::default(), hits: Vec::new() }
+    }
+
+    /// Where a character's move ends. A cast names nothing, so the next planes tell what it met.
+    fn slide(&mut self, character: usize, start: Vec2, step: Vec2) -> Vec2 {
+        let Self { world, casts_first, planes, hits } = self;
+        let (mut moved, mut t, mut has_met) = (Vec2::ZERO, 0.0, false);
+        for pass in 0..PASSES {
+            let mut by = step - moved;
+            if pass > 0 || !*casts_first {
+                world.collide_mover(character, start + moved, planes);
+                if !has_met && let Some(met) = world.blocker(planes, step) {
+                    let target = met.map_or(TILES, |other| other as u32);
+                    hits.push(Strike { mover: character as u32, target, t });
+                    has_met = true;
+                }
+                by = planes.solve(by);
+            }
+            let share = world.cast_mover(character, start + moved, by);
+            let has_arrived = share == 1.0 && by == step - moved;
+            (moved, t) = (moved + by * share, t + (1.0 - t) * share);
+            if has_arrived || (has_met && (by * share).length() < LEAST_PASS) {
+                break;
+            }
+        }
+        start + moved
+    }
+}
+
+impl Contender<Crowd> for Movers {
+    fn prepare(&mut self, Crowd { characters, .. }: &Crowd) {
+        for character in 0..characters.count() {
+            self.world.place(character, characters.position(character));
+        }
+    }
+
+    fn frame(&mut self, Crowd { characters, .. }: &Crowd) {
+        self.hits.clear();
+        for character in 0..characters.count() {
+            let (at, step) = (characters.position(character), characters.velocity(character));
+            let end = self.slide(character, at, step);
+            self.world.place(character, end);
         }
     }
 

@@ -11,6 +11,7 @@ mod crowd;
 mod events;
 mod field;
 mod grid;
+mod horde;
 mod index;
 mod level;
 mod masks;

@@ -9,6 +9,7 @@ mod contender;
 pub mod crowd;
 pub mod field;
 mod geometry;
+pub mod horde;
 pub mod level;
 mod movers;
 pub mod polygons;

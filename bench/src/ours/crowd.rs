@@ -1,22 +1,18 @@
 //! Characters that slide over a tile map.
 
-use graze2d::{Body, Part, Shape, Slid, Slide, Tile, TileMap};
+use graze2d::{Body, Slid, Slide};
 use scenes::crowd::{CHARACTER_RADIUS, Crowd, TILE, TILES};
 use scenes::{Contender, Entry, Strike};
 
 use super::pairs::Bodies;
-use super::{GRAZE2D, Ours, circle};
+use super::{GRAZE2D, Ours, circle, square_tiles};
 
 impl Ours for Crowd {
     fn ours(&self) -> Vec<Entry<Self>> {
-        let square = Shape::new([Part::rect([0.0; 2], [TILE; 2])]).unwrap();
-        let mut map = TileMap::new([self.side; 2], [TILE; 2], [square]).unwrap();
-        for &cell in &self.tiles {
-            map.set(cell, Some(Tile::new(0))).unwrap();
-        }
+        let map = square_tiles(self.side, TILE, self.tiles.iter().copied());
         let shape = circle(CHARACTER_RADIUS);
         let characters = self.characters.at.iter().map(|&at| Body::new(&shape, ()).at(at));
-        let bodies = Bodies::new(characters.chain([Body::tiles(map, ())]));
+        let bodies = Bodies::new(characters.chain([map]));
         let walkers = Walkers { bodies, slid: Slid::new(), hits: Vec::new() };
         vec![Entry::new(GRAZE2D, "slide, apply_slide", walkers)]
     }
@@ -47,6 +43,7 @@ impl Contender<Crowd> for Walkers {
                 t: hit.t,
             }));
         }
+        world.clear_motions();
     }
 
     fn hits(&mut self) -> Vec<Strike> {

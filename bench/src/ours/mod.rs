@@ -5,12 +5,13 @@
 mod arena;
 pub mod bullets;
 mod crowd;
+mod horde;
 pub mod level;
 pub mod pairs;
 pub mod polygons;
 pub mod ships;
 
-use graze2d::{Part, Pose, Shape};
+use graze2d::{Body, Part, Pose, Shape, Tile, TileMap};
 use scenes::{Entry, Movers, Scene, Vec2};
 
 pub const GRAZE2D: &str = "graze2d";
@@ -27,6 +28,14 @@ pub fn circle(radius: f32) -> Shape {
 
 pub fn polygon(outline: &[Vec2]) -> Shape {
     Shape::new([Part::polygon(outline.iter().copied())]).unwrap()
+}
+
+/// A map of `side`² cells, with a square `tile` wide in each of these.
+fn square_tiles(side: u32, tile: f32, cells: impl Iterator<Item = [u32; 2]>) -> Body<()> {
+    let square = Shape::new([Part::rect([0.0; 2], [tile; 2])]).unwrap();
+    let mut map = TileMap::new([side; 2], [tile; 2], [square]).unwrap();
+    cells.for_each(|cell| map.set(cell, Some(Tile::new(0))).unwrap());
+    Body::tiles(map, ())
 }
 
 /// The pose of a thing that turns.

@@ -2,6 +2,10 @@
 
 #![allow(unsafe_code, reason = "Box2D is a C library")]
 
+mod world;
+
+pub use world::{Bodies, Planes, World};
+
 use std::ffi::{c_int, c_void};
 
 use boxdd_sys::ffi;
