@@ -172,12 +172,18 @@ impl Solids<'_> {
         // Its new angle takes the shape no deeper than this into the mover.
         let depth = self.rest_gap + (course.motion.turn * span).abs() * self.radius();
         let push_from = |(piece, facing): (Placed<'_>, DVec2)| {
-            let (pair, is_two_way) = (ShapePair::new(mover, &piece), facing == DVec2::ZERO);
-            let farthest = if is_two_way { depth + self.radius() } else { depth };
-            let budget = penetration::budget(mover.compiled.edges);
-            let escape = || penetration::escape(mover, &piece, pair.size, farthest, budget);
-            let push = penetrates(&pair, Skin::PUSH).then(escape)??.by;
-            (is_two_way || push.unit().dot(facing) > FLAT).then_some(push)
+            let pair = ShapePair::new(mover, &piece);
+            let escape = |farthest: f64| {
+                let budget = penetration::budget(mover.compiled.edges);
+                Some(penetration::escape(mover, &piece, pair.size, farthest, budget)?.by)
+            };
+            match facing {
+                _ if !penetrates(&pair, Skin::PUSH) => None,
+                DVec2::ZERO => escape(depth + self.radius()),
+                // The shortest way out of a part may be through its seam with the next.
+                _ => penetration::first_free(mover, &piece, facing, depth)
+                    .or_else(|| escape(depth).filter(|push| push.unit().dot(facing) > FLAT)),
+            }
         };
         let mut pushes = pieces(&start).map(push_from);
         let two_way = pushes.next().flatten();

@@ -141,9 +141,12 @@ impl Slider<'_> {
         };
         let (xs, ys) = (options(point.x, self.away().x), options(point.y, self.away().y));
         let corners = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(x, y)| Vec2::new(xs[x], ys[y]));
+        // A mover that has been stopped dead is not rounded past what stopped it.
+        let is_held =
+            self.upright.is_none() && self.next == DVec2::ZERO && self.away() != DVec2::ZERO;
         corners.into_iter().find(|corner| {
             !self.solids.is_penetrating(corner.to_f64(), Skin::PUSH)
-                && (!self.is_thin(point) || self.reaches(point, corner.to_f64()))
+                && (!(is_held || self.is_thin(point)) || self.reaches(point, corner.to_f64()))
         })
     }
 }

@@ -4,6 +4,7 @@
 
 mod bulk;
 mod bullets;
+mod crowd;
 mod edit;
 mod slide;
 mod snapshot;
@@ -18,6 +19,7 @@ pub use view::View;
 use crate::bodies::{Bodies, Body, BodyKind, State};
 use crate::body_id::BodyId;
 use crate::collider::TileMap;
+use crate::crowd::Separator;
 use crate::error::{Error, Result};
 use crate::events::EventTracker;
 use crate::math::{Motion, Pose, Rect, Vec2, Wrap};
@@ -62,6 +64,7 @@ pub struct World<T = ()> {
     /// Whether a shared view was taken since the last step. It decides when the index is brought up
     /// to date, and no result.
     is_shared: AtomicBool,
+    separator: Separator,
 }
 
 impl<T> World<T> {
@@ -73,6 +76,7 @@ impl<T> World<T> {
             pair_finder: PairFinder::default(),
             tracker: EventTracker::default(),
             is_shared: AtomicBool::new(false),
+            separator: Separator::default(),
         }
     }
 

@@ -15,6 +15,7 @@ mod model;
 mod muting;
 mod rollback;
 mod seams;
+mod separation;
 mod stored;
 mod tiles;
 mod wrapping;

@@ -163,7 +163,8 @@ impl Room {
         ensure!(slid.is_stuck() == slid.is_crushed(), "is stuck");
         ensure!(slid.is_crushed() || self.gap(1.0, end) > -0.003, "ends in a solid");
         if slid.is_crushed() {
-            let t = f64::from(slid.touched().last().ok_or("is crushed by nothing")?.t);
+            let last_touch = slid.touched().last().ok_or("is crushed by nothing")?.t;
+            let t = samples[last].0.max(last_touch.into());
             let jaws = self.solids().filter(|solid| solid.gap(&self.hero, t, end) < 3.0 * REST_GAP);
             ensure!(jaws.clone().count() >= 2, "is crushed at {t} by {:?}", Vec::from_iter(jaws));
             // Once the jaws have closed by a little, there is no room for as far as they squirt it.

@@ -35,7 +35,7 @@ impl Model {
     fn targets(&self) -> Vec<(Piece<'_>, Vec<usize>)> {
         let mut targets = Vec::new();
         for thing in &self.things {
-            let new = &thing.parts_in_play(&self.tile_set) - &thing.parts_before;
+            let new = &thing.parts_in_play(&self.tile_set) ^ &thing.parts_before;
             for moving in [true, false] {
                 targets.extend(self.pieces(thing, moving).into_iter().map(|piece| {
                     let parts = 0..piece.art.shape.parts().len();
