@@ -60,6 +60,11 @@ pub fn slice_of(turn: f64) -> f64 {
 }
 
 impl Solids<'_> {
+    /// The angle through which a stop's body turns in the step.
+    pub fn turn_of(&self, stop: &Stop) -> f64 {
+        self.course(stop.hit.body.slot, stop.offset).motion.turn
+    }
+
     /// The first stop of a move that takes no time.
     pub fn first_stop(&self, at: DVec2, by: DVec2) -> Option<Stop> {
         match self.cast(at, by, 0.0) {

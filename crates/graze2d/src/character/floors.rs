@@ -148,7 +148,7 @@ impl Slider<'_> {
         let normal = floor.toi.normal;
         self.own += up * (velocity.dot(normal) / normal.dot(up)).at_most(0.0);
         self.next = self.own;
-        let turn = solids.course(floor.hit.body.slot, floor.offset).motion.turn;
+        let turn = solids.turn_of(&floor);
         let gaps = DROP_DEPTH * if turn == 0.0 { 1.0 } else { 2.0 } + FLOOR_DEPTH * floor.toi.t;
         let depth = gaps * solids.rest_gap + turn.abs().at_most(1.0) * solids.radius();
         let short = depth + (self.own - velocity).dot(normal);
@@ -172,7 +172,7 @@ impl Slider<'_> {
 
     /// Makes a floor the one that the character goes with.
     fn board(&mut self, floor: &Stop) {
-        let turn = self.solids.course(floor.hit.body.slot, floor.offset).motion.turn;
+        let turn = self.solids.turn_of(floor);
         (self.ground.floor, self.slice) = (Some(*floor), self.slice.at_most(slice_of(turn)));
         self.renew_carry((self.solids.now + self.slice).at_most(1.0));
     }
@@ -215,8 +215,8 @@ impl Slider<'_> {
     /// How far a character is taken down to a floor, besides its snap: what it has climbed, and
     /// what a floor that turns can tilt away from its foot in a slice.
     fn overshoot(&self) -> f64 {
-        let turn = |floor: &Stop| self.solids.course(floor.hit.body.slot, floor.offset).motion.turn;
-        let tilt = self.ground.floor.as_ref().map_or(0.0, turn).abs() * self.slice;
+        let turn = self.ground.floor.as_ref().map_or(0.0, |floor| self.solids.turn_of(floor));
+        let tilt = turn.abs() * self.slice;
         self.ground.climbed + 2.0 * tilt * self.solids.radius()
     }
 

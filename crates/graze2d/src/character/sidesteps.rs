@@ -30,6 +30,11 @@ pub enum GhostCorner {
 impl Slider<'_> {
     /// The way past `stop`, if it is only a ghost corner. `leg` is the move still to make.
     pub fn ghost_corner(&self, stop: &Stop, leg: DVec2) -> Option<GhostCorner> {
+        // A body that turns was met at a later angle than the one that the casts below see.
+        let stop = &match self.solids.turn_of(stop) {
+            0.0 => *stop,
+            _ => self.solids.first_stop(self.at, leg.unit() * self.solids.rest_gap)?,
+        };
         let (heading, normal) = (leg.unit(), stop.toi.normal);
         let on_tile_face = stop.hit.cell.is_some() && !stop.toi.at_corner;
         if on_tile_face || leg.length() <= self.epsilon || normal.dot(heading) > -GRAZING {

@@ -289,12 +289,8 @@ impl Slider<'_> {
     /// Cuts the turn of the jaws into finer slices, if it has not yet been, and returns whether it did.
     /// A body that only grazes the mover may seem to crush it in a coarse one.
     fn refine(&mut self, jaws: &Planes) -> bool {
-        let turn =
-            |jaw: &Plane| self.solids.course(jaw.stop.hit.body.slot, jaw.stop.offset).motion.turn;
-        let fine = jaws
-            .iter()
-            .map(|jaw| slice_of(FINER_SLICES * turn(jaw)))
-            .fold(self.slice, f64::at_most);
+        let turns = jaws.iter().map(|jaw| self.solids.turn_of(&jaw.stop));
+        let fine = turns.map(|turn| slice_of(FINER_SLICES * turn)).fold(self.slice, f64::at_most);
         fine < core::mem::replace(&mut self.slice, fine)
     }
 

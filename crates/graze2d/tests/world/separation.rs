@@ -371,7 +371,7 @@ fn only_solid_parts_that_interact_push() {
     let body = |part: Part| Body::new(&shape(part), "");
     let moves = |second: Body<&'static str>, part_mask: u32, is_enabled: bool| {
         let mut world = World::new();
-        let first = body(disc()).with_layers(1);
+        let first = body(disc()).with_layers(1).with_group(7);
         let ids = [first, second.at([4.0, 0.0])].map(|body| world.insert(body).unwrap());
         world.set_part_enabled(ids[0], "disc", is_enabled).unwrap();
         world.separate(Crowd::new(&ids).with_part_mask(part_mask)).unwrap();
@@ -385,6 +385,7 @@ fn only_solid_parts_that_interact_push() {
         let unmet = [
             plain().with_mask(2),
             plain().with_layers(0),
+            plain().with_group(7),
             plain().sensor(true),
             plain().one_way(X),
             body(part.clone().with_mask(2)),
