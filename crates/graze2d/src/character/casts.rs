@@ -31,6 +31,8 @@ pub struct Stop {
     pub toi: TimeOfImpact,
     pub hit: Hit,
     pub firmness: Firmness,
+    /// The sum of both parts' radii, by which the corners of the contact are rounded.
+    pub radii: f64,
     /// The surface's move in a whole step, at the speed that it has.
     pub velocity: DVec2,
     /// The move of a conveyor in a step, in the world.
@@ -217,7 +219,9 @@ impl Solids<'_> {
         span: f64,
     ) -> Option<Stop> {
         let (Target { shape, motion, source }, slot) = (target, target.source.body.slot);
-        let relative = Some(by - motion.by).filter(|&relative| relative != DVec2::ZERO)?;
+        let relative = Some(by - motion.by).filter(|&relative| {
+            relative != DVec2::ZERO && !self.is_far(mover.origin(), relative, shape)
+        })?;
         let mut toi = blocking_impact(mover, relative, shape, self.rest_gap)?;
         let part = &shape.compiled.parts[toi.parts[1]];
         let firmness = match self.is_character(slot) {
@@ -240,10 +244,13 @@ impl Solids<'_> {
             (DVec2::ZERO, None) => shape.frame.vector(body_belt) * (1.0 / shape.scale),
             (belt, _) => shape.frame.vector(belt) * (1.0 / shape.scale),
         };
+        let own_radius = f64::from(mover.compiled.parts[toi.parts[0]].radius) * mover.scale;
+        let radii = own_radius + f64::from(part.radius) * shape.scale;
         Some(Stop {
             toi,
             hit: target.hit(toi),
             firmness,
+            radii,
             velocity,
             conveyor,
             offset: source.offset,

@@ -8,6 +8,7 @@
 mod casts;
 mod floors;
 
+mod nearby;
 mod planes;
 mod recovery;
 mod rounding;

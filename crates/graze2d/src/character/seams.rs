@@ -38,9 +38,7 @@ impl Solids<'_> {
         {
             return None;
         }
-        let radii = self.mover.compiled.parts[toi.parts[0]].radius
-            + shape.compiled.parts[toi.parts[1]].radius;
-        if toi.normal == DVec2::ZERO || (radii == 0.0 && !is_one_way) {
+        if toi.normal == DVec2::ZERO || (stop.radii == 0.0 && !is_one_way) {
             return Some(stop);
         }
 

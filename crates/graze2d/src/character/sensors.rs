@@ -2,12 +2,18 @@
 //! where they end.
 
 use super::Slid;
+use super::nearby::Nearby;
 use crate::collider::SweptAabb;
 use crate::math::Vec2;
 use crate::narrow_phase::{DMotion, Limit, Placed};
 use crate::scene::{Hit, QueryContext, keep_firsts};
 
-pub fn cross_sensors(context: &QueryContext<'_>, mover: &Placed<'_>, out: &mut Slid) {
+pub fn cross_sensors(
+    context: &QueryContext<'_>,
+    nearby: Option<&Nearby>,
+    mover: &Placed<'_>,
+    out: &mut Slid,
+) {
     let Slid { waypoints, sensors, .. } = out;
     if !context.filter.sensors {
         return;
@@ -18,7 +24,11 @@ pub fn cross_sensors(context: &QueryContext<'_>, mover: &Placed<'_>, out: &mut S
             continue;
         }
         let (mover, motion) = (mover.at(from.position.to_f64()), DMotion::straight(by));
-        context.each(SweptAabb::of(&mover, motion), &Limit::new(1.0), &mut |target| {
+        let swept = SweptAabb::of(&mover, motion);
+        if nearby.is_some_and(|nearby| nearby.has_no_sensor_along(swept)) {
+            continue;
+        }
+        context.each(swept, &Limit::new(1.0), &mut |target| {
             if target.source.sensor || target.shape.compiled.has_sensors {
                 target.sweep_each_part(&mover, motion, true, |hit| {
                     sensors.push(Hit { t: (from.t + (to.t - from.t) * hit.t).min(to.t), ..hit });

@@ -42,6 +42,10 @@ impl Slider<'_> {
         }
         let size = (GHOST_CORNER * self.solids.rest_gap)
             .at_least(GHOST_CORNER_SPACINGS * f32_spacing(self.at));
+        // To pass a rounded corner at this angle takes a sidestep of at least half this.
+        if stop.radii * normal.dot(heading) * normal.dot(heading) > 4.0 * size {
+            return None;
+        }
         // Look far enough ahead that a real surface is hit again, even at a grazing angle.
         let ahead = heading * (2.0 * size / GRAZING);
         let next_stop = |aside: DVec2| self.solids.first_stop(self.at + aside, ahead);

@@ -4,6 +4,7 @@
 //! way, or it is crushed. Last it snaps to the floor, and its position is rounded to `f32`.
 
 use super::casts::{Cast, Firmness, Stop, slice_of};
+use super::nearby::Nearby;
 use super::planes::{Plane, Planes};
 use super::sensors::cross_sensors;
 use super::sidesteps::GhostCorner;
@@ -15,6 +16,7 @@ use crate::error::Result;
 use crate::math::tolerance::{F64_ROUNDING, FINER_SLICES, GHOST_CORNER, MAX_STRIDES, STRIDE};
 use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::Placed;
+use crate::narrow_phase::blocking_sweep::rest_gap;
 use crate::narrow_phase::general::shape_pair::Skin;
 use crate::scene::{OneWay, QueryContext, When};
 
@@ -22,6 +24,8 @@ use crate::scene::{OneWay, QueryContext, When};
 /// ends where the last one stopped.
 const MAX_CASTS: usize = 2048;
 const CASTS_PER_SLICE: usize = 16;
+/// Most of the casts of a slide stay within this many rest gaps of its move.
+const NEARBY_GAPS: f64 = 4.0;
 
 /// Checks a slide's numbers, runs it, and fills `out`. If the context's time is [`When::Now`], all
 /// bodies are at rest where they end.
@@ -46,9 +50,14 @@ pub fn move_and_slide(
         ..*context
     };
     let travel = by.length() + f64::from(slide.snap + slide.step);
+    let at_rest = &QueryContext { when: When::Now, ..*context };
+    let margin = travel + NEARBY_GAPS * rest_gap(mover, travel);
+    let is_short = travel <= 4.0 * mover.reach();
+    let nearby = is_short.then(|| Nearby::gather(at_rest, mover.aabb().grown(margin))).flatten();
     let mut run_from = |start: DVec2| {
         let solid = Placed { travel, ..mover.at(start).solid(is_sensor) };
         let solids = Solids::new(blockers, blockers.with_fitting_skin(solid));
+        let solids = Solids { nearby: nearby.as_ref(), ..solids };
         let mut slider = Slider::new(solids, slide, out);
         slider.run();
         slider.finish(start)
@@ -57,7 +66,7 @@ pub fn move_and_slide(
     if let Some(elsewhere) = run_from(mover.origin()) {
         run_from(elsewhere.to_f64());
     }
-    cross_sensors(&QueryContext { when: When::Now, ..*context }, mover, out);
+    cross_sensors(at_rest, nearby.as_ref(), mover, out);
     Ok(())
 }
 
@@ -84,6 +93,10 @@ struct Contacts {
 impl Contacts {
     fn clear(&mut self) {
         self.planes.clear();
+        self.forget_tries();
+    }
+
+    fn forget_tries(&mut self) {
         (self.repeats, self.has_sidestepped, self.has_wriggled) = (0, false, false);
     }
 }
@@ -143,11 +156,12 @@ impl Slider<'_> {
             let speed = stride.velocity.largest().at_least(stop.velocity.largest());
             if speed * taken > self.epsilon {
                 // Between two moving surfaces, the mover may creep from one to the other and back.
-                let planes = contacts.planes;
-                contacts.clear();
-                if !planes.is_still() && speed * taken < GHOST_CORNER * self.solids.rest_gap {
-                    contacts.planes = planes;
+                if contacts.planes.is_still()
+                    || speed * taken >= GHOST_CORNER * self.solids.rest_gap
+                {
+                    contacts.planes.clear();
                 }
+                contacts.forget_tries();
                 if self.has_overshot(&stop) {
                     stride = self.free_stride();
                     continue;

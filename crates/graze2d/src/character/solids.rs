@@ -1,11 +1,14 @@
 //! The solid bodies as one slide sees them: which of them count, and where each is at a time of the
 //! step. A character is met where it ends, and any other body along its motion.
 
+use super::nearby::Nearby;
 use crate::collider::SweptAabb;
+use crate::math::tolerance::EPSILON;
 use crate::math::{Aabb, DVec2, Ordered};
 use crate::narrow_phase::blocking_sweep::rest_gap;
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::minkowski::Obstacles;
+use crate::narrow_phase::general::segment::Segment;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
 use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, STOP};
 use crate::queries::push_out::padded_aabb;
@@ -62,6 +65,7 @@ impl Course {
 pub struct Solids<'a> {
     /// With [`When::Now`], all bodies are at rest where they end.
     pub context: QueryContext<'a>,
+    pub nearby: Option<&'a Nearby>,
     pub mover: Placed<'a>,
     /// The rest gap in world units: the farthest that the mover may rest from a surface.
     pub rest_gap: f64,
@@ -80,6 +84,7 @@ impl<'a> Solids<'a> {
     pub fn new(context: QueryContext<'a>, mover: Placed<'a>) -> Self {
         Self {
             context,
+            nearby: None,
             mover,
             rest_gap: rest_gap(&mover, mover.travel),
             now: 0.0,
@@ -154,11 +159,15 @@ impl<'a> Solids<'a> {
     /// Visits the slot and the offset of each image that `swept` may touch by the time `limit`,
     /// some more than once.
     pub fn images(&self, swept: SweptAabb, limit: &Limit, visit: &mut impl FnMut(u32, DVec2)) {
-        self.context.candidates(swept, limit, &mut |slot, offset| {
+        let mut visit_other = |slot: u32, offset: DVec2| {
             if self.rider(slot).is_none() {
                 visit(slot, offset);
             }
-        });
+        };
+        match self.nearby.and_then(|nearby| nearby.solids_along(swept)) {
+            Some(images) => images.iter().for_each(|&(slot, offset)| visit_other(slot, offset)),
+            None => self.context.candidates(swept, limit, &mut visit_other),
+        }
         self.riders.as_slice().iter().for_each(|rider| visit(rider.slot, rider.offset));
     }
 
@@ -222,13 +231,30 @@ impl<'a> Solids<'a> {
         });
     }
 
+    /// Whether bounding circles show that the mover passes a shape by, on a move from a position.
+    #[inline]
+    pub fn is_far(&self, at: DVec2, by: DVec2, shape: &Placed<'_>) -> bool {
+        let circle =
+            |shape: &Placed<'_>| shape.frame.vector(shape.compiled.enclosing.center.to_f64());
+        let (center, slack) = (
+            at + circle(&self.mover),
+            EPSILON * (self.mover.reach() + self.mover.travel + shape.reach()),
+        );
+        let radius = self.radius() + slack;
+        let reach = radius + f64::from(shape.compiled.enclosing.radius) * shape.scale;
+        let path = Segment { a: center, b: center + by };
+        !path.is_within(reach, shape.origin() + circle(shape))
+            || path.aabb().gap_squared(shape.aabb()) > radius * radius
+    }
+
     /// Whether the mover, placed `at` a position, is in a two-way solid now.
     pub fn is_penetrating(&self, at: DVec2, skin: Skin) -> bool {
         let (mover, limit) = (self.mover.at(at), Limit::new(1.0));
         let region = padded_aabb(&mover);
         self.images(SweptAabb::still(region), &limit, &mut |slot, offset| {
             self.two_way_shapes((slot, offset), region, &limit, &mut |target| {
-                !penetrates(&ShapePair::new(&mover, &target.shape), skin)
+                self.is_far(at, DVec2::ZERO, &target.shape)
+                    || !penetrates(&ShapePair::new(&mover, &target.shape), skin)
             });
         });
         limit.get() == STOP

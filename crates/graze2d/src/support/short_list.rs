@@ -19,11 +19,16 @@ impl<T: Copy, const N: usize> ShortList<T, N> {
 
     #[inline]
     pub const fn with(mut self, item: T) -> Self {
+        self.push(item);
+        self
+    }
+
+    #[inline]
+    pub const fn push(&mut self, item: T) {
         if (self.count as usize) < N {
             self.items[self.count as usize] = item;
         }
         self.count = self.count.saturating_add(1);
-        self
     }
 
     #[inline(always)]
