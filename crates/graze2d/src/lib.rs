@@ -11,6 +11,7 @@
 //! | Ask what is somewhere, or in the way | [`World::view`], then the queries of [`View`] |
 //! | Fire bullets | [`View::cast_bullets`] or [`View::cast_pool`] |
 //! | Move a character | [`View::slide`] |
+//! | Push a horde, or two fighters, apart | [`World::separate`] |
 //! | Roll back | [`World::clone_from`](Clone::clone_from) and [`World::state_hash`] |
 //!
 //! Coordinates are `f32` in any unit, with y up or down. A positive angle, in radians, turns +x

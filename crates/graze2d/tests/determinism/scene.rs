@@ -91,7 +91,7 @@ impl Scene {
     /// Bodies that come, go, move and change over a tile map that starts at `near` on both axes.
     fn game(&mut self, mut world: World<u32>, near: f32) -> Done {
         let tiles = [
-            Part::rect([0.0, 0.0], [16.0, 16.0]),
+            Part::rect([0.0, 0.0], [16.0, 16.0]).conveyor([1.5, 0.0]),
             Part::polygon([[0.0, 0.0], [16.0, 0.0], [16.0, 16.0]]),
             Part::rect([0.0, 12.0], [16.0, 16.0]).one_way([0.0, 1.0]),
         ];
@@ -122,6 +122,7 @@ impl Scene {
             for (index, &id) in ids[..12].iter().enumerate() {
                 let slide = Slide::new(self.dice.point(-20.0, 14.0));
                 let character = slide.with_up([0.0, 1.0]).with_snap(3.0).with_step(3.0);
+                let character = character.with_corner_correction(2.0);
                 world.view().slide(
                     id,
                     [slide, slide.bouncing(0.9), character][index % 3],
@@ -132,6 +133,7 @@ impl Scene {
                 self.record.note("floor", slid.floor());
                 self.record.note("sensors", slid.sensors());
             }
+            world.separate(Crowd::new(&ids[60..90]).with_weights(&[[1.0, 3.0]; 15].concat()))?;
             (0..4).try_for_each(|_| self.ask(world.view(), ids[frame as usize], near, far))?;
             self.bulk(&mut world, if frame % 4 == 0 { 600 } else { 40 }, near, far)?;
             world = world.clone();
