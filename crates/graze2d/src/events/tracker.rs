@@ -133,9 +133,12 @@ impl<T> EventTracker<T> {
         self.update_parts(bodies, &pairs.passing);
 
         self.departed.sort_unstable_by_key(|entry| entry.0);
-        let data_of = |id: BodyId| match self.departed.binary_search_by_key(&id, |entry| entry.0) {
-            Ok(at) => Some(self.departed[at].1.clone()),
-            Err(_) => data[id.slot()].clone(),
+        let data_of = |id: BodyId| {
+            let departed = || self.departed.binary_search_by_key(&id, |entry| entry.0).ok();
+            match bodies.get(id) {
+                Ok(_) => data[id.slot()].clone(),
+                Err(_) => departed().map(|at| self.departed[at].1.clone()),
+            }
         };
         let both = |[a, b]: [BodyId; 2]| data_of(a).zip(data_of(b));
         events.bodies.clear();
