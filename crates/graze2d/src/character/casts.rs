@@ -8,7 +8,7 @@ use super::seams::pieces;
 use super::solids::{Course, Select, Solids};
 use crate::collider::SweptAabb;
 use crate::math::tolerance::{FLAT, MIN_SLICE, OVERSHOOT, SLICE_ANGLE};
-use crate::math::{DVec2, Ordered, Vec2};
+use crate::math::{DVec2, Ordered, Vec2, sqrt};
 use crate::narrow_phase::blocking_sweep::{blocking_impact, f32_spacing};
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
@@ -67,6 +67,12 @@ impl Solids<'_> {
         self.course(stop.hit.body.slot, stop.offset).motion.turn
     }
 
+    /// The bodies that can share a seam with a stop's.
+    pub fn abutting(&self, stop: &Stop) -> Self {
+        let by = self.course(stop.hit.body.slot, stop.offset).motion.by;
+        self.selecting(Select::Abutting(by, stop.firmness == Firmness::Character))
+    }
+
     /// The first stop of a move that takes no time.
     pub fn first_stop(&self, at: DVec2, by: DVec2) -> Option<Stop> {
         match self.cast(at, by, 0.0) {
@@ -101,15 +107,8 @@ impl Solids<'_> {
     /// Gives a stop at a corner the normal of all the solids there that move together.
     pub fn with_true_normal(&self, mut stop: Stop, at: DVec2, by: DVec2, span: f64) -> Stop {
         if stop.toi.at_corner {
-            let course = self.course(stop.hit.body.slot, stop.offset);
-            let select = Select::MovingBy(course.motion.by);
-            let relative = by - stop.velocity * span;
-            corner_normal::resolve(
-                &mut stop.toi,
-                &self.mover.at(at),
-                relative,
-                &self.selecting(select),
-            );
+            let (relative, solids) = (by - stop.velocity * span, self.abutting(&stop));
+            corner_normal::resolve(&mut stop.toi, &self.mover.at(at), relative, &solids);
             stop.hit.normal = Some(stop.toi.normal.to_f32());
         }
         stop
@@ -149,7 +148,12 @@ impl Solids<'_> {
                 return self.shapes((slot, offset), &course, (swept, span), limit, &mut test);
             }
             let entry = swept.aabb.time_of_entry(by, self.bounds(slot, &course));
-            let slice = slice_of(course.motion.turn);
+            // The farther the mover goes along the body in a slice, the more the body's angle shows.
+            let turn = course.motion.turn;
+            let speed = (by * (1.0 / span) - course.velocity(at, self.now, 0.0)).length();
+            let slice = sqrt(self.rest_gap / (turn.abs() * speed))
+                .at_most(slice_of(turn))
+                .at_least(MIN_SLICE);
             if entry <= 1.0 && span <= OVERSHOOT * slice {
                 self.shapes((slot, offset), &course, (swept, span), limit, &mut |target| {
                     self.each_chord(target, &course, &mover, span, &mut test);

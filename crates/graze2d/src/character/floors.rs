@@ -9,7 +9,7 @@ use super::upright::Upright;
 use crate::math::tolerance::{DROP_DEPTH, FLOOR_DEPTH, GHOST_CORNER, MIN_LEDGE_RISE};
 use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::Limit;
-use crate::scene::{CheckedFilter, Found, OneWay, QueryContext};
+use crate::scene::{CheckedFilter, OneWay, QueryContext};
 
 /// The most characters under one another through which a floor's motion is foreseen.
 const MAX_STACK: usize = 64;
@@ -42,7 +42,7 @@ impl Solids<'_> {
                 let carry = self.carry(&floor, at, up, left);
                 let (height, speed) = ((down * floor.toi.t + carry * left).dot(up), carry.length());
                 let is_better = |(best, best_speed, _): &(Stop, f64, f64)| {
-                    speed.total_cmp(best_speed).then(floor.hit.by_place(&best.hit)).is_lt()
+                    speed.total_cmp(best_speed).then(floor.hit.by_time(&best.hit)).is_lt()
                 };
                 if upright.is_floor(floor.toi.normal) && height >= least {
                     highest = highest.at_least(height);

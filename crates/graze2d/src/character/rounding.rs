@@ -10,7 +10,7 @@ use crate::math::tolerance::SLIDE_NOISE;
 use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::blocking_sweep::f32_spacing;
 use crate::narrow_phase::general::shape_pair::Skin;
-use core::{f64::consts::FRAC_PI_8, iter::successors};
+use core::{f64::consts::PI, iter::successors};
 
 impl Slider<'_> {
     /// Sets the final position, and ends the path there. Returns that position if it was found only
@@ -98,9 +98,10 @@ impl Slider<'_> {
         }
         // A move that nothing blocks may still end within a skin's depth of a solid.
         let freed = || {
-            let by =
-                self.solids.way_out(end, self.solids.rest_gap, self.solids.rest_gap, &|_| true)?;
-            self.free_near(end + by).filter(|_| by != DVec2::ZERO && self.reaches(end, end + by))
+            let gap = self.solids.rest_gap;
+            let by = self.solids.way_out(end, gap, gap, &|_| true)?;
+            let is_safe = by != DVec2::ZERO && (!self.is_thin(end) || self.reaches(end, end + by));
+            is_safe.then(|| self.free_near(end + by))?
         };
         // The tip of a wedge may have no free position.
         let out_of_wedge = || {
@@ -110,20 +111,28 @@ impl Slider<'_> {
                 .flat_map(|distance| directions.map(|direction| end + direction * distance));
             points.find_map(|point| self.free_near(point).filter(|_| self.reaches(end, point)))
         };
-        self.free_near(end).or_else(freed).or_else(out_of_wedge)
+        // A mover that has been stopped dead is not rounded past what stopped it, if it need not be.
+        let is_held = self.upright.is_none() && self.next == DVec2::ZERO;
+        let near = self.free_near(end);
+        let before =
+            || out_of_wedge().filter(|at| (at.to_f64() - end).length() <= self.solids.rest_gap);
+        match near {
+            Some(at) if is_held && !self.reaches(end, at.to_f64()) => before().or(near),
+            _ => near.or_else(freed).or_else(out_of_wedge),
+        }
     }
 
     /// Searches growing rings around `start` for a free position. It is for a mover that was freed
     /// into a gap too tight to hold an `f32` position.
     fn free_around(&self, start: DVec2) -> Option<Vec2> {
         let smallest = f32_spacing(start).at_least(self.solids.rest_gap);
-        let radii = successors(Some(smallest), |radius| Some(radius * 1.25));
+        let radii = successors(Some(smallest), |radius| Some(radius * 1.125));
         let ring = |radius: f64| {
-            (0..16).map(move |direction| {
-                start + DVec2::polar(FRAC_PI_8 * f64::from(direction)) * radius
+            (0..32).map(move |direction| {
+                start + DVec2::polar(PI / 16.0 * f64::from(direction)) * radius
             })
         };
-        let radii = radii.take(48).take_while(|&radius| radius <= self.slide.max_recovery.into());
+        let radii = radii.take(96).take_while(|&radius| radius <= self.slide.max_recovery.into());
         let anchor = self.anchor(start);
         let mut places = radii.flat_map(ring).filter_map(|point| self.free_near(point));
         places.find(|place| self.is_in_sight(anchor, place.to_f64() - start))
@@ -141,12 +150,10 @@ impl Slider<'_> {
         };
         let (xs, ys) = (options(point.x, self.away().x), options(point.y, self.away().y));
         let corners = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(x, y)| Vec2::new(xs[x], ys[y]));
-        // A mover that has been stopped dead is not rounded past what stopped it.
-        let is_held =
-            self.upright.is_none() && self.next == DVec2::ZERO && self.away() != DVec2::ZERO;
+
         corners.into_iter().find(|corner| {
             !self.solids.is_penetrating(corner.to_f64(), Skin::PUSH)
-                && (!(is_held || self.is_thin(point)) || self.reaches(point, corner.to_f64()))
+                && (!self.is_thin(point) || self.reaches(point, corner.to_f64()))
         })
     }
 }

@@ -31,7 +31,7 @@ impl Solids<'_> {
         (at, by): (DVec2, DVec2),
         span: f64,
     ) -> Option<Stop> {
-        let (Target { shape, motion, source }, toi) = (target, stop.toi);
+        let (Target { shape, motion, .. }, toi) = (target, stop.toi);
         let is_one_way = stop.firmness == Firmness::OneWay;
         if is_one_way
             && self.is_buried_corner(&stop, shape, at + by * toi.t, self.now + span * toi.t)
@@ -48,12 +48,12 @@ impl Solids<'_> {
             TimeOfImpact { point: toi.point - motion.by * toi.t, ..toi },
             Target { motion: DMotion::NONE, ..*target },
         );
-        let neighbours = |region: SweptAabb, visit: &mut dyn FnMut(&Target<'_>)| {
-            let DMotion { by, turn } = self.course(source.body.slot, source.offset).motion;
-            match turn * span {
-                0.0 => self.selecting(Select::MovingBy(by)).each_near(region, visit),
-                _ => visit(&still),
-            }
+        let neighbours = |region: SweptAabb, visit: &mut dyn FnMut(&Target<'_>)| match self
+            .turn_of(&stop)
+            * span
+        {
+            0.0 => self.abutting(&stop).each_near(region, visit),
+            _ => visit(&still),
         };
         match flat_at(
             &toi,

@@ -9,6 +9,7 @@ use super::planes::Planes;
 use super::slider::Stride;
 use super::solids::Select;
 use super::state::Slider;
+use super::upright::Upright;
 use crate::math::tolerance::{
     GHOST_CORNER, GHOST_CORNER_SPACINGS, GRAZING, IN_LINE, ROUND_A_CORNER, SAME_PLANE,
     SLIP_CLEARANCE,
@@ -42,6 +43,11 @@ impl Slider<'_> {
         }
         let size = (GHOST_CORNER * self.solids.rest_gap)
             .at_least(GHOST_CORNER_SPACINGS * f32_spacing(self.at));
+        // However slowly a character walks up a corner, it stays on it.
+        let walks_up = |upright: Upright| upright.across(self.own).dot(normal) < 0.0;
+        if self.ground.is_grounded && self.upright.is_some_and(walks_up) && self.supports(stop) {
+            return None;
+        }
         // To pass a rounded corner at this angle takes a sidestep of at least half this.
         if stop.radii * normal.dot(heading) * normal.dot(heading) > 4.0 * size {
             return None;
@@ -92,6 +98,21 @@ impl Slider<'_> {
         None
     }
 
+    /// The shift out of a surface that the mover has sunk a skin into, as it can on a long slope.
+    pub fn lift_off(&self) -> Option<DVec2> {
+        let gap = self.solids.rest_gap;
+        self.solids.way_out(self.at, gap, gap, &|_| true).filter(|&by| by != DVec2::ZERO)
+    }
+
+    /// Makes a shift round a corner, and returns a stride that does not fall back behind it.
+    pub fn go_round(&mut self, stop: &Stop, aside: DVec2, until: f64) -> Stride {
+        self.shift(aside);
+        let (relative, side) = (self.wanted() - stop.velocity, aside.unit());
+        let relative = relative - side * relative.dot(side).at_most(0.0);
+        let until = until.at_most(self.solids.now + self.solids.radius() / relative.length());
+        Stride { velocity: stop.velocity + relative, until, climb: 0.0 }
+    }
+
     /// A short shift onwards from planes that seem to stop a mover with no up direction dead. Where a
     /// vertex lies on a vertex, the mover may pass either surface, and a cast names only one.
     pub fn wriggle(&self, planes: &Planes) -> Option<DVec2> {
@@ -130,7 +151,7 @@ impl Slider<'_> {
 
     /// The shift past a corner that the mover's own move only clips. A jump goes round a ceiling, but
     /// not against its heading; a dash goes over or under a wall.
-    pub fn correct_corner(&mut self, stop: &Stop, leg: DVec2) -> Option<GhostCorner> {
+    pub fn correct_corner(&mut self, stop: &Stop, leg: DVec2) -> Option<DVec2> {
         let normal = stop.toi.normal;
         if self.correction <= 0.0 || self.own.dot(normal) >= 0.0 {
             return None;
@@ -148,12 +169,12 @@ impl Slider<'_> {
             sides.filter(|side| side.dot(heading) >= -self.epsilon && leg.dot(normal) < 0.0);
         let aside = self.way_round(leg, sides, self.correction + self.epsilon)?;
         self.correction -= aside.length();
-        Some(GhostCorner::Aside(aside))
+        Some(aside)
     }
 
     /// The shift out from between jaws that only clip the mover: by a hair, or for a character between a
-    /// floor and a ceiling, by less than twice the rest of their stroke.
-    pub fn slip_out(&self, jaws: &Planes) -> Option<DVec2> {
+    /// floor and a ceiling, by less than twice the rest of their stroke. Returns the jaw too.
+    pub fn slip_out(&self, jaws: &Planes) -> Option<(Stop, DVec2)> {
         let Self { solids, at, .. } = self;
         let speed: f64 =
             jaws.iter().map(|jaw| jaw.stop.velocity.dot(jaw.normal()).at_least(0.0)).sum();
@@ -167,7 +188,7 @@ impl Slider<'_> {
             let aside = self.way_round(normal * -stroke, sides, clip + solids.rest_gap)?;
             // A jaw that also moves sideways must meet the mover's side, and not its corner again.
             let clear = aside + aside.unit() * (SLIP_CLEARANCE * solids.rest_gap);
-            Some(if solids.is_clear(*at, clear) { clear } else { aside })
+            Some((jaw.stop, if solids.is_clear(*at, clear) { clear } else { aside }))
         })
     }
 

@@ -87,7 +87,8 @@ struct Contacts {
     /// How often a plane has stopped it again.
     repeats: u32,
     has_sidestepped: bool,
-    has_wriggled: bool,
+    has_unjammed: bool,
+    has_slipped: bool,
 }
 
 impl Contacts {
@@ -97,7 +98,8 @@ impl Contacts {
     }
 
     fn forget_tries(&mut self) {
-        (self.repeats, self.has_sidestepped, self.has_wriggled) = (0, false, false);
+        self.repeats = 0;
+        (self.has_sidestepped, self.has_unjammed, self.has_slipped) = (false, false, false);
     }
 }
 
@@ -184,14 +186,20 @@ impl Slider<'_> {
         contacts: &mut Contacts,
     ) -> Option<Stride> {
         if stop.toi.normal == DVec2::ZERO {
-            // Rounding has left the mover in a solid, and it can only go along with that.
-            (contacts.repeats, self.next) = (contacts.repeats + 1, DVec2::ZERO);
-            let along = Stride { velocity: stop.velocity, climb: 0.0, ..stride };
-            return (contacts.repeats < 4).then_some(along);
+            // Rounding has left the mover in a solid. If it cannot get out, it goes along with that.
+            contacts.repeats += 1;
+            return self.unjam(contacts).or_else(|| {
+                self.next = DVec2::ZERO;
+                (contacts.repeats < 4).then_some(Stride {
+                    velocity: stop.velocity,
+                    climb: 0.0,
+                    ..stride
+                })
+            });
         }
         if !contacts.has_sidestepped {
             let leg = (stride.velocity - stop.velocity) * (1.0 - self.solids.now);
-            match self.ghost_corner(&stop, leg).or_else(|| self.correct_corner(&stop, leg)) {
+            match self.ghost_corner(&stop, leg) {
                 Some(GhostCorner::Aside(aside)) => {
                     self.shift(aside);
                     contacts.has_sidestepped = true;
@@ -199,6 +207,10 @@ impl Slider<'_> {
                 }
                 Some(GhostCorner::Floor(floor)) => stop = floor,
                 None => {}
+            }
+            if let Some(aside) = self.correct_corner(&stop, leg) {
+                contacts.has_sidestepped = true;
+                return Some(self.go_round(&stop, aside, stride.until));
             }
         }
         if let Some(stride) = self.step_up(&stop, self.wanted()) {
@@ -208,38 +220,42 @@ impl Slider<'_> {
 
         let plane = Plane { stop, supports: self.supports(&stop) };
         self.meet(&plane);
-        let until = stride.until;
         let is_new = contacts.planes.add(plane);
+        contacts.repeats += u32::from(!is_new);
         if let Some(restitution) = self.slide.restitution
-            && (is_new || contacts.repeats == 0 && contacts.planes.is_still())
+            && (is_new || (contacts.repeats == 1 && contacts.planes.is_still()))
         {
-            contacts.repeats += u32::from(!is_new);
-            return Some(self.bounce(&stop, restitution.into(), until));
+            return Some(self.bounce(&stop, restitution.into(), stride.until));
+        }
+        if !is_new && let Some(stride) = self.unjam(contacts) {
+            return Some(stride);
         }
 
         // A surface deflects the wanted velocity alone, and only the next cast can rule the result
         // out. So a surface that the mover is leaving does not hold it back.
-        contacts.repeats += u32::from(!is_new);
-        if contacts.repeats == 1
-            && !contacts.has_wriggled
-            && let Some(aside) = self.wriggle(&contacts.planes)
-        {
-            self.shift(aside);
-            *contacts = Contacts { has_wriggled: true, ..Contacts::default() };
-            return Some(self.free_stride());
-        }
         let (wanted, upright) = (self.wanted(), self.upright.as_ref());
         let velocity = match contacts.repeats {
-            _ if is_new && contacts.repeats == 0 => Some(plane.deflect(wanted, upright)),
-            0..=2 => contacts.planes.solve(wanted, upright),
+            0 => Some(plane.deflect(wanted, upright)),
+            1 | 2 => contacts.planes.solve(wanted, upright),
             // The planes do not describe this corner well, but going along with it is safe.
             3 | 4 => Some(stop.velocity),
             _ => None,
         };
         match velocity {
-            Some(velocity) => Some(self.stride_along(&contacts.planes, velocity, until)),
-            None => self.make_room(contacts),
+            Some(velocity) => Some(self.stride_along(&contacts.planes, velocity, stride.until)),
+            None => self.make_room(contacts, stride.until),
         }
+    }
+
+    /// Shifts a mover that is held only by rounding, once in one place, and starts afresh.
+    fn unjam(&mut self, contacts: &mut Contacts) -> Option<Stride> {
+        let is_first = !core::mem::replace(&mut contacts.has_unjammed, true);
+        let aside =
+            is_first.then(|| self.lift_off().or_else(|| self.wriggle(&contacts.planes)))??;
+        self.shift(aside);
+        contacts.planes.clear();
+        contacts.repeats = 0;
+        Some(self.free_stride())
     }
 
     fn bounce(&mut self, stop: &Stop, restitution: f64, until: f64) -> Stride {
@@ -276,7 +292,7 @@ impl Slider<'_> {
     }
 
     /// The stride of a mover whose contacts leave it no velocity; `None` if it is crushed.
-    fn make_room(&mut self, contacts: &mut Contacts) -> Option<Stride> {
+    fn make_room(&mut self, contacts: &mut Contacts, until: f64) -> Option<Stride> {
         let planes = contacts.planes;
         contacts.planes.clear();
         contacts.repeats = 0;
@@ -289,15 +305,15 @@ impl Slider<'_> {
         }
         if let Some(&Plane { stop, .. }) = planes.weakest(self.wanted(), self.upright.as_ref()) {
             self.pass_through(&stop);
-        } else {
-            let solid = planes.filter(|plane| plane.stop.firmness == Firmness::Solid);
-            match self.slip_out(&solid).filter(|_| !contacts.has_sidestepped) {
-                Some(aside) => self.shift(aside),
-                None => return self.refine(&solid).then(|| self.free_stride()),
-            }
-            contacts.has_sidestepped = true;
+            return Some(self.free_stride());
         }
-        Some(self.free_stride())
+        let jaws = planes.filter(|plane| plane.stop.firmness == Firmness::Solid);
+        if !core::mem::replace(&mut contacts.has_slipped, true)
+            && let Some((jaw, aside)) = self.slip_out(&jaws)
+        {
+            return Some(self.go_round(&jaw, aside, until));
+        }
+        self.refine(&jaws).then(|| self.free_stride())
     }
 
     /// Cuts the turn of the jaws into finer slices, if it has not yet been, and returns whether it did.

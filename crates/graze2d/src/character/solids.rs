@@ -23,8 +23,8 @@ pub enum Select {
     OneWayParts,
     Only(u32),
     Except(u32),
-    /// Those that move by this much in the step, and so can share a seam.
-    MovingBy(DVec2),
+    /// Those that can share a seam: they move by this much in the step, and are all characters or none.
+    Abutting(DVec2, bool),
 }
 
 /// A character that is still to be slid in this step, and the move that its floor will give it.
@@ -187,7 +187,10 @@ impl<'a> Solids<'a> {
 
             Select::Only(only) => slot == only,
             Select::Except(except) => slot != except,
-            Select::MovingBy(by) => (course.motion.by - by).largest() <= self.rest_gap,
+            Select::Abutting(by, are_characters) => {
+                (course.motion.by - by).largest() <= self.rest_gap
+                    && self.is_character(slot) == are_characters
+            }
         };
         if !is_selected {
             return;

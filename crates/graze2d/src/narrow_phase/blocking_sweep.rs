@@ -6,7 +6,7 @@
 
 use super::general::intersection::witness;
 use super::general::segment::{PointHit, cast_circle};
-use super::general::shape_pair::{Limit, PartView, ShapePair, Skin};
+use super::general::shape_pair::{Limit, PartView, ShapePair, Skin, Wedge};
 use super::general::vertex_cast::{VertexHit, each_vertex_hit, entry_time, impact_of};
 use super::general::{corner_normal, penetration};
 use super::placed::Placed;
@@ -180,6 +180,11 @@ fn cast_parts(
         let touch = rewind_to_touch(mover, vertex_by, target, &hit, skin);
         let mut toi =
             impact_of(pair, [whole_a, whole_b], by, &touch, of_first, skins::CORNER * skin);
+        if touch.point_hit.from_end.is_none() && !a.is_sharp_with(b) {
+            let wedges = [mover.wedge(touch.vertex), target.wedge(touch.edge)];
+            let wedges = if of_first { wedges } else { [wedges[1], wedges[0]] };
+            toi.normal = within_wedges(toi.normal, wedges, whole_a.radius + whole_b.radius, skin);
+        }
         if one_way {
             let faces =
                 |normal: DVec2| facing.iter().all(|&up| up == DVec2::ZERO || up.dot(normal) > FLAT);
@@ -205,6 +210,20 @@ fn cast_parts(
         best = Some(TimeOfImpact { at_corner: toi.at_corner && !one_way, ..toi });
     });
     best
+}
+
+/// The normal between two rounded vertices, turned to that of an adjoining face if it lies just past
+/// it. A mover that is a skin deep in a face meets the vertex at its end at such an angle.
+fn within_wedges(normal: DVec2, [ours, theirs]: [Wedge; 2], radii: f64, skin: f64) -> DVec2 {
+    let edges = [ours.0[0], ours.0[1], -theirs.0[0], -theirs.0[1]];
+    let turn =
+        |normal: DVec2, edge: &DVec2| (normal - *edge * edge.dot(normal).at_most(0.0)).unit();
+    let turned = edges.iter().filter(|edge| edge.dot(normal) < -FLAT).fold(normal, turn);
+    if radii * (1.0 - turned.dot(normal)) <= skins::CONTACT * skin && turned != DVec2::ZERO {
+        turned
+    } else {
+        normal
+    }
 }
 
 /// Rewinds a hit between parts without skins to when the same vertex and edge touch with skins.

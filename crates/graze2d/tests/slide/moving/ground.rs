@@ -76,8 +76,10 @@ fn a_runner_stays_on_hills_and_gains_no_rise_from_them() {
 fn it_takes_a_step_within_its_step_height_if_it_fits_on_top() {
     check(600, |mut dice| {
         let (height, speed) = (dice.number(1.0, 6.0), dice.speed().abs());
+        // A bevelled foot walks up 1.5 with no step at all.
         let is_low = !dice.one_in(4);
-        let sill = if is_low { dice.number(0.2, height) } else { height + dice.number(0.3, 4.0) };
+        let sill =
+            if is_low { dice.number(0.2, height) } else { height.max(1.5) + dice.number(0.3, 4.0) };
         let headroom = dice.pick(&[-0.5, 0.05, 0.5, 2.0, 50.0]);
         let pieces = [
             Convex::rect([-200.0, -9.0], [600.0, 0.0]),

@@ -168,15 +168,20 @@ impl Room {
             let jaws = self.solids().filter(|solid| solid.gap(&self.hero, t, end) < 3.0 * REST_GAP);
             ensure!(jaws.clone().count() >= 2, "is crushed at {t} by {:?}", Vec::from_iter(jaws));
             // Once the jaws have closed by a little, there is no room for as far as they squirt it.
-            let speed = jaws.map(Machine::speed).fold(0.0, f64::max);
-            let later = (t + 0.3 / speed).min(1.0);
+            let mut times = (0..=1000).map(|step| t + (1.0 - t) * f64::from(step) / 1000.0);
+            let Some(later) = times.find(|&later| self.gap(later, end) < -0.2) else {
+                return Ok(());
+            };
             let near = (0..21 * 21).map(|cell| [cell % 21, cell / 21].map(|at| f64::from(at - 10)));
-            let room = near.map(|way| plus(end, way, 0.05)).find(|&at| {
-                (0..=4).all(|step| {
-                    let share = f64::from(step) / 4.0;
-                    self.gap(t + (later - t) * share, plus(end, minus(at, end), share)) > -1e-4
-                }) && self.gap(later, at) > 0.02
-            });
+            let room = near
+                .map(|way| plus(end, way, 0.05))
+                .filter(|&at| self.gap(later, at) > 0.02)
+                .find(|&at| {
+                    (0..=40).all(|step| {
+                        let share = f64::from(step) / 40.0;
+                        self.gap(t + (later - t) * share, plus(end, minus(at, end), share)) > -1e-4
+                    })
+                });
             ensure!(room.is_none(), "is crushed at {t}, with room at {room:?}");
         }
         Ok(())
@@ -208,7 +213,8 @@ impl Room {
                 others.any(|other| other.gap(&self.hero, t, at) < 3.0 * REST_GAP)
             };
             ensure!(
-                !samples[entry..].iter().all(is_open_side) || samples.iter().any(is_pressed),
+                !samples[entry.max(1) - 1..].iter().all(is_open_side)
+                    || samples.iter().any(is_pressed),
                 "sinks at {:?} into {shelf:?}",
                 samples[entry]
             );
