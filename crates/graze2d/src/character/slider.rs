@@ -227,7 +227,7 @@ impl Slider<'_> {
         {
             return Some(self.bounce(&stop, restitution.into(), stride.until));
         }
-        if !is_new && let Some(stride) = self.unjam(contacts) {
+        if !is_new && contacts.planes.is_still() && let Some(stride) = self.unjam(contacts) {
             return Some(stride);
         }
 
