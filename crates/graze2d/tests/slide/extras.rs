@@ -81,6 +81,15 @@ fn a_dash_goes_over_or_under_a_corner_and_into_a_gap_that_just_fits() {
 }
 
 #[test]
+fn a_dash_that_gravity_pulls_at_still_gets_on_to_the_ledge() {
+    for hero in heroes() {
+        let mut stage = Stage::new(hero, [0.0, -1.0], [block([10.0, -40.0], [30.0, 0.0])]);
+        let dash = walk([20.0, -2.0]).with_corner_correction(3.0);
+        assert_near(stage.slide(dash).position(), [20.0, 0.0]);
+    }
+}
+
+#[test]
 fn a_landing_is_not_corrected_off_a_ledge() {
     let mut stage = Stage::new(square(), [3.0, 5.0], [block([-50.0, -9.0], [0.0, 0.0])]);
     assert_near(stage.slide(walk([0.0, -9.0]).with_corner_correction(3.0)).position(), [3.0, 0.0]);
