@@ -197,7 +197,9 @@ impl Slider<'_> {
                 })
             });
         }
-        if !contacts.has_sidestepped {
+        // At its true angle, a one-way surface that turns may be in the mover, and stop no sidestep.
+        let is_unseen = stop.firmness == Firmness::OneWay && self.solids.turn_of(&stop) != 0.0;
+        if !contacts.has_sidestepped && !is_unseen {
             let leg = (stride.velocity - stop.velocity) * (1.0 - self.solids.now);
             match self.ghost_corner(&stop, leg) {
                 Some(GhostCorner::Aside(aside)) => {
@@ -213,7 +215,7 @@ impl Slider<'_> {
                 return Some(self.go_round(&stop, aside, stride.until));
             }
         }
-        if let Some(stride) = self.step_up(&stop, self.wanted()) {
+        if !is_unseen && let Some(stride) = self.step_up(&stop, self.wanted()) {
             contacts.clear();
             return Some(stride);
         }

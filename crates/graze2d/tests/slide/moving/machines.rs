@@ -182,7 +182,8 @@ impl Room {
                         self.gap(t + (later - t) * share, plus(end, minus(at, end), share)) > -1e-4
                     })
                 });
-            ensure!(room.is_none(), "is crushed at {t}, with room at {room:?}");
+            let jaws = Vec::from_iter(jaws);
+            ensure!(room.is_none(), "is crushed at {t}, with room at {room:?} at {later}: {jaws:?}");
         }
         Ok(())
     }
