@@ -91,6 +91,11 @@ impl Slider<'_> {
                     if let Some(floor) = floor.filter(abuts) {
                         return Some(GhostCorner::Floor(floor));
                     }
+                    // Or it is the tip of a wedge, whose face the mover can go along.
+                    let is_wedge = up.dot(heading) > normal.dot(heading) && up.dot(aside) > 0.0;
+                    if is_wedge && stop.velocity != DVec2::ZERO && self.solids.is_clear(self.at, aside) {
+                        return Some(GhostCorner::Aside(aside));
+                    }
                 }
                 _ => {}
             }
@@ -185,7 +190,15 @@ impl Slider<'_> {
                 self.upright.is_some_and(|it| it.is_floor(normal) || it.is_floor(-normal));
             let clip = if is_level { (2.0 * stroke).at_most(solids.radius()) } else { 0.0 };
             let sides = [normal.left(), -normal.left()].into_iter();
-            let aside = self.way_round(normal * -stroke, sides, clip + solids.rest_gap)?;
+            // Past the corner there may be another face, which leaves more room.
+            let is_past = |&aside: &DVec2| {
+                let next = solids.first_stop(*at + aside, normal * -solids.rest_gap);
+                solids.is_clear(*at, aside)
+                    && next.is_none_or(|next| next.toi.normal.dot(normal) < ROUND_A_CORNER)
+            };
+            let aside = self
+                .way_round(normal * -stroke, sides.clone(), clip + solids.rest_gap)
+                .or_else(|| sides.map(|side| side * solids.rest_gap).find(is_past))?;
             // A jaw that also moves sideways must meet the mover's side, and not its corner again.
             let clear = aside + aside.unit() * (SLIP_CLEARANCE * solids.rest_gap);
             Some((jaw.stop, if solids.is_clear(*at, clear) { clear } else { aside }))

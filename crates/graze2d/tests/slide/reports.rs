@@ -153,3 +153,18 @@ fn a_press_pushes_a_row_of_characters_and_only_solids_crush_them() {
         }
     }
 }
+
+#[test]
+fn a_ramp_that_slides_along_the_floor_goes_under_a_character() {
+    for (run, wall) in [(0.0, -4.0), (0.0, -50.0), (1.0, -50.0)] {
+        let ramp = body(Part::polygon([[6.0, 0.0], [46.0, 0.0], [46.0, 20.0]]));
+        let bodies = [ramp, ground(), block([-60.0, 0.0], [wall, 99.0])];
+        let mut stage = Stage::new(square(), [0.0, 0.0], bodies);
+        for _ in 0..3 {
+            stage.world.move_by(stage.bodies[0], [-3.0, 0.0]).unwrap();
+            let slid = stage.slide(walk([run, -0.3]));
+            assert!(!slid.is_crushed() && slid.floor().is_some(), "{slid:?}");
+        }
+        assert!(stage.position().y > 0.0, "{run} {wall}: {:?}", stage.position());
+    }
+}

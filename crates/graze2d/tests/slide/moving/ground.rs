@@ -1,7 +1,7 @@
 //! Keeping to the ground: hills, steps, doorways and seams, at rest or on the move.
 
 use super::{Dice, REST_GAP, check, ensure, slide};
-use crate::oracle::{Convex, Forbidden, minus};
+use crate::oracle::{Convex, Forbidden, minus, spacing, wide};
 use graze2d::{Body, BodyId, Slide, Vec2, World};
 
 /// A level whose pieces all move by the same amount in a step, which is often nothing.
@@ -104,10 +104,13 @@ fn it_takes_a_step_within_its_step_height_if_it_fits_on_top() {
             }
         }
         let ([x, y], way) = (level.hero_at(&dice), f64::from(steps * speed));
+        // Each step ends on an `f32` position, rounded away from the ledge.
+        let ends = [dice.position([0.0, 0.0]), level.world.pose(level.hero).unwrap().position()];
+        let rounding = f64::from(steps) * spacing(wide(ends[0])).max(spacing(wide(ends[1])));
         let holds = match is_low && headroom > 0.0 {
             true => {
                 !is_crushed
-                    && (x + 4.0 - way).abs() < 0.0005 * f64::from(steps) + 0.02 * way + 0.05
+                    && (x + 4.0 - way).abs() < rounding + 0.02 * way + 0.05
                     && y < f64::from(sill) + REST_GAP
             }
             // A press can force a round foot up a ledge that is too high to step on.

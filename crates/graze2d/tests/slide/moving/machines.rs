@@ -177,8 +177,9 @@ impl Room {
                 .map(|way| plus(end, way, 0.05))
                 .filter(|&at| self.gap(later, at) > 0.02)
                 .find(|&at| {
-                    (0..=40).all(|step| {
-                        let share = f64::from(step) / 40.0;
+                    // Closest at the start, where a corner may hold it by a hair.
+                    (0..=100).all(|step| {
+                        let share = (f64::from(step) / 100.0).powi(2);
                         self.gap(t + (later - t) * share, plus(end, minus(at, end), share)) > -1e-4
                     })
                 });
