@@ -93,7 +93,10 @@ impl Slider<'_> {
                     }
                     // Or it is the tip of a wedge, whose face the mover can go along.
                     let is_wedge = up.dot(heading) > normal.dot(heading) && up.dot(aside) > 0.0;
-                    if is_wedge && stop.velocity != DVec2::ZERO && self.solids.is_clear(self.at, aside) {
+                    if is_wedge
+                        && stop.velocity != DVec2::ZERO
+                        && self.solids.is_clear(self.at, aside)
+                    {
                         return Some(GhostCorner::Aside(aside));
                     }
                 }

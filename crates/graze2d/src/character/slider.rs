@@ -165,6 +165,7 @@ impl Slider<'_> {
                 }
                 contacts.forget_tries();
                 if self.has_overshot(&stop) {
+                    contacts.clear();
                     stride = self.free_stride();
                     continue;
                 }
@@ -229,7 +230,12 @@ impl Slider<'_> {
         {
             return Some(self.bounce(&stop, restitution.into(), stride.until));
         }
-        if !is_new && contacts.planes.is_still() && let Some(stride) = self.unjam(contacts) {
+        // A body that turns is always a little out of its true place, and no shift mends that.
+        let is_exact = self.slice == 1.0 || contacts.planes.is_still();
+        if !is_new
+            && is_exact
+            && let Some(stride) = self.unjam(contacts)
+        {
             return Some(stride);
         }
 

@@ -184,7 +184,10 @@ impl Room {
                     })
                 });
             let jaws = Vec::from_iter(jaws);
-            ensure!(room.is_none(), "is crushed at {t}, with room at {room:?} at {later}: {jaws:?}");
+            ensure!(
+                room.is_none(),
+                "is crushed at {t}, with room at {room:?} at {later}: {jaws:?}"
+            );
         }
         Ok(())
     }
