@@ -230,8 +230,9 @@ impl Slider<'_> {
         {
             return Some(self.bounce(&stop, restitution.into(), stride.until));
         }
-        // A body that turns is always a little out of its true place, and no shift mends that.
-        let is_exact = self.slice == 1.0 || contacts.planes.is_still();
+        // Between surfaces that turn or close in, a shift off one only leads to the next.
+        let is_exact = self.solids.turn_of(&stop) == 0.0
+            && contacts.planes.iter().all(|other| other.stop.velocity == stop.velocity);
         if !is_new
             && is_exact
             && let Some(stride) = self.unjam(contacts)
