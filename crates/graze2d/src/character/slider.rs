@@ -172,7 +172,10 @@ impl Slider<'_> {
             }
             match self.respond(stop, stride, &mut contacts) {
                 Some(next) => stride = next,
-                None => return false,
+                None => {
+                    self.touch_again(&stop);
+                    return false;
+                }
             }
         }
         (self.solids.now, self.next) = (1.0, DVec2::ZERO);

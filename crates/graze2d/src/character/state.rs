@@ -111,6 +111,14 @@ impl<'a> Slider<'a> {
         }
     }
 
+    /// Makes sure that the last surface on record was touched now.
+    pub fn touch_again(&mut self, stop: &Stop) {
+        let t = self.solids.now as f32;
+        if self.out.touched.last().is_none_or(|last| last.t < t) {
+            self.out.touched.push(Hit { t, ..stop.hit });
+        }
+    }
+
     /// Records a surface as touched now, unless it just was, and returns the hit.
     pub fn touch(&mut self, stop: &Stop) -> Hit {
         self.has_met_motion |= stop.velocity != DVec2::ZERO;

@@ -207,6 +207,12 @@ impl Room {
             };
             let samples = &samples[clear..=clear + deep];
             let entry = samples.iter().rposition(|&sample| gap(sample) > -0.01).unwrap_or(0);
+            // Near a corner, it may come in through a closed side between two samples.
+            let [(early, from), (late, to)] = [samples[entry], samples[entry + 1]];
+            let between = (0..=100)
+                .map(|step| f64::from(step) / 100.0)
+                .map(|share| (early + (late - early) * share, plus(from, minus(to, from), share)));
+            let first_inside = between.into_iter().find(|&sample| gap(sample) < 0.0);
             let is_open_side = |&(t, at): &(f64, Point)| {
                 let slope = |way| (gap((t, plus(at, way, 1e-3))) - gap((t, at))) / 1e-3;
                 let facing = Convex::new(&[facing.map(|at| at as f32)], 0.0)
@@ -218,7 +224,7 @@ impl Room {
                 others.any(|other| other.gap(&self.hero, t, at) < 3.0 * REST_GAP)
             };
             ensure!(
-                !samples[entry.max(1) - 1..].iter().all(is_open_side)
+                !samples[entry.max(1) - 1..].iter().chain(&first_inside).all(is_open_side)
                     || samples.iter().any(is_pressed),
                 "sinks at {:?} into {shelf:?}",
                 samples[entry]
