@@ -165,8 +165,6 @@ impl Solids<'_> {
         first_slice
     }
 
-    /// Visits a turning shape as it moves over one slice: straight, and from clear of the mover.
-
     /// Visits a turning shape as it moves over one slice: straight, and from clear of the mover. Its
     /// two-way parts come first, and then the one-way ones.
     fn each_chord(

@@ -137,7 +137,8 @@ impl Slid {
         self.stuck
     }
 
-    /// Whether it is stuck because two solids, of which one moved, left it no room.
+    /// Whether it is stuck because two solids, of which one moved, left it no room. The last of
+    /// [`Slid::touched`] has the time of the crush.
     pub fn is_crushed(&self) -> bool {
         self.crushed
     }
