@@ -158,14 +158,16 @@ impl Slider<'_> {
             let speed = stride.velocity.largest().at_least(stop.velocity.largest());
             if speed * taken > self.epsilon {
                 // Between two moving surfaces, the mover may creep from one to the other and back.
-                if contacts.planes.is_still()
-                    || speed * taken >= GHOST_CORNER * self.solids.rest_gap
-                {
+                let creeps = !contacts.planes.is_still()
+                    && speed * taken < GHOST_CORNER * self.solids.rest_gap;
+                if !creeps {
                     contacts.planes.clear();
                 }
+                let has_sidestepped = creeps && contacts.has_sidestepped;
                 contacts.forget_tries();
                 if self.has_overshot(&stop) {
-                    contacts.clear();
+                    // Coming down undoes a sidestep, so the same one would follow for ever.
+                    contacts = Contacts { has_sidestepped, ..Contacts::default() };
                     stride = self.free_stride();
                     continue;
                 }

@@ -212,14 +212,13 @@ impl Room {
             let between = (0..=100)
                 .map(|step| f64::from(step) / 100.0)
                 .map(|share| (early + (late - early) * share, plus(from, minus(to, from), share)));
-            let first_inside = between.into_iter().find(|&sample| gap(sample) < 0.0);
-            // A turn is followed to the rest gap, within which a corner has either side.
+            // A turn is followed to the rest gap, within which a path may pass either side of a corner.
             let doubt = if shelf.turn() == 0.0 { 0.0 } else { REST_GAP };
-            let beside = first_inside.into_iter().flat_map(|(t, at)| {
-                [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]]
-                    .map(|way| (t, plus(at, way, doubt)))
+            let ways = [[0.0, 0.0], [1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
+            let first_inside = ways.map(|way| {
+                let mut beside = between.clone().map(|(t, at)| (t, plus(at, way, doubt)));
+                beside.find(|&sample| gap(sample) < 0.0)
             });
-            let beside = Vec::from_iter(beside.chain(first_inside));
             let is_open_side = |&(t, at): &(f64, Point)| {
                 let slope = |way| (gap((t, plus(at, way, 1e-3))) - gap((t, at))) / 1e-3;
                 let facing = Convex::new(&[facing.map(|at| at as f32)], 0.0)
@@ -231,7 +230,10 @@ impl Room {
                 others.any(|other| other.gap(&self.hero, t, at) < 3.0 * REST_GAP)
             };
             ensure!(
-                !samples[entry.max(1) - 1..].iter().chain(&beside).all(is_open_side)
+                !samples[entry.max(1) - 1..]
+                    .iter()
+                    .chain(first_inside.iter().flatten())
+                    .all(is_open_side)
                     || samples.iter().any(is_pressed),
                 "sinks at {:?} into {shelf:?}",
                 samples[entry]

@@ -115,8 +115,11 @@ macro_rules! ensure {
 }
 use ensure;
 
+/// Seeds of rare cases, from longer runs.
+const RARE: [u64; 3] = [9289, 15635, 19430];
+
 fn check(count: u64, mut run: impl FnMut(Dice) -> Result<(), String>) {
     let fault = |seed| Some(format!("seed {seed}: {}", run(Dice::new(seed)).err()?));
-    let faults = Vec::from_iter(seeds(count).filter_map(fault));
+    let faults = Vec::from_iter(seeds(count).chain(RARE).filter_map(fault));
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
 }
