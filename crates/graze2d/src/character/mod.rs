@@ -7,7 +7,6 @@
 
 mod casts;
 mod floors;
-
 mod nearby;
 mod planes;
 mod recovery;
