@@ -4,7 +4,7 @@ use graze2d::{Part, Posed, Shape, overlap, overlapping_parts, sweep};
 
 use crate::cases::{Case, Cast, Rng, ensure, for_seeds};
 use crate::overlap::check_lowest_and_all;
-use crate::sweep::{check_straight, judge, swept};
+use crate::sweep::{check_straight, check_turning, judge, swept};
 
 fn for_compounds(property: impl Fn(&mut Rng, &mut Case) -> Result<bool, String>) {
     for_seeds(Cast::of_compounds, |rng, cast| {
@@ -46,15 +46,21 @@ fn compounds_give_the_answers_of_the_walk_over_their_trees() {
                 overlapping_parts(a, b, &mut all);
                 // The padding changes the order in which a routine takes the shapes, and so a tie.
                 let lowest = overlap(a, b).map(|hit| hit.part_a + hit.part_b);
-                (all, lowest, sweep(a, move_a, b, move_b).unwrap().is_some())
+                ((all, lowest), sweep(a, move_a, b, move_b).unwrap())
             };
-            let (fast, slow) = (answers(a, b), answers(slow_a, slow_b));
-            ensure!(
-                fast == slow,
-                "{fast:?}, but by the trees {slow:?}\n{}",
-                case.question("sweep")
-            );
-            Ok(fast.2)
+            let ((fast, fast_hit), (slow, slow_hit)) = (answers(a, b), answers(slow_a, slow_b));
+            let question = || case.question("sweep");
+            ensure!(fast == slow, "{fast:?}, but by the trees {slow:?}\n{}", question());
+            if fast_hit.is_some() != slow_hit.is_some() {
+                // Padding takes a lone circle off its kernel, which agrees with the general routine
+                // only to the accuracy of a sweep. The oracle must then accept both answers.
+                let is_lone = [&case.a, &case.b].map(|body| body.model.shape.parts().len() == 1);
+                ensure!(is_lone.contains(&true), "{fast_hit:?}, not {slow_hit:?}\n{}", question());
+                for hit in [fast_hit, slow_hit] {
+                    check_turning(&case, hit).map_err(|why| format!("{why}\n{}", question()))?;
+                }
+            }
+            Ok(fast_hit.is_some())
         },
     );
 }

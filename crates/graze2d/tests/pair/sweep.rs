@@ -51,7 +51,7 @@ pub fn check_straight(case: &Case, hit: Option<Impact>) -> Result<(), String> {
     hit.map_or(Ok(()), |hit| check_straight_normal(case, &hit, &obstacles, NOISE))
 }
 
-fn check_turning(case: &Case, hit: Option<Impact>) -> Result<(), String> {
+pub fn check_turning(case: &Case, hit: Option<Impact>) -> Result<(), String> {
     let epsilon = case.epsilon() + 1e-12;
     check_start(case, hit)?;
     if let Some(hit) = &hit {
