@@ -43,3 +43,8 @@ pub fn step<T: Clone + std::fmt::Display>(world: &mut World<T>) -> Vec<String> {
 }
 
 pub const NOTHING: [&str; 0] = [];
+
+/// The seeds of a random test: `usual` of them, or as many as `GRAZE_SEEDS` says.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("GRAZE_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}

@@ -1,6 +1,6 @@
 //! Layouts that strain the indexes, held to trying every body.
 
-use crate::common::{ball, shape};
+use crate::common::{ball, seeds, shape};
 use fastrand::Rng;
 use graze2d::{Body, BodyId, Events, Filter, Part, Phase, Pose, Shape, Vec2, World};
 
@@ -70,14 +70,10 @@ impl Crowd {
     }
 }
 
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("GRAZE_SEEDS").map_or(10, |text| text.parse().unwrap())
-}
-
 #[test]
 fn pairs_are_those_that_overlap_whether_all_or_some_have_moved() {
     let mut checked = 0;
-    for seed in seeds() {
+    for seed in seeds(10) {
         let (mut crowd, mut pairs) = (Crowd::new(seed, true), Vec::new());
         for one_in in [600, 7, 40] {
             for id in crowd.ids.clone().into_iter().step_by(one_in) {
@@ -92,12 +88,12 @@ fn pairs_are_those_that_overlap_whether_all_or_some_have_moved() {
             assert!(pairs.iter().map(|pair| [pair.a, pair.b]).eq(expected), "seed {seed}");
         }
     }
-    assert!(checked > 3 * 600 * seeds().count(), "{checked} pairs test too little");
+    assert!(checked > 3 * 600 * seeds(10).count(), "{checked} pairs test too little");
 }
 
 #[test]
 fn all_that_meet_on_their_way_begin() {
-    for seed in seeds().step_by(2) {
+    for seed in seeds(10).step_by(2) {
         let (mut crowd, mut events) = (Crowd::new(seed, true), Events::new());
         crowd.ids.split_off(300).into_iter().for_each(|id| crowd.world.remove(id).unwrap());
         let before = crowd.world.clone();
@@ -124,7 +120,7 @@ fn all_that_meet_on_their_way_begin() {
 
 #[test]
 fn rays_in_bulk_find_the_first_of_all_hits() {
-    for seed in seeds() {
+    for seed in seeds(10) {
         let (mut crowd, mut firsts) = (Crowd::new(seed, false), Vec::new());
         let mut ray = |length: f32| {
             let from = crowd.anywhere() + crowd.stride(length);
