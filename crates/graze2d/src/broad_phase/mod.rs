@@ -23,7 +23,6 @@ mod spatial_hash;
 mod subset;
 mod sweep_and_prune;
 
-pub use cells::Cells;
 pub use grid::{FirstCandidate, Grid, PACKET_RAYS};
 pub use oriented_box::OrientedBox;
 pub use pair_cache::PairCache;

@@ -4,7 +4,6 @@
 //! tests.
 
 use super::swept_aabb::SweptAabb;
-use super::tile::Tile;
 use super::tile_map::TileMap;
 use crate::error::{Error, Result};
 use crate::math::{DVec2, Pose, Vec2, Wrap};
@@ -75,10 +74,7 @@ impl<'a> ColliderRef<'a> {
         let origin = pose.position.to_f64();
         match self {
             Self::Shape(shape) => visit(Placed::new(shape, pose, origin)),
-            Self::Tiles(map) => map
-                .filled()
-                .filter_map(|(cell, code)| Some(map.placed(origin, cell, Tile::decode(code)?)))
-                .for_each(visit),
+            Self::Tiles(map) => map.each_filled(|cell, tile| visit(map.placed(origin, cell, tile))),
         }
     }
 

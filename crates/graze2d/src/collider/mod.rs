@@ -1,10 +1,15 @@
 //! What a body is made of: a shape or a tile map. A new kind goes in `kinds.rs`, and in the
 //! `colliders.rs` of `bodies` and of `persist`.
 
+mod chunks;
 mod kinds;
 mod swept_aabb;
+#[cfg(test)]
+mod tests;
 mod tile;
+mod tile_chunk;
 mod tile_map;
+mod tile_walk;
 mod wrap_limits;
 
 pub use kinds::{Collider, ColliderRef};

@@ -23,7 +23,8 @@ struct StoredMap {
 impl Serialize for TileMap {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut runs: Vec<([u32; 2], u8, u32)> = Vec::new();
-        for (cell, code) in self.filled() {
+        self.each_filled(|cell, tile| {
+            let code = tile.encode();
             match runs.last_mut() {
                 Some(([x, y], len @ 0..=254, last))
                     if [*x + u32::from(*len), *y] == cell && *last == code =>
@@ -32,7 +33,7 @@ impl Serialize for TileMap {
                 }
                 _ => runs.push((cell, 1, code)),
             }
-        }
+        });
         let (size, cell_size, shapes) = (self.size(), self.cell_size(), self.shapes().to_vec());
         StoredMap { version: Version(1), size, cell_size, shapes, runs }.serialize(to)
     }

@@ -1,0 +1,241 @@
+//! Walks over a [`ChunkTree`]: the cells in a range, by masking each node's bitboard, and the cells
+//! on a moving box's path, by a hierarchical DDA that takes each node a column at a time.
+//!
+//! A walk may offer a cell that is empty or only near, but never skips one whose contents it
+//! touches. It offers each cell once, in an order that depends only on the present contents.
+
+use super::masks::{BLOCK, BLOCK_BITS, BRANCH_BITS, COLUMN, CellRange, Masks, Overhang, ROW};
+use super::masks::{child_of, children, columns, corner_of, rows, usual_overhang};
+use super::{Chunk, ChunkTree, Link, Summary};
+use crate::math::tolerance::{F64_ROUNDING, NEVER_CROSSED};
+use crate::math::{Aabb, DVec2, Ordered};
+use crate::narrow_phase::Limit;
+
+/// The overhang that a block's cells may have.
+#[inline(always)]
+fn overhang_in(masks: &Masks, block: usize, overhang: Overhang) -> Overhang {
+    if masks.far >> block & 1 != 0 { overhang } else { usual_overhang(overhang, BLOCK_BITS) }
+}
+
+impl<C: Chunk> ChunkTree<C> {
+    /// Offers the cells whose contents may reach a range, until `visit` returns false.
+    #[inline(always)]
+    pub fn each_in(&self, range: CellRange, mut visit: impl FnMut([u32; 2], &C) -> bool) {
+        let (mut link, mut shift) = (&self.root, self.shift);
+        // Most ranges lie in one child of each node, and need no bitboard to find it.
+        let [first, last] = [range.first, range.last].map(|cell| cell.map(|at| at as u32));
+        let spread = (first[0] ^ last[0]) | (first[1] ^ last[1]);
+        let is_inside = (first[0] | first[1] | spread) >> shift >> BRANCH_BITS == 0;
+        if !is_inside || link.header().is_some_and(|it| it.summary.overhang() != [0; 4]) {
+            link.each_in(&range, [0; 2], shift, &mut visit);
+            return;
+        }
+        while let Link::Branch(node) = link
+            && spread >> shift == 0
+        {
+            (link, shift) = (&node.contents[child_of(first, shift)], shift - BRANCH_BITS);
+        }
+        let corner = range.first.map(|at| at & -1 << (shift + BRANCH_BITS));
+        if link.header().is_some_and(|it| it.masks.occupied & range.select(corner, shift) != 0) {
+            link.each_in(&range, corner, shift, &mut visit);
+        }
+    }
+
+    /// Whether every cell of a range is solid, in chunks whose summaries pass `counts`.
+    #[allow(dead_code)]
+    pub fn is_solid(&self, range: CellRange, counts: &impl Fn(&C::Summary) -> bool) -> bool {
+        let side = 1 << (self.shift + BRANCH_BITS);
+        let is_inside = range.first.iter().chain(&range.last).all(|at| (0..side).contains(at));
+        is_inside && self.root.is_solid(&range, [0; 2], self.shift, counts)
+    }
+
+    /// Offers the cells whose contents a path may touch by its limit, roughly in order of time.
+    #[inline]
+    pub fn each_along(&self, path: &Path<'_>, mut visit: impl FnMut([u32; 2], &C)) {
+        self.root.each_along(path, [0; 2], self.shift, &mut visit);
+    }
+}
+
+impl<C: Chunk> Link<C> {
+    fn each_in(
+        &self,
+        range: &CellRange,
+        corner: [i32; 2],
+        shift: u32,
+        visit: &mut impl FnMut([u32; 2], &C) -> bool,
+    ) -> bool {
+        let Some(header) = self.header() else { return true };
+        let (masks, overhang) = (&header.masks, header.summary.overhang());
+        let reached = |overhang| range.reached_by(overhang).select(corner, shift);
+        let selected = match overhang {
+            [0, 0, 0, 0] => masks.occupied & range.select(corner, shift),
+            _ => {
+                masks.occupied & reached(usual_overhang(overhang, shift))
+                    | masks.far & reached(overhang)
+            }
+        };
+        children(selected).all(|child| {
+            let corner = corner_of(child, corner, shift);
+            match self {
+                Self::Absent => true,
+                Self::Branch(node) => {
+                    node.contents[child].each_in(range, corner, shift - BRANCH_BITS, visit)
+                }
+                Self::Chunk(node) => {
+                    let range = range.reached_by(overhang_in(masks, child, overhang));
+                    children(BLOCK & range.select(corner, 0)).all(|cell| {
+                        visit(corner_of(cell, corner, 0).map(|at| at as u32), &node.contents)
+                    })
+                }
+            }
+        })
+    }
+
+    fn is_solid(
+        &self,
+        range: &CellRange,
+        corner: [i32; 2],
+        shift: u32,
+        counts: &impl Fn(&C::Summary) -> bool,
+    ) -> bool {
+        let Some(header) = self.header() else { return false };
+        let (selected, is_counted) = (range.select(corner, shift), counts(&header.summary));
+        let unsure = if is_counted { selected & !header.masks.solid } else { selected };
+        selected & !header.masks.occupied == 0
+            && children(unsure).all(|child| {
+                let corner = corner_of(child, corner, shift);
+                match self {
+                    Self::Absent => false,
+                    Self::Branch(node) => {
+                        node.contents[child].is_solid(range, corner, shift - BRANCH_BITS, counts)
+                    }
+                    Self::Chunk(node) => {
+                        let cells = BLOCK & range.select(corner, 0);
+                        is_counted && cells & !node.contents.solid(child) == 0
+                    }
+                }
+            })
+    }
+
+    fn each_along(
+        &self,
+        path: &Path<'_>,
+        corner: [i32; 2],
+        shift: u32,
+        visit: &mut impl FnMut([u32; 2], &C),
+    ) {
+        let Some(header) = self.header() else { return };
+        let (masks, overhang) = (&header.masks, header.summary.overhang());
+        let usual = (masks.occupied & !masks.far, usual_overhang(overhang, shift));
+        for (bits, overhang) in [(masks.far, overhang), usual] {
+            path.each_child(bits, corner, shift, overhang, |child| {
+                let corner = corner_of(child, corner, shift);
+                match self {
+                    Self::Absent => {}
+                    Self::Branch(node) => {
+                        node.contents[child].each_along(path, corner, shift - BRANCH_BITS, visit);
+                    }
+                    Self::Chunk(node) => {
+                        let cells = node.contents.occupied(child);
+                        path.each_child(cells, corner, 0, overhang, |cell| {
+                            visit(corner_of(cell, corner, 0).map(|at| at as u32), &node.contents);
+                        });
+                    }
+                }
+            });
+        }
+    }
+}
+
+/// A moving box, in cells. Its x is the axis along which it moves most, and each axis is mirrored
+/// if need be so that the box moves forwards on it.
+pub struct Path<'a> {
+    /// Whether x and y are exchanged, so that the path's columns are the grid's rows.
+    swapped: bool,
+    mirrored: [bool; 2],
+    /// The box's corners at the start.
+    min: DVec2,
+    max: DVec2,
+    by: DVec2,
+    /// The time to cross a cell, on each axis.
+    inverse: DVec2,
+    limit: &'a Limit,
+}
+
+impl<'a> Path<'a> {
+    /// Times run from 0 to 1, and the caller may lower `limit` during a walk.
+    #[inline]
+    pub fn new(aabb: Aabb, by: DVec2, limit: &'a Limit) -> Self {
+        let size = 1.0 + aabb.center.largest() + aabb.half.largest() + by.largest();
+        let swapped = by.y.abs() > by.x.abs();
+        let pick = |v: DVec2| if swapped { DVec2::new(v.y, v.x) } else { v };
+        let (at, half, by) =
+            (pick(aabb.center), pick(aabb.grown(F64_ROUNDING * size).half), pick(by));
+        let mirrored = [by.x < 0.0, by.y < 0.0];
+        let at = DVec2::new(
+            if mirrored[0] { -at.x } else { at.x },
+            if mirrored[1] { -at.y } else { at.y },
+        );
+        let by = by.abs();
+        let inverse = DVec2::new(1.0 / by.x, 1.0 / by.y).at_most(DVec2::splat(NEVER_CROSSED));
+        Self { swapped, mirrored, min: at - half, max: at + half, by, inverse, limit }
+    }
+
+    /// Visits those of `bits` that the box may touch, in a node whose first cell is `corner`.
+    #[inline(always)]
+    fn each_child(
+        &self,
+        bits: u64,
+        corner: [i32; 2],
+        shift: u32,
+        overhang: Overhang,
+        mut visit: impl FnMut(usize),
+    ) {
+        if bits == 0 {
+            return;
+        }
+        // The box's ends on one of its axes, widened by the overhang, from the node's near side.
+        let ends = |axis: usize, min: f64, max: f64| {
+            let real = axis ^ usize::from(self.swapped);
+            let (start, before, after) = match self.mirrored[axis] {
+                false => (corner[real], overhang[real], overhang[real + 2]),
+                true => (-corner[real] - (8 << shift), overhang[real + 2], overhang[real]),
+            };
+            (min - f64::from(start + after), max - f64::from(start - before))
+        };
+        let ((back, front), (low, high)) =
+            (ends(0, self.min.x, self.max.x), ends(1, self.min.y, self.max.y));
+        let (side, density) =
+            (f64::from(1 << shift), f64::from_bits(u64::from(1023 - shift) << 52));
+        // One is added so that the cast, which rounds towards zero, rounds down.
+        let line = |at: f64| (at * density + 1.0).at_least(0.0).at_most(9.0) as i32 - 1;
+
+        let enter = (-high * self.inverse.y).at_least(0.0);
+        let leave = ((8.0 * side - low) * self.inverse.y).at_most(self.limit.get());
+        if enter > leave {
+            return;
+        }
+        let (first, last) = (line(back + self.by.x * enter), line(front + self.by.x * leave));
+        for column in first.max(0)..last.min(7) + 1 {
+            let real = if self.mirrored[0] { 7 - column } else { column };
+            let bits = bits & if self.swapped { ROW << (8 * real) } else { COLUMN << real };
+            if bits == 0 {
+                continue;
+            }
+            let near = f64::from(column) * side;
+            let enter = ((near - front) * self.inverse.x).at_least(0.0);
+            if enter > self.limit.get() {
+                return;
+            }
+            let leave = ((near + side - back) * self.inverse.x).at_most(self.limit.get());
+            let (from, to) = (line(low + self.by.y * enter), line(high + self.by.y * leave));
+            let (from, to) = if self.mirrored[1] { (7 - to, 7 - from) } else { (from, to) };
+            let mut bits = bits & if self.swapped { columns(from, to) } else { rows(from, to) };
+            while bits != 0 {
+                let child = if self.mirrored[1] { bits.ilog2() } else { bits.trailing_zeros() };
+                bits ^= 1 << child;
+                visit(child as usize & 63);
+            }
+        }
+    }
+}
