@@ -26,6 +26,14 @@ pub fn sqrt(value: f64) -> f64 {
     libm::sqrt(value)
 }
 
+#[inline(always)]
+pub fn sqrt_f32(value: f32) -> f32 {
+    #[cfg(feature = "std")]
+    return value.sqrt();
+    #[cfg(not(feature = "std"))]
+    libm::sqrtf(value)
+}
+
 /// The greatest whole number that is not above `value`. It saturates at the ends of `i64`.
 #[inline]
 pub fn floor(value: f64) -> i64 {

@@ -166,11 +166,12 @@ impl<'a> Placed<'a> {
     }
 
     /// Whether both parts are selected, and each one's mask has a layer of the other.
-    #[inline]
+    #[inline(always)]
     pub fn can_meet(&self, part: usize, other: &Self, other_part: usize) -> bool {
-        if self.is_whole() & other.is_whole() {
-            return true;
-        }
+        (self.is_whole() && other.is_whole()) || self.filters_meet(part, other, other_part)
+    }
+
+    fn filters_meet(&self, part: usize, other: &Self, other_part: usize) -> bool {
         self.compiled.parts[part].interacts(&other.compiled.parts[other_part])
             && self.admits(part)
             && other.admits(other_part)

@@ -8,10 +8,6 @@ use crate::shape::ShapeKind::{self, *};
 
 /// The most circles that a moving circle is cast against one by one.
 const MAX_CAST_CIRCLES: usize = 16;
-/// Up to this many parts, a cast is faster if it tries each than if it walks their BVH.
-const MAX_CAST_PARTS: usize = 8;
-/// The most edge blocks that a cast tries one by one. The kernel has a bit of a `u64` for each.
-pub const MAX_CAST_BLOCKS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OverlapRoute {
@@ -90,7 +86,7 @@ pub enum SweepRoute {
     Circles,
     /// A point against an upright box.
     RayBox,
-    /// The target has few edges, and does not turn.
+    /// Any other target that has parts.
     Edges,
     General,
 }
@@ -99,12 +95,11 @@ pub enum SweepRoute {
 /// with no centred circle in it always takes the general routine.
 #[inline]
 pub fn sweep(is_point: bool, target: &Placed<'_>, target_turns: bool) -> SweepRoute {
-    let (parts, blocks) = (target.compiled.parts.len(), target.compiled.blocks.len());
     match target.kind() {
-        CenteredCircle | Circle | Circles if parts <= MAX_CAST_CIRCLES => SweepRoute::Circles,
-        _ if target_turns => SweepRoute::General,
-        Box if is_point => SweepRoute::RayBox,
-        _ if parts <= MAX_CAST_PARTS && blocks <= MAX_CAST_BLOCKS => SweepRoute::Edges,
-        _ => SweepRoute::General,
+        Empty => SweepRoute::General,
+        CenteredCircle | Circle => SweepRoute::Circles,
+        Circles if target.compiled.hull.len() <= MAX_CAST_CIRCLES => SweepRoute::Circles,
+        Box if is_point && !target_turns => SweepRoute::RayBox,
+        _ => SweepRoute::Edges,
     }
 }

@@ -18,6 +18,7 @@ use crate::math::tolerance::SHARP_SLOPS;
 use crate::shape::ShapeKind;
 
 /// Runs the kernel that the route names, if any, and otherwise the general routine.
+#[inline]
 pub fn sweep(
     a: &Placed<'_>,
     move_a: DMotion,
@@ -50,7 +51,7 @@ fn sweep_circle(
             let solid = UprightBox::of(target).filter(|_| circle.can_meet(0, target, 0));
             solid.and_then(|solid| cast.against_box(target.origin(), &solid, motion.by)).into()
         }
-        SweepRoute::Edges => cast_edges::cast(circle, radius, by, target, motion.by),
+        SweepRoute::Edges => cast_edges::cast(circle, radius, by, target, motion),
         SweepRoute::General => Verdict::Undecided,
     }
 }

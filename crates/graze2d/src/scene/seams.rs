@@ -9,16 +9,15 @@ use super::context::{OneWay, QueryContext};
 use super::hits::{Hit, HitSource};
 use super::target::{Target, Visit};
 use crate::collider::SweptAabb;
-use crate::math::simd::LANES;
 use crate::math::tolerance::{
-    EPSILON, F32_ROUNDING, FLAT, MAX_SEAM_ROUNDING, SEAM_ANGLE, SEAM_DEPTH, SKIN, skins,
+    EPSILON, F32_ROUNDING, FLAT, MAX_SEAM_ROUNDING, OVERSHOOT, SEAM_ANGLE, SEAM_DEPTH, SKIN, skins,
 };
 use crate::math::{Aabb, DVec2, Ordered, Rect, sqrt};
 use crate::narrow_phase::blocking_sweep::blocking_sweep;
 use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::general::minkowski::Obstacles;
 use crate::narrow_phase::general::segment::Segment;
-use crate::narrow_phase::kernels::UprightBox;
+use crate::narrow_phase::kernels::{UprightBox, nearest_vertex};
 use crate::narrow_phase::{DMotion, Limit, Placed, STOP, TimeOfImpact};
 
 /// A mover's way through a step, or through one leg of its target's path.
@@ -77,29 +76,6 @@ pub fn may_be_at_seam(solid: &UprightBox, origin: DVec2, point: DVec2, by: DVec2
     inset.x * by.y.abs() + inset.y * by.x.abs() <= 2.0 * width * by.largest()
 }
 
-/// False if a hit that is at no corner is surely clear of every vertex of its part, as most are.
-#[inline(always)]
-fn may_be_at_vertex(toi: &TimeOfImpact, approach: &Approach<'_>, target: &Target<'_>) -> bool {
-    let Target { shape, motion, .. } = target;
-    let part = &shape.compiled.parts[toi.parts[1]];
-    let blocks = shape.compiled.blocks_of(part);
-    if motion.turn != 0.0 || approach.motion.turn != 0.0 || blocks.len() > LANES {
-        return true;
-    }
-    // In the shape's own frame and in `f32`, eight vertices at a time.
-    let (frame, inverse) = (&shape.frame, 1.0 / shape.scale);
-    let apart = (toi.point - shape.origin() - motion.by * toi.t) * inverse;
-    let core = (apart - toi.normal * f64::from(part.radius)) * inverse;
-    let [x, y] = [frame.x, frame.y].map(|axis| axis.dot(core) as f32);
-    let near = ((SEAM_DEPTH + 2.0) * seam_width(shape.reach(), shape.origin()) * inverse) as f32;
-    blocks.iter().any(|block| {
-        let is_near = |lane: usize| {
-            ((block.ax[lane] - x).abs() <= near) & ((block.ay[lane] - y).abs() <= near)
-        };
-        (0..LANES).fold(false, |any, lane| any | is_near(lane))
-    })
-}
-
 impl QueryContext<'_> {
     /// A contact with the target, with the normal of the surface that is exposed there.
     #[inline(always)]
@@ -109,15 +85,15 @@ impl QueryContext<'_> {
         approach: &Approach<'_>,
         target: &Target<'_>,
     ) -> TimeOfImpact {
-        let has_normal = toi.normal != DVec2::ZERO;
-        if has_normal && (toi.at_corner || may_be_at_vertex(&toi, approach, target)) {
-            return self.mended_at_vertex(toi, approach, target);
+        let is_round = || target.shape.compiled.parts[toi.parts[1]].is_circle() && !toi.at_corner;
+        if toi.normal != DVec2::ZERO && !is_round() {
+            return self.mended_on_edge(toi, approach, target);
         }
         toi
     }
 
     #[inline(never)]
-    fn mended_at_vertex(
+    fn mended_on_edge(
         &self,
         mut toi: TimeOfImpact,
         approach: &Approach<'_>,
@@ -140,7 +116,7 @@ impl QueryContext<'_> {
         if !part.is_circle()
             && let Some(mut seam) = Seam::at(&toi, approach, target)
         {
-            context().gather(&mut seam, &toi, approach, target.source);
+            context().gather(&mut seam, &toi, approach, target);
             toi.normal = seam.exposed_normal().unwrap_or(toi.normal);
         }
         toi
@@ -163,13 +139,20 @@ impl QueryContext<'_> {
         let is_thin = mover.compiled.parts.iter().any(|part| !part.filled && part.radius == 0.0);
         let toi = (is_thin && !target.shape.abuts).then(|| sweep(true))??;
         let mut seam = Seam::at(&toi, approach, target).filter(|_| toi.normal != DVec2::ZERO)?;
-        self.gather(&mut seam, &toi, approach, target.source);
+        self.gather(&mut seam, &toi, approach, target);
         let normal = seam.flat().filter(|normal| normal.dot(seam.heading) < -SEAM_ANGLE)?;
         Some(target.hit(TimeOfImpact { normal, ..toi }))
     }
 
     /// Adds to `seam` the faces of every part that the mover can meet there.
-    fn gather(&self, seam: &mut Seam, toi: &TimeOfImpact, approach: &Approach<'_>, own: HitSource) {
+    #[inline(never)]
+    fn gather(
+        &self,
+        seam: &mut Seam,
+        toi: &TimeOfImpact,
+        approach: &Approach<'_>,
+        struck: &Target<'_>,
+    ) {
         let Approach { mover, motion, .. } = *approach;
         let (swept, limit) = (seam.region(), Limit::new(1.0));
         // A one-way part that the mover is passing through buries nothing.
@@ -177,12 +160,23 @@ impl QueryContext<'_> {
             |part: &Placed<'_>| blocking_sweep(mover, motion.by, part, DVec2::ZERO).is_some();
         let one_way: Option<&dyn Fn(&Placed<'_>) -> bool> =
             (self.one_way == OneWay::Blocking).then_some(&blocks);
-        self.candidates(swept, &limit, &mut |slot, offset| {
+        let own = struck.source;
+        let add_body = |seam: &mut Seam, slot, offset| {
             let placement = self.placement_at(slot, approach.time(toi.t));
             self.targets_from(slot, offset, placement, swept, &limit, &mut |target| {
                 seam.add_shape(target, mover, (toi.parts, own), one_way);
             });
+        };
+        // A part has no seam with itself, so a body of one part is read only if it has a neighbour.
+        let is_lone = own.cell.is_none() && struck.shape.compiled.parts.len() == 1;
+        self.candidates(swept, &limit, &mut |slot, offset| {
+            if !(is_lone && (slot, offset) == (own.body.slot, own.offset)) {
+                add_body(seam, slot, offset);
+            }
         });
+        if is_lone && seam.has_faces[0] {
+            add_body(seam, own.body.slot, own.offset);
+        }
     }
 }
 
@@ -195,9 +189,8 @@ pub fn flat_at(
     target: &Target<'_>,
     neighbours: &dyn Fn(SweptAabb, Visit<'_>),
 ) -> Option<DVec2> {
-    let may_be_seam = !target.shape.compiled.parts[toi.parts[1]].is_circle()
-        && (toi.at_corner || may_be_at_vertex(toi, approach, target));
-    let mut seam = may_be_seam.then(|| Seam::at(toi, approach, target))??;
+    let has_edges = !target.shape.compiled.parts[toi.parts[1]].is_circle();
+    let mut seam = has_edges.then(|| Seam::at(toi, approach, target))??;
     neighbours(seam.region(), &mut |other| {
         seam.add_shape(other, approach.mover, (toi.parts, target.source), Some(&|_| true));
     });
@@ -246,6 +239,7 @@ struct Seam {
 
 impl Seam {
     /// The seam at the vertex of the struck part that the hit is at, if it is at one.
+    #[inline(always)]
     fn at(toi: &TimeOfImpact, approach: &Approach<'_>, target: &Target<'_>) -> Option<Self> {
         let Target { shape, motion, .. } = target;
         let part = &shape.compiled.parts[toi.parts[1]];
@@ -269,19 +263,8 @@ impl Seam {
         let (core, farthest) = (toi.point - toi.normal * radius, aside + SEAM_DEPTH * width);
         let (apart, inverse) = (core - frame.origin, 1.0 / shape.scale);
         let local = DVec2::new(frame.x.dot(apart), frame.y.dot(apart)) * (inverse * inverse);
-        let region = Aabb::around(local, farthest * inverse);
-        let (mut least, mut nearest) = (region.half.x * region.half.x, None);
-        let is_near = |aabb: &Rect| aabb.to_f64().overlaps(region);
-        shape.compiled.block_tree(part).any(&is_near, &mut |block| {
-            let block = &shape.compiled.blocks[block];
-            for vertex in (0..block.len).map(|lane| block.start(lane).to_f64()) {
-                if (vertex - local).length_squared() <= least {
-                    (least, nearest) = ((vertex - local).length_squared(), Some(vertex));
-                }
-            }
-            false
-        });
-        let (vertex, heading) = (frame.point(nearest?), approach.heading(toi, target));
+        let nearest = nearest_vertex(shape.compiled, part, local, farthest * inverse)?;
+        let (vertex, heading) = (frame.point(nearest), approach.heading(toi, target));
         ((vertex - core).cross(heading).abs() <= aside).then_some(Self {
             vertex,
             radius,
@@ -339,6 +322,9 @@ impl Seam {
             for lane in 0..block.len {
                 let edge = Segment { a: block.start(lane).to_f64(), b: block.end(lane).to_f64() };
                 let edge = edge.map(|end| shape.frame.point(end) - self.vertex);
+                if !edge.is_within(OVERSHOOT * region.half.x, DVec2::ZERO) {
+                    continue;
+                }
                 for side in [1.0, -1.0].into_iter().filter(|&side| side != solid_side) {
                     let normal = edge.along().unit().left() * side;
                     if normal.dot(self.heading) <= SEAM_ANGLE

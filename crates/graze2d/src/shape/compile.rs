@@ -12,7 +12,7 @@ use super::distance_field::DistanceField;
 use super::part::{Geometry, Part, PartKey};
 use super::part_circles::{MAX_PARTS_WITH_CIRCLES, PartCircles};
 use super::rings::FaultAt;
-use super::{bounding_volumes, bvh, rings};
+use super::{bounding_volumes, bvh, rings, wide_bvh};
 use crate::error::{Error, PartFault, Result};
 use crate::math::simd::LANES;
 use crate::math::tolerance::MIN_DIVISOR;
@@ -45,7 +45,7 @@ impl CompiledShape {
     pub fn rebuild(&mut self, parts: &[Part]) -> Result<()> {
         self.parts.clear();
         self.blocks.clear();
-        self.block_aabbs.clear();
+        self.wide_nodes.clear();
         self.adjacencies.clear();
         self.nodes.clear();
         self.hull.clear();
@@ -71,6 +71,11 @@ impl CompiledShape {
             }
         }
 
+        self.wide_root = (parts.len() > 1).then(|| {
+            let tree = Tree::new(&self.nodes, self.root);
+            wide_bvh::over_parts(&mut self.wide_nodes, tree, parts.len())
+        });
+
         self.circles.clear();
         if parts.len() <= MAX_PARTS_WITH_CIRCLES {
             self.circles.reserve_exact(parts.len().div_ceil(LANES));
@@ -93,10 +98,7 @@ impl CompiledShape {
         }
         self.hash();
         bounding_volumes::measure(self);
-        if let [part @ CompiledPart { filled: true, .. }] = &self.parts[..] {
-            let edges = self.edges_of(part);
-            self.distance_field = DistanceField::new(edges, self.edges, &part.core_aabb);
-        }
+        self.distance_fields = DistanceField::of_parts(self);
         Ok(())
     }
 
@@ -113,11 +115,14 @@ impl CompiledShape {
         check::point("conveyor", part.conveyor)
             .map_err(|_| to_error((PartFault::Coordinate, first)))?;
 
-        let (first_block, first_aabbs) = (self.blocks.len(), self.block_aabbs.len());
-        let (first_hull, first_edge) = (self.hull.len(), self.edges);
+        let (first_block, first_hull, first_edge) =
+            (self.blocks.len(), self.hull.len(), self.edges);
         let filled = self.add_geometry(part, &to_error)?;
         let blocks = first_block..self.blocks.len();
         let root = self.add_block_tree(blocks.clone());
+        let wide_root = (blocks.len() > FEW_BLOCKS).then(|| {
+            wide_bvh::over_blocks(&mut self.wide_nodes, &self.blocks, blocks.clone(), filled)
+        });
         let core_aabb = self.nodes[root as usize].aabb;
         let mut lanes =
             blocks.clone().flat_map(|i| &self.adjacencies[i * LANES..][..self.blocks[i].len]);
@@ -135,7 +140,7 @@ impl CompiledShape {
         let circle = bounding_volumes::enclosing(&self.hull[first_hull..]);
         self.parts.push(CompiledPart {
             blocks,
-            block_aabbs: first_aabbs..self.block_aabbs.len(),
+            wide_root,
             root,
             core_aabb,
             circle,
@@ -157,23 +162,10 @@ impl CompiledShape {
         Ok(())
     }
 
-    /// Adds the BVH over one part's blocks, and their block AABBs. Returns the root node.
+    /// Adds the BVH over one part's blocks. Returns the root node.
     fn add_block_tree(&mut self, blocks: Range<usize>) -> u32 {
         let leaves = self.nodes.len();
-        for (index, block) in blocks.clone().zip(&self.blocks[blocks.clone()]) {
-            let points = (0..block.len).flat_map(|lane| [block.start(lane), block.end(lane)]);
-            let aabb = points.fold(Rect::EMPTY, |all, point| all.union(&Rect::new(point, point)));
-            self.nodes.push(Node::leaf(aabb, index));
-        }
-        for nodes in self.nodes[leaves..].chunks(LANES).filter(|_| blocks.len() > FEW_BLOCKS) {
-            // NaN fails every comparison, so a spare lane overlaps nothing.
-            let [mut min_x, mut min_y, mut max_x, mut max_y] = [[f32::NAN; LANES]; 4];
-            for (lane, node) in nodes.iter().enumerate() {
-                [min_x[lane], min_y[lane]] = node.aabb.min.into();
-                [max_x[lane], max_y[lane]] = node.aabb.max.into();
-            }
-            self.block_aabbs.push([min_x, min_y, max_x, max_y]);
-        }
+        self.nodes.extend(blocks.clone().map(|index| Node::leaf(self.blocks[index].aabb(), index)));
         bvh::build(&mut self.nodes, leaves, leaves + blocks.len())
     }
 

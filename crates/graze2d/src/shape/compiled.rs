@@ -2,12 +2,14 @@
 //! (the Minkowski sum of its *core* and a circle), and may be filled.
 //!
 //! Edges are stored eight to a block as structures of arrays, with a BVH over each part's blocks
-//! and another over the parts. Coordinates are the shape's own. Rings have the solid on the left.
+//! and another over the parts, each both binary and wide. Coordinates are the shape's own. Rings
+//! have the solid on the left.
 
 use super::bvh::{Node, Tree};
 use super::distance_field::DistanceField;
 use super::part::PartKey;
 use super::part_circles::PartCircles;
+use super::wide_bvh::WideNode;
 use crate::math::simd::{LANES, Lanes, prefetch};
 use crate::math::tolerance::MIN_EDGE;
 use crate::math::{Circle, Pose, Rect, Vec2};
@@ -40,6 +42,20 @@ impl EdgeBlock {
     pub fn end(&self, lane: usize) -> Vec2 {
         Vec2::new(self.bx[lane], self.by[lane])
     }
+
+    pub fn aabb(&self) -> Rect {
+        let points = (0..self.len).flat_map(|lane| [self.start(lane), self.end(lane)]);
+        points.fold(Rect::EMPTY, |all, point| all.union(&Rect::new(point, point)))
+    }
+}
+
+/// The edges of one part, as a kernel searches them.
+#[derive(Clone, Copy)]
+pub enum EdgeSet<'a> {
+    /// Up to [`FEW_BLOCKS`].
+    Few(&'a [EdgeBlock]),
+    /// The root of their wide BVH.
+    Tree(u32),
 }
 
 /// The face planes of one block of a convex polygon's edges, for the separating axis test.
@@ -92,8 +108,8 @@ pub struct Adjacency {
 pub struct CompiledPart {
     /// The part's range in [`CompiledShape::blocks`].
     pub blocks: Range<usize>,
-    /// The part's range in [`CompiledShape::block_aabbs`]; empty for [`FEW_BLOCKS`] or fewer.
-    pub block_aabbs: Range<usize>,
+    /// The root of the wide BVH over the part's blocks; `None` for [`FEW_BLOCKS`] or fewer.
+    pub wide_root: Option<u32>,
     /// The root node of the BVH over the part's blocks.
     pub root: u32,
     /// The AABB of the edges, without the radius.
@@ -168,10 +184,7 @@ impl ShapeKind {
 pub const SMALL_POLYGON_BLOCKS: usize = 4;
 
 /// Up to this many blocks, testing them all is faster than testing their AABBs first.
-pub const FEW_BLOCKS: usize = 3;
-
-/// The AABBs of eight blocks: min x, min y, max x and max y.
-pub type BlockAabbs = [Lanes; 4];
+pub const FEW_BLOCKS: usize = 4;
 
 /// The order of the fields lets a test of two small shapes read only the first cache line.
 #[derive(Clone, Default)]
@@ -198,11 +211,14 @@ pub struct CompiledShape {
     pub blocks: Vec<EdgeBlock>,
     /// The bounding circle of each part; empty for [`ShapeKind::ManyParts`].
     pub circles: Vec<PartCircles>,
-    pub block_aabbs: Vec<BlockAabbs>,
+    /// One for each part, of which only polygons of many edges are not empty; or none at all.
+    pub distance_fields: Vec<DistanceField>,
+    /// The nodes of all the shape's wide BVHs.
+    pub wide_nodes: Vec<WideNode>,
+    /// The root of the wide BVH over the parts, if there are several.
+    pub wide_root: Option<u32>,
     /// One for each block of a box or a convex polygon.
     pub faces: Vec<Faces>,
-    /// Empty unless the shape is one polygon of many edges.
-    pub distance_field: DistanceField,
     pub aabb: Rect,
     /// The smallest circle around the shape that is centred on its centroid.
     pub about_centroid: Circle,
@@ -291,6 +307,11 @@ impl CompiledShape {
     #[inline]
     pub fn blocks_of(&self, part: &CompiledPart) -> &[EdgeBlock] {
         &self.blocks[part.blocks.clone()]
+    }
+
+    #[inline(always)]
+    pub fn edge_set(&self, part: &CompiledPart) -> EdgeSet<'_> {
+        part.wide_root.map_or_else(|| EdgeSet::Few(self.blocks_of(part)), EdgeSet::Tree)
     }
 
     #[inline]

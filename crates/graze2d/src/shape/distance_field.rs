@@ -3,13 +3,17 @@
 //! One look-up decides whether most points and circles overlap the polygon. Where the grid's error
 //! could change the answer it gives none, and the caller tests the edges.
 
+use super::compiled::{CompiledPart, CompiledShape};
 use crate::math::tolerance::{MIN_DIVISOR, MIN_FIELD_SIDE};
-use crate::math::{Ordered, Rect, Vec2, sqrt};
+use crate::math::{Ordered, Vec2, sqrt};
 use alloc::vec::Vec;
 
 /// The polygons that get a field. Fewer edges are faster to test directly, and more make detail
 /// that is too fine for the cells.
 const EDGE_COUNTS: core::ops::RangeInclusive<usize> = 40..=2048;
+
+/// The most parts of a shape that has fields, each of which takes up to 22 KB.
+const MAX_PARTS: usize = 16;
 
 /// Distances are stored in *steps*, which are sixteenths of a cell.
 const STEPS_PER_CELL: f32 = 16.0;
@@ -43,17 +47,27 @@ pub struct DistanceField {
 }
 
 impl DistanceField {
-    /// The field of a polygon whose `count` edges lie in `aabb`; empty if the polygon does not suit
-    /// one.
-    pub fn new(edges: impl Iterator<Item = (Vec2, Vec2)>, count: usize, aabb: &Rect) -> Self {
-        let (size, cells) = (aabb.size(), (count * 2).min(128) as f32);
-        let longest = size.x.at_least(size.y);
-        // Far from the origin, the rounding of a coordinate would approach a step.
-        let off_origin = aabb.to_f64().center.largest() as f32;
-        if !EDGE_COUNTS.contains(&count) || longest < MIN_FIELD_SIDE || off_origin > 100.0 * longest
-        {
-            return Self::default();
+    /// A field for each part of a shape, or none at all if no part suits one.
+    pub fn of_parts(shape: &CompiledShape) -> Vec<Self> {
+        let suits = |part: &CompiledPart| {
+            let longest = part.core_aabb.size().to_f64().largest() as f32;
+            // In a shape that reaches far, the rounding of a coordinate would approach a step.
+            part.filled
+                && EDGE_COUNTS.contains(&shape.edges_of(part).take(EDGE_COUNTS.end() + 1).count())
+                && longest >= MIN_FIELD_SIDE
+                && shape.reach <= 140.0 * longest
+        };
+        if shape.parts.len() > MAX_PARTS || !shape.parts.iter().any(suits) {
+            return Vec::new();
         }
+        let field = |part| if suits(part) { Self::new(shape, part) } else { Self::default() };
+        shape.parts.iter().map(field).collect()
+    }
+
+    fn new(shape: &CompiledShape, part: &CompiledPart) -> Self {
+        let (edges, aabb) = (shape.edges_of(part), &part.core_aabb);
+        let (size, cells) = (aabb.size(), (shape.edges_of(part).count() * 2).min(128) as f32);
+        let longest = size.x.at_least(size.y);
         let (density, rounder) = (cells / longest, Vec2::new(ROUNDER, ROUNDER));
         let border = Vec2::new(RANGE as f32 + 1.5, RANGE as f32 + 1.5);
         let origin = (border - aabb.min * density) + rounder;

@@ -15,6 +15,7 @@ mod posed;
 mod rings;
 mod stretch;
 mod tessellate;
+mod wide_bvh;
 
 pub use part::{Geometry, Part, PartKey};
 pub use posed::Posed;
@@ -22,12 +23,14 @@ pub use posed::Posed;
 pub(crate) use bounding_volumes::extent_of;
 pub(crate) use bvh::{Branch, Tree};
 pub(crate) use compiled::{
-    BlockAabbs, CompiledPart, CompiledShape, EdgeBlock, FEW_BLOCKS, Faces, SMALL_POLYGON_BLOCKS,
+    CompiledPart, CompiledShape, EdgeBlock, EdgeSet, FEW_BLOCKS, Faces, SMALL_POLYGON_BLOCKS,
     ShapeKind,
 };
+pub(crate) use distance_field::DistanceField;
 pub(crate) use part_circles::{PartCircles, PartSet};
 pub(crate) use posed::skip_disabled;
 pub(crate) use tessellate::outline;
+pub(crate) use wide_bvh::{Link, MAX_DEPTH, WideNode};
 
 use crate::error::{Error, Result};
 use crate::math::{Circle, Pose, Rect, Vec2};

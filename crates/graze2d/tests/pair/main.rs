@@ -15,6 +15,7 @@ mod examples;
 mod impact;
 mod limits;
 mod one_way;
+mod outlines;
 mod overlap;
 mod push;
 mod sweep;

@@ -5,7 +5,9 @@
 
 use super::segment::Segment;
 use super::shape_pair::{EdgeId, Limit, PartView, STOP, ShapePair, Skin};
-use crate::math::{DVec2, Ordered, Rect};
+use crate::math::simd::set_lanes;
+use crate::math::{Aabb, Affine, DVec2, Ordered};
+use crate::shape::Link;
 
 /// Why two parts overlap.
 #[derive(Clone, Copy)]
@@ -87,20 +89,51 @@ fn edge_witness(first: Segment, second: Segment, reach: f64) -> Option<Witness> 
 /// Whether a filled part contains a point that is on none of its edges, by the parity of the edges
 /// that a ray towards +x crosses.
 fn encloses(view: &PartView<'_>, point: DVec2) -> bool {
-    let mut inside = false;
-    let on_ray = |local: &Rect| {
-        let aabb = view.aabb(local);
-        (aabb.center.y - point.y).abs() <= aabb.half.y && aabb.max().x >= point.x
-    };
-    if view.part.filled && view.aabb(&view.part.core_aabb).min().x <= point.x {
-        view.tree().any(&on_ray, &mut |block| {
-            for edge in view.edges(block).iter() {
-                let rises = edge.b.y > point.y;
-                let is_left = edge.along().cross(point - edge.a) > 0.0;
-                inside ^= (rises != (edge.a.y > point.y)) & (rises == is_left);
-            }
-            false
-        });
+    if !view.part.filled {
+        return false;
     }
-    inside
+    let Some(root) = view.part.wide_root else {
+        let aabb = view.aabb(&view.part.core_aabb);
+        let is_odd = |block| view.edges(block).iter().fold(false, |odd, e| odd ^ crosses(e, point));
+        return aabb.overlaps(Aabb::around(point, 0.0))
+            && view.part.blocks.clone().fold(false, |odd, block| odd ^ is_odd(block));
+    };
+    // The runs of the wide BVH have their ends in the shape's own frame, so the ray is cast there.
+    let Affine { x, y, origin } = view.shape.frame;
+    let local = DVec2::new((point - origin).cross(y), x.cross(point - origin)) * (1.0 / x.cross(y));
+    crosses_under(view, root, local)
+}
+
+fn crosses(edge: &Segment, point: DVec2) -> bool {
+    let (rises, is_left) = (edge.b.y > point.y, edge.along().cross(point - edge.a) > 0.0);
+    (rises != (edge.a.y > point.y)) & (rises == is_left)
+}
+
+/// The parity of the crossings with the edges under a wide node, in the shape's own frame.
+fn crosses_under(view: &PartView<'_>, node: u32, point: DVec2) -> bool {
+    let compiled = view.shape.compiled;
+    let (node, reach) = (&compiled.wide_nodes[node as usize], 2.0 * view.local_inset());
+    set_lanes(node.lanes.into()).fold(false, |odd, lane| {
+        let min = DVec2::from([node.min_x[lane], node.min_y[lane]]);
+        let max = DVec2::from([node.max_x[lane], node.max_y[lane]]);
+        let gap = (min - point).at_least(point - max);
+        if gap.x.at_least(gap.y) > reach {
+            let [start, end] = node.end_ys.each_ref().map(|ys| f64::from(ys[lane]) > point.y);
+            return odd ^ ((start != end) & (min.x > point.x));
+        }
+        odd ^ match node.link(lane) {
+            Link::Node(child) => crosses_under(view, child, point),
+            Link::Item(block) => crosses_block(view, block, point),
+        }
+    })
+}
+
+/// The runs that are passed by keep their skins, so a segment joins each end of a block that has shed
+/// its own to where that end was. Where two such blocks meet, those segments cancel.
+fn crosses_block(view: &PartView<'_>, block: usize, point: DVec2) -> bool {
+    let edges = &view.shape.compiled.blocks[block];
+    let (edge, last) = (|lane| view.local_edge(EdgeId { block, lane }), edges.len - 1);
+    let joins = [(edges.start(0), edge(0).a), (edges.end(last), edge(last).b)];
+    let joins = joins.map(|(end, b)| Segment { a: end.to_f64(), b });
+    (0..=last).map(edge).chain(joins).fold(false, |odd, edge| odd ^ crosses(&edge, point))
 }

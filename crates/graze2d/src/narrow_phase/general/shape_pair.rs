@@ -199,17 +199,28 @@ impl<'a> PartView<'a> {
         self.shape.frame.aabb(local).grown(self.inset + self.slop)
     }
 
+    /// How far the vertices move into the solid, in the shape's own units.
     #[inline]
-    pub fn edge(&self, EdgeId { block, lane }: EdgeId) -> Segment {
-        let Placed { compiled, frame, scale, .. } = self.shape;
-        let edges = &compiled.blocks[block];
+    pub fn local_inset(&self) -> f64 {
+        self.inset / self.shape.scale
+    }
+
+    #[inline]
+    pub fn edge(&self, id: EdgeId) -> Segment {
+        self.local_edge(id).map(|end| self.shape.frame.point(end))
+    }
+
+    /// An edge in the shape's own frame.
+    #[inline]
+    pub fn local_edge(&self, EdgeId { block, lane }: EdgeId) -> Segment {
+        let edges = &self.shape.compiled.blocks[block];
         let (mut a, mut b) = (edges.start(lane).to_f64(), edges.end(lane).to_f64());
         if self.inset > 0.0 && self.part.filled {
-            let [start, end] = compiled.adjacency(block, lane).inward;
-            let depth = self.inset / scale;
+            let [start, end] = self.shape.compiled.adjacency(block, lane).inward;
+            let depth = self.local_inset();
             (a, b) = (a + start.to_f64() * depth, b + end.to_f64() * depth);
         }
-        Segment { a: frame.point(a), b: frame.point(b) }
+        Segment { a, b }
     }
 
     #[inline]

@@ -8,11 +8,15 @@ use super::corner_normal;
 use super::segment::{PointHit, cast_circle};
 use super::shape_pair::{Limit, ShapePair, Skin};
 use super::vertex_cast::{VertexHit, VertexMotion, cast_vertices};
-use crate::math::tolerance::{CHORD_ERROR, RELAXED_CHORD_ERROR, UNDERSHOOT};
+use crate::math::tolerance::{CHORD_ERROR, OVERSHOOT, RELAXED_CHORD_ERROR, UNDERSHOOT};
 use crate::math::{Affine, DVec2, Ordered, Rect, sqrt};
 use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::narrow_phase::results::{TimeOfImpact, tied_with};
 use crate::shape::ShapeKind;
+
+/// The chord error that is allowed to a circle which is cast at a turning shape, as a share of its
+/// radius and move, if that is within the relaxed error: too little to see, and one cast fewer.
+const CIRCLE_CHORD_ERROR: f64 = 5e-4;
 
 /// Bounds on the vertices' paths, and the sizes that set the accuracy.
 struct Chords {
@@ -20,15 +24,15 @@ struct Chords {
     bend: f64,
     /// The fastest that the gap can close, in world units per unit of t.
     speed: f64,
-    /// The pair's size in world units: both reaches plus both moves. The tolerance ε is 1e-5 of it.
-    size: f64,
-    /// The part of `size` that comes from shapes that turn. Only their AABBs are padded enough for
+    /// The chord error at which a hit is reported, in world units.
+    tolerance: f64,
+    /// The part of the pair's size that comes from shapes that turn. Only their AABBs are padded enough for
     /// a hit that is reported at a gap of more than ε.
     turning_size: f64,
 }
 
 impl Chords {
-    /// The first hit from `start` to `end`, within a chord error of ε / 4. `cast` takes two times
+    /// The first hit from `start` to `end`, within the tolerance. `cast` takes two times
     /// and a padding, and returns the share of that interval before its hit.
     #[inline(always)]
     fn first<T>(
@@ -42,7 +46,7 @@ impl Chords {
             // Shapes that spin very near each other for long are allowed a chord error of 40 ε,
             // which saves most of the casts.
             let relaxed = if casts < 256 { 0.0 } else { RELAXED_CHORD_ERROR * self.turning_size };
-            let tolerance = relaxed.at_least(CHORD_ERROR * self.size);
+            let tolerance = relaxed.at_least(self.tolerance);
             casts += 1;
             let to = (from + step).at_most(end);
             let error = self.bend * (to - from) * (to - from);
@@ -78,7 +82,7 @@ pub fn cast_orbiting(
     let chords = Chords {
         bend: orbit * turn * turn / 8.0,
         speed,
-        size: orbit + reach + speed,
+        tolerance: CHORD_ERROR * (orbit + reach + speed),
         turning_size: orbit * (1.0 + turn.abs()),
     };
     let offset = |t: f64| from + by * t - center.turned(DVec2::polar(turn * t));
@@ -92,6 +96,53 @@ pub fn cast_orbiting(
     })
 }
 
+/// The first and last times at which a point at `apart`, moving `by`, is within `reach` of the
+/// origin. Shapes can touch only while the circles of their reaches overlap.
+#[inline]
+fn times_within(apart: DVec2, by: DVec2, reach: f64) -> Option<[f64; 2]> {
+    let entry_time = |apart: DVec2, by: DVec2| match apart.length_squared() <= reach * reach {
+        true => Some(0.0),
+        false => cast_circle(apart, by, reach, 1.0).map(|hit| hit.t),
+    };
+    let start = entry_time(apart, by)?;
+    Some([start, (1.0 - entry_time(apart + by, -by)?).at_least(start)])
+}
+
+/// The first hit of a circle at `apart` from a turning target, as the circle moves `by`. `cast`
+/// takes the start of a chord, the chord and a padding, with the target held as it starts. It
+/// returns the share of the chord before its hit.
+#[inline(always)]
+pub fn cast_in_turning_frame<T>(
+    apart: DVec2,
+    by: DVec2,
+    radius: f64,
+    target: &Placed<'_>,
+    motion: DMotion,
+    cast: impl Fn(DVec2, DVec2, f64) -> Option<(f64, T)>,
+) -> Option<(f64, T)> {
+    let (relative, turn, reach) = (by - motion.by, motion.turn.abs(), radius + target.reach());
+    let speed = relative.length();
+    // Only a long move is worth clipping to the target's reach.
+    let [start, end] =
+        if speed > reach { times_within(apart, relative, OVERSHOOT * reach)? } else { [0.0, 1.0] };
+    let squared = |t: f64| (apart + relative * t).length_squared();
+    let farthest = sqrt(squared(start).at_least(squared(end)));
+    let turning_size = target.reach() * (1.0 + turn) + motion.by.largest();
+    let own_size = radius + by.largest();
+    let unseen = (CIRCLE_CHORD_ERROR * own_size).at_most(RELAXED_CHORD_ERROR * turning_size);
+    let chords = Chords {
+        bend: (turn * turn * farthest + 2.0 * turn * speed) / 8.0,
+        speed: turn * farthest + speed,
+        tolerance: unseen.at_least(0.5 * CHORD_ERROR * (turning_size + own_size)),
+        turning_size,
+    };
+    let at = |t: f64| (apart + relative * t).turned(DVec2::polar(-motion.turn * t));
+    chords.first(start, end, |from, to, padding| {
+        let from = if from == 0.0 { apart } else { at(from) };
+        cast(from, at(to) - from, padding)
+    })
+}
+
 /// The time of impact of two shapes that start apart.
 pub fn first_impact(
     pair: &ShapePair<'_>,
@@ -99,14 +150,7 @@ pub fn first_impact(
     move_b: DMotion,
 ) -> Option<TimeOfImpact> {
     let (apart, by) = (-pair.b.origin(), move_a.by - move_b.by);
-    // The shapes can touch only while the circles of their reaches overlap.
-    let reach = pair.a.reach() + pair.b.reach() + pair.skin();
-    let entry_time = |apart: DVec2, by: DVec2| match apart.length_squared() <= reach * reach {
-        true => Some(0.0),
-        false => cast_circle(apart, by, reach, 1.0).map(|hit| hit.t),
-    };
-    let start = entry_time(apart, by)?;
-    let end = (1.0 - entry_time(apart + by, -by)?).at_least(start);
+    let [start, end] = times_within(apart, by, pair.a.reach() + pair.b.reach() + pair.skin())?;
 
     let spin = move_a.turn - move_b.turn;
     let farthest = (apart + by * start).length().at_least((apart + by * end).length());
@@ -132,7 +176,7 @@ pub fn first_impact(
         let chords = Chords {
             bend: (spin * spin * arm + turn * turn * farthest + 2.0 * turn * by.length()) / 8.0,
             speed: spin.abs() * arm + turn * farthest + by.length(),
-            size: pair.size,
+            tolerance: CHORD_ERROR * pair.size,
             turning_size,
         };
         let hit = chords.first(start, end, |from, to, padding| {

@@ -1,21 +1,19 @@
 //! Overlap of a circle or a point with one part, in `f32`.
 //!
-//! The shape's distance field, if it has one, settles most cases. Otherwise the kernel finds the
+//! The part's distance field, if it has one, settles most cases. Otherwise the kernel finds the
 //! distance to the nearest edge, eight edges at a time, and tests containment by the even-odd rule.
-//! It is undecided within the margin of a touch.
+//! Both read only the edges near the circle. It is undecided within the margin of a touch.
 
 use super::basis::Basis;
 use super::operand::Operand;
 use super::verdict::Verdict;
-use crate::math::simd::{LANES, load, set_lanes, splat, vectorized};
+use super::wide_walk::{Around, signs};
+use crate::math::simd::{LANES, load, splat, vectorized};
 use crate::math::tolerance::KERNEL_MARGIN;
 use crate::math::{Ordered, Pose, Vec2};
-use crate::shape::{BlockAabbs, EdgeBlock};
+use crate::shape::{CompiledShape, EdgeBlock, EdgeSet};
 use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*, u32x8};
-
-/// Above this many blocks, walking the part's BVH is faster than testing their AABBs in turn.
-const MAX_BLOCKS: usize = 2048;
 
 /// Whether a circle at `offset` from a shape's position overlaps one of its parts. `size` is the
 /// sum of the two reaches.
@@ -33,12 +31,14 @@ pub fn circle_overlap(offset: Vec2, radius: f32, part: &Operand<'_>, size: f32) 
     }
     let reach = radius * inverse_scale + part.radius;
     let margin = KERNEL_MARGIN * size * inverse_scale;
-    if let Some(is_hit) = part.shape.distance_field.look_up(center, reach, margin) {
+    if let Some(field) = part.distance_field()
+        && let Some(is_hit) = field.look_up(center, reach, margin)
+    {
         return Verdict::new(true, is_hit);
     }
-    match part.blocks() {
+    match part.edge_set() {
         // A circle or a capsule is one edge, which is not worth a vector.
-        [block] if block.len <= 2 && !part.filled => {
+        EdgeSet::Few([block]) if block.len <= 2 && !part.filled => {
             let (offset, along) = (center - block.start(0), block.end(0) - block.start(0));
             let gap = offset
                 - along
@@ -47,11 +47,11 @@ pub fn circle_overlap(offset: Vec2, radius: f32, part: &Operand<'_>, size: f32) 
                         .at_most(1.0);
             compare_distance(gap.dot(gap), false, reach, margin)
         }
-        blocks if blocks.len() > MAX_BLOCKS => Verdict::Undecided,
-        blocks => {
-            let rightwards = center.x >= part.center().x;
-            test_edges(blocks, part.block_aabbs(), center, reach, margin, part.filled, rightwards)
+        EdgeSet::Few(blocks) => {
+            let filled = part.filled;
+            vectorized!(simd => nearest_in_blocks(simd, blocks, filled, center, reach, margin).verdict)
         }
+        EdgeSet::Tree(root) => test_tree(part.shape, root, part.filled, center, reach, margin),
     }
 }
 
@@ -65,63 +65,83 @@ pub fn compare_distance(nearest: f32, inside: bool, reach: f32, margin: f32) -> 
     Verdict::new(depth.at_least(nearest - outer * outer) > 0.0, inside | (depth > 0.0))
 }
 
-/// Whether `center` is within `reach` of the edges, or inside them if they are `filled`. The
-/// even-odd ray goes towards +x if `rightwards`, and otherwise towards -x.
 #[inline(never)]
-fn test_edges(
-    blocks: &[EdgeBlock],
-    block_aabbs: &[BlockAabbs],
+fn test_tree(
+    shape: &CompiledShape,
+    root: u32,
+    filled: bool,
     center: Vec2,
     reach: f32,
     margin: f32,
-    filled: bool,
-    rightwards: bool,
 ) -> Verdict {
-    let outer = reach + margin;
-    let (nearest, odd) = vectorized!(simd => {
-        let mut query = PointQuery::new(simd, center, rightwards);
-        if block_aabbs.is_empty() {
-            for block in blocks {
-                query.add(simd, block);
-            }
-        }
-        // Only the blocks that are within reach, or on the even-odd ray, can matter.
-        let left = select_unpredictable(rightwards | !filled, center.x - outer, f32::NEG_INFINITY);
-        let right = select_unpredictable(rightwards & filled, f32::INFINITY, center.x + outer);
-        for ([min_x, min_y, max_x, max_y], blocks) in block_aabbs.iter().zip(blocks.chunks(LANES)) {
-            let near = load(simd, min_x).simd_le(right)
-                & load(simd, max_x).simd_ge(left)
-                & load(simd, min_y).simd_le(center.y + outer)
-                & load(simd, max_y).simd_ge(center.y - outer);
-            for lane in set_lanes(near.to_bitmask()) {
-                query.add(simd, &blocks[lane]);
-            }
-        }
-        let odd_lanes = query.crossings.cast_signed().simd_lt(0).to_bitmask();
-        (query.nearest.reduce_min(), odd_lanes.count_ones() % 2 == 1)
-    });
-    compare_distance(nearest, odd & filled, reach, margin)
+    vectorized!(simd => nearest_in_tree(simd, shape, root, filled, center, reach, margin).verdict)
 }
 
-/// Accumulates a point's least squared distance from edges, and a horizontal ray's crossings.
+/// How a circle lies to a part.
+pub struct Nearest {
+    pub verdict: Verdict,
+    /// For a hit, the centre minus a point of the edges or the inside that is in reach.
+    pub offset: Vec2,
+}
+
+/// Whether `center` is within `reach` of the edges, or inside them if they are `filled`.
+#[inline(always)]
+pub fn nearest_in_blocks<S: Simd>(
+    simd: S,
+    blocks: &[EdgeBlock],
+    filled: bool,
+    center: Vec2,
+    reach: f32,
+    margin: f32,
+) -> Nearest {
+    let mut query = PointQuery::new(simd, center);
+    for block in blocks {
+        query.add(simd, block);
+    }
+    query.finish(0, filled, reach, margin)
+}
+
+/// [`nearest_in_blocks`] for the blocks under the root of a wide BVH.
+#[inline(always)]
+pub fn nearest_in_tree<S: Simd>(
+    simd: S,
+    shape: &CompiledShape,
+    root: u32,
+    filled: bool,
+    center: Vec2,
+    reach: f32,
+    margin: f32,
+) -> Nearest {
+    let mut query = PointQuery::new(simd, center);
+    let mut walk = Around::new(&shape.wide_nodes, root, center, reach + 2.0 * margin);
+    while let Some(block) = walk.next(simd) {
+        query.add(simd, &shape.blocks[block]);
+        if query.deep_lanes(reach, margin) != 0 {
+            break;
+        }
+    }
+    query.finish(walk.crossings, filled, reach, margin)
+}
+
+/// Accumulates a point's least offset from edges, and the crossings of a ray towards +x.
 struct PointQuery<S: Simd> {
     x: f32x8<S>,
     y: f32x8<S>,
-    /// The sign bit, if the ray goes left.
-    leftwards: u32x8<S>,
+    /// The least squared distance in each lane, and the offset that has it.
     nearest: f32x8<S>,
+    offset: [f32x8<S>; 2],
     /// The sign bit of each lane is the parity of its crossings.
     crossings: u32x8<S>,
 }
 
 impl<S: Simd> PointQuery<S> {
     #[inline(always)]
-    fn new(simd: S, point: Vec2, rightwards: bool) -> Self {
+    fn new(simd: S, point: Vec2) -> Self {
         Self {
             x: splat(simd, point.x),
             y: splat(simd, point.y),
-            leftwards: u32x8::splat(simd, u32::from(!rightwards) << 31),
             nearest: splat(simd, f32::INFINITY),
+            offset: [splat(simd, 0.0); 2],
             crossings: u32x8::splat(simd, 0),
         }
     }
@@ -134,9 +154,37 @@ impl<S: Simd> PointQuery<S> {
         let (wx, wy) = (self.x - ax, self.y - ay);
         let t = ((wx * dx + wy * dy) * load(simd, &block.inverse_length_squared)).max(0.0).min(1.0);
         let (ex, ey) = (wx - dx * t, wy - dy * t);
-        self.nearest = self.nearest.min(ex * ex + ey * ey);
+        let squared = ex * ex + ey * ey;
+        let is_nearer = squared.simd_lt(self.nearest);
+        self.offset = [is_nearer.select(ex, self.offset[0]), is_nearer.select(ey, self.offset[1])];
+        self.nearest = self.nearest.min(squared);
         // An edge is crossed if its ends straddle the ray's line and it is ahead of the point.
         let (start, end) = (wy.to_bits(), (self.y - by).to_bits());
-        self.crossings ^= (start ^ end) & (end ^ self.leftwards ^ (dx * wy - dy * wx).to_bits());
+        self.crossings ^= (start ^ end) & (end ^ (dx * wy - dy * wx).to_bits());
+    }
+
+    /// The lanes that have an edge well within reach.
+    #[inline(always)]
+    fn deep_lanes(&self, reach: f32, margin: f32) -> u64 {
+        let inner = (reach - margin).at_least(0.0);
+        self.nearest.simd_lt(inner * inner).to_bitmask()
+    }
+
+    /// The bits of `crossings` stand for those with edges that were not added. They count only if
+    /// no lane is deep.
+    #[inline(always)]
+    fn finish(&self, crossings: u8, filled: bool, reach: f32, margin: f32) -> Nearest {
+        let inside = filled & ((signs(self.crossings) ^ crossings).count_ones() % 2 == 1);
+        let (deep, outer) = (self.deep_lanes(reach, margin), reach + margin);
+        let near = self.nearest.simd_le(outer * outer).to_bitmask();
+        // The parity errs only within a margin of an edge, which is deep if the reach is over two.
+        let sure = deep | u64::from(inside & (reach > 2.0 * margin));
+        // One comparison, or the compiler would branch on the hit, which is hard to predict.
+        let verdict =
+            Verdict::new(select_unpredictable(sure == 0, near, 0) == 0, inside | (deep != 0));
+        let [x, y] =
+            self.offset.map(|lanes| lanes.to_array()[deep.trailing_zeros() as usize % LANES]);
+        let share = f32::from(u8::from(deep != 0));
+        Nearest { verdict, offset: Vec2::new(x, y) * share }
     }
 }

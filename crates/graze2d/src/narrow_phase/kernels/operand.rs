@@ -5,7 +5,7 @@
 use super::basis::Basis;
 use crate::math::{Pose, Vec2};
 use crate::narrow_phase::placed::Placed;
-use crate::shape::{BlockAabbs, CompiledPart, CompiledShape, EdgeBlock, FEW_BLOCKS};
+use crate::shape::{CompiledPart, CompiledShape, DistanceField, EdgeBlock, EdgeSet, FEW_BLOCKS};
 
 /// A part, and the basis of its shape.
 #[derive(Clone, Copy)]
@@ -13,6 +13,7 @@ pub struct Operand<'a> {
     pub shape: &'a CompiledShape,
     /// `None` for the whole of a shape that is one part.
     part: Option<&'a CompiledPart>,
+    index: usize,
     pub basis: Basis,
     /// Whether the basis is known to be the identity, so that no vector needs mapping.
     pub is_unturned: bool,
@@ -26,7 +27,7 @@ impl<'a> Operand<'a> {
     pub fn whole(shape: &'a CompiledShape, pose: &Pose) -> Option<Self> {
         let (radius, filled) = shape.single_part?;
         let is_unturned = (pose.angle == 0.0) & (pose.scale == 1.0) & !pose.flip;
-        Some(Self { shape, part: None, basis: pose.into(), is_unturned, radius, filled })
+        Some(Self { shape, part: None, index: 0, basis: pose.into(), is_unturned, radius, filled })
     }
 
     /// One part of any shape; `None` if the shape is stretched more on one axis.
@@ -34,7 +35,7 @@ impl<'a> Operand<'a> {
     pub fn part(placed: &Placed<'a>, index: usize) -> Option<Self> {
         let (shape, basis) = (placed.compiled, Basis::of(placed)?);
         let part @ &CompiledPart { radius, filled, .. } = &shape.parts[index];
-        Some(Self { shape, part: Some(part), basis, is_unturned: false, radius, filled })
+        Some(Self { shape, part: Some(part), index, basis, is_unturned: false, radius, filled })
     }
 
     #[inline(always)]
@@ -43,12 +44,16 @@ impl<'a> Operand<'a> {
     }
 
     #[inline(always)]
-    pub fn block_aabbs(&self) -> &'a [BlockAabbs] {
+    pub fn edge_set(&self) -> EdgeSet<'a> {
         match self.part {
-            Some(part) => &self.shape.block_aabbs[part.block_aabbs.clone()],
-            None if self.shape.blocks.len() > FEW_BLOCKS => &self.shape.block_aabbs,
-            None => &[],
+            None if self.shape.blocks.len() <= FEW_BLOCKS => EdgeSet::Few(&self.shape.blocks),
+            _ => self.shape.edge_set(&self.shape.parts[self.index]),
         }
+    }
+
+    #[inline(always)]
+    pub fn distance_field(&self) -> Option<&'a DistanceField> {
+        self.shape.distance_fields.get(self.index)
     }
 
     /// The centre of the part's bounding circle, in the shape's frame.

@@ -52,7 +52,7 @@ pub fn compound(rng: &mut Rng, size: f64) -> Vec<Outline> {
     (0..count).map(one).collect()
 }
 
-fn any_part(rng: &mut Rng, spread: f64, size: f64) -> Outline {
+pub fn any_part(rng: &mut Rng, spread: f64, size: f64) -> Outline {
     let kind = rng.u32(..10);
     part(rng, kind, spread, size)
 }
@@ -136,7 +136,7 @@ fn large(rng: &mut Rng, size: f64) -> Vec<Outline> {
 }
 
 /// A ring that every ray from the origin crosses once.
-fn star(rng: &mut Rng, count: u32, near: f64, far: f64) -> Vec<Point> {
+pub fn star(rng: &mut Rng, count: u32, near: f64, far: f64) -> Vec<Point> {
     let phase = rng.between(0.0, TAU);
     let vertex = |i| {
         let angle = phase + (f64::from(i) + rng.between(0.0, 0.45)) * TAU / f64::from(count);
@@ -153,7 +153,7 @@ fn horseshoe(rng: &mut Rng, size: f64) -> Vec<Point> {
     rim(size).chain(rim(size * inner).rev()).collect()
 }
 
-fn polygon(rng: &mut Rng, rings: Vec<Vec<Point>>, center: Point, radius: f32) -> Outline {
+pub fn polygon(rng: &mut Rng, rings: Vec<Vec<Point>>, center: Point, radius: f32) -> Outline {
     let points = rings
         .iter()
         .map(|ring| untidy(rng, ring.iter().map(|&p| (center + p).rounded()).collect()))

@@ -3,6 +3,7 @@
 mod body;
 mod free;
 pub mod grid;
+pub mod large;
 mod scene;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -3,8 +3,8 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::rc::Rc;
 
-use super::{Body, Model, Random, Rng, free, grid};
-use crate::oracle::{Figure, Path, Point};
+use super::{Body, Model, Random, Rng, free, grid, large};
+use crate::oracle::{Figure, Kind, Outline, Path, Point};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Family {
@@ -70,6 +70,27 @@ impl Cast {
         Self { family: Family::Free, models }
     }
 
+    /// A [large shape](large::shape), and a bullet, a small shape or another large one.
+    pub fn of_large(rng: &mut Rng) -> Self {
+        let unit = rng.magnitude(0.05, 500.0);
+        let size = unit * rng.magnitude(0.02, 1.0);
+        let first = match rng.u32(..8) {
+            0..4 => bullet(rng, unit),
+            4 => free::compound(rng, size),
+            5 => free::lone_ring(rng, size, false),
+            6 => free::shape(rng, size),
+            _ => large::shape(rng, size),
+        };
+        Self { family: Family::Free, models: [first, large::shape(rng, unit)].map(Model::new) }
+    }
+
+    /// A bullet and any target.
+    pub fn of_bullet(rng: &mut Rng) -> Self {
+        let unit = rng.magnitude(0.05, 500.0);
+        let target = if rng.one_in(4) { large::shape(rng, unit) } else { free::shape(rng, unit) };
+        Self { family: Family::Free, models: [bullet(rng, unit), target].map(Model::new) }
+    }
+
     pub fn case(&self, rng: &mut Rng) -> Case {
         let [a, b] = self
             .models
@@ -105,6 +126,12 @@ impl Cast {
         case.place_a(rng);
         case
     }
+}
+
+/// A circle about its origin, or a point.
+fn bullet(rng: &mut Rng, size: f64) -> Vec<Outline> {
+    let radius = if rng.one_in(3) { 0.0 } else { size * rng.magnitude(0.001, 1.0) };
+    vec![Outline::new(Kind::Circle, vec![[0.0; 2]], radius as f32)]
 }
 
 #[derive(Clone)]
