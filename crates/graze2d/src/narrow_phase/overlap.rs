@@ -5,6 +5,7 @@
 
 use super::general::intersection::{point_of_both, witness};
 use super::general::shape_pair::{Limit, ShapePair, Skin};
+use super::general::tree_walk::Region;
 use super::kernels::{CompoundPair, UprightBox, Verdict, part_overlap, whole_overlap};
 use super::placed::{Placed, circles_apart};
 use super::results::rank;
@@ -133,7 +134,10 @@ pub fn each_overlap(a: &Placed<'_>, b: &Placed<'_>, mut visit: impl FnMut([usize
 /// Visits the pairs of parts that can meet and whose AABBs overlap.
 fn near_parts(a: &Placed<'_>, b: &Placed<'_>, mut visit: impl FnMut([usize; 2])) {
     let pair = ShapePair::new(a, b);
-    pair.parts(Skin::Exact, pair.gap(), &Limit::new(0.0), |a, b| visit([a.index, b.index]));
+    let region = Some(Region::along(DVec2::ZERO, 0.0));
+    pair.parts_in(region, Skin::Exact, pair.gap(), &Limit::new(0.0), |a, b| {
+        visit([a.index, b.index])
+    });
 }
 
 /// Whether two parts overlap. A kernel decides the clear cases, and `f64` the near ones.

@@ -20,7 +20,7 @@ pub enum OverlapRoute {
     Capsules,
     SmallPolygons,
     /// Any other two parts.
-    General,
+    Outlines,
     /// The parts' bounding circles pick pairs of parts, and each pair has a route of its own.
     Compounds,
     /// As `Compounds`, for shapes that are all circles. The test of the bounding circles is then
@@ -35,7 +35,7 @@ pub enum OverlapRoute {
 pub fn overlap(a: ShapeKind, b: ShapeKind) -> OverlapRoute {
     // Worked out at compile time, since the match would cost each pair a dozen branches.
     const TABLE: [[OverlapRoute; ShapeKind::ALL.len()]; ShapeKind::ALL.len()] = {
-        let mut table = [[OverlapRoute::General; _]; _];
+        let mut table = [[OverlapRoute::Outlines; _]; _];
         let mut index = 0;
         while index < ShapeKind::ALL.len().pow(2) {
             let a = ShapeKind::ALL[index / ShapeKind::ALL.len()];
@@ -60,7 +60,7 @@ const fn choose_overlap(a: ShapeKind, b: ShapeKind) -> OverlapRoute {
         (CenteredCircle | Circle, _) => OverlapRoute::FirstCircle,
         (Capsule, Capsule) => OverlapRoute::Capsules,
         (Box | Convex | SmallPolygon, Box | Convex | SmallPolygon) => OverlapRoute::SmallPolygons,
-        _ => OverlapRoute::General,
+        _ => OverlapRoute::Outlines,
     }
 }
 

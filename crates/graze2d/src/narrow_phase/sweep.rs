@@ -5,6 +5,7 @@
 //! the other's edges, and turns use conservative advancement. No speed tunnels.
 
 use super::general::shape_pair::{Limit, PartView, ShapePair, Skin};
+use super::general::tree_walk::Region;
 use super::general::vertex_cast::{each_vertex_hit, entry_time, impact_of};
 use super::general::{corner_normal, turning_sweep};
 use super::kernels::{CircleCast, CompoundPair, UprightBox, Verdict, cast_edges};
@@ -107,7 +108,13 @@ fn general(
                 sweep_parts(&a, &b);
             }
         }),
-        None => pair.parts(Skin::Exact, entry_time(&pair, by), &limit, sweep_parts),
+        None => pair.parts_in(
+            Some(Region::along(by, 0.0)),
+            Skin::Exact,
+            entry_time(&pair, by),
+            &limit,
+            sweep_parts,
+        ),
     }
     let mut toi = best?;
     corner_normal::resolve(&mut toi, &a, by, &b);

@@ -165,7 +165,8 @@ impl CompiledShape {
     /// Adds the BVH over one part's blocks. Returns the root node.
     fn add_block_tree(&mut self, blocks: Range<usize>) -> u32 {
         let leaves = self.nodes.len();
-        self.nodes.extend(blocks.clone().map(|index| Node::leaf(self.blocks[index].aabb(), index)));
+        self.nodes
+            .extend(blocks.clone().map(|index| Node::leaf(self.blocks[index].measure(), index)));
         bvh::build(&mut self.nodes, leaves, leaves + blocks.len())
     }
 

@@ -12,7 +12,7 @@ use super::part_circles::PartCircles;
 use super::wide_bvh::WideNode;
 use crate::math::simd::{LANES, Lanes, prefetch};
 use crate::math::tolerance::MIN_EDGE;
-use crate::math::{Circle, Pose, Rect, Vec2};
+use crate::math::{Circle, Ordered, Pose, Rect, Vec2, sqrt};
 use alloc::{sync::Arc, vec::Vec};
 use core::ops::Range;
 
@@ -30,6 +30,8 @@ pub struct EdgeBlock {
     /// One over each squared length; 0 for an edge too short for that to be finite.
     pub inverse_length_squared: Lanes,
     pub len: usize,
+    /// A circle around the edges, to within the rounding of their coordinates.
+    pub circle: Circle,
 }
 
 impl EdgeBlock {
@@ -43,9 +45,21 @@ impl EdgeBlock {
         Vec2::new(self.bx[lane], self.by[lane])
     }
 
+    fn points(&self) -> impl Iterator<Item = Vec2> {
+        (0..self.len).map(|lane| self.start(lane)).chain([self.end(LANES - 1)])
+    }
+
     pub fn aabb(&self) -> Rect {
-        let points = (0..self.len).flat_map(|lane| [self.start(lane), self.end(lane)]);
-        points.fold(Rect::EMPTY, |all, point| all.union(&Rect::new(point, point)))
+        self.points().fold(Rect::EMPTY, |all, point| all.union(&Rect::new(point, point)))
+    }
+
+    /// Sets the circle, once the block has all its edges, and returns their AABB.
+    pub fn measure(&mut self) -> Rect {
+        let aabb = self.aabb();
+        let center = (aabb.min + aabb.max) * 0.5;
+        let squares = self.points().map(|point| (point - center).to_f64().length_squared());
+        self.circle = Circle { center, radius: sqrt(squares.fold(0.0, f64::at_least)) as f32 };
+        aabb
     }
 }
 

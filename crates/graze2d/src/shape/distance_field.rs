@@ -111,19 +111,29 @@ impl DistanceField {
         Self { distances, density, steps_per_unit, origin, last, columns: columns as u32 }
     }
 
+    /// The column and row of a point, each plus [`ROUNDER`], and the distance there. A point off the
+    /// grid is clamped to the border, where every cell has the greatest value.
+    #[inline(always)]
+    fn cell(&self, point: Vec2) -> Option<(Vec2, i8)> {
+        let cell =
+            clamped(point * self.density + self.origin, Vec2::new(ROUNDER, ROUNDER), self.last);
+        // The low 16 bits of `ROUNDER` are zero, so those of this sum are the index of the cell.
+        let index = cell.y.to_bits().wrapping_mul(self.columns).wrapping_add(cell.x.to_bits());
+        Some((cell, *self.distances.get(usize::from(index as u16))?))
+    }
+
+    /// Whether `point` is surely inside the polygon by more than `depth`.
+    #[inline(always)]
+    pub fn is_deeper(&self, point: Vec2, depth: f32) -> bool {
+        let least = DECISIVE_STEPS as f32 + depth * self.steps_per_unit;
+        self.cell(point).is_some_and(|(_, distance)| -f32::from(distance) >= least)
+    }
+
     /// Whether `point` is inside the polygon or within `reach` of it. `None` if there is no field,
     /// or if the gap may be within `margin` of zero.
     #[inline(always)]
     pub fn look_up(&self, point: Vec2, reach: f32, margin: f32) -> Option<bool> {
-        if self.distances.is_empty() {
-            return None;
-        }
-        // A point off the grid is clamped to the border, where every cell has the greatest value.
-        let (scaled, first) = (point * self.density, Vec2::new(ROUNDER, ROUNDER));
-        let cell = clamped(scaled + self.origin, first, self.last);
-        // The low 16 bits of `ROUNDER` are zero, so those of this sum are the index of the cell.
-        let index = cell.y.to_bits().wrapping_mul(self.columns).wrapping_add(cell.x.to_bits());
-        let distance = *self.distances.get(usize::from(index as u16))?;
+        let (cell, distance) = self.cell(point)?;
         let reach = reach * self.steps_per_unit;
         // A distance of `i8::MAX` is only a lower bound, so it decides nothing for a longer reach.
         if reach < f32::from(i8::MAX) {
@@ -135,7 +145,8 @@ impl DistanceField {
             return None;
         }
         // The point's distance differs from the stored one by at most the length of `from_center`.
-        let place = clamped(scaled, first - self.origin, self.last - self.origin);
+        let first = Vec2::new(ROUNDER, ROUNDER) - self.origin;
+        let place = clamped(point * self.density, first, self.last - self.origin);
         let gap = f32::from(distance) - reach;
         let from_center = (place - (cell - self.origin)) * STEPS_PER_CELL;
         let clearance = gap.abs() - (margin * self.steps_per_unit + ROUNDING_STEPS);

@@ -21,7 +21,7 @@ pub use part::{Geometry, Part, PartKey};
 pub use posed::Posed;
 
 pub(crate) use bounding_volumes::extent_of;
-pub(crate) use bvh::{Branch, Tree};
+pub(crate) use bvh::{Branch, Node, Tree};
 pub(crate) use compiled::{
     CompiledPart, CompiledShape, EdgeBlock, EdgeSet, FEW_BLOCKS, Faces, SMALL_POLYGON_BLOCKS,
     ShapeKind,

@@ -46,6 +46,12 @@ impl WideNode {
         if link & ITEM == 0 { Link::Node(link) } else { Link::Item((link & !ITEM) as usize) }
     }
 
+    #[inline(always)]
+    pub fn aabb(&self, lane: usize) -> Rect {
+        let lane = lane % LANES;
+        Rect::new([self.min_x[lane], self.min_y[lane]], [self.max_x[lane], self.max_y[lane]])
+    }
+
     fn add(&mut self, Child { aabb, end_ys, link }: Child) {
         let lane = self.lanes.count_ones() as usize;
         [self.min_x[lane], self.min_y[lane]] = aabb.min.into();

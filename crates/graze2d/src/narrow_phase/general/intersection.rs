@@ -5,8 +5,9 @@
 
 use super::segment::Segment;
 use super::shape_pair::{EdgeId, Limit, PartView, STOP, ShapePair, Skin};
+use super::tree_walk::Region;
 use crate::math::simd::set_lanes;
-use crate::math::{Aabb, Affine, DVec2, Ordered};
+use crate::math::{Aabb, Affine, DCircle, DVec2, Ordered};
 use crate::shape::Link;
 
 /// Why two parts overlap.
@@ -42,7 +43,7 @@ pub fn point_of_both(a: DVec2, radius_a: f64, b: DVec2, radius_b: f64) -> DVec2 
 /// Whether the shapes' interiors meet, by more than their skins.
 pub fn penetrates(pair: &ShapePair<'_>, skin: Skin) -> bool {
     let limit = Limit::new(0.0);
-    pair.parts(skin, pair.gap(), &limit, |a, b| {
+    pair.parts_in(Some(Region::along(DVec2::ZERO, 0.0)), skin, pair.gap(), &limit, |a, b| {
         if witness(a, b, &mut 0).is_some() {
             limit.set(STOP);
         }
@@ -55,9 +56,13 @@ pub fn witness(a: &PartView<'_>, b: &PartView<'_>, work: &mut usize) -> Option<W
     // With no reach at all, rounding could put a vertex just outside with no edge seen to cross.
     let reach = (a.radius + b.radius).at_least(a.slop);
     let (limit, mut found) = (Limit::new(0.0), None);
-    a.blocks(b, a.gap(b, reach), &limit, |ours, theirs| {
+    let region = Some(Region::along(DVec2::ZERO, reach));
+    a.block_pairs(b, region, a.gap(b, reach), &limit, |ours, theirs| {
+        let (ours, theirs) = (a.edges(ours), b.edges(theirs));
         *work += ours.len() * theirs.len();
-        found = ours.iter().find_map(|first| {
+        let DCircle { center, radius } = b.block_circle(theirs.block);
+        let mut near = ours.iter().filter(|first| first.is_within(radius + reach, center));
+        found = near.find_map(|first| {
             let aabb = first.aabb().grown(reach + a.slop);
             let mut near = theirs.iter().filter(|second| aabb.overlaps(second.aabb()));
             near.find_map(|second| edge_witness(*first, *second, reach))

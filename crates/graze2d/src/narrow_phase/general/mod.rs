@@ -10,5 +10,6 @@ pub mod minkowski;
 pub mod penetration;
 pub mod segment;
 pub mod shape_pair;
+pub mod tree_walk;
 pub mod turning_sweep;
 pub mod vertex_cast;

@@ -1,15 +1,16 @@
-//! Dual BVH traversal by branch and bound, which every general query shares: from two shapes to
-//! pairs of parts, and from two parts to pairs of edge blocks.
+//! The walk that every general query shares, by [branch and bound](super::tree_walk): from two
+//! shapes to pairs of parts, and from two parts to pairs of edge blocks.
 //!
 //! The caller gives a cost, a lower bound for two AABBs, and a [`Limit`] that it may lower as it
 //! goes. Every pair whose cost stays within the limit is visited, the cheaper branch first.
 
 use super::segment::Segment;
+use super::tree_walk::{Region, Side, TreeWalk};
 use crate::math::simd::LANES;
-use crate::math::tolerance::{FLAT, MIN_SKIN, SHARP_SLOPS, SKIN, SLOP, skins};
-use crate::math::{Aabb, DVec2, Ordered, Rect};
+use crate::math::tolerance::{F32_ERROR, FLAT, MIN_SKIN, SHARP_SLOPS, SKIN, SLOP, skins};
+use crate::math::{Aabb, DCircle, DVec2, Ordered, Rect};
 use crate::narrow_phase::placed::Placed;
-use crate::shape::{Branch, CompiledPart, Tree};
+use crate::shape::{CompiledPart, Tree};
 use core::cell::Cell;
 
 /// The highest cost still worth a visit. A search lowers it as it finds better answers.
@@ -96,8 +97,22 @@ impl<'a> ShapePair<'a> {
 
     /// Visits the pairs of parts that can meet, cheapest first. `cost` takes two AABBs in the
     /// shapes' own frames and a margin to grow them by, and returns a lower bound.
+    #[inline]
     pub fn parts(
         &self,
+        skin: Skin,
+        cost: impl Fn(&Rect, &Rect, f64) -> f64,
+        limit: &Limit,
+        visit: impl FnMut(&PartView<'_>, &PartView<'_>),
+    ) {
+        self.parts_in(None, skin, cost, limit, visit);
+    }
+
+    /// As [`parts`](Self::parts). With a region, those outside it may be left out, and the rest may
+    /// come in any order.
+    pub fn parts_in(
+        &self,
+        region: Option<Region>,
         skin: Skin,
         cost: impl Fn(&Rect, &Rect, f64) -> f64,
         limit: &Limit,
@@ -114,11 +129,10 @@ impl<'a> ShapePair<'a> {
                 visit(&a, &b);
             }
         };
-        let trees = [(&self.a, a), (&self.b, b)].map(|(shape, tree)| {
-            shape.part_filter.only.map_or(tree, |part| shape.compiled.part_leaf(part))
-        });
+        let sides = [Side::of_parts(&self.a, a), Side::of_parts(&self.b, b)];
+        let region = region.map(|region| Region { gap: region.gap + margin, ..region });
         let cost = |a: &Rect, b: &Rect| cost(a, b, margin);
-        DualTreeWalk { scales: [self.a.scale, self.b.scale], cost, limit }.start(trees, &mut visit);
+        TreeWalk { sides, cost, limit }.run(region, &mut visit);
     }
 
     /// The cost for a search of parts by squared distance.
@@ -137,7 +151,7 @@ pub struct PartView<'a> {
     /// In world units, after any skin is shed or width is lent.
     pub radius: f64,
     /// How far the vertices move into the solid, in world units.
-    inset: f64,
+    pub inset: f64,
     pub slop: f64,
 }
 
@@ -199,6 +213,15 @@ impl<'a> PartView<'a> {
         self.shape.frame.aabb(local).grown(self.inset + self.slop)
     }
 
+    /// A circle around the edges of a block, in the pair's frame. It leaves out the radius.
+    #[inline]
+    pub fn block_circle(&self, block: usize) -> DCircle {
+        let Placed { compiled, frame, scale, .. } = self.shape;
+        let DCircle { center, radius } = (&compiled.blocks[block].circle).into();
+        let rounding = f64::from(F32_ERROR) * self.shape.reach() + 2.0 * self.slop;
+        DCircle { center: frame.point(center), radius: radius * scale + self.inset + rounding }
+    }
+
     /// How far the vertices move into the solid, in the shape's own units.
     #[inline]
     pub fn local_inset(&self) -> f64 {
@@ -258,9 +281,25 @@ impl<'a> PartView<'a> {
         limit: &Limit,
         mut visit: impl FnMut(&Edges, &Edges),
     ) {
-        let walk = DualTreeWalk { scales: [self.shape.scale, other.shape.scale], cost, limit };
-        let trees = [self.tree(), other.tree()];
-        walk.start(trees, &mut |a, b| visit(&self.edges(a), &other.edges(b)));
+        self.block_pairs(other, None, cost, limit, |a, b| visit(&self.edges(a), &other.edges(b)));
+    }
+
+    /// As [`blocks`](Self::blocks), for the blocks' indices. With a region, those outside it may be
+    /// left out, and the rest may come in any order.
+    #[inline]
+    pub fn block_pairs(
+        &self,
+        other: &Self,
+        region: Option<Region>,
+        cost: impl Fn(&Rect, &Rect) -> f64,
+        limit: &Limit,
+        mut visit: impl FnMut(usize, usize),
+    ) {
+        let sides =
+            [Side::of_blocks(self.shape, self.part), Side::of_blocks(other.shape, other.part)];
+        let margin = self.inset + other.inset + 2.0 * self.slop;
+        let region = region.map(|region| Region { gap: region.gap + margin, ..region });
+        TreeWalk { sides, cost, limit }.run(region, &mut visit);
     }
 
     /// The cost for a search of blocks by squared distance, with this part's AABBs grown by
@@ -280,39 +319,5 @@ impl Wedge {
     #[inline]
     pub fn rests_on(&self, normal: DVec2) -> bool {
         self.0.iter().all(|direction| direction.dot(normal) >= -FLAT)
-    }
-}
-
-/// Branch and bound over two BVHs at once. Each step splits the larger node.
-struct DualTreeWalk<'a, C> {
-    scales: [f64; 2],
-    cost: C,
-    limit: &'a Limit,
-}
-
-impl<C: Fn(&Rect, &Rect) -> f64> DualTreeWalk<'_, C> {
-    fn start(&self, [a, b]: [Tree<'_>; 2], visit: &mut impl FnMut(usize, usize)) {
-        if (self.cost)(a.aabb(), b.aabb()) <= self.limit.get() {
-            self.descend(a, b, visit);
-        }
-    }
-
-    fn descend(&self, a: Tree<'_>, b: Tree<'_>, visit: &mut impl FnMut(usize, usize)) {
-        let size = |tree: Tree<'_>, scale: f64| tree.aabb().size().to_f64().largest() * scale;
-        let pairs = match (a.branch(), b.branch()) {
-            (Branch::Item(a), Branch::Item(b)) => return visit(a, b),
-            (Branch::Children(halves), Branch::Item(_)) => halves.map(|half| (half, b)),
-            (Branch::Children(halves), _) if size(a, self.scales[0]) > size(b, self.scales[1]) => {
-                halves.map(|half| (half, b))
-            }
-            (_, Branch::Children(halves)) => halves.map(|half| (a, half)),
-        };
-        let costs = pairs.map(|(a, b)| (self.cost)(a.aabb(), b.aabb()));
-        let first = usize::from(costs[1] < costs[0]);
-        for next in [first, 1 - first] {
-            if costs[next] <= self.limit.get() {
-                self.descend(pairs[next].0, pairs[next].1, visit);
-            }
-        }
     }
 }

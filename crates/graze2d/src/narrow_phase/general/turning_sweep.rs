@@ -7,6 +7,7 @@
 use super::corner_normal;
 use super::segment::{PointHit, cast_circle};
 use super::shape_pair::{Limit, ShapePair, Skin};
+use super::tree_walk::Region;
 use super::vertex_cast::{VertexHit, VertexMotion, cast_vertices};
 use crate::math::tolerance::{CHORD_ERROR, OVERSHOOT, RELAXED_CHORD_ERROR, UNDERSHOOT};
 use crate::math::{Affine, DVec2, Ordered, Rect, sqrt};
@@ -206,24 +207,30 @@ fn first_vertex_hit(pair: &ShapePair<'_>, to: &Affine, padding: f64) -> Option<T
         motion.entry_time(a, from.aabb(a).grown(margin + padding), pair.b.frame.aabb(b))
     };
     let (limit, mut best) = (Limit::new(1.0), None);
-    pair.parts(Skin::Exact, cost, &limit, |a, b| {
-        cast_vertices(a, &motion, b, Some(padding), &limit, |hit| {
-            let VertexHit { point_hit: PointHit { t, away, from_end }, vertex, edge, at } = hit;
-            let mut normal = if away == DVec2::ZERO { DVec2::X } else { away.unit() };
-            // The padding rounds a sharp vertex, but that curve is no surface of the shape.
-            if from_end.is_none() && a.is_sharp_with(b) {
-                let local = a.shape.compiled.blocks[vertex.block].start(vertex.lane);
-                let by = motion.0.point(local.to_f64());
-                let wedges = [a.wedge(vertex), b.wedge(edge)];
-                normal = corner_normal::between_wedges(wedges, by).unwrap_or(normal);
-            }
-            let (point, parts) = (at - normal * a.radius, [a.index, b.index]);
-            let toi = TimeOfImpact { t, point, normal, parts, at_corner: false };
-            if toi.beats(&best) {
-                limit.set(tied_with(toi.t));
-                best = Some(toi);
-            }
-        });
-    });
+    pair.parts_in(
+        Some(Region { motion: motion.0, gap: 2.0 * padding }),
+        Skin::Exact,
+        cost,
+        &limit,
+        |a, b| {
+            cast_vertices(a, &motion, b, Some(padding), &limit, |hit| {
+                let VertexHit { point_hit: PointHit { t, away, from_end }, vertex, edge, at } = hit;
+                let mut normal = if away == DVec2::ZERO { DVec2::X } else { away.unit() };
+                // The padding rounds a sharp vertex, but that curve is no surface of the shape.
+                if from_end.is_none() && a.is_sharp_with(b) {
+                    let local = a.shape.compiled.blocks[vertex.block].start(vertex.lane);
+                    let by = motion.0.point(local.to_f64());
+                    let wedges = [a.wedge(vertex), b.wedge(edge)];
+                    normal = corner_normal::between_wedges(wedges, by).unwrap_or(normal);
+                }
+                let (point, parts) = (at - normal * a.radius, [a.index, b.index]);
+                let toi = TimeOfImpact { t, point, normal, parts, at_corner: false };
+                if toi.beats(&best) {
+                    limit.set(tied_with(toi.t));
+                    best = Some(toi);
+                }
+            });
+        },
+    );
     best
 }

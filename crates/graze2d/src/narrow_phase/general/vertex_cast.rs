@@ -4,8 +4,11 @@
 
 use super::segment::{PointHit, Segment, cast_circle};
 use super::shape_pair::{EdgeId, Limit, PartView, STOP, ShapePair};
+use super::tree_walk::Region;
+use crate::math::simd::LANES;
 use crate::math::tolerance::SHARP_SLOPS;
 use crate::math::{Aabb, Affine, DVec2, Ordered, Rect};
+use crate::narrow_phase::kernels::VertexPaths;
 use crate::narrow_phase::results::TimeOfImpact;
 
 /// The straight move of each vertex, as an affine map of its position in the shape's frame.
@@ -52,28 +55,38 @@ pub fn cast_vertices(
     let solid = target.solid_side();
     let cost =
         |a: &Rect, b: &Rect| motion.entry_time(a, mover.aabb(a).grown(reach), target.aabb(b));
-    mover.blocks(target, cost, limit, |vertices, edges| {
-        let block = &mover.shape.compiled.blocks[vertices.block];
-        for (index, point) in vertices.iter().map(|edge| edge.a).enumerate() {
-            let vertex = EdgeId { block: vertices.block, lane: index };
-            let by = motion.0.point(block.start(index).to_f64());
+    let mut paths = None;
+    let region = Region { motion: motion.0, gap: reach };
+    mover.block_pairs(target, Some(region), cost, limit, |ours, theirs| {
+        let paths = paths.get_or_insert_with(|| {
+            let reach = reach + 2.0 * slop + mover.inset + target.inset;
+            VertexPaths::new(mover.shape, &motion.0, target.shape, reach)
+        });
+        let block = &mover.shape.compiled.blocks[ours];
+        let mut near = paths.near(block, &target.shape.compiled.blocks[theirs], limit.get() as f32);
+        while near != 0 {
+            let bit = near.trailing_zeros() as usize;
+            near &= near - 1;
+            let vertex = EdgeId { block: ours, lane: bit / LANES };
+            let id = EdgeId { block: theirs, lane: bit % LANES };
+            let (point, edge) = (mover.edge(vertex).a, target.edge(id));
+            let by = motion.0.point(block.start(vertex.lane).to_f64());
             let path = Aabb::around(point, reach + 2.0 * slop).swept(by * limit.get());
-            for (lane, edge) in edges.iter().enumerate().filter(|(_, e)| path.overlaps(e.aabb())) {
-                let mut report = |point_hit: PointHit| {
-                    let edge = EdgeId { block: edges.block, lane };
-                    visit(VertexHit { point_hit, vertex, edge, at: point + by * point_hit.t });
-                };
-                if padding.is_some() && edge.is_within(reach, point) {
-                    report(hit_at_start([mover, target], point, by, edge));
-                    return limit.set(STOP);
-                }
-                if let Some(hit) = edge.cast_face(point, by, reach, solid, slop, limit.get()) {
-                    report(hit);
-                }
-                let vertex_reach = reach.at_least(slop);
-                if let Some(hit) = cast_circle(point - edge.a, by, vertex_reach, limit.get()) {
-                    report(hit);
-                }
+            if !path.overlaps(edge.aabb()) {
+                continue;
+            }
+            let mut report = |point_hit: PointHit| {
+                visit(VertexHit { point_hit, vertex, edge: id, at: point + by * point_hit.t });
+            };
+            if padding.is_some() && edge.is_within(reach, point) {
+                report(hit_at_start([mover, target], point, by, &edge));
+                return limit.set(STOP);
+            }
+            if let Some(hit) = edge.cast_face(point, by, reach, solid, slop, limit.get()) {
+                report(hit);
+            }
+            if let Some(hit) = cast_circle(point - edge.a, by, reach.at_least(slop), limit.get()) {
+                report(hit);
             }
         }
     });

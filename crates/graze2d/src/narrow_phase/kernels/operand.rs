@@ -3,7 +3,7 @@
 //! cache miss on the part.
 
 use super::basis::Basis;
-use crate::math::{Pose, Vec2};
+use crate::math::{Circle, Pose, Vec2};
 use crate::narrow_phase::placed::Placed;
 use crate::shape::{CompiledPart, CompiledShape, DistanceField, EdgeBlock, EdgeSet, FEW_BLOCKS};
 
@@ -60,6 +60,12 @@ impl<'a> Operand<'a> {
     #[inline(always)]
     pub fn center(&self) -> Vec2 {
         self.part.map_or(self.shape.enclosing.center, |part| part.circle.center)
+    }
+
+    /// The bounding circle of the part's edges, in the shape's frame.
+    #[inline(always)]
+    pub fn circle(&self) -> Circle {
+        self.shape.parts[self.index].circle
     }
 
     /// The number of vertices of a small polygon.

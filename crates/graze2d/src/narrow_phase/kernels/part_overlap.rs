@@ -4,6 +4,7 @@
 use super::capsules::capsules_overlap;
 use super::circle_part::circle_overlap;
 use super::operand::Operand;
+use super::outlines::outlines_overlap;
 use super::small_polygons::polygons_overlap;
 use super::verdict::Verdict;
 use crate::math::tolerance::{CLEARLY_APART, MIN_DIVISOR};
@@ -48,7 +49,7 @@ fn run(route: OverlapRoute, a: &Operand<'_>, b: &Operand<'_>, apart: Vec2) -> Ve
         OverlapRoute::FirstCircle => circle_against(a, b, apart, size),
         OverlapRoute::SecondCircle => circle_against(b, a, -apart, size),
         OverlapRoute::Capsules => capsules_overlap(a, b, apart, size),
-        OverlapRoute::SmallPolygons | OverlapRoute::General => {
+        OverlapRoute::SmallPolygons | OverlapRoute::Outlines => {
             // Each shape's inner and outer circles, about its position, settle many pairs.
             let inner = a.shape.inner_radius * a.basis.scale + b.shape.inner_radius * b.basis.scale;
             let have_inner = a.shape.inner_radius.at_most(b.shape.inner_radius) > 0.0;
@@ -59,7 +60,7 @@ fn run(route: OverlapRoute, a: &Operand<'_>, b: &Operand<'_>, apart: Vec2) -> Ve
             } else if route == OverlapRoute::SmallPolygons {
                 polygons_overlap(&[a.into(), b.into()], apart, size)
             } else {
-                Verdict::Undecided
+                outlines_overlap(a, b, apart, size)
             }
         }
         // The caller runs the kernels of these routes, which are not for one pair of parts in

@@ -3,7 +3,7 @@
 //! AABBs are out of reach. The order depends on the tree and the query alone.
 
 use crate::math::simd::{LANES, load, splat};
-use crate::math::{Ordered, Vec2, sqrt_f32};
+use crate::math::{Ordered, Rect, Vec2, sqrt_f32};
 use crate::shape::{Link, MAX_DEPTH, WideNode};
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
@@ -55,6 +55,11 @@ impl<'a> Around<'a> {
 
     #[inline(always)]
     pub fn next<S: Simd>(&mut self, simd: S) -> Option<usize> {
+        Some(self.next_with_aabb(simd)?.0)
+    }
+
+    #[inline(always)]
+    pub fn next_with_aabb<S: Simd>(&mut self, simd: S) -> Option<(usize, Rect)> {
         let (mut index, mut lanes) = match self.root.take() {
             Some(root) => (root, self.enter(simd, root)),
             None => (0, 0),
@@ -64,8 +69,9 @@ impl<'a> Around<'a> {
                 (index, lanes) = self.stack.pop()?;
             }
             self.stack.push(index, lanes & (lanes - 1));
-            match self.nodes[index as usize].link(lanes.trailing_zeros() as usize) {
-                Link::Item(item) => return Some(item),
+            let (node, lane) = (&self.nodes[index as usize], lanes.trailing_zeros() as usize);
+            match node.link(lane) {
+                Link::Item(item) => return Some((item, node.aabb(lane))),
                 Link::Node(child) => (index, lanes) = (child, self.enter(simd, child)),
             }
         }
