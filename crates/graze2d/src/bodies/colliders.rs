@@ -108,7 +108,12 @@ impl Bodies {
         let body = &mut self.slots[slot as usize];
         match body.state.kind {
             BodyKind::Tiles => self.disabled_parts.refit_any_shape(slot),
-            _ => body.shape().into_iter().for_each(|shape| self.disabled_parts.refit(slot, shape)),
+            _ => {
+                let Some(shape) = body.shape() else { return };
+                self.disabled_parts.refit(slot, shape);
+                let is_off = self.disabled_parts.has_all_of(slot, shape);
+                body.state.kind = if is_off { BodyKind::Off } else { BodyKind::Shape };
+            }
         }
         body.measure(self.disabled_parts.any_of(slot), false);
     }

@@ -43,6 +43,12 @@ impl DisabledParts {
         self.sets.get(slot as usize).is_some_and(|set| *set != PartSet::NONE)
     }
 
+    /// Whether every part of the body's current shape is off.
+    #[inline]
+    pub fn has_all_of(&self, slot: u32, shape: &Shape) -> bool {
+        self.any_of(slot) && shape.compiled().parts.iter().all(|it| self.is_disabled(slot, it.key))
+    }
+
     /// A body's entries; empty if none of them matches its current shape.
     #[inline]
     pub fn of(&self, slot: u32) -> &[(u32, PartKey)] {

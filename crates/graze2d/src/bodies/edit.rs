@@ -39,12 +39,15 @@ impl Bodies {
         self.census.copy_from(&other.census);
         self.muted_layers = other.muted_layers;
         self.free.clone_from(&other.free);
+        self.occupied.copy_from(&other.occupied);
         self.side_tables.copy_from(&other.side_tables);
         self.disabled_parts.copy_from(&other.disabled_parts);
         self.switched_parts.copy_from(&other.switched_parts);
         self.wrap = other.wrap;
         self.dirty.copy_from(&other.dirty);
+        self.scale = other.scale;
         self.grid.copy_from(&other.grid);
+        self.pieces.copy_from(&other.pieces);
     }
 
     pub fn insert(&mut self, collider: Collider, settings: Settings) -> Result<BodyId> {
@@ -64,6 +67,7 @@ impl Bodies {
         body.state = State { sensor, generation: id.generation, ..State::default() };
         body.state.set_pose(&pose.with_position(self.wrap.wrap(pose.position)));
         self.attach(id.slot, collider);
+        self.occupied.set(id.slot, true);
         self.set_layers(id, Layers { on: layers, mask })?;
         self.change_traits(id, |old| *old = traits)?;
         Ok(id)
@@ -88,6 +92,7 @@ impl Bodies {
         self.disabled_parts.forget(id.slot);
         self.switched_parts.forget(id.slot);
         self.free.push(id.slot);
+        self.occupied.set(id.slot, false);
         Ok(())
     }
 

@@ -13,9 +13,11 @@ mod edit;
 mod motion;
 mod muting;
 mod paths;
+mod pieces;
 mod proxies;
 #[cfg(feature = "serde")]
 mod restore;
+mod scale;
 mod slot;
 mod switched_parts;
 mod traits;
@@ -34,15 +36,17 @@ pub use slot::{BodyKind, Slot, State, StepMotion};
 pub use traits::Traits;
 
 use crate::body_id::BodyId;
-use crate::broad_phase::{Grid, PairKey};
+use crate::broad_phase::{Grid, PairKey, Pieces};
 use crate::error::{Error, Result};
 use crate::math::simd::prefetch;
 use crate::math::{Motion, Wrap};
+use crate::support::bit_set::BitSet;
 use alloc::vec::Vec;
 use colliders::SideTables;
 use dirty_flags::DirtyFlags;
 use muting::MutedLayers;
 use paths::Paths;
+use scale::Scale;
 use switched_parts::SwitchedParts;
 use traits::Census;
 
@@ -61,12 +65,17 @@ pub struct Bodies {
     muted_layers: MutedLayers,
     /// The vacant slots. The last is used first.
     free: Vec<u32>,
+    /// The other slots.
+    occupied: BitSet,
     side_tables: SideTables,
     disabled_parts: DisabledParts,
     switched_parts: SwitchedParts,
     wrap: Wrap,
     dirty: DirtyFlags,
+    scale: Scale,
+    /// Each body is in the grid, or has pieces.
     grid: Grid,
+    pieces: Pieces,
 }
 
 impl Bodies {
@@ -102,6 +111,12 @@ impl Bodies {
     #[inline(always)]
     pub fn grid(&self) -> &Grid {
         &self.grid
+    }
+
+    /// The pieces as of the last [`update_grid`](Self::update_grid).
+    #[inline(always)]
+    pub fn pieces(&self) -> &Pieces {
+        &self.pieces
     }
 
     /// The slot of a body, unless the handle is stale.

@@ -1,16 +1,17 @@
 //! The bodies as broad-phase proxies, and the lazy update of the uniform grid that indexes them.
 //!
-//! Each body has one proxy, whose id is the body's slot. The grid's AABB for a proxy contains the
-//! body's whole motion, unless the slot's `grid` dirty flag is set.
+//! Each body has one proxy, whose id is the body's slot. The proxy's AABB in the grid, or else its
+//! pieces, contain the body's whole motion, unless the slot's `grid` dirty flag is set.
 
 use super::Bodies;
 use super::dirty_flags::DirtyFlags;
+use super::pieces::Cut;
 use super::slot::{BodyKind, State};
-use crate::broad_phase::{Grid, Layers, OrientedBox, Proxy, ProxyId, ProxySource};
+use crate::broad_phase::{Grid, Layers, OrientedBox, Pieces, Proxy, ProxyId, ProxySource};
 use crate::math::simd::{LANES, prefetch, prefetch_ahead};
-use crate::math::tolerance::F32_ERROR;
-use crate::math::{DVec2, Rect, Wrap};
+use crate::math::{Rect, Wrap};
 use crate::support::id_set::IdSet;
+use core::mem::take;
 
 /// The proxies of all the bodies, for one search for pairs.
 pub struct BodyProxies<'a> {
@@ -26,7 +27,13 @@ impl<'a> BodyProxies<'a> {
         if swept {
             moved.ids().iter().for_each(|&slot| pairs.insert(slot));
         }
+        bodies.update_scale(bodies.dirty.pairs.ids().len());
         Self { bodies, swept }
+    }
+
+    /// Whether a search among all the bodies would spend much on some that have not changed.
+    pub fn has_large_bodies_at_rest(&self) -> bool {
+        self.bodies.scale.has_large_bodies && self.changed().ids().len() < self.bodies.len()
     }
 
     pub fn bodies(&self) -> &Bodies {
@@ -58,7 +65,9 @@ impl ProxySource for BodyProxies<'_> {
     fn get(&self, id: ProxyId) -> Proxy {
         let State { position, kind, .. } = *self.bodies.state(id);
         let aabb = self.bodies.aabb(id, self.swept);
-        Proxy { aabb, position, is_elongated: kind == BodyKind::Elongated }
+        let is_cut =
+            kind == BodyKind::Elongated || self.bodies.cut(id, &aabb, self.swept).is_some();
+        Proxy { aabb, position, is_cut }
     }
 
     #[inline(always)]
@@ -66,25 +75,16 @@ impl ProxySource for BodyProxies<'_> {
         self.bodies.state(id).filter()
     }
 
-    /// Only an elongated body has an oriented box, and not if it is swept through a turn or corner.
     fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox> {
-        let (body, motion) = (&self.bodies.slots[id as usize], self.bodies.motion(id));
-        let is_straight = !self.swept || (motion.turn == 0.0 && !self.bodies.is_bent(id));
-        let shape =
-            body.compiled().filter(|_| is_straight && body.state.kind == BodyKind::Elongated)?;
-        let capsule = shape.bounding_capsule?;
-        let frame = body.state.pose().affine(body.state.position.to_f64());
-        let back = if self.swept { self.bodies.start(id) - frame.origin } else { DVec2::ZERO };
-        // The motion ends at the stored position only to within its rounding.
-        let drift = if self.swept { (back + motion.displacement.to_f64()).length() } else { 0.0 };
-        let radius =
-            f64::from(capsule.radius + F32_ERROR * shape.reach) * f64::from(body.state.scale);
-        let ends = capsule.ends.map(|end| frame.point(end.to_f64()));
-        let gap = match self.swept && self.bodies.is_character(id) {
-            true => self.bodies.rest_gap_padding(id, &body.state.aabb()).into(),
-            false => 0.0,
-        };
-        Some(OrientedBox::around(ends, radius + drift + gap, back))
+        self.bodies.oriented_box(id, self.swept)
+    }
+
+    fn each_piece(&self, id: ProxyId, aabb: &Rect, visit: &mut dyn FnMut(Rect)) {
+        let Self { bodies, swept } = self;
+        match self.oriented_box(id).map(Cut::Sections).or_else(|| bodies.cut(id, aabb, *swept)) {
+            Some(cut) => bodies.each_piece(id, (aabb, *swept), cut, visit),
+            None => visit(*aabb),
+        }
     }
 
     #[inline(always)]
@@ -109,14 +109,18 @@ impl ProxySource for BodyProxies<'_> {
         &self.bodies.grid
     }
 
+    fn pieces(&self) -> &Pieces {
+        &self.bodies.pieces
+    }
+
     fn update_grid(&mut self, skip_changed: bool) {
         self.bodies.update_grid(skip_changed);
     }
 }
 
 impl Bodies {
-    /// Brings the grid up to date, at a cost in proportion to the changes. With `skip_changed`, the
-    /// bodies whose pairs are still to be found may be left out of the grid.
+    /// Brings the grid and the pieces up to date, at a cost in proportion to the changes. With
+    /// `skip_changed`, the bodies whose pairs are still to be found may be left out of both.
     #[inline]
     pub fn update_grid(&mut self, skip_changed: bool) {
         if self.dirty.grid.ids().is_empty() {
@@ -138,30 +142,44 @@ impl Bodies {
 
     /// Moves the changed proxies one by one, or rebuilds the grid if that is cheaper.
     fn patch_grid(&mut self, skip_changed: bool) {
-        let mut grid = core::mem::take(&mut self.grid);
+        self.update_scale(self.dirty.grid.ids().len());
+        let (mut grid, mut pieces) = (take(&mut self.grid), take(&mut self.pieces));
         let DirtyFlags { pairs, grid: stale, .. } = &self.dirty;
-        let is_skipped = |slot: u32| skip_changed && pairs.contains(slot) && stale.contains(slot);
-        let aabb = |slot: u32| if is_skipped(slot) { Rect::EMPTY } else { self.aabb(slot, true) };
+        let is_skipped = |slot: u32| skip_changed && pairs.contains(slot);
         let layers = |slot: u32| self.state(slot).layers;
         let insertions = stale.ids().iter().filter(|&&slot| !is_skipped(slot)).count();
-        let mut patch = |slots: &[u32]| {
+        // A grid that was fitted to far more bodies, or far fewer, has cells of the wrong size.
+        let mut needs_rebuild = 3 * insertions > self.len() || !grid.suits(self.len());
+        for slots in stale.ids().chunks(32) {
             // Prefetching several bodies at once lets their cache misses overlap.
-            if slots.len() > 4 {
+            if slots.len() > 4 && !needs_rebuild {
                 for &slot in slots {
                     prefetch(&self.slots[slot as usize]);
                     grid.prefetch_proxy(slot);
                 }
-                slots.iter().for_each(|&slot| grid.prefetch_move(slot, &aabb(slot)));
+                slots.iter().for_each(|&slot| grid.prefetch_move(slot, &self.aabb(slot, true)));
             }
-            slots.iter().all(|&slot| {
-                let aabb = aabb(slot);
-                grid.remove(slot) && (aabb.is_empty() || grid.insert(slot, aabb, layers(slot)))
-            })
-        };
-        if 3 * insertions > self.slots.len() || !stale.ids().chunks(32).all(&mut patch) {
-            grid.rebuild(self.slots.len(), aabb, layers);
+            for &slot in slots {
+                pieces.remove(slot);
+                let mut aabb = if is_skipped(slot) { Rect::EMPTY } else { self.aabb(slot, true) };
+                if let Some(cut) = self.cut(slot, &aabb, true).filter(|_| !pieces.is_full()) {
+                    let add = &mut |piece| pieces.add(slot, piece, layers(slot), self.wrap);
+                    self.each_piece(slot, (&aabb, true), cut, add);
+                    aabb = Rect::EMPTY;
+                }
+                needs_rebuild = needs_rebuild
+                    || !(grid.remove(slot)
+                        && (aabb.is_empty() || grid.insert(slot, aabb, layers(slot))));
+                if needs_rebuild {
+                    grid.set_aabb(slot, aabb);
+                }
+            }
         }
-        self.grid = grid;
+        if needs_rebuild {
+            grid.refit(self.len(), self.occupied.iter(), layers);
+        }
+        pieces.update_grid();
+        (self.grid, self.pieces) = (grid, pieces);
         let DirtyFlags { pairs, grid: stale, .. } = &mut self.dirty;
         if skip_changed { stale.retain(|slot| pairs.contains(slot)) } else { stale.clear() }
     }

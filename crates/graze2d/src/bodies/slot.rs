@@ -23,6 +23,8 @@ pub enum BodyKind {
     /// A long, thin shape, which an AABB fits badly.
     Elongated,
     Tiles,
+    /// A shape whose parts are all switched off.
+    Off,
     /// A shape with no parts.
     Empty,
     #[default]
@@ -114,7 +116,8 @@ impl Slot {
     }
 
     /// Recomputes the kind and the extent. A body that `has_turned` is likely to turn again, so it
-    /// gets the loose extent of [`BodyKind::Turning`] if that wastes little.
+    /// gets the loose extent of [`BodyKind::Turning`] if that wastes little. One that is
+    /// [`BodyKind::Off`] stays so.
     #[inline]
     pub(super) fn measure(&mut self, has_disabled_parts: bool, has_turned: bool) {
         let Some(shape) = &self.shape else { return };
@@ -124,6 +127,7 @@ impl Slot {
         let is_centered = compiled.reach <= 1.5 * compiled.enclosing.radius;
         state.kind = match compiled.kind {
             ShapeKind::Empty => BodyKind::Empty,
+            _ if state.kind == BodyKind::Off => BodyKind::Off,
             ShapeKind::CenteredCircle if is_plain => BodyKind::Circle,
             ShapeKind::Box if is_plain && is_upright => BodyKind::Box,
             _ if compiled.bounding_capsule.is_some() => BodyKind::Elongated,
@@ -154,7 +158,8 @@ impl State {
     /// Whether any query could meet the body.
     #[inline]
     pub fn is_present(&self) -> bool {
-        !matches!(self.kind, BodyKind::Empty | BodyKind::Vacant) & (self.layers != 0)
+        !matches!(self.kind, BodyKind::Off | BodyKind::Empty | BodyKind::Vacant)
+            & (self.layers != 0)
     }
 
     #[inline(always)]

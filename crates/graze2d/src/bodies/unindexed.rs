@@ -16,7 +16,9 @@ impl Bodies {
     /// An AABB around every body's motion, if a query could meet any body. It may be loose.
     #[inline]
     pub fn bounds(&self) -> Option<Rect> {
-        let indexed = if self.grid.len() > 0 { *self.grid.bounds() } else { Rect::EMPTY };
+        let [whole, cut] = [&self.grid, self.pieces.grid()]
+            .map(|grid| if grid.len() > 0 { *grid.bounds() } else { Rect::EMPTY });
+        let indexed = whole.union(&cut);
         let aabbs = self.unindexed().iter().map(|&slot| self.aabb(slot, true));
         Some(aabbs.fold(indexed, |all, aabb| all.union(&aabb))).filter(|all| !all.is_empty())
     }

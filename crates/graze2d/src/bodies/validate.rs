@@ -7,6 +7,7 @@ use super::slot::{BodyKind, Slot, State};
 use super::traits::Traits;
 use crate::broad_phase::PairKey;
 use crate::collider::ColliderRef;
+use crate::math::{Aabb, Rect};
 use crate::narrow_phase::route;
 use crate::narrow_phase::route::OverlapRoute;
 use crate::shape::CompiledPart;
@@ -37,7 +38,10 @@ impl Bodies {
         assert!(self.traits.len() <= self.slots.len(), "the number of traits");
         assert!(self.muted_layers.is_symmetric(), "the muted layers");
         assert!(self.are_switched_parts_sound(), "the parts that were switched");
+        let occupied = slots().filter(|&slot| self.state(slot).kind != BodyKind::Vacant);
+        assert!(self.occupied.iter().eq(occupied), "the occupied slots");
         self.paths.validate();
+        self.pieces.validate();
         slots().for_each(|slot| self.validate_slot(slot));
     }
 
@@ -68,6 +72,9 @@ impl Bodies {
                     has_disabled || !shape.compiled().parts.iter().any(is_disabled),
                     "slot {slot}"
                 );
+                let parts = &shape.compiled().parts;
+                let is_off = !parts.is_empty() && parts.iter().all(is_disabled);
+                assert_eq!(state.kind == BodyKind::Off, is_off, "the parts of slot {slot}");
                 // The world runs this route's kernel from the slot alone.
                 let kind = shape.compiled().kind_at(&state.pose());
                 let is_upright = route::overlap(kind, kind) == OverlapRoute::UprightBoxes;
@@ -84,8 +91,34 @@ impl Bodies {
                 assert!(extent == state.extent || kind != state.kind, "the extent of slot {slot}");
             }
         }
-        if !self.dirty.grid.contains(slot) {
-            self.grid.validate(slot, &self.aabb(slot, true), state.layers);
+        if self.dirty.grid.contains(slot) {
+            return;
         }
+        let has_pieces = self.pieces.owners().any(|owner| owner == slot);
+        let aabb = if has_pieces { Rect::EMPTY } else { self.aabb(slot, true) };
+        self.grid.validate(slot, &aabb, state.layers);
+        if has_pieces {
+            self.validate_pieces(slot);
+        }
+    }
+
+    /// Checks that a query finds a body's pieces at some vertices of each of its shapes.
+    fn validate_pieces(&self, slot: u32) {
+        let (state, pieces) = (self.state(slot), &self.pieces);
+        assert!(state.is_present(), "slot {slot} still has pieces");
+        let Some(collider) = self.collider_at(slot) else { return };
+        collider.each_shape(&state.pose(), |shape| {
+            let parts = shape.compiled.parts.iter();
+            let parts = parts.filter(|part| !self.disabled_parts.is_disabled(slot, part.key));
+            for (vertex, _) in parts.flat_map(|part| shape.compiled.edges_of(part)).take(64) {
+                let (at, mut is_found) = (shape.frame.point(vertex.to_f64()), false);
+                let point = Aabb::around(at, 0.0);
+                for offset in self.wrap.images(point, pieces.grid().bounds().to_f64()) {
+                    let visit = &mut |piece| is_found |= pieces.owner(piece) == slot;
+                    pieces.grid().overlapping(&point.moved(-offset).outward(), state.layers, visit);
+                }
+                assert!(is_found, "slot {slot} has left its pieces");
+            }
+        });
     }
 }

@@ -6,6 +6,7 @@
 //!   changed. It is built anew for each search.
 //! - [`Grid`] persists between steps. It serves AABB queries, raycasts and shape casts, and pairs
 //!   the changed proxies with the unchanged ones.
+//! - [`Pieces`] holds large, hollow proxies as many small AABBs, in a second grid.
 //! - [`SpatialHash`] serves bullets: one look-up for each skips the empty space between targets.
 //! - [`PairCache`] drives the search for pairs, by sweep and prune and the grid. With fat AABBs, it
 //!   reuses one search for several steps.
@@ -14,8 +15,10 @@ mod cells;
 mod grid;
 mod lane_hits;
 mod oriented_box;
+mod pages;
 mod pair_cache;
 mod pair_key;
+mod pieces;
 mod proxy;
 mod proxy_source;
 mod sample;
@@ -25,8 +28,11 @@ mod sweep_and_prune;
 
 pub use grid::{FirstCandidate, Grid, PACKET_RAYS};
 pub use oriented_box::OrientedBox;
+pub use pages::{Lookup, MAX_PAGES, PAGE_SIDE, Page, Pages};
 pub use pair_cache::PairCache;
 pub use pair_key::{PairKey, Sorter, replace_pairs};
+pub use pieces::Pieces;
 pub use proxy::{Layers, Proxy, ProxyId};
 pub use proxy_source::ProxySource;
-pub use spatial_hash::SpatialHash;
+pub use sample::{SAMPLES, sample_indices, spacing, spread_out};
+pub use spatial_hash::{Link, SpatialHash};

@@ -15,8 +15,8 @@ pub struct Proxy {
     pub aabb: Rect,
     /// A point that moves with the proxy, from which its velocity is found.
     pub position: Vec2,
-    /// Whether the collider fills so little of the AABB that an oriented box bounds it better.
-    pub is_elongated: bool,
+    /// Whether the collider fills so little of the AABB that it is cut into pieces.
+    pub is_cut: bool,
 }
 
 /// The layers that a proxy is on, and the layers that it meets.

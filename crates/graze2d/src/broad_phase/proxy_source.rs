@@ -3,8 +3,9 @@
 
 use super::grid::Grid;
 use super::oriented_box::OrientedBox;
+use super::pieces::Pieces;
 use super::proxy::{Layers, Proxy, ProxyId};
-use crate::math::Wrap;
+use crate::math::{Rect, Wrap};
 use crate::support::id_set::IdSet;
 
 /// All the proxies of a world, and all that the search for pairs knows of it.
@@ -15,6 +16,8 @@ pub trait ProxySource: Sync {
     fn layers(&self, id: ProxyId) -> Layers;
     /// A tighter bound for an elongated proxy, if it has one in this step.
     fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox>;
+    /// Visits AABBs that together hold a proxy that is cut, and has this `aabb`.
+    fn each_piece(&self, id: ProxyId, aabb: &Rect, visit: &mut dyn FnMut(Rect));
     /// Prefetches a proxy some way past `id`, for a loop that goes through the ids in order.
     fn prefetch_ahead(&self, id: ProxyId);
     fn wrap(&self) -> Wrap;
@@ -23,8 +26,9 @@ pub trait ProxySource: Sync {
     fn changed(&self) -> &IdSet;
     /// Whether a changed proxy is new or has new layers, and so may have new pairs without moving.
     fn has_new_layers(&self, id: ProxyId) -> bool;
-    /// The grid as of the last [`update_grid`](Self::update_grid).
+    /// The grid and the pieces, as of the last [`update_grid`](Self::update_grid).
     fn grid(&self) -> &Grid;
-    /// Brings the grid up to date. With `skip_changed`, the changed proxies may be left out of it.
+    fn pieces(&self) -> &Pieces;
+    /// Brings both up to date. With `skip_changed`, the changed proxies may be left out of them.
     fn update_grid(&mut self, skip_changed: bool);
 }

@@ -1,8 +1,54 @@
-//! Estimates the spread and the usual size of a set of AABBs from a sample of up to 64, with the
-//! extreme 5% of each measure trimmed off. The indexes choose their cell sizes from the estimate,
-//! so it affects speed but no result.
+//! Estimates from a sample of up to 64: the spread and the usual size of a set of AABBs, and the
+//! distance between points. Outliers are trimmed off. The indexes choose their cell sizes from the
+//! estimates, so those affect speed but no result.
 
-use crate::math::{Ordered, Rect};
+use crate::math::{Ordered, Rect, Vec2, sqrt};
+
+pub const SAMPLES: usize = 64;
+
+/// Up to `samples` indices below `count`, in order. One comes from each equal range, at a hashed
+/// offset, so that periodic data cannot bias the sample.
+#[inline]
+pub fn sample_indices(count: usize, samples: usize) -> impl Iterator<Item = usize> + Clone {
+    let samples = samples.min(count);
+    // The width of a range, with 24 bits of fraction.
+    let width = ((count as u64) << 24) / samples.max(1) as u64;
+    (0..samples as u64).map(move |step| {
+        let scrambled = u64::from((step as u32).wrapping_mul(0x9e37_79b9) >> 8);
+        (((step * width) >> 24) + ((scrambled * (width >> 24)) >> 24)) as usize
+    })
+}
+
+/// A sample of `count` items that can only be read in order.
+#[inline]
+pub fn spread_out<T>(mut items: impl Iterator<Item = T>, count: usize) -> impl Iterator<Item = T> {
+    sample_indices(count, SAMPLES)
+        .scan(0, move |next, index| items.nth(index - core::mem::replace(next, index + 1)))
+}
+
+/// The side of the square that each of `count` points has to itself, where all but the loneliest
+/// eighth lie. `sample` is up to 64 of them. It is infinite if there are too few to tell.
+pub fn spacing(sample: &[Vec2], count: usize) -> f32 {
+    if sample.len() < 8 {
+        return f32::INFINITY;
+    }
+    // The squared distance from each point of the sample to the nearest other.
+    let (mut xs, mut ys, mut nearest) = ([0.0; SAMPLES], [0.0; SAMPLES], [f32::INFINITY; SAMPLES]);
+    for (index, point) in sample.iter().enumerate() {
+        (xs[index], ys[index]) = (point.x, point.y);
+    }
+    for (own, point) in sample.iter().enumerate() {
+        let before = nearest[own];
+        for ((least, x), y) in nearest.iter_mut().zip(&xs).zip(&ys) {
+            *least = least.at_most((x - point.x) * (x - point.x) + (y - point.y) * (y - point.y));
+        }
+        nearest[own] = before;
+    }
+    let len = sample.len();
+    let (_, squared, _) = nearest[..len].select_nth_unstable_by(len - 1 - len / 8, f32::total_cmp);
+    // Among points strewn at random, seven in eight have a neighbour within √(ln 8 / π) spacings.
+    sqrt(f64::from(*squared) / 0.66 * len as f64 / count as f64) as f32
+}
 
 /// What most of a set of AABBs are like, ignoring a few that are very large or far away.
 #[derive(Clone, Copy, Default)]
@@ -14,24 +60,19 @@ pub struct TypicalBoxes {
 }
 
 impl TypicalBoxes {
-    const SAMPLES: usize = 64;
+    /// `aabb_at` gives the AABB at an index below `count`.
+    pub fn of(count: usize, aabb_at: impl Fn(usize) -> Rect) -> Self {
+        Self::among(sample_indices(count, SAMPLES).map(aabb_at))
+    }
 
-    /// `sample` gives the AABB at an index below `count`. Empty AABBs are skipped.
-    pub fn of(count: usize, sample: impl Fn(usize) -> Rect) -> Self {
-        let mut values = [[0.0; Self::SAMPLES]; 6];
-        let (mut len, samples) = (0, count.min(Self::SAMPLES));
-        for step in 0..samples {
-            // Takes one from each equal range, at a hashed offset, so that periodic data cannot
-            // bias the sample.
-            let scrambled = (step as u32).wrapping_mul(0x9e37_79b9) as usize >> 8;
-            let aabb = sample(step * count / samples + scrambled % (count / samples));
-            if !aabb.is_empty() {
-                // The signs make the outliers of every column its lowest values.
-                let Rect { min, max } = aabb;
-                let row = [min.x, min.y, -max.x, -max.y, min.x - max.x, min.y - max.y];
-                values.iter_mut().zip(row).for_each(|(column, value)| column[len] = value);
-                len += 1;
-            }
+    /// Empty AABBs of the sample are skipped.
+    pub fn among(sample: impl Iterator<Item = Rect>) -> Self {
+        let (mut values, mut len) = ([[0.0; SAMPLES]; 6], 0);
+        for Rect { min, max } in sample.filter(|aabb| !aabb.is_empty()) {
+            // The signs make the outliers of every column its lowest values.
+            let row = [min.x, min.y, -max.x, -max.y, min.x - max.x, min.y - max.y];
+            values.iter_mut().zip(row).for_each(|(column, value)| column[len] = value);
+            len += 1;
         }
         if len == 0 {
             return Self::default();

@@ -1,6 +1,5 @@
 //! The proxies that one search for pairs covers, and their queries of the grid. A proxy enters a
-//! search as its AABB or its fat AABB; an elongated one as several small AABBs along its oriented
-//! box; and one at the edge of a wrapped world once for each image. Together those hold the proxy.
+//! search as its AABB or its fat AABB; a cut one as its pieces; and one at the edge of a wrapped world once for each image. Together those hold the proxy.
 
 use super::grid::{Batch, BoxQuery};
 use super::pair_key::PairKey;
@@ -8,6 +7,7 @@ use super::proxy::{Proxy, ProxyId};
 use super::proxy_source::ProxySource;
 use crate::math::tolerance::F32_ROUNDING;
 use crate::math::{DVec2, Rect};
+use crate::support::buffers::keep_if;
 use alloc::vec::Vec;
 
 pub struct Subset<'a, P> {
@@ -42,7 +42,7 @@ impl<'a, P: ProxySource> Subset<'a, P> {
     pub fn get(&self, id: ProxyId) -> Proxy {
         let proxy = self.proxies.get(id);
         match self.fat_aabbs.get(id as usize) {
-            Some(&aabb) if !proxy.is_elongated => Proxy { aabb, ..proxy },
+            Some(&aabb) if !proxy.is_cut => Proxy { aabb, ..proxy },
             _ => proxy,
         }
     }
@@ -50,11 +50,11 @@ impl<'a, P: ProxySource> Subset<'a, P> {
     /// Visits AABBs that together hold a proxy, before any wrapping.
     #[inline]
     pub fn each_aabb(&self, id: ProxyId, mut visit: impl FnMut(Rect)) {
-        let Proxy { aabb, is_elongated, .. } = self.get(id);
-        match is_elongated.then(|| self.proxies.oriented_box(id)).flatten() {
-            _ if aabb.is_empty() => {}
-            Some(oriented) => oriented.each_section(&aabb, visit),
-            None => visit(aabb),
+        let Proxy { aabb, is_cut, .. } = self.get(id);
+        if is_cut && !aabb.is_empty() {
+            self.proxies.each_piece(id, &aabb, &mut visit);
+        } else if !aabb.is_empty() {
+            visit(aabb);
         }
     }
 
@@ -68,29 +68,39 @@ impl<'a, P: ProxySource> Subset<'a, P> {
         max_pairs: usize,
     ) -> bool {
         let proxies = self.proxies;
-        let (grid, wrap, changed) = (proxies.grid(), proxies.wrap(), proxies.changed());
-        if grid.len() == 0 {
+        let (grid, pieces, changed) = (proxies.grid(), proxies.pieces(), proxies.changed());
+        let grids = [grid, pieces.grid()].into_iter().filter(|grid| grid.len() > 0);
+        let bounds = grids.fold(Rect::EMPTY, |all, grid| all.union(grid.bounds()));
+        if bounds.is_empty() {
             return true;
         }
-        let wanted = |other: ProxyId| with_changed | !changed.contains(other);
+        let wanted = |other: ProxyId| (other, with_changed | !changed.contains(other));
+        let run = |batch: &mut Batch, out: &mut Vec<PairKey>| {
+            let start = out.len();
+            batch.run(grid, out, wanted);
+            batch.run(pieces.grid(), out, |piece| wanted(pieces.owner(piece)));
+            batch.queries.clear();
+            // The grids know each proxy's layers, but not its mask.
+            keep_if(out, start, |key| {
+                proxies.layers(key.ids()[0]).interact(proxies.layers(key.ids()[1]))
+            });
+            out.len() <= max_pairs
+        };
+        let wrap = proxies.wrap();
         for id in self.iter() {
             let mask = proxies.layers(id).mask;
             let mut add = |aabb: Rect| batch.queries.push(BoxQuery { aabb, id, mask });
             self.each_aabb(id, |aabb| match wrap.is_on() {
                 true => wrap
-                    .images(aabb.to_f64(), grid.bounds().to_f64())
+                    .images(aabb.to_f64(), bounds.to_f64())
                     .for_each(|offset| add(image(&aabb, -offset))),
                 false => add(aabb),
             });
-            if batch.queries.len() >= Batch::FULL {
-                batch.run(grid, out, wanted);
-                if out.len() > max_pairs {
-                    return false;
-                }
+            if batch.queries.len() >= Batch::FULL && !run(batch, out) {
+                return false;
             }
         }
-        batch.run(grid, out, wanted);
-        out.len() <= max_pairs
+        run(batch, out)
     }
 }
 

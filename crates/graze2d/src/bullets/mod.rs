@@ -1,10 +1,14 @@
 //! Continuous collision detection for bullets in bulk: circles with straight moves go in, and hits
 //! come out, sorted by bullet and then by time. Bullets are not bodies and are never indexed.
-//! For a large cast, `targets` puts the bodies in a spatial hash, and `worker` streams the bullets
-//! past it one batch at a time. The hits depend neither on that choice nor on the thread count.
+//! For a large cast, `targets` puts the bodies that are near them in a spatial hash, and `worker`
+//! streams the bullets past it one batch at a time. The hits depend neither on that choice nor on the thread count.
 
 mod batch;
 mod body_cast;
+mod near;
+mod plan;
+mod pool;
+mod target;
 mod targets;
 mod worker;
 
@@ -15,13 +19,13 @@ use crate::bodies::Bodies;
 use crate::body_id::BodyId;
 use crate::check;
 use crate::error::{Error, Result};
-use crate::math::Ordered;
 use crate::scene::{CheckedFilter, Filter, Hit, QueryContext, When};
 use crate::support::short_list::ShortList;
 use crate::support::threads;
 use alloc::vec::Vec;
 use batch::{BATCH, Batch};
 use core::fmt;
+use pool::Pool;
 use targets::Targets;
 use worker::BulletWorker;
 
@@ -154,15 +158,6 @@ pub struct BulletHits {
     pool: Pool,
 }
 
-/// A batch of bullets copied out of the game's pool.
-#[derive(Default)]
-struct Pool {
-    at: Vec<[f32; 2]>,
-    by: Vec<[f32; 2]>,
-    /// Each bullet's index in the pool, and its settings.
-    own: Vec<(usize, BulletSettings)>,
-}
-
 impl BulletHits {
     /// An empty buffer.
     pub fn new() -> Self {
@@ -192,57 +187,37 @@ impl BulletHits {
         let Bullets { positions, moves, radius, piercing, .. } = *bullets;
         let CheckedFilter { mask, part_mask, .. } = context.filter;
         let shared = BulletSettings { radius, mask, part_mask, piercing, ..BulletSettings::ALL };
-        let all = Batch { first: 0, at: positions, by: moves.unwrap_or(&[]), own: &[], shared };
-        let targets = self.targets.prepare(context, &all, positions.len()).then_some(&self.targets);
-        match threads::workers(&mut self.workers, threads::shares(positions.len(), TASK)) {
-            [only] => {
-                only.clear();
-                only.cast_range(context, targets, &all, 0..positions.len());
-            }
-            workers => cast_on_threads(workers, context, targets, &all),
-        }
+        let by = moves.unwrap_or(&[]);
+        let all = Batch { first: 0, at: positions, by, own: &[], styles: &[], shared };
+        cast(&mut self.workers, &mut self.targets, context, &all);
         Ok(())
     }
 
-    /// Copies the bullets out of the pool, and casts them a batch at a time.
     pub(crate) fn cast_pool(
         &mut self,
         bodies: &Bodies,
         pool: impl Iterator<Item = Option<Bullet>>,
     ) {
         let context = QueryContext::new(bodies, CheckedFilter::ALL, When::Moving);
-        threads::workers(&mut self.workers, 1)[0].clear();
-
-        let promised = pool.size_hint().0;
-        let (mut seen, mut is_built) = (0, false);
-        pool.enumerate().for_each(|(index, bullet)| {
-            let Some(Bullet { at, by, settings }) = bullet else { return };
-            self.pool.at.push(at);
-            self.pool.by.push(by);
-            self.pool.own.push((index, settings));
-            if self.pool.at.len() == BATCH {
-                seen += BATCH;
-                self.cast_batch(&context, promised.max(4 * seen), &mut is_built);
-            }
-        });
-        self.cast_batch(&context, seen + self.pool.at.len(), &mut is_built);
+        cast(&mut self.workers, &mut self.targets, &context, &self.pool.copy(pool));
     }
+}
 
-    /// Casts and clears `self.pool`. `expected` estimates the bullets of the whole cast, and
-    /// `is_built` is whether `self.targets` was built for this cast.
-    fn cast_batch(&mut self, context: &QueryContext<'_>, expected: usize, is_built: &mut bool) {
-        let Pool { at, by, own } = &mut self.pool;
-        let radii = own.iter().map(|own| own.1.radius_if_sound().unwrap_or(f32::INFINITY));
-        let radius = radii.fold(0.0, f32::at_least);
-        let shared = BulletSettings { radius, ..BulletSettings::ALL };
-        let batch = Batch { first: 0, at, by, own, shared };
-        if !*is_built || self.targets.is_outgrown(&batch) {
-            *is_built = self.targets.prepare(context, &batch, expected);
+/// Casts `all` the bullets, and leaves the results in the first worker.
+#[inline]
+fn cast(
+    workers: &mut Vec<BulletWorker>,
+    targets: &mut Targets,
+    context: &QueryContext<'_>,
+    all: &Batch<'_>,
+) {
+    let targets = targets.prepare(context, all).then_some(&*targets);
+    match threads::workers(workers, threads::shares(all.at.len(), TASK)) {
+        [only] => {
+            only.clear();
+            only.cast_range(context, targets, all, 0..all.at.len());
         }
-        self.workers[0].cast(context, is_built.then_some(&self.targets), &batch);
-        at.clear();
-        by.clear();
-        own.clear();
+        workers => cast_on_threads(workers, context, targets, all),
     }
 }
 

@@ -1,253 +1,160 @@
-//! The broad phase for bullets, rebuilt from the bodies for each cast. A spatial hash maps the
-//! midpoint of a bullet's move to nearby targets, and each target has up to eight bounding circles
-//! that one SIMD test checks. Both are conservative, but only for bullets within `max_radius`,
-//! `max_move` and `range`; other bullets must use the world's grid.
+//! The broad phase for bullets, built for each cast where its bullets are. A spatial hash maps the
+//! midpoint of a bullet's move to nearby targets. A small body covers the cells of its AABB, and a
+//! large one only those that it touches. It is conservative for the [`Plan`]'s usual bullets.
 
 use super::batch::Batch;
-use crate::broad_phase::SpatialHash;
-use crate::collider::turning_margin;
+use super::plan::Plan;
+use super::target::{Image, TargetCircles, TargetInfo};
+use crate::broad_phase::{PAGE_SIDE, Page, SpatialHash};
+use crate::collider::{Figure, Footprint, RASTER_SIDE, Raster, SweptAabb};
 use crate::limits;
-use crate::math::simd::{LANES, Lanes, load};
-use crate::math::tolerance::{
-    BULLET_PADDING, EPSILON, F32_ROUNDING, MIN_CIRCLE_PADDING, MIN_DIVISOR,
-};
-use crate::math::{Aabb, DCircle, DVec2, Ordered, Rect, Vec2};
-use crate::narrow_phase::kernels::circle_of;
-use crate::narrow_phase::route::SweepRoute;
-use crate::narrow_phase::{DMotion, route};
-use crate::scene::{HitSource, QueryContext};
+use crate::math::tolerance::F32_ROUNDING;
+use crate::math::{Aabb, DVec2, Vec2};
+use crate::narrow_phase::{Limit, STOP};
+use crate::scene::{CheckedFilter, QueryContext};
 use alloc::vec::Vec;
-use fearless_simd::prelude::*;
+
+/// With fewer bullets, a plan costs more than it saves.
+const MIN_BULLETS: usize = 128;
+/// A target costs as much as this many bullets do in the world's grid.
+const BULLETS_PER_TARGET: usize = 4;
+/// A body that spans more cells than this is rasterised.
+const MAX_AABB_CELLS: f64 = 24.0;
+/// A page is left closed if the world's grid has more cells under it than this for each bullet.
+const MAX_GRID_CELLS: usize = 2;
+
+const _: () = assert!(PAGE_SIDE == RASTER_SIDE);
 
 #[derive(Default)]
 pub struct Targets {
+    pub plan: Plan,
     pub spatial_hash: SpatialHash,
-    /// `circles`, `infos` and `aabbs` each have one entry for each target in the spatial hash.
+    /// `circles` and `infos` each have one entry for each target in the spatial hash.
     pub circles: Vec<TargetCircles>,
     pub infos: Vec<TargetInfo>,
-    aabbs: Vec<Rect>,
-    /// The parts of each body that is only a few circles, which have a lane each.
-    pub circle_parts: Vec<CirclePart>,
-    /// The largest bullet radius that the spatial hash is valid for.
-    pub max_radius: f32,
-    /// The longest move, on each axis, that the spatial hash is valid for.
-    pub max_move: f32,
-    /// The region in which bullets must start.
-    pub range: Rect,
     /// Whether no target moves.
     pub is_still: bool,
-}
-
-/// Up to eight circles, relative to `origin`, that bound a body or some of its parts through the
-/// whole of its turn, and round the corners of its path.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(64))]
-pub struct TargetCircles {
-    x: Lanes,
-    y: Lanes,
-    radius: Lanes,
-    origin: Vec2,
-    by: Vec2,
-    /// A bit for each lane that holds a circle.
-    lanes: u64,
-}
-
-/// What the narrow phase needs to know of a target.
-#[derive(Clone, Copy)]
-pub struct TargetInfo {
-    pub source: HitSource,
-    pub layers: u32,
-    pub origin: DVec2,
-    pub motion: DMotion,
-    /// The index in `circle_parts` of lane 0's part; `None` if the one circle bounds a whole body.
-    pub first_part: Option<usize>,
-    pub has_sensors: bool,
-}
-
-#[derive(Clone, Copy)]
-pub struct CirclePart {
-    pub circle: DCircle,
-    /// The part's index in its shape.
-    pub index: usize,
-    pub layers: u32,
-    pub sensor: bool,
-}
-
-impl TargetCircles {
-    /// A bit for each circle that a bullet may touch. `STILL` promises that neither side moves.
-    #[inline(always)]
-    pub fn lanes_hit<S: Simd, const STILL: bool>(
-        &self,
-        simd: S,
-        at: Vec2,
-        by: Vec2,
-        radius: f32,
-    ) -> u64 {
-        let (from, by) = (at - self.origin, by - self.by);
-        let (mut x, mut y) = (load(simd, &self.x) - from.x, load(simd, &self.y) - from.y);
-        if !STILL {
-            let inverse = 1.0 / by.dot(by).at_least(MIN_DIVISOR);
-            let t = ((x * by.x + y * by.y) * inverse).max(0.0).min(1.0);
-            (x, y) = (x - t * by.x, y - t * by.y);
-        }
-        let reach = load(simd, &self.radius) + radius;
-        (x * x + y * y).simd_le(reach * reach).to_bitmask() & self.lanes
-    }
-}
-
-/// The largest of the sizes, leaving out bad ones and outliers of over 8 times the nonzero mean.
-fn max_without_outliers(sizes: impl Iterator<Item = f32> + Clone) -> f32 {
-    let sizes = sizes.filter(|size| (0.0..=limits::COORDINATE).contains(size));
-    let nonzero = sizes.clone().filter(|&size| size > 0.0);
-    let (count, sum) = nonzero.fold((0.0, 0.0), |(n, sum), size| (n + 1.0, sum + size));
-    sizes.filter(|size| size * count <= 8.0 * sum).fold(0.0, f32::at_least)
+    /// Scratch space: the page of each sampled bullet, and the images that are near one page.
+    pages: Vec<Page>,
+    images: Vec<Image>,
 }
 
 impl Targets {
-    /// The radius and the move that cover most of a batch, estimated from a sample.
-    fn typical_limits(batch: &Batch<'_>) -> [f32; 2] {
-        let sample = (0..batch.at.len()).step_by(batch.at.len() / 97 + 1);
-        let radius = max_without_outliers(sample.clone().map(|index| batch.settings(index).radius));
-        let moves = sample.map(|index| DVec2::from(batch.by(index)).largest() as f32);
-        [radius, max_without_outliers(moves)]
-    }
-
-    /// Whether many bullets of the batch are too large or too fast for the spatial hash.
-    pub fn is_outgrown(&self, batch: &Batch<'_>) -> bool {
-        let fits = |index| {
-            batch.settings(index).radius <= self.max_radius
-                && DVec2::from(batch.by(index)).largest() as f32 <= self.max_move
-        };
-        (0..batch.at.len()).step_by(37).filter(|&index| !fits(index)).count() > 2 && {
-            let [radius, max_move] = Self::typical_limits(batch);
-            radius > self.max_radius || max_move > self.max_move
-        }
-    }
-
-    /// Builds the targets for about `count` bullets like those of `batch`. Returns false if it is
-    /// cheaper to query the world's grid for each bullet.
+    /// Builds the targets for `all` the bullets of a cast. Returns false if it is cheaper to query
+    /// the world's grid for each bullet.
     #[inline]
-    pub fn prepare(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>, count: usize) -> bool {
-        count >= 4 * context.bodies.slots().len() + 32 && self.build(context, batch, count)
+    pub fn prepare(&mut self, context: &QueryContext<'_>, all: &Batch<'_>) -> bool {
+        all.at.len() >= MIN_BULLETS && self.build(context, all)
     }
 
-    fn build(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>, count: usize) -> bool {
-        let bodies = context.bodies;
-        let [radius, max_move] = Self::typical_limits(batch);
-        (self.max_radius, self.max_move) = (radius, (max_move * 1.125).at_most(limits::COORDINATE));
-        let [(left, right), (bottom, top)] = bodies.wrap().0.map(|period| {
-            if period == 0.0 {
-                return (-limits::COORDINATE, limits::COORDINATE);
-            }
-            self.max_radius = self.max_radius.at_most(period * 0.5);
-            self.max_move = self.max_move.at_most(period);
-            (0.0, period)
-        });
-        self.range = Rect::new([left, bottom], [right, top]);
+    fn build(&mut self, context: &QueryContext<'_>, all: &Batch<'_>) -> bool {
+        let plan = Plan::new(context.bodies, all, &mut self.spatial_hash.pages, &mut self.pages);
+        let Some(plan) = plan else { return false };
+        (self.plan, self.is_still) = (plan, true);
         self.circles.clear();
         self.infos.clear();
-        self.aabbs.clear();
-        self.circle_parts.clear();
 
-        // Bullets are looked up by their midpoints, so each AABB grows by half a move as well.
-        let pad = f64::from(self.max_radius) + 0.5 * f64::from(self.max_move);
-        let midpoints = self.range.to_f64().grown(0.5 * f64::from(self.max_move));
-        let slots = 0..bodies.slots().len() as u32;
-        for slot in slots.filter(|&slot| bodies.state(slot).is_present() && context.admits(slot)) {
-            let aabb = bodies.aabb(slot, true).to_f64().grown(pad * f64::from(BULLET_PADDING));
-            for offset in bodies.wrap().images(midpoints, aabb) {
-                let rounding = f64::from(F32_ROUNDING)
-                    * (aabb.center.largest() + aabb.half.largest() + offset.largest());
-                self.add(context, slot, offset, aabb.moved(offset).grown(rounding), rounding);
-            }
+        let (mask, part_mask) = (plan.mask, all.shared.part_mask);
+        let filter = CheckedFilter { mask, part_mask, ..context.filter };
+        let (context, pages) =
+            (&QueryContext { filter, ..*context }, core::mem::take(&mut self.pages));
+        // A page that one sample alone is in may hold only that stray bullet.
+        self.spatial_hash.reset(pages.chunk_by(Page::eq).map(|run| (run[0], run.len() > 1)));
+        let mut is_any_open = false;
+        for samples in pages.chunk_by(Page::eq) {
+            is_any_open |= self.add_page(context, samples[0], samples.len() * plan.stride);
         }
-        self.is_still = self.circles.iter().all(|packed| packed.by == Vec2::ZERO);
-        self.spatial_hash.rebuild(&self.aabbs, count)
+        self.pages = pages;
+        is_any_open
     }
 
-    /// Adds one image of a body. `aabb` holds the midpoint of every bullet that could hit it, and
-    /// `rounding` bounds the `f32` error of coordinates there.
-    fn add(
+    /// Opens a page for about so many `bullets`, unless it has more bodies than they pay for.
+    fn add_page(&mut self, context: &QueryContext<'_>, page: Page, bullets: usize) -> bool {
+        let (bodies, side) = (context.bodies, 1.0 / self.spatial_hash.pages.density());
+        let corner = self.spatial_hash.pages.corner(page);
+        let cells = Aabb::spanning(corner, corner + DVec2::splat(PAGE_SIDE as f64 * side));
+        // A bullet's midpoint and its cell are both rounded.
+        let rounding = f64::from(F32_ROUNDING) * (cells.center.largest() + cells.half.largest());
+        let padding = self.plan.padding() + rounding;
+        let region = cells.grown(padding);
+        // A bullet in an open page is not checked, so each that could be there must be in range.
+        let farthest = region.center.largest() + region.half.largest();
+        if farthest > limits::COORDINATE.into()
+            || bodies.grid().cells_under(region) > MAX_GRID_CELLS * bullets
+        {
+            return false;
+        }
+
+        let (mut images, limit) = (core::mem::take(&mut self.images), Limit::new(1.0));
+        images.clear();
+        context.candidates(SweptAabb::still(region), &limit, &mut |slot, offset| {
+            if bodies.state(slot).is_present() {
+                let aabb = bodies.aabb(slot, true).to_f64().moved(offset);
+                // An image's AABB was rounded where the body is.
+                let aabb = aabb.grown(f64::from(F32_ROUNDING) * offset.largest());
+                images.push(Image { slot, offset, aabb });
+            }
+            if images.len() > bullets / BULLETS_PER_TARGET + 1 {
+                limit.set(STOP);
+            }
+        });
+        let is_open = limit.get() != STOP && self.spatial_hash.open(page);
+        if is_open {
+            // The large ones end each list, where a bullet that cannot hit them stops early.
+            let is_large = |image: &&Image| image.aabb.half.largest() > 0.5 * MAX_AABB_CELLS * side;
+            for image in images.iter().filter(is_large) {
+                self.add_large(context, image, corner, padding);
+            }
+            for image in images.iter().filter(|image| !is_large(image)) {
+                let layers = bodies.state(image.slot).layers;
+                self.add_records(context, image, |hash, target, circles| {
+                    let (around, min, max) = (circles.aabb(), image.aabb.min(), image.aabb.max());
+                    let aabb =
+                        Aabb::spanning(around.min().at_least(min), around.max().at_most(max));
+                    hash.add_aabb(aabb.moved(-corner).grown(padding), target, layers);
+                });
+            }
+        }
+        self.images = images;
+        is_open
+    }
+
+    #[inline(never)]
+    fn add_large(
         &mut self,
         context: &QueryContext<'_>,
-        slot: u32,
-        offset: DVec2,
-        aabb: Aabb,
-        rounding: f64,
+        image: &Image,
+        corner: DVec2,
+        padding: f64,
     ) {
-        let (source, layers) = (context.source(slot, offset), context.bodies.state(slot).layers);
-        let target = context.target(slot, offset);
-        let (origin, motion) =
-            target.as_ref().map_or((aabb.center, DMotion::NONE), |t| (t.shape.origin(), t.motion));
-        let size = aabb.half.largest() + target.as_ref().map_or(0.0, |target| target.shape.reach());
-        let slack = if motion.turn == 0.0 {
-            EPSILON * size
-        } else {
-            2.0 * turning_margin(size, motion.by, motion.turn)
+        let Some(mut footprint) = context.bodies.footprint(image.slot, image.offset, true) else {
+            return;
         };
-        let has_sensors = target.as_ref().is_some_and(|target| target.shape.compiled.has_sensors);
-        let pad = (f64::from(self.max_radius) + 0.5 * f64::from(self.max_move))
-            * f64::from(BULLET_PADDING);
-        let mut push_target = |first_part, circles: &mut dyn Iterator<Item = DCircle>| {
-            let mut packed = TargetCircles::default();
-            (packed.origin, packed.by) = (origin.to_f32(), motion.by.to_f32());
-            let (mut min, mut max) = (DVec2::splat(f64::INFINITY), DVec2::splat(f64::NEG_INFINITY));
-            for (lane, DCircle { center, radius }) in (0..LANES).zip(circles) {
-                // Bound a circle from the middle of its arc, or in a wide turn by its whole orbit.
-                let (center, swing) = match motion.turn {
-                    0.0 => (center, 0.0),
-                    turn if turn.abs() < 2.0 => (
-                        center.turned(DVec2::polar(0.5 * turn)),
-                        center.length() * 0.5 * turn.abs(),
-                    ),
-                    _ => (DVec2::ZERO, center.length()),
-                };
-                (packed.x[lane], packed.y[lane]) = (center.x as f32, center.y as f32);
-                packed.radius[lane] =
-                    (radius + swing + slack + rounding + MIN_CIRCLE_PADDING) as f32;
-                packed.lanes |= 1 << lane;
-                let half = DVec2::splat(f64::from(packed.radius[lane]) + pad);
-                (min, max) = (min.at_most(center - half), max.at_least(center + half));
-            }
-            self.circles.push(packed);
-            self.infos.push(TargetInfo { source, layers, origin, motion, first_part, has_sensors });
-            let around = Aabb::spanning(min, max).moved(origin).swept(motion.by);
-            let (min, max) = (around.min().at_least(aabb.min()), around.max().at_most(aabb.max()));
-            self.aabbs.push(Rect::new(min.to_f32(), max.at_least(min).to_f32()));
-        };
-        let turns = motion.turn != 0.0;
-        let has_new_parts = context.bodies.has_switched_parts(slot);
-        let bounding_circle = match target.map(|target| target.shape) {
-            Some(shape)
-                if route::sweep(false, &shape, turns) == SweepRoute::Circles
-                    && !context.bodies.is_bent(slot)
-                    && !has_new_parts =>
-            {
-                let first = self.circle_parts.len();
-                let parts = shape.compiled.parts.iter().enumerate();
-                let parts = parts.filter(|&(index, part)| part.mask != 0 && shape.admits(index));
-                self.circle_parts.extend(parts.map(|(index, part)| CirclePart {
-                    circle: circle_of(&shape, index),
-                    index,
-                    layers: part.layers,
-                    sensor: part.sensor || source.sensor,
-                }));
-                for start in (first..self.circle_parts.len()).step_by(LANES) {
-                    let parts = &self.circle_parts[start..];
-                    push_target(Some(start), &mut parts.iter().map(|part| part.circle));
-                }
-                return;
-            }
-            Some(shape) => {
-                let circle = shape.compiled.enclosing;
-                let center = shape.frame.vector(circle.center.to_f64());
-                // A new part waits at the end of the move.
-                let wait = if has_new_parts { motion.by.length() } else { 0.0 };
-                let detour = context.bodies.detour(slot).length() + wait;
-                DCircle { center, radius: f64::from(circle.radius) * shape.scale + detour }
-            }
-            None => DCircle { center: DVec2::ZERO, radius: aabb.half.length() },
-        };
-        push_target(None, &mut [bounding_circle].into_iter());
+        if let Figure::Shape(shape) = &mut footprint.figure {
+            shape.part_filter.mask = context.filter.part_mask;
+            shape.part_filter.sensors = context.filter.sensors;
+        }
+        let footprint = Footprint { margin: footprint.margin + padding, ..footprint };
+        let rows = &Raster::of(&footprint, corner, 1.0 / self.spatial_hash.pages.density()).rows;
+        if rows.iter().any(|&row| row != 0) {
+            let layers = context.bodies.state(image.slot).layers;
+            self.add_records(context, image, |hash, target, _| hash.add_rows(rows, target, layers));
+        }
+    }
+
+    /// Adds the targets of one image of a body. `cover` gets each, to put it in the spatial hash.
+    #[inline(always)]
+    fn add_records(
+        &mut self,
+        context: &QueryContext<'_>,
+        image: &Image,
+        mut cover: impl FnMut(&mut SpatialHash, u32, &TargetCircles),
+    ) {
+        image.each_target(context, self.plan.padding(), |circles, info| {
+            cover(&mut self.spatial_hash, self.circles.len() as u32, &circles);
+            self.is_still &= circles.by == Vec2::ZERO;
+            self.circles.push(circles);
+            self.infos.push(info);
+        });
     }
 }

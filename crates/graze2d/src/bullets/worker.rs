@@ -1,21 +1,27 @@
 //! Casts one batch of bullets in three stages: a spatial hash look-up, a SIMD test of each target's
-//! bounding circles, and the exact time of impact. A bullet that the hash is not valid for queries
-//! the world's grid instead. Hits are appended by bullet and then by time, and a bullet that does
+//! bounding circles, and the exact time of impact. A bullet that is unusual, or in no open page,
+//! queries the world's grid instead. Hits are appended by bullet and then by time, and a bullet that does
 //! not pierce has none after its first solid hit.
 
-use super::BulletHit;
-use super::batch::{
-    BATCH, Batch, BulletCast, MAX_NEAR_BULLETS, all_within, check_bullet, near_aabbs, within,
-};
+use super::batch::{BATCH, Batch, BulletCast, check_bullet};
 use super::body_cast::cast_at_body;
-use super::targets::{TargetInfo, Targets};
+use super::near::{MAX_NEAR_BULLETS, keep_near, near_aabbs};
+use super::target::TargetInfo;
+use super::targets::Targets;
+use super::{BulletHit, BulletSettings};
+use crate::broad_phase::{Link, Lookup};
 use crate::error::Error;
+use crate::math::Vec2;
 use crate::math::simd::{LANES, set_lanes, vectorized};
-use crate::math::{Rect, Vec2};
-use crate::narrow_phase::{Limit, TimeOfImpact};
-use crate::scene::{Hit, QueryContext, keep_firsts};
+use crate::narrow_phase::kernels::circle_of;
+use crate::narrow_phase::{Limit, Placed, TimeOfImpact};
+use crate::scene::{Hit, HitSource, QueryContext, keep_firsts};
+use crate::shape::CompiledShape;
+use crate::support::bit_set::set_bits;
+use crate::support::buffers::scratch;
 use crate::support::threads;
 use alloc::{boxed::Box, vec::Vec};
+use core::mem::take;
 use core::ops::Range;
 use fearless_simd::prelude::*;
 
@@ -40,9 +46,10 @@ struct TaskStart {
 pub struct BulletWorker {
     pub hits: Vec<BulletHit>,
     pub rejected: Vec<(usize, Error)>,
-    /// For each bullet in an occupied cell of the hash, its index and the cell's first link.
-    cell_links: Option<Box<[[u32; 2]; BATCH]>>,
+    lookup: Option<Box<Lookup<BATCH>>>,
     candidates: Vec<Candidate>,
+    /// The bullets of the batch that the spatial hash has no answer for, in order.
+    unusual: Vec<u16>,
     tasks: Vec<TaskStart>,
 }
 
@@ -98,45 +105,39 @@ impl BulletWorker {
     }
 
     fn cast_hashed(&mut self, context: &QueryContext<'_>, targets: &Targets, batch: &Batch<'_>) {
-        let moves = Rect::new([-targets.max_move; 2], [targets.max_move; 2]);
-        let is_small = |radius: f32| (0.0..=targets.max_radius).contains(&radius);
-        let (all_fit, count) = vectorized!(simd => (
-            is_small(batch.shared.radius)
-                && all_within(simd, batch.at, &targets.range)
-                && all_within(simd, batch.by, &moves),
-            self.find_candidates(simd, targets, batch),
-        ));
-        let candidates = core::mem::take(&mut self.candidates);
-        let mut groups = candidates[..count].chunk_by(|a, b| a.index == b.index).peekable();
-        if all_fit {
-            groups.for_each(|group| self.cast_at_candidates(context, targets, batch, group));
-        } else {
-            for index in 0..batch.at.len() {
-                let group = groups.next_if(|group| usize::from(group[0].index) == index);
-                if !(batch.settings(index).radius_if_sound().is_some_and(is_small)
-                    && within(batch.at[index], &targets.range)
-                    && within(batch.by(index), &moves))
-                {
-                    self.cast_via_grid(context, batch, index);
-                } else if let Some(group) = group {
-                    self.cast_at_candidates(context, targets, batch, group);
-                }
+        let count = vectorized!(simd => self.find_candidates(simd, targets, batch));
+        keep_near(context.bodies, batch, &mut self.unusual);
+        let (candidates, unusual) = (take(&mut self.candidates), take(&mut self.unusual));
+        let mut rest = unusual.iter().copied().peekable();
+        for group in candidates[..count].chunk_by(|a, b| a.index == b.index) {
+            while let Some(index) = rest.next_if(|&index| index < group[0].index) {
+                self.cast_via_grid(context, batch, index.into());
             }
+            self.cast_at_candidates(context, targets, batch, group);
         }
-        self.candidates = candidates;
+        rest.for_each(|index| self.cast_via_grid(context, batch, index.into()));
+        (self.candidates, self.unusual) = (candidates, unusual);
     }
 
     /// Writes the batch's candidates to `self.candidates`, by bullet, and returns their number.
     #[inline(always)]
     fn find_candidates<S: Simd>(&mut self, simd: S, targets: &Targets, batch: &Batch<'_>) -> usize {
-        let cell_links = self.cell_links.get_or_insert_with(|| Box::new([[0; 2]; BATCH]));
-        let len = targets.spatial_hash.find_occupied(simd, batch.at, batch.by, cell_links);
-        let len = self.expand_cells(targets, len);
+        let Targets { plan, spatial_hash, .. } = targets;
+        let lookup = self.lookup.get_or_insert_with(|| Box::new(Lookup::new()));
+        spatial_hash.pages.locate(simd, batch.at, (batch.by, plan.max_move), lookup);
+        if !plan.admits_all(&batch.shared) {
+            let nowhere = spatial_hash.pages.nowhere();
+            for (index, cell) in lookup.cells[..batch.at.len()].iter_mut().enumerate() {
+                *cell = if plan.admits(batch.radius_and_mask(index)) { *cell } else { nowhere };
+            }
+        }
+        let len = self.expand_cells(targets, batch);
+
         let (candidates, circles) = (&mut self.candidates[..len], &targets.circles[..]);
-        let (starts, radius) = (batch.at, batch.shared.radius);
         let mut count = 0;
         // The test is hard to predict, so always write a candidate and count it only if it passes.
         if batch.by.is_empty() && targets.is_still {
+            let (starts, radius) = (batch.at, batch.shared.radius);
             for at in 0..len {
                 let Candidate { index, target, .. } = candidates[at];
                 let (circles, start) = (&circles[target as usize], starts[usize::from(index)]);
@@ -149,42 +150,53 @@ impl BulletWorker {
         for at in 0..len {
             let Candidate { index, target, .. } = candidates[at];
             let (bullet, circles) = (usize::from(index), &circles[target as usize]);
-            let (start, by) = (starts[bullet].into(), batch.by(bullet).into());
+            let (start, by) = (batch.at[bullet].into(), batch.by(bullet).into());
             let lanes =
-                circles.lanes_hit::<S, false>(simd, start, by, batch.settings(bullet).radius);
+                circles.lanes_hit::<S, false>(simd, start, by, batch.radius_and_mask(bullet).0);
             candidates[count] = Candidate { index, lanes: lanes as u16, target };
             count += usize::from(lanes != 0);
         }
         count
     }
 
-    /// Expands the first `len` of `cell_links` into a candidate for each target in the cell, and
-    /// returns the number of candidates.
-    #[inline(never)]
-    fn expand_cells(&mut self, targets: &Targets, len: usize) -> usize {
-        let cell_links = self.cell_links.as_ref().map_or(&[][..], |links| &links[..len]);
-        let mut count = 0;
-        let make_room = |candidates: &mut Vec<Candidate>, count: usize| {
-            if candidates.len() < count + 2 * BATCH {
-                candidates.resize(count + 4 * BATCH, Candidate::default());
-            }
-        };
-        make_room(&mut self.candidates, 0);
-        for &[index, link] in cell_links {
-            let candidate =
-                |target: usize| Candidate { index: index as u16, lanes: 0, target: target as u32 };
-            // A second target is common, so always write two and count the second if it is real.
-            let (first, link) = targets.spatial_hash.follow(link);
-            let (second, mut next) = targets.spatial_hash.follow(link);
-            self.candidates[count..count + 2]
-                .copy_from_slice(&[candidate(first), candidate(second)]);
-            count += 1 + usize::from(link != 0);
-            while next != 0 {
-                let target;
-                (target, next) = targets.spatial_hash.follow(next);
-                self.candidates[count] = candidate(target);
-                count += 1;
-                make_room(&mut self.candidates, count);
+    /// Writes a candidate for each target in each bullet's cell and mask, and returns how many.
+    #[inline(always)]
+    fn expand_cells(&mut self, targets: &Targets, batch: &Batch<'_>) -> usize {
+        let Self { lookup, candidates, unusual, .. } = self;
+        let cells = lookup.as_ref().map_or(&[][..], |lookup| &lookup.cells[..batch.at.len()]);
+        let (hash, links, mut count) = (&targets.spatial_hash, targets.spatial_hash.links(), 0);
+        let mut covered = [0; BATCH / 64];
+        for (bits, cells) in covered.iter_mut().zip(cells.chunks(64)) {
+            *bits = hash.covered_among(cells);
+        }
+        unusual.clear();
+        unusual.reserve(BATCH);
+        // There is always room for two more candidates of each bullet.
+        let mut room = scratch(candidates, candidates.len().max(4 * BATCH));
+        for (first, &bits) in (0..).step_by(64).zip(&covered) {
+            for index in set_bits(bits).map(|bit| first + bit as usize) {
+                let ((head, cell), mask) =
+                    (hash.list_of(cells[index]), batch.radius_and_mask(index).1);
+                if head == 0 {
+                    unusual.push(index as u16);
+                }
+                let mut offer = |room: &mut [Candidate], link: &Link| {
+                    room[count] = Candidate { index: index as u16, lanes: 0, target: link.target };
+                    count += usize::from(link.is_met(cell, mask));
+                    count
+                };
+                // A second link is common, so always follow two, and count each only if it is met.
+                let first = &links[head as usize];
+                let mut link = &links[first.next as usize];
+                offer(room, first);
+                offer(room, link);
+                while link.later_layers & mask != 0 {
+                    link = &links[link.next as usize];
+                    let count = offer(room, link);
+                    if room.len() <= count + 2 * BATCH {
+                        room = scratch(candidates, 2 * count + 4 * BATCH);
+                    }
+                }
             }
         }
         count
@@ -199,35 +211,32 @@ impl BulletWorker {
         batch: &Batch<'_>,
         candidates: &[Candidate],
     ) {
-        let (bullet, start) = (batch.bullet(candidates[0].index.into()), self.hits.len());
+        let (room, start) = (&mut { BulletSettings::ALL }, self.hits.len());
+        let bullet = batch.bullet(candidates[0].index.into(), room);
         let BulletCast { index, cast, settings } = bullet;
         for &Candidate { lanes, target, .. } in candidates {
-            let TargetInfo { source, layers, origin, motion, first_part, has_sensors } =
-                &targets.infos[target as usize];
-            if layers & settings.mask == 0 || settings.ignored.as_slice().contains(&source.body) {
+            let TargetInfo { source, frame, motion, first_part } = &targets.infos[target as usize];
+            if settings.ignored.as_slice().contains(&source.body) {
                 continue;
             }
-            let Some(first_part) = first_part else {
+            let body = &context.bodies.slots()[source.body.slot()];
+            let (Some(first_part), Some(shape)) = (first_part, body.shape()) else {
                 let (context, limit) = (bullet.context(context), Limit::new(1.0));
-                cast_at_body(
-                    &mut self.hits,
-                    &context,
-                    &bullet,
-                    source.body.slot,
-                    source.offset,
-                    &limit,
-                );
+                let HitSource { body, offset, .. } = *source;
+                cast_at_body(&mut self.hits, &context, &bullet, body.slot, offset, &limit);
                 continue;
             };
+            let shape = &Placed::mapped(shape, *frame, body.state.scale.into());
+            let CompiledShape { is_plain, has_sensors, ref parts, .. } = *shape.compiled;
             let mut first: Option<TimeOfImpact> = None;
-            for part in set_lanes(lanes.into()).map(|lane| &targets.circle_parts[first_part + lane])
-            {
-                if part.layers & settings.part_mask != 0
+            for part in set_lanes(lanes.into()).map(|lane| usize::from(*first_part) + lane) {
+                if (if is_plain { u32::MAX } else { parts[part].layers }) & settings.part_mask != 0
                     && let Some(toi) =
-                        cast.against_circle(*origin, part.circle, *motion, part.index)
+                        cast.against_circle(frame.origin, circle_of(shape, part), *motion, part)
                 {
-                    if part.sensor || settings.piercing {
-                        let hit = Hit::new(source.plain_touch(part.index, part.sensor), toi);
+                    let is_sensor = source.sensor || (has_sensors && parts[part].sensor);
+                    if is_sensor || settings.piercing {
+                        let hit = Hit::new(source.plain_touch(part, is_sensor), toi);
                         self.hits.push(BulletHit { bullet: index, hit });
                     } else if toi.t == 0.0 && !has_sensors {
                         // Lanes are in part order, so no later lane can beat a hit at time 0.
@@ -246,15 +255,21 @@ impl BulletWorker {
         self.sort_hits(start, settings.piercing);
     }
 
-    /// Casts a batch without the spatial hash. In a world of a few bodies, a brute-force test of
-    /// every AABB first rules out most bullets.
+    /// Casts a batch without the spatial hash. A quick test of AABBs first rules out most bullets,
+    /// which in a world of a few bodies is by brute force.
     fn cast_unhashed(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>) {
         let aabbs = context.bodies.grid().aabbs();
-        if aabbs.len() > LANES
+        if context.bodies.slots().len() > LANES
             || context.bodies.wrap().is_on()
             || !context.bodies.unindexed().is_empty()
         {
-            return (0..batch.at.len()).for_each(|index| self.cast_via_grid(context, batch, index));
+            let mut all = take(&mut self.unusual);
+            all.clear();
+            all.extend(0..batch.at.len() as u16);
+            keep_near(context.bodies, batch, &mut all);
+            all.iter().for_each(|&index| self.cast_via_grid(context, batch, index.into()));
+            self.unusual = all;
+            return;
         }
         for first in (0..batch.at.len()).step_by(MAX_NEAR_BULLETS) {
             let mut near = near_aabbs(
@@ -272,7 +287,8 @@ impl BulletWorker {
     /// Checks one bullet's numbers, and casts it through the world's grid.
     #[inline(never)]
     fn cast_via_grid(&mut self, context: &QueryContext<'_>, batch: &Batch<'_>, index: usize) {
-        let (bullet, start) = (batch.bullet(index), self.hits.len());
+        let (room, start) = (&mut { BulletSettings::ALL }, self.hits.len());
+        let bullet = batch.bullet(index, room);
         if let Err(error) = check_bullet(context, batch.at[index], batch.by(index), bullet.settings)
         {
             return self.rejected.push((bullet.index, error));

@@ -3,6 +3,7 @@
 
 mod chunks;
 mod kinds;
+mod raster;
 mod swept_aabb;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ mod tile_walk;
 mod wrap_limits;
 
 pub use kinds::{Collider, ColliderRef};
+pub use raster::{Figure, Footprint, RASTER_SIDE, Raster};
 pub use swept_aabb::{SweptAabb, turning_margin};
 pub use tile::Tile;
 pub use tile_map::TileMap;

@@ -187,7 +187,9 @@ pub const ROUND_UP: f32 = 1.000_01;
 /// The padding of a body's AABB, as a share of the sum of its extent's four sides. That is more
 /// than the extent's rounding, and than the body's share of a gap at which a hit may be reported.
 pub const AABB_PADDING: f32 = 6e-6;
-/// The same for a moving box in `f64`, as a share of its reach and move.
+/// The padding of a body's pieces, as a share of its reach: 4 ε, which is more than that of its AABB.
+pub const FOOTPRINT_PADDING: f64 = 4e-5;
+/// The padding of a moving box in `f64`, as a share of its reach and move.
 pub const SWEPT_AABB_PADDING: f64 = 2e-6;
 /// The widest gap at which a turning sweep reports a hit, as a share of the size: 100 ε.
 pub const TURNING_GAP: f64 = 1e-3;

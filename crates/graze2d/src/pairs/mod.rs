@@ -58,7 +58,11 @@ impl PairFinder {
 
         let cached = self.cache.refresh(&proxies);
         // Once a third of the bodies have changed, finding every pair anew is cheaper than merging.
-        let all = 3 * changed >= proxies.count() && cached.is_none_or(|cached| cached.is_complete);
+        let all = 3 * changed >= proxies.count()
+            && cached.map_or_else(
+                || !(proxies.has_large_bodies_at_rest() || self.cache.is_crowded()),
+                |cached| cached.is_complete,
+            );
         if cached.is_none() {
             self.cache.search(&mut proxies, all);
         }

@@ -20,16 +20,30 @@ impl QueryContext<'_> {
         let cast = CircleCast { at, by, radius: 0.0 };
         let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
         self.candidates(swept, &limit, &mut |slot, offset| {
-            let mut offer = |hit| first.offer(hit, &limit);
-            match self.cast_at_slot(&cast, slot, offset) {
-                Verdict::Miss => {}
-                Verdict::Hit(toi) => offer(Some(self.plain_hit(slot, offset, toi))),
-                Verdict::Undecided => self.targets(slot, offset, swept, &limit, &mut |target| {
-                    offer(self.sweep(&Placed::circle(at, 0.0), DMotion::straight(by), target))
-                }),
-            }
+            self.offer_body(&cast, slot, offset, &mut first, &limit);
         });
         first.0
+    }
+
+    /// Offers a ray's hits on one image of a body.
+    #[inline(always)]
+    fn offer_body(
+        &self,
+        cast @ &CircleCast { at, by, .. }: &CircleCast,
+        slot: u32,
+        offset: DVec2,
+        first: &mut Earliest,
+        limit: &Limit,
+    ) {
+        let swept = SweptAabb { aabb: Aabb::around(at, 0.0), by };
+        let mut offer = |hit| first.offer(hit, limit);
+        match self.cast_at_slot(cast, slot, offset) {
+            Verdict::Miss => {}
+            Verdict::Hit(toi) => offer(Some(self.plain_hit(slot, offset, toi))),
+            Verdict::Undecided => self.targets(slot, offset, swept, limit, &mut |target| {
+                offer(self.sweep(&Placed::circle(at, 0.0), DMotion::straight(by), target))
+            }),
+        }
     }
 
     /// Writes each ray's earliest hit to `out`, which is as long as `rays`.
@@ -46,7 +60,9 @@ impl QueryContext<'_> {
     fn ray_batch(&self, rays: &[[[f32; 2]; 2]], hits: &mut [Option<Hit>]) {
         let (grid, slots, wrap) = (self.bodies.grid(), self.bodies.slots(), self.bodies.wrap());
         let mut first_candidates = [FirstCandidate::default(); PACKET_RAYS];
-        if grid.suits_ray_packets() && !wrap.is_on() && self.bodies.unindexed().is_empty() {
+        let has_packets =
+            grid.suits_ray_packets() && !wrap.is_on() && self.bodies.unindexed().is_empty();
+        if has_packets {
             grid.first_candidates(rays, self.filter.mask, slots, &mut first_candidates);
         }
         for (index, (&[from, to], first)) in rays.iter().zip(&first_candidates).enumerate() {
@@ -62,6 +78,32 @@ impl QueryContext<'_> {
                 self.finish_ray(CircleCast::ray(from, to), first, hit);
             }
         }
+        if has_packets && !self.bodies.pieces().is_empty() {
+            for (&[from, to], hit) in rays.iter().zip(hits) {
+                self.offer_pieces(CircleCast::ray(from, to), hit);
+            }
+        }
+    }
+
+    /// Replaces a ray's hit with any earlier one on a body that has pieces, which packets pass by.
+    fn offer_pieces(&self, cast: CircleCast, hit: &mut Option<Hit>) {
+        let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
+        first.offer(*hit, &limit);
+        let pieces = self.bodies.pieces();
+        let mut visit = pieces.by_image(self.bodies.wrap(), |slot, _| {
+            if self.admits(slot) {
+                self.offer_body(&cast, slot, DVec2::ZERO, &mut first, &limit);
+            }
+        });
+        pieces.grid().along(
+            Aabb::around(cast.at, 0.0),
+            cast.by,
+            self.filter.mask,
+            &limit,
+            &mut visit,
+        );
+        drop(visit);
+        *hit = first.0;
     }
 
     /// The slow path, for a ray that is not settled by a hit on a plain circle or box.

@@ -8,6 +8,7 @@ use super::hits::{Hit, HitSource};
 use super::seams::{Approach, may_be_at_seam};
 use super::target::{Target, Visit};
 use crate::bodies::{Bodies, BodyKind, Leg};
+use crate::broad_phase::Grid;
 use crate::collider::SweptAabb;
 use crate::math::tolerance::F32_ROUNDING;
 use crate::math::{DCircle, DVec2, Pose, Vec2};
@@ -48,6 +49,23 @@ pub struct QueryContext<'a> {
     pub one_way: OneWay,
 }
 
+/// Visits the items of a grid that a moving AABB may touch by the time `limit`.
+#[inline(always)]
+fn search_grid(
+    grid: &Grid,
+    SweptAabb { aabb, by }: SweptAabb,
+    mask: u32,
+    limit: &Limit,
+    visit: &mut dyn FnMut(u32),
+) {
+    // For a short move, a walk along the cells would offer the same bodies many times.
+    if by.largest() <= 4.0 * aabb.half.largest() {
+        grid.overlapping_until(&aabb.swept(by).outward(), mask, limit, visit);
+    } else {
+        grid.along(aabb, by, mask, limit, visit);
+    }
+}
+
 impl<'a> QueryContext<'a> {
     #[inline]
     pub fn new(bodies: &'a Bodies, filter: CheckedFilter<'a>, when: When) -> Self {
@@ -82,25 +100,25 @@ impl<'a> QueryContext<'a> {
     /// some more than once.
     #[inline]
     pub fn candidates(&self, swept: SweptAabb, limit: &Limit, visit: &mut impl FnMut(u32, DVec2)) {
-        let (grid, wrap) = (self.bodies.grid(), self.bodies.wrap());
+        let (grid, pieces, wrap) = (self.bodies.grid(), self.bodies.pieces(), self.bodies.wrap());
         if let Some((slot, offset)) = self.only {
             return visit(slot, offset);
         }
         let mut search = |offset: DVec2| {
             let (aabb, by) = (swept.aabb.moved(-offset), swept.by);
-            let mut visit = |slot: u32| {
+            let mut visit = |slot: u32, offset: DVec2| {
                 if limit.get() != STOP && self.admits(slot) {
                     visit(slot, offset);
                 }
             };
-            // For a short move, a walk along the cells would offer the same bodies many times.
-            if by.largest() <= 4.0 * aabb.half.largest() {
-                grid.overlapping(&aabb.swept(by).outward(), self.filter.mask, &mut visit);
-            } else {
-                grid.along(aabb, by, self.filter.mask, limit, &mut visit);
+            let (path, mask) = (SweptAabb { aabb, by }, self.filter.mask);
+            search_grid(grid, path, mask, limit, &mut |slot| visit(slot, offset));
+            if !pieces.is_empty() {
+                let visit = &mut pieces.by_image(wrap, |slot, more| visit(slot, offset + more));
+                search_grid(pieces.grid(), path, mask, limit, visit);
             }
             if !self.bodies.unindexed().is_empty() {
-                self.each_unindexed(SweptAabb { aabb, by }, limit, &mut visit);
+                self.each_unindexed(path, limit, &mut |slot| visit(slot, offset));
             }
         };
         if !wrap.is_on() {

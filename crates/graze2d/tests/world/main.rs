@@ -8,6 +8,7 @@ mod common;
 mod crowds;
 mod events;
 mod fighting;
+mod large_bodies;
 mod limits;
 mod machines;
 mod mistakes;

@@ -13,6 +13,7 @@ use crate::math::simd::{prefetch, set_lanes, vectorized};
 use crate::support::buffers;
 use crate::support::buffers::scratch;
 use alloc::vec::Vec;
+use core::cell::Cell;
 use fearless_simd::prelude::*;
 
 /// How many cells ahead to prefetch.
@@ -40,22 +41,32 @@ impl Batch {
     /// The number of queries that stay in the first cache, with their cells.
     pub const FULL: usize = 256;
 
-    /// Empties the batch, and appends each query's pair with each other `wanted` proxy that it
-    /// overlaps.
+    /// Appends each query's pair with each other proxy that it overlaps. `proxy_of` maps an id in the
+    /// grid to its proxy, and whether that is wanted.
     #[inline]
-    pub fn run(&mut self, grid: &Grid, out: &mut Vec<PairKey>, wanted: impl Fn(ProxyId) -> bool) {
-        let mut add = |id: ProxyId, other: ProxyId| {
-            if other != id && wanted(other) {
+    pub fn run(
+        &mut self,
+        grid: &Grid,
+        out: &mut Vec<PairKey>,
+        proxy_of: impl Fn(u32) -> (ProxyId, bool),
+    ) {
+        if grid.len() == 0 {
+            return;
+        }
+        let mut add = |id: ProxyId, item: u32| {
+            if let (other, true) = proxy_of(item)
+                && other != id
+            {
                 buffers::push(out, PairKey::new(id, other));
             }
         };
         let count = self.list_visits(grid, &mut add);
         let count = self.test_visits(grid, count, &mut add);
         lane_hits::expand(&mut self.visits[..count], out, |index, node, lane| {
-            let (id, other) = (self.queries[index].id, grid.nodes[node].items[lane] & PROXY_BITS);
-            (PairKey::new(id, other), (other != id) & wanted(other))
+            let id = self.queries[index].id;
+            let (other, is_wanted) = proxy_of(grid.nodes[node].items[lane] & PROXY_BITS);
+            (PairKey::new(id, other), (other != id) & is_wanted)
         });
-        self.queries.clear();
     }
 
     /// Lists the visits, and returns how many. A query of more than two cells a side is run at once.
@@ -100,7 +111,7 @@ impl Batch {
             let children = node.children(simd).to_bitmask();
             for lane in set_lanes(lanes & children) {
                 let add = &mut |other| add(*id, other);
-                grid.overlapping_tree(node.child(lane), aabb, [*mask, flags], add);
+                grid.overlapping_tree(node.child(lane), aabb, [*mask, flags], &Cell::new(1.0), add);
             }
             visits[count] = LaneHits { lanes: (lanes & !children) as u32, ..visit };
             count += usize::from(lanes & !children != 0);

@@ -18,7 +18,7 @@ pub use ray_packet::PACKET_RAYS;
 
 use super::cells::Cells;
 use super::proxy::ProxyId;
-use super::sample::TypicalBoxes;
+use super::sample::{TypicalBoxes, spread_out};
 use crate::math::simd::{LANES, prefetch};
 use crate::math::tolerance::{CELL_MARGIN, F32_ROUNDING, MIN_CELL};
 use crate::math::{DVec2, Ordered, Rect, sqrt};
@@ -52,7 +52,8 @@ struct Stats {
     /// The number of proxies, and how many of them are `big`: too large for the cells.
     len: usize,
     big: usize,
-    /// The most items that any cell had at the last rebuild.
+    /// The number of ids at the last rebuild, and the most items that any cell then had.
+    ids: usize,
     fullest: usize,
     /// Items that a removal did not find. They are offered to queries until the next rebuild.
     stale: usize,
@@ -65,8 +66,16 @@ struct Stats {
 }
 
 impl Stats {
-    const NONE: Self =
-        Self { len: 0, big: 0, fullest: 0, stale: 0, bounds: Rect::EMPTY, credit: 0, room: 0 };
+    const NONE: Self = Self {
+        len: 0,
+        big: 0,
+        ids: 0,
+        fullest: 0,
+        stale: 0,
+        bounds: Rect::EMPTY,
+        credit: 0,
+        room: 0,
+    };
 }
 
 impl Default for Grid {
@@ -127,10 +136,39 @@ impl Grid {
         self.aabbs.clear();
         make_room(&mut self.aabbs, count);
         self.aabbs.extend((0..count as ProxyId).map(aabb_of));
-        let present = (0..).zip(&self.aabbs).filter(|(_, aabb)| !aabb.is_empty());
+        self.refit(count, 0..count as ProxyId, layers_of);
+    }
+
+    /// Gives a proxy another AABB. The grid must then be [refitted](Self::refit) before any other use.
+    #[inline]
+    pub fn set_aabb(&mut self, id: ProxyId, aabb: Rect) {
+        if id as usize >= self.aabbs.len() {
+            make_room(&mut self.aabbs, id as usize + 1);
+            self.aabbs.resize(id as usize + 1, Rect::EMPTY);
+        }
+        self.aabbs[id as usize] = aabb;
+    }
+
+    /// Whether the grid was last fitted to about this many ids.
+    pub fn suits(&self, count: usize) -> bool {
+        (self.stats.ids / 4..=4 * self.stats.ids).contains(&count)
+    }
+
+    /// Rebuilds the grid from the AABBs that it has. Those of all but `count` `ids` must be empty.
+    pub fn refit(
+        &mut self,
+        count: usize,
+        ids: impl Iterator<Item = ProxyId> + Clone,
+        layers_of: impl Fn(ProxyId) -> u32,
+    ) {
+        let present = ids.filter_map(|id| Some((id, self.aabbs.get(id as usize)?)));
+        let present = present.filter(|(_, aabb)| !aabb.is_empty());
         let add = |(len, all): (usize, Rect), (_, aabb)| (len + 1, all.union(aabb));
         let (len, bounds) = present.clone().fold((0, Rect::EMPTY), add);
-        self.cells = if len <= LANES * LANES { Cells::ONE } else { self.fit_cells(len, &bounds) };
+        self.cells = match len <= LANES * LANES {
+            true => Cells::ONE,
+            false => fit_cells(len, present.clone().map(|(_, aabb)| *aabb), &bounds),
+        };
 
         let roots = 1 + self.cells.len();
         self.nodes.clear();
@@ -139,7 +177,7 @@ impl Grid {
         self.counts.clear();
         self.counts.resize(roots, 0);
         self.crowded.clear();
-        for (id, aabb) in present {
+        present.for_each(|(id, aabb)| {
             Self::each_root(&self.cells, aabb, |root, flags| {
                 let (count, node) = (&mut self.counts[root], &mut self.nodes[root]);
                 // A root takes eight items. With a ninth, all its items go to the BVH builder.
@@ -153,7 +191,7 @@ impl Grid {
                 }
                 *count += 1;
             });
-        }
+        });
 
         self.crowded.sort_unstable_by_key(|entry| entry.root);
         let mut builder = Builder { nodes: &mut self.nodes, aabbs: &self.aabbs, layers_of };
@@ -168,7 +206,8 @@ impl Grid {
             self.nodes.reserve_exact(room + room / 64 - self.nodes.len());
         }
         let big = self.counts[0] as usize;
-        self.stats = Stats { len, big, fullest, stale: 0, bounds, credit: 32 * len + 64, room };
+        let credit = 32 * len + 64;
+        self.stats = Stats { len, big, ids: count, fullest, stale: 0, bounds, credit, room };
     }
 
     /// Rebuilds the grid as one node, from the AABBs and layers of up to eight proxies. That avoids
@@ -192,23 +231,6 @@ impl Grid {
         (self.cells, self.stats) = (Cells::ONE, Stats { len, bounds, room: 2, ..Stats::NONE });
     }
 
-    /// Chooses cells that hold about 2.5 proxies each, and are at least 1.5 typical AABBs wide.
-    fn fit_cells(&self, len: usize, all: &Rect) -> Cells {
-        let TypicalBoxes { bounds, size } = TypicalBoxes::of(self.aabbs.len(), |id| self.aabbs[id]);
-        let min = bounds.min.to_f64().at_least(all.min.to_f64());
-        let max = bounds.max.to_f64().at_most(all.max.to_f64());
-        let span = (max - min).at_least(DVec2::ZERO);
-        let cells = len as f64 / 2.5;
-        let side = sqrt(span.x * span.y / cells).at_least(span.largest() / cells);
-        let rounding = f64::from(F32_ROUNDING) * (min.largest() + span.largest());
-        let side = side
-            .at_least(1.5 * DVec2::from(size).largest())
-            .at_least(16.0 * rounding + f64::from(MIN_CELL));
-        let count = [span.x, span.y].map(|span| (span / side) as u32 + 1);
-        let padding = rounding + CELL_MARGIN * side;
-        Cells { origin: min, density: DVec2::splat(1.0 / side), count, padding }
-    }
-
     /// Adds a proxy that is not in the grid. Returns false if it does not fit, and the grid must
     /// then be rebuilt before any other use.
     #[must_use]
@@ -216,11 +238,7 @@ impl Grid {
         if self.nodes.is_empty() {
             return false;
         }
-        if id as usize >= self.aabbs.len() {
-            make_room(&mut self.aabbs, id as usize + 1);
-            self.aabbs.resize(id as usize + 1, Rect::EMPTY);
-        }
-        self.aabbs[id as usize] = aabb;
+        self.set_aabb(id, aabb);
         self.stats.len += 1;
         self.stats.bounds = self.stats.bounds.union(&aabb);
         let mut fits = true;
@@ -320,4 +338,21 @@ impl Grid {
     pub fn aabbs(&self) -> &[Rect] {
         &self.aabbs
     }
+}
+
+/// Chooses cells that hold about 2.5 proxies each, and are at least 1.5 typical AABBs wide.
+fn fit_cells(len: usize, aabbs: impl Iterator<Item = Rect>, all: &Rect) -> Cells {
+    let TypicalBoxes { bounds, size } = TypicalBoxes::among(spread_out(aabbs, len));
+    let min = bounds.min.to_f64().at_least(all.min.to_f64());
+    let max = bounds.max.to_f64().at_most(all.max.to_f64());
+    let span = (max - min).at_least(DVec2::ZERO);
+    let cells = len as f64 / 2.5;
+    let side = sqrt(span.x * span.y / cells).at_least(span.largest() / cells);
+    let rounding = f64::from(F32_ROUNDING) * (min.largest() + span.largest());
+    let side = side
+        .at_least(1.5 * DVec2::from(size).largest())
+        .at_least(16.0 * rounding + f64::from(MIN_CELL));
+    let count = [span.x, span.y].map(|span| (span / side) as u32 + 1);
+    let padding = rounding + CELL_MARGIN * side;
+    Cells { origin: min, density: DVec2::splat(1.0 / side), count, padding }
 }

@@ -34,21 +34,63 @@ impl Grid {
     /// Visits the proxies on a layer of `mask` whose AABBs overlap `aabb`. Each comes once, unless
     /// a removal left a stale item of it behind.
     pub fn overlapping(&self, aabb: &Rect, mask: u32, visit: Visit<'_>) {
+        self.overlapping_until(aabb, mask, &Cell::new(1.0), visit);
+    }
+
+    /// As [`overlapping`](Self::overlapping), but it ends soon after `visit` makes `limit` negative.
+    pub fn overlapping_until(&self, aabb: &Rect, mask: u32, limit: &Cell<f64>, visit: Visit<'_>) {
         if self.stats.len == 0 {
             return;
         }
         let [left, bottom] = self.cells.of(aabb.min.to_f64());
         let [right, top] = self.cells.of(aabb.max.to_f64());
-        vectorized!(simd => for y in bottom..top + 1 {
+        vectorized!(simd => for y in (bottom..top + 1).take_while(|_| limit.get() >= 0.0) {
             for x in left..right + 1 {
                 // Past the query's first column or row, only the proxies that start there are new.
                 let wanted = [mask, cell_flags(x != left, y != bottom)];
-                self.overlapping_node(simd, 1 + self.cells.index([x, y]), aabb, wanted, visit);
+                let root = 1 + self.cells.index([x, y]);
+                self.overlapping_node(simd, root, aabb, wanted, limit, visit);
             }
         });
         if self.stats.big > 0 {
-            self.overlapping_tree(0, aabb, [mask, 0], visit);
+            self.overlapping_tree(0, aabb, [mask, 0], limit, visit);
         }
+    }
+
+    /// Whether an AABB may overlap that of any proxy on a layer of `mask`. An AABB that is over two
+    /// cells wide or tall is not tested, and may.
+    #[inline(always)]
+    pub fn may_overlap<S: Simd>(&self, simd: S, aabb: &Rect, mask: u32) -> bool {
+        let (low, high) = (self.cells.of(aabb.min.to_f64()), self.cells.of(aabb.max.to_f64()));
+        if low == high && self.stats.big == 0 {
+            return self.any_under(simd, 1 + self.cells.index(low), aabb, mask);
+        }
+        let corners = [low, [low[0], high[1]], [high[0], low[1]], high];
+        let mut found = (high[0] - low[0]) | (high[1] - low[1]) > 1;
+        for root in corners.map(|cell| 1 + self.cells.index(cell)).into_iter().chain([0]) {
+            found |= self.any_under(simd, root, aabb, mask);
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn any_under<S: Simd>(&self, simd: S, at: usize, aabb: &Rect, mask: u32) -> bool {
+        let node = &self.nodes[at];
+        let lanes = node.overlapping(simd, aabb, mask, 0);
+        let children = lanes & node.children(simd).to_bitmask();
+        (lanes != children)
+            | set_lanes(children).any(|lane| self.any_in_tree(node.child(lane), aabb, mask))
+    }
+
+    #[inline(never)]
+    fn any_in_tree(&self, at: usize, aabb: &Rect, mask: u32) -> bool {
+        vectorized!(simd => self.any_under(simd, at, aabb, mask))
+    }
+
+    /// The number of cells that a query with this AABB reads.
+    pub fn cells_under(&self, aabb: Aabb) -> usize {
+        let ([left, bottom], [right, top]) = (self.cells.of(aabb.min()), self.cells.of(aabb.max()));
+        (right - left + 1) as usize * (top - bottom + 1) as usize
     }
 
     #[inline(always)]
@@ -58,13 +100,14 @@ impl Grid {
         at: usize,
         aabb: &Rect,
         wanted @ [mask, flags]: [u32; 2],
+        limit: &Cell<f64>,
         visit: Visit<'_>,
     ) {
         let node = &self.nodes[at];
         for lane in set_lanes(node.overlapping(simd, aabb, mask, flags)) {
             match node.items[lane] {
                 item if item & CHILD == 0 => visit(item & PROXY_BITS),
-                item => self.overlapping_tree((item & !BRANCH) as usize, aabb, wanted, visit),
+                _ => self.overlapping_tree(node.child(lane), aabb, wanted, limit, visit),
             }
         }
     }
@@ -75,9 +118,12 @@ impl Grid {
         at: usize,
         aabb: &Rect,
         wanted: [u32; 2],
+        limit: &Cell<f64>,
         visit: Visit<'_>,
     ) {
-        vectorized!(simd => self.overlapping_node(simd, at, aabb, wanted, visit));
+        if limit.get() >= 0.0 {
+            vectorized!(simd => self.overlapping_node(simd, at, aabb, wanted, limit, visit));
+        }
     }
 
     /// Visits, perhaps more than once, the proxies on a layer of `mask` that `aabb` touches as it

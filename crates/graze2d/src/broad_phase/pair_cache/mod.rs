@@ -22,6 +22,9 @@ use margin_tuner::{MarginTuner, Margins};
 /// Adding one escaped proxy costs about as much as this many proxies do in a whole search.
 const ESCAPE_COST: usize = 6;
 
+/// After the sweep gives up on a crowd, so many searches avoid it.
+const CROWD_SEARCHES: u8 = 64;
+
 /// Describes the cached pairs.
 #[derive(Clone, Copy)]
 pub struct CacheState {
@@ -46,6 +49,8 @@ pub struct PairCache {
     batch: Batch,
     /// The pairs of the last search that are not from the sweep.
     from_grid: Vec<PairKey>,
+    /// For how many more searches to keep the unchanged proxies out of the sweep, and all proxies.
+    crowded: [u8; 2],
 }
 
 impl PairCache {
@@ -60,6 +65,11 @@ impl PairCache {
             self.tuner.record_lifetime(&state.margins, state.age);
         }
         self.state
+    }
+
+    /// Whether a sweep of all the proxies has lately given up, in a crowd that may be at rest.
+    pub fn is_crowded(&self) -> bool {
+        self.crowded[0] > 0
     }
 
     /// The number of proxies whose pairs are cached.
@@ -113,6 +123,7 @@ impl PairCache {
     /// [`keep`](Self::keep) the result.
     pub fn search(&mut self, proxies: &mut impl ProxySource, all: bool) {
         let count = if all { proxies.count() } else { proxies.changed().ids().len() };
+        self.crowded = self.crowded.map(|searches| searches.saturating_sub(1));
         let mut margins = self.tuner.margins(count);
         while !self.try_search(proxies, all, margins) {
             if let Some(failed) = margins.take() {
@@ -140,7 +151,11 @@ impl PairCache {
             (fat_aabbs, max_pairs) = (&self.fat_aabbs.aabbs, margins.max_pairs);
         }
         let subset = Subset::changed_or_all(proxies, all, fat_aabbs);
-        let has_finished = self.sweep.sweep(&subset, max_pairs);
+        self.sweep.clear();
+        let has_finished = self.crowded[1] == 0 && self.sweep.sweep(&subset, max_pairs);
+        if !has_finished && margins.is_none() && self.crowded[1] == 0 {
+            self.crowded[..if all { 1 } else { 2 }].fill(CROWD_SEARCHES);
+        }
         self.from_grid.clear();
         if (has_finished && all) || (!has_finished && margins.is_some()) {
             return has_finished;
@@ -158,7 +173,9 @@ impl PairCache {
             return;
         }
         assert!(self.cached.is_sorted_by(|a, b| a < b), "the cached pairs are out of order");
-        let is_checked = |&id: &_| !proxies.changed().contains(id) && !proxies.get(id).is_elongated;
+        let is_checked = |&id: &u32| {
+            !proxies.changed().contains(id) && !self.fat_aabbs.aabbs[id as usize].is_empty()
+        };
         let ids = self.fat_aabbs.members.ids().iter().copied().filter(is_checked);
         let aabbs = Vec::from_iter(ids.map(|id| (id, proxies.get(id).aabb)));
         for (index, &(a, aabb)) in aabbs.iter().enumerate() {

@@ -31,12 +31,16 @@ pub struct SweepAndPrune {
 }
 
 impl SweepAndPrune {
+    /// Forgets the last sweep, as each new one needs.
+    pub fn clear(&mut self) {
+        (self.shares, self.layers) = (0, Layers::default());
+    }
+
     /// Finds the pairs that interact and whose AABBs overlap, some more than once.
     ///
     /// Returns false and keeps nothing if it gives up: in a crowd where layers may rule out most
     /// pairs, or when a thread finds over `max_pairs`.
     pub fn sweep(&mut self, subset: &Subset<'_, impl ProxySource>, max_pairs: usize) -> bool {
-        (self.shares, self.layers) = (0, Layers::default());
         if !self.may_interact(subset) {
             return true;
         }
@@ -153,12 +157,13 @@ fn fill(strips: &mut Strips, subset: &Subset<'_, impl ProxySource>, range: Range
         let mut len = 0;
         for id in (start..range.end.min(start + Strips::GROUP)).map(|index| subset.id(index)) {
             subset.proxies.prefetch_ahead(id);
-            let Proxy { aabb, is_elongated, .. } = subset.get(id);
-            if aabb.is_empty() {
+            let Proxy { aabb, is_cut, .. } = subset.get(id);
+            let layers = subset.proxies.layers(id);
+            if aabb.is_empty() | (layers.mask == 0) {
                 continue;
             }
-            shared = shared.shared_with(subset.proxies.layers(id));
-            if is_elongated || (wraps && !interior.contains(&aabb)) {
+            shared = shared.shared_with(layers);
+            if is_cut || (wraps && !interior.contains(&aabb)) {
                 add_several(strips, subset, id);
             } else {
                 group[len % Strips::GROUP] = StripEntry::new(aabb, id);
@@ -170,15 +175,16 @@ fn fill(strips: &mut Strips, subset: &Subset<'_, impl ProxySource>, range: Range
     strips.shared_layers = shared;
 }
 
-/// Adds a proxy that has several AABBs: the sections of its oriented box, or its images in a
-/// wrapped world.
+/// Adds a proxy that has several AABBs: its pieces, or its images in a wrapped world.
 #[inline(never)]
 fn add_several(strips: &mut Strips, subset: &Subset<'_, impl ProxySource>, id: ProxyId) {
     let (aabb, wrap) = (subset.get(id).aabb, subset.proxies.wrap());
-    for offset in wrap.images(Aabb::spanning(DVec2::ZERO, wrap.0.into()), aabb.to_f64()) {
-        match subset.proxies.oriented_box(id).filter(|_| offset == DVec2::ZERO) {
-            Some(oriented) => strips.add_oriented_box(image(&aabb, offset), &oriented, id),
-            None => subset.each_aabb(id, |aabb| strips.add(image(&aabb, offset), id)),
-        }
+    let is_inside = !wrap.is_on() || wrap.interior().contains(&aabb);
+    if let Some(oriented) = subset.proxies.oriented_box(id).filter(|_| is_inside) {
+        return strips.add_oriented_box(aabb, &oriented, id);
     }
+    let span = Aabb::spanning(DVec2::ZERO, wrap.0.into());
+    subset.each_aabb(id, |aabb| {
+        wrap.images(span, aabb.to_f64()).for_each(|offset| strips.add(image(&aabb, offset), id));
+    });
 }

@@ -156,8 +156,8 @@ impl Sweeper {
     }
 
     /// Sweeps the columns. Each entry may test one vector of eight for free, and the scan returns
-    /// false once it has used `budget` more, or found too many pairs. `SORTED` says that the
-    /// entries are fully sorted, so that an entry's tests can stop within a bucket.
+    /// false once it has used `budget` more, or found too many pairs, or too many that layers rule
+    /// out. `SORTED` says that the entries are fully sorted, so that an entry's tests can stop within a bucket.
     #[inline(always)]
     fn scan<S: Simd, const SORTED: bool>(
         &mut self,
@@ -171,6 +171,7 @@ impl Sweeper {
         let (min_x, min_y, max_x, max_y) = (side(0), side(1), side(2), side(3));
         let (starts, stops) = (side(axis), side(axis + 2));
         let (lane_hits, mut count) = (scratch(&mut self.lane_hits, MAX_LANE_HITS), 0);
+        let mut ruled_out = 0;
         for index in 0..len {
             let (left, bottom) = (min_x[index], min_y[index]);
             let (right, top) = (max_x[index], max_y[index]);
@@ -185,9 +186,9 @@ impl Sweeper {
                 lane_hits[count] = LaneHits { index: index as u32, base: base as u32, lanes };
                 count += usize::from(lanes != 0);
                 if count == MAX_LANE_HITS {
-                    self.columns.expand(lane_hits, &mut self.keys, rules);
+                    ruled_out += self.columns.expand(lane_hits, &mut self.keys, rules);
                     count = 0;
-                    if self.keys.len() > rules.max_pairs {
+                    if self.keys.len() > rules.max_pairs || ruled_out > 16 * len {
                         return false;
                     }
                 }
@@ -205,9 +206,15 @@ impl Sweeper {
 }
 
 impl Columns {
-    /// Appends the keys of the lane hits that pass the oriented-box and layer tests.
+    /// Appends the keys of the lane hits that pass the oriented-box and layer tests. Returns how
+    /// many the layers ruled out.
     #[inline(never)]
-    fn expand(&self, mut lane_hits: &mut [LaneHits], keys: &mut Vec<PairKey>, rules: &Rules<'_>) {
+    fn expand(
+        &self,
+        mut lane_hits: &mut [LaneHits],
+        keys: &mut Vec<PairKey>,
+        rules: &Rules<'_>,
+    ) -> usize {
         if rules.oriented.is_some() {
             let kept = vectorized!(simd => self.test_oriented_boxes(simd, lane_hits));
             lane_hits = &mut lane_hits[..kept];
@@ -218,9 +225,11 @@ impl Columns {
             let (is_new, a, b) = (a & b & CONTINUED == 0, a & PROXY_BITS, b & PROXY_BITS);
             (PairKey::new(a, b), is_new & (a != b))
         });
+        let overlapping = keys.len();
         if let Some(interact) = rules.interact {
             keep_if(keys, start, |key| interact(key.ids()[0], key.ids()[1]));
         }
+        overlapping - keys.len()
     }
 
     /// Clears the lanes in which either AABB misses the other entry's oriented box. Moves the lane

@@ -1,0 +1,158 @@
+//! The pieces of a body that fills little of its AABB: sections of a long, thin one, stretches of a
+//! fast one's move, or the cells that a large shape touches.
+//!
+//! Together a body's pieces hold all that its AABB is there to hold: the body through its motion,
+//! and any gap at which the narrow phase may report a hit.
+
+use super::Bodies;
+use super::slot::BodyKind;
+use crate::broad_phase::OrientedBox;
+use crate::collider::{ColliderRef, Figure, Footprint, RASTER_SIDE, Raster, turning_margin};
+use crate::math::tolerance::{F32_ERROR, F32_ROUNDING, FOOTPRINT_PADDING, MIN_CELL};
+use crate::math::{Aabb, DVec2, Ordered, Rect};
+use crate::narrow_phase::{DMotion, Placed};
+
+/// A body is fast if its move makes its AABB this many times as large.
+const FAST: f32 = 8.0;
+/// A raster takes microseconds, and pays only for an AABB that is this many times a large one.
+const VERY_LARGE: f32 = 8.0;
+/// The most rasters along each side of a shape's AABB.
+const MAX_RASTERS: f64 = 2.0;
+/// The most stretches of a move.
+const MAX_STRETCHES: f64 = 1024.0;
+
+/// How a body is cut into pieces.
+#[derive(Clone, Copy)]
+pub enum Cut {
+    Sections(OrientedBox),
+    Stretches,
+    Cells,
+}
+
+impl Bodies {
+    /// How to cut a body that has this AABB; `None` if the AABB is small, or bounds it well enough.
+    #[inline(always)]
+    pub(super) fn cut(&self, slot: u32, aabb: &Rect, swept: bool) -> Option<Cut> {
+        if self.scale.is_large(aabb) { self.cut_large(slot, aabb, swept) } else { None }
+    }
+
+    #[inline(never)]
+    fn cut_large(&self, slot: u32, aabb: &Rect, swept: bool) -> Option<Cut> {
+        let (state, area) = (self.state(slot), |aabb: &Rect| aabb.size().x * aabb.size().y);
+        // A tile map skips its own empty regions.
+        let is_solid = matches!(state.kind, BodyKind::Circle | BodyKind::Box | BodyKind::Tiles);
+        if let Some(oriented) = self.oriented_box(slot, swept) {
+            Some(Cut::Sections(oriented))
+        } else if swept && area(aabb) > FAST * area(&self.start_aabb(slot).outward()) {
+            Some(Cut::Stretches)
+        } else {
+            (!is_solid && area(aabb) > VERY_LARGE * self.scale.large_area).then_some(Cut::Cells)
+        }
+    }
+
+    /// Visits the pieces of a body, each of which lies within its `aabb`.
+    pub(super) fn each_piece(
+        &self,
+        slot: u32,
+        (aabb, swept): (&Rect, bool),
+        cut: Cut,
+        visit: &mut dyn FnMut(Rect),
+    ) {
+        let mut visit_clipped = |piece: Aabb| {
+            let Rect { min, max } = piece.outward();
+            let min = [min.x.at_least(aabb.min.x), min.y.at_least(aabb.min.y)];
+            let max = [max.x.at_most(aabb.max.x), max.y.at_most(aabb.max.y)];
+            if min[0] <= max[0] && min[1] <= max[1] {
+                visit(Rect::new(min, max));
+            }
+        };
+        let spacing = f64::from(self.scale.spacing.at_least(MIN_CELL));
+        match cut {
+            Cut::Sections(oriented) => oriented.each_section(aabb, spacing as f32, visit),
+            Cut::Stretches => {
+                let start = self.start_aabb(slot).grown(self.slack(slot, swept));
+                let by = self.motion(slot).displacement.to_f64();
+                let length = spacing.at_least(4.0 * start.half.largest());
+                let count = (by.largest() / length).at_most(MAX_STRETCHES) as u32 + 1;
+                let stretch = by * (1.0 / f64::from(count));
+                for index in 0..count {
+                    visit_clipped(start.moved(stretch * f64::from(index)).swept(stretch));
+                }
+            }
+            Cut::Cells => {
+                let Some(footprint) = self.footprint(slot, DVec2::ZERO, swept) else { return };
+                let (corner, size) = (aabb.min.to_f64(), aabb.to_f64().half * 2.0);
+                let finest = size.largest() / (MAX_RASTERS * RASTER_SIDE as f64 - 1.0);
+                let side = (0.5 * spacing).at_least(finest);
+                let span = side * RASTER_SIDE as f64;
+                for y in 0..=(size.y / span) as u32 {
+                    for x in 0..=(size.x / span) as u32 {
+                        let corner = corner + DVec2::new(x.into(), y.into()) * span;
+                        Raster::of(&footprint, corner, side).each_box(&mut visit_clipped);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Only an elongated body has an oriented box, and not if it is swept through a turn or corner.
+    pub(super) fn oriented_box(&self, slot: u32, swept: bool) -> Option<OrientedBox> {
+        let (body, motion) = (&self.slots[slot as usize], self.motion(slot));
+        let is_straight = !swept || (motion.turn == 0.0 && !self.is_bent(slot));
+        let shape =
+            body.compiled().filter(|_| is_straight && body.state.kind == BodyKind::Elongated)?;
+        let capsule = shape.bounding_capsule?;
+        let frame = body.state.pose().affine(body.state.position.to_f64());
+        let back = if swept { self.start(slot) - frame.origin } else { DVec2::ZERO };
+        let radius =
+            f64::from(capsule.radius + F32_ERROR * shape.reach) * f64::from(body.state.scale);
+        let ends = capsule.ends.map(|end| frame.point(end.to_f64()));
+        Some(OrientedBox::around(ends, radius + self.slack(slot, swept), back))
+    }
+
+    /// One image of a body, through its motion if `swept`; `None` if the slot is vacant.
+    pub fn footprint(&self, slot: u32, offset: DVec2, swept: bool) -> Option<Footprint<'_>> {
+        let state = self.state(slot);
+        let (mut pose, mut origin, mut motion) =
+            (state.pose(), state.position.to_f64(), DMotion::NONE);
+        let mut margin = self.slack(slot, swept);
+        if let Some(step) = self.step_motion(slot).filter(|_| swept) {
+            (origin, motion) = (self.start(slot), step.motion.into());
+            margin += self.detour(slot).length();
+            if step.start_angle != pose.angle || motion.turn != 0.0 {
+                let shape = self.slots[slot as usize].shape();
+                let reach = shape.map_or(0.0, |shape| f64::from(shape.reach() * state.scale));
+                // The angle that the motion ends at and the stored one differ by their rounding.
+                let drift = (pose.angle - (step.start_angle + step.motion.turn)).abs();
+                let drift = f64::from((drift + F32_ROUNDING * pose.angle.abs()).at_most(2.0));
+                let by = motion.by.abs() + self.detour(slot) * 2.0;
+                margin += reach * drift + turning_margin(reach, by, motion.turn);
+                pose = pose.with_angle(step.start_angle);
+            }
+        }
+        let figure = match self.collider_at(slot)? {
+            ColliderRef::Tiles(map) => Figure::Tiles(map, origin + offset),
+            ColliderRef::Shape(shape) => {
+                let mut shape = Placed::new(shape, &pose, origin + offset);
+                shape.part_filter.disabled = self.disabled_parts.of(slot);
+                Figure::Shape(shape)
+            }
+        };
+        Some(Footprint { figure, motion, margin })
+    }
+
+    /// How far a body's pieces must reach past its exact surface: by its share of any gap at which a
+    /// query reports a hit, and if `swept`, by a character's rest gap and the rounding of the move.
+    fn slack(&self, slot: u32, swept: bool) -> f64 {
+        let state = self.state(slot);
+        let mut slack = FOOTPRINT_PADDING * state.axis_reaches().to_f64().length();
+        if swept {
+            let by = self.motion(slot).displacement.to_f64();
+            slack += (self.start(slot) + by - state.position.to_f64()).length();
+            if self.is_character(slot) {
+                slack += f64::from(self.rest_gap_padding(slot, &state.aabb()));
+            }
+        }
+        slack
+    }
+}

@@ -1,0 +1,79 @@
+//! The scale of a world: how far apart its bodies are, from a sample that is taken again as they
+//! change. It says which bodies are large, and so affects speed but no result.
+
+use super::Bodies;
+use crate::broad_phase::{SAMPLES, spacing, spread_out};
+use crate::math::simd::LANES;
+use crate::math::{Ordered, Rect, Vec2};
+
+/// A body is large if its AABB has room for this many others.
+const LARGE: f32 = 16.0;
+/// The sample is taken again once the bodies have changed this many times each.
+const CHANGES: usize = 16;
+
+#[derive(Clone, Copy)]
+pub struct Scale {
+    /// The distance between neighbouring bodies, or their size if that is more.
+    pub spacing: f32,
+    /// The area above which an AABB is large.
+    pub large_area: f32,
+    pub has_large_bodies: bool,
+    /// The number of bodies at the last sample, and their changes since.
+    bodies: usize,
+    changes: usize,
+}
+
+impl Default for Scale {
+    fn default() -> Self {
+        let (spacing, large_area) = (f32::INFINITY, f32::INFINITY);
+        Self { spacing, large_area, has_large_bodies: false, bodies: 0, changes: 0 }
+    }
+}
+
+impl Scale {
+    /// False for an empty AABB, whose sides are both negative infinity.
+    #[inline(always)]
+    pub fn is_large(&self, aabb: &Rect) -> bool {
+        aabb.size().x.at_least(0.0) * aabb.size().y > self.large_area
+    }
+}
+
+impl Bodies {
+    /// Counts some changes of bodies, and measures the scale again if that is due.
+    #[inline]
+    pub(super) fn update_scale(&mut self, changes: usize) {
+        let (len, Scale { bodies, .. }) = (self.len(), self.scale);
+        self.scale.changes += changes;
+        let is_due = self.scale.changes > CHANGES * (len + SAMPLES)
+            || !(bodies / 2..=bodies + bodies / 2).contains(&len);
+        if is_due && self.slots.len() > LANES {
+            self.measure_scale();
+        }
+    }
+
+    #[inline(never)]
+    fn measure_scale(&mut self) {
+        let (mut points, mut sizes, mut count) = ([Vec2::ZERO; SAMPLES], [0.0; SAMPLES], 0);
+        for slot in spread_out(self.occupied.iter(), self.len()) {
+            let state = self.state(slot);
+            (points[count], sizes[count]) =
+                (state.position, state.extent.size().to_f64().largest());
+            count += usize::from(state.is_present());
+        }
+        sizes[..count].sort_unstable_by(f64::total_cmp);
+        let spacing = spacing(&points[..count], self.len()).at_least(sizes[count / 2] as f32);
+        // A small difference is the sample's own, and is not worth new pieces.
+        let is_new = !(0.5 * self.scale.spacing..2.0 * self.scale.spacing).contains(&spacing);
+        let spacing = if is_new { spacing } else { self.scale.spacing };
+        let (large_area, bodies) = (LARGE * spacing * spacing, self.len());
+        self.scale = Scale { spacing, large_area, bodies, ..Scale::default() };
+
+        for slot in self.occupied.iter() {
+            let is_large = self.scale.is_large(&self.slots[slot as usize].state.extent);
+            self.scale.has_large_bodies |= is_large;
+            if is_large && is_new {
+                self.dirty.grid.insert(slot);
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! A set of small ids, as one bit each. Listing the members in order reads a word for every 64 ids,
+//! so a set that is nearly empty costs next to nothing, however large it once was.
+
+use super::buffers::make_room;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+#[derive(Default)]
+pub struct BitSet {
+    words: Vec<u64>,
+}
+
+impl BitSet {
+    pub fn copy_from(&mut self, other: &Self) {
+        self.words.clone_from(&other.words);
+    }
+
+    pub fn set(&mut self, id: u32, is_member: bool) {
+        let (word, bit) = (id as usize / 64, id % 64);
+        if word >= self.words.len() {
+            make_room(&mut self.words, word + 1);
+            self.words.resize(word + 1, 0);
+        }
+        self.words[word] = self.words[word] & !(1 << bit) | u64::from(is_member) << bit;
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = u32> + Clone {
+        (0..)
+            .zip(&self.words)
+            .flat_map(|(index, &word): (u32, _)| set_bits(word).map(move |bit| 64 * index + bit))
+    }
+}
+
+/// The positions of a word's set bits, lowest first.
+#[inline(always)]
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = u32> + Clone {
+    core::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+/// The word in which a range of bits is set. The range may reach past the word.
+#[inline(always)]
+pub fn bit_range(Range { start, end }: Range<u32>) -> u64 {
+    u64::MAX.unbounded_shl(start) & !u64::MAX.unbounded_shl(end)
+}
