@@ -3,11 +3,14 @@
 //! A pair is identified by its bodies, cell and part keys, so it outlives a change of shape.
 
 use super::{PartLabel, PartOverlap};
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, BodyKind};
 use crate::body_id::{BodyId, body_order};
-use crate::math::{Hasher, Vec2};
-use crate::narrow_phase::Limit;
+use crate::math::simd::prefetch_ahead;
+use crate::math::{DVec2, Hasher, Vec2};
+use crate::narrow_phase::general::intersection::point_of_both;
+use crate::narrow_phase::overlap::common_point;
 use crate::narrow_phase::proximity::each_touch;
+use crate::narrow_phase::{Limit, Placed};
 use crate::pairs::onset::{Onset, each_part_contact, first_contact, needs_sweep};
 use crate::scene::Target;
 use crate::scene::body_pair::each_shape_pair_on;
@@ -114,9 +117,45 @@ pub struct PartChange {
 }
 
 impl PartChange {
-    fn end(pair: &PartPair) -> Self {
-        Self { pair: pair.clone(), onset: None, ends: true }
+    fn end(pair: PartPair) -> Self {
+        Self { pair, onset: None, ends: true }
     }
+}
+
+/// Two bodies that touch now, or did in this step.
+#[derive(Clone, Copy)]
+pub struct BodyContact {
+    pub ids: [BodyId; 2],
+    /// Whether they touch now.
+    pub touches: bool,
+    /// Set if they began to touch in this step.
+    pub onset: Option<Onset>,
+}
+
+/// The pair of parts of two bodies that touch now, if each is one part, so that no search is needed.
+#[inline(always)]
+fn only_pair(bodies: &Bodies, ids: [BodyId; 2]) -> Option<PartPair> {
+    let (a, b) = (&bodies.slots()[ids[0].slot()], &bodies.slots()[ids[1].slot()]);
+    let (first, second) = (a.shape()?, b.shape()?);
+    let ([ours], [theirs]) = (&first.compiled().parts[..], &second.compiled().parts[..]) else {
+        return None;
+    };
+    if bodies.wrap().is_on() || bodies.touching_gap([ids[0].slot, ids[1].slot]) > 0.0 {
+        return None;
+    }
+    let (at, other_at) = (a.state.position.to_f64(), b.state.position.to_f64());
+    let point = if a.state.kind == BodyKind::Circle && b.state.kind == BodyKind::Circle {
+        // This is `common_point` for two circles, from their slots alone.
+        let radii = [a.state.extent.max.x.into(), b.state.extent.max.x.into()];
+        at + point_of_both(DVec2::ZERO, radii[0], other_at - at, radii[1])
+    } else {
+        let placed = Placed::new(first, &a.state.pose(), at);
+        common_point(&placed, &Placed::new(second, &b.state.pose(), other_at), [0, 0]).unwrap_or(at)
+    };
+    let label = |part: &CompiledPart| PartLabel { name: part.name.clone(), index: 0 };
+    let (keys, layers) = ([ours.key, theirs.key], [ours.layers, theirs.layers]);
+    let labels = [label(ours), label(theirs)];
+    Some(PartPair { ids, cell: None, keys, labels, layers, point: point.to_f32() })
 }
 
 /// The pairs of parts as a step finds them, one pair of bodies after another.
@@ -132,28 +171,46 @@ pub struct PartFinder {
 
 impl PartFinder {
     /// Compares the parts of some pairs of bodies with `old`, the pairs that touched at the last
-    /// step. Each pair of bodies comes with whether it touches now. All are in order.
+    /// step, which it empties as it goes. All are in order.
     pub fn update(
         &mut self,
         bodies: &Bodies,
-        pairs: impl Iterator<Item = ([BodyId; 2], bool)>,
-        mut old: &[PartPair],
+        pairs: impl Iterator<Item = BodyContact>,
+        old: &mut Vec<PartPair>,
     ) {
         self.touching.clear();
         self.changes.clear();
-        for (ids, touches) in pairs {
-            let earlier = old.iter().take_while(|pair| body_order(pair.ids) < body_order(ids));
-            let (gone, rest) = old.split_at(earlier.count());
-            let (open, rest) = rest.split_at(rest.iter().take_while(|it| it.ids == ids).count());
-            self.changes.extend(gone.iter().map(PartChange::end));
-            self.compare(bodies, ids.map(|id| id.slot), touches, open);
-            old = rest;
+        let mut old = old.drain(..);
+        for contact @ BodyContact { ids, .. } in pairs {
+            prefetch_ahead(old.as_slice(), 0);
+            while old.as_slice().first().is_some_and(|it| body_order(it.ids) < body_order(ids)) {
+                self.changes.extend(old.next().map(PartChange::end));
+            }
+            let open = old.as_slice().iter().take_while(|pair| pair.ids == ids).count();
+            self.compare(bodies, &contact, &old.as_slice()[..open]);
+            old.by_ref().take(open).for_each(drop);
         }
-        self.changes.extend(old.iter().map(PartChange::end));
+        self.changes.extend(old.map(PartChange::end));
     }
 
     /// Appends the pairs of parts of two bodies, and how they differ from the `open` ones.
-    fn compare(&mut self, bodies: &Bodies, slots: [u32; 2], touches: bool, open: &[PartPair]) {
+    #[inline(always)]
+    fn compare(&mut self, bodies: &Bodies, contact: &BodyContact, open: &[PartPair]) {
+        let only = if contact.touches { only_pair(bodies, contact.ids) } else { None };
+        match (only, open, contact.onset) {
+            (Some(pair), [old], _) if old.place() == pair.place() => self.touching.push(pair),
+            // The parts are the whole bodies, so they begin as those do.
+            (Some(pair), [], onset @ Some(_)) => {
+                self.changes.push(PartChange { pair: pair.clone(), onset, ends: false });
+                self.touching.push(pair);
+            }
+            _ => self.search(bodies, contact.ids.map(|id| id.slot), contact.touches, open),
+        }
+    }
+
+    /// [`compare`](Self::compare) for any two bodies.
+    #[inline(never)]
+    fn search(&mut self, bodies: &Bodies, slots: [u32; 2], touches: bool, open: &[PartPair]) {
         let Self { touching, changes, onsets } = self;
         let start = touching.len();
         if touches {
@@ -169,7 +226,7 @@ impl PartFinder {
             PartChange { pair, onset: Some(onset), ends }
         }));
         let ended = open.iter().filter(|pair| !contains(now, pair.place()));
-        changes.extend(ended.map(PartChange::end));
+        changes.extend(ended.cloned().map(PartChange::end));
         changes[start..].sort_unstable_by_key(|change| change.pair.place());
     }
 }

@@ -2,12 +2,13 @@
 //! The pair finder's lists go in and [`Events`] come out. The tracker's pairs stay sorted by slot,
 //! and it keeps the data of a removed body until the step that reports that body's ends.
 
-use super::parts::{PartChange, PartFinder, PartPair};
+use super::parts::{BodyContact, PartChange, PartFinder, PartPair};
 use super::timeline::Timeline;
 use super::{Event, Events, PartEvent, Phase};
 use crate::bodies::Bodies;
 use crate::body_id::{BodyId, body_order};
 use crate::broad_phase::PairKey;
+use crate::math::simd::prefetch;
 use crate::pairs::PairFinder;
 use crate::pairs::onset::{Onset, onset};
 use crate::support::buffers::{make_ample_room, make_room};
@@ -133,12 +134,10 @@ impl<T> EventTracker<T> {
         self.update_parts(bodies, &pairs.passing);
 
         self.departed.sort_unstable_by_key(|entry| entry.0);
-        let data_of = |id: BodyId| {
-            let departed = || self.departed.binary_search_by_key(&id, |entry| entry.0).ok();
-            match bodies.get(id) {
-                Ok(_) => data[id.slot()].clone(),
-                Err(_) => departed().map(|at| self.departed[at].1.clone()),
-            }
+        // A removed body that an event names has departed, so no slot need be read.
+        let data_of = |id: BodyId| match self.departed.binary_search_by_key(&id, |entry| entry.0) {
+            Ok(at) => Some(self.departed[at].1.clone()),
+            Err(_) => data[id.slot()].clone(),
         };
         let both = |[a, b]: [BodyId; 2]| data_of(a).zip(data_of(b));
         events.bodies.clear();
@@ -222,10 +221,21 @@ impl<T> EventTracker<T> {
 
     /// Replaces the pairs of parts with those that touch now, and lists the changes.
     fn update_parts(&mut self, bodies: &Bodies, passing: &[PairKey]) {
-        let touching = self.bodies.iter().map(|&ids| (ids, true));
+        let touching = self.bodies.iter().enumerate().map(|(index, &ids)| {
+            let later = self.bodies.get(index + AHEAD).into_iter().flatten();
+            later.for_each(|id| prefetch(&bodies.slots()[id.slot()]));
+            (ids, true)
+        });
         let passing = passing.iter().map(|&key| (bodies.ids(key), false));
         let pairs = merge(touching, passing, |pair| body_order(pair.0));
-        self.part_finder.update(bodies, pairs.take_while(|_| self.part_events), &self.parts);
+        // Both are in the order of their pairs.
+        let mut changes = self.changes.iter().peekable();
+        let pairs = pairs.take_while(|_| self.part_events).map(|(ids, touches)| {
+            while changes.next_if(|change| body_order(change.ids) < body_order(ids)).is_some() {}
+            let onset = changes.next_if(|change| change.ids == ids).and_then(|change| change.onset);
+            BodyContact { ids, touches, onset }
+        });
+        self.part_finder.update(bodies, pairs, &mut self.parts);
         core::mem::swap(&mut self.parts, &mut self.part_finder.touching);
     }
 

@@ -2,14 +2,16 @@
 //! Three passes over each batch bin the candidates by their `narrow_phase::route`:
 //!
 //! 1. `test_slots` settles `UprightBoxes` (centred circles and upright boxes) from the slots alone.
-//! 2. `test_shapes` follows each other pair's route, but sets `CircleCompounds` aside.
-//! 3. `test_circles` tests the `CircleCompounds` in a vector loop of their own.
+//! 2. `test_shapes` reads the other pairs' routes, and prefetches the shapes that those need.
+//! 3. `CircleCompounds`, `SmallPolygons` and the rest each get a loop of their own.
 
 use super::body_pair::{BodyPair, are_within_rest_gap, find_overlap, meet_in_motion, route_of};
 use super::list::{PairDetail, PairList};
-use crate::bodies::{Bodies, BodyKind, Slot};
+use crate::bodies::{Bodies, BodyKind, Slot, State};
 use crate::broad_phase::{PairKey, Sorter};
 use crate::math::simd::{prefetch, vectorized};
+use crate::math::tolerance::{F64_ROUNDING, ROUND_UP};
+use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::kernels::{UprightBox, Verdict};
 use crate::narrow_phase::route::OverlapRoute;
 use crate::shape::CompiledShape;
@@ -20,6 +22,9 @@ use core::ops::Range;
 
 /// How many candidates ahead to prefetch, so that the cache misses overlap.
 const AHEAD: usize = 24;
+
+/// Up to this many slots stay in the L2 cache, and prefetching them only costs.
+const CACHED_SLOTS: usize = 4096;
 
 /// The candidates in a batch: few enough that their slots stay in the L1 cache between passes, and
 /// that a place in the batch fits a `u8`.
@@ -122,58 +127,76 @@ impl PairWorker {
     }
 
     fn test_admitted(&mut self, keys: &[PairKey], context: Context<'_>) {
-        let PairList { keys: hits, details } = &mut self.found;
-        hits.clear();
-        details.clear();
+        self.found.keys.clear();
+        self.found.details.clear();
+        self.resting.clear();
+        self.passing.clear();
         let Some(any) = context.bodies.slots().first() else { return };
         let mut found = [PairKey::LAST; BATCH];
         let mut pending = [Pending { slots: [any; 2], place: 0 }; BATCH];
         for start in (0..keys.len()).step_by(BATCH) {
+            let PairList { keys: hits, details } = &mut self.found;
             let [mut count, pending_len] = match context.bodies.wrap().is_on() {
                 true => test_slots::<true>(context, &keys[start..], &mut found, &mut pending),
                 false => test_slots::<false>(context, &keys[start..], &mut found, &mut pending),
             };
             if pending_len > 0 {
-                let pending = &mut pending[..pending_len];
+                let pending = &pending[..pending_len];
                 count = test_shapes(context.bodies, &mut found[..count], pending, details);
             }
             if hits.len() + count > hits.capacity() {
                 make_ample_room(hits, hits.len() + (keys.len() - start));
             }
             hits.extend_from_slice(&found[..count]);
-        }
-        self.resting.clear();
-        self.passing.clear();
-        if context.swept {
-            self.find_passing(keys, context.bodies);
+            if context.swept {
+                let batch = &keys[start..keys.len().min(start + BATCH)];
+                self.find_passing(batch, &found[..count], context.bodies);
+            }
         }
     }
 
-    /// Of the candidates that do not overlap now, keeps those that rest or that met on the way.
-    fn find_passing(&mut self, keys: &[PairKey], bodies: &Bodies) {
-        let (overlapping, missed, mut next) = (&self.found.keys[..], &mut self.passing, 0);
-        make_ample_room(missed, keys.len());
-        missed.extend_from_slice(keys);
-        keep_if(missed, 0, |key| {
+    /// Of a batch's candidates that do not overlap now, keeps those that rest or that met on the way.
+    fn find_passing(&mut self, keys: &[PairKey], overlapping: &[PairKey], bodies: &Bodies) {
+        let (mut missed, mut len, mut next) = ([PairKey::LAST; BATCH], 0, 0);
+        for &key in keys {
             let is_hit = overlapping.get(next).copied().unwrap_or(PairKey::LAST) == key;
-            next += usize::from(is_hit);
-            !is_hit
-        });
-        let mut len = 0;
-        for index in 0..missed.len() {
-            for slot in missed.get(index + AHEAD / 2).into_iter().flat_map(|later| later.ids()) {
-                bodies.prefetch_moving(slot);
-            }
-            let key = missed[index];
+            missed[len % BATCH] = key;
+            (len, next) = (len + usize::from(!is_hit), next + usize::from(is_hit));
+        }
+        let missed = &missed[..len];
+        missed.iter().flat_map(|key| key.ids()).for_each(|slot| bodies.prefetch_moving(slot));
+        for &key in missed {
             if are_within_rest_gap(bodies, key.ids()) {
                 push(&mut self.resting, key);
-            } else {
-                missed[len] = key;
-                len += usize::from(meet_in_motion(bodies, key.ids()));
+            } else if !circles_stay_apart(bodies, key.ids()) && meet_in_motion(bodies, key.ids()) {
+                push(&mut self.passing, key);
             }
         }
-        missed.truncate(len);
     }
+}
+
+/// True only for two plain circles that end so far apart, or pass so wide, that they never touch.
+#[inline(always)]
+fn circles_stay_apart(bodies: &Bodies, ids @ [first, second]: [u32; 2]) -> bool {
+    let (a, b) = (bodies.state(first), bodies.state(second));
+    let is_plain = |slot| {
+        !(bodies.is_bent(slot) || bodies.has_switched_parts(slot) || bodies.is_character(slot))
+    };
+    let are_circles = a.kind.bit() | b.kind.bit() == BodyKind::Circle.bit();
+    if !(are_circles && !bodies.wrap().is_on() && ids.into_iter().all(is_plain)) {
+        return false;
+    }
+    let start_and_move = |slot, state: &State| match bodies.step_motion(slot) {
+        Some(step) => (step.start.to_f64(), step.motion.displacement.to_f64()),
+        None => (state.position.to_f64(), DVec2::ZERO),
+    };
+    let ((from, by), (other_from, other_by)) =
+        (start_and_move(first, a), start_and_move(second, b));
+    let (apart, by) = (other_from - from, by - other_by);
+    let t = (apart.dot(by) / by.length_squared()).at_least(0.0).at_most(1.0);
+    let reach =
+        f64::from((a.extent.max.x + b.extent.max.x) * ROUND_UP) + F64_ROUNDING * by.largest();
+    (apart - by * t).length_squared() > reach * reach
 }
 
 #[inline(always)]
@@ -199,8 +222,9 @@ fn test_slots<'a, const WRAPS: bool>(
     pending: &mut [Pending<'a>; BATCH],
 ) -> [usize; 2] {
     let (wrap, mut len, mut pending_len) = (bodies.wrap(), 0, 0);
+    let ahead = keys.get(AHEAD..).filter(|_| bodies.slots().len() > CACHED_SLOTS).unwrap_or(&[]);
     for (index, key) in keys.iter().take(BATCH).enumerate() {
-        if let Some(later) = keys.get(index + AHEAD) {
+        if let Some(later) = ahead.get(index) {
             slots(bodies, later.ids()).into_iter().for_each(prefetch);
         }
         let both @ [Slot { state: a, .. }, Slot { state: b, .. }] = slots(bodies, key.ids());
@@ -266,41 +290,32 @@ impl Verdicts {
 fn test_shapes(
     bodies: &Bodies,
     found: &mut [PairKey],
-    pending: &mut [Pending<'_>],
+    pending: &[Pending<'_>],
     details: &mut Vec<(PairKey, PairDetail)>,
 ) -> usize {
     let mut verdicts = Verdicts { misses: [false; BATCH], details: None };
-    let prefetch_shapes = |pair: Option<&Pending<'_>>, prefetch: fn(&CompiledShape)| {
-        let Some(Pending { slots: [a, b], .. }) = pair else { return };
-        a.compiled().into_iter().for_each(prefetch);
-        b.compiled().into_iter().for_each(prefetch);
-    };
-    (0..6).for_each(|index| prefetch_shapes(pending.get(index), CompiledShape::prefetch_head));
-    // Compounds of circles gather at the front of `pending`, for a loop of their own.
-    let mut compounds = 0;
-    for index in 0..pending.len() {
-        let (slots, place) = (pending[index].slots, usize::from(pending[index].place));
-        let route = route_of(slots);
-        if route == OverlapRoute::CircleCompounds {
-            pending[compounds] = pending[index];
-            compounds += 1;
-            continue;
-        }
-        // A shape's vertices are two pointers away from its slot, so prefetching takes two steps.
-        prefetch_shapes(pending.get(index + 6), CompiledShape::prefetch_head);
-        prefetch_shapes(pending.get(index + 3), CompiledShape::prefetch_vertices);
-        let verdict = match BodyPair::new(bodies.wrap(), found[place].ids(), slots) {
-            Some(pair) => pair.whole_overlap(route, bodies.disabled_parts()),
-            None => Verdict::Undecided,
+    // A shape's vertices are two pointers away from its slot, so prefetching takes two passes.
+    for Pending { slots: [a, b], .. } in pending {
+        a.compiled().into_iter().chain(b.compiled()).for_each(CompiledShape::prefetch_head);
+    }
+    let (mut bins, mut counts) = ([[0; BATCH]; 3], [0; 3]);
+    for (index, &Pending { slots: slots @ [a, b], .. }) in pending.iter().enumerate() {
+        let bin = match route_of(slots) {
+            OverlapRoute::CircleCompounds => 0,
+            OverlapRoute::SmallPolygons => 1,
+            _ => 2,
         };
-        match verdict {
-            Verdict::Undecided => verdicts.settle(bodies, found[place], place),
-            _ => verdicts.misses[place] = verdict == Verdict::Miss,
+        if bin == 1 {
+            a.compiled().into_iter().chain(b.compiled()).for_each(CompiledShape::prefetch_vertices);
         }
+        bins[bin][counts[bin] % BATCH] = index as u8;
+        counts[bin] += 1;
     }
-    if compounds > 0 {
-        test_circles(bodies, found, &pending[..compounds], &mut verdicts);
-    }
+    let bin =
+        |bin: usize| bins[bin][..counts[bin]].iter().map(|&index| pending[usize::from(index)]);
+    test_circles(bodies, found, bin(0), &mut verdicts);
+    test_wholes(bodies, found, bin(1), |_| OverlapRoute::SmallPolygons, &mut verdicts);
+    test_wholes(bodies, found, bin(2), route_of, &mut verdicts);
 
     if let Some(all) = &verdicts.details {
         // A miss has the default detail.
@@ -316,9 +331,36 @@ fn test_shapes(
     len
 }
 
+/// Tests pairs of bodies by the kernels for shapes of one part.
 #[inline(never)]
-fn test_circles(bodies: &Bodies, found: &[PairKey], pairs: &[Pending<'_>], out: &mut Verdicts) {
-    vectorized!(simd => for &Pending { slots, place } in pairs {
+fn test_wholes<'a>(
+    bodies: &Bodies,
+    found: &[PairKey],
+    pairs: impl Iterator<Item = Pending<'a>>,
+    route: impl Fn([&Slot; 2]) -> OverlapRoute,
+    out: &mut Verdicts,
+) {
+    for Pending { slots, place } in pairs {
+        let (place, key) = (usize::from(place), found[usize::from(place)]);
+        let verdict = match BodyPair::new(bodies.wrap(), key.ids(), slots) {
+            Some(pair) => pair.whole_overlap(route(slots), bodies.disabled_parts()),
+            None => Verdict::Undecided,
+        };
+        match verdict {
+            Verdict::Undecided => out.settle(bodies, key, place),
+            _ => out.misses[place] = verdict == Verdict::Miss,
+        }
+    }
+}
+
+#[inline(never)]
+fn test_circles<'a>(
+    bodies: &Bodies,
+    found: &[PairKey],
+    pairs: impl Iterator<Item = Pending<'a>>,
+    out: &mut Verdicts,
+) {
+    vectorized!(simd => for Pending { slots, place } in pairs {
         let (place, key) = (usize::from(place), found[usize::from(place)]);
         let verdict = match BodyPair::new(bodies.wrap(), key.ids(), slots) {
             Some(pair) => pair.lowest_circles(simd, bodies.disabled_parts()),

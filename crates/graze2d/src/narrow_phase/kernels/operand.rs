@@ -3,7 +3,7 @@
 //! cache miss on the part.
 
 use super::basis::Basis;
-use crate::math::{Circle, Pose, Vec2};
+use crate::math::{Circle, Pose, Rect, Vec2};
 use crate::narrow_phase::placed::Placed;
 use crate::shape::{CompiledPart, CompiledShape, DistanceField, EdgeBlock, EdgeSet, FEW_BLOCKS};
 
@@ -66,6 +66,12 @@ impl<'a> Operand<'a> {
     #[inline(always)]
     pub fn circle(&self) -> Circle {
         self.shape.parts[self.index].circle
+    }
+
+    /// The AABB of the part's edges, in the shape's frame.
+    #[inline(always)]
+    pub fn aabb(&self) -> Rect {
+        self.shape.parts[self.index].core_aabb
     }
 
     /// The number of vertices of a small polygon.

@@ -57,12 +57,31 @@ fn edges_meet<S: Simd>(
     let reach = small.radius + large.radius * ratio;
     let (bounds, outer) = (small.circle(), reach + 3.0 * margin);
 
+    // Lists a block if it is near the small part's AABB, and returns whether it proves an overlap.
     let (mut near, mut count) = ([0; MAX_NEAR_BLOCKS], 0);
+    let (aabb, field) = (small.aabb(), small.distance_field());
+    let mut list = core::convert::identity(
+        #[inline(always)]
+        |index: usize, block: &EdgeBlock| {
+            let Circle { center, radius } = map.circle(block.circle);
+            let gap = |at: f32, min: f32, max: f32| (min - at).at_least(at - max).at_least(0.0);
+            let gap = Vec2::new(
+                gap(center.x, aabb.min.x, aabb.max.x),
+                gap(center.y, aabb.min.y, aabb.max.y),
+            );
+            near[count % MAX_NEAR_BLOCKS] = index as u32;
+            count += usize::from(gap.dot(gap) <= (radius + outer) * (radius + outer));
+            let is_inside =
+                field.is_some_and(|field| field.is_deeper(map.point(block.start(0)), margin));
+            if count < MAX_NEAR_BLOCKS { Verdict::new(true, is_inside) } else { Verdict::Undecided }
+        },
+    );
     let blocks = match large.edge_set() {
         EdgeSet::Few(blocks) => {
-            for (index, block) in (0..).zip(blocks) {
-                near[count % MAX_NEAR_BLOCKS] = index;
-                count += usize::from(are_within(map.circle(block.circle), bounds, outer));
+            for (index, block) in blocks.iter().enumerate() {
+                if list(index, block) != Verdict::Miss {
+                    return Verdict::Hit(());
+                }
             }
             blocks
         }
@@ -71,19 +90,15 @@ fn edges_meet<S: Simd>(
             let radius = (bounds.radius + outer) / ratio;
             let mut walk = Around::new(&large.shape.wide_nodes, root, center, radius);
             while let Some(index) = walk.next(simd) {
-                let Some(place) = near.get_mut(count) else { return Verdict::Undecided };
-                (*place, count) = (index as u32, count + 1);
+                let verdict = list(index, &large.shape.blocks[index]);
+                if verdict != Verdict::Miss {
+                    return verdict;
+                }
             }
             &large.shape.blocks[..]
         }
     };
     let near = near[..count].iter().map(|&index| &blocks[index as usize]);
-    if let Some(field) = small.distance_field() {
-        let is_inside = |block: &EdgeBlock| field.is_deeper(map.point(block.start(0)), margin);
-        if near.clone().fold(false, |any, block| any | is_inside(block)) {
-            return Verdict::Hit(());
-        }
-    }
 
     let mut nearest = splat(simd, f32::INFINITY);
     let inner = (reach - margin).at_least(0.0);
@@ -115,12 +130,6 @@ fn edges_meet<S: Simd>(
     // Edges that cross, but not surely, have an end within two margins of each other.
     let touch = reach + 2.0 * margin;
     Verdict::new(!nearest.simd_le(touch * touch).any_true(), false)
-}
-
-#[inline(always)]
-fn are_within(a: Circle, b: Circle, gap: f32) -> bool {
-    let (apart, reach) = (a.center - b.center, a.radius + b.radius + gap);
-    apart.dot(apart) <= reach * reach
 }
 
 /// The map from the large part's frame to the small one's, which multiplies lengths by `ratio`.
