@@ -6,8 +6,11 @@
 use super::Bodies;
 use super::slot::{BodyKind, Slot};
 use crate::body_id::BodyId;
-use crate::collider::{Collider, ColliderRef, Tile, TileMap};
+use crate::collider::{Collider, ColliderRef, SweptAabb, Tile, TileMap};
 use crate::error::{Error, Result};
+use crate::math::DVec2;
+use crate::math::tolerance::F32_ROUNDING;
+use crate::narrow_phase::{Limit, STOP};
 use crate::shape::Shape;
 use alloc::vec::Vec;
 
@@ -63,6 +66,35 @@ impl Bodies {
     pub fn tiles(&self, id: BodyId) -> Result<&TileMap> {
         self.get(id)?;
         Ok(&self.side_tables.maps[self.map_index(id.slot)?])
+    }
+
+    /// Whether one of two bodies is a map at rest that has no tile in the other's AABB. A map's own
+    /// AABB holds nearly every body, so this settles most of its candidates.
+    #[inline(always)]
+    pub fn is_clear_of_map(&self, [a, b]: [u32; 2], swept: bool) -> bool {
+        let is_map = |slot| self.state(slot).kind == BodyKind::Tiles;
+        let [map, other] = if is_map(a) { [a, b] } else { [b, a] };
+        is_map(map)
+            && !(swept && self.state(map).moving)
+            && self.has_no_tile_near(map, other, swept)
+    }
+
+    #[inline(never)]
+    fn has_no_tile_near(&self, map: u32, other: u32, swept: bool) -> bool {
+        let (state, aabb) = (self.state(map), self.aabb(other, swept));
+        let Some(tiles) = self.collider_at(map).filter(|_| !aabb.is_empty()) else { return true };
+        let (aabb, origin, limit) = (aabb.to_f64(), state.position.to_f64(), Limit::new(1.0));
+        let aabb =
+            aabb.grown(f64::from(F32_ROUNDING) * (aabb.center.largest() + aabb.half.largest()));
+        let search = |offset: DVec2| {
+            let (pose, region) = (&state.pose(), SweptAabb::still(aabb));
+            tiles.each_shape_along(pose, origin + offset, region, &limit, |_, _| limit.set(STOP));
+        };
+        match self.wrap.is_on() {
+            true => self.wrap.images(aabb, state.aabb().to_f64()).for_each(search),
+            false => search(DVec2::ZERO),
+        }
+        limit.get() != STOP
     }
 
     fn map_index(&self, slot: u32) -> Result<usize> {

@@ -50,12 +50,13 @@ impl Bodies {
         }
     }
 
-    /// Visits the pieces of a body, each of which lies within its `aabb`.
+    /// Visits the pieces of a body, each of which lies within its `aabb`. They are as fine as the
+    /// spacing of the bodies, or as `slack` if that is more.
     pub(super) fn each_piece(
         &self,
         slot: u32,
         (aabb, swept): (&Rect, bool),
-        cut: Cut,
+        (cut, slack): (Cut, f32),
         visit: &mut dyn FnMut(Rect),
     ) {
         let mut visit_clipped = |piece: Aabb| {
@@ -66,7 +67,7 @@ impl Bodies {
                 visit(Rect::new(min, max));
             }
         };
-        let spacing = f64::from(self.scale.spacing.at_least(MIN_CELL));
+        let spacing = f64::from(self.scale.spacing.at_least(slack).at_least(MIN_CELL));
         match cut {
             Cut::Sections(oriented) => oriented.each_section(aabb, spacing as f32, visit),
             Cut::Stretches => {

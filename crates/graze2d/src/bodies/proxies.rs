@@ -79,10 +79,10 @@ impl ProxySource for BodyProxies<'_> {
         self.bodies.oriented_box(id, self.swept)
     }
 
-    fn each_piece(&self, id: ProxyId, aabb: &Rect, visit: &mut dyn FnMut(Rect)) {
+    fn each_piece(&self, id: ProxyId, aabb: &Rect, slack: f32, visit: &mut dyn FnMut(Rect)) {
         let Self { bodies, swept } = self;
         match self.oriented_box(id).map(Cut::Sections).or_else(|| bodies.cut(id, aabb, *swept)) {
-            Some(cut) => bodies.each_piece(id, (aabb, *swept), cut, visit),
+            Some(cut) => bodies.each_piece(id, (aabb, *swept), (cut, slack), visit),
             None => visit(*aabb),
         }
     }
@@ -164,7 +164,7 @@ impl Bodies {
                 let mut aabb = if is_skipped(slot) { Rect::EMPTY } else { self.aabb(slot, true) };
                 if let Some(cut) = self.cut(slot, &aabb, true).filter(|_| !pieces.is_full()) {
                     let add = &mut |piece| pieces.add(slot, piece, layers(slot), self.wrap);
-                    self.each_piece(slot, (&aabb, true), cut, add);
+                    self.each_piece(slot, (&aabb, true), (cut, 0.0), add);
                     aabb = Rect::EMPTY;
                 }
                 needs_rebuild = needs_rebuild

@@ -16,8 +16,9 @@ pub trait ProxySource: Sync {
     fn layers(&self, id: ProxyId) -> Layers;
     /// A tighter bound for an elongated proxy, if it has one in this step.
     fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox>;
-    /// Visits AABBs that together hold a proxy that is cut, and has this `aabb`.
-    fn each_piece(&self, id: ProxyId, aabb: &Rect, visit: &mut dyn FnMut(Rect));
+    /// Visits AABBs that together hold a proxy that is cut, and has this `aabb`. They need be no
+    /// tighter than `slack`.
+    fn each_piece(&self, id: ProxyId, aabb: &Rect, slack: f32, visit: &mut dyn FnMut(Rect));
     /// Prefetches a proxy some way past `id`, for a loop that goes through the ids in order.
     fn prefetch_ahead(&self, id: ProxyId);
     fn wrap(&self) -> Wrap;

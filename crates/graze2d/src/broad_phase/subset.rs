@@ -47,12 +47,13 @@ impl<'a, P: ProxySource> Subset<'a, P> {
         }
     }
 
-    /// Visits AABBs that together hold a proxy, before any wrapping.
+    /// Visits AABBs that together hold a proxy, before any wrapping. They need be no tighter than
+    /// `slack`.
     #[inline]
-    pub fn each_aabb(&self, id: ProxyId, mut visit: impl FnMut(Rect)) {
+    pub fn each_aabb(&self, id: ProxyId, slack: f32, mut visit: impl FnMut(Rect)) {
         let Proxy { aabb, is_cut, .. } = self.get(id);
         if is_cut && !aabb.is_empty() {
-            self.proxies.each_piece(id, &aabb, &mut visit);
+            self.proxies.each_piece(id, &aabb, slack, &mut visit);
         } else if !aabb.is_empty() {
             visit(aabb);
         }
@@ -90,7 +91,7 @@ impl<'a, P: ProxySource> Subset<'a, P> {
         for id in self.iter() {
             let mask = proxies.layers(id).mask;
             let mut add = |aabb: Rect| batch.queries.push(BoxQuery { aabb, id, mask });
-            self.each_aabb(id, |aabb| match wrap.is_on() {
+            self.each_aabb(id, 0.0, |aabb| match wrap.is_on() {
                 true => wrap
                     .images(aabb.to_f64(), bounds.to_f64())
                     .for_each(|offset| add(image(&aabb, -offset))),

@@ -6,6 +6,7 @@ use crate::check;
 use crate::collider::SweptAabb;
 use crate::error::Result;
 use crate::math::Aabb;
+use crate::math::simd::prefetch;
 use crate::math::tolerance::BULLET_PADDING;
 use crate::narrow_phase::kernels::CircleCast;
 use crate::scene::{CheckedFilter, QueryContext};
@@ -34,6 +35,13 @@ impl Batch<'_> {
         let by = self.by.get(range.clone()).unwrap_or(&[]);
         let own = self.own.get(range.clone()).unwrap_or(&[]);
         Self { first: self.first + range.start, at: &self.at[range], by, own, ..*self }
+    }
+
+    /// Starts to bring a range of bullets into the cache, if the batch has them all.
+    #[inline(always)]
+    pub fn prefetch(&self, range: Range<usize>) {
+        self.at.get(range.clone()).into_iter().for_each(prefetch);
+        self.by.get(range).into_iter().for_each(prefetch);
     }
 
     #[inline(always)]

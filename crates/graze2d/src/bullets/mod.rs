@@ -5,6 +5,7 @@
 
 mod batch;
 mod body_cast;
+mod candidates;
 mod near;
 mod plan;
 mod pool;

@@ -2,13 +2,21 @@
 //! SIMD test checks, and what the exact test then needs. The circles hold the body through the whole
 //! of its turn, and round the corners of its path. A body of over eight circles is two targets.
 
+use super::BulletHit;
+use super::batch::BulletCast;
+use super::body_cast::cast_at_body;
 use crate::collider::turning_margin;
 use crate::math::simd::{LANES, Lanes, load, set_lanes};
-use crate::math::tolerance::{EPSILON, F32_ROUNDING, MIN_CIRCLE_PADDING, MIN_DIVISOR};
+use crate::math::tolerance::{
+    EPSILON, F32_ROUNDING, FOOTPRINT_PADDING, MIN_CIRCLE_PADDING, MIN_DIVISOR,
+};
 use crate::math::{Aabb, Affine, DVec2, Ordered, Vec2};
+use crate::narrow_phase::kernels::{CircleCast, circle_of};
 use crate::narrow_phase::route::SweepRoute;
-use crate::narrow_phase::{DMotion, route};
-use crate::scene::{HitSource, QueryContext, Target};
+use crate::narrow_phase::{DMotion, Limit, Placed, TimeOfImpact, route};
+use crate::scene::{Hit, HitSource, QueryContext, Target};
+use crate::shape::CompiledShape;
+use alloc::vec::Vec;
 use fearless_simd::prelude::*;
 
 /// One image of a body.
@@ -39,8 +47,98 @@ pub struct TargetInfo {
     pub source: HitSource,
     pub frame: Affine,
     pub motion: DMotion,
-    /// The part of lane 0, if each lane is a part that is itself a circle.
-    pub first_part: Option<u8>,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// Each lane is a part that is itself a circle, from this part on.
+    Circles {
+        first_part: u8,
+    },
+    /// A long, thin shape that moves straight, and so lies within its bounding capsule.
+    Elongated,
+    Other,
+}
+
+impl TargetInfo {
+    /// Adds a bullet's hits on the target, of whose circles it may touch these `lanes`.
+    #[inline(always)]
+    pub fn cast(
+        &self,
+        hits: &mut Vec<BulletHit>,
+        context: &QueryContext<'_>,
+        bullet: &BulletCast<'_>,
+        lanes: u64,
+    ) {
+        let HitSource { body: id, offset, .. } = self.source;
+        if bullet.settings.ignored.as_slice().contains(&id) {
+            return;
+        }
+        let body = &context.bodies.slots()[id.slot()];
+        let shape = body.shape().map(|it| Placed::mapped(it, self.frame, body.state.scale.into()));
+        match (self.form, &shape) {
+            (Form::Circles { first_part }, Some(shape)) => {
+                let parts = set_lanes(lanes).map(|lane| usize::from(first_part) + lane);
+                self.cast_at_circles(hits, bullet, shape, parts);
+            }
+            (Form::Elongated, Some(shape)) if self.passes_beside(&bullet.cast, shape) => {}
+            _ => {
+                let (context, limit) = (bullet.context(context), Limit::new(1.0));
+                cast_at_body(hits, &context, bullet, id.slot, offset, &limit);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn cast_at_circles(
+        &self,
+        hits: &mut Vec<BulletHit>,
+        &BulletCast { index, cast, settings }: &BulletCast<'_>,
+        shape: &Placed<'_>,
+        near_parts: impl Iterator<Item = usize>,
+    ) {
+        let CompiledShape { is_plain, has_sensors, ref parts, .. } = *shape.compiled;
+        let (source, mut first) = (&self.source, None::<TimeOfImpact>);
+        for part in near_parts {
+            let layers = if is_plain { u32::MAX } else { parts[part].layers };
+            if layers & settings.part_mask != 0
+                && let Some(toi) =
+                    cast.against_circle(shape.origin(), circle_of(shape, part), self.motion, part)
+            {
+                let is_sensor = source.sensor || (has_sensors && parts[part].sensor);
+                if is_sensor || settings.piercing {
+                    let hit = Hit::new(source.plain_touch(part, is_sensor), toi);
+                    hits.push(BulletHit { bullet: index, hit });
+                } else if toi.t == 0.0 && !has_sensors {
+                    // Parts come in order, so no later one can beat a hit at time 0.
+                    first = first.filter(|first| first.t as f32 == 0.0).or(Some(toi));
+                    break;
+                } else if first.is_none_or(|first| (toi.t as f32) < first.t as f32) {
+                    first = Some(toi);
+                }
+            }
+        }
+        if let Some(toi) = first {
+            let hit = Hit::new(source.plain_touch(toi.parts[1], false), toi);
+            hits.push(BulletHit { bullet: index, hit });
+        }
+    }
+
+    /// Whether a bullet stays on one side of the shape's bounding capsule, clear of it.
+    #[inline(always)]
+    fn passes_beside(&self, cast: &CircleCast, shape: &Placed<'_>) -> bool {
+        shape.compiled.bounding_capsule.is_some_and(|capsule| {
+            let [start, end] = capsule.ends.map(|end| shape.frame.point(end.to_f64()));
+            let (along, by) = (end - start, cast.by - self.motion.by);
+            let reach = f64::from(capsule.radius) * shape.scale + cast.radius;
+            let reach = reach + FOOTPRINT_PADDING * (shape.reach() + cast.radius + by.largest());
+            // Each height above the capsule's axis is multiplied by the axis' length.
+            let (from, rise) = (along.cross(cast.at - start), along.cross(by));
+            let least = (from + 0.5 * rise).abs() - 0.5 * rise.abs();
+            least * least.abs() > reach * reach * along.length_squared()
+        })
+    }
 }
 
 impl TargetCircles {
@@ -104,7 +202,7 @@ impl Image {
                 ..Default::default()
             };
             let (source, motion) = (context.source(slot, offset), DMotion::NONE);
-            return visit(circles, TargetInfo { source, frame, motion, first_part: None });
+            return visit(circles, TargetInfo { source, frame, motion, form: Form::Other });
         };
 
         // A circle that turns is bounded from the middle of its arc.
@@ -133,8 +231,11 @@ impl Image {
             TargetCircles { x, y, radius, origin, by, lanes: lanes.into() }
         };
 
-        let (compiled, info) =
-            (shape.compiled, TargetInfo { source, frame: shape.frame, motion, first_part: None });
+        let compiled = shape.compiled;
+        let is_elongated =
+            compiled.bounding_capsule.is_some() && motion.turn == 0.0 && is_plain_motion;
+        let form = if is_elongated { Form::Elongated } else { Form::Other };
+        let info = TargetInfo { source, frame: shape.frame, motion, form };
         let is_circles = route::sweep(false, &shape, motion.turn != 0.0) == SweepRoute::Circles;
         if !(is_circles && is_plain_motion) && compiled.circles.len() != 1 {
             let (Vec2 { x, y }, radius) = (compiled.enclosing.center, compiled.enclosing.radius);
@@ -147,11 +248,12 @@ impl Image {
                 let others = set_lanes(lanes.into()).filter(|lane| !is_met(first + lane));
                 lanes = others.fold(lanes, |lanes, lane| lanes & !(1 << lane));
             }
-            let first_part = (is_circles && is_plain_motion).then_some(first as u8);
-            visit(
-                placed(&parts.x, &parts.y, &parts.radius, lanes),
-                TargetInfo { first_part, ..info },
-            );
+            let form = if is_circles && is_plain_motion {
+                Form::Circles { first_part: first as u8 }
+            } else {
+                form
+            };
+            visit(placed(&parts.x, &parts.y, &parts.radius, lanes), TargetInfo { form, ..info });
         }
     }
 }

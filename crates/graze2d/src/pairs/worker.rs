@@ -54,7 +54,7 @@ pub struct PairWorker {
     pub passing: Vec<PairKey>,
     /// The lower slots of the muted pairs that were left out.
     pub untested: Vec<u32>,
-    /// Scratch space for the candidates that are neither grouped nor muted.
+    /// Scratch space for the candidates that are neither grouped, muted nor clear of a map.
     admitted: Vec<PairKey>,
     /// The candidates that this worker last gathered.
     pub candidates: Vec<PairKey>,
@@ -106,7 +106,7 @@ impl PairWorker {
     /// Tests sorted keys, and replaces the worker's lists with the results.
     pub fn test(&mut self, keys: &[PairKey], context @ Context { bodies, mutes, .. }: Context<'_>) {
         self.untested.clear();
-        if !(mutes || bodies.any_grouped()) {
+        if !(mutes || bodies.any_grouped() || !bodies.maps().is_empty()) {
             return self.test_admitted(keys, context);
         }
         let mut admitted = core::mem::take(&mut self.admitted);
@@ -118,7 +118,9 @@ impl PairWorker {
             }
             if mutes && bodies.are_muted(key.ids()) {
                 push(&mut self.untested, key.ids()[0]);
-            } else if !bodies.are_grouped(key.ids()) {
+            } else if !bodies.are_grouped(key.ids())
+                && !bodies.is_clear_of_map(key.ids(), context.swept)
+            {
                 admitted.push(key);
             }
         }

@@ -26,9 +26,18 @@ impl BitSet {
 
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = u32> + Clone {
-        (0..)
-            .zip(&self.words)
-            .flat_map(|(index, &word): (u32, _)| set_bits(word).map(move |bit| 64 * index + bit))
+        let (mut word, mut next) = (0u64, 0);
+        core::iter::from_fn(
+            #[inline(always)]
+            move || {
+                while word == 0 {
+                    (word, next) = (*self.words.get(next)?, next + 1);
+                }
+                let id = 64 * (next as u32 - 1) + word.trailing_zeros();
+                word &= word - 1;
+                Some(id)
+            },
+        )
     }
 }
 

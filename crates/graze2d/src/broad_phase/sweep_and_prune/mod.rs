@@ -105,9 +105,11 @@ impl SweepAndPrune {
         }
         let (all, mut tried) = (&mut self.strips[..self.shares], 0);
         let has_room = |all: &[Strips]| all.first().is_some_and(|strips| !strips.overflowed());
+        let height = all.first().map_or(f32::INFINITY, Strips::height);
         for id in subset.iter() {
             let layers = subset.proxies.layers(id);
-            subset.each_aabb(id, |aabb| {
+            // Each piece reads a whole strip, so pieces that are shorter than one would gain nothing.
+            subset.each_aabb(id, 2.0 * height, |aabb| {
                 if tried > budget || !has_room(all) {
                     return;
                 }
@@ -184,7 +186,7 @@ fn add_several(strips: &mut Strips, subset: &Subset<'_, impl ProxySource>, id: P
         return strips.add_oriented_box(aabb, &oriented, id);
     }
     let span = Aabb::spanning(DVec2::ZERO, wrap.0.into());
-    subset.each_aabb(id, |aabb| {
+    subset.each_aabb(id, 0.0, |aabb| {
         wrap.images(span, aabb.to_f64()).for_each(|offset| strips.add(image(&aabb, offset), id));
     });
 }

@@ -6,11 +6,12 @@
 use crate::broad_phase::cells::ROUNDER;
 use crate::broad_phase::oriented_box::OrientedBox;
 use crate::broad_phase::proxy::{Layers, PROXY_BITS, ProxyId};
-use crate::math::simd::prefetch;
+use crate::math::simd::{prefetch, vectorized};
 use crate::math::tolerance::{F32_ROUNDING, MAX_CELL_NUMBER};
 use crate::math::{Ordered, Rect};
 use crate::support::buffers::{make_room, scratch};
 use alloc::vec::Vec;
+use fearless_simd::{f32x4, prelude::*};
 
 /// Flags the item of an AABB that starts in an earlier strip. Two continued entries are not paired,
 /// because they have already met in an earlier strip.
@@ -75,6 +76,10 @@ impl Strips {
         self.next.resize(strips, 0);
         make_room(&mut self.entries, count + count / 6 + strips * RUN / 2);
         scratch(&mut self.entries, strips * RUN);
+    }
+
+    pub fn height(&self) -> f32 {
+        1.0 / self.per_height
     }
 
     /// Whether the AABBs were too tall for the strips, so that some entries are missing.
@@ -192,14 +197,20 @@ impl Strips {
     pub fn overlapping(&self, aabb: &Rect, mut visit: impl FnMut(u32)) -> usize {
         let strips = (self.strip_of(aabb.min.y)..=self.strip_of(aabb.max.y)).take(self.ends.len());
         let mut tried = 0;
-        for run in strips.flat_map(|strip| self.runs(strip as usize & (self.ends.len() - 1))) {
-            tried += run.len() + 1;
-            for &StripEntry { sides: [left, bottom, right, top], item } in run {
-                if aabb.overlaps(&Rect::new([left, bottom], [right, top])) {
-                    visit(item);
+        // With the maxima negated, all four sides are compared one way, in one vector.
+        let (signs, bounds) =
+            ([1.0, 1.0, -1.0, -1.0], [aabb.max.x, aabb.max.y, -aabb.min.x, -aabb.min.y]);
+        vectorized!(simd => for strip in strips {
+            let [signs, bounds] = [signs, bounds].map(|sides| f32x4::simd_from(simd, sides));
+            for run in self.runs(strip as usize & (self.ends.len() - 1)) {
+                tried += run.len() + 1;
+                for entry in run {
+                    if (f32x4::simd_from(simd, entry.sides) * signs).simd_le(bounds).all_true() {
+                        visit(entry.item);
+                    }
                 }
             }
-        }
+        });
         tried
     }
 
