@@ -4,14 +4,15 @@
 use super::batch::BulletCast;
 use super::{BulletHit, BulletSettings};
 use crate::bodies::Leg;
-use crate::collider::SweptAabb;
+use crate::collider::{Patch, SweptAabb};
 use crate::math::tolerance::F64_ROUNDING;
-use crate::math::{DVec2, Ordered};
+use crate::math::{Aabb, DVec2, Ordered};
 use crate::narrow_phase::kernels::Verdict;
 use crate::narrow_phase::sweep::sweep;
 use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, TimeOfImpact, tied_with};
-use crate::scene::{Approach, Found, Hit, QueryContext, Target, When};
+use crate::scene::{Approach, Found, Hit, QueryContext, Seeker, Target, When};
 use alloc::vec::Vec;
+use core::cell::Cell;
 
 /// Adds a bullet's hits on one image of a body, and may lower `limit` to the first that stops it.
 #[inline]
@@ -90,9 +91,7 @@ fn cast_at_motion(
     }
     let mover = Placed::circle(cast.at, settings.radius);
     let approach = Approach::whole(&mover, DMotion::straight(cast.by));
-    context.targets(slot, offset, bullet.swept_aabb(), limit, &mut |target| {
-        each_hit(context, &approach, settings.piercing, target, &mut add)
-    });
+    each_hit_on(context, &approach, bullet, (slot, offset), None, limit, &mut add);
 }
 
 /// [`cast_at_motion`] for a body whose path has corners. Each leg meets the
@@ -116,9 +115,8 @@ fn cast_at_path(
         let (gone, by) = (cast.by * first, cast.by * duration);
         let mover = Placed::circle(cast.at + gone, settings.radius);
         let approach = Approach { mover: &mover, motion: DMotion::straight(by), times: leg.times };
-        let swept = SweptAabb { aabb: bullet.swept_aabb().aabb.moved(gone), by };
 
-        let (known, mut is_stopped) = (hits.len(), false);
+        let (known, on_leg, mut is_stopped) = (hits.len(), Limit::new(1.0), false);
         let mut add = |hit: Hit| {
             let earlier = &hits[start..known];
             if earlier.binary_search_by_key(&hit.place(), |old| old.hit.place()).is_err() {
@@ -126,17 +124,54 @@ fn cast_at_path(
             }
             if !hit.sensor && !settings.piercing {
                 limit.set(tied_with(hit.t.into()).at_most(limit.get()));
+                on_leg.set(
+                    ((tied_with(hit.t.into()) - first) / duration * stretch).at_most(on_leg.get()),
+                );
                 is_stopped = true;
             }
         };
-        context.targets_on(slot, offset, &leg, swept, &Limit::new(1.0), &mut |target| {
-            each_hit(context, &approach, settings.piercing, target, &mut add)
-        });
+        each_hit_on(context, &approach, bullet, (slot, offset), Some(&leg), &on_leg, &mut add);
         if is_stopped {
             break;
         }
         hits[start..].sort_unstable_by_key(|found| found.hit.place());
     }
+}
+
+/// Visits a bullet's hits on one image of a body. Once a tile has stopped the bullet at its start,
+/// only sensors and lower cells can matter.
+#[inline(always)]
+fn each_hit_on(
+    context: &QueryContext<'_>,
+    approach: &Approach<'_>,
+    bullet: &BulletCast<'_>,
+    image: (u32, DVec2),
+    leg: Option<&Leg>,
+    limit: &Limit,
+    visit: &mut impl FnMut(Hit),
+) {
+    let (Approach { mover, motion, .. }, piercing) = (*approach, bullet.settings.piercing);
+    let last = Cell::new([u32::MAX; 2]);
+    let wanted = |patch: &Patch<'_>| patch.first_cell() <= last.get() || patch.may_have_sensors();
+    let seeker = Seeker { wanted: &wanted, ..Seeker::new(mover, motion) };
+    let aabb = Aabb { center: mover.origin(), ..bullet.swept_aabb().aabb };
+    context.targets_met(
+        image,
+        leg,
+        &seeker,
+        SweptAabb { aabb, by: motion.by },
+        limit,
+        &mut |target| {
+            each_hit(context, approach, piercing, target, &mut |hit: Hit| {
+                if let Some([x, y]) = hit.cell.filter(|_| !piercing && !hit.sensor)
+                    && hit.t == approach.times[0] as f32
+                {
+                    last.set(last.get().min([y, x]));
+                }
+                visit(hit);
+            })
+        },
+    );
 }
 
 /// Visits a bullet's hit on each part of a target that it passes through, and its first on the rest.

@@ -4,7 +4,7 @@
 //! A turn is cut into slices. Over a slice the body keeps the angle that it ends at, and moves
 //! straight, as its point under the mover does. So every cast is straight, and ends at true poses.
 
-use super::seams::pieces;
+use super::seams::each_piece;
 use super::solids::{Course, Select, Solids};
 use crate::collider::SweptAabb;
 use crate::math::tolerance::{FLAT, MIN_SLICE, OVERSHOOT, SLICE_ANGLE};
@@ -137,10 +137,12 @@ impl Solids<'_> {
                 match stop_on(target.shape).map(mended) {
                     Some(Some(stop)) => visit(stop),
                     // Another part may stop the mover behind the buried corner.
-                    Some(None) => pieces(&target.shape)
-                        .filter_map(|piece| stop_on(piece.0))
-                        .filter_map(mended)
-                        .for_each(&mut *visit),
+                    Some(None) => {
+                        let relative = SweptAabb { by: by - target.motion.by, ..swept };
+                        each_piece(&target.shape, relative, |piece, _| {
+                            stop_on(piece).and_then(mended).into_iter().for_each(&mut *visit)
+                        });
+                    }
                     None => {}
                 }
             };
@@ -194,9 +196,18 @@ impl Solids<'_> {
                     .or_else(|| escape(depth).filter(|push| push.unit().dot(facing) > FLAT)),
             }
         };
-        let mut pushes = pieces(&start).map(push_from);
-        let two_way = pushes.next().flatten();
-        let one_way = pushes.flatten().max_by(|a, b| a.length().total_cmp(&b.length()));
+        let (mut two_way, mut one_way) = (None, None::<DVec2>);
+        each_piece(
+            &start,
+            SweptAabb::still(mover.padded_aabb()),
+            |piece, facing| match push_from((piece, facing)) {
+                push if facing == DVec2::ZERO => two_way = push,
+                Some(push) if one_way.is_none_or(|best| push.length() >= best.length()) => {
+                    one_way = Some(push)
+                }
+                _ => {}
+            },
+        );
         let filters = [
             PartFilter { one_way: false, ..start.part_filter },
             PartFilter { two_way: false, ..start.part_filter },

@@ -2,9 +2,9 @@
 //! The list may hold too much but never too little, so it changes no result.
 
 use crate::bodies::BodyKind;
-use crate::collider::SweptAabb;
+use crate::collider::{SweptAabb, TileMap};
 use crate::math::{Aabb, DVec2};
-use crate::narrow_phase::Limit;
+use crate::narrow_phase::{Limit, STOP};
 use crate::scene::QueryContext;
 use crate::support::short_list::ShortList;
 
@@ -27,9 +27,17 @@ impl Nearby {
                 Some(shape) => has_sensors |= shape.has_sensors,
                 None if body.state.kind == BodyKind::Tiles && !body.state.moving => {
                     is_near = false;
+                    let limit = Limit::new(1.0);
+                    let may_have_sensors = context
+                        .bodies
+                        .tiles(context.bodies.id(slot))
+                        .is_ok_and(TileMap::has_sensors);
                     context.targets(slot, offset, swept, &limit, &mut |tile| {
                         (is_near, has_sensors) =
                             (true, has_sensors | tile.shape.compiled.has_sensors);
+                        if has_sensors || !may_have_sensors {
+                            limit.set(STOP);
+                        }
                     });
                 }
                 None => has_sensors = true,

@@ -9,10 +9,10 @@ use crate::bodies::Waypoint;
 use crate::limits;
 use crate::math::tolerance::{FLOOR_DEPTH, NEAR_WAY_OUT, SQUEEZED_WAY_OUT};
 use crate::math::{DVec2, Ordered};
+use crate::narrow_phase::Limit;
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::penetration::{budget, escape_if};
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
-use crate::queries::push_out::padded_aabb;
 use crate::support::short_list::ShortList;
 
 /// What a mover starts in.
@@ -32,18 +32,30 @@ impl Solids<'_> {
         let (in_character, in_solid, in_moving_solid) = (false, false, false);
         let mut buried =
             Buried { slots, size: mover.reach(), in_character, in_solid, in_moving_solid };
-        self.each_in_order(padded_aabb(&mover), &mut |target| {
-            let slot = target.source.body.slot;
-            if penetrates(&ShapePair::new(&mover, &target.shape), Skin::PUSH) {
-                let is_solid = !self.is_character(slot);
-                buried.size = buried.size.at_least(target.shape.reach());
-                buried.in_character |= !is_solid;
-                buried.in_solid |= is_solid;
-                buried.in_moving_solid |= is_solid && !self.course(slot, DVec2::ZERO).is_still();
-                if buried.slots.as_slice().last() != Some(&slot) {
-                    buried.slots = buried.slots.with(slot);
-                }
-            }
+        self.each_in_order(mover.padded_aabb(), &mut |image @ (slot, _)| {
+            // One tile stands for its map.
+            self.two_way_shapes(
+                image,
+                (mover.padded_aabb(), Some(&mover)),
+                &Limit::new(1.0),
+                &mut |target| {
+                    if self.is_far(at, DVec2::ZERO, &target.shape)
+                        || !penetrates(&ShapePair::new(&mover, &target.shape), Skin::PUSH)
+                    {
+                        return true;
+                    }
+                    let is_solid = !self.is_character(slot);
+                    buried.size = buried.size.at_least(target.shape.reach());
+                    buried.in_character |= !is_solid;
+                    buried.in_solid |= is_solid;
+                    buried.in_moving_solid |=
+                        is_solid && !self.course(slot, DVec2::ZERO).is_still();
+                    if buried.slots.as_slice().last() != Some(&slot) {
+                        buried.slots = buried.slots.with(slot);
+                    }
+                    false
+                },
+            );
             true
         });
         buried

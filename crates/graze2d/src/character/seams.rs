@@ -4,21 +4,30 @@
 use super::casts::{Firmness, Stop};
 use super::solids::{Select, Solids};
 use crate::collider::SweptAabb;
-use crate::math::tolerance::{FLAT, FLOOR_DEPTH, SAME_PLANE};
-use crate::math::{DVec2, Vec2};
+use crate::math::tolerance::{EPSILON, FLAT, FLOOR_DEPTH, OVERSHOOT, SAME_PLANE};
+use crate::math::{Aabb, DVec2, Rect, Vec2};
 use crate::narrow_phase::overlap::overlap;
 use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, TimeOfImpact};
 use crate::scene::{Approach, Target, flat_at};
 
-/// The two-way parts of a shape together, and then each one-way part with the unit direction that
-/// it faces. A mover may rest on one of those while it is deep in another.
-pub fn pieces<'a>(shape: &Placed<'a>) -> impl Iterator<Item = (Placed<'a>, DVec2)> {
+/// Visits the two-way parts of a shape together, and then each one-way part near `swept` with the
+/// unit direction that it faces. A mover may rest on one of those while it is deep in another.
+pub fn each_piece<'a>(
+    shape: &Placed<'a>,
+    swept: SweptAabb,
+    mut visit: impl FnMut(Placed<'a>, DVec2),
+) {
     let part_filter = PartFilter { one_way: false, ..shape.part_filter };
-    let one_way = shape.compiled.parts.iter().enumerate().filter_map(|(index, part)| {
-        let facing = Some(shape.one_way_of(part)).filter(|&facing| facing != Vec2::ZERO)?;
-        Some((shape.only(index), shape.frame.vector(facing.to_f64()).unit()))
+    visit(Placed { part_filter, ..*shape }, DVec2::ZERO);
+    let Some(parts) = shape.compiled.part_tree() else { return };
+    let aabb = swept.aabb.grown(EPSILON * shape.reach());
+    parts.any(&|node| aabb.time_of_entry(swept.by, shape.frame.aabb(node)) <= 1.0, &mut |index| {
+        let facing = shape.one_way_of(&shape.compiled.parts[index]);
+        if facing != Vec2::ZERO {
+            visit(shape.only(index), shape.frame.vector(facing.to_f64()).unit());
+        }
+        false
     });
-    [(Placed { part_filter, ..*shape }, DVec2::ZERO)].into_iter().chain(one_way)
 }
 
 impl Solids<'_> {
@@ -89,9 +98,15 @@ impl Solids<'_> {
         }
         let near = FLOOR_DEPTH * self.rest_gap;
         let frame = shape.moved(stop.velocity * (when - self.now)).frame;
-        let mut vertices = shape.compiled.edges_of(part).map(|edge| frame.point(edge.0.to_f64()));
         let reach = f64::from(part.radius) * shape.scale + self.rest_gap;
-        if !vertices.any(|vertex| (vertex - point).length() <= reach) {
+        let is_near =
+            |node: &Rect| frame.aabb(node).overlaps(Aabb::around(point, OVERSHOOT * reach));
+        let is_at_vertex = shape.compiled.block_tree(part).any(&is_near, &mut |block| {
+            let block = &shape.compiled.blocks[block];
+            (0..block.len)
+                .any(|lane| (frame.point(block.start(lane).to_f64()) - point).length() <= reach)
+        });
+        if !is_at_vertex {
             return false;
         }
 
@@ -100,11 +115,12 @@ impl Solids<'_> {
         solids.each_near(
             SweptAabb::still(corner.aabb()),
             &mut |Target { shape, source, .. }| {
-                is_buried |= pieces(shape).any(|(piece, facing)| {
+                each_piece(shape, SweptAabb::still(corner.padded_aabb()), |piece, facing| {
                     let place = (source.body, source.cell, piece.part_filter.only);
-                    place != (stop.hit.body, stop.hit.cell, Some(stop.hit.part as u32))
+                    is_buried |= place
+                        != (stop.hit.body, stop.hit.cell, Some(stop.hit.part as u32))
                         && overlap(&corner, &piece).is_some()
-                        && overlap(&self.mover.at(at + facing * self.rest_gap), &piece).is_some()
+                        && overlap(&self.mover.at(at + facing * self.rest_gap), &piece).is_some();
                 });
             },
         );

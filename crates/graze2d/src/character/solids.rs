@@ -4,15 +4,14 @@
 use super::nearby::Nearby;
 use crate::collider::SweptAabb;
 use crate::math::tolerance::EPSILON;
-use crate::math::{Aabb, DVec2, Ordered};
+use crate::math::{Aabb, DVec2, Ordered, Pose, sqrt};
 use crate::narrow_phase::blocking_sweep::rest_gap;
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::minkowski::Obstacles;
 use crate::narrow_phase::general::segment::Segment;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
 use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, STOP};
-use crate::queries::push_out::padded_aabb;
-use crate::scene::{OneWay, QueryContext, Target, When, in_order};
+use crate::scene::{OneWay, QueryContext, Seeker, Target, When, in_order};
 use crate::support::short_list::ShortList;
 
 /// A choice among the bodies that a mover may meet.
@@ -181,6 +180,21 @@ impl<'a> Solids<'a> {
         limit: &Limit,
         visit: &mut dyn FnMut(&Target<'_>),
     ) {
+        self.shapes_by((slot, offset), course, span, visit, |start, visit| {
+            self.context.targets_from(slot, offset, start, swept, limit, visit);
+        });
+    }
+
+    /// As [`shapes`](Self::shapes), for those that `walk` finds with the body placed as given.
+    #[inline(always)]
+    fn shapes_by(
+        &self,
+        (slot, offset): (u32, DVec2),
+        course: &Course,
+        span: f64,
+        visit: &mut dyn FnMut(&Target<'_>),
+        walk: impl FnOnce((DVec2, Pose, DMotion), &mut dyn FnMut(&Target<'_>)),
+    ) {
         let is_selected = match self.select {
             Select::All | Select::OneWayParts => true,
             Select::NoCharacters => !self.is_character(slot),
@@ -198,7 +212,7 @@ impl<'a> Solids<'a> {
         let DMotion { by, turn } = course.motion;
         let pose = self.context.bodies.state(slot).pose();
         let start = (course.position(self.now) - offset, pose, DMotion::straight(by * span));
-        self.context.targets_from(slot, offset, start, swept, limit, &mut |target| {
+        walk(start, &mut |target| {
             let is_passed = self.passed.as_slice().contains(&(slot, target.source.cell));
             if is_passed && self.is_character(slot) {
                 return;
@@ -217,20 +231,25 @@ impl<'a> Solids<'a> {
     }
 
     /// Visits the two-way shapes of one image that are near `region` now, until `limit` is lowered.
-    fn two_way_shapes(
+    /// It may leave out those that a `mover` in the region does not touch.
+    pub fn two_way_shapes(
         &self,
         image @ (slot, offset): (u32, DVec2),
-        region: Aabb,
+        (region, mover): (Aabb, Option<&Placed<'_>>),
         limit: &Limit,
         visit: &mut dyn FnMut(&Target<'_>) -> bool,
     ) {
-        let (course, still) = (self.course(slot, offset), (SweptAabb::still(region), 0.0));
-        self.shapes(image, &course, still, limit, &mut |target| {
-            let part_filter = PartFilter { one_way: false, ..target.shape.part_filter };
-            let shape = Placed { part_filter, ..target.shape };
-            if limit.get() != STOP && !visit(&Target { shape, ..*target }) {
+        let visit = &mut |target: &Target<'_>| {
+            if limit.get() != STOP && !visit(&Target { shape: two_way(&target.shape), ..*target }) {
                 limit.set(STOP);
             }
+        };
+        let (context, still) = (&self.context, SweptAabb::still(region));
+        self.shapes_by(image, &self.course(slot, offset), 0.0, visit, |start, visit| match mover {
+            Some(mover) => {
+                context.targets_met_from(image, start, &Seeker::at_rest(mover), still, limit, visit)
+            }
+            None => context.targets_from(slot, offset, start, still, limit, visit),
         });
     }
 
@@ -253,9 +272,9 @@ impl<'a> Solids<'a> {
     /// Whether the mover, placed `at` a position, is in a two-way solid now.
     pub fn is_penetrating(&self, at: DVec2, skin: Skin) -> bool {
         let (mover, limit) = (self.mover.at(at), Limit::new(1.0));
-        let region = padded_aabb(&mover);
+        let region = mover.padded_aabb();
         self.images(SweptAabb::still(region), &limit, &mut |slot, offset| {
-            self.two_way_shapes((slot, offset), region, &limit, &mut |target| {
+            self.two_way_shapes((slot, offset), (region, Some(&mover)), &limit, &mut |target| {
                 self.is_far(at, DVec2::ZERO, &target.shape)
                     || !penetrates(&ShapePair::new(&mover, &target.shape), skin)
             });
@@ -263,21 +282,16 @@ impl<'a> Solids<'a> {
         limit.get() == STOP
     }
 
-    /// Visits the two-way shapes that are near `region` now, by slot, image and cell, until `visit`
-    /// returns false.
-    pub fn each_in_order(&self, region: Aabb, visit: &mut dyn FnMut(&Target<'_>) -> bool) {
+    /// Visits the images that are near `region` now, by slot, until `visit` returns false.
+    pub fn each_in_order(&self, region: Aabb, visit: &mut dyn FnMut((u32, DVec2)) -> bool) {
         let search = |add: &mut dyn FnMut(u32)| {
             self.images(SweptAabb::still(region), &Limit::new(1.0), &mut |slot, _| add(slot));
         };
-        let limit = Limit::new(1.0);
         in_order(&search, &mut |slot| {
             let aabb = self.bounds(slot, &self.course(slot, DVec2::ZERO));
-            for offset in self.context.bodies.wrap().images(region, aabb) {
-                if aabb.moved(offset).overlaps(region) {
-                    self.two_way_shapes((slot, offset), region, &limit, visit);
-                }
-            }
-            limit.get() != STOP
+            let images = self.context.bodies.wrap().images(region, aabb);
+            let mut near = images.filter(|&offset| aabb.moved(offset).overlaps(region));
+            near.all(|offset| visit((slot, offset)))
         });
     }
 
@@ -329,6 +343,36 @@ impl<'a> Solids<'a> {
 
 impl Obstacles for Solids<'_> {
     fn each(&self, region: Aabb, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
-        self.each_in_order(region, &mut |target| visit(&target.shape));
+        let limit = Limit::new(1.0);
+        self.each_in_order(region, &mut |image| {
+            self.two_way_shapes(image, (region, None), &limit, &mut |target| visit(&target.shape));
+            limit.get() != STOP
+        });
     }
+
+    fn each_touching(&self, mover: &Placed<'_>, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
+        let (region, limit) = (mover.padded_aabb(), Limit::new(1.0));
+        self.each_in_order(region, &mut |image| {
+            self.two_way_shapes(image, (region, Some(mover)), &limit, &mut |target| {
+                visit(&target.shape)
+            });
+            limit.get() != STOP
+        });
+    }
+
+    fn each_exposed(&self, mover: &Placed<'_>, limit: &Limit, visit: &mut dyn FnMut(&Placed<'_>)) {
+        self.each_in_order(mover.padded_aabb().grown(sqrt(limit.get())), &mut |image| {
+            let visit = &mut |target: &Target<'_>| visit(&two_way(&target.shape));
+            self.shapes_by(image, &self.course(image.0, image.1), 0.0, visit, |start, visit| {
+                self.context.exposed_targets(image, start, mover, limit, visit);
+            });
+            limit.get() != STOP
+        });
+    }
+}
+
+/// The shape without its one-way parts.
+#[inline]
+fn two_way<'a>(shape: &Placed<'a>) -> Placed<'a> {
+    Placed { part_filter: PartFilter { one_way: false, ..shape.part_filter }, ..*shape }
 }

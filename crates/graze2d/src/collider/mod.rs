@@ -10,6 +10,7 @@ mod tests;
 mod tile;
 mod tile_chunk;
 mod tile_map;
+mod tile_search;
 mod tile_walk;
 mod wrap_limits;
 
@@ -18,3 +19,4 @@ pub use raster::{Figure, Footprint, RASTER_SIDE, Raster};
 pub use swept_aabb::{SweptAabb, turning_margin};
 pub use tile::Tile;
 pub use tile_map::TileMap;
+pub use tile_search::{Patch, TileSearch};

@@ -177,11 +177,11 @@ fn regions_lead_to_every_tile_and_are_solid_only_if_their_cells_are() {
         let all_solid = |CellRange { first, last }| {
             (first[1]..=last[1]).all(|y| (first[0]..=last[0]).all(|x| case.is_solid([x, y])))
         };
-        let mut regions = Vec::from_iter(case.map.chunks.region());
+        let mut regions = Vec::from_iter(case.map.chunks.region(&CellRange::ALL));
         while let Some(region) = regions.pop() {
             let (cells, is_solid) = region.cells();
             assert_eq!(is_solid, all_solid(cells));
-            regions.extend(region.halves().into_iter().flatten());
+            regions.extend(region.halves(&CellRange::ALL).into_iter().flatten());
         }
         for _ in 0..50 {
             let first = case.near_a_spot(rng).map(|at| at as i32 - 1);

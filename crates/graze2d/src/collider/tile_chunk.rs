@@ -1,8 +1,8 @@
 //! A tile map's side of the [`ChunkTree`](super::chunks::ChunkTree): the codes of 32 × 32 cells,
 //! and the summary of a set of tiles.
 //!
-//! A tile is *solid* if it fills its cell exactly, with a part that is neither a sensor nor
-//! one-way. A chunk's header is always what its present tiles give.
+//! A tile is *solid* if it fills its cell exactly, with a part that is not one-way, and has no
+//! sensor. A chunk's header is always what its present tiles give.
 
 use super::chunks::{BLOCK, BLOCK_BITS, Chunk, Header, MAX_OVERHANG, Overhang, Summary};
 use super::chunks::{child_of, children};
@@ -89,7 +89,8 @@ impl TileSet {
                     || (a.y == b.y && (a.y == 0.0 || a.y == cell_size.y))
             };
             let fills = |part: &CompiledPart| {
-                (bounds == Some(cell) && part.filled && !part.sensor && part.one_way == Vec2::ZERO)
+                (bounds == Some(cell) && !compiled.has_sensors)
+                    && (part.filled && part.one_way == Vec2::ZERO)
                     && compiled.edges_of(part).all(is_on_side)
             };
             let aabb =
@@ -177,8 +178,10 @@ impl TileChunk {
         };
         let fill = [self.occupied(block) != 0, self.solid(block) == BLOCK];
         header.masks.set(block, BLOCK_BITS, fill, overhang);
-        let members = children(header.masks.occupied).flat_map(summaries);
-        header.summary.replace(&tiles.summary(old), &new, members);
+        if old.is_some() || new != header.summary {
+            let members = children(header.masks.occupied).flat_map(summaries);
+            header.summary.replace(&tiles.summary(old), &new, members);
+        }
     }
 
     /// The cells of a block that pass a test, as a bitboard.

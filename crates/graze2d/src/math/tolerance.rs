@@ -94,6 +94,8 @@ pub mod skins {
     pub const PAST_EDGE: f64 = 4.0;
     /// How far a push's walk steps out of a blocked region, to be surely past its boundary.
     pub const WALK_STEP: f64 = 0.01;
+    /// A vertex this deep in a part rules out a circle of pushes that is worth a jump.
+    pub const DEEP: f64 = 4.0;
     /// The radius that two parts which cannot shed each get at rest, so that they count as free.
     pub const RIGID_GAP: f64 = 0.05;
 }

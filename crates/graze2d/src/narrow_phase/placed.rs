@@ -2,7 +2,7 @@
 //! that selects its parts. A [`Placed`] only borrows the geometry, so it is cheap to copy and move.
 //! It is the private, `f64` form of a [`Posed`], and can also stand for a tile or a bullet.
 
-use crate::math::tolerance::F32_ERROR;
+use crate::math::tolerance::{EPSILON, F32_ERROR};
 use crate::math::{Aabb, Affine, DCircle, DVec2, Motion, Pose, Vec2};
 use crate::shape::{CompiledPart, CompiledShape, PartKey, Posed, Shape, ShapeKind};
 
@@ -42,6 +42,8 @@ pub struct Placed<'a> {
     pub one_way: Vec2,
     /// Whether the shape may share a seam with other shapes of one obstacle, as a tile does.
     pub abuts: bool,
+    /// The sides of the shape's AABB, towards -x, -y, +x and +y, that are known to be such seams.
+    pub buried: [bool; 4],
     /// The length of the shape's move. It adds to the pair's size, and so to the tolerance.
     pub travel: f64,
 }
@@ -66,7 +68,16 @@ impl<'a> Placed<'a> {
     #[inline]
     pub fn mapped(shape: &'a Shape, frame: Affine, scale: f64) -> Self {
         let (compiled, part_filter) = (shape.compiled(), PartFilter::ALL);
-        Self { compiled, frame, scale, part_filter, one_way: Vec2::ZERO, abuts: false, travel: 0.0 }
+        Self {
+            compiled,
+            frame,
+            scale,
+            part_filter,
+            one_way: Vec2::ZERO,
+            abuts: false,
+            buried: [false; 4],
+            travel: 0.0,
+        }
     }
 
     /// A circle, or a point. Adding zero turns a radius of -0 into 0.
@@ -112,6 +123,12 @@ impl<'a> Placed<'a> {
     #[inline]
     pub fn aabb(&self) -> Aabb {
         self.frame.aabb(&self.compiled.aabb)
+    }
+
+    /// The AABB, grown by ε to cover the width that is lent to parts of zero width.
+    #[inline]
+    pub fn padded_aabb(&self) -> Aabb {
+        self.aabb().grown(EPSILON * (self.reach() + self.travel))
     }
 
     /// The radius, if the shape is a circle about its origin.

@@ -1,6 +1,6 @@
 //! The exact tests of one candidate pair of bodies: overlap now, and contact during their motions.
 //! Two slots go in, and their shapes go to the narrow phase, for every image in a wrapped world and
-//! every tile of a map. An overlap is reported at its first cell by rows, then at its lowest parts.
+//! the tiles of a map. An overlap is reported at its first cell by rows, then at its lowest parts.
 
 use super::list::PairDetail;
 use super::onset::first_contact;
@@ -13,8 +13,7 @@ use crate::narrow_phase::overlap::overlap;
 use crate::narrow_phase::proximity::touch;
 use crate::narrow_phase::route::OverlapRoute;
 use crate::narrow_phase::{Limit, Placed, STOP, rank, route};
-use crate::scene::When;
-use crate::scene::body_pair::{each_shape_pair, each_shape_pair_on};
+use crate::scene::body_pair::{each_pair_to_first_cell, each_shape_pair_on};
 use fearless_simd::prelude::*;
 
 /// Two bodies, and the one image of the second that can meet the first.
@@ -101,18 +100,17 @@ pub fn find_overlap(bodies: &Bodies, slots: [u32; 2]) -> Option<PairDetail> {
     over_images_and_tiles(bodies, slots)
 }
 
-/// Tests every pair of the bodies' placed shapes, and keeps the overlap that ranks first.
+/// Tests the pairs of the bodies' placed shapes, and keeps the overlap that ranks first.
 #[inline(never)]
 fn over_images_and_tiles(bodies: &Bodies, slots: [u32; 2]) -> Option<PairDetail> {
     let mut best = None;
-    each_shape_pair(bodies, slots, When::Now, &mut |a, b| {
+    each_pair_to_first_cell(bodies, slots, &mut |a, b| {
+        let Some(parts) = overlap(&a.shape, &b.shape) else { return false };
         let cell = a.source.cell.or(b.source.cell).map(|[x, y]| [y as u16, x as u16]);
-        if best.is_none_or(|(first, _)| cell <= first)
-            && let Some(parts) = overlap(&a.shape, &b.shape)
-            && best.is_none_or(|(first, lowest)| (cell, rank(parts)) < (first, rank(lowest)))
-        {
+        if best.is_none_or(|(first, lowest)| (cell, rank(parts)) < (first, rank(lowest))) {
             best = Some((cell, parts));
         }
+        true
     });
     best.map(|(cell, parts)| PairDetail { parts: parts.map(|part| part as u32), cell })
 }

@@ -7,13 +7,16 @@
 //! or touches it at the end, but not by what only leaves that place.
 
 use crate::bodies::{Bodies, BodyKind, Leg};
+use crate::collider::Patch;
+use crate::math::tolerance::EPSILON;
 use crate::math::{DCircle, DVec2, Ordered, Vec2};
 use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::kernels::CircleCast;
 use crate::narrow_phase::proximity::{each_part_pair, first_touch, touch};
 use crate::narrow_phase::{DMotion, Impact, Limit, Placed, TimeOfImpact, tied_with};
-use crate::scene::body_pair::each_shape_pair_on;
+use crate::scene::body_pair::{each_shape_pair_on, each_wanted_pair};
 use crate::scene::{CheckedFilter, QueryContext, Target, When};
+use core::cell::Cell;
 
 /// The start of a contact.
 #[derive(Clone, Copy, Default)]
@@ -47,6 +50,26 @@ impl Onset {
             *first = Some(self);
         }
     }
+}
+
+/// Whether a tile of a patch may give an onset at the start that comes before one at `point`, or ties
+/// with it. Such onsets differ only in their points, which lie on their tiles.
+fn may_come_before(
+    bodies: &Bodies,
+    slots: [u32; 2],
+    patch: &Patch<'_>,
+    point: Option<Vec2>,
+) -> bool {
+    let Some(point) = point else { return true };
+    let reach = |slot: u32| {
+        let body = &bodies.slots()[slot as usize];
+        body.shape().map_or(0.0, |shape| f64::from(shape.reach() * body.state.scale))
+    };
+    let size = reach(slots[0]) + reach(slots[1]) + patch.reach;
+    let aabb = patch.aabb.grown(bodies.touching_gap(slots) + EPSILON * size);
+    let [min, max] = [aabb.min(), aabb.max()].map(|at| bodies.wrap().wrap(at.to_f32()).x);
+    let is_in_one_piece = f64::from(max - min) > aabb.half.x && (min > 0.0 || max < 0.0);
+    !is_in_one_piece || min.to_bits().min(max.to_bits()) <= point.x.to_bits()
 }
 
 /// A span of the step in which two bodies both move straight.
@@ -109,11 +132,22 @@ pub fn onset(bodies: &Bodies, slots: [u32; 2]) -> Onset {
     first_contact(bodies, slots).unwrap_or_else(|| {
         let (margin, mut first) = (bodies.touching_gap(slots), None);
         let at = |point| Onset::unswept(bodies, slots, bodies.wrap().wrap(point));
-        each_shape_pair_on(bodies, slots, [None; 2], margin, &Limit::new(1.0), &mut |a, b| {
-            if let Some((_, point)) = touch(&a.shape, &b.shape, margin) {
-                at(point.to_f32()).keep_if_first(&mut first);
-            }
-        });
+        let lowest = Cell::new(None);
+        let wanted = |patch: &Patch<'_>| may_come_before(bodies, slots, patch, lowest.get());
+        each_wanted_pair(
+            bodies,
+            slots,
+            [None; 2],
+            margin,
+            &Limit::new(1.0),
+            &wanted,
+            &mut |a, b| {
+                if let Some((_, point)) = touch(&a.shape, &b.shape, margin) {
+                    at(point.to_f32()).keep_if_first(&mut first);
+                    lowest.set(first.map(|first| first.point));
+                }
+            },
+        );
         first.unwrap_or_else(|| at(bodies.state(slots[0]).position))
     })
 }
@@ -146,7 +180,9 @@ fn first_contact_of_shapes(bodies: &Bodies, slots: [u32; 2], margin: f64) -> Opt
     find_stretch(bodies, slots, |stretch| {
         let (limit, mut first) = (Limit::new(1.0), None);
         let legs = stretch.legs.each_ref().map(Some);
-        each_shape_pair_on(bodies, slots, legs, margin, &limit, &mut |a, b| {
+        let lowest = Cell::new(None);
+        let wanted = |patch: &Patch<'_>| may_come_before(bodies, slots, patch, lowest.get());
+        each_wanted_pair(bodies, slots, legs, margin, &limit, &wanted, &mut |a, b| {
             let Some(toi) = sweep_targets(bodies, legs, [a, b], [&a.shape, &b.shape], margin)
             else {
                 return;
@@ -157,6 +193,7 @@ fn first_contact_of_shapes(bodies: &Bodies, slots: [u32; 2], margin: f64) -> Opt
             let order = |(t, onset): &(u32, Onset)| (*t, onset.order());
             if first.is_none_or(|first| order(&found) < order(&first)) {
                 first = Some(found);
+                lowest.set((toi.t == 0.0 && found.1.normal.is_none()).then_some(found.1.point));
             }
         });
         first.map(|(_, onset)| onset)

@@ -2,26 +2,27 @@
 //! and keep the earliest result, or one for each body or cell. Ties are broken by slot, cell and
 //! part, so the broad phase's order never shows.
 
-use crate::collider::SweptAabb;
+use crate::collider::{Patch, SweptAabb};
 use crate::math::Ordered;
 use crate::narrow_phase::overlap::overlap;
 use crate::narrow_phase::{DMotion, Limit, Placed, tied_with};
-use crate::scene::body_pair::each_shape_pair;
-use crate::scene::{Found, Hit, QueryContext, Target, Touch, When, keep_firsts};
+use crate::scene::body_pair::each_pair_to_first_cell;
+use crate::scene::{Found, Hit, QueryContext, Seeker, Target, Touch, keep_firsts};
 use alloc::vec::Vec;
+use core::cell::Cell;
 use core::cmp::Ordering;
 
 impl QueryContext<'_> {
     /// Replaces `out` with the first result of `test` for each body or cell, sorted by `order`.
     pub fn collect<F: Found + Copy>(
         &self,
-        swept: SweptAabb,
+        seeker: &Seeker<'_>,
         out: &mut Vec<F>,
         order: fn(&F, &F) -> Ordering,
         test: impl Fn(&Target<'_>) -> Option<F>,
     ) {
         out.clear();
-        self.each(swept, &Limit::new(1.0), &mut |target| out.extend(test(target)));
+        self.each_met(seeker, &Limit::new(1.0), &mut |target| out.extend(test(target)));
         let kept = keep_firsts(out, |found| found, false, order);
         out.truncate(kept);
     }
@@ -29,23 +30,38 @@ impl QueryContext<'_> {
     /// The earliest hit that `test` finds. Each hit shortens the rest of the search.
     pub fn first(
         &self,
-        swept: SweptAabb,
+        mover: &Placed<'_>,
+        motion: DMotion,
         test: impl Fn(&Target<'_>) -> Option<Hit>,
     ) -> Option<Hit> {
         let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
-        self.each(swept, &limit, &mut |target| first.offer(test(target), &limit));
+        let swept = SweptAabb::of(mover, motion);
+        self.candidates(swept, &limit, &mut |slot, offset| {
+            // After a hit at the start, only a lower place can win.
+            let at_start =
+                |first: &Earliest| first.0.filter(|hit| hit.t == 0.0).map(|hit| hit.place());
+            let last = Cell::new(at_start(&first));
+            let wanted = |patch: &Patch<'_>| {
+                last.get().is_none_or(|last| (slot, Some(patch.first_cell()), 0) <= last)
+            };
+            let seeker = Seeker { wanted: &wanted, ..Seeker::new(mover, motion) };
+            self.targets_met((slot, offset), None, &seeker, swept, &limit, &mut |target| {
+                first.offer(test(target), &limit);
+                last.set(at_start(&first));
+            });
+        });
         first.0
     }
 
     pub fn touching(&self, query: &Placed<'_>, out: &mut Vec<Touch>) {
-        let swept = SweptAabb::of(query, DMotion::NONE);
-        self.collect(swept, out, Found::by_place, |Target { shape, source, .. }| {
+        let seeker = Seeker::new(query, DMotion::NONE);
+        self.collect(&seeker, out, Found::by_place, |Target { shape, source, .. }| {
             overlap(query, shape).map(|[_, part]| source.touch(shape, part))
         });
     }
 
     pub fn all_hits(&self, mover: &Placed<'_>, motion: DMotion, out: &mut Vec<Hit>) {
-        self.collect(SweptAabb::of(mover, motion), out, Hit::by_time, |target| {
+        self.collect(&Seeker::new(mover, motion), out, Hit::by_time, |target| {
             self.sweep(mover, motion, target)
         });
     }
@@ -56,11 +72,11 @@ impl QueryContext<'_> {
         let mut test = |tile: &Target<'_>, Target { shape, source, .. }: &Target<'_>| {
             let (cell, offset) = (tile.source.cell, (source.offset - tile.source.offset).to_f32());
             let touch = |[_, part]: [usize; 2]| Touch { cell, offset, ..source.touch(shape, part) };
-            out.extend(overlap(&tile.shape, shape).map(touch));
+            overlap(&tile.shape, shape).map(|parts| out.push(touch(parts))).is_some()
         };
         let swept = SweptAabb::still(self.bodies.state(slot).aabb().to_f64());
         self.candidates(swept, &Limit::new(1.0), &mut |other, _| {
-            each_shape_pair(self.bodies, [slot, other], When::Now, &mut test)
+            each_pair_to_first_cell(self.bodies, [slot, other], &mut test)
         });
         out.sort_unstable_by(Found::by_place);
         out.dedup_by_key(|touch| touch.body);

@@ -1,14 +1,15 @@
-//! Nearest-neighbour queries, by an expanding search: test every shape within a radius, and double
-//! the radius until enough are found or it reaches the range. A shape or a point goes in, and bodies with their
-//! distances come out. Distances are compared as the `f32` values that are reported.
+//! Nearest-neighbour queries, by an expanding search: test every body within a radius, and double
+//! the radius until enough are found or it reaches the range. A tile map is searched by branch and
+//! bound. A shape or a point goes in, and bodies with their distances come out. Distances are
+//! compared as the `f32` values that are reported.
 
-use crate::bodies::BodyKind;
-use crate::collider::SweptAabb;
-use crate::math::Ordered;
+use crate::collider::{Patch, SweptAabb};
 use crate::math::tolerance::{F32_ERROR, F64_ROUNDING, OVERSHOOT, TIE};
+use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::{DMotion, Limit, Placed, distance};
-use crate::scene::{Near, QueryContext, Target};
+use crate::scene::{Found, Near, QueryContext, Seeker, Target};
 use alloc::vec::Vec;
+use core::cell::Cell;
 
 /// A factor that widens a distance by more than its rounding to `f32`.
 const SLACK: f64 = 1.0 + F32_ERROR as f64;
@@ -20,13 +21,7 @@ impl QueryContext<'_> {
             out.clear();
             let region = self.search_region(point, radius);
             self.candidates(region, &Limit::new(1.0), &mut |slot, offset| {
-                let body = QueryContext { only: Some((slot, offset)), ..*self };
-                if self.bodies.state(slot).kind == BodyKind::Tiles {
-                    // A map's own search stops at its nearest tile, however large `radius` gets.
-                    out.extend(body.nearest(point, radius));
-                } else {
-                    body.within(point, &Limit::new(radius), |near| out.push(near));
-                }
+                out.extend(self.nearest_of((slot, offset), point, radius, None));
             });
             out.sort_unstable_by(|a, b| a.body.cmp(&b.body).then_with(|| a.by_distance(b)));
             out.dedup_by_key(|near| near.body);
@@ -39,13 +34,13 @@ impl QueryContext<'_> {
     pub fn nearest(&self, query: &Placed<'_>, range: f64) -> Option<Near> {
         let mut best: Option<Near> = None;
         self.search_outward(query, range, |radius| {
-            let radius = Limit::new(radius);
-            self.within(query, &radius, |near| {
-                if best.is_none_or(|best| near.by_distance(&best).is_lt()) {
-                    radius.set(f64::from(near.distance) * (1.0 + TIE));
-                    best = Some(near);
-                }
-            });
+            self.candidates(
+                self.search_region(query, radius),
+                &Limit::new(1.0),
+                &mut |slot, offset| {
+                    best = self.nearest_of((slot, offset), query, radius, best);
+                },
+            );
             best.is_some()
         });
         best
@@ -57,10 +52,8 @@ impl QueryContext<'_> {
         let Some(all) = self.bodies.bounds().map(|all| all.to_f64()) else { return };
         let farthest = OVERSHOOT
             * ((all.center - query.origin()).length() + all.half.length() + query.reach());
-        let tiles = self.bodies.maps().iter().map(|map| map.cell_size().to_f64().largest());
-        let smallest_cell =
-            tiles.chain(self.bodies.grid().cell_size()).fold(farthest, f64::at_most);
-        let mut radius = smallest_cell.at_least(farthest * F64_ROUNDING);
+        let cell_size = self.bodies.grid().cell_size().unwrap_or(farthest);
+        let mut radius = cell_size.at_most(farthest).at_least(farthest * F64_ROUNDING);
         while !done(radius.at_most(range)) && radius < farthest.at_most(range) {
             radius *= 2.0;
         }
@@ -72,18 +65,38 @@ impl QueryContext<'_> {
         SweptAabb::still(self.bodies.wrap().grow(aabb, radius * SLACK))
     }
 
-    /// Visits the shapes whose reported distance is within `radius`, which `visit` may lower.
-    fn within(&self, query: &Placed<'_>, radius: &Limit, mut visit: impl FnMut(Near)) {
-        let aabb = SweptAabb::of(query, DMotion::NONE).aabb;
-        let region = self.search_region(query, radius.get());
-        self.each(region, &Limit::new(1.0), &mut |Target { shape, source, .. }| {
-            let max_gap = radius.get() * SLACK;
-            if aabb.gap_squared(shape.aabb()) <= max_gap * max_gap
-                && let Some(gap) = distance::gap(query, shape, max_gap)
-                && f64::from(gap.length as f32) <= radius.get()
+    /// The nearer of `best` and the shapes of one image whose reported distance is within `radius`.
+    fn nearest_of(
+        &self,
+        image @ (slot, _): (u32, DVec2),
+        query: &Placed<'_>,
+        radius: f64,
+        mut best: Option<Near>,
+    ) -> Option<Near> {
+        let allowed = |best: &Option<Near>| {
+            best.map_or(radius, |best| f64::from(best.distance) * (1.0 + TIE))
+        };
+        // After an overlap, only a lower place can win.
+        let overlapped =
+            |best: &Option<Near>| best.filter(|best| best.distance == 0.0).map(|best| best.place());
+        let (limit, last) = (Limit::new(allowed(&best) * SLACK), Cell::new(overlapped(&best)));
+        let wanted = |patch: &Patch<'_>| {
+            last.get().is_none_or(|last| (slot, Some(patch.first_cell()), 0) <= last)
+        };
+        let seeker = Seeker { wanted: &wanted, ..Seeker::new(query, DMotion::NONE) };
+        let aabb = seeker.swept_aabb().aabb;
+        self.targets_near(image, &seeker, &limit, &mut |Target { shape, source, .. }| {
+            if aabb.gap_squared(shape.aabb()) <= limit.get() * limit.get()
+                && let Some(gap) = distance::gap(query, shape, limit.get())
+                && f64::from(gap.length as f32) <= allowed(&best)
+                && let near = Near::new(source.touch(shape, gap.parts[1]), &gap)
+                && best.is_none_or(|best| near.by_distance(&best).is_lt())
             {
-                visit(Near::new(source.touch(shape, gap.parts[1]), &gap));
+                best = Some(near);
+                limit.set(allowed(&best) * SLACK);
+                last.set(overlapped(&best));
             }
         });
+        best
     }
 }

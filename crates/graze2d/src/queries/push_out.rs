@@ -3,14 +3,14 @@
 //! [`penetration::escape`]. Sensors and one-way bodies do not count.
 
 use crate::limits;
-use crate::math::tolerance::{EPSILON, skins};
-use crate::math::{Aabb, DVec2, Ordered};
-use crate::narrow_phase::Placed;
+use crate::math::tolerance::skins;
+use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::penetration;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
 use crate::narrow_phase::results::Push;
-use crate::scene::{OneWay, QueryContext, When};
+use crate::narrow_phase::{Limit, Placed, STOP};
+use crate::scene::{OneWay, QueryContext, Seeker, When};
 
 impl QueryContext<'_> {
     /// This context without sensors and one-way bodies, and with the rest in their current poses.
@@ -22,25 +22,34 @@ impl QueryContext<'_> {
     /// Whether the mover penetrates a solid.
     pub fn is_penetrating(&self, mover: &Placed<'_>) -> bool {
         let penetrated = |solid: &Placed<'_>| penetrates(&ShapePair::new(mover, solid), Skin::PUSH);
-        self.two_way_solids().any_obstacle(padded_aabb(mover), penetrated)
+        let limit = Limit::new(1.0);
+        self.two_way_solids().each_met(&Seeker::at_rest(mover), &limit, &mut |target| {
+            if limit.get() != STOP && penetrated(&Placed { abuts: true, ..target.shape }) {
+                limit.set(STOP);
+            }
+        });
+        limit.get() == STOP
     }
 
     /// Whether the mover at most touches the solids. A line is lent a width for the test of
     /// penetration, and a push that only undoes that is a touch.
     pub fn fits(&self, mover: &Placed<'_>) -> bool {
+        if !self.is_penetrating(mover) {
+            return true;
+        }
         let mut skin = 0.0;
         self.each_penetrated(mover, |pair| skin = pair.skin().at_least(skin));
-        skin == 0.0 || self.escape(mover, skins::TOUCHING_PUSH * skin).is_some()
+        skin > 0.0 && self.escape(mover, skins::TOUCHING_PUSH * skin).is_some()
     }
 
-    /// Visits the mover paired with each solid that it penetrates, in no fixed order.
+    /// Visits the mover paired with each solid that it penetrates, in no fixed order, except tiles
+    /// that others bury.
     fn each_penetrated(&self, mover: &Placed<'_>, mut visit: impl FnMut(&ShapePair<'_>)) {
-        self.two_way_solids().any_obstacle(padded_aabb(mover), |solid| {
+        self.two_way_solids().each_exposed_at(mover, &mut |solid| {
             let pair = ShapePair::new(mover, solid);
             if penetrates(&pair, Skin::PUSH) {
                 visit(&pair);
             }
-            false
         });
     }
 
@@ -74,9 +83,4 @@ impl QueryContext<'_> {
         let budget = penetration::budget(mover.compiled.edges);
         penetration::escape(mover, &solids, size, farthest, budget)
     }
-}
-
-/// The mover's AABB, grown by ε to cover the width that is lent to its parts of zero width.
-pub fn padded_aabb(mover: &Placed<'_>) -> Aabb {
-    mover.aabb().grown(EPSILON * (mover.reach() + mover.travel))
 }

@@ -4,22 +4,19 @@
 
 use super::context::{QueryContext, When};
 use super::filter::CheckedFilter;
-use super::target::{Target, Visit};
+use super::target::Target;
+use super::tile_targets::{Seeker, Wanted};
 use crate::bodies::{Bodies, BodyKind, Leg};
-use crate::collider::SweptAabb;
+use crate::collider::{Patch, SweptAabb};
 use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::Limit;
+use core::cell::Cell;
 
 type VisitPair<'v> = &'v mut dyn FnMut(&Target<'_>, &Target<'_>);
 
-/// Visits the pairs of shapes that may touch. `visit` gets each pair in the order of `slots`.
-pub fn each_shape_pair(bodies: &Bodies, slots: [u32; 2], when: When, visit: VisitPair<'_>) {
-    let context = QueryContext::new(bodies, CheckedFilter::ALL, when);
-    walk(&context, slots, [None; 2], 0.0, &Limit::new(1.0), visit);
-}
-
-/// As [`each_shape_pair`], for the shapes that may come within `margin` by the time `limit`. Each
-/// body is on a leg of its path, and both legs take the same time. With none, it rests where it is.
+/// Visits the pairs of shapes, in the order of `slots`, that may come within `margin` by the time
+/// `limit`. Each body is on a leg of its path, and both legs take the same time. With none, it rests
+/// where it is.
 pub fn each_shape_pair_on(
     bodies: &Bodies,
     slots: [u32; 2],
@@ -28,44 +25,65 @@ pub fn each_shape_pair_on(
     limit: &Limit,
     visit: VisitPair<'_>,
 ) {
-    let context = QueryContext::new(bodies, CheckedFilter::ALL, When::Now);
-    walk(&context, slots, legs, margin, limit, visit);
+    each_wanted_pair(bodies, slots, legs, margin, limit, &|_| true, visit);
 }
 
-fn walk(
-    context: &QueryContext<'_>,
+/// As [`each_shape_pair_on`], but it may leave out tiles that are not `wanted`.
+pub fn each_wanted_pair(
+    bodies: &Bodies,
     slots: [u32; 2],
     legs: [Option<&Leg>; 2],
     margin: f64,
     limit: &Limit,
+    wanted: Wanted<'_>,
     visit: VisitPair<'_>,
 ) {
-    let bodies = context.bodies;
+    let context = QueryContext::new(bodies, CheckedFilter::ALL, When::Now);
     let is_map = |side: usize| bodies.state(slots[side]).kind == BodyKind::Tiles;
     let [own, other] = if is_map(0) { [1, 0] } else { [0, 1] };
     if is_map(own) {
         return;
     }
-    let targets = |side: usize, offset, swept, visit: Visit<'_>| match legs[side] {
-        Some(leg) => context.targets_on(slots[side], offset, leg, swept, limit, visit),
-        None => context.targets(slots[side], offset, swept, limit, visit),
-    };
-    // The body that is no map is one shape, which any AABB selects.
-    let anywhere = SweptAabb::still(Aabb::around(DVec2::ZERO, 0.0));
-    targets(own, DVec2::ZERO, anywhere, &mut |mover| {
-        let SweptAabb { aabb, by } = SweptAabb::of(&mover.shape, mover.motion);
-        let swept = SweptAabb { aabb: aabb.grown(margin), by };
+    let mut pair_with = |mover: &Target<'_>| {
+        let seeker = Seeker { shape: &mover.shape, motion: mover.motion, margin, wanted };
+        let swept = seeker.swept_aabb();
         let mut visit_image = |offset: DVec2| {
-            targets(other, offset, swept, &mut |target| {
+            let image = (slots[other], offset);
+            context.targets_met(image, legs[other], &seeker, swept, limit, &mut |target| {
                 if own == 0 { visit(mover, target) } else { visit(target, mover) }
             });
         };
         if !bodies.wrap().is_on() {
             return visit_image(DVec2::ZERO);
         }
-        let aabb = bodies.aabb(slots[other], legs[other].is_some() || context.when != When::Now);
+        let aabb = bodies.aabb(slots[other], legs[other].is_some());
         if !aabb.is_empty() {
-            bodies.wrap().images(swept.aabb.swept(by), aabb.to_f64()).for_each(visit_image);
+            bodies.wrap().images(swept.aabb.swept(swept.by), aabb.to_f64()).for_each(visit_image);
+        }
+    };
+    // The body that is no map is one shape, which any AABB selects.
+    let anywhere = SweptAabb::still(Aabb::around(DVec2::ZERO, 0.0));
+    match legs[own] {
+        Some(leg) => {
+            context.targets_on(slots[own], DVec2::ZERO, leg, anywhere, limit, &mut pair_with)
+        }
+        None => context.targets(slots[own], DVec2::ZERO, anywhere, limit, &mut pair_with),
+    }
+}
+
+/// Visits the pairs of shapes that may overlap now, up to the first cell for which `visit` returns
+/// true. Later cells may be visited too.
+pub fn each_pair_to_first_cell(
+    bodies: &Bodies,
+    slots: [u32; 2],
+    visit: &mut dyn FnMut(&Target<'_>, &Target<'_>) -> bool,
+) {
+    let last = Cell::new([u32::MAX; 2]);
+    let wanted = |patch: &Patch<'_>| patch.first_cell() <= last.get();
+    each_wanted_pair(bodies, slots, [None; 2], 0.0, &Limit::new(1.0), &wanted, &mut |a, b| {
+        let cell = a.source.cell.or(b.source.cell).map_or([0; 2], |[x, y]| [y, x]);
+        if cell <= last.get() && visit(a, b) {
+            last.set(cell);
         }
     });
 }

@@ -151,7 +151,7 @@ impl<'a> QueryContext<'a> {
 
     /// A body's position and orientation at the query's time 0, and its motion from there.
     #[inline]
-    fn start_and_motion(&self, slot: u32) -> (DVec2, Pose, DMotion) {
+    pub(super) fn start_and_motion(&self, slot: u32) -> (DVec2, Pose, DMotion) {
         let state = self.bodies.state(slot);
         let (position, pose) = (state.position.to_f64(), state.pose());
         let Some(step) = self.bodies.step_motion(slot) else {
@@ -216,7 +216,7 @@ impl<'a> QueryContext<'a> {
     }
 
     /// A body's position and orientation at the start of a leg, and its motion along it.
-    fn start_and_motion_on(&self, slot: u32, leg: &Leg) -> (DVec2, Pose, DMotion) {
+    pub(super) fn start_and_motion_on(&self, slot: u32, leg: &Leg) -> (DVec2, Pose, DMotion) {
         let ([start, end], pose) = (leg.times, self.bodies.state(slot).pose());
         let turning = self.bodies.step_motion(slot).filter(|step| step.motion.turn != 0.0);
         let Some(step) = turning else { return (leg.from, pose, DMotion::straight(leg.by)) };
@@ -255,15 +255,26 @@ impl<'a> QueryContext<'a> {
         let source = self.source(slot, offset);
         let relative = SweptAabb { by: swept.by - motion.by, ..swept };
         collider.each_shape_along(&pose, origin + offset, relative, limit, |shape, cell| {
-            let mut shape = self.with_filters(slot, shape);
-            if cell.is_some() {
-                // The one-way direction is the map's, so undo the tile's own flip or turn.
-                let direction = shape.one_way.to_f64();
-                shape.one_way =
-                    DVec2::new(shape.frame.x.dot(direction), shape.frame.y.dot(direction)).to_f32();
-            }
-            visit(&Target { shape, motion, source: HitSource { cell, ..source } });
+            visit(&self.target_of(shape, motion, HitSource { cell, ..source }));
         });
+    }
+
+    /// One of a collider's placed shapes, as this query sees it.
+    #[inline(always)]
+    pub(super) fn target_of(
+        &self,
+        shape: Placed<'a>,
+        motion: DMotion,
+        source: HitSource,
+    ) -> Target<'a> {
+        let mut shape = self.with_filters(source.body.slot, shape);
+        if source.cell.is_some() {
+            // The one-way direction is the map's, so undo the tile's own flip or turn.
+            let direction = shape.one_way.to_f64();
+            shape.one_way =
+                DVec2::new(shape.frame.x.dot(direction), shape.frame.y.dot(direction)).to_f32();
+        }
+        Target { shape, motion, source }
     }
 
     /// The sweep of a mover against one target, with its normal mended at a seam.

@@ -8,6 +8,7 @@ mod hits;
 mod obstacles;
 mod seams;
 mod target;
+mod tile_targets;
 
 pub use context::{OneWay, QueryContext, When};
 pub use filter::{CheckedFilter, Filter};
@@ -15,3 +16,4 @@ pub use hits::{BodyContact, Found, Hit, HitSource, Near, Touch, keep_firsts};
 pub use obstacles::in_order;
 pub use seams::{Approach, flat_at};
 pub use target::Target;
+pub use tile_targets::Seeker;

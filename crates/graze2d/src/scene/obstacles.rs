@@ -6,31 +6,41 @@
 
 use super::context::QueryContext;
 use super::hits::dedup_by_key;
+use super::target::Target;
+use super::tile_targets::Seeker;
 use crate::collider::SweptAabb;
-use crate::math::{Aabb, DVec2};
+use crate::math::{Aabb, DVec2, sqrt};
 use crate::narrow_phase::general::minkowski::Obstacles;
 use crate::narrow_phase::{Limit, Placed, STOP};
 
 impl QueryContext<'_> {
-    /// Whether any shape near `region` passes `test`. Shapes are tried in no fixed order.
-    pub fn any_obstacle(&self, region: Aabb, mut test: impl FnMut(&Placed<'_>) -> bool) -> bool {
-        let limit = Limit::new(1.0);
-        self.each(SweptAabb::still(region), &limit, &mut |target| {
-            if limit.get() != STOP && test(&Placed { abuts: true, ..target.shape }) {
-                limit.set(STOP);
-            }
-        });
-        limit.get() == STOP
+    /// Visits the shapes whose exposed surface may touch the mover, in no fixed order.
+    pub fn each_exposed_at(&self, mover: &Placed<'_>, visit: &mut dyn FnMut(&Placed<'_>)) {
+        self.candidates(
+            SweptAabb::still(mover.padded_aabb()),
+            &Limit::new(1.0),
+            &mut |slot, offset| {
+                self.exposed_in((slot, offset), mover, &Limit::new(0.0), visit);
+            },
+        );
     }
-}
 
-impl Obstacles for QueryContext<'_> {
-    fn each(&self, region: Aabb, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
-        let mut visit_image = |image: (u32, DVec2)| {
-            !QueryContext { only: Some(image), ..*self }.any_obstacle(region, |shape| !visit(shape))
-        };
+    fn exposed_in(
+        &self,
+        image: (u32, DVec2),
+        mover: &Placed<'_>,
+        limit: &Limit,
+        visit: &mut dyn FnMut(&Placed<'_>),
+    ) {
+        self.exposed_targets(image, self.start_and_motion(image.0), mover, limit, &mut |target| {
+            visit(&Placed { abuts: true, ..target.shape });
+        });
+    }
+
+    /// Visits the images near `region` in order, until `visit` returns false.
+    fn each_image(&self, region: Aabb, visit: &mut dyn FnMut((u32, DVec2)) -> bool) {
         if let Some(image) = self.only {
-            visit_image(image);
+            visit(image);
             return;
         }
         let search = |add: &mut dyn FnMut(u32)| {
@@ -40,8 +50,43 @@ impl Obstacles for QueryContext<'_> {
             let aabb = self.bodies.slots()[slot as usize].tight_aabb();
             let images = self.bodies.wrap().images(region, aabb);
             let mut near = images.filter(|&offset| aabb.moved(offset).overlaps(region));
-            near.all(|offset| visit_image((slot, offset)))
+            near.all(|offset| visit((slot, offset)))
         });
+    }
+}
+
+impl Obstacles for QueryContext<'_> {
+    fn each(&self, region: Aabb, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
+        let (swept, limit) = (SweptAabb::still(region), Limit::new(1.0));
+        self.each_image(region, &mut |(slot, offset)| {
+            self.targets(slot, offset, swept, &limit, &mut |target| offer(target, &limit, visit));
+            limit.get() != STOP
+        });
+    }
+
+    fn each_touching(&self, mover: &Placed<'_>, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
+        let (seeker, limit) = (Seeker::at_rest(mover), Limit::new(1.0));
+        let swept = SweptAabb::still(mover.padded_aabb());
+        self.each_image(swept.aabb, &mut |image| {
+            self.targets_met(image, None, &seeker, swept, &limit, &mut |target| {
+                offer(target, &limit, visit)
+            });
+            limit.get() != STOP
+        });
+    }
+
+    fn each_exposed(&self, mover: &Placed<'_>, limit: &Limit, visit: &mut dyn FnMut(&Placed<'_>)) {
+        self.each_image(mover.padded_aabb().grown(sqrt(limit.get())), &mut |image| {
+            self.exposed_in(image, mover, limit, visit);
+            limit.get() != STOP
+        });
+    }
+}
+
+/// Visits a target as an obstacle, unless an earlier visit has ended the walk.
+fn offer(target: &Target<'_>, limit: &Limit, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
+    if limit.get() != STOP && !visit(&Placed { abuts: true, ..target.shape }) {
+        limit.set(STOP);
     }
 }
 

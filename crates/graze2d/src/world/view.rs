@@ -6,7 +6,7 @@ use super::World;
 use crate::bodies::NO_SHAPE;
 use crate::body_id::BodyId;
 use crate::check;
-use crate::collider::{ColliderRef, SweptAabb};
+use crate::collider::ColliderRef;
 use crate::error::Result;
 use crate::math::{Aabb, Affine, DVec2, Motion, Rect, Vec2};
 use crate::narrow_phase::api::checked_ray;
@@ -312,9 +312,8 @@ impl<T> View<'_, T> {
     ) -> Result<Option<Hit>> {
         let motion = motion.into().checked()?;
         let (context, mover) = (self.context(&filter)?, self.mover(shape, motion)?);
-        Ok(context.first(SweptAabb::of(&mover, motion.into()), |target| {
-            context.sweep(&mover, motion.into(), target)
-        }))
+        Ok(context
+            .first(&mover, motion.into(), |target| context.sweep(&mover, motion.into(), target)))
     }
 
     /// The first hit of a moving shape on each body, in order of time.
@@ -344,7 +343,7 @@ impl<T> View<'_, T> {
         let filter = context.filter.solid_only();
         let context = QueryContext { filter, one_way: OneWay::Blocking, ..context };
         let (mover, by) = (self.mover(shape, Motion::new(by))?.solid(shape.sensor), by.to_f64());
-        Ok(context.first(SweptAabb::of(&mover, DMotion::straight(by)), |target| {
+        Ok(context.first(&mover, DMotion::straight(by), |target| {
             context.blocking_sweep(&mover, by, target)
         }))
     }

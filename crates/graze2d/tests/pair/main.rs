@@ -14,6 +14,7 @@ mod distance;
 mod examples;
 mod impact;
 mod limits;
+mod long_outlines;
 mod one_way;
 mod outlines;
 mod overlap;

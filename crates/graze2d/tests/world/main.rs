@@ -18,5 +18,6 @@ mod rollback;
 mod seams;
 mod separation;
 mod stored;
+mod tile_regions;
 mod tiles;
 mod wrapping;

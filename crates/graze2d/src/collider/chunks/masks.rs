@@ -2,6 +2,8 @@
 //!
 //! Also the ranges of cells that select them. A range holds both its ends.
 
+use crate::math::Ordered;
+
 /// A node has `1 << BRANCH_BITS` children each way.
 pub const BRANCH_BITS: u32 = 3;
 /// A block, which is the child of a chunk, has `1 << BLOCK_BITS` cells each way.
@@ -55,6 +57,14 @@ pub fn usual_overhang(overhang: Overhang, shift: u32) -> Overhang {
     overhang.map(|cells| cells.min(1 << shift >> 2))
 }
 
+/// The cell of a coordinate that is in cells; on a boundary, either neighbour.
+#[inline(always)]
+pub fn cell_at(place: f64) -> i32 {
+    // Adding 1.5 × 2⁵² leaves the nearest whole number in the low bits.
+    let farthest = f64::from(FARTHEST_CELL);
+    ((place.at_least(-farthest).at_most(farthest) - 0.5) + (3u64 << 51) as f64).to_bits() as i32
+}
+
 /// The child that holds a cell, in a node whose children are `1 << shift` cells a side.
 #[inline(always)]
 pub fn child_of([x, y]: [u32; 2], shift: u32) -> usize {
@@ -99,6 +109,8 @@ pub struct CellRange {
 }
 
 impl CellRange {
+    pub const ALL: Self = Self { first: [-FARTHEST_CELL; 2], last: [FARTHEST_CELL; 2] };
+
     /// The least range that holds the set bits, of which there must be one.
     #[inline(always)]
     pub fn around(bits: u64) -> Self {

@@ -11,8 +11,8 @@ mod masks;
 mod region;
 mod walk;
 
-pub use masks::{BLOCK, BLOCK_BITS, CHUNK_BITS, CellRange, FARTHEST_CELL, MAX_OVERHANG};
-pub use masks::{Masks, Overhang, child_of, children};
+pub use masks::{BLOCK, BLOCK_BITS, CHUNK_BITS, CellRange, MAX_OVERHANG};
+pub use masks::{Masks, Overhang, cell_at, child_of, children};
 pub use region::Region;
 pub use walk::Path;
 
@@ -161,37 +161,37 @@ impl<C: Chunk> Link<C> {
         }
     }
 
-    /// Edits a chunk, and tells `edit` whether it was made for that. Returns this node's header
-    /// from before.
+    /// Edits a chunk, and tells `edit` whether it was made for that. Returns this node's old summary
+    /// if its parent's header may have to change.
     fn edit(
         &mut self,
         cell: [u32; 2],
         shift: u32,
         edit: impl FnOnce(&mut Header<C::Summary>, &mut C, bool),
-    ) -> Header<C::Summary> {
-        let before = self.header().copied();
-        if before.is_none() {
+    ) -> Option<C::Summary> {
+        let is_new = self.header().is_none();
+        if is_new {
             self.allocate(shift);
         }
         match self {
-            Self::Absent => {}
+            Self::Absent => None,
             Self::Chunk(node) => {
                 let Node { header, contents } = Arc::make_mut(node);
-                edit(header, contents, before.is_none());
+                let (fill, summary) = (header.fill(), header.summary);
+                edit(header, contents, is_new);
+                (header.fill() != fill || header.summary != summary).then_some(summary)
             }
             Self::Branch(node) => {
                 let (Node { header, contents }, child) =
                     (Arc::make_mut(node), child_of(cell, shift));
-                let old = contents[child].edit(cell, shift - BRANCH_BITS, edit);
-                let new = *contents[child].header().unwrap_or(&old);
+                let old = contents[child].edit(cell, shift - BRANCH_BITS, edit)?;
+                let (new, summary) = (contents[child].header()?, header.summary);
                 header.masks.set(child, shift, new.fill(), new.summary.overhang());
-                if old.summary != new.summary {
-                    let members = contents.iter().filter_map(|link| Some(link.header()?.summary));
-                    header.summary.replace(&old.summary, &new.summary, members);
-                }
+                let members = contents.iter().filter_map(|link| Some(link.header()?.summary));
+                header.summary.replace(&old, &new.summary, members);
+                Some(summary)
             }
         }
-        before.unwrap_or(Header::EMPTY)
     }
 
     #[cold]

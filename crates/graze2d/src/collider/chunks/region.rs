@@ -31,49 +31,41 @@ impl<C: Chunk> Clone for Region<'_, C> {
 impl<C: Chunk> Copy for Region<'_, C> {}
 
 impl<C: Chunk> ChunkTree<C> {
-    /// The region of all that is occupied, if anything is.
-    pub fn region(&self) -> Option<Region<'_, C>> {
-        Region::of(&self.root, [0; 2], self.shift).filter(|all| all.bits != 0).map(Region::narrowed)
+    /// The region of all that may reach a range, if anything does.
+    pub fn region(&self, range: &CellRange) -> Option<Region<'_, C>> {
+        Region::of(&self.root, [0; 2], self.shift, range)?.narrowed(range)
     }
 }
 
 impl<'a, C: Chunk> Region<'a, C> {
     #[inline(always)]
-    fn of(link: &'a Link<C>, corner: [i32; 2], shift: u32) -> Option<Self> {
-        let header = link.header()?;
-        let masks = &header.masks;
-        Some(Self {
-            link,
-            header,
-            corner,
-            shift,
-            bits: masks.occupied,
-            solid: masks.solid,
-            far: masks.far,
-        })
+    fn of(link: &'a Link<C>, corner: [i32; 2], shift: u32, range: &CellRange) -> Option<Self> {
+        let header @ Header { masks, summary } = link.header()?;
+        let bits = masks.occupied & range.reached_by(summary.overhang()).select(corner, shift);
+        Some(Self { link, header, corner, shift, bits, solid: masks.solid, far: masks.far })
     }
 
-    /// The same cells, in the lowest node that holds them all.
+    /// The same cells, in the lowest node that holds them all; `None` if none may reach the range.
     #[inline(always)]
-    fn narrowed(mut self) -> Self {
+    fn narrowed(mut self, range: &CellRange) -> Option<Self> {
         while self.shift != 0 && self.bits.is_power_of_two() {
             let child = self.bits.trailing_zeros() as usize & 63;
             let corner = corner_of(child, self.corner, self.shift);
-            let inner = match self.link {
-                Link::Absent => None,
+            self = match self.link {
+                Link::Absent => return None,
                 Link::Branch(node) => {
-                    Self::of(&node.contents[child], corner, self.shift - BRANCH_BITS)
+                    Self::of(&node.contents[child], corner, self.shift - BRANCH_BITS, range)?
                 }
                 Link::Chunk(node) => {
-                    let (bits, solid) = (node.contents.occupied(child), node.contents.solid(child));
+                    let near = range.reached_by(self.overhang()).select(corner, 0);
+                    let (bits, solid) =
+                        (node.contents.occupied(child) & near, node.contents.solid(child));
                     let far = if self.far & self.bits != 0 { bits } else { 0 };
-                    Some(Self { corner, shift: 0, bits, solid, far, ..self })
+                    Self { corner, shift: 0, bits, solid, far, ..self }
                 }
             };
-            let Some(inner) = inner else { break };
-            self = inner;
         }
-        self
+        (self.bits != 0).then_some(self)
     }
 
     /// The cell and its chunk, if the region is one cell.
@@ -84,19 +76,20 @@ impl<'a, C: Chunk> Region<'a, C> {
         self.bits.is_power_of_two().then(|| (cell().map(|at| at as u32), &node.contents))
     }
 
-    /// The two halves, the one with the lower rows or columns first; `None` for one cell.
+    /// What may reach a range of the two halves, the one with the lower rows or columns first. One
+    /// cell has none.
     #[inline(always)]
-    pub fn halves(&self) -> Option<[Self; 2]> {
+    pub fn halves(&self, range: &CellRange) -> [Option<Self>; 2] {
         if self.bits.is_power_of_two() {
-            return None;
+            return [None; 2];
         }
         let CellRange { first, last } = CellRange::around(self.bits);
         let lower = match last[0] - first[0] > last[1] - first[1] {
             true => columns(0, (first[0] + last[0]) >> 1),
             false => rows(0, (first[1] + last[1]) >> 1),
         };
-        let half = |bits: u64| Self { bits: self.bits & bits, ..*self }.narrowed();
-        Some([half(lower), half(!lower)])
+        let half = |bits: u64| Self { bits: self.bits & bits, ..*self }.narrowed(range);
+        [half(lower), half(!lower)]
     }
 
     /// A range that holds the region's cells, and whether all the cells in it are solid.

@@ -5,7 +5,7 @@
 //! touches. It offers each cell once, in an order that depends only on the present contents.
 
 use super::masks::{BLOCK, BLOCK_BITS, BRANCH_BITS, COLUMN, CellRange, Masks, Overhang, ROW};
-use super::masks::{child_of, children, columns, corner_of, rows, usual_overhang};
+use super::masks::{cell_at, child_of, children, columns, corner_of, rows, usual_overhang};
 use super::{Chunk, ChunkTree, Link, Summary};
 use crate::math::tolerance::{F64_ROUNDING, NEVER_CROSSED};
 use crate::math::{Aabb, DVec2, Ordered};
@@ -18,31 +18,36 @@ fn overhang_in(masks: &Masks, block: usize, overhang: Overhang) -> Overhang {
 }
 
 impl<C: Chunk> ChunkTree<C> {
-    /// Offers the cells whose contents may reach a range, until `visit` returns false.
+    /// A low node that holds all that may reach a range, with its first cell and its shift; `None`
+    /// if it is clear that nothing does. Most ranges lie in one child, which takes no bitboard.
     #[inline(always)]
-    pub fn each_in(&self, range: CellRange, mut visit: impl FnMut([u32; 2], &C) -> bool) {
+    fn node_around(&self, range: CellRange) -> Option<(&Link<C>, [i32; 2], u32)> {
         let (mut link, mut shift) = (&self.root, self.shift);
-        // Most ranges lie in one child of each node, and need no bitboard to find it.
+        let range = range.reached_by(link.header()?.summary.overhang());
         let [first, last] = [range.first, range.last].map(|cell| cell.map(|at| at as u32));
         let spread = (first[0] ^ last[0]) | (first[1] ^ last[1]);
-        let is_inside = (first[0] | first[1] | spread) >> shift >> BRANCH_BITS == 0;
-        if !is_inside || link.header().is_some_and(|it| it.summary.overhang() != [0; 4]) {
-            link.each_in(&range, [0; 2], shift, &mut visit);
-            return;
+        if (first[0] | first[1] | spread) >> shift >> BRANCH_BITS != 0 {
+            return Some((link, [0; 2], shift));
         }
         while let Link::Branch(node) = link
             && spread >> shift == 0
         {
             (link, shift) = (&node.contents[child_of(first, shift)], shift - BRANCH_BITS);
         }
-        let corner = range.first.map(|at| at & -1 << (shift + BRANCH_BITS));
-        if link.header().is_some_and(|it| it.masks.occupied & range.select(corner, shift) != 0) {
+        let (occupied, corner) =
+            (link.header()?.masks.occupied, range.first.map(|at| at & -1 << (shift + BRANCH_BITS)));
+        (occupied & range.select(corner, shift) != 0).then_some((link, corner, shift))
+    }
+
+    /// Offers the cells whose contents may reach a range, until `visit` returns false.
+    #[inline(always)]
+    pub fn each_in(&self, range: CellRange, mut visit: impl FnMut([u32; 2], &C) -> bool) {
+        if let Some((link, corner, shift)) = self.node_around(range) {
             link.each_in(&range, corner, shift, &mut visit);
         }
     }
 
     /// Whether every cell of a range is solid, in chunks whose summaries pass `counts`.
-    #[allow(dead_code)]
     pub fn is_solid(&self, range: CellRange, counts: &impl Fn(&C::Summary) -> bool) -> bool {
         let side = 1 << (self.shift + BRANCH_BITS);
         let is_inside = range.first.iter().chain(&range.last).all(|at| (0..side).contains(at));
@@ -50,9 +55,17 @@ impl<C: Chunk> ChunkTree<C> {
     }
 
     /// Offers the cells whose contents a path may touch by its limit, roughly in order of time.
+    /// `range` holds the path.
     #[inline]
-    pub fn each_along(&self, path: &Path<'_>, mut visit: impl FnMut([u32; 2], &C)) {
-        self.root.each_along(path, [0; 2], self.shift, &mut visit);
+    pub fn each_along(
+        &self,
+        range: CellRange,
+        path: &Path<'_>,
+        mut visit: impl FnMut([u32; 2], &C),
+    ) {
+        if let Some((link, corner, shift)) = self.node_around(range) {
+            link.each_along(path, corner, shift, &mut visit);
+        }
     }
 }
 
@@ -137,9 +150,14 @@ impl<C: Chunk> Link<C> {
                     }
                     Self::Chunk(node) => {
                         let cells = node.contents.occupied(child);
-                        path.each_child(cells, corner, 0, overhang, |cell| {
-                            visit(corner_of(cell, corner, 0).map(|at| at as u32), &node.contents);
-                        });
+                        let mut offer = |cell| {
+                            visit(corner_of(cell, corner, 0).map(|at| at as u32), &node.contents)
+                        };
+                        // One or two cells cost less to offer than to walk.
+                        match children(cells).nth(2) {
+                            None => children(cells).for_each(offer),
+                            Some(_) => path.each_child(cells, corner, 0, overhang, &mut offer),
+                        }
                     }
                 }
             });
@@ -207,8 +225,7 @@ impl<'a> Path<'a> {
             (ends(0, self.min.x, self.max.x), ends(1, self.min.y, self.max.y));
         let (side, density) =
             (f64::from(1 << shift), f64::from_bits(u64::from(1023 - shift) << 52));
-        // One is added so that the cast, which rounds towards zero, rounds down.
-        let line = |at: f64| (at * density + 1.0).at_least(0.0).at_most(9.0) as i32 - 1;
+        let line = |at: f64| cell_at(at * density);
 
         let enter = (-high * self.inverse.y).at_least(0.0);
         let leave = ((8.0 * side - low) * self.inverse.y).at_most(self.limit.get());

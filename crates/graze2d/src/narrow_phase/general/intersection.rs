@@ -93,7 +93,7 @@ fn edge_witness(first: Segment, second: Segment, reach: f64) -> Option<Witness> 
 
 /// Whether a filled part contains a point that is on none of its edges, by the parity of the edges
 /// that a ray towards +x crosses.
-fn encloses(view: &PartView<'_>, point: DVec2) -> bool {
+pub fn encloses(view: &PartView<'_>, point: DVec2) -> bool {
     if !view.part.filled {
         return false;
     }

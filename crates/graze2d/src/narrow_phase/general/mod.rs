@@ -3,8 +3,10 @@
 //! Every part is a set of edges with a radius, which may be filled. So each routine walks two BVHs
 //! ([`shape_pair`]) down to tests of one vertex against one edge ([`segment`]).
 
+mod blocked;
 pub mod corner_normal;
 pub mod curve_walk;
+mod deep_vertex;
 pub mod intersection;
 pub mod minkowski;
 pub mod penetration;

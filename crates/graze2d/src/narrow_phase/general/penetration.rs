@@ -3,14 +3,16 @@
 //! That displacement lies on a contact curve of the Minkowski difference. Each curve within the
 //! best distance so far is walked outwards from its nearest point. Wherever the shapes penetrate,
 //! the witness gives a region of displacements that also penetrate, and the walk jumps to its far
-//! side. Nothing is allocated.
+//! side. For long outlines, deep vertices give regions that rule out whole runs of curves. Nothing
+//! is allocated.
 
+use super::blocked::Blocked;
 use super::curve_walk::{HalfCurve, Region};
 use super::intersection::{Witness, witness};
-use super::minkowski::{ContactCurve, Obstacles, each_curve};
+use super::minkowski::{ContactCurve, Obstacles, each_curve, each_open_curve};
 use super::shape_pair::{Limit, PartView, STOP, ShapePair, Skin};
-use crate::math::tolerance::{EPSILON, MIN_SEARCH_RADIUS, MIN_WALK_STEP, TIE, skins};
-use crate::math::{Aabb, DVec2, Ordered, Rect, sqrt};
+use crate::math::tolerance::{MIN_SEARCH_RADIUS, MIN_WALK_STEP, TIE, skins};
+use crate::math::{Aabb, DCircle, DVec2, Ordered, Rect, sqrt};
 use crate::narrow_phase::placed::Placed;
 use crate::narrow_phase::results::Push;
 use core::cell::Cell;
@@ -19,6 +21,9 @@ use core::f64::consts::TAU;
 /// The jumps on one curve after which a walk takes longer steps. Collinear edges give regions of no
 /// width, through which the walk would otherwise crawl.
 const MAX_SHORT_JUMPS: usize = 4096;
+
+/// A part of more blocks than this is a long outline, and worth a search for deep vertices.
+const LONG_OUTLINE: usize = 16;
 
 /// The number of edge pairs that a search may try before it settles for any free displacement.
 pub fn budget(edges: usize) -> usize {
@@ -69,7 +74,7 @@ pub fn first_free(
     let (budget, known) = (budget(mover.compiled.edges).into(), Default::default());
     let line = HalfCurve::Line { start: DVec2::ZERO, along: direction };
     let search = Search { mover, obstacles, allowed: &|_| true, budget, known };
-    search.walk(&line, 0.0, farthest, &Limit::new(farthest * farthest))
+    search.walk(&line, [0.0, farthest], &Limit::new(farthest * farthest), None)
 }
 
 /// [`escape`], among the displacements that are `allowed`.
@@ -83,15 +88,22 @@ pub fn escape_if(
 ) -> Option<Push> {
     let search =
         Search { mover, obstacles, allowed, budget: budget.into(), known: Default::default() };
-    let mut radius = mover.reach().at_least(size / 64.0).at_least(MIN_SEARCH_RADIUS)
+    let mut excess = mover.reach().at_least(size / 64.0).at_least(MIN_SEARCH_RADIUS)
         / (16 + mover.compiled.edges / 8) as f64;
+    let mut least = 0.0;
+    if mover.compiled.blocks.len() > LONG_OUTLINE {
+        // The first radius past a deep vertex's depth mostly holds the push, and few other curves.
+        search.is_free(DVec2::ZERO);
+        least = search.known.least_push();
+        excess = if least > 0.0 { excess.at_most(least / 16.0) } else { excess };
+    }
     loop {
-        radius = radius.at_most(farthest);
+        let radius = (least + excess).at_most(farthest);
         let best = search.within(radius);
         let found = match search.budget.get() {
             0 => Push { shortest: false, ..best.or_else(|| search.any(radius / 4.0, farthest))? },
             _ if best.is_none() && radius < farthest => {
-                radius *= 4.0;
+                excess *= 4.0;
                 continue;
             }
             _ => best?,
@@ -107,9 +119,7 @@ struct Search<'a> {
     allowed: &'a dyn Fn(DVec2) -> bool,
     /// The number of edge pairs that may still be tried.
     budget: Cell<usize>,
-    /// The latest regions found, newest first, each with the length of the step that leaves it.
-    /// Neighbouring curves mostly lie in the same regions.
-    known: [Cell<Option<(Region, f64)>>; 12],
+    known: Blocked,
 }
 
 impl Search<'_> {
@@ -119,8 +129,8 @@ impl Search<'_> {
 
     /// The shortest push of at most `radius`.
     fn within(&self, radius: f64) -> Option<Push> {
-        let (limit, mut best) = (Limit::new(radius * radius), None);
-        self.obstacles.each(self.mover_aabb(DVec2::ZERO).grown(radius), &mut |obstacle| {
+        let (limit, mut best) = (Limit::new(radius * radius), None::<Push>);
+        self.obstacles.each_exposed(self.mover, &limit, &mut |obstacle| {
             let pair = ShapePair::new(self.mover, obstacle);
             let count = |work| {
                 self.spend(work);
@@ -129,27 +139,59 @@ impl Search<'_> {
                 }
             };
             count(8);
-            each_curve(&pair, Skin::WHOLE, &limit, count, |curve| {
+            let is_long =
+                [self.mover, obstacle].iter().any(|it| it.compiled.blocks.len() > LONG_OUTLINE);
+            let is_blocked = |moves| is_long && self.known.covers(moves);
+            each_open_curve(&pair, Skin::WHOLE, &limit, count, is_blocked, |curve| {
                 for (half, from, to) in HalfCurve::halves(&curve.kind) {
-                    let Some(by) = self.walk(&half, from, to, &limit) else { continue };
+                    // Outlines that fit together rest on many curves at once, and one test will do.
+                    let settled = best
+                        .filter(|_| is_long)
+                        .map(|best| DCircle { center: best.by, radius: pair.skin() });
+                    let Some(by) = self.walk(&half, [from, to], &limit, settled) else { continue };
                     let found = push_on(curve, by, pair.origin);
                     if found.beats(&best) && (self.allowed)(by) {
                         limit.set(by.length_squared() * (1.0 + TIE));
                         best = Some(found);
+                        if obstacle.buried != [false; 4] {
+                            self.try_straight_out(&found, pair.skin(), &limit);
+                        }
                     }
                 }
             });
-            self.budget.get() > 0
         });
         best
     }
 
-    /// The first free point of a half curve that is within the limit.
-    fn walk(&self, half: &HalfCurve, from: f64, to: f64, limit: &Limit) -> Option<DVec2> {
+    /// Lowers the limit to the push along the normal of a `found` one, if that is free too. The
+    /// search would otherwise get there along a flat of tiles, with a test for each.
+    fn try_straight_out(&self, found: &Push, skin: f64, limit: &Limit) {
+        let depth = found.by.dot(found.normal);
+        let (by, farthest) = (found.normal * depth, depth + skins::CONTACT * skin);
+        if depth > 0.0
+            && farthest * farthest < limit.get()
+            && self.is_free(by)
+            && (self.allowed)(by)
+        {
+            limit.set(farthest * farthest);
+        }
+    }
+
+    /// The first free point of a half curve that is within the limit. The walk gives up at a point
+    /// in the `settled` circle.
+    fn walk(
+        &self,
+        half: &HalfCurve,
+        [from, to]: [f64; 2],
+        limit: &Limit,
+        settled: Option<DCircle>,
+    ) -> Option<DVec2> {
         let (mut s, mut jumps) = (from, 0);
         while s <= to && self.budget.get() > 0 {
             let at = half.at(s);
-            if at.length_squared() > limit.get() {
+            let is_settled =
+                |it: DCircle| (at - it.center).length_squared() <= it.radius * it.radius;
+            if at.length_squared() > limit.get() || settled.is_some_and(is_settled) {
                 break;
             }
             let Some(next) = self.blocked_until(half, s, sqrt(limit.get())) else {
@@ -161,9 +203,8 @@ impl Search<'_> {
         None
     }
 
-    /// The mover's AABB at a displacement, padded by its share of ε.
-    fn mover_aabb(&self, by: DVec2) -> Aabb {
-        self.mover.aabb().moved(by).grown(EPSILON * (self.mover.reach() + self.mover.travel))
+    fn is_free(&self, by: DVec2) -> bool {
+        self.blocked_until(&HalfCurve::Line { start: by, along: DVec2::X }, 0.0, 0.0).is_none()
     }
 
     /// If the mover penetrates at `s`, a later parameter up to which it still penetrates. Only
@@ -175,18 +216,17 @@ impl Search<'_> {
             exit(s - 0.5 * step).at_least(s) + step
         };
         self.spend(4);
-        let mut known = self.known.iter().map_while(Cell::get);
-        if let Some((region, stride)) = known.find(|(region, _)| region.contains(at)) {
+        if let Some((region, stride)) = self.known.region_at(at) {
             return Some(past(&|after| region.exit(half, after), stride));
         }
 
         let mut next = None;
-        self.obstacles.each(self.mover_aabb(at), &mut |obstacle| {
+        self.obstacles.each_touching(&self.mover.moved(at), &mut |obstacle| {
             let mut pair = ShapePair::new(self.mover, obstacle);
             pair.a = pair.a.moved(at);
             let stride = skins::WALK_STEP * pair.skin();
             let past_region = |region: Region| {
-                self.known.iter().try_fold((region, stride), |new, old| old.replace(Some(new)));
+                self.known.add(region, stride);
                 past(&|after| region.exit(half, after), stride)
             };
             let past_part = |vertex, sign, part: &PartView<'_>, radius| {
@@ -194,8 +234,18 @@ impl Search<'_> {
             };
             let (limit, mut work) = (Limit::new(0.0), 32);
             pair.parts(Skin::PUSH, pair.gap(), &limit, |a, b| {
+                let is_long = a.part.blocks.len().max(b.part.blocks.len()) > LONG_OUTLINE;
+                if is_long
+                    && let Some(circle) = self.known.try_vertices([a, b], at, stride, &mut work)
+                {
+                    next = Some(past(&|after| circle.exit(half, after), stride));
+                    return limit.set(STOP);
+                }
                 let Some(found) = witness(a, b, &mut work) else { return };
                 limit.set(STOP);
+                if is_long {
+                    self.known.seek_vertex([a, b], found.point(a, b), at, stride, &mut work);
+                }
                 next = Some(match found {
                     Witness::Crossing([ours, theirs], _) => {
                         let sides = [theirs.along(), -ours.along()];
@@ -224,9 +274,7 @@ impl Search<'_> {
     /// wider circles, and then bisects towards zero until the mover touches.
     fn any(&self, mut radius: f64, farthest: f64) -> Option<Push> {
         const DIRECTIONS: u32 = 32;
-        let is_free = |by: DVec2| {
-            self.blocked_until(&HalfCurve::Line { start: by, along: DVec2::X }, 0.0, 0.0).is_none()
-        };
+        let is_free = |by: DVec2| self.is_free(by);
         let angles = (0..DIRECTIONS).map(|index| TAU * f64::from(index) / f64::from(DIRECTIONS));
         let free = loop {
             radius = (radius * 1.25).at_most(farthest);
@@ -241,7 +289,7 @@ impl Search<'_> {
             *(if is_free(middle) { &mut by } else { &mut inside }) = middle;
         }
         let mut touch = None;
-        self.obstacles.each(self.mover_aabb(by), &mut |obstacle| {
+        self.obstacles.each_touching(&self.mover.moved(by), &mut |obstacle| {
             let pair = ShapePair::new(&self.mover.moved(by), obstacle);
             touch = nearest_curve(&pair, skins::CONTACT * pair.skin());
             touch.is_none()

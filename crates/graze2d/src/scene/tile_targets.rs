@@ -1,0 +1,254 @@
+//! The targets in a tile map for the queries that a walk along an AABB would serve badly: a large
+//! shape that meets few of the tiles in its AABB or needs only the first, the nearest tile, and the
+//! surface of a solid.
+//!
+//! Each is a branch and bound over the map's regions. A shape is tested against a circle around a
+//! region, which is padded so that the shape meets it no later than any tile inside.
+
+use super::context::QueryContext;
+use super::hits::HitSource;
+use super::target::Visit;
+use crate::bodies::{BodyKind, Leg};
+use crate::collider::{ColliderRef, Patch, SweptAabb, TileMap, TileSearch};
+use crate::math::tolerance::{EPSILON, TURNING_GAP};
+use crate::math::{DVec2, Ordered, Pose, sqrt};
+use crate::narrow_phase::distance::gap;
+use crate::narrow_phase::sweep::sweep;
+use crate::narrow_phase::{DMotion, Limit, Placed};
+use crate::shape::ShapeKind;
+
+/// The nearest tile is first looked for within this many cells.
+const FIRST_RADIUS: f64 = 3.0;
+
+/// Whether a patch of tiles could still change a query's result.
+pub type Wanted<'a> = &'a dyn Fn(&Patch<'_>) -> bool;
+
+/// The shape for which a query looks for targets.
+#[derive(Clone, Copy)]
+pub struct Seeker<'a> {
+    pub shape: &'a Placed<'a>,
+    pub motion: DMotion,
+    /// What is within this distance counts as met.
+    pub margin: f64,
+    pub wanted: Wanted<'a>,
+}
+
+impl<'a> Seeker<'a> {
+    #[inline]
+    pub fn new(shape: &'a Placed<'a>, motion: DMotion) -> Self {
+        Self { shape, motion, margin: 0.0, wanted: &|_| true }
+    }
+
+    /// A seeker for a test of penetration, which lends some width to parts that have none.
+    #[inline]
+    pub fn at_rest(shape: &'a Placed<'a>) -> Self {
+        Self { margin: EPSILON * (shape.reach() + shape.travel), ..Self::new(shape, DMotion::NONE) }
+    }
+
+    #[inline]
+    pub fn swept_aabb(&self) -> SweptAabb {
+        let SweptAabb { aabb, by } = SweptAabb::of(self.shape, self.motion);
+        SweptAabb { aabb: aabb.grown(self.margin), by }
+    }
+
+    /// A circle around a patch of a map that moves `by`. Its padding covers the inaccuracy of the
+    /// test against it and of those against the tiles, twice over.
+    fn circle_around(&self, patch: &Patch<'_>, by: DVec2) -> Placed<'static> {
+        let (Self { shape, motion, margin, .. }, radius) = (self, patch.aabb.half.length());
+        let own = shape.reach() * (1.0 + motion.turn.abs()) + shape.travel + motion.by.length();
+        let size = own + by.length() + radius + margin + patch.reach;
+        let accuracy = if motion.turn == 0.0 { EPSILON } else { TURNING_GAP };
+        Placed::circle(patch.aabb.center, (radius + margin + 4.0 * accuracy * size) as f32)
+    }
+}
+
+/// The layers that any part of a shape can meet.
+fn masks_of(shape: &Placed<'_>) -> u32 {
+    let all = || shape.compiled.parts.iter().fold(0, |all, part| all | part.mask);
+    if shape.compiled.is_plain { u32::MAX } else { all() }
+}
+
+impl<'a> QueryContext<'a> {
+    #[inline]
+    fn map(&self, slot: u32) -> Option<&'a TileMap> {
+        let is_map = self.bodies.state(slot).kind == BodyKind::Tiles;
+        match is_map.then(|| self.bodies.collider_at(slot))?? {
+            ColliderRef::Tiles(map) => Some(map),
+            ColliderRef::Shape(_) => None,
+        }
+    }
+
+    /// As [`each`](Self::each), less tiles that the seeker passes by or no longer wants.
+    #[inline]
+    pub fn each_met(&self, seeker: &Seeker<'_>, limit: &Limit, visit: Visit<'_>) {
+        let swept = seeker.swept_aabb();
+        self.candidates(swept, limit, &mut |slot, offset| {
+            self.targets_met((slot, offset), None, seeker, swept, limit, visit);
+        });
+    }
+
+    /// As [`targets`](Self::targets), or with a leg as [`targets_on`](Self::targets_on), less tiles
+    /// that the seeker passes by or no longer wants. `swept` holds the seeker.
+    #[inline]
+    pub fn targets_met(
+        &self,
+        (slot, offset): (u32, DVec2),
+        leg: Option<&Leg>,
+        seeker: &Seeker<'_>,
+        swept: SweptAabb,
+        limit: &Limit,
+        visit: Visit<'_>,
+    ) {
+        let placement = match leg {
+            Some(leg) => self.start_and_motion_on(slot, leg),
+            None => self.start_and_motion(slot),
+        };
+        self.targets_met_from((slot, offset), placement, seeker, swept, limit, visit);
+    }
+
+    /// As [`targets_met`](Self::targets_met), with the body's start and motion given.
+    #[inline(always)]
+    pub fn targets_met_from(
+        &self,
+        (slot, offset): (u32, DVec2),
+        placement @ (origin, _, motion): (DVec2, Pose, DMotion),
+        seeker: &Seeker<'_>,
+        swept: SweptAabb,
+        limit: &Limit,
+        visit: Visit<'_>,
+    ) {
+        match self.map(slot).filter(|map| map.is_large(swept.aabb)) {
+            None => self.targets_from(slot, offset, placement, swept, limit, visit),
+            Some(map) => {
+                self.tiles_met(map, (slot, offset), (origin, motion), seeker, limit, visit)
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn tiles_met(
+        &self,
+        map: &'a TileMap,
+        (slot, offset): (u32, DVec2),
+        (origin, motion): (DVec2, DMotion),
+        seeker @ &Seeker { shape, wanted, .. }: &Seeker<'_>,
+        limit: &Limit,
+        visit: Visit<'_>,
+    ) {
+        let (swept, mask) = (seeker.swept_aabb(), self.filter.part_mask & masks_of(shape));
+        let fills_aabb = shape.kind() == ShapeKind::Box && seeker.motion.turn == 0.0;
+        let cost = |patch: &Patch<'_>| {
+            let entry = swept.aabb.time_of_entry(swept.by - motion.by, patch.aabb);
+            if patch.layers(self.filter.sensors) & mask == 0
+                || entry > limit.get()
+                || !wanted(patch)
+            {
+                return f64::INFINITY;
+            } else if fills_aabb || !patch.has_many_cells() {
+                return entry;
+            }
+            let circle = seeker.circle_around(patch, motion.by);
+            let toi = sweep(shape, seeker.motion, &circle, motion);
+            toi.map_or(f64::INFINITY, |toi| toi.t.at_least(entry))
+        };
+        let (source, within) = (self.source(slot, offset), swept.aabb.swept(swept.by - motion.by));
+        map.search(
+            origin + offset,
+            &TileSearch { within, cost: &cost, limit, wanted },
+            &mut |tile, cell| {
+                visit(&self.target_of(tile, motion, HitSource { cell: Some(cell), ..source }));
+            },
+        );
+    }
+
+    /// Visits the shapes of one image that may be within `limit`, a distance, of a seeker at rest.
+    /// A map's tiles come nearest first.
+    pub fn targets_near(
+        &self,
+        (slot, offset): (u32, DVec2),
+        seeker @ &Seeker { shape, wanted, .. }: &Seeker<'_>,
+        limit: &Limit,
+        visit: Visit<'_>,
+    ) {
+        let Some(map) = self.map(slot) else {
+            return self.target(slot, offset).iter().for_each(visit);
+        };
+        let (aabb, mask) = (seeker.swept_aabb().aabb, self.filter.part_mask & masks_of(shape));
+        let is_large = map.is_large(aabb);
+        let cost = |patch: &Patch<'_>| {
+            let least = sqrt(aabb.gap_squared(patch.aabb));
+            if patch.layers(self.filter.sensors) & mask == 0
+                || least > limit.get()
+                || !wanted(patch)
+            {
+                return f64::INFINITY;
+            } else if !(is_large && patch.has_many_cells()) {
+                return least;
+            }
+            let found = gap(shape, &seeker.circle_around(patch, DVec2::ZERO), limit.get());
+            found.map_or(f64::INFINITY, |found| found.length.at_least(least))
+        };
+        let (origin, source) = (self.start_and_motion(slot).0 + offset, self.source(slot, offset));
+        // A search within a small box starts low in the tree, and mostly finds the tile.
+        let mut radius = FIRST_RADIUS * map.cell_size().to_f64().largest();
+        loop {
+            let within = aabb.grown(radius.at_most(limit.get()));
+            map.search(
+                origin,
+                &TileSearch { within, cost: &cost, limit, wanted },
+                &mut |tile, cell| {
+                    visit(&self.target_of(
+                        tile,
+                        DMotion::NONE,
+                        HitSource { cell: Some(cell), ..source },
+                    ));
+                },
+            );
+            if limit.get() <= radius {
+                return;
+            }
+            radius *= 64.0;
+        }
+    }
+
+    /// Visits the shapes of one image, placed at rest, whose surfaces may be within `limit`, a
+    /// squared distance, of the mover. That leaves out a tile that others bury.
+    pub fn exposed_targets(
+        &self,
+        (slot, offset): (u32, DVec2),
+        placement @ (origin, _, motion): (DVec2, Pose, DMotion),
+        mover: &Placed<'_>,
+        limit: &Limit,
+        visit: Visit<'_>,
+    ) {
+        let aabb = mover.padded_aabb();
+        let Some(map) = self.map(slot) else {
+            return self.targets_from(
+                slot,
+                offset,
+                placement,
+                SweptAabb::still(aabb),
+                limit,
+                visit,
+            );
+        };
+        // A tile buries another only if it stops each part of the mover that meets any tile.
+        let (mut layers, mut mask) = (u32::MAX, self.filter.part_mask);
+        if !mover.compiled.is_plain {
+            let parts = mover.compiled.parts.iter().enumerate();
+            let parts =
+                parts.filter(|(at, part)| mover.admits(*at) && part.mask & map.layers() != 0);
+            parts.for_each(|(_, part)| (layers, mask) = (layers & part.layers, mask & part.mask));
+        }
+        let disabled = self.bodies.disabled_parts().of(slot);
+        let has_holes = !disabled.is_empty()
+            && map.any_filling(|part| disabled.iter().any(|off| off.1 == part.key));
+        let blocks = |theirs: u32, their_mask: u32| {
+            !has_holes && theirs & mask != 0 && their_mask & layers != 0
+        };
+        let source = self.source(slot, offset);
+        map.each_exposed(origin + offset, aabb, limit, &blocks, &mut |tile, cell| {
+            visit(&self.target_of(tile, motion, HitSource { cell: Some(cell), ..source }));
+        });
+    }
+}
