@@ -6,11 +6,10 @@
 use super::Bodies;
 use super::slot::{BodyKind, Slot};
 use crate::body_id::BodyId;
-use crate::collider::{Collider, ColliderRef, SweptAabb, Tile, TileMap};
+use crate::collider::{Collider, ColliderRef, Tile, TileMap};
 use crate::error::{Error, Result};
-use crate::math::DVec2;
+use crate::math::Rect;
 use crate::math::tolerance::F32_ROUNDING;
-use crate::narrow_phase::{Limit, STOP};
 use crate::shape::Shape;
 use alloc::vec::Vec;
 
@@ -68,33 +67,35 @@ impl Bodies {
         Ok(&self.side_tables.maps[self.map_index(id.slot)?])
     }
 
-    /// Whether one of two bodies is a map at rest that has no tile in the other's AABB. A map's own
-    /// AABB holds nearly every body, so this settles most of its candidates.
+    /// Whether one of two bodies is a map that has no tile in the other's AABB. A map's own AABB
+    /// holds nearly every body, so this settles most of its candidates.
     #[inline(always)]
     pub fn is_clear_of_map(&self, [a, b]: [u32; 2], swept: bool) -> bool {
         let is_map = |slot| self.state(slot).kind == BodyKind::Tiles;
         let [map, other] = if is_map(a) { [a, b] } else { [b, a] };
-        is_map(map)
-            && !(swept && self.state(map).moving)
-            && self.has_no_tile_near(map, other, swept)
+        is_map(map) && self.has_no_tile_in(map, &self.aabb(other, swept), swept)
     }
 
+    /// Whether a slot has a map, with no tile in an AABB now, or if `swept` at any time of the step.
     #[inline(never)]
-    fn has_no_tile_near(&self, map: u32, other: u32, swept: bool) -> bool {
-        let (state, aabb) = (self.state(map), self.aabb(other, swept));
-        let Some(tiles) = self.collider_at(map).filter(|_| !aabb.is_empty()) else { return true };
-        let (aabb, origin, limit) = (aabb.to_f64(), state.position.to_f64(), Limit::new(1.0));
-        let aabb =
-            aabb.grown(f64::from(F32_ROUNDING) * (aabb.center.largest() + aabb.half.largest()));
-        let search = |offset: DVec2| {
-            let (pose, region) = (&state.pose(), SweptAabb::still(aabb));
-            tiles.each_shape_along(pose, origin + offset, region, &limit, |_, _| limit.set(STOP));
-        };
-        match self.wrap.is_on() {
-            true => self.wrap.images(aabb, state.aabb().to_f64()).for_each(search),
-            false => search(DVec2::ZERO),
+    pub(super) fn has_no_tile_in(&self, map: u32, aabb: &Rect, swept: bool) -> bool {
+        let (state, Ok(index)) = (self.state(map), self.map_index(map)) else { return false };
+        if aabb.is_empty() {
+            return true;
         }
-        limit.get() != STOP
+        let (tiles, origin) = (&self.side_tables.maps[index], state.position.to_f64());
+        let aabb = aabb.to_f64();
+        let mut aabb =
+            aabb.grown(f64::from(F32_ROUNDING) * (aabb.center.largest() + aabb.half.largest()));
+        if swept && state.moving {
+            // The map is taken where it ends, so the other is taken as far ahead.
+            aabb = aabb.swept(origin - self.start(map));
+        }
+        if !self.wrap.is_on() {
+            return tiles.is_clear(aabb.moved(-origin));
+        }
+        let mut images = self.wrap.images(aabb, state.aabb().to_f64());
+        images.all(|offset| tiles.is_clear(aabb.moved(-origin - offset)))
     }
 
     fn map_index(&self, slot: u32) -> Result<usize> {

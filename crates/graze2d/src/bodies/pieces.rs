@@ -17,7 +17,7 @@ const FAST: f32 = 8.0;
 /// A raster takes microseconds, and pays only for an AABB that is this many times a large one.
 const VERY_LARGE: f32 = 8.0;
 /// The most rasters along each side of a shape's AABB.
-const MAX_RASTERS: f64 = 2.0;
+const MAX_RASTERS: f64 = 3.0;
 /// The most stretches of a move.
 const MAX_STRETCHES: f64 = 1024.0;
 
@@ -50,8 +50,8 @@ impl Bodies {
         }
     }
 
-    /// Visits the pieces of a body, each of which lies within its `aabb`. They are as fine as the
-    /// spacing of the bodies, or as `slack` if that is more.
+    /// Visits the pieces of a body, each of which lies within its `aabb`. They are finer than the
+    /// spacing of the bodies, unless `slack` is more than that.
     pub(super) fn each_piece(
         &self,
         slot: u32,
@@ -67,7 +67,7 @@ impl Bodies {
                 visit(Rect::new(min, max));
             }
         };
-        let spacing = f64::from(self.scale.spacing.at_least(slack).at_least(MIN_CELL));
+        let spacing = f64::from(self.spacing().at_least(slack).at_least(MIN_CELL));
         match cut {
             Cut::Sections(oriented) => oriented.each_section(aabb, spacing as f32, visit),
             Cut::Stretches => {
@@ -84,7 +84,7 @@ impl Bodies {
                 let Some(footprint) = self.footprint(slot, DVec2::ZERO, swept) else { return };
                 let (corner, size) = (aabb.min.to_f64(), aabb.to_f64().half * 2.0);
                 let finest = size.largest() / (MAX_RASTERS * RASTER_SIDE as f64 - 1.0);
-                let side = (0.5 * spacing).at_least(finest);
+                let side = (0.25 * spacing).at_least(0.5 * f64::from(slack)).at_least(finest);
                 let span = side * RASTER_SIDE as f64;
                 for y in 0..=(size.y / span) as u32 {
                     for x in 0..=(size.x / span) as u32 {

@@ -9,9 +9,9 @@ use super::pieces::Cut;
 use super::slot::{BodyKind, State};
 use crate::broad_phase::{Grid, Layers, OrientedBox, Pieces, Proxy, ProxyId, ProxySource};
 use crate::math::simd::{LANES, prefetch, prefetch_ahead};
-use crate::math::{Rect, Wrap};
+use crate::math::{Ordered, Rect, Wrap};
 use crate::support::id_set::IdSet;
-use core::mem::take;
+use core::mem::{replace, take};
 
 /// The proxies of all the bodies, for one search for pairs.
 pub struct BodyProxies<'a> {
@@ -29,11 +29,6 @@ impl<'a> BodyProxies<'a> {
         }
         bodies.update_scale(bodies.dirty.pairs.ids().len());
         Self { bodies, swept }
-    }
-
-    /// Whether a search among all the bodies would spend much on some that have not changed.
-    pub fn has_large_bodies_at_rest(&self) -> bool {
-        self.bodies.scale.has_large_bodies && self.changed().ids().len() < self.bodies.len()
     }
 
     pub fn bodies(&self) -> &Bodies {
@@ -81,10 +76,18 @@ impl ProxySource for BodyProxies<'_> {
 
     fn each_piece(&self, id: ProxyId, aabb: &Rect, slack: f32, visit: &mut dyn FnMut(Rect)) {
         let Self { bodies, swept } = self;
+        // These pieces serve one search, so they are worth less work than those that are stored.
+        let slack = slack.at_least(bodies.spacing());
         match self.oriented_box(id).map(Cut::Sections).or_else(|| bodies.cut(id, aabb, *swept)) {
             Some(cut) => bodies.each_piece(id, (aabb, *swept), (cut, slack), visit),
             None => visit(*aabb),
         }
+    }
+
+    #[inline(always)]
+    fn is_clear_in(&self, id: ProxyId, aabb: impl FnOnce() -> Rect) -> bool {
+        self.bodies.state(id).kind == BodyKind::Tiles
+            && self.bodies.has_no_tile_in(id, &aabb(), self.swept)
     }
 
     #[inline(always)]
@@ -166,6 +169,9 @@ impl Bodies {
                     let add = &mut |piece| pieces.add(slot, piece, layers(slot), self.wrap);
                     self.each_piece(slot, (&aabb, true), (cut, 0.0), add);
                     aabb = Rect::EMPTY;
+                } else if self.scale.is_large(&aabb) && self.state(slot).kind == BodyKind::Tiles {
+                    // Every ray would start in a map's AABB, and so get nothing from its packet.
+                    pieces.add(slot, replace(&mut aabb, Rect::EMPTY), layers(slot), self.wrap);
                 }
                 needs_rebuild = needs_rebuild
                     || !(grid.remove(slot)

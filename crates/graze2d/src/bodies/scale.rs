@@ -14,10 +14,10 @@ const CHANGES: usize = 16;
 #[derive(Clone, Copy)]
 pub struct Scale {
     /// The distance between neighbouring bodies, or their size if that is more.
-    pub spacing: f32,
+    spacing: f32,
     /// The area above which an AABB is large.
     pub large_area: f32,
-    pub has_large_bodies: bool,
+    has_large_bodies: bool,
     /// The number of bodies at the last sample, and their changes since.
     bodies: usize,
     changes: usize,
@@ -39,6 +39,16 @@ impl Scale {
 }
 
 impl Bodies {
+    /// The distance between neighbouring bodies; infinite if there are too few to tell.
+    pub fn spacing(&self) -> f32 {
+        self.scale.spacing
+    }
+
+    /// Whether any body was large when the scale was last measured.
+    pub fn has_large_bodies(&self) -> bool {
+        self.scale.has_large_bodies
+    }
+
     /// Counts some changes of bodies, and measures the scale again if that is due.
     #[inline]
     pub(super) fn update_scale(&mut self, changes: usize) {

@@ -19,6 +19,8 @@ pub trait ProxySource: Sync {
     /// Visits AABBs that together hold a proxy that is cut, and has this `aabb`. They need be no
     /// tighter than `slack`.
     fn each_piece(&self, id: ProxyId, aabb: &Rect, slack: f32, visit: &mut dyn FnMut(Rect));
+    /// Whether a proxy can quickly tell that it has nothing in an AABB, as a tile map can.
+    fn is_clear_in(&self, id: ProxyId, aabb: impl FnOnce() -> Rect) -> bool;
     /// Prefetches a proxy some way past `id`, for a loop that goes through the ids in order.
     fn prefetch_ahead(&self, id: ProxyId);
     fn wrap(&self) -> Wrap;

@@ -59,6 +59,17 @@ impl<'a, P: ProxySource> Subset<'a, P> {
         }
     }
 
+    /// Whether a pair from a grid is worth keeping. The grids know no masks, and a proxy that rests
+    /// may be clear of the other's fat AABB for as long as that lasts.
+    #[inline(always)]
+    fn may_meet(&self, [a, b]: [ProxyId; 2]) -> bool {
+        let (proxies, changed) = (self.proxies, self.proxies.changed());
+        let [resting, other] = if changed.contains(a) { [b, a] } else { [a, b] };
+        let is_lasting = !self.fat_aabbs.is_empty() && !changed.contains(resting);
+        proxies.layers(a).interact(proxies.layers(b))
+            && !(is_lasting && proxies.is_clear_in(resting, || self.get(other).aabb))
+    }
+
     /// Appends the pairs of these proxies with the grid's proxies, of which the changed ones count
     /// only if `with_changed`. Gives up and returns false once there are over `max_pairs`.
     pub fn query_grid(
@@ -81,10 +92,7 @@ impl<'a, P: ProxySource> Subset<'a, P> {
             batch.run(grid, out, wanted);
             batch.run(pieces.grid(), out, |piece| wanted(pieces.owner(piece)));
             batch.queries.clear();
-            // The grids know each proxy's layers, but not its mask.
-            keep_if(out, start, |key| {
-                proxies.layers(key.ids()[0]).interact(proxies.layers(key.ids()[1]))
-            });
+            keep_if(out, start, |key| self.may_meet(key.ids()));
             out.len() <= max_pairs
         };
         let wrap = proxies.wrap();

@@ -11,7 +11,7 @@ use crate::narrow_phase::general::minkowski::Obstacles;
 use crate::narrow_phase::general::segment::Segment;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
 use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, STOP};
-use crate::scene::{OneWay, QueryContext, Seeker, Target, When, in_order};
+use crate::scene::{OneWay, QueryContext, Seeker, Target, When, in_order, is_near};
 use crate::support::short_list::ShortList;
 
 /// A choice among the bodies that a mover may meet.
@@ -282,7 +282,7 @@ impl<'a> Solids<'a> {
         limit.get() == STOP
     }
 
-    /// Visits the images that are near `region` now, by slot, until `visit` returns false.
+    /// Visits the images whose two-way parts are near `region` now, by slot, until `visit` returns false.
     pub fn each_in_order(&self, region: Aabb, visit: &mut dyn FnMut((u32, DVec2)) -> bool) {
         let search = |add: &mut dyn FnMut(u32)| {
             self.images(SweptAabb::still(region), &Limit::new(1.0), &mut |slot, _| add(slot));
@@ -291,7 +291,16 @@ impl<'a> Solids<'a> {
             let aabb = self.bounds(slot, &self.course(slot, DVec2::ZERO));
             let images = self.context.bodies.wrap().images(region, aabb);
             let mut near = images.filter(|&offset| aabb.moved(offset).overlaps(region));
-            near.all(|offset| visit((slot, offset)))
+            near.all(|offset| {
+                let (image, mut is_clear) = ((slot, offset), false);
+                if self.context.bodies.slots()[slot as usize].shape().is_some() {
+                    self.two_way_shapes(image, (region, None), &Limit::new(1.0), &mut |target| {
+                        is_clear = !is_near(&target.shape, region);
+                        true
+                    });
+                }
+                is_clear || visit(image)
+            })
         });
     }
 

@@ -92,7 +92,6 @@ impl TileMap {
     /// Calls `open` from the top down with an AABB, in the map's own frame, of the tiles of each
     /// occupied region, and goes into the region if it returns true. The flag is true where nothing
     /// finer is worth opening: for one tile, or a region that its tiles fill wholly.
-    #[allow(dead_code)]
     pub(crate) fn descend(&self, open: &mut impl FnMut(Aabb, bool) -> bool) {
         self.chunks
             .region(&CellRange::ALL)

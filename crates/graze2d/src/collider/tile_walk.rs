@@ -37,6 +37,17 @@ impl TileMap {
         }
     }
 
+    /// Whether no tile is near an AABB that is relative to the map's position.
+    #[inline(always)]
+    pub(crate) fn is_clear(&self, aabb: Aabb) -> bool {
+        let mut is_clear = true;
+        self.chunks.each_in(self.range(aabb), |_, _| {
+            is_clear = false;
+            false
+        });
+        is_clear
+    }
+
     /// Visits the tiles that the swept AABB may touch by the time `limit`, with the map at
     /// `origin`. Their order does not depend on which tiles were once set.
     #[inline]

@@ -191,6 +191,9 @@ pub const ROUND_UP: f32 = 1.000_01;
 pub const AABB_PADDING: f32 = 6e-6;
 /// The padding of a body's pieces, as a share of its reach: 4 ε, which is more than that of its AABB.
 pub const FOOTPRINT_PADDING: f64 = 4e-5;
+/// A shape within this share of its reach from a region is an obstacle there. That is more than any
+/// width that it is lent, and less than the padding of its AABB.
+pub const OBSTACLE_PADDING: f64 = 4e-6;
 /// The padding of a moving box in `f64`, as a share of its reach and move.
 pub const SWEPT_AABB_PADDING: f64 = 2e-6;
 /// The widest gap at which a turning sweep reports a hit, as a share of the size: 100 ε.

@@ -86,6 +86,13 @@ impl<'a> Placed<'a> {
         Self::new(Shape::unit_circle(), &Pose::IDENTITY.with_scale(radius + 0.0), center)
     }
 
+    /// A filled box.
+    pub fn rect(aabb: Aabb) -> Self {
+        let size = aabb.half * 2.0;
+        let (x, y) = (DVec2::new(size.x, 0.0), DVec2::new(0.0, size.y));
+        Self::mapped(Shape::unit_square(), Affine { x, y, origin: aabb.min() }, size.largest())
+    }
+
     #[inline]
     pub fn origin(&self) -> DVec2 {
         self.frame.origin

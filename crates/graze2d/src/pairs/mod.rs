@@ -58,11 +58,11 @@ impl PairFinder {
 
         let cached = self.cache.refresh(&proxies);
         // Once a third of the bodies have changed, finding every pair anew is cheaper than merging.
+        // That is not so if the resting ones may be large or in a crowd, and so have many candidates.
+        let is_costly = proxies.bodies().has_large_bodies() || self.cache.is_crowded;
+        let spares_resting = is_costly && changed < proxies.bodies().len();
         let all = 3 * changed >= proxies.count()
-            && cached.map_or_else(
-                || !(proxies.has_large_bodies_at_rest() || self.cache.is_crowded()),
-                |cached| cached.is_complete,
-            );
+            && cached.map_or(!spares_resting, |cached| cached.is_complete);
         if cached.is_none() {
             self.cache.search(&mut proxies, all);
         }

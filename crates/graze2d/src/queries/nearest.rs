@@ -53,7 +53,9 @@ impl QueryContext<'_> {
         let farthest = OVERSHOOT
             * ((all.center - query.origin()).length() + all.half.length() + query.reach());
         let cell_size = self.bodies.grid().cell_size().unwrap_or(farthest);
-        let mut radius = cell_size.at_most(farthest).at_least(farthest * F64_ROUNDING);
+        // Cells are far wider than the spacing where rooms lie far apart.
+        let first = cell_size.at_most(self.bodies.spacing().into());
+        let mut radius = first.at_most(farthest).at_least(farthest * F64_ROUNDING);
         while !done(radius.at_most(range)) && radius < farthest.at_most(range) {
             radius *= 2.0;
         }

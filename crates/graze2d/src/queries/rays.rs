@@ -6,10 +6,11 @@
 use super::first_or_all::Earliest;
 use crate::broad_phase::{FirstCandidate, PACKET_RAYS};
 use crate::collider::SweptAabb;
-use crate::math::simd::prefetch_ahead;
+use crate::math::simd::{prefetch_ahead, vectorized};
+use crate::math::tolerance::F32_ERROR;
 use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::kernels::{CircleCast, Verdict};
-use crate::narrow_phase::{DMotion, Limit, Placed};
+use crate::narrow_phase::{DMotion, Limit, Placed, tied_with};
 use crate::scene::{Hit, QueryContext};
 use crate::support::threads;
 
@@ -79,13 +80,21 @@ impl QueryContext<'_> {
             }
         }
         if has_packets && !self.bodies.pieces().is_empty() {
-            for (&[from, to], hit) in rays.iter().zip(hits) {
-                self.offer_pieces(CircleCast::ray(from, to), hit);
-            }
+            let (pieces, mask) = (self.bodies.pieces().grid(), self.filter.mask);
+            vectorized!(simd => for (&[from, to], hit) in rays.iter().zip(&mut *hits) {
+                let cast = CircleCast::ray(from, to);
+                let reach = cast.by * hit.map_or(1.0, |hit| tied_with(hit.t.into()));
+                let slack = f64::from(F32_ERROR) * cast.by.largest();
+                let aabb = Aabb::around(cast.at, slack).swept(reach).outward();
+                if pieces.may_overlap(simd, &aabb, mask) {
+                    self.offer_pieces(cast, hit);
+                }
+            });
         }
     }
 
     /// Replaces a ray's hit with any earlier one on a body that has pieces, which packets pass by.
+    #[inline(never)]
     fn offer_pieces(&self, cast: CircleCast, hit: &mut Option<Hit>) {
         let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
         first.offer(*hit, &limit);

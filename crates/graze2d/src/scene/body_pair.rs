@@ -8,6 +8,7 @@ use super::target::Target;
 use super::tile_targets::{Seeker, Wanted};
 use crate::bodies::{Bodies, BodyKind, Leg};
 use crate::collider::{Patch, SweptAabb};
+use crate::math::tolerance::{EPSILON, F32_ROUNDING};
 use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::Limit;
 use core::cell::Cell;
@@ -57,9 +58,22 @@ pub fn each_wanted_pair(
             return visit_image(DVec2::ZERO);
         }
         let aabb = bodies.aabb(slots[other], legs[other].is_some());
-        if !aabb.is_empty() {
-            bodies.wrap().images(swept.aabb.swept(swept.by), aabb.to_f64()).for_each(visit_image);
+        if aabb.is_empty() {
+            return;
         }
+        let images = bodies.wrap().images(swept.aabb.swept(swept.by), aabb.to_f64());
+        // A long move passes by most of the images that its AABB holds.
+        let (start, by) = match legs[other] {
+            Some(_) if !bodies.is_bent(slots[other]) && !bodies.is_bent(slots[own]) => {
+                (bodies.start_aabb(slots[other]), bodies.chord(slots[other]).by)
+            }
+            _ => (aabb.to_f64(), DVec2::ZERO),
+        };
+        let rounding = f64::from(F32_ROUNDING) * (start.center.largest() + start.half.largest());
+        let (start, by) = (start.grown(rounding + EPSILON * by.largest()), swept.by - by);
+        let is_on_the_way =
+            |&offset: &DVec2| swept.aabb.time_of_entry(by, start.moved(offset)) <= 1.0;
+        images.filter(is_on_the_way).for_each(visit_image);
     };
     // The body that is no map is one shape, which any AABB selects.
     let anywhere = SweptAabb::still(Aabb::around(DVec2::ZERO, 0.0));

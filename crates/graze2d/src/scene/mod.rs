@@ -13,7 +13,7 @@ mod tile_targets;
 pub use context::{OneWay, QueryContext, When};
 pub use filter::{CheckedFilter, Filter};
 pub use hits::{BodyContact, Found, Hit, HitSource, Near, Touch, keep_firsts};
-pub use obstacles::in_order;
+pub use obstacles::{in_order, is_near};
 pub use seams::{Approach, flat_at};
 pub use target::Target;
 pub use tile_targets::Seeker;

@@ -2,16 +2,19 @@
 //!
 //! Those searches depend on the order of their obstacles, and a push counts them against its
 //! budget. What the broad phase offers, and in which order, depends on its history. So obstacles
-//! are visited by slot, then image, then cell, and chosen by AABBs that depend on the bodies alone.
+//! are visited by slot, then image, then cell, and chosen by tests that depend on the bodies alone.
 
 use super::context::QueryContext;
 use super::hits::dedup_by_key;
 use super::target::Target;
 use super::tile_targets::Seeker;
 use crate::collider::SweptAabb;
+use crate::math::tolerance::OBSTACLE_PADDING;
 use crate::math::{Aabb, DVec2, sqrt};
 use crate::narrow_phase::general::minkowski::Obstacles;
+use crate::narrow_phase::overlap::overlap;
 use crate::narrow_phase::{Limit, Placed, STOP};
+use crate::shape::ShapeKind;
 
 impl QueryContext<'_> {
     /// Visits the shapes whose exposed surface may touch the mover, in no fixed order.
@@ -50,7 +53,10 @@ impl QueryContext<'_> {
             let aabb = self.bodies.slots()[slot as usize].tight_aabb();
             let images = self.bodies.wrap().images(region, aabb);
             let mut near = images.filter(|&offset| aabb.moved(offset).overlaps(region));
-            near.all(|offset| visit((slot, offset)))
+            near.all(|offset| {
+                self.target(slot, offset).is_some_and(|target| !is_near(&target.shape, region))
+                    || visit((slot, offset))
+            })
         });
     }
 }
@@ -80,6 +86,20 @@ impl Obstacles for QueryContext<'_> {
             self.exposed_in(image, mover, limit, visit);
             limit.get() != STOP
         });
+    }
+}
+
+/// Whether a body's shape counts as an obstacle in a region. Its AABB will not do, since the broad
+/// phase offers a large body only near its surface or inside, and how near depends on its history.
+pub fn is_near(shape: &Placed<'_>, region: Aabb) -> bool {
+    let (aabb, region) = (shape.aabb(), region.grown(OBSTACLE_PADDING * shape.reach()));
+    let beyond = (aabb.center - region.center).abs() + aabb.half - region.half;
+    match shape.kind() {
+        ShapeKind::CenteredCircle => Aabb::around(shape.origin(), shape.reach()).overlaps(region),
+        ShapeKind::Box => aabb.overlaps(region),
+        _ => {
+            (beyond.x <= 0.0 && beyond.y <= 0.0) || overlap(&Placed::rect(region), shape).is_some()
+        }
     }
 }
 

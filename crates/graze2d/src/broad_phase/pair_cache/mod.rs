@@ -22,6 +22,8 @@ use margin_tuner::{MarginTuner, Margins};
 /// Adding one escaped proxy costs about as much as this many proxies do in a whole search.
 const ESCAPE_COST: usize = 6;
 
+/// Proxies that have more candidates each than this are a crowd.
+const CROWD_PAIRS: usize = 8;
 /// After the sweep gives up on a crowd, so many searches avoid it.
 const CROWD_SEARCHES: u8 = 64;
 
@@ -49,8 +51,11 @@ pub struct PairCache {
     batch: Batch,
     /// The pairs of the last search that are not from the sweep.
     from_grid: Vec<PairKey>,
-    /// For how many more searches to keep the unchanged proxies out of the sweep, and all proxies.
-    crowded: [u8; 2],
+    /// Whether the last search among all the proxies met a crowd, which may be at rest.
+    pub is_crowded: bool,
+    was_among_all: bool,
+    /// For how many more searches to do without the sweep.
+    searches_by_grid: u8,
 }
 
 impl PairCache {
@@ -65,11 +70,6 @@ impl PairCache {
             self.tuner.record_lifetime(&state.margins, state.age);
         }
         self.state
-    }
-
-    /// Whether a sweep of all the proxies has lately given up, in a crowd that may be at rest.
-    pub fn is_crowded(&self) -> bool {
-        self.crowded[0] > 0
     }
 
     /// The number of proxies whose pairs are cached.
@@ -123,15 +123,23 @@ impl PairCache {
     /// [`keep`](Self::keep) the result.
     pub fn search(&mut self, proxies: &mut impl ProxySource, all: bool) {
         let count = if all { proxies.count() } else { proxies.changed().ids().len() };
-        self.crowded = self.crowded.map(|searches| searches.saturating_sub(1));
-        let mut margins = self.tuner.margins(count);
+        // The crowd may have been among the proxies that are now left out.
+        if core::mem::replace(&mut self.was_among_all, all) && !all {
+            self.searches_by_grid = 0;
+        }
+        self.searches_by_grid = self.searches_by_grid.saturating_sub(1);
+        let mut margins = self.tuner.margins(count).filter(|_| self.searches_by_grid == 0);
         while !self.try_search(proxies, all, margins) {
             if let Some(failed) = margins.take() {
                 self.tuner.record_lifetime(&failed, 0);
             }
         }
         if margins.is_none() {
-            self.tuner.record_search(self.lists().map(<[PairKey]>::len).sum(), count);
+            let pairs = self.lists().map(<[PairKey]>::len).sum();
+            self.tuner.record_search(pairs, count);
+            if all {
+                self.is_crowded = pairs > CROWD_PAIRS * count || self.searches_by_grid > 0;
+            }
         }
         self.state = margins.map(|margins| CacheState { margins, is_complete: all, age: 1 });
     }
@@ -152,9 +160,10 @@ impl PairCache {
         }
         let subset = Subset::changed_or_all(proxies, all, fat_aabbs);
         self.sweep.clear();
-        let has_finished = self.crowded[1] == 0 && self.sweep.sweep(&subset, max_pairs);
-        if !has_finished && margins.is_none() && self.crowded[1] == 0 {
-            self.crowded[..if all { 1 } else { 2 }].fill(CROWD_SEARCHES);
+        let is_swept = self.searches_by_grid == 0;
+        let has_finished = is_swept && self.sweep.sweep(&subset, max_pairs);
+        if is_swept && !has_finished && margins.is_none() {
+            self.searches_by_grid = CROWD_SEARCHES;
         }
         self.from_grid.clear();
         if (has_finished && all) || (!has_finished && margins.is_some()) {
