@@ -1,6 +1,7 @@
 //! Side studies: graze2d against itself.
 
 mod bullets;
+mod cliffs;
 mod compounds;
 mod shapes;
 mod trial;
@@ -21,6 +22,11 @@ const fn study(name: &'static str, run: fn(Settings) -> Table, title: &'static s
 
 pub static STUDIES: &[Study] = &[
     study("scaling", world::scaling, "From 100k to 1M bodies or bullets"),
+    study(
+        "cliffs",
+        cliffs::cliffs,
+        "One change at a time to an ordinary scene, as a multiple of its cost",
+    ),
     study("threads", world::threads, "Two threads against one"),
     study("memory", world::memory, "Bytes a body"),
     study("events", world::events, "A step with events against one without"),
