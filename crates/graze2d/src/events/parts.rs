@@ -132,9 +132,9 @@ pub struct BodyContact {
     pub onset: Option<Onset>,
 }
 
-/// The pair of parts of two bodies that touch now, if each is one part, so that no search is needed.
+/// The parts of two bodies that touch now, and a point of both, if each body is one part.
 #[inline(always)]
-fn only_pair(bodies: &Bodies, ids: [BodyId; 2]) -> Option<PartPair> {
+fn only_parts(bodies: &Bodies, ids: [BodyId; 2]) -> Option<([&CompiledPart; 2], Vec2)> {
     let (a, b) = (&bodies.slots()[ids[0].slot()], &bodies.slots()[ids[1].slot()]);
     let (first, second) = (a.shape()?, b.shape()?);
     let ([ours], [theirs]) = (&first.compiled().parts[..], &second.compiled().parts[..]) else {
@@ -152,10 +152,7 @@ fn only_pair(bodies: &Bodies, ids: [BodyId; 2]) -> Option<PartPair> {
         let placed = Placed::new(first, &a.state.pose(), at);
         common_point(&placed, &Placed::new(second, &b.state.pose(), other_at), [0, 0]).unwrap_or(at)
     };
-    let label = |part: &CompiledPart| PartLabel { name: part.name.clone(), index: 0 };
-    let (keys, layers) = ([ours.key, theirs.key], [ours.layers, theirs.layers]);
-    let labels = [label(ours), label(theirs)];
-    Some(PartPair { ids, cell: None, keys, labels, layers, point: point.to_f32() })
+    Some(([ours, theirs], point.to_f32()))
 }
 
 /// The pairs of parts as a step finds them, one pair of bodies after another.
@@ -196,16 +193,23 @@ impl PartFinder {
     /// Appends the pairs of parts of two bodies, and how they differ from the `open` ones.
     #[inline(always)]
     fn compare(&mut self, bodies: &Bodies, contact: &BodyContact, open: &[PartPair]) {
-        let only = if contact.touches { only_pair(bodies, contact.ids) } else { None };
-        match (only, open, contact.onset) {
-            (Some(pair), [old], _) if old.place() == pair.place() => self.touching.push(pair),
+        let BodyContact { ids, touches, onset } = *contact;
+        if touches && let Some(([a, b], point)) = only_parts(bodies, ids) {
+            let (keys, layers) = ([a.key, b.key], [a.layers, b.layers]);
+            let label = |part: &CompiledPart| PartLabel { name: part.name.clone(), index: 0 };
+            let pair =
+                || PartPair { ids, cell: None, keys, labels: [label(a), label(b)], layers, point };
             // The parts are the whole bodies, so they begin as those do.
-            (Some(pair), [], onset @ Some(_)) => {
-                self.changes.push(PartChange { pair: pair.clone(), onset, ends: false });
-                self.touching.push(pair);
+            let begins = open.is_empty() && onset.is_some();
+            if begins {
+                self.changes.push(PartChange { pair: pair(), onset, ends: false });
             }
-            _ => self.search(bodies, contact.ids.map(|id| id.slot), contact.touches, open),
+            if begins || matches!(open, [old] if old.place() == (None, keys)) {
+                // Unlike `push`, this builds the pair in its place.
+                return self.touching.resize_with(self.touching.len() + 1, pair);
+            }
         }
+        self.search(bodies, ids.map(|id| id.slot), touches, open);
     }
 
     /// [`compare`](Self::compare) for any two bodies.
