@@ -2,7 +2,7 @@
 //! Three passes over each batch bin the candidates by their `narrow_phase::route`:
 //!
 //! 1. `test_slots` settles `UprightBoxes` (centred circles and upright boxes) from the slots alone.
-//! 2. `test_shapes` reads the other pairs' routes, and prefetches the shapes that those need.
+//! 2. `test_shapes` reads the other pairs' routes.
 //! 3. `CircleCompounds`, `SmallPolygons` and the rest each get a loop of their own.
 
 use super::body_pair::{BodyPair, are_within_rest_gap, find_overlap, meet_in_motion, route_of};
@@ -206,6 +206,12 @@ fn slots(bodies: &Bodies, [a, b]: [u32; 2]) -> [&Slot; 2] {
     [&bodies.slots()[a as usize], &bodies.slots()[b as usize]]
 }
 
+#[inline(always)]
+fn prefetch_shapes([a, b]: [&Slot; 2], prefetch: fn(&CompiledShape)) {
+    a.compiled().into_iter().for_each(prefetch);
+    b.compiled().into_iter().for_each(prefetch);
+}
+
 /// A pair that only its shapes can settle.
 #[derive(Clone, Copy)]
 struct Pending<'a> {
@@ -247,6 +253,10 @@ fn test_slots<'a, const WRAPS: bool>(
             continue;
         }
         let are_round = kinds & !(BodyKind::Circle.bit() | BodyKind::Turning.bit()) == 0;
+        if kinds != BodyKind::Circle.bit() {
+            // A shape's vertices are two pointers away from its slot, so prefetching takes two steps.
+            prefetch_shapes(both, CompiledShape::prefetch_head);
+        }
         let is_near = if from_fat_aabbs && !are_round {
             a.aabb().overlaps(&b.aabb())
         } else {
@@ -296,20 +306,13 @@ fn test_shapes(
     details: &mut Vec<(PairKey, PairDetail)>,
 ) -> usize {
     let mut verdicts = Verdicts { misses: [false; BATCH], details: None };
-    // A shape's vertices are two pointers away from its slot, so prefetching takes two passes.
-    for Pending { slots: [a, b], .. } in pending {
-        a.compiled().into_iter().chain(b.compiled()).for_each(CompiledShape::prefetch_head);
-    }
     let (mut bins, mut counts) = ([[0; BATCH]; 3], [0; 3]);
-    for (index, &Pending { slots: slots @ [a, b], .. }) in pending.iter().enumerate() {
+    for (index, &Pending { slots, .. }) in pending.iter().enumerate() {
         let bin = match route_of(slots) {
             OverlapRoute::CircleCompounds => 0,
             OverlapRoute::SmallPolygons => 1,
             _ => 2,
         };
-        if bin == 1 {
-            a.compiled().into_iter().chain(b.compiled()).for_each(CompiledShape::prefetch_vertices);
-        }
         bins[bin][counts[bin] % BATCH] = index as u8;
         counts[bin] += 1;
     }
@@ -338,11 +341,15 @@ fn test_shapes(
 fn test_wholes<'a>(
     bodies: &Bodies,
     found: &[PairKey],
-    pairs: impl Iterator<Item = Pending<'a>>,
+    pairs: impl Iterator<Item = Pending<'a>> + Clone,
     route: impl Fn([&Slot; 2]) -> OverlapRoute,
     out: &mut Verdicts,
 ) {
+    let fetch = |pair: Pending<'_>| prefetch_shapes(pair.slots, CompiledShape::prefetch_vertices);
+    let mut later = pairs.clone();
+    later.by_ref().take(AHEAD / 4).for_each(fetch);
     for Pending { slots, place } in pairs {
+        later.next().into_iter().for_each(fetch);
         let (place, key) = (usize::from(place), found[usize::from(place)]);
         let verdict = match BodyPair::new(bodies.wrap(), key.ids(), slots) {
             Some(pair) => pair.whole_overlap(route(slots), bodies.disabled_parts()),

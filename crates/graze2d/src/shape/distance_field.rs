@@ -129,6 +129,14 @@ impl DistanceField {
         self.cell(point).is_some_and(|(_, distance)| -f32::from(distance) >= least)
     }
 
+    /// True if `point` is surely inside the polygon, and false if it is surely not within `reach`.
+    #[inline(always)]
+    pub fn settle(&self, point: Vec2, reach: f32) -> Option<bool> {
+        let distance = f32::from(self.cell(point)?.1);
+        let beyond = distance - reach * self.steps_per_unit;
+        (beyond.at_least(-distance) >= DECISIVE_STEPS as f32).then_some(distance < 0.0)
+    }
+
     /// Whether `point` is inside the polygon or within `reach` of it. `None` if there is no field,
     /// or if the gap may be within `margin` of zero.
     #[inline(always)]

@@ -164,26 +164,23 @@ impl Cast<'_> {
     #[inline(never)]
     fn at_tree(&self, part: &CompiledPart, index: usize, root: u32, found: &mut Found) {
         let (shape, center, margin) = (self.target.compiled, self.from, 2.0 * self.margin);
-        let (path, reach) = (self.path(), self.local_radius + part.radius);
-        // The field's error bound does not allow for the margin of a long move.
-        let field = shape.distance_fields.get(index);
-        let look_up = |reach: f32| field.and_then(|field| field.look_up(center, reach, margin));
-        let start = if look_up(reach + margin) == Some(false) {
-            Nearest { verdict: Verdict::Miss, offset: Vec2::ZERO }
-        } else if look_up(0.0) == Some(true) {
-            Nearest { verdict: Verdict::Hit(()), offset: Vec2::ZERO }
-        } else {
-            vectorized!(simd => nearest_in_tree(simd, shape, root, part.filled, center, reach, margin))
+        let (reach, field) = (self.local_radius + part.radius, shape.distance_fields.get(index));
+        let start = match field.and_then(|field| field.settle(center, reach + margin)) {
+            Some(is_inside) => {
+                Nearest { verdict: Verdict::new(true, is_inside), offset: Vec2::ZERO }
+            }
+            None => vectorized!(simd => {
+                nearest_in_tree(simd, shape, root, part.filled, center, reach, margin)
+            }),
         };
-        if self.goes_on(start, index, reach, found)
-            && look_up(reach + margin + path.length) != Some(false)
-        {
+        if self.goes_on(start, index, reach, found) {
+            let path = self.path();
             let ray = Ray { path: &path, reach: reach + self.margin, start_reach: None };
             let limit = self.limit(&path, found);
             vectorized!(simd => self.each_entry(simd, part, ray, limit, |entry| {
-                            self.at_edge(part, index, entry, found);
-            self.limit(&path, found)
-                        }));
+                self.at_edge(part, index, entry, found);
+                self.limit(&path, found)
+            }));
         }
     }
 
