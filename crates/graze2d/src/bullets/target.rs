@@ -5,6 +5,7 @@
 use super::BulletHit;
 use super::batch::BulletCast;
 use super::body_cast::cast_at_body;
+use crate::bodies::Slot;
 use crate::collider::turning_margin;
 use crate::math::simd::{LANES, Lanes, load, set_lanes};
 use crate::math::tolerance::{
@@ -14,7 +15,7 @@ use crate::math::{Aabb, Affine, DVec2, Ordered, Vec2};
 use crate::narrow_phase::kernels::{CircleCast, circle_of};
 use crate::narrow_phase::route::SweepRoute;
 use crate::narrow_phase::{DMotion, Limit, Placed, TimeOfImpact, route};
-use crate::scene::{Hit, HitSource, QueryContext, Target};
+use crate::scene::{Hit, HitSource, PlainTarget, QueryContext, Target};
 use crate::shape::CompiledShape;
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
@@ -48,6 +49,8 @@ pub struct TargetInfo {
     pub frame: Affine,
     pub motion: DMotion,
     pub form: Form,
+    /// Whether it suits as a [`PlainTarget`].
+    is_plain: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -83,11 +86,27 @@ impl TargetInfo {
                 self.cast_at_circles(hits, bullet, shape, parts);
             }
             (Form::Elongated, Some(shape)) if self.passes_beside(&bullet.cast, shape) => {}
+            _ if self.is_plain && self.cast_at_plain(hits, context, bullet, body) => {}
             _ => {
                 let (context, limit) = (bullet.context(context), Limit::new(1.0));
                 cast_at_body(hits, &context, bullet, id.slot, offset, &limit);
             }
         }
+    }
+
+    /// Adds a bullet's hit on a plain target, unless it needs the full walk. Returns whether it did.
+    #[inline(always)]
+    fn cast_at_plain(
+        &self,
+        hits: &mut Vec<BulletHit>,
+        context: &QueryContext<'_>,
+        bullet: &BulletCast<'_>,
+        body: &Slot,
+    ) -> bool {
+        let target = PlainTarget { source: &self.source, frame: &self.frame, motion: self.motion };
+        let add = |hit| hits.push(BulletHit { bullet: bullet.index, hit });
+        (bullet.settings.part_mask != 0 && !bullet.settings.piercing)
+            && target.cast(body, bullet.cast, || bullet.context(context), add)
     }
 
     #[inline(always)]
@@ -202,7 +221,10 @@ impl Image {
                 ..Default::default()
             };
             let (source, motion) = (context.source(slot, offset), DMotion::NONE);
-            return visit(circles, TargetInfo { source, frame, motion, form: Form::Other });
+            return visit(
+                circles,
+                TargetInfo { source, frame, motion, form: Form::Other, is_plain: false },
+            );
         };
 
         // A circle that turns is bounded from the middle of its arc.
@@ -235,7 +257,8 @@ impl Image {
         let is_elongated =
             compiled.bounding_capsule.is_some() && motion.turn == 0.0 && is_plain_motion;
         let form = if is_elongated { Form::Elongated } else { Form::Other };
-        let info = TargetInfo { source, frame: shape.frame, motion, form };
+        let is_plain = PlainTarget::suits(bodies, &Target { shape, motion, source });
+        let info = TargetInfo { source, frame: shape.frame, motion, form, is_plain };
         let is_circles = route::sweep(false, &shape, motion.turn != 0.0) == SweepRoute::Circles;
         if !(is_circles && is_plain_motion) && compiled.circles.len() != 1 {
             let (Vec2 { x, y }, radius) = (compiled.enclosing.center, compiled.enclosing.radius);

@@ -39,6 +39,9 @@ pub const CHORD_ERROR: f64 = 2.5e-6;
 /// The chord error for a sweep that has taken very many casts, as a share of the turning shapes'
 /// size: 40 ε, within the 100 ε that a turn is allowed.
 pub const RELAXED_CHORD_ERROR: f64 = 4e-4;
+/// The chord error that is allowed to a circle which is cast at a turning shape, as a share of its
+/// radius and move, if that is within the relaxed error: too little to see, and one cast fewer.
+pub const CIRCLE_CHORD_ERROR: f64 = 5e-4;
 /// The least step of a walk along a contact curve, as a share of its parameter: a few `f64`
 /// spacings.
 pub const MIN_WALK_STEP: f64 = 1e-15;
@@ -119,6 +122,8 @@ pub const CLEARLY_APART: f32 = 1.001;
 pub const MIN_SQUARED_LENGTH: f32 = 1e-37;
 /// The least move, or squared length, whose inverse stays finite when multiplied by a coordinate.
 pub const MIN_DIVISOR: f32 = 1e-30;
+/// The least coordinate of a unit vector that a slab test divides by. It is far below the margin.
+pub const MIN_SLOPE: f32 = 1e-12;
 /// An edge that is shorter than this, in its shape's units, has no normal in `f32`.
 pub const MIN_EDGE: f64 = 1e-15;
 /// The share of its reach by which a shape's inner circle stays inside it: 10 ε.

@@ -52,7 +52,7 @@ fn sweep_circle(
             let solid = UprightBox::of(target).filter(|_| circle.can_meet(0, target, 0));
             solid.and_then(|solid| cast.against_box(target.origin(), &solid, motion.by)).into()
         }
-        SweepRoute::Edges => cast_edges::cast(circle, radius, by, target, motion),
+        SweepRoute::Edges => cast_edges::cast(cast, circle, target, motion),
         SweepRoute::General => Verdict::Undecided,
     }
 }

@@ -15,5 +15,5 @@ pub use filter::{CheckedFilter, Filter};
 pub use hits::{BodyContact, Found, Hit, HitSource, Near, Touch, keep_firsts};
 pub use obstacles::{in_order, is_near};
 pub use seams::{Approach, flat_at};
-pub use target::Target;
+pub use target::{PlainTarget, Target};
 pub use tile_targets::Seeker;

@@ -1,9 +1,16 @@
 //! A target is one placed shape of a body, as a query meets it: a whole shape or a single tile,
 //! with its motion and with the source that a hit on it will name.
 
+use super::context::QueryContext;
 use super::hits::{Hit, HitSource};
+use super::seams::Approach;
+use crate::bodies::{Bodies, Slot};
 use crate::collider::SweptAabb;
 use crate::math::tolerance::F32_ERROR;
+use crate::math::{Affine, DVec2};
+use crate::narrow_phase::kernels::cast_edges::Solid;
+use crate::narrow_phase::kernels::{CircleCast, Verdict};
+use crate::narrow_phase::route::{self, SweepRoute};
 use crate::narrow_phase::sweep::sweep;
 use crate::narrow_phase::{DMotion, Placed, TimeOfImpact};
 
@@ -55,6 +62,57 @@ impl Target<'_> {
             }
             false
         });
+    }
+}
+
+/// A body that is one shape, placed once for the many circles that are cast at it.
+#[derive(Clone, Copy)]
+pub struct PlainTarget<'a> {
+    pub source: &'a HitSource,
+    pub frame: &'a Affine,
+    pub motion: DMotion,
+}
+
+impl PlainTarget<'_> {
+    /// Whether a body suits: the kernel for edges is its route for any circle, and it has one straight
+    /// motion and no part that a filter could single out.
+    pub fn suits(bodies: &Bodies, Target { shape, motion, source }: &Target<'_>) -> bool {
+        let slot = source.body.slot;
+        route::sweep(true, shape, motion.turn != 0.0) == SweepRoute::Edges
+            && shape.compiled.is_plain
+            && shape.part_filter.disabled.is_empty()
+            && !(source.sensor || bodies.is_bent(slot) || bodies.has_switched_parts(slot))
+    }
+
+    /// Visits the first hit of a circle, as [`QueryContext::sweep`] gives it in the `context`. Returns
+    /// false, with no visit, if that must be asked instead.
+    #[inline(always)]
+    pub fn cast<'c>(
+        self,
+        body: &Slot,
+        circle: CircleCast,
+        context: impl FnOnce() -> QueryContext<'c>,
+        visit: impl FnOnce(Hit),
+    ) -> bool {
+        let (Self { source, frame, motion }, Some(shape)) = (self, body.shape()) else {
+            return false;
+        };
+        let (scale, mut found) = (body.state.scale.into(), Verdict::Miss);
+        Solid { compiled: shape.compiled(), frame, scale }.cast(circle, motion, None, &mut found);
+        let toi = match &mut found {
+            Verdict::Miss => return true,
+            Verdict::Hit(toi) if !toi.at_corner => toi,
+            _ => return false,
+        };
+        if toi.normal != DVec2::ZERO {
+            let mover = Placed::circle(circle.at, circle.radius as f32);
+            let target =
+                Target { shape: Placed::mapped(shape, *frame, scale), motion, source: *source };
+            let approach = Approach::whole(&mover, DMotion::straight(circle.by));
+            toi.normal = context().mended(*toi, &approach, &target).normal;
+        }
+        visit(Hit::new(source.plain_touch(toi.parts[1], false), *toi));
+        true
     }
 }
 

@@ -9,15 +9,13 @@ use super::segment::{PointHit, cast_circle};
 use super::shape_pair::{Limit, ShapePair, Skin};
 use super::tree_walk::Region;
 use super::vertex_cast::{VertexHit, VertexMotion, cast_vertices};
-use crate::math::tolerance::{CHORD_ERROR, OVERSHOOT, RELAXED_CHORD_ERROR, UNDERSHOOT};
+use crate::math::tolerance::{
+    CHORD_ERROR, CIRCLE_CHORD_ERROR, OVERSHOOT, RELAXED_CHORD_ERROR, UNDERSHOOT,
+};
 use crate::math::{Affine, DVec2, Ordered, Rect, sqrt};
 use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::narrow_phase::results::{TimeOfImpact, tied_with};
 use crate::shape::ShapeKind;
-
-/// The chord error that is allowed to a circle which is cast at a turning shape, as a share of its
-/// radius and move, if that is within the relaxed error: too little to see, and one cast fewer.
-const CIRCLE_CHORD_ERROR: f64 = 5e-4;
 
 /// Bounds on the vertices' paths, and the sizes that set the accuracy.
 struct Chords {
@@ -117,18 +115,18 @@ pub fn cast_in_turning_frame<T>(
     apart: DVec2,
     by: DVec2,
     radius: f64,
-    target: &Placed<'_>,
+    target_reach: f64,
     motion: DMotion,
     cast: impl Fn(DVec2, DVec2, f64) -> Option<(f64, T)>,
 ) -> Option<(f64, T)> {
-    let (relative, turn, reach) = (by - motion.by, motion.turn.abs(), radius + target.reach());
+    let (relative, turn, reach) = (by - motion.by, motion.turn.abs(), radius + target_reach);
     let speed = relative.length();
     // Only a long move is worth clipping to the target's reach.
     let [start, end] =
         if speed > reach { times_within(apart, relative, OVERSHOOT * reach)? } else { [0.0, 1.0] };
     let squared = |t: f64| (apart + relative * t).length_squared();
     let farthest = sqrt(squared(start).at_least(squared(end)));
-    let turning_size = target.reach() * (1.0 + turn) + motion.by.largest();
+    let turning_size = target_reach * (1.0 + turn) + motion.by.largest();
     let own_size = radius + by.largest();
     let unseen = (CIRCLE_CHORD_ERROR * own_size).at_most(RELAXED_CHORD_ERROR * turning_size);
     let chords = Chords {

@@ -4,10 +4,10 @@
 //! The caller's reach includes a margin for the rounding here, so each distance is a lower bound of
 //! the true one. At that distance the point is within a rounding of the reach.
 
-use super::wide_walk::{Keys, Path};
+use super::wide_walk::{Along, Keys, Path};
 use crate::math::simd::{LANES, load, splat};
 use crate::math::tolerance::MIN_DIVISOR;
-use crate::shape::{EdgeBlock, FEW_BLOCKS};
+use crate::shape::{CompiledPart, CompiledShape, EdgeBlock, EdgeSet, FEW_BLOCKS};
 use fearless_simd::{prelude::*, u32x8};
 
 /// An edge that a path may run into.
@@ -24,7 +24,7 @@ pub struct Entry<'a> {
 pub struct Ray<'a> {
     pub path: &'a Path,
     pub reach: f32,
-    /// An edge that is this near the start is entered there. It is a margin more than the reach, or
+    /// An edge that is this near the start is entered there. It is a little more than the reach, or
     /// `None` if no edge is so near.
     pub start_reach: Option<f32>,
 }
@@ -63,6 +63,27 @@ impl Ray<'_> {
                 break;
             };
             key = next;
+        }
+        limit
+    }
+
+    /// [`each_entry`](Self::each_entry) for all the edges of a part.
+    #[inline(always)]
+    pub fn each_entry_of<S: Simd>(
+        &self,
+        simd: S,
+        shape: &CompiledShape,
+        part: &CompiledPart,
+        mut limit: f32,
+        mut visit: impl FnMut(Entry<'_>) -> f32,
+    ) -> f32 {
+        let root = match shape.edge_set(part) {
+            EdgeSet::Few(blocks) => return self.each_entry(simd, blocks, limit, visit),
+            EdgeSet::Tree(root) => root,
+        };
+        let mut blocks = Along::new(&shape.wide_nodes, root, self.path, self.reach);
+        while let Some(block) = blocks.next(simd, limit) {
+            limit = self.each_entry(simd, &shape.blocks[block..=block], limit, &mut visit);
         }
         limit
     }

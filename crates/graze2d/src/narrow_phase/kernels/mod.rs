@@ -8,6 +8,7 @@ pub mod basis;
 mod capsules;
 pub mod cast_edges;
 mod cast_primitives;
+mod cast_turning;
 mod circle_part;
 mod compound;
 pub mod convex_push;

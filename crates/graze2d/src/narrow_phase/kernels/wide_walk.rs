@@ -3,12 +3,10 @@
 //! AABBs are out of reach. The order depends on the tree and the query alone.
 
 use crate::math::simd::{LANES, load, splat};
+use crate::math::tolerance::MIN_SLOPE;
 use crate::math::{Ordered, Rect, Vec2, sqrt_f32};
 use crate::shape::{Link, MAX_DEPTH, WideNode};
 use fearless_simd::{f32x8, prelude::*, u32x8};
-
-/// The least coordinate of a unit vector that a slab test divides by. It is far below the margin.
-const MIN_SLOPE: f32 = 1e-12;
 
 /// The nodes that have lanes left to visit. Each entry is a node's index above a byte of lanes.
 struct Stack {
