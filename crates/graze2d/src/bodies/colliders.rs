@@ -78,7 +78,7 @@ impl Bodies {
 
     /// Whether a slot has a map, with no tile in an AABB now, or if `swept` at any time of the step.
     #[inline(never)]
-    pub(super) fn has_no_tile_in(&self, map: u32, aabb: &Rect, swept: bool) -> bool {
+    pub fn has_no_tile_in(&self, map: u32, aabb: &Rect, swept: bool) -> bool {
         let (state, Ok(index)) = (self.state(map), self.map_index(map)) else { return false };
         if aabb.is_empty() {
             return true;

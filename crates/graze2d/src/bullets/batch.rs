@@ -5,9 +5,9 @@ use super::pool::{Own, Style};
 use crate::check;
 use crate::collider::SweptAabb;
 use crate::error::Result;
-use crate::math::Aabb;
+use crate::math::{Aabb, Rect};
 use crate::math::simd::prefetch;
-use crate::math::tolerance::BULLET_PADDING;
+use crate::math::tolerance::{BULLET_PADDING, EPSILON};
 use crate::narrow_phase::kernels::CircleCast;
 use crate::scene::{CheckedFilter, QueryContext};
 use core::ops::Range;
@@ -91,6 +91,13 @@ impl BulletCast<'_> {
         let ignored = if own.is_empty() { context.filter.ignored } else { own };
         let filter = CheckedFilter { mask, part_mask, ignored, ..context.filter };
         QueryContext { filter, ..*context }
+    }
+
+    /// An AABB around the whole move.
+    #[inline]
+    pub fn aabb(&self) -> Rect {
+        let SweptAabb { aabb, by } = self.swept_aabb();
+        aabb.grown(EPSILON * by.largest()).swept(by).outward()
     }
 
     #[inline]

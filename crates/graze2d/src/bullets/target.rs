@@ -86,6 +86,7 @@ impl TargetInfo {
                 self.cast_at_circles(hits, bullet, shape, parts);
             }
             (Form::Elongated, Some(shape)) if self.passes_beside(&bullet.cast, shape) => {}
+            (_, None) if context.bodies.has_no_tile_in(id.slot, &bullet.aabb(), true) => {}
             _ if self.is_plain && self.cast_at_plain(hits, context, bullet, body) => {}
             _ => {
                 let (context, limit) = (bullet.context(context), Limit::new(1.0));
