@@ -224,3 +224,21 @@ fn a_full_map_takes_a_few_bytes_a_cell_and_its_clones_share_them() {
     assert!(edited.bytes_max < full.bytes_max / 100, "{edited:?}");
     assert_eq!(world.tiles(id.unwrap()).unwrap().get([5, 5]), Some(Tile::new(0)));
 }
+
+#[test]
+fn a_tile_map_takes_memory_for_what_it_holds_now() {
+    let (shapes, mut map) = ([block()], None);
+    let empty = measure(|| map = TileMap::new([65_536; 2], [1.0; 2], shapes.clone()).ok());
+    assert!(empty.bytes_max < 1000, "{empty:?}");
+    let mut map = map.unwrap();
+    let cells = || (0..2000).map(|at| [at * 32, at * 32]);
+    let cleared = measure(|| {
+        cells().for_each(|cell| map.set(cell, Some(Tile::new(0))).unwrap());
+        assert_eq!(measure(|| drop(map.clone())).count_total, 0);
+        cells().for_each(|cell| map.set(cell, None).unwrap());
+    });
+    assert!(cleared.bytes_current < cleared.bytes_max as i64 / 20, "{cleared:?}");
+    let mut blink = || [Some(Tile::new(0)), None].map(|tile| map.set([9000, 5], tile).unwrap());
+    blink();
+    assert_eq!(measure(|| _ = blink()).count_total, 0);
+}

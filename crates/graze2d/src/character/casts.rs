@@ -4,6 +4,8 @@
 //! A turn is cut into slices. Over a slice the body keeps the angle that it ends at, and moves
 //! straight, as its point under the mover does. So every cast is straight, and ends at true poses.
 
+use super::blocks::{Block, Strike};
+use super::nearby::has_image;
 use super::seams::each_piece;
 use super::solids::{Course, Select, Solids};
 use crate::collider::SweptAabb;
@@ -13,6 +15,7 @@ use crate::narrow_phase::blocking_sweep::{blocking_impact, f32_spacing};
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
 use crate::narrow_phase::general::{corner_normal, penetration};
+use crate::narrow_phase::kernels::Verdict;
 use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, TimeOfImpact, tied_with};
 use crate::scene::{Hit, Target};
 
@@ -87,9 +90,62 @@ impl Solids<'_> {
     }
 
     /// Casts a move from `at` that starts now, and takes the time `span`.
+    #[inline]
     pub fn cast(&self, at: DVec2, by: DVec2, span: f64) -> Cast {
-        let (limit, mut best) = (Limit::new(1.0), None::<Stop>);
-        let slice = self.each_stop(at, by, span, &limit, &mut |stop| {
+        let Some(near) = self.blocks_along(at, by) else {
+            return self.cast_at_others(at, by, span, &[], None);
+        };
+        let stop = match near.ball.cast(near.blocks, at, by) {
+            Verdict::Undecided => return self.cast_at_others(at, by, span, &[], None),
+            Verdict::Miss if !near.has_others => return Cast::Clear,
+            Verdict::Miss => None,
+            Verdict::Hit(strike) => {
+                Some(self.stop_on_block(&strike, at + by * strike.t, near.ball.radius))
+            }
+        };
+        match stop {
+            Some(stop) if !near.has_others => Cast::Stopped(stop),
+            _ => self.cast_at_others(at, by, span, near.blocks, stop),
+        }
+    }
+
+    /// The stop of a ball that is `at` a position when it strikes a block.
+    #[inline]
+    fn stop_on_block(
+        &self,
+        &Strike { t, normal, block }: &Strike<'_>,
+        at: DVec2,
+        radius: f64,
+    ) -> Stop {
+        let Block { slot, cell, offset, .. } = *block;
+        let toi = TimeOfImpact {
+            t,
+            point: at - normal * radius,
+            normal,
+            parts: [0; 2],
+            at_corner: false,
+        };
+        let hit = Hit {
+            cell: cell.map(|[y, x]| [x.into(), y.into()]),
+            ..self.context.plain_hit(slot, offset, toi)
+        };
+        let firmness = if self.is_character(slot) { Firmness::Character } else { Firmness::Solid };
+        let (velocity, conveyor) = (DVec2::ZERO, DVec2::ZERO);
+        Stop { toi, hit, firmness, radii: radius + block.radius, velocity, conveyor, offset }
+    }
+
+    /// [`cast`](Self::cast), where some blocks are `settled` and gave the stop `best`.
+    #[inline(never)]
+    fn cast_at_others(
+        &self,
+        at: DVec2,
+        by: DVec2,
+        span: f64,
+        settled: &[Block],
+        mut best: Option<Stop>,
+    ) -> Cast {
+        let limit = Limit::new(best.map_or(1.0, |best| tied_with(best.toi.t)));
+        let slice = self.each_stop((at, by), span, settled, &limit, &mut |stop| {
             if best.as_ref().is_none_or(|best| stop.hit.by_time(&best.hit).is_lt()) {
                 limit.set(tied_with(stop.toi.t));
                 best = Some(stop);
@@ -118,9 +174,9 @@ impl Solids<'_> {
     /// out: it returns the share of the move at which the first is near, and that body's slice.
     pub fn each_stop(
         &self,
-        at: DVec2,
-        by: DVec2,
+        (at, by): (DVec2, DVec2),
         span: f64,
+        settled: &[Block],
         limit: &Limit,
         visit: &mut dyn FnMut(Stop),
     ) -> Option<[f64; 2]> {
@@ -129,6 +185,9 @@ impl Solids<'_> {
         swept.aabb = swept.aabb.grown(self.rest_gap + f32_spacing(at));
         let mut first_slice = None::<[f64; 2]>;
         self.images(swept, limit, &mut |slot, offset| {
+            if has_image(settled, slot, offset) {
+                return;
+            }
             let course = self.course(slot, offset);
             let mut test = |target: &Target<'_>| {
                 let stop_on =

@@ -37,7 +37,7 @@ impl Solids<'_> {
         let down = up * (-FLOOR_DEPTH * self.rest_gap);
         let slowest_above = |least: f64| {
             let (mut slowest, mut highest) = (None::<(Stop, f64, f64)>, f64::MIN);
-            self.each_stop(at, down, 0.0, &Limit::new(1.0), &mut |stop| {
+            self.each_stop((at, down), 0.0, &[], &Limit::new(1.0), &mut |stop| {
                 let floor = self.with_true_normal(stop, at, down, 0.0);
                 let carry = self.carry(&floor, at, up, left);
                 let (height, speed) = ((down * floor.toi.t + carry * left).dot(up), carry.length());

@@ -2,12 +2,15 @@
 //! Unless the mover is reported as stuck, it ends in no solid.
 //!
 //! Start at `slider`, the solver's loop. `solids` says where the bodies are at a time of the step,
-//! `casts` finds the next contact and `planes` the next velocity. `recovery` comes before the loop,
+//! `overlaps` whether the mover is in one, `casts` where it next meets one, and `planes` its next
+//! velocity. `blocks` is the kernel for a ball. `recovery` comes before the loop,
 //! `floors` and `sidesteps` serve it, and `rounding` and `sensors` come after.
 
+pub mod blocks;
 mod casts;
 mod floors;
 mod nearby;
+mod overlaps;
 mod planes;
 mod recovery;
 mod rounding;

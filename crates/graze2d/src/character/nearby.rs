@@ -1,11 +1,17 @@
 //! The bodies around a short slide, found once, so that its many casts need not each ask the grid.
-//! The list may hold too much but never too little, so it changes no result.
+//!
+//! The list of images may hold too much but never too little, so it changes no result. For a ball,
+//! the solids that are blocks are also listed for the kernel. That list depends on the bodies
+//! alone.
 
+use super::blocks::{Ball, Block};
 use crate::bodies::BodyKind;
 use crate::collider::{SweptAabb, TileMap};
-use crate::math::{Aabb, DVec2};
+use crate::math::{Aabb, DVec2, Vec2};
+use crate::narrow_phase::general::shape_pair::Skin;
+use crate::narrow_phase::kernels::Verdict;
 use crate::narrow_phase::{Limit, STOP};
-use crate::scene::QueryContext;
+use crate::scene::{OneWay, QueryContext, When};
 use crate::support::short_list::ShortList;
 
 pub struct Nearby {
@@ -13,54 +19,157 @@ pub struct Nearby {
     /// The slot and the offset of each image that may have a solid part in the region.
     images: ShortList<(u32, DVec2), 12>,
     has_sensors: bool,
+    ball: Option<Ball>,
+    /// All that is in the region of the images that are only blocks there.
+    blocks: ShortList<Block, 8>,
+    /// Whether any other image is listed.
+    has_others: bool,
+}
+
+/// The blocks along a ball's move.
+#[derive(Clone, Copy)]
+pub struct Blocks<'a> {
+    pub ball: Ball,
+    pub blocks: &'a [Block],
+    /// Whether other solids may be in the way too.
+    pub has_others: bool,
+}
+
+/// Whether an image is among some blocks.
+#[inline]
+pub fn has_image(blocks: &[Block], slot: u32, offset: DVec2) -> bool {
+    blocks.iter().any(|block| block.slot == slot && block.offset == offset)
 }
 
 impl Nearby {
-    /// `None` if there are too many bodies to list.
-    pub fn gather(context: &QueryContext<'_>, region: Aabb) -> Option<Self> {
-        let (swept, limit) = (SweptAabb::still(region), Limit::new(1.0));
-        let (mut images, mut has_sensors) = (ShortList::new((0, DVec2::ZERO)), false);
-        context.candidates(swept, &limit, &mut |slot, offset| {
-            let body = &context.bodies.slots()[slot as usize];
-            let mut is_near = true;
-            match body.compiled() {
-                Some(shape) => has_sensors |= shape.has_sensors,
-                None if body.state.kind == BodyKind::Tiles && !body.state.moving => {
-                    is_near = false;
-                    let limit = Limit::new(1.0);
-                    let may_have_sensors = context
-                        .bodies
-                        .tiles(context.bodies.id(slot))
-                        .is_ok_and(TileMap::has_sensors);
-                    context.targets(slot, offset, swept, &limit, &mut |tile| {
-                        (is_near, has_sensors) =
-                            (true, has_sensors | tile.shape.compiled.has_sensors);
-                        if has_sensors || !may_have_sensors {
-                            limit.set(STOP);
-                        }
-                    });
-                }
-                None => has_sensors = true,
-            }
-            has_sensors |= body.state.sensor;
-            if is_near && !body.state.sensor && !images.as_slice().contains(&(slot, offset)) {
-                images.push((slot, offset));
-            }
-        });
-        images.fits().then_some(Self { region, images, has_sensors })
+    #[inline(always)]
+    pub fn new(region: Aabb, ball: Option<Ball>) -> Self {
+        let (images, blocks) = (ShortList::new((0, DVec2::ZERO)), ShortList::new(Block::default()));
+        Self { region, images, has_sensors: false, ball, blocks, has_others: false }
     }
 
+    /// Lists the bodies of a context that are in the region.
+    pub fn gather(&mut self, context: &QueryContext<'_>) {
+        let (bodies, swept) = (context.bodies, SweptAabb::still(self.region));
+        context.candidates(swept, &Limit::new(1.0), &mut |slot, offset| {
+            let (body, traits) = (&bodies.slots()[slot as usize], bodies.traits(slot));
+            if self.images.as_slice().contains(&(slot, offset))
+                || has_image(self.blocks.as_slice(), slot, offset)
+            {
+                return;
+            }
+            // A slide meets a character where it ends.
+            let is_still = !body.state.moving || traits.character || context.when == When::Now;
+            let is_plain = traits.one_way.is_none() && traits.conveyor == Vec2::ZERO;
+            let ball = self.ball.filter(|_| is_still && is_plain);
+            let is_near = match body.compiled() {
+                _ if body.state.sensor => false,
+                Some(shape) => {
+                    self.has_sensors |= shape.has_sensors;
+                    let reach = f64::from(shape.reach) * f64::from(body.state.scale);
+                    let ball = ball.filter(|_| {
+                        shape.parts.first().is_some_and(|part| part.conveyor == Vec2::ZERO)
+                    });
+                    self.add(
+                        ball.and_then(|ball| ball.block_in(&body.state, (slot, offset), reach)),
+                    )
+                }
+                None if body.state.kind == BodyKind::Tiles && !body.state.moving => {
+                    self.add_tiles(context, (slot, offset), ball)
+                }
+                None => {
+                    self.has_sensors = true;
+                    self.add(None)
+                }
+            };
+            self.has_sensors |= body.state.sensor;
+            if is_near {
+                self.images.push((slot, offset));
+            }
+        });
+    }
+
+    /// Adds a body that is a block, or one that is not. Returns whether it may be in the region.
+    #[inline(always)]
+    fn add(&mut self, block: Option<Block>) -> bool {
+        let Aabb { center, half } = self.region;
+        match block {
+            Some(block) if !block.is_near(0.0, center, half) => return false,
+            Some(block) => self.blocks.push(block),
+            None => self.has_others = true,
+        }
+        true
+    }
+
+    /// Adds a map's tiles, if those in the region are all blocks. Returns whether there are any.
+    fn add_tiles(
+        &mut self,
+        context: &QueryContext<'_>,
+        (slot, offset): (u32, DVec2),
+        mut ball: Option<Ball>,
+    ) -> bool {
+        let context = QueryContext { when: When::Now, one_way: OneWay::Solid, ..*context };
+        let (limit, start, mut count) = (Limit::new(1.0), self.blocks.count(), 0);
+        context.targets(slot, offset, SweptAabb::still(self.region), &limit, &mut |tile| {
+            (count, self.has_sensors) =
+                (count + 1, self.has_sensors | tile.shape.compiled.has_sensors);
+            match ball
+                .filter(|_| count <= self.blocks.capacity())
+                .and_then(|ball| ball.block_of(tile))
+            {
+                Some(block) => self.blocks.push(block),
+                None => {
+                    (ball, self.has_others) = (None, true);
+                    self.blocks.truncate(start);
+                    let map = context.bodies.tiles(tile.source.body);
+                    if self.has_sensors || !map.is_ok_and(TileMap::has_sensors) {
+                        limit.set(STOP);
+                    }
+                }
+            }
+        });
+        count > 0
+    }
+
+    #[inline]
     fn holds(&self, SweptAabb { aabb, by }: SweptAabb) -> bool {
         let swept = aabb.swept(by);
         let beyond = (swept.center - self.region.center).abs() + swept.half - self.region.half;
         beyond.x <= 0.0 && beyond.y <= 0.0
     }
 
-    /// The images with solid parts that `swept` may touch; `None` if it leaves the region.
+    /// The images with solid parts that `swept` may touch; `None` if they are not all listed.
     pub fn solids_along(&self, swept: SweptAabb) -> Option<&[(u32, DVec2)]> {
-        self.holds(swept).then(|| self.images.as_slice())
+        (self.images.fits() && self.holds(swept)).then(|| self.images.as_slice())
     }
 
+    /// The blocks that the ball may touch on a move; `None` if they are not all listed.
+    #[inline]
+    pub fn blocks_along(&self, at: DVec2, by: DVec2) -> Option<Blocks<'_>> {
+        let ball = self.ball?;
+        let is_listed =
+            self.blocks.fits() && self.holds(SweptAabb { aabb: Aabb::around(at, ball.radius), by });
+        is_listed.then(|| Blocks {
+            ball,
+            blocks: self.blocks.as_slice(),
+            has_others: self.has_others,
+        })
+    }
+
+    /// Where a ball ends if it meets nothing, as most do; `None` if it may meet something. That is
+    /// where the solver would put it. A move of up to `noise` along an axis is none.
+    #[inline]
+    pub fn unhindered_end(&self, at: DVec2, by: DVec2, noise: f64) -> Option<Vec2> {
+        let near =
+            self.blocks_along(at, by).filter(|near| !(near.has_others | self.has_sensors))?;
+        let denoise = |by: f64| if by.abs() <= noise { 0.0 } else { by };
+        let end = (at + DVec2::new(denoise(by.x), denoise(by.y))).to_f32();
+        let is_free = |at: DVec2| near.ball.is_in(near.blocks, at, Skin::PUSH) == Verdict::Miss;
+        let is_clear = matches!(near.ball.cast(near.blocks, at, by), Verdict::Miss);
+        (is_clear && is_free(at) && is_free(end.to_f64())).then_some(end)
+    }
+
+    #[inline]
     pub fn has_no_sensor_along(&self, swept: SweptAabb) -> bool {
         !self.has_sensors && self.holds(swept)
     }

@@ -3,6 +3,7 @@
 
 use super::Slid;
 use super::nearby::Nearby;
+use crate::bodies::Waypoint;
 use crate::collider::SweptAabb;
 use crate::math::Vec2;
 use crate::narrow_phase::{DMotion, Limit, Placed};
@@ -15,7 +16,13 @@ pub fn cross_sensors(
     out: &mut Slid,
 ) {
     let Slid { waypoints, sensors, .. } = out;
-    if !context.filter.sensors {
+    let aabb = mover.padded_aabb();
+    let is_clear = |nearby: &Nearby| {
+        let around =
+            |at: &Waypoint| SweptAabb::still(aabb.moved(at.position.to_f64() - mover.origin()));
+        waypoints.iter().all(|at| nearby.has_no_sensor_along(around(at)))
+    };
+    if !context.filter.sensors || nearby.is_some_and(is_clear) {
         return;
     }
     for (index, [from, to]) in waypoints.array_windows().enumerate() {

@@ -52,6 +52,16 @@ impl Slid {
         (self.stuck, self.crushed) = (false, false);
     }
 
+    /// Records a slide that made its move `by` and met nothing.
+    pub(super) fn go_straight(&mut self, from: Vec2, to: Vec2, by: Vec2) {
+        self.restart(from);
+        self.waypoints.push(Waypoint { t: 1.0, position: to });
+        self.path.clear();
+        self.path.push(from);
+        self.path.extend((to != from).then_some(to));
+        (self.position, self.velocity) = (to, by);
+    }
+
     /// Adds a corner to the path, or makes a wait longer.
     pub(super) fn extend_path(&mut self, next: Waypoint) {
         match &mut self.waypoints[..] {

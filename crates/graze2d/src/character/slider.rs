@@ -3,6 +3,7 @@
 //! the end of the step. If they allow none, it steps up, or a character or a one-way surface gives
 //! way, or it is crushed. Last it snaps to the floor, and its position is rounded to `f32`.
 
+use super::blocks::Ball;
 use super::casts::{Cast, Firmness, Stop, slice_of};
 use super::nearby::Nearby;
 use super::planes::{Plane, Planes};
@@ -13,7 +14,9 @@ use super::state::Slider;
 use super::{Slid, Slide};
 use crate::check;
 use crate::error::Result;
-use crate::math::tolerance::{F64_ROUNDING, FINER_SLICES, GHOST_CORNER, MAX_STRIDES, STRIDE};
+use crate::math::tolerance::{
+    EPSILON, F64_ROUNDING, FINER_SLICES, GHOST_CORNER, MAX_STRIDES, SLIDE_NOISE, STRIDE,
+};
 use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::Placed;
 use crate::narrow_phase::blocking_sweep::rest_gap;
@@ -53,12 +56,24 @@ pub fn move_and_slide(
     let at_rest = &QueryContext { when: When::Now, ..*context };
     let margin = travel + NEARBY_GAPS * rest_gap(mover, travel);
     let is_short = travel <= 4.0 * mover.reach();
-    let nearby = is_short.then(|| Nearby::gather(at_rest, mover.aabb().grown(margin))).flatten();
+    let ball = Ball::of(&Placed { travel, ..mover.solid(is_sensor) });
+    let mut nearby = Nearby::new(mover.aabb().grown(margin), ball);
+    let nearby = is_short.then(|| nearby.gather(context)).map(|()| &nearby);
+    if let Some(nearby) = nearby.filter(|_| slide.up.is_none() && !wrap.is_on())
+        && let Some(end) = nearby.unhindered_end(
+            mover.origin(),
+            by,
+            SLIDE_NOISE * EPSILON * (mover.reach() + travel),
+        )
+    {
+        out.go_straight(mover.origin().to_f32(), end, by.to_f32());
+        return Ok(());
+    }
     let mut run_from = |start: DVec2| {
         let solid = Placed { travel, ..mover.at(start).solid(is_sensor) };
-        let solids = Solids::new(blockers, blockers.with_fitting_skin(solid));
-        let solids = Solids { nearby: nearby.as_ref(), ..solids };
-        let mut slider = Slider::new(solids, slide, out);
+        let solid = if ball.is_some() { solid } else { blockers.with_fitting_skin(solid) };
+        let mut slider = Slider::new(Solids::new(blockers, solid), slide, out);
+        slider.solids.nearby = nearby;
         slider.run();
         slider.finish(start)
     };
@@ -66,7 +81,7 @@ pub fn move_and_slide(
     if let Some(elsewhere) = run_from(mover.origin()) {
         run_from(elsewhere.to_f64());
     }
-    cross_sensors(at_rest, nearby.as_ref(), mover, out);
+    cross_sensors(at_rest, nearby, mover, out);
     Ok(())
 }
 

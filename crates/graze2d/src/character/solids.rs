@@ -1,17 +1,12 @@
 //! The solid bodies as one slide sees them: which of them count, and where each is at a time of the
 //! step. A character is met where it ends, and any other body along its motion.
 
-use super::nearby::Nearby;
+use super::nearby::{Blocks, Nearby};
 use crate::collider::SweptAabb;
-use crate::math::tolerance::EPSILON;
-use crate::math::{Aabb, DVec2, Ordered, Pose, sqrt};
+use crate::math::{Aabb, DVec2, Ordered, Pose};
 use crate::narrow_phase::blocking_sweep::rest_gap;
-use crate::narrow_phase::general::intersection::penetrates;
-use crate::narrow_phase::general::minkowski::Obstacles;
-use crate::narrow_phase::general::segment::Segment;
-use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
-use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, STOP};
-use crate::scene::{OneWay, QueryContext, Seeker, Target, When, in_order, is_near};
+use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed};
+use crate::scene::{OneWay, QueryContext, Target, When};
 use crate::support::short_list::ShortList;
 
 /// A choice among the bodies that a mover may meet.
@@ -66,6 +61,8 @@ pub struct Solids<'a> {
     pub context: QueryContext<'a>,
     pub nearby: Option<&'a Nearby>,
     pub mover: Placed<'a>,
+    /// Whether the mover is the one that `nearby` was gathered for.
+    pub is_own_mover: bool,
     /// The rest gap in world units: the farthest that the mover may rest from a surface.
     pub rest_gap: f64,
     /// The time, from 0 to 1.
@@ -80,11 +77,13 @@ pub struct Solids<'a> {
 }
 
 impl<'a> Solids<'a> {
+    #[inline(always)]
     pub fn new(context: QueryContext<'a>, mover: Placed<'a>) -> Self {
         Self {
             context,
             nearby: None,
             mover,
+            is_own_mover: true,
             rest_gap: rest_gap(&mover, mover.travel),
             now: 0.0,
             select: Select::All,
@@ -101,7 +100,11 @@ impl<'a> Solids<'a> {
     /// The same bodies, as a point meets them.
     pub fn for_point(&self) -> Self {
         let travel = self.mover.reach() + self.mover.travel;
-        Self { mover: Placed { travel, ..Placed::circle(DVec2::ZERO, 0.0) }, ..*self }
+        Self {
+            mover: Placed { travel, ..Placed::circle(DVec2::ZERO, 0.0) },
+            is_own_mover: false,
+            ..*self
+        }
     }
 
     pub fn is_character(&self, slot: u32) -> bool {
@@ -155,6 +158,16 @@ impl<'a> Solids<'a> {
         aabb.swept(-course.motion.by)
     }
 
+    /// The blocks along a move, if the mover is a ball and they all count and are at rest.
+    #[inline]
+    pub fn blocks_along(&self, at: DVec2, by: DVec2) -> Option<Blocks<'a>> {
+        let is_plain =
+            matches!(self.select, Select::All) & self.is_own_mover & !self.follows_characters;
+        let nearby =
+            self.nearby.filter(|_| is_plain && self.riders.count() + self.passed.count() == 0);
+        nearby?.blocks_along(at, by)
+    }
+
     /// Visits the slot and the offset of each image that `swept` may touch by the time `limit`,
     /// some more than once.
     pub fn images(&self, swept: SweptAabb, limit: &Limit, visit: &mut impl FnMut(u32, DVec2)) {
@@ -187,7 +200,7 @@ impl<'a> Solids<'a> {
 
     /// As [`shapes`](Self::shapes), for those that `walk` finds with the body placed as given.
     #[inline(always)]
-    fn shapes_by(
+    pub fn shapes_by(
         &self,
         (slot, offset): (u32, DVec2),
         course: &Course,
@@ -227,80 +240,6 @@ impl<'a> Solids<'a> {
                 shape.frame = shape.frame.turned(DVec2::polar(turn * (self.now + span - 1.0)));
             }
             visit(&Target { shape, ..*target });
-        });
-    }
-
-    /// Visits the two-way shapes of one image that are near `region` now, until `limit` is lowered.
-    /// It may leave out those that a `mover` in the region does not touch.
-    pub fn two_way_shapes(
-        &self,
-        image @ (slot, offset): (u32, DVec2),
-        (region, mover): (Aabb, Option<&Placed<'_>>),
-        limit: &Limit,
-        visit: &mut dyn FnMut(&Target<'_>) -> bool,
-    ) {
-        let visit = &mut |target: &Target<'_>| {
-            if limit.get() != STOP && !visit(&Target { shape: two_way(&target.shape), ..*target }) {
-                limit.set(STOP);
-            }
-        };
-        let (context, still) = (&self.context, SweptAabb::still(region));
-        self.shapes_by(image, &self.course(slot, offset), 0.0, visit, |start, visit| match mover {
-            Some(mover) => {
-                context.targets_met_from(image, start, &Seeker::at_rest(mover), still, limit, visit)
-            }
-            None => context.targets_from(slot, offset, start, still, limit, visit),
-        });
-    }
-
-    /// Whether bounding circles show that the mover passes a shape by, on a move from a position.
-    #[inline]
-    pub fn is_far(&self, at: DVec2, by: DVec2, shape: &Placed<'_>) -> bool {
-        let circle =
-            |shape: &Placed<'_>| shape.frame.vector(shape.compiled.enclosing.center.to_f64());
-        let (center, slack) = (
-            at + circle(&self.mover),
-            EPSILON * (self.mover.reach() + self.mover.travel + shape.reach()),
-        );
-        let radius = self.radius() + slack;
-        let reach = radius + f64::from(shape.compiled.enclosing.radius) * shape.scale;
-        let path = Segment { a: center, b: center + by };
-        !path.is_within(reach, shape.origin() + circle(shape))
-            || path.aabb().gap_squared(shape.aabb()) > radius * radius
-    }
-
-    /// Whether the mover, placed `at` a position, is in a two-way solid now.
-    pub fn is_penetrating(&self, at: DVec2, skin: Skin) -> bool {
-        let (mover, limit) = (self.mover.at(at), Limit::new(1.0));
-        let region = mover.padded_aabb();
-        self.images(SweptAabb::still(region), &limit, &mut |slot, offset| {
-            self.two_way_shapes((slot, offset), (region, Some(&mover)), &limit, &mut |target| {
-                self.is_far(at, DVec2::ZERO, &target.shape)
-                    || !penetrates(&ShapePair::new(&mover, &target.shape), skin)
-            });
-        });
-        limit.get() == STOP
-    }
-
-    /// Visits the images whose two-way parts are near `region` now, by slot, until `visit` returns false.
-    pub fn each_in_order(&self, region: Aabb, visit: &mut dyn FnMut((u32, DVec2)) -> bool) {
-        let search = |add: &mut dyn FnMut(u32)| {
-            self.images(SweptAabb::still(region), &Limit::new(1.0), &mut |slot, _| add(slot));
-        };
-        in_order(&search, &mut |slot| {
-            let aabb = self.bounds(slot, &self.course(slot, DVec2::ZERO));
-            let images = self.context.bodies.wrap().images(region, aabb);
-            let mut near = images.filter(|&offset| aabb.moved(offset).overlaps(region));
-            near.all(|offset| {
-                let (image, mut is_clear) = ((slot, offset), false);
-                if self.context.bodies.slots()[slot as usize].shape().is_some() {
-                    self.two_way_shapes(image, (region, None), &Limit::new(1.0), &mut |target| {
-                        is_clear = !is_near(&target.shape, region);
-                        true
-                    });
-                }
-                is_clear || visit(image)
-            })
         });
     }
 
@@ -348,40 +287,4 @@ impl<'a> Solids<'a> {
     pub fn foot(&self, up: DVec2) -> DVec2 {
         self.middle(up.left()) - up * self.support(-up)
     }
-}
-
-impl Obstacles for Solids<'_> {
-    fn each(&self, region: Aabb, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
-        let limit = Limit::new(1.0);
-        self.each_in_order(region, &mut |image| {
-            self.two_way_shapes(image, (region, None), &limit, &mut |target| visit(&target.shape));
-            limit.get() != STOP
-        });
-    }
-
-    fn each_touching(&self, mover: &Placed<'_>, visit: &mut dyn FnMut(&Placed<'_>) -> bool) {
-        let (region, limit) = (mover.padded_aabb(), Limit::new(1.0));
-        self.each_in_order(region, &mut |image| {
-            self.two_way_shapes(image, (region, Some(mover)), &limit, &mut |target| {
-                visit(&target.shape)
-            });
-            limit.get() != STOP
-        });
-    }
-
-    fn each_exposed(&self, mover: &Placed<'_>, limit: &Limit, visit: &mut dyn FnMut(&Placed<'_>)) {
-        self.each_in_order(mover.padded_aabb().grown(sqrt(limit.get())), &mut |image| {
-            let visit = &mut |target: &Target<'_>| visit(&two_way(&target.shape));
-            self.shapes_by(image, &self.course(image.0, image.1), 0.0, visit, |start, visit| {
-                self.context.exposed_targets(image, start, mover, limit, visit);
-            });
-            limit.get() != STOP
-        });
-    }
-}
-
-/// The shape without its one-way parts.
-#[inline]
-fn two_way<'a>(shape: &Placed<'a>) -> Placed<'a> {
-    Placed { part_filter: PartFilter { one_way: false, ..shape.part_filter }, ..*shape }
 }

@@ -54,6 +54,7 @@ pub struct Ground {
 
 impl<'a> Slider<'a> {
     /// Empties `out`, and starts its path.
+    #[inline(always)]
     pub fn new(solids: Solids<'a>, slide: &'a Slide<'a>, out: &'a mut Slid) -> Self {
         let at = solids.mover.origin();
         out.restart(at.to_f32());

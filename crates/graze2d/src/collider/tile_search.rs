@@ -129,8 +129,8 @@ impl TileMap {
     }
 
     /// Visits, nearest first, the tiles within `limit`, a squared distance, of an AABB. It leaves
-    /// out those that solid tiles surround, and marks the sides that two solid tiles share. `blocks`
-    /// tells whether a part with these layers and this mask is solid to the query.
+    /// out those that solid tiles surround, and marks the sides that two solid tiles share.
+    /// `blocks` tells whether a part with these layers and this mask is solid to the query.
     pub(crate) fn each_exposed<'a>(
         &'a self,
         origin: DVec2,

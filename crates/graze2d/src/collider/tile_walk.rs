@@ -1,4 +1,5 @@
-//! The tiles in the way of a swept AABB: a range of cells for a short move, and a DDA for a long one.
+//! The tiles in the way of a swept AABB: a range of cells for a short move, and a DDA for a long
+//! one.
 //!
 //! A tile is offered if its own AABB, padded for rounding, is in the way. So what is offered
 //! depends on neither the walk nor the other tiles.

@@ -2,6 +2,7 @@
 //! The body itself is not changed until every member's place is known.
 
 use crate::body_id::BodyId;
+use crate::broad_phase::Layers;
 use crate::math::tolerance::ALONG_A_WALL;
 use crate::math::{Aabb, DCircle, DVec2, Vec2};
 
@@ -18,12 +19,27 @@ pub struct Member {
     pub own_move: DVec2,
     /// Its whole move in this call, not wrapped.
     pub moved: DVec2,
-    /// It meets no wall within this distance of where the call found it. Zero if one is near.
-    pub clearance: f64,
+    pub survey: Survey,
+    /// Whether it is a solid, plain circle about its position.
+    pub is_ball: bool,
+    /// Its layers, with no mask unless it pushes and is pushed.
+    pub layers: Layers,
     /// The farthest that this call pushes it, which keeps a dense pile from bursting.
     pub max_push: f64,
     pub inverse_weight: f64,
     pub freedom: Freedom,
+}
+
+/// What a member knows of the walls around it.
+#[derive(Clone, Copy, Default)]
+pub struct Survey {
+    /// How far the member had moved when it was made.
+    pub from: DVec2,
+    /// It holds for this distance from there.
+    pub clearance: f64,
+    /// Whether there is a wall that takes a slide. If not, the walls are this range of blocks.
+    pub must_slide: bool,
+    pub blocks: [u32; 2],
 }
 
 impl Member {
@@ -34,6 +50,7 @@ impl Member {
     }
 
     /// How far a unit of force along `direction` moves it.
+    #[inline]
     pub fn response(&self, direction: DVec2) -> DVec2 {
         match self.freedom {
             Freedom::Plane => direction * self.inverse_weight,

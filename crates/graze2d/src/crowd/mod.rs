@@ -1,12 +1,16 @@
 //! Crowds: soft separation of overlapping bodies, by position-based dynamics. A [`Crowd`] goes in,
-//! and a new position for each member comes out. `separator` holds the main loop, `overlap` the way
+//! and a new position for each member comes out. `separator` holds the main loop, `neighbours`
+//! the search for pairs, `overlap` the way
 //! out for one pair, `contact` the solver's constraint, and `walls` the moves among other bodies.
-//! A member only ever moves by a slide or where no wall is near, so it enters and crosses none.
+//! A member only moves by a slide, a glide or where no wall is near, so it enters and crosses none.
 
 mod contact;
 mod member;
+mod neighbours;
 mod overlap;
 mod separator;
+#[cfg(test)]
+mod tests;
 mod walls;
 
 pub use separator::Separator;

@@ -26,6 +26,19 @@ pub struct WayOut {
     pub depth: f64,
 }
 
+impl WayOut {
+    /// What [`Neighbours`] gives with no axis and no wrapping, if both members are balls that are
+    /// neighbours and not in one place.
+    #[inline(always)]
+    pub fn of_balls([a, b]: [&Member; 2]) -> Option<Self> {
+        let (apart, radii) =
+            (a.position.to_f64() - b.position.to_f64(), a.bounds.radius + b.bounds.radius);
+        let length = apart.length();
+        let way = Self { normal: apart * (1.0 / length), depth: radii - length };
+        (a.is_ball & b.is_ball & (length > 0.0) & (way.depth >= -MARGIN * radii)).then_some(way)
+    }
+}
+
 /// Two members that may overlap.
 pub struct Neighbours<'a> {
     solids: &'a QueryContext<'a>,

@@ -1,30 +1,33 @@
-//! The main loop of a crowd. Members make their own moves, and neighbours are found in a grid and
-//! given a contact each. Then each of a few rounds sweeps over the contacts, and slides the members
-//! by their pushes, which shows where the walls are. Members and contacts are in the order of their
+//! The main loop of a crowd. Members make their own moves, and neighbours are found and given a
+//! contact each. Then each of a few rounds sweeps over the contacts, and slides the members by
+//! their pushes, which shows where the walls are. Members and contacts are in the order of their
 //! slots, and nothing but buffers is kept from one call to the next.
 
 use super::Crowd;
-use super::contact::Contact;
-use super::member::{Freedom, Member};
+use super::contact::Contacts;
+use super::member::{Freedom, Member, Survey};
+use super::neighbours::NeighbourSearch;
 use super::overlap::{Neighbours, WayOut};
 use super::walls::Walls;
-use crate::bodies::{Bodies, NO_SHAPE};
+use crate::bodies::{Bodies, BodyKind, NO_SHAPE};
 use crate::body_id::BodyId;
-use crate::broad_phase::Grid;
+use crate::broad_phase::Layers;
 use crate::character::Slid;
+use crate::character::blocks::Block;
 use crate::check;
 use crate::error::{Error, Result};
-use crate::math::{DCircle, DVec2, Motion, Ordered, Rect, Vec2};
+use crate::math::{DCircle, DVec2, Motion, Ordered, Vec2};
 use crate::scene::{CheckedFilter, QueryContext, When};
-use crate::support::buffers::{self, make_room};
+use crate::support::buffers::{make_room, scratch};
 use crate::support::id_set::IdSet;
+use crate::support::short_list::ShortList;
 use alloc::vec::Vec;
 
 /// One round to meet a wall, one to meet another in a corner, and one to pass the push on.
 const ROUNDS: usize = 3;
 /// The relaxation of each sweep in a round. Overdoing the corrections carries a push through a pile
 /// sooner. The last sweep is plain, so a lone pair gets its exact share.
-const SWEEPS: [f64; 6] = [1.5, 1.5, 1.5, 1.5, 1.5, 1.0];
+const SWEEPS: [f32; 6] = [1.5, 1.5, 1.5, 1.5, 1.5, 1.0];
 
 /// The buffers of [`World::separate`](crate::World::separate).
 #[derive(Default)]
@@ -32,13 +35,13 @@ pub struct Separator {
     members: Vec<Member>,
     /// The members' slots.
     slots: IdSet,
-    /// The members' neighbourhoods, by their indices.
-    grid: Grid,
-    /// One member's neighbours, each with the offset of its image.
-    near: Vec<(u32, DVec2)>,
-    contacts: Vec<Contact>,
-    /// By member, its whole push in this call.
-    pushes: Vec<DVec2>,
+    neighbours: NeighbourSearch,
+    /// One pair's ways out.
+    ways: Vec<WayOut>,
+    contacts: Contacts,
+    /// By member, whether the last round changed its freedom.
+    changed: Vec<bool>,
+    blocks: Vec<Block>,
     slid: Slid,
 }
 
@@ -47,48 +50,86 @@ impl Separator {
         crowd.check()?;
         let axis = crowd.axis.map(|axis| axis.to_f64().unit());
         self.enlist(bodies, crowd, axis)?;
-        bodies.update_grid(false);
+        let few = self.few_walls(bodies);
+        if few.is_none() {
+            bodies.update_grid(false);
+        }
 
-        let Self { members, slots, grid, near, contacts, pushes, slid } = self;
-        let filter =
-            CheckedFilter { part_mask: crowd.part_mask, ..CheckedFilter::ALL }.solid_only();
+        let Self { members, slots, neighbours, ways, contacts, changed, blocks, slid } = self;
+        let solid = CheckedFilter { part_mask: crowd.part_mask, ..CheckedFilter::ALL }.solid_only();
         let is_wall = |id: BodyId| !slots.contains(id.slot);
-        let walls =
-            &mut Walls { bodies, filter: CheckedFilter { tests: &[&is_wall], ..filter }, slid };
+        let (filter, few) =
+            (CheckedFilter { tests: &[&is_wall], ..solid }, few.as_ref().map(ShortList::as_slice));
+        blocks.clear();
+        let walls = &mut Walls { bodies, filter, few, blocks, slid };
         members.iter_mut().try_for_each(|member| walls.walk(member))?;
 
-        let solids = QueryContext::new(bodies, filter, When::Now).two_way_solids();
-        contacts.clear();
-        index(grid, members, &solids);
-        for a in 0..members.len() {
-            find_neighbours(grid, members, a, &solids, near);
-            for &(b, offset) in &*near {
-                let pair @ [first, second] = [&members[a], &members[b as usize]];
-                let has_room = |way| walls.has_room(first, way) || walls.has_room(second, -way);
-                let way = Neighbours::new(&solids, pair, offset).way_out(axis, has_room);
-                let Some(WayOut { normal, depth }) = way else { continue };
-                let parting = depth.at_most(depth * f64::from(crowd.share));
-                buffers::push(contacts, Contact::new([a as u32, b], normal, parting));
-                for index in [a, b as usize] {
-                    members[index].max_push = members[index].max_push.at_least(depth);
+        let solids = QueryContext::new(bodies, solid, When::Now).two_way_solids();
+        let is_plain = axis.is_none() && !bodies.wrap().is_on();
+        contacts.clear(members.len());
+        for pair in neighbours.find(members, bodies.wrap()) {
+            let pair @ [a, b] = pair.ids();
+            let (first, second) = (&members[a as usize], &members[b as usize]);
+            if a == b
+                || !first.layers.interact(second.layers)
+                || bodies.are_grouped([first.id.slot, second.id.slot])
+            {
+                continue;
+            }
+            let (mut deepest, least) = (0.0, first.max_push.at_most(second.max_push));
+            let of_balls = WayOut::of_balls([first, second]).filter(|_| is_plain);
+            let ways = match &of_balls {
+                Some(way) => core::slice::from_ref(way),
+                None => find_ways_out(&solids, walls, [first, second], axis, ways),
+            };
+            for &WayOut { normal, depth } in ways {
+                contacts.add(members, pair, normal, depth.at_most(depth * f64::from(crowd.share)));
+                deepest = depth.at_least(deepest);
+            }
+            if deepest > least {
+                for index in pair {
+                    let max_push = &mut members[index as usize].max_push;
+                    *max_push = max_push.at_least(deepest);
                 }
             }
         }
 
-        let pushes = buffers::scratch(pushes, members.len());
-        pushes.fill(DVec2::ZERO);
-        for _ in 0..ROUNDS {
-            contacts.iter_mut().for_each(|contact| contact.prepare(members));
-            for relaxation in SWEEPS {
-                contacts.iter_mut().for_each(|contact| contact.solve(pushes, relaxation));
+        let changed = scratch(changed, members.len() + 1);
+        changed[members.len()] = false;
+        for round in 0..ROUNDS {
+            if round > 0 && changed.contains(&true) {
+                contacts.renew(members, changed);
             }
-            for (member, push) in members.iter_mut().zip(&mut *pushes) {
-                let wanted = *push * (member.max_push / push.length()).at_most(1.0);
-                walls.push(member, wanted - (member.moved - member.own_move), axis)?;
-                *push = member.moved - member.own_move;
+            SWEEPS.into_iter().for_each(|relaxation| contacts.sweep(relaxation));
+            for ((member, push), changed) in
+                members.iter_mut().zip(&mut contacts.pushes).zip(&mut *changed)
+            {
+                let mut wanted = DVec2::from(*push);
+                if wanted.length_squared() > member.max_push * member.max_push {
+                    wanted = wanted.unit() * member.max_push;
+                }
+                *changed = walls.push(member, wanted - (member.moved - member.own_move), axis)?;
+                *push = (member.moved - member.own_move).to_f32().into();
             }
         }
         apply(members, bodies)
+    }
+
+    /// The solid bodies outside the crowd, if they are few and quick to find. The world's grid,
+    /// which the members' last moves have put out of date, is then not needed.
+    fn few_walls(&self, bodies: &Bodies) -> Option<ShortList<u32, 8>> {
+        let (slots, mut walls) = (bodies.slots(), ShortList::new(0));
+        if bodies.wrap().is_on() || slots.len() > 4 * self.members.len() {
+            return None;
+        }
+        let masks =
+            self.members.iter().fold(0, |all, member| all | bodies.state(member.id.slot).mask);
+        for (slot, body) in (0..).zip(slots).filter(|(slot, _)| !self.slots.contains(*slot)) {
+            if body.state.is_present() && !body.state.sensor && body.state.layers & masks != 0 {
+                walls.push(slot);
+            }
+        }
+        walls.fits().then_some(walls)
     }
 
     /// Lists the members in the order of their slots.
@@ -107,16 +148,30 @@ impl Separator {
             let own_move = crowd.moves.map_or(Vec2::ZERO, |moves| moves[index].into());
             bodies.wrap().check_move(own_move)?;
             let weight = crowd.weights.map_or(1.0, |weights| weights[index]);
-            let center = state.pose().affine(DVec2::ZERO).vector(circle.center.to_f64());
-            let radius = f64::from(circle.radius) * f64::from(state.scale);
+            let bounds = match state.kind {
+                BodyKind::Circle => {
+                    DCircle { center: DVec2::ZERO, radius: state.extent.max.x.into() }
+                }
+                _ => DCircle {
+                    center: state.pose().affine(DVec2::ZERO).vector(circle.center.to_f64()),
+                    radius: f64::from(circle.radius) * f64::from(state.scale),
+                },
+            };
+            // What is one-way or a sensor never frees a mover.
+            let is_solid = state.is_present()
+                && !state.sensor
+                && crowd.part_mask != 0
+                && bodies.one_way(id.slot) == Vec2::ZERO;
             self.members.push(Member {
                 id,
                 position: state.position,
-                bounds: DCircle { center, radius },
+                bounds,
                 own_move: own_move.to_f64(),
                 moved: DVec2::ZERO,
-                clearance: 0.0,
-                max_push: 2.0 * radius,
+                survey: Survey::default(),
+                is_ball: is_solid && state.kind == BodyKind::Circle,
+                layers: Layers { on: state.layers, mask: if is_solid { state.mask } else { 0 } },
+                max_push: 2.0 * bounds.radius,
                 inverse_weight: 1.0 / f64::from(weight),
                 freedom: match weight {
                     f32::INFINITY => Freedom::Fixed,
@@ -129,50 +184,22 @@ impl Separator {
     }
 }
 
-/// Whether a member pushes and is pushed. What is one-way or a sensor never frees a mover.
-fn is_solid(member: &Member, solids: &QueryContext<'_>) -> bool {
-    let (bodies, slot) = (solids.bodies, member.id.slot);
-    bodies.state(slot).is_present() && solids.admits(slot) && bodies.one_way(slot) == Vec2::ZERO
-}
-
-/// Rebuilds the grid from the solid members.
-fn index(grid: &mut Grid, members: &[Member], solids: &QueryContext<'_>) {
-    let aabb = |index: u32| match &members[index as usize] {
-        member if is_solid(member, solids) => member.neighbourhood().outward(),
-        _ => Rect::EMPTY,
-    };
-    let layers = |index: u32| solids.bodies.state(members[index as usize].id.slot).layers;
-    grid.rebuild(members.len(), aabb, layers);
-}
-
-/// Lists, in order, the later members that one member may push, and the offsets of their images.
-fn find_neighbours(
-    grid: &Grid,
-    members: &[Member],
-    index: usize,
+/// The way out for the first member from each image of the second that is its neighbour.
+#[inline(never)]
+fn find_ways_out<'w>(
     solids: &QueryContext<'_>,
-    near: &mut Vec<(u32, DVec2)>,
-) {
-    near.clear();
-    let (member, bodies) = (&members[index], solids.bodies);
-    if !is_solid(member, solids) {
-        return;
+    walls: &mut Walls<'_>,
+    pair @ [first, second]: [&Member; 2],
+    axis: Option<DVec2>,
+    ways: &'w mut Vec<WayOut>,
+) -> &'w [WayOut] {
+    let ([ours, theirs], wrap) = (pair.map(Member::neighbourhood), solids.bodies.wrap());
+    ways.clear();
+    for offset in wrap.images(ours, theirs).filter(|&offset| ours.overlaps(theirs.moved(offset))) {
+        let has_room = |way| walls.has_room(first, way) || walls.has_room(second, -way);
+        ways.extend(Neighbours::new(solids, pair, offset).way_out(axis, has_room));
     }
-    let (state, region) = (bodies.state(member.id.slot), member.neighbourhood());
-    for offset in bodies.wrap().images(region, grid.bounds().to_f64()) {
-        let (region, start) = (region.moved(-offset), near.len());
-        grid.overlapping(&region.outward(), state.mask, &mut |later| {
-            let other = &members[later as usize];
-            if later as usize > index
-                && region.overlaps(other.neighbourhood())
-                && state.interacts(bodies.state(other.id.slot))
-                && !bodies.are_grouped([member.id.slot, other.id.slot])
-            {
-                buffers::push(near, (later, offset));
-            }
-        });
-        near[start..].sort_unstable_by_key(|&(later, _)| later);
-    }
+    ways
 }
 
 /// Extends the motions of the members that moved.

@@ -97,6 +97,10 @@ pub mod skins {
     pub const PAST_EDGE: f64 = 4.0;
     /// How far a push's walk steps out of a blocked region, to be surely past its boundary.
     pub const WALK_STEP: f64 = 0.01;
+    /// Of a circle and a box or a circle that each shed a skin, the depth goes down by from 1 + 1/√2
+    /// to 2 skins. These bounds leave room for rounding.
+    pub const LEAST_SHED: f64 = 1.65;
+    pub const MOST_SHED: f64 = 2.05;
     /// A vertex this deep in a part rules out a circle of pushes that is worth a jump.
     pub const DEEP: f64 = 4.0;
     /// The radius that two parts which cannot shed each get at rest, so that they count as free.
@@ -160,6 +164,10 @@ pub const SAME_PLANE: f64 = 1.0 - 1e-6;
 pub const IN_LINE: f64 = 0.9999;
 /// Surfaces whose normals have a lesser dot product make a corner: over 2.5° apart.
 pub const ROUND_A_CORNER: f64 = 0.999;
+
+/// The least half thickness of a ball or a block in the slide's kernel, as a share of the pair's
+/// size: 250 skins, so that shedding one leaves the shape as it was.
+pub const MIN_BLOCK: f64 = 1e-4;
 
 /// The angle, in radians, of one slice of a turn. Over it a surface tilts by two rest gaps across the
 /// mover's radius.

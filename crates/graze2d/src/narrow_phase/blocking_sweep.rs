@@ -82,13 +82,18 @@ fn lift_off(a: &Placed<'_>, b: &Placed<'_>, toi: &TimeOfImpact) -> Option<DVec2>
 /// the mover's bounding diameter, 4 ε and two `f32` spacings. ε is taken of the mover's reach plus
 /// `extra_size`.
 pub fn rest_gap(mover: &Placed<'_>, extra_size: f64) -> f64 {
-    let diameter = 2.0 * f64::from(mover.compiled.enclosing.radius) * mover.scale;
-    (REST_GAP * diameter)
-        .at_least(MIN_REST_GAP * (mover.reach() + extra_size))
-        .at_least(2.0 * f32_spacing(mover.origin()))
+    let radius = f64::from(mover.compiled.enclosing.radius) * mover.scale;
+    rest_gap_of(radius, mover.reach() + extra_size, mover.origin())
+}
+
+/// [`rest_gap`] for a mover of this bounding radius and size, `at` a position.
+#[inline]
+pub fn rest_gap_of(radius: f64, size: f64, at: DVec2) -> f64 {
+    (REST_GAP * (2.0 * radius)).at_least(MIN_REST_GAP * size).at_least(2.0 * f32_spacing(at))
 }
 
 /// The distance between `f32` positions at `point`.
+#[inline]
 pub fn f32_spacing(point: DVec2) -> f64 {
     let largest = point.largest() as f32;
     f64::from(largest.next_up() - largest)

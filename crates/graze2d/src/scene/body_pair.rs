@@ -16,8 +16,8 @@ use core::cell::Cell;
 type VisitPair<'v> = &'v mut dyn FnMut(&Target<'_>, &Target<'_>);
 
 /// Visits the pairs of shapes, in the order of `slots`, that may come within `margin` by the time
-/// `limit`. Each body is on a leg of its path, and both legs take the same time. With none, it rests
-/// where it is.
+/// `limit`. Each body is on a leg of its path, and both legs take the same time. With none, it
+/// rests where it is.
 pub fn each_shape_pair_on(
     bodies: &Bodies,
     slots: [u32; 2],

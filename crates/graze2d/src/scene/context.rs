@@ -46,6 +46,9 @@ pub struct QueryContext<'a> {
     pub asker: Option<u32>,
     /// Restricts the query to one image of one body: its slot and offset.
     pub only: Option<(u32, DVec2)>,
+    /// If they are known and few, the slots of all the bodies that can count. The grid is then not
+    /// asked, and may be out of date. The world must not wrap, and the bodies must be at rest.
+    pub among: Option<&'a [u32]>,
     pub one_way: OneWay,
 }
 
@@ -69,7 +72,7 @@ fn search_grid(
 impl<'a> QueryContext<'a> {
     #[inline]
     pub fn new(bodies: &'a Bodies, filter: CheckedFilter<'a>, when: When) -> Self {
-        Self { bodies, filter, when, asker: None, only: None, one_way: OneWay::Solid }
+        Self { bodies, filter, when, asker: None, only: None, among: None, one_way: OneWay::Solid }
     }
 
     /// A context for the bodies that the body in `slot` interacts with.
@@ -103,6 +106,11 @@ impl<'a> QueryContext<'a> {
         let (grid, pieces, wrap) = (self.bodies.grid(), self.bodies.pieces(), self.bodies.wrap());
         if let Some((slot, offset)) = self.only {
             return visit(slot, offset);
+        } else if let Some(slots) = self.among {
+            let region = swept.aabb.swept(swept.by).outward();
+            let is_near = |slot: u32| self.bodies.state(slot).aabb().overlaps(&region);
+            let near = slots.iter().filter(|&&slot| is_near(slot) && self.admits(slot));
+            return near.for_each(|&slot| visit(slot, DVec2::ZERO));
         }
         let mut search = |offset: DVec2| {
             let (aabb, by) = (swept.aabb.moved(-offset), swept.by);

@@ -36,6 +36,22 @@ impl<T: Copy, const N: usize> ShortList<T, N> {
         &self.items[..N.min(self.count.into())]
     }
 
+    /// The number of items that were added, whether they fit or not.
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.count.into()
+    }
+
+    pub const fn capacity(&self) -> usize {
+        N
+    }
+
+    /// Takes back all but the first `count` items that were added.
+    #[inline]
+    pub fn truncate(&mut self, count: usize) {
+        self.count = count.min(self.count()) as u16;
+    }
+
     /// Whether every item that was added fits.
     #[inline(always)]
     pub fn fits(&self) -> bool {

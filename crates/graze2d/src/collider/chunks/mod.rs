@@ -161,8 +161,8 @@ impl<C: Chunk> Link<C> {
         }
     }
 
-    /// Edits a chunk, and tells `edit` whether it was made for that. Returns this node's old summary
-    /// if its parent's header may have to change.
+    /// Edits a chunk, and tells `edit` whether it was made for that. Returns this node's old
+    /// summary if its parent's header may have to change.
     fn edit(
         &mut self,
         cell: [u32; 2],

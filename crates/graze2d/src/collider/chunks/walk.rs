@@ -1,7 +1,7 @@
 //! Walks over a [`ChunkTree`]: the cells in a range, by masking each node's bitboard, and the cells
 //! on a moving box's path, by a hierarchical DDA that takes each node a column at a time.
 //!
-//! A walk may offer a cell that is empty or only near, but never skips one whose contents it
+//! A walk may offer a cell that is only near, but never skips one whose contents it
 //! touches. It offers each cell once, in an order that depends only on the present contents.
 
 use super::masks::{BLOCK, BLOCK_BITS, BRANCH_BITS, COLUMN, CellRange, Masks, Overhang, ROW};
@@ -96,7 +96,7 @@ impl<C: Chunk> Link<C> {
                 }
                 Self::Chunk(node) => {
                     let range = range.reached_by(overhang_in(masks, child, overhang));
-                    children(BLOCK & range.select(corner, 0)).all(|cell| {
+                    children(node.contents.occupied(child) & range.select(corner, 0)).all(|cell| {
                         visit(corner_of(cell, corner, 0).map(|at| at as u32), &node.contents)
                     })
                 }

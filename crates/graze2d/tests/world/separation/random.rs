@@ -212,3 +212,42 @@ fn a_pile_under_pressure_comes_to_rest() {
         assert!(nearest > 5.0, "{share}, {has_walls}: it is crushed to {nearest}");
     }
 }
+
+#[test]
+fn a_horde_keeps_out_of_tiles_and_takes_no_notice_of_far_walls() {
+    let rows = ["          ", "  ###  #  ", "       #  ", " #     ## ", " ##  /    ", "          "];
+    let cells = (0..)
+        .zip(rows)
+        .flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, sign)| ([x, y], sign)));
+    let blocks =
+        cells.filter(|cell| cell.1 == '#').map(|(cell, _)| cell.map(|at| 16.0 * f64::from(at)));
+    let walls = Vec::from_iter(blocks.map(|at| Piece::rect([0.0; 2], [16.0; 2]).moved(at)));
+    for seed in seeds(4) {
+        let (rng, mut world) = (&mut Rng::with_seed(seed), World::new());
+        let corner = [0.0, 3000.0][seed as usize % 2];
+        world.insert(Body::tiles(level(&rows), "").at([corner; 2])).unwrap();
+        let mut place = || [160.0, 96.0].map(|side| corner + side * rng.f32());
+        let ids = Vec::from_iter((0..80).map(|_| add(&mut world, "", &ball(4.0), place())));
+        // With many walls, members find them through the world's grid.
+        let mut twin = world.clone();
+        (0..20).for_each(|_| _ = add(&mut twin, "", &ball(9.0), [-900.0; 2]));
+        for frame in 0..60 {
+            let goal =
+                [80.0 + 50.0 * f64::from(frame / 20 - 1), 50.0].map(|at| at + f64::from(corner));
+            let chase = |to: Point| to.map(|x| (2.0 * x / length(to).max(2.0)) as f32);
+            let moves = Vec::from_iter(ids.iter().map(|&id| chase(minus(goal, at(&world, id)))));
+            for world in [&mut world, &mut twin] {
+                world.separate(Crowd::new(&ids).moving(&moves).with_share(1.0)).unwrap();
+                world.clear_motions();
+            }
+            for &id in &ids {
+                let (figure, place) = ([Piece::new(&[[0.0; 2]], 4.0)], at(&world, id));
+                assert_eq!(place, at(&twin, id), "seed {seed}");
+                assert!(
+                    depth((&figure, place), (&walls, [corner.into(); 2])) < 1e-3,
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+}
