@@ -239,6 +239,7 @@ fn a_tile_map_takes_memory_for_what_it_holds_now() {
     });
     assert!(cleared.bytes_current < cleared.bytes_max as i64 / 20, "{cleared:?}");
     let mut blink = || [Some(Tile::new(0)), None].map(|tile| map.set([9000, 5], tile).unwrap());
-    blink();
+    // The spare chunks are freed at most once.
+    (0..2).for_each(|_| _ = blink());
     assert_eq!(measure(|| _ = blink()).count_total, 0);
 }
