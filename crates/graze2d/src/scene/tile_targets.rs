@@ -78,6 +78,13 @@ impl<'a> QueryContext<'a> {
         }
     }
 
+    /// Whether a patch may have a part that passes the filter, and one that a shape's `mask` meets.
+    #[inline]
+    fn may_meet(&self, patch: &Patch<'_>, mask: u32) -> bool {
+        let layers = patch.layers(self.filter.sensors);
+        layers & self.filter.part_mask != 0 && layers & mask != 0
+    }
+
     /// As [`each`](Self::each), less tiles that the seeker passes by or no longer wants.
     #[inline]
     pub fn each_met(&self, seeker: &Seeker<'_>, limit: &Limit, visit: Visit<'_>) {
@@ -135,14 +142,11 @@ impl<'a> QueryContext<'a> {
         limit: &Limit,
         visit: Visit<'_>,
     ) {
-        let (swept, mask) = (seeker.swept_aabb(), self.filter.part_mask & masks_of(shape));
+        let (swept, mask) = (seeker.swept_aabb(), masks_of(shape));
         let fills_aabb = shape.kind() == ShapeKind::Box && seeker.motion.turn == 0.0;
         let cost = |patch: &Patch<'_>| {
             let entry = swept.aabb.time_of_entry(swept.by - motion.by, patch.aabb);
-            if patch.layers(self.filter.sensors) & mask == 0
-                || entry > limit.get()
-                || !wanted(patch)
-            {
+            if !self.may_meet(patch, mask) || entry > limit.get() || !wanted(patch) {
                 return f64::INFINITY;
             } else if fills_aabb || !patch.has_many_cells() {
                 return entry;
@@ -173,14 +177,11 @@ impl<'a> QueryContext<'a> {
         let Some(map) = self.map(slot) else {
             return self.target(slot, offset).iter().for_each(visit);
         };
-        let (aabb, mask) = (seeker.swept_aabb().aabb, self.filter.part_mask & masks_of(shape));
+        let (aabb, mask) = (seeker.swept_aabb().aabb, masks_of(shape));
         let is_large = map.is_large(aabb);
         let cost = |patch: &Patch<'_>| {
             let least = sqrt(aabb.gap_squared(patch.aabb));
-            if patch.layers(self.filter.sensors) & mask == 0
-                || least > limit.get()
-                || !wanted(patch)
-            {
+            if !self.may_meet(patch, mask) || least > limit.get() || !wanted(patch) {
                 return f64::INFINITY;
             } else if !(is_large && patch.has_many_cells()) {
                 return least;

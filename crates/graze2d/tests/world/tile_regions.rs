@@ -84,7 +84,7 @@ fn overlaps_sweeps_and_nearest_tiles_are_those_of_separate_bodies() {
     each_case(|twins, rng| {
         let (mover, at, by) = (mover(rng), point(rng, 400.0), point(rng, 300.0));
         let (posed, turn) = (mover.at(at).unwrap(), [0.0, 0.0, 1.0][rng.usize(..3)]);
-        let filter = Filter::ALL.with_part_mask([u32::MAX, 1][rng.usize(..2)]);
+        let filter = Filter::ALL.with_part_mask([u32::MAX, 1, 2][rng.usize(..3)]);
         let [ours, theirs] = twins.both(|world, cell| {
             let (view, mut touches, mut hits) = (world.view(), Vec::new(), Vec::new());
             view.overlapping(posed, filter, &mut touches).unwrap();
