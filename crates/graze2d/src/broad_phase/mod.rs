@@ -28,7 +28,7 @@ mod sweep_and_prune;
 
 pub use grid::{FirstCandidate, Grid, PACKET_RAYS};
 pub use oriented_box::OrientedBox;
-pub use pages::{Lookup, MAX_PAGES, PAGE_SIDE, Page, Pages};
+pub use pages::{Lookup, MAX_PAGES, PAGE_SIDE, Page, Pages, Window};
 pub use pair_cache::PairCache;
 pub use pair_key::{PairKey, Sorter, replace_pairs};
 pub use pieces::Pieces;

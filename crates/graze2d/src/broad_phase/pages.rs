@@ -28,17 +28,18 @@ pub const MAX_PAGES: usize = 1 << 14;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Page([i16; 2]);
 
-impl Page {
-    fn key(self) -> u32 {
-        u32::from(self.0[0] as u16) | u32::from(self.0[1] as u16) << 16
-    }
+/// A rectangle of pages.
+#[derive(Clone, Copy)]
+pub struct Window {
+    first: [i32; 2],
+    /// The pages across and down.
+    pub size: [u32; 2],
 }
 
-/// A rectangle of pages. The table has one more column and row, for all that is outside it.
-#[derive(Clone, Copy)]
-struct Window {
-    first: [i32; 2],
-    size: [u32; 2],
+impl From<Page> for Window {
+    fn from(Page(page): Page) -> Self {
+        Self { first: page.map(i32::from), size: [1; 2] }
+    }
 }
 
 impl Window {
@@ -69,7 +70,8 @@ pub struct Pages {
     density: f32,
     /// The base 2 logarithm of the cells in a row of the table.
     row_bits: u32,
-    window: Option<Window>,
+    /// The table has one more column and row than the window, for all that is outside it.
+    pub window: Option<Window>,
     /// Without a window: an open-addressed table whose length is a power of two, and its entries.
     directory: Vec<Entry>,
     stacked: u32,
@@ -116,9 +118,9 @@ impl Pages {
         place.iter().all(|place| place.abs() <= MAX_CELL).then_some(page)
     }
 
-    /// The corner of a page's first cell. Rounding to the nearest puts it half a cell early.
-    pub fn corner(&self, Page(page): Page) -> DVec2 {
-        let [x, y] = page.map(|page| (f64::from(page) * PAGE_SIDE as f64 - 0.5) / self.density());
+    /// The corner of the first cell. Rounding to the nearest puts it half a cell early.
+    pub fn corner(&self, Window { first, .. }: Window) -> DVec2 {
+        let [x, y] = first.map(|page| (f64::from(page) * PAGE_SIDE as f64 - 0.5) / self.density());
         DVec2::new(x, y)
     }
 
@@ -139,14 +141,16 @@ impl Pages {
         (count + 1) * PAGE_CELLS
     }
 
-    /// Gives a page its place, and returns the number of its first cell; `None` if it was left out.
-    pub fn place(&mut self, page: Page) -> Option<u32> {
+    /// Gives one page or the whole window its place, and returns the number of its first cell;
+    /// `None` if it was left out.
+    pub fn place(&mut self, pages: Window) -> Option<u32> {
         if let Some(Window { first, size }) = self.window {
-            let [x, y] = [0, 1].map(|axis| (i32::from(page.0[axis]) - first[axis]) as u32);
+            let [x, y] = [0, 1].map(|axis| (pages.first[axis] - first[axis]) as u32);
             return (x < size[0] && y < size[1]).then(|| (y << self.row_bits | x) << 6);
         }
         self.stacked += 1;
-        let (key, first_cell) = (page.key(), self.stacked * PAGE_CELLS as u32);
+        let [x, y] = pages.first.map(|page| u32::from(page as u16));
+        let (key, first_cell) = (x | y << 16, self.stacked * PAGE_CELLS as u32);
         let place = probe(&self.directory, key);
         self.directory[place] = Entry { key, first_cell };
         Some(first_cell)

@@ -5,7 +5,7 @@
 //! Only the [`Pages`] that the caller opens have cells. One bitmap says which cells any target
 //! covers, and each *block* of 8 × 8 cells has a linked list of those targets.
 
-use super::pages::{PAGE_SIDE, Page, Pages};
+use super::pages::{PAGE_SIDE, Page, Pages, Window};
 use crate::math::{Aabb, Ordered};
 use crate::support::bit_set::{bit_range, set_bits};
 use alloc::vec::Vec;
@@ -39,9 +39,11 @@ pub struct SpatialHash {
     /// The first link of each block, by rows.
     heads: Vec<u32>,
     links: Vec<Link>,
-    /// The first word and the first block of the page that was opened last.
+    /// The first word and the first block of the pages that were opened last, and their cells on each
+    /// axis.
     first_word: usize,
     first_block: usize,
+    size: [u32; 2],
 }
 
 impl SpatialHash {
@@ -62,62 +64,65 @@ impl SpatialHash {
         1 << (self.pages.row_bits() - 6)
     }
 
-    /// Opens an empty page, which the targets that are added next go in. Returns false if
+    /// Opens one page or the whole window, for the targets that are added next. Returns false if
     /// [`reset`](Self::reset) left it out.
-    pub fn open(&mut self, page: Page) -> bool {
-        let Some(first_cell) = self.pages.place(page) else { return false };
-        (self.first_word, self.first_block) =
-            (first_cell as usize / 64, self.block_of(first_cell).0);
-        let row_words = self.row_words();
-        self.covered[self.first_word..]
-            .iter_mut()
-            .step_by(row_words)
-            .take(PAGE_SIDE)
-            .for_each(|row| *row = 0);
+    pub fn open(&mut self, pages: Window) -> bool {
+        let Some(first_cell) = self.pages.place(pages) else { return false };
+        self.first_word = first_cell as usize / 64;
+        self.first_block = self.block_of(first_cell).0;
+        self.size = pages.size.map(|pages| pages * PAGE_SIDE as u32);
+        let (row_words, [columns, _]) = (self.row_words(), pages.size);
+        let rows = self.covered[self.first_word..].chunks_mut(row_words);
+        rows.take(self.size[1] as usize).for_each(|row| row[..columns as usize].fill(0));
         true
     }
 
-    /// Adds a target over an AABB, which is relative to the last page's corner.
+    /// Adds a target over an AABB, which is relative to the corner of the open pages.
     #[inline]
     pub fn add_aabb(&mut self, aabb: Aabb, target: u32, layers: u32) {
         let (min, max) = (aabb.min() * self.pages.density(), aabb.max() * self.pages.density());
-        let cell = |place: f64| place.at_least(0.0).at_most(PAGE_SIDE as f64) as u32;
-        let (xs, ys) = (cell(min.x)..cell(max.x + 1.0), cell(min.y)..cell(max.y + 1.0));
+        let span = |low: f64, high: f64, cells: u32| {
+            let cell = |place: f64| place.at_least(0.0).at_most(cells.into()) as i32 as u32;
+            cell(low)..cell(high + 1.0)
+        };
+        let (xs, ys) = (span(min.x, max.x, self.size[0]), span(min.y, max.y, self.size[1]));
         if xs.is_empty() || ys.is_empty() {
             return;
         }
-        let (columns, row_words) = (bit_range(xs.clone()), self.row_words());
-        for y in ys.clone() {
-            self.covered[self.first_word + y as usize * row_words] |= columns;
+        let columns_from = |first: u32| bit_range(xs.start.saturating_sub(first)..xs.end - first);
+        for word in xs.start / 64..xs.end.div_ceil(64) {
+            let (first, row_words) = (self.first_word + word as usize, self.row_words());
+            let columns = columns_from(64 * word);
+            ys.clone().for_each(|y| self.covered[first + y as usize * row_words] |= columns);
         }
         for y in ys.start / 8..ys.end.div_ceil(8) {
             let band = bit_range(8 * ys.start.saturating_sub(8 * y)..8 * (ys.end - 8 * y));
             for x in xs.start / 8..xs.end.div_ceil(8) {
-                let cells = u64::from_le_bytes([(columns >> (8 * x)) as u8; 8]) & band;
+                let cells = u64::from_le_bytes([columns_from(8 * x) as u8; 8]) & band;
                 self.link([x, y], cells, target, layers);
             }
         }
     }
 
-    /// Adds a target over the cells of the last page that are set in `rows`.
-    pub fn add_rows(&mut self, rows: &[u64; PAGE_SIDE], target: u32, layers: u32) {
-        let row_words = self.row_words();
-        for (y, band) in (0..).zip(rows.as_chunks::<8>().0) {
+    /// Adds a target over the cells that are set in `rows`, in this column and row of the open pages.
+    pub fn add_rows(&mut self, page: [u32; 2], rows: &[u64; PAGE_SIDE], target: u32, layers: u32) {
+        let (first_word, row_words) = (self.first_word + page[0] as usize, self.row_words());
+        for (y, band) in (8 * page[1]..).zip(rows.as_chunks::<8>().0) {
             let columns = band.iter().fold(0, |all, row| all | row).to_le_bytes();
             if columns == [0; 8] {
                 continue;
             }
             for (index, row) in (8 * y as usize..).zip(band) {
-                self.covered[self.first_word + index * row_words] |= row;
+                self.covered[first_word + index * row_words] |= row;
             }
             for x in set_bits((0..8).fold(0, |used, x| used | u64::from(columns[x] != 0) << x)) {
                 let cells = u64::from_le_bytes(band.map(|row| (row >> (8 * x)) as u8));
-                self.link([x, y], cells, target, layers);
+                self.link([8 * page[0] + x, y], cells, target, layers);
             }
         }
     }
 
-    /// Puts a target first in the list of a block of the last page.
+    /// Puts a target first in the list of a block of the open pages.
     #[inline(always)]
     fn link(&mut self, [x, y]: [u32; 2], cells: u64, target: u32, layers: u32) {
         let block = self.first_block + 8 * self.row_words() * y as usize + x as usize;
@@ -132,7 +137,10 @@ impl SpatialHash {
     pub fn covered_among(&self, cells: &[u32]) -> u64 {
         let covered = &self.covered[..];
         let is_covered = |cell: u32| covered[cell as usize / 64] >> (cell % 64) & 1;
-        cells.iter().rfold(0, |bits, &cell| bits + bits + is_covered(cell))
+        let add = |bits: u64, &cell: &u32| bits + bits + is_covered(cell);
+        // Runs of a fixed length are unrolled.
+        let (runs, rest) = cells.as_chunks::<16>();
+        runs.iter().rfold(rest.iter().rfold(0, add), |bits, run| run.iter().rfold(bits, add))
     }
 
     /// The index of a cell's block, and the cell's number in that block.

@@ -5,7 +5,7 @@
 use super::BulletHit;
 use super::batch::BulletCast;
 use super::body_cast::cast_at_body;
-use crate::bodies::Slot;
+use crate::bodies::{Bodies, Slot};
 use crate::collider::turning_margin;
 use crate::math::simd::{LANES, Lanes, load, set_lanes};
 use crate::math::tolerance::{
@@ -74,24 +74,40 @@ impl TargetInfo {
         bullet: &BulletCast<'_>,
         lanes: u64,
     ) {
-        let HitSource { body: id, offset, .. } = self.source;
-        if bullet.settings.ignored.as_slice().contains(&id) {
+        if bullet.settings.ignored.as_slice().contains(&self.source.body) {
             return;
         }
-        let body = &context.bodies.slots()[id.slot()];
-        let shape = body.shape().map(|it| Placed::mapped(it, self.frame, body.state.scale.into()));
-        match (self.form, &shape) {
+        let body = &context.bodies.slots()[self.source.body.slot()];
+        match (self.form, self.shape(body)) {
             (Form::Circles { first_part }, Some(shape)) => {
                 let parts = set_lanes(lanes).map(|lane| usize::from(first_part) + lane);
-                self.cast_at_circles(hits, bullet, shape, parts);
+                self.cast_at_circles(hits, bullet, &shape, parts);
             }
-            (Form::Elongated, Some(shape)) if self.passes_beside(&bullet.cast, shape) => {}
-            (_, None) if context.bodies.has_no_tile_in(id.slot, &bullet.aabb(), true) => {}
-            _ if self.is_plain && self.cast_at_plain(hits, context, bullet, body) => {}
-            _ => {
-                let (context, limit) = (bullet.context(context), Limit::new(1.0));
-                cast_at_body(hits, &context, bullet, id.slot, offset, &limit);
-            }
+            _ => self.cast_at_edges(hits, context, bullet, body),
+        }
+    }
+
+    #[inline(always)]
+    fn shape<'a>(&self, body: &'a Slot) -> Option<Placed<'a>> {
+        body.shape().map(|shape| Placed::mapped(shape, self.frame, body.state.scale.into()))
+    }
+
+    #[inline(never)]
+    fn cast_at_edges(
+        &self,
+        hits: &mut Vec<BulletHit>,
+        context: &QueryContext<'_>,
+        bullet: &BulletCast<'_>,
+        body: &Slot,
+    ) {
+        let HitSource { body: id, offset, .. } = self.source;
+        let is_done = match (self.form, self.shape(body)) {
+            (Form::Elongated, Some(shape)) if self.passes_beside(&bullet.cast, &shape) => true,
+            (_, Some(_)) => self.is_plain && self.cast_at_plain(hits, context, bullet, body),
+            (_, None) => context.bodies.has_no_tile_in(id.slot, &bullet.aabb(), true),
+        };
+        if !is_done {
+            cast_at_body(hits, &bullet.context(context), bullet, id.slot, offset, &Limit::new(1.0));
         }
     }
 
@@ -198,6 +214,15 @@ impl TargetCircles {
 }
 
 impl Image {
+    /// `None` if no bullet could hit the body.
+    #[inline(always)]
+    pub fn of(bodies: &Bodies, slot: u32, offset: DVec2) -> Option<Self> {
+        let aabb = Some(bodies.aabb(slot, true)).filter(|aabb| !aabb.is_empty())?;
+        // The AABB was rounded where the body is.
+        let aabb = aabb.to_f64().moved(offset).grown(f64::from(F32_ROUNDING) * offset.largest());
+        Some(Self { slot, offset, aabb })
+    }
+
     /// Visits the image's targets, for bullets whose midpoints are within `padding` of any hit.
     #[inline(always)]
     pub fn each_target(

@@ -5,7 +5,7 @@
 use super::batch::Batch;
 use super::plan::Plan;
 use super::target::{Image, TargetCircles, TargetInfo};
-use crate::broad_phase::{PAGE_SIDE, Page, SpatialHash};
+use crate::broad_phase::{PAGE_SIDE, Page, SpatialHash, Window};
 use crate::collider::{Figure, Footprint, RASTER_SIDE, Raster, SweptAabb};
 use crate::limits;
 use crate::math::tolerance::F32_ROUNDING;
@@ -34,9 +34,11 @@ pub struct Targets {
     pub infos: Vec<TargetInfo>,
     /// Whether no target moves.
     pub is_still: bool,
-    /// Scratch space: the page of each sampled bullet, and the images that are near one page.
+    /// Scratch space: the page of each sampled bullet, the slots and offsets of the images that are
+    /// near the open pages, and the large and the small of those.
     pages: Vec<Page>,
-    images: Vec<Image>,
+    images: Vec<(u32, DVec2)>,
+    by_size: [Vec<Image>; 2],
 }
 
 impl Targets {
@@ -60,19 +62,23 @@ impl Targets {
             (&QueryContext { filter, ..*context }, core::mem::take(&mut self.pages));
         // A page that one sample alone is in may hold only that stray bullet.
         self.spatial_hash.reset(pages.chunk_by(Page::eq).map(|run| (run[0], run.len() > 1)));
-        let mut is_any_open = false;
-        for samples in pages.chunk_by(Page::eq) {
-            is_any_open |= self.add_page(context, samples[0], samples.len() * plan.stride);
+        let window = self.spatial_hash.pages.window;
+        let mut is_any_open = window.is_some_and(|window| self.add(context, window, all.at.len()));
+        if !is_any_open {
+            for samples in pages.chunk_by(Page::eq) {
+                is_any_open |= self.add(context, samples[0].into(), samples.len() * plan.stride);
+            }
         }
         self.pages = pages;
         is_any_open
     }
 
-    /// Opens a page for about so many `bullets`, unless it has more bodies than they pay for.
-    fn add_page(&mut self, context: &QueryContext<'_>, page: Page, bullets: usize) -> bool {
+    /// Opens pages for about so many `bullets`, unless they have more bodies than those pay for.
+    fn add(&mut self, context: &QueryContext<'_>, pages: Window, bullets: usize) -> bool {
         let (bodies, side) = (context.bodies, 1.0 / self.spatial_hash.pages.density());
-        let corner = self.spatial_hash.pages.corner(page);
-        let cells = Aabb::spanning(corner, corner + DVec2::splat(PAGE_SIDE as f64 * side));
+        let corner = self.spatial_hash.pages.corner(pages);
+        let [width, height] = pages.size.map(|pages| f64::from(pages) * PAGE_SIDE as f64 * side);
+        let cells = Aabb::spanning(corner, corner + DVec2::new(width, height));
         // A bullet's midpoint and its cell are both rounded.
         let rounding = f64::from(F32_ROUNDING) * (cells.center.largest() + cells.half.largest());
         let padding = self.plan.padding() + rounding;
@@ -88,24 +94,29 @@ impl Targets {
         let (mut images, limit) = (core::mem::take(&mut self.images), Limit::new(1.0));
         images.clear();
         context.candidates(SweptAabb::still(region), &limit, &mut |slot, offset| {
-            if bodies.state(slot).is_present() {
-                let aabb = bodies.aabb(slot, true).to_f64().moved(offset);
-                // An image's AABB was rounded where the body is.
-                let aabb = aabb.grown(f64::from(F32_ROUNDING) * offset.largest());
-                images.push(Image { slot, offset, aabb });
-            }
+            images.push((slot, offset));
             if images.len() > bullets / BULLETS_PER_TARGET + 1 {
                 limit.set(STOP);
             }
         });
-        let is_open = limit.get() != STOP && self.spatial_hash.open(page);
+        let is_open = limit.get() != STOP && self.spatial_hash.open(pages);
         if is_open {
-            // The large ones end each list, where a bullet that cannot hit them stops early.
-            let is_large = |image: &&Image| image.aabb.half.largest() > 0.5 * MAX_AABB_CELLS * side;
-            for image in images.iter().filter(is_large) {
-                self.add_large(context, image, corner, padding);
+            let [mut large, mut small] = core::mem::take(&mut self.by_size);
+            large.clear();
+            small.clear();
+            for image in images.iter().filter_map(|&(slot, offset)| Image::of(bodies, slot, offset))
+            {
+                let is_large = image.aabb.half.largest() > 0.5 * MAX_AABB_CELLS * side;
+                if is_large { &mut large } else { &mut small }.push(image);
             }
-            for image in images.iter().filter(|image| !is_large(image)) {
+            // A body that has pieces may have been offered many times.
+            let key =
+                |image: &Image| (image.slot, image.offset.x.to_bits(), image.offset.y.to_bits());
+            large.sort_unstable_by_key(key);
+            large.dedup_by_key(|image| key(image));
+            // These come first, and so end each list, where a bullet that cannot hit them stops.
+            large.iter().for_each(|image| self.add_large(context, image, pages, padding));
+            for image in &small {
                 let layers = bodies.state(image.slot).layers;
                 self.add_records(context, image, |hash, target, circles| {
                     let (around, min, max) = (circles.aabb(), image.aabb.min(), image.aabb.max());
@@ -114,6 +125,7 @@ impl Targets {
                     hash.add_aabb(aabb.moved(-corner).grown(padding), target, layers);
                 });
             }
+            self.by_size = [large, small];
         }
         self.images = images;
         is_open
@@ -124,7 +136,7 @@ impl Targets {
         &mut self,
         context: &QueryContext<'_>,
         image: &Image,
-        corner: DVec2,
+        pages: Window,
         padding: f64,
     ) {
         let Some(mut footprint) = context.bodies.footprint(image.slot, image.offset, true) else {
@@ -135,10 +147,25 @@ impl Targets {
             shape.part_filter.sensors = context.filter.sensors;
         }
         let footprint = Footprint { margin: footprint.margin + padding, ..footprint };
-        let rows = &Raster::of(&footprint, corner, 1.0 / self.spatial_hash.pages.density()).rows;
-        if rows.iter().any(|&row| row != 0) {
-            let layers = context.bodies.state(image.slot).layers;
-            self.add_records(context, image, |hash, target, _| hash.add_rows(rows, target, layers));
+        let side = 1.0 / self.spatial_hash.pages.density();
+        let (corner, span) = (self.spatial_hash.pages.corner(pages), PAGE_SIDE as f64 * side);
+        let first = self.circles.len() as u32;
+        self.add_records(context, image, |_, _, _| {});
+        let (targets, layers) =
+            (first..self.circles.len() as u32, context.bodies.state(image.slot).layers);
+
+        let aabb = image.aabb.moved(-corner).grown(padding);
+        let along = |low: f64, high: f64, count: u32| {
+            (low / span) as u32..((high / span) as u32).min(count - 1) + 1
+        };
+        for y in along(aabb.min().y, aabb.max().y, pages.size[1]) {
+            for x in along(aabb.min().x, aabb.max().x, pages.size[0]) {
+                let raster =
+                    Raster::of(&footprint, corner + DVec2::new(x.into(), y.into()) * span, side);
+                for target in targets.clone() {
+                    self.spatial_hash.add_rows([x, y], &raster.rows, target, layers);
+                }
+            }
         }
     }
 

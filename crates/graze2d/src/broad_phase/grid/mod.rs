@@ -33,6 +33,8 @@ const MAX_SPAN: u32 = 3;
 const MAX_DEPTH: usize = 32;
 /// The most nodes that a removal searches. Where many AABBs coincide, it may not find its item.
 const REMOVAL_BUDGET: u32 = 64;
+/// The most rebuilds that keep the cells as they are.
+const MAX_CELLS_AGE: u8 = 7;
 
 pub struct Grid {
     cells: Cells,
@@ -55,6 +57,8 @@ struct Stats {
     /// The number of ids at the last rebuild, and the most items that any cell then had.
     ids: usize,
     fullest: usize,
+    /// The rebuilds since the cells were last fitted.
+    cells_age: u8,
     /// Items that a removal did not find. They are offered to queries until the next rebuild.
     stale: usize,
     /// Holds every AABB in the grid. A removal does not shrink it.
@@ -70,6 +74,7 @@ impl Stats {
         len: 0,
         big: 0,
         ids: 0,
+        cells_age: 0,
         fullest: 0,
         stale: 0,
         bounds: Rect::EMPTY,
@@ -165,10 +170,19 @@ impl Grid {
         let present = present.filter(|(_, aabb)| !aabb.is_empty());
         let add = |(len, all): (usize, Rect), (_, aabb)| (len + 1, all.union(aabb));
         let (len, bounds) = present.clone().fold((0, Rect::EMPTY), add);
-        self.cells = match len <= LANES * LANES {
-            true => Cells::ONE,
-            false => fit_cells(len, present.clone().map(|(_, aabb)| *aabb), &bounds),
-        };
+        // Cells that were fitted to much the same proxies serve for some more rebuilds.
+        let Stats { len: old_len, bounds: old, cells_age, .. } = self.stats;
+        let drift = (bounds.min - old.min).to_f64().abs() + (bounds.max - old.max).to_f64().abs();
+        let keeps_cells = cells_age < MAX_CELLS_AGE
+            && self.cells.len() > 1
+            && len.abs_diff(old_len) <= len / 64
+            && drift.largest() * self.cells.density.x <= 0.25;
+        if len <= LANES * LANES {
+            self.cells = Cells::ONE;
+        } else if !keeps_cells {
+            self.cells = fit_cells(len, present.clone().map(|(_, aabb)| *aabb), &bounds);
+        }
+        let cells_age = if keeps_cells { cells_age + 1 } else { 0 };
 
         let roots = 1 + self.cells.len();
         self.nodes.clear();
@@ -207,7 +221,8 @@ impl Grid {
         }
         let big = self.counts[0] as usize;
         let credit = 32 * len + 64;
-        self.stats = Stats { len, big, ids: count, fullest, stale: 0, bounds, credit, room };
+        self.stats =
+            Stats { len, big, cells_age, ids: count, fullest, stale: 0, bounds, credit, room };
     }
 
     /// Rebuilds the grid as one node, from the AABBs and layers of up to eight proxies. That avoids
