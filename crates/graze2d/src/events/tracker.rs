@@ -221,12 +221,15 @@ impl<T> EventTracker<T> {
 
     /// Replaces the pairs of parts with those that touch now, and lists the changes.
     fn update_parts(&mut self, bodies: &Bodies, passing: &[PairKey]) {
+        let fetch = |slot: u32| prefetch(&bodies.slots()[slot as usize]);
         let touching = self.bodies.iter().enumerate().map(|(index, &ids)| {
-            let later = self.bodies.get(index + AHEAD).into_iter().flatten();
-            later.for_each(|id| prefetch(&bodies.slots()[id.slot()]));
+            self.bodies.get(index + AHEAD).into_iter().flatten().for_each(|id| fetch(id.slot));
             (ids, true)
         });
-        let passing = passing.iter().map(|&key| (bodies.ids(key), false));
+        let passing = passing.iter().enumerate().map(|(index, &key)| {
+            passing.get(index + 2).into_iter().flat_map(|later| later.ids()).for_each(fetch);
+            (bodies.ids(key), false)
+        });
         let pairs = merge(touching, passing, |pair| body_order(pair.0));
         // Both are in the order of their pairs.
         let mut changes = self.changes.iter().peekable();

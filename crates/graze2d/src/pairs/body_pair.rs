@@ -4,9 +4,9 @@
 
 use super::list::PairDetail;
 use super::onset::first_contact;
-use crate::bodies::{Bodies, BodyKind, DisabledParts, Slot};
-use crate::math::tolerance::{F64_ROUNDING, ROUND_UP};
-use crate::math::{DVec2, Vec2, Wrap};
+use crate::bodies::{Bodies, BodyKind, DisabledParts, Slot, State};
+use crate::math::tolerance::{EPSILON, F64_ROUNDING, ROUND_UP};
+use crate::math::{DVec2, Ordered, Vec2, Wrap};
 use crate::narrow_phase::general::segment::Segment;
 use crate::narrow_phase::kernels::{Compound, CompoundPair, UprightBox, Verdict, whole_overlap};
 use crate::narrow_phase::overlap::overlap;
@@ -148,7 +148,39 @@ fn are_within(bodies: &Bodies, slots: [u32; 2], margin: f64) -> bool {
 }
 
 /// Whether the bodies touch at some time of their motions.
-pub fn meet_in_motion(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> bool {
+#[inline(always)]
+pub fn meet_in_motion(bodies: &Bodies, slots: [u32; 2]) -> bool {
+    circles_meet(bodies, slots).or_else(|| shapes_meet(bodies, slots).then_some(())).is_some()
+}
+
+/// [`meet_in_motion`] for two plain circles, by their closest approach. Undecided for other bodies,
+/// and within the rounding of a touch.
+#[inline(always)]
+fn circles_meet(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> Verdict {
+    let (a, b) = (bodies.state(first), bodies.state(second));
+    let is_plain = |slot| {
+        !(bodies.is_bent(slot) || bodies.has_switched_parts(slot) || bodies.is_character(slot))
+    };
+    let are_circles = a.kind.bit() | b.kind.bit() == BodyKind::Circle.bit();
+    if !(are_circles && !bodies.wrap().is_on() && slots.into_iter().all(is_plain)) {
+        return Verdict::Undecided;
+    }
+    let start_and_move = |slot, state: &State| match bodies.step_motion(slot) {
+        Some(step) => (step.start.to_f64(), step.motion.displacement.to_f64()),
+        None => (state.position.to_f64(), DVec2::ZERO),
+    };
+    let ((from, by), (other_from, other_by)) =
+        (start_and_move(first, a), start_and_move(second, b));
+    let (apart, by) = (other_from - from, by - other_by);
+    let t = (apart.dot(by) / by.length_squared()).at_least(0.0).at_most(1.0);
+    let reach = f64::from(a.extent.max.x) + f64::from(b.extent.max.x);
+    let gap = (apart - by * t).length() - reach;
+    let is_decided = gap.abs() > EPSILON * (reach + by.largest());
+    Verdict::new(is_decided, (gap < 0.0) & (a.moving | b.moving) & a.interacts(b))
+}
+
+#[inline(never)]
+fn shapes_meet(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> bool {
     let (a, b) = (bodies.state(first), bodies.state(second));
     if !((a.moving | b.moving) && a.interacts(b)) {
         return false;

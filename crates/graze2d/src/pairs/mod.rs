@@ -6,6 +6,7 @@
 mod body_pair;
 pub mod list;
 pub mod onset;
+mod shape_tests;
 mod worker;
 
 pub use list::Pair;

@@ -1,19 +1,15 @@
 //! The exact tests in bulk: sorted candidates go in, and the pairs that overlap come out in order.
-//! Three passes over each batch bin the candidates by their `narrow_phase::route`:
 //!
-//! 1. `test_slots` settles `UprightBoxes` (centred circles and upright boxes) from the slots alone.
-//! 2. `test_shapes` reads the other pairs' routes.
-//! 3. `CircleCompounds`, `SmallPolygons` and the rest each get a loop of their own.
+//! Each batch takes up to three passes. `test_slots` settles centred circles and upright boxes from
+//! the slots alone, and `test_shapes` the rest. For a step, the misses are then swept.
 
-use super::body_pair::{BodyPair, are_within_rest_gap, find_overlap, meet_in_motion, route_of};
-use super::list::{PairDetail, PairList};
-use crate::bodies::{Bodies, BodyKind, Slot, State};
+use super::body_pair::{are_within_rest_gap, meet_in_motion};
+use super::list::PairList;
+use super::shape_tests::{BATCH, Pending, prefetch_shapes, test_shapes};
+use crate::bodies::{Bodies, BodyKind, Slot};
 use crate::broad_phase::{PairKey, Sorter};
-use crate::math::simd::{prefetch, vectorized};
-use crate::math::tolerance::{F64_ROUNDING, ROUND_UP};
-use crate::math::{DVec2, Ordered};
-use crate::narrow_phase::kernels::{UprightBox, Verdict};
-use crate::narrow_phase::route::OverlapRoute;
+use crate::math::simd::prefetch;
+use crate::narrow_phase::kernels::UprightBox;
 use crate::shape::CompiledShape;
 use crate::support::buffers::{keep_if, make_ample_room, push};
 use crate::support::id_set::IdSet;
@@ -25,10 +21,6 @@ const AHEAD: usize = 24;
 
 /// Up to this many slots stay in the L2 cache, and prefetching them only costs.
 const CACHED_SLOTS: usize = 4096;
-
-/// The candidates in a batch: few enough that their slots stay in the L1 cache between passes, and
-/// that a place in the batch fits a `u8`.
-const BATCH: usize = 256;
 
 /// What all the workers of an update share.
 #[derive(Clone, Copy)]
@@ -170,54 +162,16 @@ impl PairWorker {
         for &key in missed {
             if are_within_rest_gap(bodies, key.ids()) {
                 push(&mut self.resting, key);
-            } else if !circles_stay_apart(bodies, key.ids()) && meet_in_motion(bodies, key.ids()) {
+            } else if meet_in_motion(bodies, key.ids()) {
                 push(&mut self.passing, key);
             }
         }
     }
 }
 
-/// True only for two plain circles that end so far apart, or pass so wide, that they never touch.
-#[inline(always)]
-fn circles_stay_apart(bodies: &Bodies, ids @ [first, second]: [u32; 2]) -> bool {
-    let (a, b) = (bodies.state(first), bodies.state(second));
-    let is_plain = |slot| {
-        !(bodies.is_bent(slot) || bodies.has_switched_parts(slot) || bodies.is_character(slot))
-    };
-    let are_circles = a.kind.bit() | b.kind.bit() == BodyKind::Circle.bit();
-    if !(are_circles && !bodies.wrap().is_on() && ids.into_iter().all(is_plain)) {
-        return false;
-    }
-    let start_and_move = |slot, state: &State| match bodies.step_motion(slot) {
-        Some(step) => (step.start.to_f64(), step.motion.displacement.to_f64()),
-        None => (state.position.to_f64(), DVec2::ZERO),
-    };
-    let ((from, by), (other_from, other_by)) =
-        (start_and_move(first, a), start_and_move(second, b));
-    let (apart, by) = (other_from - from, by - other_by);
-    let t = (apart.dot(by) / by.length_squared()).at_least(0.0).at_most(1.0);
-    let reach =
-        f64::from((a.extent.max.x + b.extent.max.x) * ROUND_UP) + F64_ROUNDING * by.largest();
-    (apart - by * t).length_squared() > reach * reach
-}
-
 #[inline(always)]
 fn slots(bodies: &Bodies, [a, b]: [u32; 2]) -> [&Slot; 2] {
     [&bodies.slots()[a as usize], &bodies.slots()[b as usize]]
-}
-
-#[inline(always)]
-fn prefetch_shapes([a, b]: [&Slot; 2], prefetch: fn(&CompiledShape)) {
-    a.compiled().into_iter().for_each(prefetch);
-    b.compiled().into_iter().for_each(prefetch);
-}
-
-/// A pair that only its shapes can settle.
-#[derive(Clone, Copy)]
-struct Pending<'a> {
-    slots: [&'a Slot; 2],
-    /// The pair's index in the batch's `found`.
-    place: u8,
 }
 
 /// Copies the first [`BATCH`] keys to `found`, except those that their slots alone rule out.
@@ -270,116 +224,4 @@ fn test_slots<'a, const WRAPS: bool>(
         pending_len += usize::from(may_hit & !is_sure);
     }
     [len, pending_len]
-}
-
-/// The results of the shape tests for a batch, by each pair's index in `found`.
-struct Verdicts {
-    misses: [bool; BATCH],
-    /// The parts and the cell that each pair names. It is made on first use, since most pairs name
-    /// part 0 of each body and no cell.
-    details: Option<[PairDetail; BATCH]>,
-}
-
-impl Verdicts {
-    #[inline(always)]
-    fn details(&mut self) -> &mut [PairDetail; BATCH] {
-        self.details.get_or_insert_with(|| [PairDetail::default(); BATCH])
-    }
-
-    /// Settles a pair by the full overlap query, which reaches the general routine if it must.
-    fn settle(&mut self, bodies: &Bodies, key: PairKey, place: usize) {
-        let detail = find_overlap(bodies, key.ids());
-        self.misses[place] = detail.is_none();
-        if let Some(detail) = detail.filter(|&detail| !detail.is_default()) {
-            self.details()[place] = detail;
-        }
-    }
-}
-
-/// Tests the pending pairs' shapes, and appends their details. Moves the pairs that overlap to the
-/// front of `found`, and returns how many.
-#[inline(never)]
-fn test_shapes(
-    bodies: &Bodies,
-    found: &mut [PairKey],
-    pending: &[Pending<'_>],
-    details: &mut Vec<(PairKey, PairDetail)>,
-) -> usize {
-    let mut verdicts = Verdicts { misses: [false; BATCH], details: None };
-    let (mut bins, mut counts) = ([[0; BATCH]; 3], [0; 3]);
-    for (index, &Pending { slots, .. }) in pending.iter().enumerate() {
-        let bin = match route_of(slots) {
-            OverlapRoute::CircleCompounds => 0,
-            OverlapRoute::SmallPolygons => 1,
-            _ => 2,
-        };
-        bins[bin][counts[bin] % BATCH] = index as u8;
-        counts[bin] += 1;
-    }
-    let bin =
-        |bin: usize| bins[bin][..counts[bin]].iter().map(|&index| pending[usize::from(index)]);
-    test_circles(bodies, found, bin(0), &mut verdicts);
-    test_wholes(bodies, found, bin(1), |_| OverlapRoute::SmallPolygons, &mut verdicts);
-    test_wholes(bodies, found, bin(2), route_of, &mut verdicts);
-
-    if let Some(all) = &verdicts.details {
-        // A miss has the default detail.
-        let start = details.len();
-        details.extend(found.iter().copied().zip(all.iter().copied()));
-        keep_if(details, start, |(_, detail)| !detail.is_default());
-    }
-    let mut len = 0;
-    for (index, &missed) in verdicts.misses[..found.len()].iter().enumerate() {
-        found[len] = found[index];
-        len += usize::from(!missed);
-    }
-    len
-}
-
-/// Tests pairs of bodies by the kernels for shapes of one part.
-#[inline(never)]
-fn test_wholes<'a>(
-    bodies: &Bodies,
-    found: &[PairKey],
-    pairs: impl Iterator<Item = Pending<'a>> + Clone,
-    route: impl Fn([&Slot; 2]) -> OverlapRoute,
-    out: &mut Verdicts,
-) {
-    let fetch = |pair: Pending<'_>| prefetch_shapes(pair.slots, CompiledShape::prefetch_vertices);
-    let mut later = pairs.clone();
-    later.by_ref().take(AHEAD / 4).for_each(fetch);
-    for Pending { slots, place } in pairs {
-        later.next().into_iter().for_each(fetch);
-        let (place, key) = (usize::from(place), found[usize::from(place)]);
-        let verdict = match BodyPair::new(bodies.wrap(), key.ids(), slots) {
-            Some(pair) => pair.whole_overlap(route(slots), bodies.disabled_parts()),
-            None => Verdict::Undecided,
-        };
-        match verdict {
-            Verdict::Undecided => out.settle(bodies, key, place),
-            _ => out.misses[place] = verdict == Verdict::Miss,
-        }
-    }
-}
-
-#[inline(never)]
-fn test_circles<'a>(
-    bodies: &Bodies,
-    found: &[PairKey],
-    pairs: impl Iterator<Item = Pending<'a>>,
-    out: &mut Verdicts,
-) {
-    vectorized!(simd => for Pending { slots, place } in pairs {
-        let (place, key) = (usize::from(place), found[usize::from(place)]);
-        let verdict = match BodyPair::new(bodies.wrap(), key.ids(), slots) {
-            Some(pair) => pair.lowest_circles(simd, bodies.disabled_parts()),
-            None => Verdict::Undecided,
-        };
-        if matches!(verdict, Verdict::Undecided) {
-            out.settle(bodies, key, place);
-        } else {
-            out.misses[place] = matches!(verdict, Verdict::Miss);
-            out.details()[place].parts = verdict.or_else(|| None).unwrap_or_default();
-        }
-    });
 }
