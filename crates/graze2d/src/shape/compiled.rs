@@ -298,7 +298,9 @@ impl CompiledShape {
     /// Prefetches the vertices of a small shape.
     #[inline]
     pub fn prefetch_vertices(&self) {
-        self.blocks.iter().take(SMALL_POLYGON_BLOCKS).for_each(|block| prefetch(&block.ax));
+        if self.blocks.len() <= SMALL_POLYGON_BLOCKS {
+            self.blocks.iter().for_each(|block| prefetch(&block.ax));
+        }
     }
 
     /// The BVH over the parts; `None` for a shape with no parts.

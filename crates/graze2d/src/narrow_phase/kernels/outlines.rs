@@ -13,6 +13,7 @@ use crate::math::simd::{LANES, load, set_lanes, splat, vectorized};
 use crate::math::tolerance::KERNEL_MARGIN;
 use crate::math::{Circle, Ordered, Vec2};
 use crate::shape::{EdgeBlock, EdgeSet};
+use core::hint::select_unpredictable;
 use fearless_simd::{f32x8, prelude::*};
 
 /// The most blocks of the larger part that are tried in turn. For more, the general routine's walk
@@ -27,14 +28,24 @@ pub fn outlines_overlap(a: &Operand<'_>, b: &Operand<'_>, apart: Vec2, size: f32
         return Verdict::Undecided;
     }
     let radius = |part: &Operand<'_>| part.circle().radius * part.basis.scale;
-    let (small, large, apart) = if radius(a) <= radius(b) { (a, b, apart) } else { (b, a, -apart) };
-    match vectorized!(simd => edges_meet(simd, small, large, apart, size)) {
-        Verdict::Miss if large.filled => {
-            let vertex = apart + small.basis.vector(small.blocks()[0].start(0));
-            circle_overlap(vertex, 0.0, large, size)
-        }
+    let (small, large, apart) =
+        select_unpredictable(radius(a) <= radius(b), (a, b, apart), (b, a, -apart));
+    vectorized!(simd => match edges_meet(simd, small, large, apart, size) {
+        Verdict::Miss if large.filled => is_inside(small, large, apart, size),
         verdict => verdict,
+    })
+}
+
+/// Whether the small part is inside the large one, given that no edges are in reach.
+#[inline(always)]
+fn is_inside(small: &Operand<'_>, large: &Operand<'_>, apart: Vec2, size: f32) -> Verdict {
+    let vertex = apart + small.basis.vector(small.blocks()[0].start(0));
+    let Circle { center, radius } = large.circle();
+    let offset = large.basis.local(vertex) - center;
+    if offset.dot(offset) > radius * radius {
+        return Verdict::Miss;
     }
+    circle_overlap(vertex, 0.0, large, size)
 }
 
 /// `apart` is the small part's position minus the large one's.
