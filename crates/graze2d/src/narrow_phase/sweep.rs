@@ -1,8 +1,9 @@
 //! The shape cast, or continuous collision detection: the time of impact, from 0 to 1, at which two
 //! placed shapes with given motions first overlap.
 //!
-//! A centred circle or a ray runs a kernel. Other straight moves cast each shape's vertices against
-//! the other's edges, and turns use conservative advancement. No speed tunnels.
+//! A centred circle or a ray runs a kernel, whatever it is cast at. Other straight moves cast each
+//! shape's vertices against the other's edges, and other turns use conservative advancement.
+//! No speed tunnels.
 
 use super::general::shape_pair::{Limit, PartView, ShapePair, Skin};
 use super::general::tree_walk::Region;

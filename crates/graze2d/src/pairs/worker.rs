@@ -149,7 +149,8 @@ impl PairWorker {
         }
     }
 
-    /// Of a batch's candidates that do not overlap now, keeps those that rest or that met on the way.
+    /// Of a batch's candidates that do not overlap now, keeps those that rest or that met on the
+    /// way.
     fn find_passing(&mut self, keys: &[PairKey], overlapping: &[PairKey], bodies: &Bodies) {
         let (mut missed, mut len, mut next) = ([PairKey::LAST; BATCH], 0, 0);
         for &key in keys {
@@ -208,7 +209,8 @@ fn test_slots<'a, const WRAPS: bool>(
         }
         let are_round = kinds & !(BodyKind::Circle.bit() | BodyKind::Turning.bit()) == 0;
         if kinds != BodyKind::Circle.bit() {
-            // A shape's vertices are two pointers away from its slot, so prefetching takes two steps.
+            // A shape's vertices are two pointers away from its slot, so prefetching takes two
+            // steps.
             prefetch_shapes(both, CompiledShape::prefetch_head);
         }
         let is_near = if from_fat_aabbs && !are_round {

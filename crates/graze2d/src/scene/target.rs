@@ -1,5 +1,6 @@
 //! A target is one placed shape of a body, as a query meets it: a whole shape or a single tile,
-//! with its motion and with the source that a hit on it will name.
+//! with its motion and with the source that a hit on it will name. A plain target gives the same
+//! hits of a circle with no walk and no filters.
 
 use super::context::QueryContext;
 use super::hits::{Hit, HitSource};
@@ -74,8 +75,8 @@ pub struct PlainTarget<'a> {
 }
 
 impl PlainTarget<'_> {
-    /// Whether a body suits: the kernel for edges is its route for any circle, and it has one straight
-    /// motion and no part that a filter could single out.
+    /// Whether a body suits: the kernel for edges is its route for any circle, and it has one
+    /// straight motion and no part that a filter could single out.
     pub fn suits(bodies: &Bodies, Target { shape, motion, source }: &Target<'_>) -> bool {
         let slot = source.body.slot;
         route::sweep(true, shape, motion.turn != 0.0) == SweepRoute::Edges
@@ -84,8 +85,8 @@ impl PlainTarget<'_> {
             && !(source.sensor || bodies.is_bent(slot) || bodies.has_switched_parts(slot))
     }
 
-    /// Visits the first hit of a circle, as [`QueryContext::sweep`] gives it in the `context`. Returns
-    /// false, with no visit, if that must be asked instead.
+    /// Visits the first hit of a circle, as [`QueryContext::sweep`] gives it in the `context`.
+    /// Returns false, with no visit, if that must be asked instead.
     #[inline(always)]
     pub fn cast<'c>(
         self,

@@ -111,8 +111,8 @@ impl DistanceField {
         Self { distances, density, steps_per_unit, origin, last, columns: columns as u32 }
     }
 
-    /// The column and row of a point, each plus [`ROUNDER`], and the distance there. A point off the
-    /// grid is clamped to the border, where every cell has the greatest value.
+    /// The column and row of a point, each plus [`ROUNDER`], and the distance there. A point off
+    /// the grid is clamped to the border, where every cell has the greatest value.
     #[inline(always)]
     fn cell(&self, point: Vec2) -> Option<(Vec2, i8)> {
         let cell =

@@ -1,4 +1,5 @@
-//! A BVH with eight children to a node, one array per coordinate, so that one vector tests them all.
+//! A BVH with eight children to a node, one array per coordinate, so that one vector tests them
+//! all.
 //!
 //! Over a part's blocks it is a strip tree: each child is a run of consecutive edges, or some whole
 //! rings. A run that lies to one side of a point crosses the point's even-odd ray as the segment

@@ -133,8 +133,8 @@ fn crosses_under(view: &PartView<'_>, node: u32, point: DVec2) -> bool {
     })
 }
 
-/// The runs that are passed by keep their skins, so a segment joins each end of a block that has shed
-/// its own to where that end was. Where two such blocks meet, those segments cancel.
+/// The runs that are passed by keep their skins, so a segment joins each end of a block that has
+/// shed its own to where that end was. Where two such blocks meet, those segments cancel.
 fn crosses_block(view: &PartView<'_>, block: usize, point: DVec2) -> bool {
     let edges = &view.shape.compiled.blocks[block];
     let (edge, last) = (|lane| view.local_edge(EdgeId { block, lane }), edges.len - 1);

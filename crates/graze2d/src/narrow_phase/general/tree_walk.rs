@@ -57,6 +57,7 @@ impl Region {
     }
 
     /// A circle in the frame of the `large` side, outside which none of its points can matter.
+    /// `None` if that would leave out little.
     fn circle_in(&self, sides: &[Side<'_>; 2], large: usize) -> Option<(Vec2, f32)> {
         let (Side { shape, circle, .. }, frame) = (sides[1 - large], sides[large].shape.frame);
         let (inverse, own) = (1.0 / frame.determinant(), circle.center.to_f64());

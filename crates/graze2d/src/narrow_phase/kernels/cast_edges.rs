@@ -51,7 +51,8 @@ pub struct Solid<'a> {
 
 impl Solid<'_> {
     /// As [`cast`], but a hit at a corner is left with the normal of one of its edges. Every part
-    /// counts, unless the circle and the shape are given with their `filters`. `found` must be a miss.
+    /// counts, unless the circle and the shape are given with their `filters`. `found` must be a
+    /// miss.
     #[inline(always)]
     pub fn cast(
         self,

@@ -49,7 +49,9 @@ pub fn circle_overlap(offset: Vec2, radius: f32, part: &Operand<'_>, size: f32) 
         }
         EdgeSet::Few(blocks) => {
             let filled = part.filled;
-            vectorized!(simd => nearest_in_blocks(simd, blocks, filled, center, reach, margin).verdict)
+            vectorized!(simd => {
+                nearest_in_blocks(simd, blocks, filled, center, reach, margin).verdict
+            })
         }
         EdgeSet::Tree(root) => test_tree(part.shape, root, part.filled, center, reach, margin),
     }

@@ -30,8 +30,8 @@ pub struct Ray<'a> {
 }
 
 impl Ray<'_> {
-    /// Visits the edges of up to [`FEW_BLOCKS`] that are entered within a length of `limit`. `visit`
-    /// returns the length that is still of interest, and so does this.
+    /// Visits the edges of up to [`FEW_BLOCKS`] that are entered within a length of `limit`.
+    /// `visit` returns the length that is still of interest, and so does this.
     #[inline(always)]
     pub fn each_entry<S: Simd>(
         &self,

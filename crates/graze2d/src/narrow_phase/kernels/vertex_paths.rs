@@ -57,7 +57,8 @@ impl VertexPaths {
             let (left, right) = (ax.min(bx) - reach, ax.max(bx) + reach);
             let (low, high) = (ay.min(by) - reach, ay.max(by) + reach);
             // The areas that a point makes with each move, between which it is beside that move.
-            let (area, beside) = (y * dx - x * dy, (dx.abs() + dy.abs()).max(MIN_EDGE as f32) * reach);
+            let (area, length) = (y * dx - x * dy, dx.abs() + dy.abs());
+            let beside = length.max(MIN_EDGE as f32) * reach;
             let (least, most) = ((area - beside).to_array(), (area + beside).to_array());
             let (dx, dy, mut near) = (dx.to_array(), dy.to_array(), 0);
             for lane in 0..vertices.len.min(LANES) {

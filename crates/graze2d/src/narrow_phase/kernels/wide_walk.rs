@@ -1,5 +1,5 @@
-//! Depth-first walks over a wide BVH in `f32`: to the items around a point, and to the items along a
-//! path, nearest first. Each gives one block or part at a time, and leaves out only those whose
+//! Depth-first walks over a wide BVH in `f32`: to the items around a point, and to the items along
+//! a path, nearest first. Each gives one block or part at a time, and leaves out only those whose
 //! AABBs are out of reach. The order depends on the tree and the query alone.
 
 use crate::math::simd::{LANES, load, splat};
