@@ -2,7 +2,7 @@
 
 use crate::common::{ball, shape};
 use graze2d::{
-    Body, BulletHit, BulletHits, Bullets, Filter, Hit, Motion, Pair, Part, Shape, World,
+    Body, Bullet, BulletHit, BulletHits, Bullets, Filter, Hit, Motion, Pair, Part, Shape, World,
 };
 use graze2d::{Events, simd_levels};
 
@@ -32,6 +32,9 @@ fn play(bodies: usize, bullets: usize) -> Results {
         (Vec::new(), Events::new(), BulletHits::new(), Vec::new());
     world.pairs(&mut pairs);
     world.view().cast_bullets(Bullets::new(&at, &by, 0.5), &mut hits).unwrap();
+    let (pool, mut same) = (at.iter().zip(&by), BulletHits::new());
+    world.view().cast_pool(pool.map(|(&at, &by)| Some(Bullet::new(at, by, 0.5))), &mut same);
+    assert!(same.hits() == hits.hits() && same.rejected().len() == hits.rejected().len());
     world.view().rays(&rays, Filter::ALL, &mut firsts).unwrap();
     world.step(&mut events);
     assert!(pairs.len() > bodies / 4 && hits.hits().len() > bullets / 50);

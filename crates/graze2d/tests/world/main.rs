@@ -5,6 +5,7 @@
 mod asking;
 mod begins;
 mod common;
+mod costs;
 mod crowds;
 mod events;
 mod fighting;
