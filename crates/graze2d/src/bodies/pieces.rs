@@ -18,6 +18,8 @@ const FAST: f32 = 8.0;
 const VERY_LARGE: f32 = 8.0;
 /// The most rasters along each side of a shape's AABB.
 const MAX_RASTERS: f64 = 3.0;
+/// The nodes that one raster may open: four for each cell.
+const RASTER_BUDGET: u32 = 1 << 14;
 /// The most stretches of a move.
 const MAX_STRETCHES: f64 = 1024.0;
 
@@ -89,7 +91,8 @@ impl Bodies {
                 for y in 0..=(size.y / span) as u32 {
                     for x in 0..=(size.x / span) as u32 {
                         let corner = corner + DVec2::new(x.into(), y.into()) * span;
-                        Raster::of(&footprint, corner, side).each_box(&mut visit_clipped);
+                        Raster::of(&footprint, corner, side, RASTER_BUDGET)
+                            .each_box(&mut visit_clipped);
                     }
                 }
             }

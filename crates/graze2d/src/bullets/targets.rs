@@ -20,6 +20,8 @@ const MIN_BULLETS: usize = 128;
 const BULLETS_PER_TARGET: usize = 4;
 /// A body that spans more cells than this is rasterised.
 const MAX_AABB_CELLS: f64 = 24.0;
+/// A raster may open this many nodes for each bullet, whose exact test would cost as much.
+const NODES_PER_BULLET: usize = 4;
 /// A page is left closed if the world's grid has more cells under it than this for each bullet.
 const MAX_GRID_CELLS: usize = 2;
 
@@ -115,7 +117,9 @@ impl Targets {
             large.sort_unstable_by_key(key);
             large.dedup_by_key(|image| key(image));
             // These come first, and so end each list, where a bullet that cannot hit them stops.
-            large.iter().for_each(|image| self.add_large(context, image, pages, padding));
+            large
+                .iter()
+                .for_each(|image| self.add_large(context, image, (pages, bullets), padding));
             for image in &small {
                 let layers = bodies.state(image.slot).layers;
                 self.add_records(context, image, |hash, target, circles| {
@@ -136,7 +140,7 @@ impl Targets {
         &mut self,
         context: &QueryContext<'_>,
         image: &Image,
-        pages: Window,
+        (pages, bullets): (Window, usize),
         padding: f64,
     ) {
         let Some(mut footprint) = context.bodies.footprint(image.slot, image.offset, true) else {
@@ -154,14 +158,20 @@ impl Targets {
         let (targets, layers) =
             (first..self.circles.len() as u32, context.bodies.state(image.slot).layers);
 
+        let per_page = bullets / (pages.size[0] * pages.size[1]) as usize;
+        let budget = (NODES_PER_BULLET * per_page.clamp(256, 4096)) as u32;
         let aabb = image.aabb.moved(-corner).grown(padding);
         let along = |low: f64, high: f64, count: u32| {
             (low / span) as u32..((high / span) as u32).min(count - 1) + 1
         };
         for y in along(aabb.min().y, aabb.max().y, pages.size[1]) {
             for x in along(aabb.min().x, aabb.max().x, pages.size[0]) {
-                let raster =
-                    Raster::of(&footprint, corner + DVec2::new(x.into(), y.into()) * span, side);
+                let raster = Raster::of(
+                    &footprint,
+                    corner + DVec2::new(x.into(), y.into()) * span,
+                    side,
+                    budget,
+                );
                 for target in targets.clone() {
                     self.spatial_hash.add_rows([x, y], &raster.rows, target, layers);
                 }

@@ -6,6 +6,7 @@
 //! surface leaves clear is wholly inside or outside, and one point of it tells which.
 
 use super::tile_map::TileMap;
+use crate::math::tolerance::F64_ROUNDING;
 use crate::math::{Aabb, Affine, DVec2, Ordered};
 use crate::narrow_phase::overlap::overlap;
 use crate::narrow_phase::{DMotion, Placed};
@@ -17,8 +18,8 @@ use core::ops::Range;
 /// The cells along each side of a raster.
 pub const RASTER_SIDE: usize = 64;
 
-/// The most nodes and edges that one drawing opens. The rest are drawn as their AABBs.
-const BUDGET: u32 = 1 << 14;
+/// A region of a tile map takes as long to open as this many nodes or edges of a shape.
+const REGION_COST: u32 = 8;
 
 /// A collider as its motion starts.
 #[derive(Clone, Copy)]
@@ -90,10 +91,11 @@ fn lowest_run(row: u64) -> u64 {
 }
 
 impl Raster {
-    /// Draws a footprint in the cells of this `side` that start at `corner`.
-    pub fn of(footprint: &Footprint<'_>, corner: DVec2, side: f64) -> Self {
+    /// Draws a footprint in the cells of this `side` that start at `corner`. It opens `budget` nodes
+    /// and edges at most, and draws the rest as their AABBs.
+    pub fn of(footprint: &Footprint<'_>, corner: DVec2, side: f64, budget: u32) -> Self {
         let rows = [0; RASTER_SIDE];
-        let mut raster = Self { rows, corner, side, budget: BUDGET, is_hollow: false };
+        let mut raster = Self { rows, corner, side, budget, is_hollow: false };
         let turn = footprint.motion.turn.at_least(-TAU).at_most(TAU);
         raster.draw_motion(footprint, [0.0, 1.0], [0.0, turn]);
         if let (Figure::Shape(shape), true) = (&footprint.figure, raster.is_hollow) {
@@ -154,7 +156,9 @@ impl Raster {
             Figure::Shape(shape) => self.draw_shape(shape, &slice),
             Figure::Tiles(map, _) => map.descend(&mut |Aabb { center, half }, is_finest| {
                 let aabb = Aabb { center: slice.frame.point(center), half: half * density };
-                self.opens(slice.around(aabb), !is_finest && aabb.half.largest() > 0.5)
+                let opens = self.opens(slice.around(aabb), !is_finest && aabb.half.largest() > 0.5);
+                self.budget = self.budget.saturating_sub(u32::from(opens) * (REGION_COST - 1));
+                opens
             }),
         }
     }
@@ -219,13 +223,26 @@ impl Raster {
         let reach = |end: DVec2| (end - slice.frame.origin).length();
         let spread = slice.spread(|| reach(a).at_least(reach(b)));
         let (low, high) = if a.y <= b.y { (a, b) } else { (b, a) };
-        let (along, inverse) = (high.x - low.x, 1.0 / (high.y - low.y));
-        for y in cells(low.y - spread.y, high.y + spread.y) {
-            // For a level edge each share is infinite or NaN, and is clamped to its own end.
-            let enter = ((y as f64 - spread.y - low.y) * inverse).at_least(0.0).at_most(1.0);
-            let leave = ((y as f64 + 1.0 + spread.y - low.y) * inverse).at_most(1.0).at_least(0.0);
-            let [from, to] = [enter, leave].map(|share| low.x + along * share);
-            self.rows[y] |= bits(cells(from.at_most(to) - spread.x, from.at_least(to) + spread.x));
+        let columns = cells(a.x.at_most(b.x) - spread.x, a.x.at_least(b.x) + spread.x);
+        let (rows, slope) =
+            (cells(low.y - spread.y, high.y + spread.y), (high.x - low.x) / (high.y - low.y));
+        // A level edge has a slope that is huge or NaN, and covers its whole AABB.
+        let is_slanted = slope.abs() < 1.0 / F64_ROUNDING;
+        if !is_slanted || columns.is_empty() {
+            let columns = bits(columns);
+            return self.rows[rows].iter_mut().for_each(|row| *row |= columns);
+        }
+        let half = (slope.abs() * (0.5 + spread.y) + spread.x) * (1.0 + F64_ROUNDING);
+        let (first, last) = (columns.start as f64, (columns.end - 1) as f64);
+        let (mut rise, column) =
+            (rows.start as f64 + 0.5 - low.y, |x: f64| x.at_least(first).at_most(last) as i32);
+        for row in &mut self.rows[rows] {
+            let middle = low.x + slope * rise;
+            if middle + half >= first && middle - half < last + 1.0 {
+                *row |=
+                    u64::MAX << column(middle - half) & u64::MAX >> (63 - column(middle + half));
+            }
+            rise += 1.0;
         }
     }
 

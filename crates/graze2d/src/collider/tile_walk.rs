@@ -14,6 +14,8 @@ use crate::narrow_phase::{Limit, Placed, STOP};
 
 /// A move of up to this many cells on each axis is taken as the range of cells that it covers.
 const SHORT_MOVE: f64 = 2.0;
+/// Up to this many, that range is mostly empty in a sparse map, and is tried before the DDA.
+const MEDIUM_MOVE: f64 = 256.0;
 
 impl TileMap {
     /// The padding of a tile's AABB, in world units.
@@ -69,6 +71,9 @@ impl TileMap {
             }
         };
         if self.in_cells(by).largest() > SHORT_MOVE {
+            if self.in_cells(by).largest() < MEDIUM_MOVE && self.is_clear(aabb.swept(by)) {
+                return;
+            }
             let half = self.in_cells(aabb.grown(self.margin()).half);
             let cells = Aabb { center: self.in_cells(aabb.center), half };
             let path = Path::new(cells, self.in_cells(by), limit);
