@@ -40,7 +40,7 @@ impl Slider<'_> {
         let retreat = || {
             // The earlier corners are free only if no surface has moved the mover from them.
             if self.has_met_motion {
-                return Some((last, (end - offset).to_f32()));
+                return Some((last, self.squeezed(end - offset)));
             }
             let corners = if self.is_thin(end) { 1 } else { last };
             (0..corners).rev().find_map(|corner| {
@@ -94,7 +94,7 @@ impl Slider<'_> {
         if end.to_f32().to_f64() == end {
             return Some(end.to_f32());
         } else if self.out.stuck {
-            return self.free_near(end).or(Some(end.to_f32()));
+            return self.free_near(end).or_else(|| Some(self.squeezed(end)));
         }
         // A move that nothing blocks may still end within a skin's depth of a solid.
         let freed = || {
@@ -138,9 +138,27 @@ impl Slider<'_> {
         places.find(|place| self.is_in_sight(anchor, place.to_f64() - start))
     }
 
-    /// A free one of the four `f32` positions around `point`, preferably away from the surfaces
-    /// that the mover rests on.
+    /// The position of a mover that has no free one near. It is in what moves rather than in what
+    /// stays, since what moves may go away again.
+    fn squeezed(&self, point: DVec2) -> Vec2 {
+        let still = self.solids.selecting(Select::Abutting(DVec2::ZERO, false));
+        let mut corners = self.corners(point).into_iter();
+        corners
+            .find(|corner| !still.is_penetrating(corner.to_f64(), Skin::PUSH))
+            .unwrap_or(point.to_f32())
+    }
+
+    /// A free one of the four `f32` positions around `point`.
     fn free_near(&self, point: DVec2) -> Option<Vec2> {
+        self.corners(point).into_iter().find(|corner| {
+            !self.solids.is_penetrating(corner.to_f64(), Skin::PUSH)
+                && (!self.is_thin(point) || self.reaches(point, corner.to_f64()))
+        })
+    }
+
+    /// The four `f32` positions around `point`, first those away from the surfaces that the mover
+    /// rests on.
+    fn corners(&self, point: DVec2) -> [Vec2; 4] {
         let options = |value: f64, clear: f64| {
             let nearest = value as f32;
             let error = f64::from(nearest) - value;
@@ -149,11 +167,6 @@ impl Slider<'_> {
             if rounds_inward { [other, nearest] } else { [nearest, other] }
         };
         let (xs, ys) = (options(point.x, self.away().x), options(point.y, self.away().y));
-        let corners = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(x, y)| Vec2::new(xs[x], ys[y]));
-
-        corners.into_iter().find(|corner| {
-            !self.solids.is_penetrating(corner.to_f64(), Skin::PUSH)
-                && (!self.is_thin(point) || self.reaches(point, corner.to_f64()))
-        })
+        [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(x, y)| Vec2::new(xs[x], ys[y]))
     }
 }
