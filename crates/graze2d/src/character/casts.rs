@@ -8,7 +8,7 @@ use super::blocks::{Block, Strike};
 use super::nearby::has_image;
 use super::seams::each_piece;
 use super::solids::{Course, Select, Solids};
-use crate::collider::SweptAabb;
+use crate::collider::{SweptAabb, turning_margin};
 use crate::math::tolerance::{FLAT, MIN_SLICE, OVERSHOOT, SLICE_ANGLE};
 use crate::math::{DVec2, Ordered, Vec2, sqrt};
 use crate::narrow_phase::blocking_sweep::{blocking_impact, f32_spacing};
@@ -16,6 +16,7 @@ use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
 use crate::narrow_phase::general::{corner_normal, penetration};
 use crate::narrow_phase::kernels::Verdict;
+use crate::narrow_phase::sweep::sweep;
 use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, TimeOfImpact, tied_with};
 use crate::scene::{Hit, Target};
 
@@ -182,7 +183,9 @@ impl Solids<'_> {
     ) -> Option<[f64; 2]> {
         let mover = self.mover.at(at);
         let mut swept = SweptAabb::of(&mover, DMotion::straight(by));
-        swept.aabb = swept.aabb.grown(self.rest_gap + f32_spacing(at));
+        swept.aabb = swept
+            .aabb
+            .grown(self.rest_gap + f32_spacing(at) + turning_margin(self.radius(), by, 0.0));
         let mut first_slice = None::<[f64; 2]>;
         self.images(swept, limit, &mut |slot, offset| {
             if has_image(settled, slot, offset) {
@@ -208,22 +211,51 @@ impl Solids<'_> {
             if course.motion.turn == 0.0 || span == 0.0 {
                 return self.shapes((slot, offset), &course, (swept, span), limit, &mut test);
             }
-            let entry = swept.aabb.time_of_entry(by, self.bounds(slot, &course));
+            let Some(entry) = self.time_of_approach((slot, offset), &course, (&mover, by), span)
+            else {
+                return;
+            };
             // The farther the mover goes along the body in a slice, the more the body's angle shows.
             let turn = course.motion.turn;
             let speed = (by * (1.0 / span) - course.velocity(at, self.now, 0.0)).length();
             let slice = sqrt(self.rest_gap / (turn.abs() * speed))
                 .at_most(slice_of(turn))
                 .at_least(MIN_SLICE);
-            if entry <= 1.0 && span <= OVERSHOOT * slice {
+            if span <= OVERSHOOT * slice {
                 self.shapes((slot, offset), &course, (swept, span), limit, &mut |target| {
                     self.each_chord(target, &course, &mover, span, &mut test);
                 });
-            } else if entry <= 1.0 && first_slice.is_none_or(|first| [entry, slice] < first) {
+            } else if first_slice.is_none_or(|first| [entry, slice] < first) {
                 first_slice = Some([entry, slice]);
             }
         });
         first_slice
+    }
+
+    /// The share of a move at which the mover's AABB comes near a body that turns, if it does; 0 if
+    /// the body is yet to come by where the move starts. The body's own AABB will not do, since the
+    /// broad phase offers a large one only near its surface.
+    fn time_of_approach(
+        &self,
+        image: (u32, DVec2),
+        course: &Course,
+        (mover, by): (&Placed<'_>, DVec2),
+        span: f64,
+    ) -> Option<f64> {
+        let (aabb, mut entry) = (mover.aabb().grown(0.5 * self.rest_gap), None);
+        if aabb.time_of_entry(by, self.bounds(image.0, course)) <= 1.0 {
+            let still = (SweptAabb::still(aabb), 0.0);
+            self.shapes(image, course, still, &Limit::new(1.0), &mut |body| {
+                let meet = |by: DVec2, span: f64| {
+                    let motion =
+                        DMotion { by: course.motion.by * span, turn: course.motion.turn * span };
+                    sweep(&Placed::rect(aabb), DMotion::straight(by), &body.shape, motion)
+                };
+                let comes_by = meet(DVec2::ZERO, 1.0 - self.now).map(|_| 0.0);
+                entry = comes_by.or_else(|| Some(meet(by, span)?.t));
+            });
+        }
+        entry
     }
 
     /// Visits a turning shape as it moves over one slice: straight, and from clear of the mover. Its
