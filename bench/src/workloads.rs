@@ -53,13 +53,13 @@ macro_rules! workloads {
 }
 
 pub static WORKLOADS: &[Workload] = workloads! {
-    "swarm", Some(2.0), 100_000, Field::swarm, "100k equal circles, all pairs";
+    "swarm", Some(3.0), 100_000, Field::swarm, "100k equal circles, all pairs";
     "swarm-1k", None, 1000, Field::swarm, "The same with 1k";
     "swarm-10k", None, 10_000, Field::swarm, "The same with 10k";
     "swarm-1m", None, 1_000_000, Field::swarm, "The same with 1M";
     "mixed", Some(1.5), 20_000, Field::mixed, "20k clustered circles of radius 1 to 200";
-    "bullets", Some(8.0), 100_000, Storm::new, "100k bullets against 200 ships";
-    "bullets-swept", Some(5.0), 100_000, Storm::swept, "The same, swept along their moves";
+    "bullets", Some(12.0), 100_000, Storm::new, "100k bullets against 200 ships";
+    "bullets-swept", Some(8.0), 100_000, Storm::swept, "The same, swept along their moves";
     "bullets-10k", Some(1.2), 10_000, Storm::new, "10k still bullets, against a plain grid too";
     "bullets-1k", None, 1000, Storm::new, "The same with 1k";
     "compounds", Some(4.0), 2000, Dogfight::new => EightCircles 20.0, "2k turning ships of 8 circles, all pairs";
@@ -72,7 +72,7 @@ pub static WORKLOADS: &[Workload] = workloads! {
     "level", Some(1.5), 50_000, Level::new, "1k circles against 50k resting boxes";
     "rays", Some(4.0), 100_000, Rays::new, "100k rays in that level";
     "point", Some(2.0), 10_000, points::<64>, "10k points in a concave 64-gon";
-    "point-16", None, 10_000, points::<16>, "The same with 16 vertices";
+    "point-16", Some(1.2), 10_000, points::<16>, "The same with 16 vertices";
     "point-1024", None, 10_000, points::<1024>, "The same with 1024 vertices";
     "circle", Some(4.0), 10_000, Probes::circles, "10k circles against the 64-gon";
     "push", Some(2.0), 10_000, Convex::new, "Normal and depth for 10k pairs of convex 8-gons";
@@ -81,7 +81,7 @@ pub static WORKLOADS: &[Workload] = workloads! {
     "beams", Some(1.0), 20_000, Field::beams, "20k circles and 500 long diagonal capsules";
     "idle", Some(1.0), 100_000, Idle::new, "100k circles, of which a changing 100 move";
     "churn", Some(1.0), 20_000, Churn::new, "20k circles, a tenth replaced each frame, with events";
-    "crowd", Some(1.0), 2000, Crowd::new, "2k characters that slide among 50k tiles";
+    "crowd", Some(3.0), 2000, Crowd::new, "2k characters that slide among 50k tiles";
     "tiny", Some(1.0), 10, tiny, "2 ships and 10 bullets";
 };
 

@@ -1,6 +1,6 @@
 //! Bullets against ships.
 
-use graze2d::{Body, BulletHit, BulletHits, Bullets, Motion, Part, Shape};
+use graze2d::{Body, Bullet, BulletHit, BulletHits, Bullets, Motion, Part, Shape};
 use scenes::bullets::{BULLET_RADIUS, SHIP, Storm};
 use scenes::{Contender, Entry, Strike};
 
@@ -18,6 +18,8 @@ pub struct Fleet {
     pub hits: BulletHits,
     /// Whether swept ships also turn within the step, which no peer can answer.
     pub turning: bool,
+    /// Whether the bullets go through `cast_pool`.
+    pub pooled: bool,
 }
 
 impl Fleet {
@@ -32,7 +34,7 @@ impl Fleet {
     }
 
     pub fn with(ships: Bodies) -> Self {
-        Self { ships, hits: BulletHits::new(), turning: false }
+        Self { ships, hits: BulletHits::new(), turning: false, pooled: false }
     }
 
     pub fn move_ships(&mut self, Storm { ships, swept, .. }: &Storm) {
@@ -49,6 +51,11 @@ impl Fleet {
 impl Contender<Storm> for Fleet {
     fn frame(&mut self, storm: &Storm) {
         self.move_ships(storm);
+        if self.pooled {
+            let paths = storm.bullets.at.iter().zip(&storm.bullets.step);
+            let pool = paths.map(|(&at, &by)| Some(Bullet::new(at, by, BULLET_RADIUS)));
+            return self.ships.world.view().cast_pool(pool, &mut self.hits);
+        }
         let bullets = if storm.swept {
             Bullets::new(&storm.bullets.at, &storm.bullets.step, BULLET_RADIUS)
         } else {

@@ -151,7 +151,7 @@ mod tests {
     use crate::clock::Times;
     use crate::workloads::WORKLOADS;
 
-    /// Results for `swarm`, whose target is 2×, against a peer whose best usage takes 3 ms.
+    /// Results for `swarm`, whose target is 3×, against a peer whose best usage takes 3 ms.
     pub fn results(ours_ms: f64) -> [(&'static Workload, Outcome); 1] {
         let score = |(library, ms)| Score {
             library,
@@ -181,7 +181,7 @@ mod tests {
         let times = Times { count: 1, total: 0.5, worst: 0.5 };
         let grid = Score { library: scenes::PLAIN_GRID, usage: String::new(), times };
         results[0].1.scores.insert(0, grid);
-        assert!(summary(&results).markdown().contains("| 3.00× | 2× | 0.500 | 0.50× | yes |"));
+        assert!(summary(&results).markdown().contains("| 3.00× | 3× | 0.500 | 0.50× | yes |"));
         assert!(verdict(&results).ends_with("A plain grid is faster than graze2d on `swarm`.\n"));
         results[0].1.grid_is_peer = true;
         assert_eq!(results[0].1.ratio(), Some(0.5));

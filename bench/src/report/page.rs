@@ -95,7 +95,7 @@ mod tests {
         });
 
         assert!(
-            text.contains("| swarm | 1.00 | 1.00 | geo | 3.00 | 3.00 | 3.00× | 2× |  |  | yes |")
+            text.contains("| swarm | 1.00 | 1.00 | geo | 3.00 | 3.00 | 3.00× | 3× |  |  | yes |")
         );
         assert!(!text.contains("geo is 2.00× as fast") && chart.contains(">3.00×<"));
         let prose = |mut text: String| {

@@ -6,6 +6,7 @@ use scenes::field::{Field, Idle};
 use scenes::level::Rays;
 use scenes::{Contender, Scene};
 
+use super::cliffs::ordinary_bullets;
 use super::trial::{Trial, against_first, contending, each_frame, interleave};
 use crate::ALLOCATOR;
 use crate::clock::{self, thread_ms, wall_ms};
@@ -21,10 +22,11 @@ pub fn scaling(settings: Settings) -> Table {
     let sizes = [100_000, 1_000_000].map(|size| settings.size(size));
     let mut table =
         Table::new(["Scene", "100k ms", "1M ms", "1M worst ms", "Cost an item", "Target"]);
-    let scenes: [(&str, TrialOfSize); 3] = [
+    let scenes: [(&str, TrialOfSize); 4] = [
         ("swarm", |size| contending(Field::swarm(size), Bodies::of_field)),
         ("bullets", |size| contending(Storm::new(size), Fleet::new)),
         ("bullets-swept", |size| contending(Storm::swept(size), Fleet::new)),
+        ("bullets, with ships and space in proportion", ordinary_bullets),
     ];
     for (name, trial) in scenes {
         let [few, many] = interleave(settings, sizes.map(trial));
@@ -58,6 +60,8 @@ pub fn threads(settings: Settings) -> Table {
     table.push(row(settings, "swarm", Field::swarm(many), Bodies::of_field));
     table.push(row(settings, "1M bullets", Storm::new(million), Fleet::new));
     table.push(row(settings, "1M bullets, swept", Storm::swept(million), Fleet::new));
+    let pooled = |storm: &Storm| Fleet { pooled: true, ..Fleet::new(storm) };
+    table.push(row(settings, "the same, from a pool", Storm::swept(million), pooled));
     table.push(row(settings, "rays", Rays::new(many), Caster::new));
     table
 }

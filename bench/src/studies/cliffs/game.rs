@@ -64,6 +64,7 @@ impl Actor {
 /// Where something starts, and its move.
 pub type Path = [Vec2; 2];
 
+#[derive(Clone)]
 pub struct Plan {
     pub rng: Rng,
     /// The side of the square arena, whose corner is the origin.
@@ -120,11 +121,11 @@ impl Plan {
     }
 }
 
-pub struct Game<'a> {
-    plan: &'a Plan,
+pub struct Game {
+    plan: Plan,
     world: World,
     /// The bodies that move or are edited.
-    active: Vec<(BodyId, &'a Actor)>,
+    active: Vec<(BodyId, Actor)>,
     frames: u32,
     walker: Shape,
     starts: Vec<[f32; 2]>,
@@ -134,8 +135,8 @@ pub struct Game<'a> {
     out: (Vec<Pair>, Events, BulletHits, Vec<Option<Hit>>, Slid),
 }
 
-impl<'a> Game<'a> {
-    pub fn new(plan: &'a Plan) -> Self {
+impl Game {
+    pub fn new(plan: Plan) -> Self {
         let period = plan.wraps.then_some(plan.side);
         let (mut world, walker) = (World::wrapping(period, period).unwrap(), circle(6.0));
         let cell = |index: usize| [index % 400, index / 400].map(|number| number as f32 * 70.0);
@@ -152,7 +153,7 @@ impl<'a> Game<'a> {
                 world.set_part_enabled(id, 0, false).unwrap();
             }
             if actor.motion != Motion::NONE || actor.edit.is_some() {
-                active.push((id, actor));
+                active.push((id, actor.clone()));
             }
         }
         let (starts, moves) =
@@ -208,7 +209,7 @@ impl<'a> Game<'a> {
     fn move_bodies(&mut self) {
         self.frames += 1;
         let sign = if (self.frames / LAP).is_multiple_of(2) { 1.0 } else { -1.0 };
-        for &(id, &Actor { motion, edit, .. }) in &self.active {
+        for &(id, Actor { motion, edit, .. }) in &self.active {
             edit.inspect(|edit| edit(&mut self.world, id, self.frames));
             // What crosses the arena in a frame comes back in the next.
             let is_fast = motion.displacement().length() > 0.1 * self.plan.side;

@@ -4,7 +4,7 @@
 mod changes;
 mod game;
 
-use super::trial::interleave;
+use super::trial::{Trial, interleave};
 use crate::race::Settings;
 use crate::report::{Cell, Table};
 use changes::CHANGES;
@@ -18,7 +18,7 @@ pub fn cliffs(settings: Settings) -> Table {
     // The table has hundreds of cells, so each gets fewer frames.
     let settings = Settings { frames: settings.frames.div_ceil(2), ..settings };
     let mut table = Table::new(["Change"].into_iter().chain(Job::ALL.map(Job::name)));
-    let ordinary = || Plan::ordinary(settings.size(2000));
+    let ordinary = || Plan::ordinary(if settings.small { 70 } else { 2000 });
     let mut usual = vec![Cell::from("none: the ordinary scene, in ms")];
     let mut rows = Vec::new();
     for (name, change) in CHANGES {
@@ -29,7 +29,7 @@ pub fn cliffs(settings: Settings) -> Table {
         for job in Job::ALL {
             let hits = [Shared::new(0), Shared::new(0)];
             let trials = [0, 1].map(|side| {
-                let (mut game, hits) = (Game::new(&plans[side]), &hits[side]);
+                let (mut game, hits) = (Game::new(plans[side].clone()), &hits[side]);
                 Box::new(move || {
                     let (ms, found) = game.frame(job);
                     hits.set(hits.get() + found);
@@ -51,4 +51,10 @@ pub fn cliffs(settings: Settings) -> Table {
     }
     [usual].into_iter().chain(rows).for_each(|row| table.push(row));
     table
+}
+
+/// The ordinary scene with so many bullets, and with ships and space in proportion.
+pub fn ordinary_bullets(bullets: usize) -> Trial<'static> {
+    let mut game = Game::new(Plan::ordinary(bullets / 20));
+    Box::new(move || game.frame(Job::Bullets).0)
 }
