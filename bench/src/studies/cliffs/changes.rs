@@ -31,6 +31,12 @@ pub const CHANGES: &[Change] = &[
         let leaf = circle(4.0);
         add(plan, 10 * plan.actors.len(), |at| unseen(Actor::resting(Body::new(&leaf, ()), at)));
     }),
+    ("all but two ships on an unseen layer", |plan| {
+        plan.actors[2..].iter_mut().for_each(|ship| *ship = unseen(ship.clone()));
+    }),
+    ("the ships far from all that asks about them", |plan| {
+        plan.actors.iter_mut().for_each(|ship| ship.at += Vec2::splat(1e5));
+    }),
     ("1,000 bodies at one point, with their parts off", |plan| {
         park(plan, |actor| Actor { is_off: true, ..actor });
     }),

@@ -8,6 +8,7 @@ use super::slot::{BodyKind, State, StepMotion};
 use crate::body_id::BodyId;
 use crate::check;
 use crate::error::{Error, Result};
+use crate::math::simd::prefetch_ahead;
 use crate::math::{DVec2, Motion, Pose, Vec2};
 use crate::support::buffers::make_room;
 
@@ -92,30 +93,40 @@ impl Bodies {
         Ok(())
     }
 
-    #[inline]
+    #[cold]
+    fn grow_motions(&mut self) {
+        make_room(&mut self.motions, self.slots.len());
+        self.motions.resize(self.slots.len(), StepMotion::default());
+    }
+
+    #[inline(always)]
     pub(super) fn start_motion(&mut self, slot: u32, step: StepMotion) {
         if slot as usize >= self.motions.len() {
-            make_room(&mut self.motions, self.slots.len());
-            self.motions.resize(self.slots.len(), StepMotion::default());
+            self.grow_motions();
         }
+        prefetch_ahead(&self.motions, slot as usize);
         self.motions[slot as usize] = step;
         self.paths.straighten(slot);
         self.slots[slot as usize].state.moving = true;
         self.dirty.moved.insert(slot);
     }
 
+    /// Whether a body's swept AABB is much larger than that of its pose.
+    fn has_loose_aabb(&self, slot: u32) -> bool {
+        let Motion { displacement, turn } = self.motion(slot);
+        let sweep = displacement.to_f64().largest() + self.detour(slot).largest();
+        turn != 0.0 || sweep > self.state(slot).extent.size().to_f64().largest()
+    }
+
     /// Ends a frame: no body has a motion any more, and no part is new.
     pub fn clear_motions(&mut self) {
         for &slot in self.dirty.moved.ids() {
-            let Motion { displacement, turn } = self.motion(slot);
-            let sweep = displacement.to_f64().largest() + self.detour(slot).largest();
-            let state = &mut self.slots[slot as usize].state;
-            state.moving = false;
+            prefetch_ahead(&self.slots, slot as usize);
             // The grid keeps the swept AABB. That stays valid, so refit it only if it is loose.
-            let size = state.extent.size().to_f64().largest();
-            if turn != 0.0 || sweep > size {
+            if !self.dirty.grid.contains(slot) && self.has_loose_aabb(slot) {
                 self.dirty.grid.insert(slot);
             }
+            self.slots[slot as usize].state.moving = false;
         }
         self.dirty.moved.clear();
         self.paths.clear();

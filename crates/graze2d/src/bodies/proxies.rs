@@ -93,6 +93,9 @@ impl ProxySource for BodyProxies<'_> {
     #[inline(always)]
     fn prefetch_ahead(&self, id: ProxyId) {
         prefetch_ahead(&self.bodies.slots, id as usize);
+        if self.swept {
+            prefetch_ahead(&self.bodies.motions, id as usize);
+        }
     }
 
     fn wrap(&self) -> Wrap {

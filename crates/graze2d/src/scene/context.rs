@@ -11,7 +11,7 @@ use crate::bodies::{Bodies, BodyKind, Leg};
 use crate::broad_phase::Grid;
 use crate::collider::SweptAabb;
 use crate::math::tolerance::F32_ROUNDING;
-use crate::math::{DCircle, DVec2, Pose, Vec2};
+use crate::math::{Aabb, DCircle, DVec2, Pose, Vec2};
 use crate::narrow_phase::kernels::{CircleCast, Verdict};
 use crate::narrow_phase::sweep::sweep;
 use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, STOP, TimeOfImpact};
@@ -136,8 +136,38 @@ impl<'a> QueryContext<'a> {
         }
     }
 
+    /// Visits the slot and the offset of each image in `region` that may be within `limit`, a
+    /// distance, of `aabb`; the nearer ones mostly first, and some more than once.
+    pub fn candidates_near(
+        &self,
+        [aabb, region]: [Aabb; 2],
+        limit: &Limit,
+        visit: &mut impl FnMut(u32, DVec2),
+    ) {
+        let (pieces, wrap) = (self.bodies.pieces(), self.bodies.wrap());
+        let Some(bounds) = self.bodies.bounds() else { return };
+        if let Some((slot, offset)) = self.only {
+            return visit(slot, offset);
+        }
+        for offset in wrap.images(region, bounds.to_f64()) {
+            let mut visit = |slot: u32, offset: DVec2| {
+                if self.admits(slot) {
+                    visit(slot, offset);
+                }
+            };
+            let (boxes, mask) = ([aabb, region].map(|it| it.moved(-offset)), self.filter.mask);
+            self.bodies.grid().near(boxes, mask, limit, &mut |slot| visit(slot, offset));
+            if !pieces.is_empty() {
+                let visit = &mut pieces.by_image(wrap, |slot, more| visit(slot, offset + more));
+                pieces.grid().near(boxes, mask, limit, visit);
+            }
+            let (region, whole) = (SweptAabb::still(boxes[1]), &Limit::new(1.0));
+            self.each_unindexed(region, whole, &mut |slot| visit(slot, offset));
+        }
+    }
+
     /// Visits the bodies in the way of `swept` that the grid has not caught up with.
-    #[cold]
+    #[inline(never)]
     fn each_unindexed(&self, swept: SweptAabb, limit: &Limit, visit: &mut dyn FnMut(u32)) {
         for &slot in self.bodies.unindexed() {
             let aabb = Some(self.bodies.aabb(slot, true)).filter(|aabb| !aabb.is_empty());

@@ -91,6 +91,16 @@ impl Node {
         (lanes & !self.off_layers(simd, mask)).to_bitmask()
     }
 
+    /// The squared distance from `aabb` to each lane's, and the lanes that are on a layer of `mask`.
+    #[inline(always)]
+    pub fn gaps_squared<S: Simd>(&self, simd: S, aabb: &Rect, mask: u32) -> (f32x8<S>, u64) {
+        let [min_x, min_y, max_x, max_y] = &self.sides;
+        let x = (load(simd, min_x) - aabb.max.x).max(splat(simd, aabb.min.x) - load(simd, max_x));
+        let y = (load(simd, min_y) - aabb.max.y).max(splat(simd, aabb.min.y) - load(simd, max_y));
+        let (x, y) = (x.max(0.0), y.max(0.0));
+        (x * x + y * y, (!self.off_layers(simd, mask)).to_bitmask())
+    }
+
     /// The slab test: the time at which the ray enters each lane's AABB. It is infinity for a lane
     /// that the ray does not enter by the time `until`, or that is on no layer of `mask`.
     #[inline(always)]
