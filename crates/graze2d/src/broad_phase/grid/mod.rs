@@ -8,6 +8,7 @@
 mod batch;
 mod bvh;
 mod first_candidate;
+mod layer_pyramid;
 mod nearest;
 mod node;
 mod query;
@@ -23,10 +24,10 @@ use super::sample::{TypicalBoxes, spread_out};
 use crate::math::simd::{LANES, prefetch};
 use crate::math::tolerance::{CELL_MARGIN, F32_ROUNDING, MIN_CELL};
 use crate::math::{DVec2, Ordered, Rect, sqrt};
-use crate::support::buffers::{make_ample_room, make_room};
+use crate::support::buffers::make_room;
 use alloc::vec::Vec;
 use bvh::{Builder, Entry};
-use nearest::BLOCK_SIDE;
+use layer_pyramid::LayerPyramid;
 use node::{BRANCH, CHILD, FIRST_CELL, Node, cell_flags};
 
 /// An AABB that spans more cells than this, on either axis, is *big*, and goes in no cell.
@@ -44,8 +45,8 @@ pub struct Grid {
     nodes: Vec<Node>,
     /// Each proxy's AABB; empty if the proxy is not in the grid.
     aabbs: Vec<Rect>,
-    /// For each block of cells, at least the layers of all that is in it.
-    block_layers: Vec<u32>,
+    /// It is read only if there are several cells.
+    pyramid: LayerPyramid,
     stats: Stats,
     /// Scratch for a rebuild: the number of items under each root, and the items of the roots that
     /// need more than one node.
@@ -89,8 +90,8 @@ impl Stats {
 
 impl Default for Grid {
     fn default() -> Self {
-        let (nodes, aabbs, block_layers, counts, crowded) = Default::default();
-        Self { cells: Cells::ONE, nodes, aabbs, block_layers, stats: Stats::NONE, counts, crowded }
+        let (nodes, aabbs, pyramid, counts, crowded) = Default::default();
+        Self { cells: Cells::ONE, nodes, aabbs, pyramid, stats: Stats::NONE, counts, crowded }
     }
 }
 
@@ -100,7 +101,7 @@ impl Grid {
         make_room(&mut self.nodes, other.stats.room);
         self.nodes.clone_from(&other.nodes);
         self.aabbs.clone_from(&other.aabbs);
-        self.block_layers.clone_from(&other.block_layers);
+        self.pyramid.copy_from(&other.pyramid);
     }
 
     #[inline]
@@ -218,7 +219,8 @@ impl Grid {
             builder.nodes[entries[0].root as usize] = Node::EMPTY;
             builder.fill(entries[0].root as usize, entries);
         }
-        self.gather_block_layers();
+        let layers = |root: &Node| root.layers.iter().fold(0, |all, layers| all | layers);
+        self.pyramid.rebuild(self.cells.count, self.nodes[1..].iter().map(layers));
         let fullest = self.counts[1..].iter().max().map_or(0, |&most| most as usize);
         // Leaves room for the nodes that insertions add.
         let room = self.nodes.len() + self.nodes.len() / 16 + 2;
@@ -231,20 +233,6 @@ impl Grid {
             Stats { len, big, cells_age, ids: count, fullest, stale: 0, bounds, credit, room };
     }
 
-    fn gather_block_layers(&mut self) {
-        let [columns, rows] = self.cells.count.map(|cells| cells.div_ceil(BLOCK_SIDE) as usize);
-        self.block_layers.clear();
-        make_ample_room(&mut self.block_layers, columns * rows);
-        self.block_layers.resize(columns * rows, 0);
-        let roots = self.nodes[1..=self.cells.len()].chunks(self.cells.count[0] as usize);
-        for (y, row) in roots.enumerate() {
-            let blocks = &mut self.block_layers[y / BLOCK_SIDE as usize * columns..];
-            for (block, roots) in blocks.iter_mut().zip(row.chunks(BLOCK_SIDE as usize)) {
-                *block |= roots.iter().flat_map(|root| root.layers).fold(0, |all, it| all | it);
-            }
-        }
-    }
-
     /// Rebuilds the grid as one node, from the AABBs and layers of up to eight proxies. That avoids
     /// the fixed cost of sorting them into cells.
     #[inline]
@@ -252,8 +240,6 @@ impl Grid {
         if self.nodes.len() != 2 {
             self.nodes.resize(2, Node::EMPTY);
         }
-        self.block_layers.clear();
-        self.block_layers.push(u32::MAX);
         self.aabbs.clear();
         self.aabbs.extend(proxies.iter().map(|&(aabb, _)| aabb));
         let (mut len, mut bounds) = (0, Rect::EMPTY);
@@ -282,8 +268,7 @@ impl Grid {
         Self::each_root(&{ self.cells }, &aabb, |root, flags| {
             self.stats.big += usize::from(root == 0);
             if let Some(cell) = (root as u32).checked_sub(1) {
-                let block = self.block_of([cell % self.cells.count[0], cell / self.cells.count[0]]);
-                self.block_layers[block] |= layers;
+                self.pyramid.add([cell % self.cells.count[0], cell / self.cells.count[0]], layers);
             }
             fits = fits && self.insert_under(root, aabb, layers, id | flags);
         });

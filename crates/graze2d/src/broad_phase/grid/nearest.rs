@@ -11,9 +11,6 @@ use crate::math::{Aabb, DVec2, Ordered, Rect};
 use core::cell::Cell;
 use fearless_simd::prelude::*;
 
-/// A block is this many cells a side.
-pub const BLOCK_SIDE: u32 = 8;
-
 /// The first and the last cell of a range.
 type CellRange = [[u32; 2]; 2];
 
@@ -50,12 +47,6 @@ impl Grid {
             search.node(0);
         }
     }
-
-    /// The index in `block_layers` of a cell's block.
-    #[inline]
-    pub(super) fn block_of(&self, [x, y]: [u32; 2]) -> usize {
-        (y / BLOCK_SIDE * self.cells.count[0].div_ceil(BLOCK_SIDE) + x / BLOCK_SIDE) as usize
-    }
 }
 
 impl Search<'_> {
@@ -80,19 +71,16 @@ impl Search<'_> {
     }
 
     fn cells(&mut self, [first, last]: CellRange) {
-        let (grid, block) = (self.grid, |cell: u32| cell / BLOCK_SIDE);
-        let is_one_block = first.map(block) == last.map(block);
-        if is_one_block && grid.block_layers[grid.block_of(first)] & self.mask == 0 {
+        let differences = [0, 1].map(|axis| first[axis] ^ last[axis]);
+        let axis = usize::from(differences[1] > differences[0]);
+        let Some(level) = differences[axis].checked_ilog2() else {
+            return self.node(1 + self.grid.cells.index(first));
+        };
+        if self.grid.pyramid.layers(level, first) & self.mask == 0 {
             return;
-        } else if first == last {
-            return self.node(1 + grid.cells.index(first));
         }
-        // A range of several blocks is split between two of them.
-        let unit = if is_one_block { 1 } else { BLOCK_SIDE };
-        let spans = [0, 1].map(|axis| last[axis] / unit - first[axis] / unit);
-        let axis = usize::from(spans[1] > spans[0]);
-        let mut halves = [[first, last]; 2];
-        let middle = (first[axis] / unit + spans[axis].div_ceil(2)) * unit;
+        // The range is split where the least square of the pyramid that holds it is.
+        let (mut halves, middle) = ([[first, last]; 2], last[axis] >> level << level);
         (halves[0][1][axis], halves[1][0][axis]) = (middle - 1, middle);
         let gaps = halves.map(|half| self.gap_squared(half));
         let nearer = usize::from(gaps[1] < gaps[0]);
