@@ -6,7 +6,7 @@
 use super::Bodies;
 use super::slot::{BodyKind, Slot, StepMotion};
 use crate::collider::turning_margin;
-use crate::math::tolerance::{F32_ROUNDING, OVERSHOOT, REST_GAP};
+use crate::math::tolerance::{F32_ROUNDING, FOOTPRINT_PADDING, OVERSHOOT, REST_GAP};
 use crate::math::{Aabb, DVec2, Motion, Ordered, Rect, Vec2};
 
 impl Bodies {
@@ -33,9 +33,7 @@ impl Bodies {
         let is_turning = turn != 0.0 && state.kind != BodyKind::Circle;
         let Some(shape) = shape.as_ref().filter(|_| is_turning) else { return widened(aabb) };
         let reach = f64::from(shape.reach() * state.scale);
-        // The angle that the motion ends at and the stored one differ by their rounding.
-        let drift = (state.angle - (self.motions[slot as usize].start_angle + turn)).abs();
-        let swing = f64::from(turn.abs() + drift + F32_ROUNDING * state.angle.abs());
+        let swing = self.motions[slot as usize].swing(state.angle);
         // No point moves farther than its arc. For a wide swing, the whole circle is used instead.
         let aabb = if swing < 0.5 { aabb.grown(reach * swing) } else { Aabb::around(start, reach) };
         widened(aabb).grown(turning_margin(
@@ -43,6 +41,24 @@ impl Bodies {
             displacement.to_f64().abs() + detour * 2.0,
             turn.into(),
         ))
+    }
+
+    /// How far a body's points stray from where a straight motion at its present angle has them,
+    /// plus its share of any gap at which a sweep reports a hit. `reach` is that of its shape.
+    #[inline(always)]
+    pub fn stray(&self, slot: u32, reach: f64) -> f64 {
+        let (state, mut stray) = (self.state(slot), FOOTPRINT_PADDING * reach);
+        let Some(step) = self.step_motion(slot) else { return stray };
+        let (Motion { displacement, turn }, mut detour) = (step.motion, DVec2::ZERO);
+        if self.is_bent(slot) {
+            detour = self.detour(slot);
+            stray += detour.length();
+        }
+        if turn != 0.0 && state.kind != BodyKind::Circle {
+            let by = displacement.to_f64().abs() + detour * 2.0;
+            stray += reach * step.swing(state.angle) + turning_margin(reach, by, turn.into());
+        }
+        stray
     }
 
     /// A body's AABB, empty if no query could meet the body. With `swept`, it covers the motion,

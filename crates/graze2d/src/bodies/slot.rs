@@ -4,7 +4,7 @@
 //! and the kind must be measured again after a change of shape, angle, scale or flip.
 
 use crate::broad_phase::Layers;
-use crate::math::tolerance::{AABB_PADDING, ROUND_UP};
+use crate::math::tolerance::{AABB_PADDING, F32_ROUNDING, ROUND_UP};
 use crate::math::{Aabb, Motion, Ordered, Pose, Rect, Vec2};
 use crate::narrow_phase::kernels::UprightBox;
 use crate::shape::{CompiledShape, Shape, ShapeKind};
@@ -76,6 +76,16 @@ pub struct StepMotion {
     pub start: Vec2,
     pub start_angle: f32,
     pub motion: Motion,
+}
+
+impl StepMotion {
+    /// The most that any angle of the turn differs from the body's stored `angle`.
+    #[inline(always)]
+    pub fn swing(&self, angle: f32) -> f64 {
+        // The angle that the motion ends at and the stored one differ by their rounding.
+        let drift = (angle - (self.start_angle + self.motion.turn)).abs();
+        f64::from(self.motion.turn.abs() + drift + F32_ROUNDING * angle.abs())
+    }
 }
 
 impl Clone for Slot {

@@ -123,7 +123,7 @@ impl TargetInfo {
         let target = PlainTarget { source: &self.source, frame: &self.frame, motion: self.motion };
         let add = |hit| hits.push(BulletHit { bullet: bullet.index, hit });
         (bullet.settings.part_mask != 0 && !bullet.settings.piercing)
-            && target.cast(body, bullet.cast, || bullet.context(context), add)
+            && target.cast(body, (bullet.cast, 1.0), || bullet.context(context), add)
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@
 
 mod body_pair;
 pub mod list;
+mod near_misses;
 pub mod onset;
 mod shape_tests;
 mod worker;

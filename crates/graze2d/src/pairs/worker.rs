@@ -3,8 +3,8 @@
 //! Each batch takes up to three passes. `test_slots` settles centred circles and upright boxes from
 //! the slots alone, and `test_shapes` the rest. For a step, the misses are then swept.
 
-use super::body_pair::{are_within_rest_gap, meet_in_motion};
 use super::list::PairList;
+use super::near_misses::{are_within_rest_gap, meet_in_motion};
 use super::shape_tests::{BATCH, Pending, prefetch_shapes, test_shapes};
 use crate::bodies::{Bodies, BodyKind, Slot};
 use crate::broad_phase::{PairKey, Sorter};

@@ -41,6 +41,8 @@ impl QueryContext<'_> {
         match self.cast_at_slot(cast, slot, offset) {
             Verdict::Miss => {}
             Verdict::Hit(toi) => offer(Some(self.plain_hit(slot, offset, toi))),
+            Verdict::Undecided
+                if self.cast_at_plain(cast, slot, offset, limit.get(), |hit| offer(Some(hit))) => {}
             Verdict::Undecided => self.targets(slot, offset, swept, limit, &mut |target| {
                 offer(self.sweep(&Placed::circle(at, 0.0), DMotion::straight(by), target))
             }),

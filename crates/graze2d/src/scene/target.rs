@@ -86,12 +86,13 @@ impl PlainTarget<'_> {
     }
 
     /// Visits the first hit of a circle, as [`QueryContext::sweep`] gives it in the `context`.
-    /// Returns false, with no visit, if that must be asked instead.
+    /// Returns false, with no visit, if that must be asked instead. It may leave out a hit that is
+    /// later than `until`.
     #[inline(always)]
     pub fn cast<'c>(
         self,
         body: &Slot,
-        circle: CircleCast,
+        (circle, until): (CircleCast, f64),
         context: impl FnOnce() -> QueryContext<'c>,
         visit: impl FnOnce(Hit),
     ) -> bool {
@@ -99,7 +100,8 @@ impl PlainTarget<'_> {
             return false;
         };
         let (scale, mut found) = (body.state.scale.into(), Verdict::Miss);
-        Solid { compiled: shape.compiled(), frame, scale }.cast(circle, motion, None, &mut found);
+        Solid { compiled: shape.compiled(), frame, scale }
+            .cast(circle, motion, until, None, &mut found);
         let toi = match &mut found {
             Verdict::Miss => return true,
             Verdict::Hit(toi) if !toi.at_corner => toi,
@@ -114,6 +116,30 @@ impl PlainTarget<'_> {
         }
         visit(Hit::new(source.plain_touch(toi.parts[1], false), *toi));
         true
+    }
+}
+
+impl QueryContext<'_> {
+    /// [`PlainTarget::cast`] at one image of a body. Returns false too if the body does not suit.
+    #[inline(always)]
+    pub fn cast_at_plain(
+        &self,
+        circle: &CircleCast,
+        slot: u32,
+        offset: DVec2,
+        until: f64,
+        visit: impl FnOnce(Hit),
+    ) -> bool {
+        self.target(slot, offset).is_some_and(|target @ Target { shape, motion, source }| {
+            let plain = PlainTarget { source: &source, frame: &shape.frame, motion };
+            (self.filter.part_mask != 0 && PlainTarget::suits(self.bodies, &target))
+                && plain.cast(
+                    &self.bodies.slots()[slot as usize],
+                    (*circle, until),
+                    || *self,
+                    visit,
+                )
+        })
     }
 }
 

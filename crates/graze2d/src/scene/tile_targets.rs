@@ -11,7 +11,7 @@ use super::target::Visit;
 use crate::bodies::{BodyKind, Leg};
 use crate::collider::{ColliderRef, Patch, SweptAabb, TileMap, TileSearch};
 use crate::math::tolerance::{EPSILON, TURNING_GAP};
-use crate::math::{DVec2, Ordered, Pose, sqrt};
+use crate::math::{Aabb, Circle, DCircle, DVec2, Ordered, Pose, sqrt};
 use crate::narrow_phase::distance::gap;
 use crate::narrow_phase::sweep::sweep;
 use crate::narrow_phase::{DMotion, Limit, Placed};
@@ -49,6 +49,14 @@ impl<'a> Seeker<'a> {
     pub fn swept_aabb(&self) -> SweptAabb {
         let SweptAabb { aabb, by } = SweptAabb::of(self.shape, self.motion);
         SweptAabb { aabb: aabb.grown(self.margin), by }
+    }
+
+    /// A circle that holds all that the seeker meets where it starts.
+    fn bounding_circle(&self) -> DCircle {
+        let Self { shape, margin, .. } = self;
+        let Circle { center, radius } = shape.compiled.enclosing;
+        let radius = f64::from(radius) * shape.scale + margin + EPSILON * shape.reach();
+        DCircle { center: shape.frame.point(center.to_f64()), radius }
     }
 
     /// A circle around a patch of a map that moves `by`. Its padding covers the inaccuracy of the
@@ -144,11 +152,18 @@ impl<'a> QueryContext<'a> {
     ) {
         let (swept, mask) = (seeker.swept_aabb(), masks_of(shape));
         let fills_aabb = shape.kind() == ShapeKind::Box && seeker.motion.turn == 0.0;
+        let is_still = seeker.motion.turn == 0.0 && swept.by == motion.by;
+        let (bounds, is_circle) = (seeker.bounding_circle(), shape.circle_radius().is_some());
         let cost = |patch: &Patch<'_>| {
             let entry = swept.aabb.time_of_entry(swept.by - motion.by, patch.aabb);
             if !self.may_meet(patch, mask) || entry > limit.get() || !wanted(patch) {
                 return f64::INFINITY;
-            } else if fills_aabb || !patch.has_many_cells() {
+            } else if is_still
+                && Aabb::around(bounds.center, 0.0).gap_squared(patch.aabb)
+                    > bounds.radius * bounds.radius
+            {
+                return f64::INFINITY;
+            } else if fills_aabb || (is_still && is_circle) || !patch.has_many_cells() {
                 return entry;
             }
             let circle = seeker.circle_around(patch, motion.by);

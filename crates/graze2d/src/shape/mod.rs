@@ -23,8 +23,8 @@ pub use posed::Posed;
 pub(crate) use bounding_volumes::extent_of;
 pub(crate) use bvh::{Branch, Node, Tree};
 pub(crate) use compiled::{
-    CompiledPart, CompiledShape, EdgeBlock, EdgeSet, FEW_BLOCKS, Faces, SMALL_POLYGON_BLOCKS,
-    ShapeKind,
+    BoundingCapsule, CompiledPart, CompiledShape, EdgeBlock, EdgeSet, FEW_BLOCKS, Faces,
+    SMALL_POLYGON_BLOCKS, ShapeKind,
 };
 pub(crate) use distance_field::DistanceField;
 pub(crate) use part_circles::{PartCircles, PartSet};

@@ -10,13 +10,13 @@ use super::edge_entry::{Entry, Ray};
 use super::verdict::Verdict;
 use super::wide_walk::{Along, Path};
 use crate::math::simd::vectorized;
-use crate::math::tolerance::{KERNEL_MARGIN, KERNEL_SIZES, SHARP_SLOPS, SLOP};
+use crate::math::tolerance::{KERNEL_MARGIN, KERNEL_SIZES, MIN_DIVISOR, SHARP_SLOPS, SLOP};
 use crate::math::{Affine, DVec2, Ordered, Vec2};
 use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::general::segment::{PointHit, Segment, cast_circle};
 use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::narrow_phase::results::TimeOfImpact;
-use crate::shape::{CompiledPart, CompiledShape, EdgeBlock, EdgeSet};
+use crate::shape::{BoundingCapsule, CompiledPart, CompiledShape, EdgeBlock, EdgeSet};
 use fearless_simd::prelude::*;
 
 /// The answer of a cast, so far.
@@ -31,7 +31,7 @@ pub fn cast(circle: CircleCast, mover: &Placed<'_>, target: &Placed<'_>, motion:
         return Verdict::Undecided;
     }
     let mut found = Verdict::Miss;
-    Solid { compiled, frame, scale }.cast(circle, motion, Some([mover, target]), &mut found);
+    Solid { compiled, frame, scale }.cast(circle, motion, 1.0, Some([mover, target]), &mut found);
     if let Verdict::Hit(toi @ TimeOfImpact { at_corner: true, .. }) = &mut found {
         let apart = mover.origin() - target.origin();
         let mover = Placed { travel: circle.by.length(), ..mover.at(DVec2::ZERO) };
@@ -52,12 +52,13 @@ pub struct Solid<'a> {
 impl Solid<'_> {
     /// As [`cast`], but a hit at a corner is left with the normal of one of its edges. Every part
     /// counts, unless the circle and the shape are given with their `filters`. `found` must be a
-    /// miss.
+    /// miss, and may stay one if the hit is later than `until`.
     #[inline(always)]
     pub fn cast(
         self,
         circle: CircleCast,
         motion: DMotion,
+        until: f64,
         filters: Option<[&Placed<'_>; 2]>,
         found: &mut Verdict<TimeOfImpact>,
     ) {
@@ -77,12 +78,16 @@ impl Solid<'_> {
             filters,
             apart,
             chord,
+            until: until as f32,
             size,
             from: self.local(apart),
             local_chord: self.local(chord),
             local_radius: (circle.radius * inverse_scale) as f32,
             margin: KERNEL_MARGIN * local_size,
         };
+        if motion.turn == 0.0 && cast.passes_beside() {
+            return;
+        }
         match cast.parts() {
             Ok(part) => cast.at_part(part, found),
             Err(root) => cast.at_parts(root, found),
@@ -122,6 +127,8 @@ pub(super) struct Cast<'a> {
     pub apart: DVec2,
     /// The circle's move minus the target's, or zero if the target turns.
     chord: DVec2,
+    /// The time after which no hit matters.
+    until: f32,
     /// At least the pair's size, and under twice that.
     pub size: f64,
     /// `apart`, `chord` and the circle's radius in the target's frame.
@@ -156,8 +163,22 @@ impl Cast<'_> {
     /// The length of the path within which a hit could beat or tie with the one that is found.
     #[inline(always)]
     fn limit(&self, path: &Path, found: &Found) -> f32 {
-        let Verdict::Hit(toi) = found else { return path.length };
-        toi.t as f32 * path.length + self.margin
+        let time = if let Verdict::Hit(toi) = found { toi.t as f32 } else { self.until };
+        time * path.length + self.margin
+    }
+
+    /// Whether a straight path stays to one side of the shape's bounding capsule, and clear of it.
+    #[inline(always)]
+    fn passes_beside(&self) -> bool {
+        self.target.compiled.bounding_capsule.is_some_and(|BoundingCapsule { ends, radius }| {
+            let (along, reach) =
+                (ends[1] - ends[0], radius + self.local_radius + 4.0 * self.margin);
+            // Each height above the capsule's axis is multiplied by the axis' length.
+            let height = |vector: Vec2| along.x * vector.y - along.y * vector.x;
+            let rise = 0.5 * self.until * height(self.local_chord);
+            let least = (height(self.from - ends[0]) + rise).abs() - rise.abs();
+            least * least.abs() > reach * reach * along.dot(along).at_least(MIN_DIVISOR)
+        })
     }
 
     #[inline(never)]

@@ -29,7 +29,7 @@ pub use circle_part::circle_overlap;
 pub use compound::{Compound, CompoundPair};
 pub use nearest_vertex::nearest_vertex;
 pub use operand::Operand;
-pub use part_overlap::{part_overlap, whole_overlap};
+pub use part_overlap::{part_overlap, whole_overlap, wholes_apart};
 pub use upright_boxes::UprightBox;
 pub use verdict::Verdict;
 pub use vertex_paths::VertexPaths;

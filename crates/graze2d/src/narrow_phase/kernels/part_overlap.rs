@@ -30,7 +30,25 @@ pub fn whole_overlap(
     if !(a.is_plain | b.is_plain) && !a.parts[0].interacts(&b.parts[0]) {
         return Verdict::Miss;
     }
-    run(route, &first, &second, apart)
+    run(route, &first, &second, apart, 0.0)
+}
+
+/// Whether two shapes are surely more than `gap` apart; false unless each is one part. The other
+/// arguments are those of [`whole_overlap`].
+#[inline(always)]
+pub fn wholes_apart([a, b]: [&CompiledShape; 2], poses: [&Pose; 2], apart: Vec2, gap: f32) -> bool {
+    let (Some(mut first), Some(second)) =
+        (Operand::whole(a, poses[0]), Operand::whole(b, poses[1]))
+    else {
+        return false;
+    };
+    // The first part is rounded by the gap, which the kernel for small polygons cannot take.
+    first.radius += gap * first.basis.inverse_scale();
+    let route = match route::overlap(a.parts[0].kind, b.parts[0].kind) {
+        OverlapRoute::SmallPolygons | OverlapRoute::UprightBoxes => OverlapRoute::Outlines,
+        route => route,
+    };
+    run(route, &first, &second, apart, gap) == Verdict::Miss
 }
 
 /// Whether two parts of any shapes overlap, whatever their layers.
@@ -39,12 +57,13 @@ pub fn part_overlap(a: &Placed<'_>, b: &Placed<'_>, [i, j]: [usize; 2]) -> Verdi
         return Verdict::Undecided;
     };
     let route = route::overlap(a.compiled.parts[i].kind, b.compiled.parts[j].kind);
-    run(route, &first, &second, (a.origin() - b.origin()).to_f32())
+    run(route, &first, &second, (a.origin() - b.origin()).to_f32(), 0.0)
 }
 
+/// `growth` is how far the operands' radii take them past their shapes' reaches.
 #[inline(always)]
-fn run(route: OverlapRoute, a: &Operand<'_>, b: &Operand<'_>, apart: Vec2) -> Verdict {
-    let size = a.reach() + b.reach();
+fn run(route: OverlapRoute, a: &Operand<'_>, b: &Operand<'_>, apart: Vec2, growth: f32) -> Verdict {
+    let size = a.reach() + b.reach() + growth;
     match route {
         OverlapRoute::FirstCircle => circle_against(a, b, apart, size),
         OverlapRoute::SecondCircle => circle_against(b, a, -apart, size),
