@@ -96,12 +96,14 @@ impl Bodies {
     fn swept_aabb(&self, slot: u32) -> Rect {
         let state = self.state(slot);
         let StepMotion { start, motion, .. } = self.motions[slot as usize];
-        if motion.turn != 0.0 || self.wrap.is_on() || self.is_bent(slot) {
+        let end = start + motion.displacement;
+        let has_wrapped = self.wrap.is_on()
+            && self.wrap.nearest_periods_in_span((end - state.position).to_f64()) != DVec2::ZERO;
+        if motion.turn != 0.0 || has_wrapped || self.is_bent(slot) {
             let swept = self.start_aabb(slot).swept(motion.displacement.to_f64());
             return swept.outward().union(&state.aabb());
         }
         // The motion ends at the stored position only to within its rounding, so cover both.
-        let end = start + motion.displacement;
         let point = |at: Vec2| Rect::new(at, at);
         let path = point(start).union(&point(end)).union(&point(state.position));
         let pad = F32_ROUNDING * (end.x.abs() + end.y.abs());

@@ -169,12 +169,15 @@ impl Bodies {
                 pieces.remove(slot);
                 let mut aabb = if is_skipped(slot) { Rect::EMPTY } else { self.aabb(slot, true) };
                 if let Some(cut) = self.cut(slot, &aabb, true).filter(|_| !pieces.is_full()) {
-                    let add = &mut |piece| pieces.add(slot, piece, layers(slot), self.wrap);
+                    let slab =
+                        if let Cut::Sections(slab) = cut { slab } else { Default::default() };
+                    let add = &mut |piece| pieces.add(slot, (piece, slab), layers(slot), self.wrap);
                     self.each_piece(slot, (&aabb, true), (cut, 0.0), add);
                     aabb = Rect::EMPTY;
                 } else if self.scale.is_large(&aabb) && self.state(slot).kind == BodyKind::Tiles {
                     // Every ray would start in a map's AABB, and so get nothing from its packet.
-                    pieces.add(slot, replace(&mut aabb, Rect::EMPTY), layers(slot), self.wrap);
+                    let whole = (replace(&mut aabb, Rect::EMPTY), OrientedBox::default());
+                    pieces.add(slot, whole, layers(slot), self.wrap);
                 }
                 needs_rebuild = needs_rebuild
                     || !(grid.remove(slot)

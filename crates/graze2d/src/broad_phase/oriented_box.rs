@@ -5,7 +5,7 @@
 
 use crate::math::simd::splat;
 use crate::math::tolerance::{F32_ERROR, MIN_CUT_SLOPE, ROUND_UP};
-use crate::math::{DVec2, Ordered, Rect, round_down, round_up};
+use crate::math::{Aabb, DVec2, Ordered, Rect, round_down, round_up};
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 /// The slab between two parallel lines that holds a proxy. The default holds everything.
@@ -50,6 +50,15 @@ impl OrientedBox {
         let (bottom, top) = (f64::from(aabb.min.y), f64::from(aabb.max.y));
         let level = |index: u32| bottom + (top - bottom) * (f64::from(index) / f64::from(count));
         (0..count).for_each(|index| visit(self.cut(aabb, [level(index), level(index + 1)])));
+    }
+
+    /// Whether an AABB may touch the slab as it moves `by`.
+    #[inline(always)]
+    pub fn is_on_the_way(&self, Aabb { center, half }: Aabb, by: DVec2) -> bool {
+        let [nx, ny, middle, width] = self.terms.map(f64::from);
+        let (normal, rounding) = (DVec2::new(nx, ny), f64::from(F32_ERROR) * by.largest());
+        let extent = 2.0 * (normal.abs().dot(half) + rounding) + normal.dot(by).abs();
+        (normal.dot(center * 2.0 + by) - middle).abs() <= width + extent
     }
 
     #[inline(always)]

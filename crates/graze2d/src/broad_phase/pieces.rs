@@ -3,6 +3,7 @@
 //! only near its surface or its inside, and the pieces of one that rests are never touched again.
 
 use super::grid::Grid;
+use super::oriented_box::OrientedBox;
 use super::proxy::ProxyId;
 use super::subset::image;
 use crate::math::{DVec2, Rect, Wrap};
@@ -18,6 +19,8 @@ const MAX_PIECES: usize = 1 << 22;
 struct Piece {
     /// Empty for a piece that is free.
     aabb: Rect,
+    /// The owner's, if it is long and thin.
+    slab: OrientedBox,
     layers: u32,
     owner: ProxyId,
     /// In a wrapped world, the whole periods by which the piece was brought into the span.
@@ -75,13 +78,19 @@ impl Pieces {
         self.owners.iter().map(|entry| entry.0)
     }
 
-    pub fn add(&mut self, owner: ProxyId, mut aabb: Rect, layers: u32, wrap: Wrap) {
+    pub fn add(
+        &mut self,
+        owner: ProxyId,
+        (mut aabb, mut slab): (Rect, OrientedBox),
+        layers: u32,
+        wrap: Wrap,
+    ) {
         // Pieces that lay periods apart would make every query try that many images.
         let offset = wrap.nearest_periods(DVec2::from(wrap.0) * 0.5 - aabb.to_f64().center);
         let periods = [(offset.x, wrap.0[0]), (offset.y, wrap.0[1])]
             .map(|(offset, period)| (offset / f64::from(period)) as i16);
         if offset != DVec2::ZERO {
-            aabb = image(&aabb, offset);
+            (aabb, slab) = (image(&aabb, offset), OrientedBox::default());
         }
         let at = self.owners.partition_point(|entry| entry.0 < owner);
         if self.owners.get(at).is_none_or(|entry| entry.0 != owner) {
@@ -89,7 +98,7 @@ impl Pieces {
         }
         let index = self.first_free.unwrap_or(self.pieces.len() as u32);
         let next = core::mem::replace(&mut self.owners[at].1, index);
-        let piece = Piece { aabb, layers, owner, periods, next };
+        let piece = Piece { aabb, slab, layers, owner, periods, next };
         match self.pieces.get_mut(index as usize) {
             Some(free) => {
                 self.first_free =
@@ -131,15 +140,24 @@ impl Pieces {
     }
 
     /// Turns a visitor of images into one of pieces. It gets each piece's owner, and the offset of
-    /// the owner's image that the piece belongs to. Most repeats are skipped.
+    /// the owner's image that the piece belongs to. It skips most repeats, and the owners whose
+    /// slabs are not `near`.
     #[inline(always)]
-    pub fn by_image(&self, wrap: Wrap, mut visit: impl FnMut(ProxyId, DVec2)) -> impl FnMut(u32) {
+    pub fn by_image(
+        &self,
+        wrap: Wrap,
+        near: impl Fn(&OrientedBox) -> bool,
+        mut visit: impl FnMut(ProxyId, DVec2),
+    ) -> impl FnMut(u32) {
         let mut recent = [(NONE, [0; 2]); 16];
         move |piece| {
-            let Piece { owner, periods: periods @ [x, y], .. } = self.pieces[piece as usize];
+            let Piece { owner, ref slab, periods: periods @ [x, y], .. } =
+                self.pieces[piece as usize];
             let place =
                 (owner as usize).wrapping_add(x as usize).wrapping_add(4 * y as u16 as usize);
-            if core::mem::replace(&mut recent[place % 16], (owner, periods)) != (owner, periods) {
+            if core::mem::replace(&mut recent[place % 16], (owner, periods)) != (owner, periods)
+                && near(slab)
+            {
                 let period = DVec2::from(wrap.0);
                 visit(
                     owner,

@@ -8,11 +8,9 @@ use super::body_cast::cast_at_body;
 use crate::bodies::{Bodies, Slot};
 use crate::collider::turning_margin;
 use crate::math::simd::{LANES, Lanes, load, set_lanes};
-use crate::math::tolerance::{
-    EPSILON, F32_ROUNDING, FOOTPRINT_PADDING, MIN_CIRCLE_PADDING, MIN_DIVISOR,
-};
+use crate::math::tolerance::{EPSILON, F32_ROUNDING, MIN_CIRCLE_PADDING, MIN_DIVISOR};
 use crate::math::{Aabb, Affine, DVec2, Ordered, Vec2};
-use crate::narrow_phase::kernels::{CircleCast, circle_of};
+use crate::narrow_phase::kernels::circle_of;
 use crate::narrow_phase::route::SweepRoute;
 use crate::narrow_phase::{DMotion, Limit, Placed, TimeOfImpact, route};
 use crate::scene::{Hit, HitSource, PlainTarget, QueryContext, Target};
@@ -59,8 +57,6 @@ pub enum Form {
     Circles {
         first_part: u8,
     },
-    /// A long, thin shape that moves straight, and so lies within its bounding capsule.
-    Elongated,
     Other,
 }
 
@@ -101,10 +97,9 @@ impl TargetInfo {
         body: &Slot,
     ) {
         let HitSource { body: id, offset, .. } = self.source;
-        let is_done = match (self.form, self.shape(body)) {
-            (Form::Elongated, Some(shape)) if self.passes_beside(&bullet.cast, &shape) => true,
-            (_, Some(_)) => self.is_plain && self.cast_at_plain(hits, context, bullet, body),
-            (_, None) => context.bodies.has_no_tile_in(id.slot, &bullet.aabb(), true),
+        let is_done = match body.shape() {
+            Some(_) => self.is_plain && self.cast_at_plain(hits, context, bullet, body),
+            None => context.bodies.has_no_tile_in(id.slot, &bullet.aabb(), true),
         };
         if !is_done {
             cast_at_body(hits, &bullet.context(context), bullet, id.slot, offset, &Limit::new(1.0));
@@ -159,21 +154,6 @@ impl TargetInfo {
             let hit = Hit::new(source.plain_touch(toi.parts[1], false), toi);
             hits.push(BulletHit { bullet: index, hit });
         }
-    }
-
-    /// Whether a bullet stays on one side of the shape's bounding capsule, clear of it.
-    #[inline(always)]
-    fn passes_beside(&self, cast: &CircleCast, shape: &Placed<'_>) -> bool {
-        shape.compiled.bounding_capsule.is_some_and(|capsule| {
-            let [start, end] = capsule.ends.map(|end| shape.frame.point(end.to_f64()));
-            let (along, by) = (end - start, cast.by - self.motion.by);
-            let reach = f64::from(capsule.radius) * shape.scale + cast.radius;
-            let reach = reach + FOOTPRINT_PADDING * (shape.reach() + cast.radius + by.largest());
-            // Each height above the capsule's axis is multiplied by the axis' length.
-            let (from, rise) = (along.cross(cast.at - start), along.cross(by));
-            let least = (from + 0.5 * rise).abs() - 0.5 * rise.abs();
-            least * least.abs() > reach * reach * along.length_squared()
-        })
     }
 }
 
@@ -280,9 +260,7 @@ impl Image {
         };
 
         let compiled = shape.compiled;
-        let is_elongated =
-            compiled.bounding_capsule.is_some() && motion.turn == 0.0 && is_plain_motion;
-        let form = if is_elongated { Form::Elongated } else { Form::Other };
+        let form = Form::Other;
         let is_plain = PlainTarget::suits(bodies, &Target { shape, motion, source });
         let info = TargetInfo { source, frame: shape.frame, motion, form, is_plain };
         let is_circles = route::sweep(false, &shape, motion.turn != 0.0) == SweepRoute::Circles;

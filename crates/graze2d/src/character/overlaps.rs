@@ -7,14 +7,18 @@ use super::nearby::has_image;
 use super::solids::Solids;
 use crate::collider::SweptAabb;
 use crate::math::tolerance::EPSILON;
-use crate::math::{Aabb, DVec2, sqrt};
+use crate::math::{Aabb, DVec2, round_up, sqrt};
 use crate::narrow_phase::general::intersection::penetrates;
 use crate::narrow_phase::general::minkowski::Obstacles;
 use crate::narrow_phase::general::segment::Segment;
 use crate::narrow_phase::general::shape_pair::{ShapePair, Skin};
 use crate::narrow_phase::kernels::Verdict;
-use crate::narrow_phase::{Limit, PartFilter, Placed, STOP};
+use crate::narrow_phase::sweep::sweep;
+use crate::narrow_phase::{DMotion, Limit, PartFilter, Placed, STOP};
 use crate::scene::{Seeker, Target, in_order, is_near};
+
+/// A shape that is this many times the mover's size is mostly far, even if its bounds are not.
+const LARGE_SHAPE: f64 = 8.0;
 
 impl Solids<'_> {
     /// Visits the two-way shapes of one image that are near `region` now, until `limit` is lowered.
@@ -40,7 +44,7 @@ impl Solids<'_> {
         });
     }
 
-    /// Whether bounding circles show that the mover passes a shape by, on a move from a position.
+    /// Whether the mover's bounding circle passes a shape by, on a move from a position.
     #[inline]
     pub fn is_far(&self, at: DVec2, by: DVec2, shape: &Placed<'_>) -> bool {
         let circle =
@@ -54,6 +58,10 @@ impl Solids<'_> {
         let path = Segment { a: center, b: center + by };
         !path.is_within(reach, shape.origin() + circle(shape))
             || path.aabb().gap_squared(shape.aabb()) > radius * radius
+            || (reach > LARGE_SHAPE * radius && {
+                let circle = Placed::circle(center, round_up(radius));
+                sweep(&circle, DMotion::straight(by), shape, DMotion::NONE).is_none()
+            })
     }
 
     /// Whether the mover, placed `at` a position, is in a two-way solid now.

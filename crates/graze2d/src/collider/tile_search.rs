@@ -7,7 +7,8 @@
 use super::chunks::{CellRange, Region, Summary};
 use super::tile_chunk::{TileChunk, TileSummary};
 use super::tile_map::TileMap;
-use crate::math::{Aabb, DVec2, sqrt};
+use crate::math::tolerance::EPSILON;
+use crate::math::{Aabb, DVec2, Ordered, sqrt};
 use crate::narrow_phase::{Limit, Placed};
 use crate::shape::CompiledPart;
 
@@ -128,24 +129,40 @@ impl TileMap {
         }
     }
 
-    /// Visits, nearest first, the tiles within `limit`, a squared distance, of an AABB. It leaves
-    /// out those that solid tiles surround, and marks the sides that two solid tiles share.
+    /// Visits, nearest first, the tiles within `limit`, a squared distance, of a mover. It leaves
+    /// out those that solid tiles surround or that only a longer push could bring it to rest on, and
+    /// marks the sides that two solid tiles share.
     /// `blocks` tells whether a part with these layers and this mask is solid to the query.
     pub(crate) fn each_exposed<'a>(
         &'a self,
         origin: DVec2,
-        aabb: Aabb,
+        mover: &Placed<'_>,
         limit: &Limit,
         blocks: &dyn Fn(u32, u32) -> bool,
         visit: VisitTile<'a, '_>,
     ) {
         let counts = |summary: &TileSummary| blocks(summary.solid_layers, summary.solid_mask);
         let is_solid = |cells: CellRange| self.chunks.is_solid(cells, &counts);
+        let aabb = mover.padded_aabb();
         // Of a flat surface, the tile that is nearest to the centre mostly gives the shortest push.
         let cost = |patch: &Patch<'_>| Aabb::around(aabb.center, 0.0).gap_squared(patch.aabb);
+        // What overhangs to the right reaches a cell from its left.
+        let sides = [[0, 0, 1, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 1, 0, 0]];
+        let buried = |cells: CellRange| sides.map(|side| is_solid(cells.reached_by(side)));
+        let convex = mover.convex_aabb();
         let wanted = |patch: &Patch<'_>| {
-            aabb.gap_squared(patch.aabb) <= limit.get()
-                && !(patch.is_solid && is_solid(patch.cells.reached_by([1; 4])))
+            let is_in_reach = aabb.gap_squared(patch.aabb) <= limit.get();
+            if !(is_in_reach && patch.is_solid) {
+                return is_in_reach;
+            }
+            !is_solid(patch.cells.reached_by([1; 4]))
+                && convex.is_none_or(|convex| {
+                    let slack =
+                        EPSILON * (mover.reach() + mover.travel + patch.reach) + self.margin();
+                    let push = push_onto_flat(convex, patch.aabb, buried(patch.cells))
+                        - DVec2::splat(slack);
+                    push.at_least(DVec2::ZERO).length_squared() <= limit.get()
+                })
         };
         let (within, limit) = (aabb.grown(sqrt(limit.get())), &Limit::new(f64::MAX));
         self.search(
@@ -154,12 +171,7 @@ impl TileMap {
             &mut |tile, cell| {
                 let own =
                     CellRange { first: cell.map(|at| at as i32), last: cell.map(|at| at as i32) };
-                // What overhangs to the right reaches a cell from its left.
-                let sides = [[0, 0, 1, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 1, 0, 0]];
-                visit(
-                    Placed { buried: sides.map(|side| is_solid(own.reached_by(side))), ..tile },
-                    cell,
-                );
+                visit(Placed { buried: buried(own), ..tile }, cell);
             },
         );
     }
@@ -181,6 +193,20 @@ impl TileMap {
             facts.filling.is_some_and(|part| test(&shape.compiled().parts[part]))
         })
     }
+}
+
+/// The least push on each axis after which a convex mover with this exact AABB rests on a solid box.
+/// A side whose ends are both `buried` is part of a flat, which the mover must be wholly beyond.
+fn push_onto_flat(mover: Aabb, solid: Aabb, buried: [bool; 4]) -> DVec2 {
+    let (apart, half) = (solid.center - mover.center, solid.half + mover.half);
+    let along = |axis: usize, apart: f64, half: f64| {
+        let past = |side: usize, push: f64| if buried[side] { f64::INFINITY } else { push.abs() };
+        match buried[1 - axis] && buried[3 - axis] && buried != [true; 4] {
+            true => past(axis, apart - half).at_most(past(axis + 2, apart + half)),
+            false => apart.abs() - half,
+        }
+    };
+    DVec2::new(along(0, apart.x, half.x), along(1, apart.y, half.y))
 }
 
 /// A search under way.

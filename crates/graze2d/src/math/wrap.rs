@@ -102,6 +102,27 @@ impl Wrap {
             .flat_map(move |y| xs.clone().map(move |x| DVec2::new(x, y)))
     }
 
+    /// The offsets at which an image of `target` is in the way of `region` as that moves `by`, and
+    /// perhaps a few more. It takes one row of images at a time.
+    #[inline]
+    pub fn images_along(
+        &self,
+        region: Aabb,
+        by: DVec2,
+        target: Aabb,
+    ) -> impl Iterator<Item = DVec2> + use<> {
+        let (across, down) = (Self([self.0[0], 0.0]), Self([0.0, self.0[1]]));
+        down.images(region.swept(by), target).flat_map(move |row| {
+            let (apart, half) =
+                (target.center.y + row.y - region.center.y, region.half.y + target.half.y);
+            let time = |height: f64| (height / by.y).at_least(0.0).at_most(1.0);
+            let [from, to] =
+                if by.y == 0.0 { [0.0, 1.0] } else { [apart - half, apart + half].map(time) };
+            let in_row = region.moved(by * from).swept(by * (to - from));
+            across.images(in_row, target).map(move |column| column + row)
+        })
+    }
+
     /// `region` grown by `distance`, but by at most a period along an axis that wraps.
     pub fn grow(&self, region: Aabb, distance: f64) -> Aabb {
         let margin = self.clip(Aabb::around(DVec2::ZERO, distance)).half;

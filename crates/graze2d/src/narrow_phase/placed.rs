@@ -3,7 +3,7 @@
 //! It is the private, `f64` form of a [`Posed`], and can also stand for a tile or a bullet.
 
 use crate::math::tolerance::{EPSILON, F32_ERROR};
-use crate::math::{Aabb, Affine, DCircle, DVec2, Motion, Pose, Vec2};
+use crate::math::{Aabb, Affine, Circle, DCircle, DVec2, Motion, Pose, Vec2};
 use crate::shape::{CompiledPart, CompiledShape, PartKey, Posed, Shape, ShapeKind};
 
 /// Which parts of a shape take part in a query.
@@ -130,6 +130,27 @@ impl<'a> Placed<'a> {
     #[inline]
     pub fn aabb(&self) -> Aabb {
         self.frame.aabb(&self.compiled.aabb)
+    }
+
+    /// The tightest AABB, if the shape is one convex part.
+    pub fn convex_aabb(&self) -> Option<Aabb> {
+        let around = |circle: &Circle| {
+            Aabb::around(
+                self.frame.point(circle.center.to_f64()),
+                f64::from(circle.radius) * self.scale,
+            )
+        };
+        let union =
+            |a: Aabb, b: Aabb| Aabb::spanning(a.min().at_most(b.min()), a.max().at_least(b.max()));
+        let is_convex = matches!(
+            self.compiled.kind,
+            ShapeKind::CenteredCircle
+                | ShapeKind::Circle
+                | ShapeKind::Capsule
+                | ShapeKind::Box
+                | ShapeKind::Convex
+        );
+        is_convex.then(|| self.compiled.hull.iter().map(around).reduce(union))?
     }
 
     /// The AABB, grown by ε to cover the width that is lent to parts of zero width.

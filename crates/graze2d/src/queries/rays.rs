@@ -62,12 +62,15 @@ impl QueryContext<'_> {
     /// grid. `hits` may be longer than `rays`.
     fn ray_batch(&self, rays: &[[[f32; 2]; 2]], hits: &mut [Option<Hit>]) {
         let (grid, slots, wrap) = (self.bodies.grid(), self.bodies.slots(), self.bodies.wrap());
-        let mut first_candidates = [FirstCandidate::default(); PACKET_RAYS];
-        let has_packets =
-            grid.suits_ray_packets() && !wrap.is_on() && self.bodies.unindexed().is_empty();
-        if has_packets {
-            grid.first_candidates(rays, self.filter.mask, slots, &mut first_candidates);
+        if !grid.suits_ray_packets() || wrap.is_on() || !self.bodies.unindexed().is_empty() {
+            for (&[from, to], hit) in rays.iter().zip(hits) {
+                let CircleCast { at, by, .. } = CircleCast::ray(from, to);
+                *hit = self.ray(at, by);
+            }
+            return;
         }
+        let mut first_candidates = [FirstCandidate::default(); PACKET_RAYS];
+        grid.first_candidates(rays, self.filter.mask, slots, &mut first_candidates);
         for (index, (&[from, to], first)) in rays.iter().zip(&first_candidates).enumerate() {
             prefetch_ahead(hits, index);
             let (hit, cast) = (&mut hits[index], CircleCast::ray(from, to));
@@ -81,7 +84,7 @@ impl QueryContext<'_> {
                 self.finish_ray(CircleCast::ray(from, to), first, hit);
             }
         }
-        if has_packets && !self.bodies.pieces().is_empty() {
+        if !self.bodies.pieces().is_empty() {
             let (pieces, mask) = (self.bodies.pieces().grid(), self.filter.mask);
             vectorized!(simd => for (&[from, to], hit) in rays.iter().zip(&mut *hits) {
                 let cast = CircleCast::ray(from, to);
@@ -100,24 +103,17 @@ impl QueryContext<'_> {
     fn offer_pieces(&self, cast: CircleCast, hit: &mut Option<Hit>) {
         let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
         first.offer(*hit, &limit);
-        let pieces = self.bodies.pieces();
-        let mut visit = pieces.by_image(self.bodies.wrap(), |slot, _| {
+        let swept = SweptAabb { aabb: Aabb::around(cast.at, 0.0), by: cast.by };
+        self.search_pieces(swept, &limit, |slot, _| {
             if self.admits(slot) {
                 self.offer_body(&cast, slot, DVec2::ZERO, &mut first, &limit);
             }
         });
-        pieces.grid().along(
-            Aabb::around(cast.at, 0.0),
-            cast.by,
-            self.filter.mask,
-            &limit,
-            &mut visit,
-        );
-        drop(visit);
         *hit = first.0;
     }
 
-    /// The slow path, for a ray that is not settled by a hit on a plain circle or box.
+    /// The slow path, for a ray that is not settled by a hit on a plain circle or box. Like a
+    /// packet, it passes by the bodies that have pieces.
     #[inline(never)]
     fn finish_ray(&self, cast: CircleCast, first: &FirstCandidate, hit: &mut Option<Hit>) {
         let CircleCast { at, by, .. } = cast;
@@ -127,7 +123,16 @@ impl QueryContext<'_> {
         *hit = match target.and_then(sweep) {
             Some(found) if found.t < first.first_if_before => Some(found),
             _ if first.proxy.is_none() && first.first_if_before > 1.0 => None,
-            _ => self.ray(at, by),
+            _ => {
+                let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
+                let (start, mask) = (Aabb::around(at, 0.0), self.filter.mask);
+                self.bodies.grid().along(start, by, mask, &limit, &mut |slot| {
+                    if self.admits(slot) {
+                        self.offer_body(&cast, slot, DVec2::ZERO, &mut first, &limit);
+                    }
+                });
+                first.0
+            }
         };
     }
 }

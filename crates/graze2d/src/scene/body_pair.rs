@@ -61,7 +61,6 @@ pub fn each_wanted_pair(
         if aabb.is_empty() {
             return;
         }
-        let images = bodies.wrap().images(swept.aabb.swept(swept.by), aabb.to_f64());
         // A long move passes by most of the images that its AABB holds.
         let (start, by) = match legs[other] {
             Some(_) if !bodies.is_bent(slots[other]) && !bodies.is_bent(slots[own]) => {
@@ -71,9 +70,7 @@ pub fn each_wanted_pair(
         };
         let rounding = f64::from(F32_ROUNDING) * (start.center.largest() + start.half.largest());
         let (start, by) = (start.grown(rounding + EPSILON * by.largest()), swept.by - by);
-        let is_on_the_way =
-            |&offset: &DVec2| swept.aabb.time_of_entry(by, start.moved(offset)) <= 1.0;
-        images.filter(is_on_the_way).for_each(visit_image);
+        bodies.wrap().images_along(swept.aabb, by, start).for_each(visit_image);
     };
     // The body that is no map is one shape, which any AABB selects.
     let anywhere = SweptAabb::still(Aabb::around(DVec2::ZERO, 0.0));

@@ -8,7 +8,7 @@ use super::hits::{Hit, HitSource};
 use super::seams::{Approach, may_be_at_seam};
 use super::target::{Target, Visit};
 use crate::bodies::{Bodies, BodyKind, Leg};
-use crate::broad_phase::Grid;
+use crate::broad_phase::{Grid, OrientedBox};
 use crate::collider::SweptAabb;
 use crate::math::tolerance::F32_ROUNDING;
 use crate::math::{Aabb, DCircle, DVec2, Pose, Vec2};
@@ -122,8 +122,7 @@ impl<'a> QueryContext<'a> {
             let (path, mask) = (SweptAabb { aabb, by }, self.filter.mask);
             search_grid(grid, path, mask, limit, &mut |slot| visit(slot, offset));
             if !pieces.is_empty() {
-                let visit = &mut pieces.by_image(wrap, |slot, more| visit(slot, offset + more));
-                search_grid(pieces.grid(), path, mask, limit, visit);
+                self.search_pieces(path, limit, |slot, more| visit(slot, offset + more));
             }
             if !self.bodies.unindexed().is_empty() {
                 self.each_unindexed(path, limit, &mut |slot| visit(slot, offset));
@@ -158,12 +157,22 @@ impl<'a> QueryContext<'a> {
             let (boxes, mask) = ([aabb, region].map(|it| it.moved(-offset)), self.filter.mask);
             self.bodies.grid().near(boxes, mask, limit, &mut |slot| visit(slot, offset));
             if !pieces.is_empty() {
-                let visit = &mut pieces.by_image(wrap, |slot, more| visit(slot, offset + more));
+                let visit =
+                    &mut pieces.by_image(wrap, |_| true, |slot, more| visit(slot, offset + more));
                 pieces.grid().near(boxes, mask, limit, visit);
             }
             let (region, whole) = (SweptAabb::still(boxes[1]), &Limit::new(1.0));
             self.each_unindexed(region, whole, &mut |slot| visit(slot, offset));
         }
+    }
+
+    /// Visits the images whose pieces `swept` may touch by the time `limit`, admitted or not.
+    #[inline(always)]
+    pub fn search_pieces(&self, swept: SweptAabb, limit: &Limit, visit: impl FnMut(u32, DVec2)) {
+        let (pieces, wrap) = (self.bodies.pieces(), self.bodies.wrap());
+        let near = |slab: &OrientedBox| slab.is_on_the_way(swept.aabb, swept.by * limit.get());
+        let visit = &mut pieces.by_image(wrap, near, visit);
+        search_grid(pieces.grid(), swept, self.filter.mask, limit, visit);
     }
 
     /// Visits the bodies in the way of `swept` that the grid has not caught up with.

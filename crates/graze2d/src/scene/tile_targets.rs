@@ -263,7 +263,7 @@ impl<'a> QueryContext<'a> {
             !has_holes && theirs & mask != 0 && their_mask & layers != 0
         };
         let source = self.source(slot, offset);
-        map.each_exposed(origin + offset, aabb, limit, &blocks, &mut |tile, cell| {
+        map.each_exposed(origin + offset, mover, limit, &blocks, &mut |tile, cell| {
             visit(&self.target_of(tile, motion, HitSource { cell: Some(cell), ..source }));
         });
     }

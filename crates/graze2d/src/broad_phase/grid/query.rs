@@ -66,11 +66,17 @@ impl Grid {
             return self.any_under(simd, 1 + self.cells.index(low), aabb, mask);
         }
         let corners = [low, [low[0], high[1]], [high[0], low[1]], high];
-        let mut found = (high[0] - low[0]) | (high[1] - low[1]) > 1;
-        for root in corners.map(|cell| 1 + self.cells.index(cell)).into_iter().chain([0]) {
-            found |= self.any_under(simd, root, aabb, mask);
+        let roots = corners.map(|cell| 1 + self.cells.index(cell));
+        let (mut found, mut has_children) = ((high[0] - low[0]) | (high[1] - low[1]) > 1, false);
+        for root in roots.into_iter().chain([0]) {
+            let node = &self.nodes[root];
+            let lanes = node.overlapping(simd, aabb, mask, 0);
+            found |= lanes & !node.children(simd).to_bitmask() != 0;
+            has_children |= lanes != 0;
         }
         found
+            || (has_children
+                && roots.into_iter().chain([0]).any(|root| self.any_in_tree(root, aabb, mask)))
     }
 
     #[inline(always)]
