@@ -46,7 +46,7 @@ pub fn each_wanted_pair(
         return;
     }
     let mut pair_with = |mover: &Target<'_>| {
-        let seeker = Seeker { shape: &mover.shape, motion: mover.motion, margin, wanted };
+        let seeker = Seeker { margin, wanted, ..Seeker::new(&mover.shape, mover.motion) };
         let swept = seeker.swept_aabb();
         let mut visit_image = |offset: DVec2| {
             let image = (slots[other], offset);

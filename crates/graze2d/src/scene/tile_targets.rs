@@ -31,18 +31,22 @@ pub struct Seeker<'a> {
     /// What is within this distance counts as met.
     pub margin: f64,
     pub wanted: Wanted<'a>,
+    /// Whether the tiles nearest to its middle come first, and not the lowest. The search's limit
+    /// must then stay at 1 until it stops.
+    pub deepest_first: bool,
 }
 
 impl<'a> Seeker<'a> {
     #[inline]
     pub fn new(shape: &'a Placed<'a>, motion: DMotion) -> Self {
-        Self { shape, motion, margin: 0.0, wanted: &|_| true }
+        Self { shape, motion, margin: 0.0, wanted: &|_| true, deepest_first: false }
     }
 
     /// A seeker for a test of penetration, which lends some width to parts that have none.
     #[inline]
     pub fn at_rest(shape: &'a Placed<'a>) -> Self {
-        Self { margin: EPSILON * (shape.reach() + shape.travel), ..Self::new(shape, DMotion::NONE) }
+        let margin = EPSILON * (shape.reach() + shape.travel);
+        Self { margin, deepest_first: true, ..Self::new(shape, DMotion::NONE) }
     }
 
     #[inline]
@@ -153,17 +157,21 @@ impl<'a> QueryContext<'a> {
         let (swept, mask) = (seeker.swept_aabb(), masks_of(shape));
         let fills_aabb = shape.kind() == ShapeKind::Box && seeker.motion.turn == 0.0;
         let is_still = seeker.motion.turn == 0.0 && swept.by == motion.by;
-        let (bounds, is_circle) = (seeker.bounding_circle(), shape.circle_radius().is_some());
+        let DCircle { center, radius } = seeker.bounding_circle();
+        let (middle, is_circle) = (Aabb::around(center, 0.0), shape.circle_radius().is_some());
         let cost = |patch: &Patch<'_>| {
-            let entry = swept.aabb.time_of_entry(swept.by - motion.by, patch.aabb);
+            let mut entry = swept.aabb.time_of_entry(swept.by - motion.by, patch.aabb);
             if !self.may_meet(patch, mask) || entry > limit.get() || !wanted(patch) {
                 return f64::INFINITY;
-            } else if is_still
-                && Aabb::around(bounds.center, 0.0).gap_squared(patch.aabb)
-                    > bounds.radius * bounds.radius
-            {
-                return f64::INFINITY;
-            } else if fills_aabb || (is_still && is_circle) || !patch.has_many_cells() {
+            } else if is_still {
+                let (gap, reach) = (middle.gap_squared(patch.aabb), radius * radius);
+                if gap > reach {
+                    return f64::INFINITY;
+                } else if seeker.deepest_first && gap > 0.0 {
+                    entry = gap / reach;
+                }
+            }
+            if fills_aabb || (is_still && is_circle) || !patch.has_many_cells() {
                 return entry;
             }
             let circle = seeker.circle_around(patch, motion.by);

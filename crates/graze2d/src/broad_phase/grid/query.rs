@@ -64,10 +64,12 @@ impl Grid {
         let (low, high) = (self.cells.of(aabb.min.to_f64()), self.cells.of(aabb.max.to_f64()));
         if low == high && self.stats.big == 0 {
             return self.any_under(simd, 1 + self.cells.index(low), aabb, mask);
+        } else if (high[0] - low[0]) | (high[1] - low[1]) > 1 {
+            return true;
         }
         let corners = [low, [low[0], high[1]], [high[0], low[1]], high];
         let roots = corners.map(|cell| 1 + self.cells.index(cell));
-        let (mut found, mut has_children) = ((high[0] - low[0]) | (high[1] - low[1]) > 1, false);
+        let (mut found, mut has_children) = (false, false);
         for root in roots.into_iter().chain([0]) {
             let node = &self.nodes[root];
             let lanes = node.overlapping(simd, aabb, mask, 0);
