@@ -28,11 +28,11 @@ mod sweep_and_prune;
 
 pub use grid::{FirstCandidate, Grid, PACKET_RAYS};
 pub use oriented_box::OrientedBox;
-pub use pages::{Lookup, MAX_PAGES, PAGE_SIDE, Page, Pages, Window};
+pub use pages::{LOOKUP, Lookup, MAX_PAGES, PAGE_SIDE, Page, Pages, Window};
 pub use pair_cache::PairCache;
 pub use pair_key::{PairKey, Sorter, replace_pairs};
 pub use pieces::Pieces;
 pub use proxy::{Layers, Proxy, ProxyId};
 pub use proxy_source::ProxySource;
 pub use sample::{SAMPLES, sample_indices, spacing, spread_out};
-pub use spatial_hash::{Link, SpatialHash};
+pub use spatial_hash::{SpatialHash, Stamp};

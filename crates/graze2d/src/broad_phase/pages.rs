@@ -24,9 +24,19 @@ const MAX_WINDOW: usize = 4;
 /// The most pages, so that the number of a cell fits a `u32`.
 pub const MAX_PAGES: usize = 1 << 14;
 
-/// A page's column and row.
+/// A page's column and row, in the low and the high half. That is its key in the directory.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Page([i16; 2]);
+pub struct Page(u32);
+
+impl Page {
+    fn new([x, y]: [u32; 2]) -> Self {
+        Self(x & 0xffff | y << 16)
+    }
+
+    fn place(self) -> [i32; 2] {
+        [self.0 as i16, (self.0 >> 16) as i16].map(i32::from)
+    }
+}
 
 /// A rectangle of pages.
 #[derive(Clone, Copy)]
@@ -37,8 +47,8 @@ pub struct Window {
 }
 
 impl From<Page> for Window {
-    fn from(Page(page): Page) -> Self {
-        Self { first: page.map(i32::from), size: [1; 2] }
+    fn from(page: Page) -> Self {
+        Self { first: page.place(), size: [1; 2] }
     }
 }
 
@@ -46,9 +56,9 @@ impl Window {
     /// `None` if the pages fill too little of it.
     fn around(pages: impl Iterator<Item = (Page, bool)>) -> Option<Self> {
         let (mut min, mut max, mut count) = ([i32::MAX; 2], [i32::MIN; 2], 0);
-        for (Page(page), _) in pages {
-            min = [0, 1].map(|axis| min[axis].min(page[axis].into()));
-            max = [0, 1].map(|axis| max[axis].max(page[axis].into()));
+        for page in pages.map(|(page, _)| page.place()) {
+            min = [0, 1].map(|axis| min[axis].min(page[axis]));
+            max = [0, 1].map(|axis| max[axis].max(page[axis]));
             count += 1;
         }
         let size = [0, 1].map(|axis| max[axis].abs_diff(min[axis]).saturating_add(1));
@@ -68,25 +78,29 @@ struct Entry {
 pub struct Pages {
     /// One over the side of a cell.
     density: f32,
-    /// The base 2 logarithm of the cells in a row of the table.
-    row_bits: u32,
-    /// The table has one more column and row than the window, for all that is outside it.
+    /// The cells in a row of the table.
+    row_cells: u32,
+    /// The table has a column and a row of cells past the window, for all that is outside it.
     pub window: Option<Window>,
     /// Without a window: an open-addressed table whose length is a power of two, and its entries.
     directory: Vec<Entry>,
     stacked: u32,
 }
 
-/// The cells of up to `N` bullets.
-pub struct Lookup<const N: usize> {
-    pub cells: [u32; N],
-    /// Scratch space for the keys of their pages.
-    keys: [u32; N],
+/// The most bullets in one look-up.
+pub const LOOKUP: usize = 1024;
+
+/// The cells of some bullets.
+pub struct Lookup {
+    pub cells: [u32; LOOKUP],
+    /// Scratch space for the keys of their pages, and for the states of their cells.
+    keys: [u32; LOOKUP],
+    pub states: [[u8; 64]; LOOKUP / 64],
 }
 
-impl<const N: usize> Lookup<N> {
+impl Lookup {
     pub fn new() -> Self {
-        Self { cells: [0; N], keys: [0; N] }
+        Self { cells: [0; _], keys: [0; _], states: [[0; _]; _] }
     }
 }
 
@@ -106,15 +120,15 @@ impl Pages {
     }
 
     #[inline(always)]
-    pub fn row_bits(&self) -> u32 {
-        self.row_bits
+    pub fn row_cells(&self) -> usize {
+        self.row_cells as usize
     }
 
     /// The page of a point; `None` if it is too far from the origin, or NaN.
     #[inline]
     pub fn page_of(&self, point: Vec2) -> Option<Page> {
         let place = (point * self.density).to_array();
-        let page = Page(place.map(|place| ((place + ROUNDER).to_bits() >> 6) as i16));
+        let page = Page::new(place.map(|place| (place + ROUNDER).to_bits() >> 6));
         place.iter().all(|place| place.abs() <= MAX_CELL).then_some(page)
     }
 
@@ -130,11 +144,11 @@ impl Pages {
         self.window = Window::around(pages.clone())
             .or_else(|| Window::around(pages.clone().filter(|page| page.1)));
         if let Some(Window { size: [columns, rows], .. }) = self.window {
-            self.row_bits = (columns + 1).next_power_of_two().trailing_zeros() + 6;
-            return (PAGE_SIDE * rows as usize + 8) << self.row_bits;
+            self.row_cells = columns * PAGE_SIDE as u32 + LANES as u32;
+            return (PAGE_SIDE * rows as usize + 1) * self.row_cells();
         }
         let count = pages.count();
-        (self.row_bits, self.stacked) = (6, 0);
+        (self.row_cells, self.stacked) = (PAGE_SIDE as u32, 0);
         self.directory.clear();
         let vacant = Entry { key: NO_PAGE, first_cell: 0 };
         self.directory.resize((16 * count).next_power_of_two().max(2), vacant);
@@ -146,11 +160,11 @@ impl Pages {
     pub fn place(&mut self, pages: Window) -> Option<u32> {
         if let Some(Window { first, size }) = self.window {
             let [x, y] = [0, 1].map(|axis| (pages.first[axis] - first[axis]) as u32);
-            return (x < size[0] && y < size[1]).then(|| (y << self.row_bits | x) << 6);
+            return (x < size[0] && y < size[1]).then(|| (y * self.row_cells + x) << 6);
         }
         self.stacked += 1;
-        let [x, y] = pages.first.map(|page| u32::from(page as u16));
-        let (key, first_cell) = (x | y << 16, self.stacked * PAGE_CELLS as u32);
+        let (Page(key), first_cell) =
+            (Page::new(pages.first.map(i32::cast_unsigned)), self.stacked * PAGE_CELLS as u32);
         let place = probe(&self.directory, key);
         self.directory[place] = Entry { key, first_cell };
         Some(first_cell)
@@ -164,25 +178,25 @@ impl Pages {
     /// Finds the cell of each bullet's midpoint. One that moves by more than `max_move` on an axis
     /// is in no page. `moves` is empty for bullets that stand still.
     #[inline(always)]
-    pub fn locate<S: Simd, const N: usize>(
+    pub fn locate<S: Simd>(
         &self,
         simd: S,
         starts: &[[f32; 2]],
         (moves, max_move): (&[[f32; 2]], f32),
-        Lookup { cells, keys }: &mut Lookup<N>,
+        Lookup { cells, keys, .. }: &mut Lookup,
     ) {
         let bullets = Midpoints { starts, moves, max_move, density: self.density };
         let cell_groups = cells.as_chunks_mut::<LANES>().0;
         if let Some(Window { first, size }) = self.window {
             let origin = first.map(|page| ROUNDER.to_bits().wrapping_add_signed(page << 6));
-            let (past, row_bits) = (size.map(|pages| pages << 6), self.row_bits);
+            let (past, row_cells) = (size.map(|pages| pages << 6), self.row_cells);
             return bullets.each_group(
                 simd,
                 #[inline(always)]
                 |group, [x, y]| {
                     // A number before the origin wraps around, and is clamped as one past the end is.
                     let (x, y) = ((x - origin[0]).min(past[0]), (y - origin[1]).min(past[1]));
-                    cell_groups[group % (N / LANES)] = (y << row_bits | x).to_array();
+                    cell_groups[group % (LOOKUP / LANES)] = (y * row_cells + x).to_array();
                 },
             );
         }
@@ -194,9 +208,9 @@ impl Pages {
                 let origin = (ROUNDER - MAX_CELL).to_bits();
                 let is_in_range = (x - origin).max(y - origin).simd_le(2 * MAX_CELL as u32);
                 let key = (x >> 6) & 0xffff | (y >> 6) << 16;
-                key_groups[group % (N / LANES)] =
+                key_groups[group % (LOOKUP / LANES)] =
                     is_in_range.select(key, u32x8::splat(simd, NO_PAGE)).to_array();
-                cell_groups[group % (N / LANES)] = ((y & 63) << 6 | x & 63).to_array();
+                cell_groups[group % (LOOKUP / LANES)] = ((y & 63) << 6 | x & 63).to_array();
             },
         );
         let directory = &self.directory[..];

@@ -2,6 +2,7 @@
 
 use super::BulletSettings;
 use super::pool::{Own, Style};
+use crate::broad_phase::LOOKUP;
 use crate::check;
 use crate::collider::SweptAabb;
 use crate::error::Result;
@@ -13,7 +14,7 @@ use crate::scene::{CheckedFilter, QueryContext};
 use core::ops::Range;
 
 /// The most bullets in a batch, few enough that they and their candidates stay in the L1 cache.
-pub const BATCH: usize = 1024;
+pub const BATCH: usize = LOOKUP;
 
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {

@@ -4,7 +4,7 @@
 
 use super::batch::{BATCH, Batch};
 use super::targets::Targets;
-use crate::broad_phase::{Link, Lookup};
+use crate::broad_phase::{Lookup, SpatialHash};
 use crate::math::Vec2;
 use crate::math::simd::vectorized;
 use crate::support::bit_set::set_bits;
@@ -22,7 +22,7 @@ pub struct Candidate {
 
 #[derive(Default)]
 pub struct CandidateFinder {
-    lookup: Option<Box<Lookup<BATCH>>>,
+    lookup: Option<Box<Lookup>>,
     candidates: Vec<Candidate>,
     /// The bullets of the batch that are unusual or in no open page, in order.
     pub unusual: Vec<u16>,
@@ -56,71 +56,79 @@ impl CandidateFinder {
                 *cell = if plan.admits(batch.radius_and_mask(index)) { *cell } else { nowhere };
             }
         }
-        let len = self.expand_cells(targets, [batch, next]);
+        // This loop waits on no memory, and so has time for that of the next batch.
+        let cells = &lookup.cells[..batch.at.len()];
+        for (first, (cells, states)) in
+            (0..).step_by(64).zip(cells.chunks(64).zip(&mut lookup.states))
+        {
+            next.prefetch(first..first + 64);
+            spatial_hash.read_states(cells, states);
+        }
 
-        let (candidates, circles) = (&mut self.candidates[..len], &targets.circles[..]);
-        let mut count = 0;
-        // The test is hard to predict, so always write a candidate and count it only if it passes.
-        if batch.by.is_empty() && targets.is_still {
-            let (starts, radius) = (batch.at, batch.shared.radius);
-            for at in 0..len {
-                let Candidate { index, target, .. } = candidates[at];
-                let (circles, start) = (&circles[target as usize], starts[usize::from(index)]);
-                let lanes = circles.lanes_hit::<S, true>(simd, start.into(), Vec2::ZERO, radius);
-                candidates[count] = Candidate { index, lanes: lanes as u16, target };
-                count += usize::from(lanes != 0);
-            }
-            return count;
+        let (radius, mask, Batch { at, by, own, .. }) =
+            (batch.shared.radius, batch.shared.mask, *batch);
+        if !own.is_empty() {
+            self.test_lists(
+                simd,
+                targets,
+                at.len(),
+                #[inline(always)]
+                |index| {
+                    (at[index].into(), Some(by[index].into()), own[index].radius, own[index].mask)
+                },
+            )
+        } else if by.is_empty() && targets.is_still {
+            self.test_lists(
+                simd,
+                targets,
+                at.len(),
+                #[inline(always)]
+                |index| (at[index].into(), None, radius, mask),
+            )
+        } else {
+            self.test_lists(
+                simd,
+                targets,
+                at.len(),
+                #[inline(always)]
+                |index| (at[index].into(), Some(batch.by(index).into()), radius, mask),
+            )
         }
-        for at in 0..len {
-            let Candidate { index, target, .. } = candidates[at];
-            let (bullet, circles) = (usize::from(index), &circles[target as usize]);
-            let (start, by) = (batch.at[bullet].into(), batch.by(bullet).into());
-            let lanes =
-                circles.lanes_hit::<S, false>(simd, start, by, batch.radius_and_mask(bullet).0);
-            candidates[count] = Candidate { index, lanes: lanes as u16, target };
-            count += usize::from(lanes != 0);
-        }
-        count
     }
 
-    /// Writes a candidate for each target in each bullet's cell and mask, and returns how many.
+    /// Tests each of `len` bullets against the circles of the targets in its cell. `bullet` gives its
+    /// position, its move unless all stands still, its radius and its mask.
     #[inline(always)]
-    fn expand_cells(&mut self, targets: &Targets, [batch, next]: [&Batch<'_>; 2]) -> usize {
-        let Self { lookup, candidates, unusual, .. } = self;
-        let cells = lookup.as_ref().map_or(&[][..], |lookup| &lookup.cells[..batch.at.len()]);
-        let (hash, links, mut count) = (&targets.spatial_hash, targets.spatial_hash.links(), 0);
-        let mut covered = [0; BATCH / 64];
-        for (run, (bits, cells)) in covered.iter_mut().zip(cells.chunks(64)).enumerate() {
-            // This loop waits on no memory, and so has time for that of the next batch.
-            next.prefetch(64 * run..64 * (run + 1));
-            *bits = hash.covered_among(cells);
-        }
+    fn test_lists<S: Simd>(
+        &mut self,
+        simd: S,
+        targets: &Targets,
+        len: usize,
+        bullet: impl Fn(usize) -> (Vec2, Option<Vec2>, f32, u32),
+    ) -> usize {
+        let Self { lookup: Some(lookup), candidates, unusual } = self else { return 0 };
+        let ((heads, links), circles) = (targets.spatial_hash.lists(), &targets.circles[..]);
         unusual.clear();
         unusual.reserve(BATCH);
-        // There is always room for two more candidates of each bullet.
-        let mut room = scratch(candidates, candidates.len().max(4 * BATCH));
-        for (first, &bits) in (0..).step_by(64).zip(&covered) {
-            for index in set_bits(bits).map(|bit| first + bit as usize) {
-                let ((head, cell), mask) =
-                    (hash.list_of(cells[index]), batch.radius_and_mask(index).1);
-                if head == 0 {
-                    unusual.push(index as u16);
-                }
-                let mut offer = |room: &mut [Candidate], link: &Link| {
-                    room[count] = Candidate { index: index as u16, lanes: 0, target: link.target };
-                    count += usize::from(link.is_met(cell, mask));
-                    count
-                };
-                // A second link is common, so always follow two, and count each only if it is met.
-                let first = &links[head as usize];
-                let mut link = &links[first.next as usize];
-                offer(room, first);
-                offer(room, link);
-                while link.later_layers & mask != 0 {
+        // There is always room for one more candidate of each bullet.
+        let (mut room, mut count) = (scratch(candidates, candidates.len().max(4 * BATCH)), 0);
+        for (first, states) in (0..len).step_by(64).zip(&lookup.states) {
+            let [covered, closed] = SpatialHash::classify(simd, states);
+            set_bits(closed).for_each(|bit| unusual.push(first as u16 + bit as u16));
+            for index in set_bits(covered).map(|bit| (first + bit as usize) % BATCH) {
+                let (at, by, radius, mask) = bullet(index);
+                let mut link = &links[heads[lookup.cells[index] as usize] as usize];
+                loop {
+                    let lanes = circles[link.target as usize].lanes_hit(simd, at, by, radius);
+                    // The test is hard to predict, so always write a candidate, and count it if it passes.
+                    room[count] =
+                        Candidate { index: index as u16, lanes: lanes.into(), target: link.target };
+                    count += usize::from((lanes != 0) & (link.layers & mask != 0));
+                    if link.later_layers & mask == 0 {
+                        break;
+                    }
                     link = &links[link.next as usize];
-                    let count = offer(room, link);
-                    if room.len() <= count + 2 * BATCH {
+                    if room.len() <= count + BATCH {
                         room = scratch(candidates, 2 * count + 4 * BATCH);
                     }
                 }

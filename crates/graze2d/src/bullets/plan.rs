@@ -11,9 +11,9 @@ use crate::math::tolerance::{BULLET_PADDING, MIN_CELL};
 use crate::math::{Ordered, Vec2, sqrt};
 use alloc::vec::Vec;
 
-/// The cells' side, in spacings of the bullets. The least leaves a thousand bullets in a page, so
+/// The cells' side, in spacings of the bullets. The least leaves two thousand bullets in a page, so
 /// that a sample finds it.
-const CELL_SPACINGS: [f32; 2] = [0.5, 1.5];
+const CELL_SPACINGS: [f32; 2] = [0.75, 1.5];
 /// Between those, the cells' side as a share of the bodies' spacing.
 const BODY_SPACING_SHARE: f32 = 1.0 / 16.0;
 /// The bullets of a full page that are sampled.
@@ -73,7 +73,12 @@ impl Plan {
 
         let bullets_per_body = sqrt(count as f64 / bodies.len().max(1) as f64) as f32;
         let [finest, coarsest] = CELL_SPACINGS;
-        let share = (BODY_SPACING_SHARE * bullets_per_body).at_least(finest).at_most(coarsest);
+        // Cells that are much finer than the targets' padding would rule out few more bullets.
+        let padding = (max_radius + 0.5 * max_move) / spacing;
+        let share = (BODY_SPACING_SHARE * bullets_per_body)
+            .at_least(padding)
+            .at_least(finest)
+            .at_most(coarsest);
         let far = *distances[..len].select_nth_unstable_by(len - 1 - len / 8, f32::total_cmp).1;
         let mut side = (share * spacing).at_least(Pages::least_side(far)).at_least(MIN_CELL);
         side = side.at_least((max_radius + max_move) / 16.0);

@@ -4,10 +4,11 @@
 use super::batch::Batch;
 use super::{Bullet, BulletSettings};
 use crate::math::Ordered;
+use crate::support::buffers::{push, scratch};
 use alloc::vec::Vec;
 
 /// What a bullet of a pool has besides its position and its move.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Own {
     /// The bullet's slot in the pool, less the `first_slot` of its style.
     pub slot: u32,
@@ -26,6 +27,7 @@ pub struct Style {
 
 #[derive(Default)]
 pub struct Pool {
+    /// The first three have one length, which may be more than the bullets.
     at: Vec<[f32; 2]>,
     by: Vec<[f32; 2]>,
     own: Vec<Own>,
@@ -36,36 +38,67 @@ impl Pool {
     /// Copies the live bullets, and returns them as one batch.
     #[inline]
     pub fn copy(&mut self, pool: impl Iterator<Item = Option<Bullet>>) -> Batch<'_> {
+        let (mut bounds, mut len) =
+            (BulletSettings { mask: 0, part_mask: 0, ..BulletSettings::ALL }, 0);
         let Self { at, by, own, styles } = self;
-        at.clear();
-        by.clear();
-        own.clear();
         styles.clear();
-        let mut bounds = BulletSettings { mask: 0, ..BulletSettings::ALL };
-        let mut style = Style { first_slot: 0, settings: BulletSettings::ALL };
-        styles.push(style);
-        pool.enumerate().for_each(|(slot, bullet)| {
-            let Some(bullet @ Bullet { settings, .. }) = bullet else { return };
-            let radius = settings.radius_if_sound().unwrap_or(f32::INFINITY);
-            let is_alike = (settings.part_mask == style.settings.part_mask)
-                & (settings.piercing == style.settings.piercing)
-                & (radius < f32::INFINITY)
-                & (slot - style.first_slot <= u32::MAX as usize)
-                & style.settings.ignored.fits()
-                && settings.ignored.as_slice() == style.settings.ignored.as_slice();
-            if !is_alike {
-                style = Style { first_slot: slot, settings };
-                styles.push(style);
+        styles.push(Style { first_slot: 0, settings: BulletSettings::ALL });
+        let mut room = make_room(at, by, own, 0);
+        for (slot, bullet) in pool.enumerate() {
+            let Some(bullet @ Bullet { settings, .. }) = bullet else { continue };
+            let (radius, mask) =
+                (settings.radius_if_sound().unwrap_or(f32::INFINITY), settings.mask);
+            let plain = Style { first_slot: 0, settings: BulletSettings::ALL };
+            let (style, slot) = match plain.suits(slot, &settings) {
+                true => (0, slot as u32),
+                false => style_of(styles, slot, settings),
+            };
+            if len >= room.0.len() {
+                room = make_room(at, by, own, len + 1);
             }
-            let (slot, mask) = ((slot - style.first_slot) as u32, settings.mask);
-            at.push(bullet.at);
-            by.push(bullet.by);
-            own.push(Own { slot, radius, mask, style: styles.len() as u32 - 1 });
-            (bounds.radius, bounds.mask) = (bounds.radius.at_least(radius), bounds.mask | mask);
-        });
-        bounds.part_mask = styles[usize::from(own.first().is_some_and(|first| first.style > 0))..]
-            .iter()
-            .fold(0, |all, style| all | style.settings.part_mask);
-        Batch { first: 0, at, by, own, styles, shared: bounds }
+            (room.0[len], room.1[len], room.2[len]) =
+                (bullet.at, bullet.by, Own { slot, radius, mask, style });
+            (bounds.radius, len) = (bounds.radius.at_least(radius), len + 1);
+            (bounds.mask, bounds.part_mask) =
+                (bounds.mask | mask, bounds.part_mask | settings.part_mask);
+        }
+        Batch { first: 0, at: &at[..len], by: &by[..len], own: &own[..len], styles, shared: bounds }
     }
+}
+
+type Room<'a> = (&'a mut [[f32; 2]], &'a mut [[f32; 2]], &'a mut [Own]);
+
+/// Gives three arrays one length, which is at least `len`.
+#[inline(always)]
+fn make_room<'a>(
+    at: &'a mut Vec<[f32; 2]>,
+    by: &'a mut Vec<[f32; 2]>,
+    own: &'a mut Vec<Own>,
+    len: usize,
+) -> Room<'a> {
+    let len = if len > at.len() { len + len / 4 + 64 } else { at.len() };
+    (scratch(at, len), scratch(by, len), scratch(own, len))
+}
+
+impl Style {
+    #[inline(always)]
+    fn suits(&self, slot: usize, settings: &BulletSettings) -> bool {
+        let own = &self.settings;
+        (settings.part_mask == own.part_mask)
+            & (settings.piercing == own.piercing)
+            & settings.radius_if_sound().is_some_and(|radius| radius < f32::INFINITY)
+            & (slot - self.first_slot <= u32::MAX as usize)
+            & (settings.ignored == own.ignored)
+    }
+}
+
+/// The index of the last style, which is added unless it suits the bullet, and the bullet's slot
+/// within it.
+#[inline(never)]
+fn style_of(styles: &mut Vec<Style>, slot: usize, settings: BulletSettings) -> (u32, u32) {
+    let last = styles.last().filter(|last| last.suits(slot, &settings)).map(|last| last.first_slot);
+    if last.is_none() {
+        push(styles, Style { first_slot: slot, settings });
+    }
+    (styles.len() as u32 - 1, (slot - last.unwrap_or(slot)) as u32)
 }

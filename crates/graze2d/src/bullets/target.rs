@@ -7,9 +7,9 @@ use super::batch::BulletCast;
 use super::body_cast::cast_at_body;
 use crate::bodies::{Bodies, Slot};
 use crate::collider::turning_margin;
-use crate::math::simd::{LANES, Lanes, load, set_lanes};
+use crate::math::simd::{LANES, Lanes, load, set_lanes, splat};
 use crate::math::tolerance::{EPSILON, F32_ROUNDING, MIN_CIRCLE_PADDING, MIN_DIVISOR};
-use crate::math::{Aabb, Affine, DVec2, Ordered, Vec2};
+use crate::math::{Aabb, Affine, Circle, DVec2, Ordered, Vec2};
 use crate::narrow_phase::kernels::circle_of;
 use crate::narrow_phase::route::SweepRoute;
 use crate::narrow_phase::{DMotion, Limit, Placed, TimeOfImpact, route};
@@ -37,7 +37,7 @@ pub struct TargetCircles {
     origin: Vec2,
     pub by: Vec2,
     /// A bit for each lane that holds a circle.
-    lanes: u64,
+    lanes: u8,
 }
 
 /// What the narrow phase needs to know of a target.
@@ -158,38 +158,29 @@ impl TargetInfo {
 }
 
 impl TargetCircles {
-    /// A bit for each circle that a bullet may touch. `STILL` promises that neither side moves.
+    /// A bit for each circle that a bullet may touch. With no move, the circles must be still too.
     #[inline(always)]
-    pub fn lanes_hit<S: Simd, const STILL: bool>(
-        &self,
-        simd: S,
-        at: Vec2,
-        by: Vec2,
-        radius: f32,
-    ) -> u64 {
-        let (from, by) = (at - self.origin, by - self.by);
-        let (mut x, mut y) = (load(simd, &self.x) - from.x, load(simd, &self.y) - from.y);
-        if !STILL {
-            let inverse = 1.0 / by.dot(by).at_least(MIN_DIVISOR);
-            let t = ((x * by.x + y * by.y) * inverse).max(0.0).min(1.0);
-            (x, y) = (x - t * by.x, y - t * by.y);
+    pub fn lanes_hit<S: Simd>(&self, simd: S, at: Vec2, by: Option<Vec2>, radius: f32) -> u8 {
+        let mut x = load(simd, &self.x) - (splat(simd, at.x) - self.origin.x);
+        let mut y = load(simd, &self.y) - (splat(simd, at.y) - self.origin.y);
+        if let Some(by) = by {
+            let (dx, dy) = (splat(simd, by.x) - self.by.x, splat(simd, by.y) - self.by.y);
+            let t = ((x * dx + y * dy) / (dx * dx + dy * dy + MIN_DIVISOR)).max(0.0).min(1.0);
+            (x, y) = (x - t * dx, y - t * dy);
         }
         let reach = load(simd, &self.radius) + radius;
-        (x * x + y * y).simd_le(reach * reach).to_bitmask() & self.lanes
+        (x * x + y * y).simd_le(reach * reach).to_bitmask() as u8 & self.lanes
     }
 
     /// An AABB around the circles' whole move.
     #[inline(always)]
-    pub fn aabb(&self) -> Aabb {
-        let reach = |centers: &Lanes, sign: f32| {
-            let [a, b, c, d, e, f, g, h]: Lanes =
-                core::array::from_fn(|lane| centers[lane] * sign + self.radius[lane]);
-            let [a, b, c, d] = [a.at_least(e), b.at_least(f), c.at_least(g), d.at_least(h)];
-            f64::from(a.at_least(c).at_least(b.at_least(d)) * sign)
-        };
-        let [min, max] =
-            [-1.0, 1.0].map(|sign| DVec2::new(reach(&self.x, sign), reach(&self.y, sign)));
-        Aabb::spanning(min, max).moved(self.origin.to_f64()).swept(self.by.to_f64())
+    pub fn aabb<S: Simd>(&self, simd: S) -> Aabb {
+        let (x, y, radius) = (load(simd, &self.x), load(simd, &self.y), load(simd, &self.radius));
+        let min = Vec2::new((x - radius).reduce_min(), (y - radius).reduce_min());
+        let max = Vec2::new((x + radius).reduce_max(), (y + radius).reduce_max());
+        Aabb::spanning(min.to_f64(), max.to_f64())
+            .moved(self.origin.to_f64())
+            .swept(self.by.to_f64())
     }
 }
 
@@ -205,8 +196,9 @@ impl Image {
 
     /// Visits the image's targets, for bullets whose midpoints are within `padding` of any hit.
     #[inline(always)]
-    pub fn each_target(
+    pub fn each_target<S: Simd>(
         &self,
+        simd: S,
         context: &QueryContext<'_>,
         padding: f64,
         mut visit: impl FnMut(TargetCircles, TargetInfo),
@@ -244,43 +236,46 @@ impl Image {
             // A new part waits at the end of the move.
             slack += bodies.detour(slot).length() + motion.by.length();
         }
-        let ([along_x, along_y], scale) =
-            ([frame.x, frame.y].map(DVec2::to_f32), shape.scale as f32);
-        let placed = |x: &Lanes, y: &Lanes, radius: &Lanes, lanes: u8| {
-            let center = |lane: usize| along_x * x[lane] + along_y * y[lane];
-            let [x, y]: [Lanes; 2] = [
-                core::array::from_fn(|lane| center(lane).x),
-                core::array::from_fn(|lane| center(lane).y),
-            ];
-            let radius = core::array::from_fn(|lane| {
-                radius[lane] * scale + (x[lane].abs() + y[lane].abs()) * swing + slack as f32
-            });
-            let (origin, by) = (frame.origin.to_f32(), motion.by.to_f32());
-            TargetCircles { x, y, radius, origin, by, lanes: lanes.into() }
-        };
-
-        let compiled = shape.compiled;
-        let form = Form::Other;
-        let is_plain = PlainTarget::suits(bodies, &Target { shape, motion, source });
-        let info = TargetInfo { source, frame: shape.frame, motion, form, is_plain };
-        let is_circles = route::sweep(false, &shape, motion.turn != 0.0) == SweepRoute::Circles;
-        if !(is_circles && is_plain_motion) && compiled.circles.len() != 1 {
-            let (Vec2 { x, y }, radius) = (compiled.enclosing.center, compiled.enclosing.radius);
-            return visit(placed(&[x; LANES], &[y; LANES], &[radius; LANES], 1), info);
-        }
-        for (first, parts) in (0..).step_by(LANES).zip(&compiled.circles) {
-            let mut lanes = parts.lanes;
-            if !(compiled.is_plain && shape.part_filter.disabled.is_empty()) {
-                let is_met = |part: usize| compiled.parts[part].mask != 0 && shape.admits(part);
-                let others = set_lanes(lanes.into()).filter(|lane| !is_met(first + lane));
-                lanes = others.fold(lanes, |lanes, lane| lanes & !(1 << lane));
-            }
-            let form = if is_circles && is_plain_motion {
-                Form::Circles { first_part: first as u8 }
-            } else {
-                form
+        let (along_x, along_y, scale) = (frame.x.to_f32(), frame.y.to_f32(), shape.scale as f32);
+        let (origin, by, compiled) = (frame.origin.to_f32(), motion.by.to_f32(), shape.compiled);
+        let is_circles = is_plain_motion
+            && route::sweep(false, &shape, motion.turn != 0.0) == SweepRoute::Circles;
+        let is_plain = !is_circles && PlainTarget::suits(bodies, &Target { shape, motion, source });
+        let has_parts = is_circles || compiled.circles.len() == 1;
+        let (Circle { center, radius }, mut first) = (compiled.enclosing, 0);
+        loop {
+            let (x, y, radius, lanes) = match compiled
+                .circles
+                .get(first / LANES)
+                .filter(|_| has_parts)
+            {
+                Some(parts) => {
+                    let lanes = lanes_in_play(&shape, first, parts.lanes);
+                    (load(simd, &parts.x), load(simd, &parts.y), load(simd, &parts.radius), lanes)
+                }
+                None if first > 0 => return,
+                None => (splat(simd, center.x), splat(simd, center.y), splat(simd, radius), 1),
             };
-            visit(placed(&parts.x, &parts.y, &parts.radius, lanes), TargetInfo { form, ..info });
+            let (x, y) = (x * along_x.x + y * along_y.x, x * along_x.y + y * along_y.y);
+            let radius = (radius * scale + (x.abs() + y.abs()) * swing + slack as f32).to_array();
+            let form =
+                if is_circles { Form::Circles { first_part: first as u8 } } else { Form::Other };
+            visit(
+                TargetCircles { x: x.to_array(), y: y.to_array(), radius, origin, by, lanes },
+                TargetInfo { source, frame: shape.frame, motion, form, is_plain },
+            );
+            first += LANES;
         }
     }
+}
+
+/// Those `lanes` of the parts from `first` on that a bullet can meet.
+#[inline(always)]
+fn lanes_in_play(shape: &Placed<'_>, first: usize, lanes: u8) -> u8 {
+    if shape.compiled.is_plain && shape.part_filter.disabled.is_empty() {
+        return lanes;
+    }
+    let is_met = |part: usize| shape.compiled.parts[part].mask != 0 && shape.admits(part);
+    let others = set_lanes(lanes.into()).filter(|lane| !is_met(first + lane));
+    others.fold(lanes, |lanes, lane| lanes & !(1 << lane))
 }

@@ -5,14 +5,16 @@
 use super::batch::Batch;
 use super::plan::Plan;
 use super::target::{Image, TargetCircles, TargetInfo};
-use crate::broad_phase::{PAGE_SIDE, Page, SpatialHash, Window};
+use crate::broad_phase::{PAGE_SIDE, Page, SpatialHash, Stamp, Window};
 use crate::collider::{Figure, Footprint, RASTER_SIDE, Raster, SweptAabb};
 use crate::limits;
+use crate::math::simd::vectorized;
 use crate::math::tolerance::F32_ROUNDING;
 use crate::math::{Aabb, DVec2, Vec2};
 use crate::narrow_phase::{Limit, STOP};
 use crate::scene::{CheckedFilter, QueryContext};
 use alloc::vec::Vec;
+use fearless_simd::Simd;
 
 /// With fewer bullets, a plan costs more than it saves.
 const MIN_BULLETS: usize = 128;
@@ -36,11 +38,10 @@ pub struct Targets {
     pub infos: Vec<TargetInfo>,
     /// Whether no target moves.
     pub is_still: bool,
-    /// Scratch space: the page of each sampled bullet, the slots and offsets of the images that are
-    /// near the open pages, and the large and the small of those.
+    /// Scratch space: the page of each sampled bullet, and the large and the small images that are
+    /// near the open pages.
     pages: Vec<Page>,
-    images: Vec<(u32, DVec2)>,
-    by_size: [Vec<Image>; 2],
+    images: [Vec<Image>; 2],
 }
 
 impl Targets {
@@ -93,45 +94,37 @@ impl Targets {
             return false;
         }
 
-        let (mut images, limit) = (core::mem::take(&mut self.images), Limit::new(1.0));
-        images.clear();
+        let ([mut large, mut small], limit) = (core::mem::take(&mut self.images), Limit::new(1.0));
+        large.clear();
+        small.clear();
         context.candidates(SweptAabb::still(region), &limit, &mut |slot, offset| {
-            images.push((slot, offset));
-            if images.len() > bullets / BULLETS_PER_TARGET + 1 {
+            let Some(image) = Image::of(bodies, slot, offset) else { return };
+            let is_large = image.aabb.half.largest() > 0.5 * MAX_AABB_CELLS * side;
+            if is_large { &mut large } else { &mut small }.push(image);
+            if large.len() + small.len() > bullets / BULLETS_PER_TARGET + 1 {
                 limit.set(STOP);
             }
         });
         let is_open = limit.get() != STOP && self.spatial_hash.open(pages);
         if is_open {
-            let [mut large, mut small] = core::mem::take(&mut self.by_size);
-            large.clear();
-            small.clear();
-            for image in images.iter().filter_map(|&(slot, offset)| Image::of(bodies, slot, offset))
-            {
-                let is_large = image.aabb.half.largest() > 0.5 * MAX_AABB_CELLS * side;
-                if is_large { &mut large } else { &mut small }.push(image);
-            }
             // A body that has pieces may have been offered many times.
             let key =
                 |image: &Image| (image.slot, image.offset.x.to_bits(), image.offset.y.to_bits());
             large.sort_unstable_by_key(key);
             large.dedup_by_key(|image| key(image));
             // These come first, and so end each list, where a bullet that cannot hit them stops.
-            large
-                .iter()
-                .for_each(|image| self.add_large(context, image, (pages, bullets), padding));
-            for image in &small {
-                let layers = bodies.state(image.slot).layers;
-                self.add_records(context, image, |hash, target, circles| {
-                    let (around, min, max) = (circles.aabb(), image.aabb.min(), image.aabb.max());
-                    let aabb =
-                        Aabb::spanning(around.min().at_least(min), around.max().at_most(max));
-                    hash.add_aabb(aabb.moved(-corner).grown(padding), target, layers);
-                });
+            for image in &large {
+                self.add_large(context, image, (pages, bullets), padding);
             }
-            self.by_size = [large, small];
+            vectorized!(simd => for image in &small {
+                self.add_records(simd, context, image, #[inline(always)] |hash, stamp, circles| {
+                    let (around, min, max) = (circles.aabb(simd), image.aabb.min(), image.aabb.max());
+                    let aabb = Aabb::spanning(around.min().at_least(min), around.max().at_most(max));
+                    hash.cover_aabb(simd, aabb.moved(-corner).grown(padding), stamp);
+                });
+            });
         }
-        self.images = images;
+        self.images = [large, small];
         is_open
     }
 
@@ -153,45 +146,49 @@ impl Targets {
         let footprint = Footprint { margin: footprint.margin + padding, ..footprint };
         let side = 1.0 / self.spatial_hash.pages.density();
         let (corner, span) = (self.spatial_hash.pages.corner(pages), PAGE_SIDE as f64 * side);
-        let first = self.circles.len() as u32;
-        self.add_records(context, image, |_, _, _| {});
-        let (targets, layers) =
-            (first..self.circles.len() as u32, context.bodies.state(image.slot).layers);
-
         let per_page = bullets / (pages.size[0] * pages.size[1]) as usize;
         let budget = (NODES_PER_BULLET * per_page.clamp(256, 4096)) as u32;
         let aabb = image.aabb.moved(-corner).grown(padding);
         let along = |low: f64, high: f64, count: u32| {
             (low / span) as u32..((high / span) as u32).min(count - 1) + 1
         };
-        for y in along(aabb.min().y, aabb.max().y, pages.size[1]) {
-            for x in along(aabb.min().x, aabb.max().x, pages.size[0]) {
-                let raster = Raster::of(
-                    &footprint,
-                    corner + DVec2::new(x.into(), y.into()) * span,
-                    side,
-                    budget,
-                );
-                for target in targets.clone() {
-                    self.spatial_hash.add_rows([x, y], &raster.rows, target, layers);
+        let cover: &mut dyn FnMut(&mut SpatialHash, Stamp) = &mut |hash, stamp| {
+            for y in along(aabb.min().y, aabb.max().y, pages.size[1]) {
+                for x in along(aabb.min().x, aabb.max().x, pages.size[0]) {
+                    let corner = corner + DVec2::new(x.into(), y.into()) * span;
+                    hash.cover_rows(
+                        [x, y],
+                        &Raster::of(&footprint, corner, side, budget).rows,
+                        stamp,
+                    );
                 }
             }
-        }
+        };
+        vectorized!(simd => self.add_records(simd, context, image, |hash, stamp, _| cover(hash, stamp)));
     }
 
     /// Adds the targets of one image of a body. `cover` gets each, to put it in the spatial hash.
     #[inline(always)]
-    fn add_records(
+    fn add_records<S: Simd>(
         &mut self,
+        simd: S,
         context: &QueryContext<'_>,
         image: &Image,
-        mut cover: impl FnMut(&mut SpatialHash, u32, &TargetCircles),
+        mut cover: impl FnMut(&mut SpatialHash, Stamp, &TargetCircles),
     ) {
-        image.each_target(context, self.plan.padding(), |circles, info| {
-            cover(&mut self.spatial_hash, self.circles.len() as u32, &circles);
-            self.is_still &= circles.by == Vec2::ZERO;
-            self.circles.push(circles);
-            self.infos.push(info);
-        });
+        let layers = context.bodies.state(image.slot).layers;
+        image.each_target(
+            simd,
+            context,
+            self.plan.padding(),
+            #[inline(always)]
+            |circles, info| {
+                let stamp = self.spatial_hash.start(self.circles.len() as u32, layers);
+                self.is_still &= circles.by == Vec2::ZERO;
+                self.circles.push(circles);
+                self.infos.push(info);
+                cover(&mut self.spatial_hash, stamp, &circles);
+            },
+        );
     }
 }

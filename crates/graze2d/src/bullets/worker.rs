@@ -3,7 +3,7 @@
 //! appended by bullet and then by time, and a bullet that does not pierce has none after its first
 //! solid hit.
 
-use super::batch::{BATCH, Batch, check_bullet};
+use super::batch::{BATCH, Batch, BulletCast, check_bullet};
 use super::body_cast::cast_at_body;
 use super::candidates::{Candidate, CandidateFinder};
 use super::near::{MAX_NEAR_BULLETS, keep_near, near_aabbs};
@@ -89,12 +89,14 @@ impl BulletWorker {
         let (candidates, unusual) = finder.find(targets, batches);
         keep_near(context.bodies, batch, unusual);
         let mut rest = unusual.iter().copied().peekable();
+        let room = &mut { BulletSettings::ALL };
         for group in candidates.chunk_by(|a, b| a.index == b.index) {
             while let Some(index) = rest.next_if(|&index| index < group[0].index) {
                 self.cast_via_grid(context, batch, index.into());
             }
             self.hits.spare_capacity_mut().get(8).into_iter().for_each(prefetch);
-            self.cast_at_candidates(context, targets, batch, group);
+            let bullet = batch.bullet(group[0].index.into(), room);
+            self.cast_at_candidates(context, targets, &bullet, group);
         }
         rest.for_each(|index| self.cast_via_grid(context, batch, index.into()));
         self.finder = finder;
@@ -106,13 +108,12 @@ impl BulletWorker {
         &mut self,
         context: &QueryContext<'_>,
         targets: &Targets,
-        batch: &Batch<'_>,
+        bullet: &BulletCast<'_>,
         candidates: &[Candidate],
     ) {
-        let (room, start) = (&mut { BulletSettings::ALL }, self.hits.len());
-        let bullet = batch.bullet(candidates[0].index.into(), room);
+        let start = self.hits.len();
         for &Candidate { lanes, target, .. } in candidates {
-            targets.infos[target as usize].cast(&mut self.hits, context, &bullet, lanes.into());
+            targets.infos[target as usize].cast(&mut self.hits, context, bullet, lanes.into());
         }
         self.sort_hits(start, bullet.settings.piercing);
     }

@@ -82,7 +82,7 @@ impl<'a> QueryContext<'a> {
     }
 
     /// Whether the body in `slot` passes the filter and interacts with the querying body.
-    #[inline]
+    #[inline(always)]
     pub fn admits(&self, slot: u32) -> bool {
         let state = self.bodies.state(slot);
         self.filter.admits(self.bodies.id(slot), state.layers, state.sensor)
@@ -197,7 +197,7 @@ impl<'a> QueryContext<'a> {
     }
 
     /// A body's position and orientation at the query's time 0, and its motion from there.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start_and_motion(&self, slot: u32) -> (DVec2, Pose, DMotion) {
         let state = self.bodies.state(slot);
         let (position, pose) = (state.position.to_f64(), state.pose());
@@ -216,7 +216,7 @@ impl<'a> QueryContext<'a> {
     }
 
     /// Applies the query's part filter, and the body's disabled parts and one-way direction.
-    #[inline]
+    #[inline(always)]
     fn with_filters(&self, slot: u32, shape: Placed<'a>) -> Placed<'a> {
         let CheckedFilter { part_mask: mask, sensors, .. } = self.filter;
         let disabled = self.bodies.disabled_parts().of(slot);
@@ -228,7 +228,7 @@ impl<'a> QueryContext<'a> {
     }
 
     /// One image of a body; `None` unless its collider is a single shape.
-    #[inline]
+    #[inline(always)]
     pub fn target(&self, slot: u32, offset: DVec2) -> Option<Target<'a>> {
         let shape = self.bodies.slots()[slot as usize].shape()?;
         let (origin, pose, motion) = self.start_and_motion(slot);
