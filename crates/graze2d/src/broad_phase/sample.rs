@@ -2,6 +2,7 @@
 //! distance between points. Outliers are trimmed off. The indexes choose their cell sizes from the
 //! estimates, so those affect speed but no result.
 
+use crate::math::simd::vectorized;
 use crate::math::{Ordered, Rect, Vec2, sqrt};
 
 pub const SAMPLES: usize = 64;
@@ -37,13 +38,13 @@ pub fn spacing(sample: &[Vec2], count: usize) -> f32 {
     for (index, point) in sample.iter().enumerate() {
         (xs[index], ys[index]) = (point.x, point.y);
     }
-    for (own, point) in sample.iter().enumerate() {
+    vectorized!(_ => for (own, point) in sample.iter().enumerate() {
         let before = nearest[own];
         for ((least, x), y) in nearest.iter_mut().zip(&xs).zip(&ys) {
             *least = least.at_most((x - point.x) * (x - point.x) + (y - point.y) * (y - point.y));
         }
         nearest[own] = before;
-    }
+    });
     let len = sample.len();
     let (_, squared, _) = nearest[..len].select_nth_unstable_by(len - 1 - len / 8, f32::total_cmp);
     // Among points strewn at random, seven in eight have a neighbour within √(ln 8 / π) spacings.

@@ -12,6 +12,7 @@ use crate::math::{Aabb, DVec2};
 use crate::support::bit_set::set_bits;
 use crate::support::buffers::{push, scratch};
 use alloc::vec::Vec;
+use core::iter::repeat;
 use fearless_simd::{prelude::*, u8x32, u32x8};
 
 /// The states of a cell.
@@ -157,13 +158,14 @@ impl SpatialHash {
     #[inline(always)]
     pub fn read_states(&self, cells: &[u32], out: &mut [u8; 64]) {
         let states = &self.states[..];
-        match <&[u32; 64]>::try_from(cells) {
-            // A run of a fixed length is unrolled.
-            Ok(cells) => (0..64).for_each(|at| out[at] = states[cells[at] as usize]),
-            Err(_) => {
-                *out = [EMPTY; 64];
-                out.iter_mut().zip(cells).for_each(|(out, &cell)| *out = states[cell as usize]);
-            }
+        // Runs of a fixed length are unrolled.
+        let (runs, rest) = cells.as_chunks::<LANES>();
+        for (out, run) in out.as_chunks_mut::<LANES>().0.iter_mut().zip(runs) {
+            (0..LANES).for_each(|at| out[at] = states[run[at] as usize]);
+        }
+        if cells.len() < out.len() {
+            let last = rest.iter().map(|&cell| states[cell as usize]).chain(repeat(EMPTY));
+            out[runs.len() * LANES..].iter_mut().zip(last).for_each(|(out, state)| *out = state);
         }
     }
 

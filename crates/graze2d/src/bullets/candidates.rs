@@ -5,7 +5,6 @@
 use super::batch::{BATCH, Batch};
 use super::targets::Targets;
 use crate::broad_phase::{Lookup, SpatialHash};
-use crate::math::Vec2;
 use crate::math::simd::vectorized;
 use crate::support::bit_set::set_bits;
 use crate::support::buffers::scratch;
@@ -73,9 +72,7 @@ impl CandidateFinder {
                 targets,
                 at.len(),
                 #[inline(always)]
-                |index| {
-                    (at[index].into(), Some(by[index].into()), own[index].radius, own[index].mask)
-                },
+                |index| (&at[index], Some(&by[index]), own[index].radius, own[index].mask),
             )
         } else if by.is_empty() && targets.is_still {
             self.test_lists(
@@ -83,7 +80,7 @@ impl CandidateFinder {
                 targets,
                 at.len(),
                 #[inline(always)]
-                |index| (at[index].into(), None, radius, mask),
+                |index| (&at[index], None, radius, mask),
             )
         } else {
             self.test_lists(
@@ -91,7 +88,7 @@ impl CandidateFinder {
                 targets,
                 at.len(),
                 #[inline(always)]
-                |index| (at[index].into(), Some(batch.by(index).into()), radius, mask),
+                |index| (&at[index], Some(by.get(index).unwrap_or(&[0.0; 2])), radius, mask),
             )
         }
     }
@@ -99,12 +96,12 @@ impl CandidateFinder {
     /// Tests each of `len` bullets against the circles of the targets in its cell. `bullet` gives its
     /// position, its move unless all stands still, its radius and its mask.
     #[inline(always)]
-    fn test_lists<S: Simd>(
+    fn test_lists<'b, S: Simd>(
         &mut self,
         simd: S,
         targets: &Targets,
         len: usize,
-        bullet: impl Fn(usize) -> (Vec2, Option<Vec2>, f32, u32),
+        bullet: impl Fn(usize) -> (&'b [f32; 2], Option<&'b [f32; 2]>, f32, u32),
     ) -> usize {
         let Self { lookup: Some(lookup), candidates, unusual } = self else { return 0 };
         let ((heads, links), circles) = (targets.spatial_hash.lists(), &targets.circles[..]);

@@ -7,7 +7,7 @@ use super::batch::Batch;
 use crate::bodies::Bodies;
 use crate::broad_phase::{MAX_PAGES, Page, Pages, SAMPLES, sample_indices, spacing};
 use crate::limits;
-use crate::math::tolerance::{BULLET_PADDING, MIN_CELL};
+use crate::math::tolerance::{BULLET_PADDING, MIN_CELL, ROUND_UP};
 use crate::math::{Ordered, Vec2, sqrt};
 use alloc::vec::Vec;
 
@@ -32,11 +32,14 @@ pub struct Plan {
     pub stride: usize,
 }
 
-/// The largest of the sizes that is usual. Bad sizes do not count.
+/// A bound on the usual sizes. Bad sizes do not count.
 fn largest_usual(sizes: &mut [f32], spacing: f32) -> f32 {
     let median = *sizes.select_nth_unstable_by(sizes.len() / 2, f32::total_cmp).1;
     let limit = (MAX_USUAL * median.at_least(spacing)).at_most(limits::COORDINATE);
-    sizes.iter().filter(|&&size| size <= limit).fold(0.0, |most, &size| size.at_least(most))
+    let usual = sizes.iter().filter(|&&size| size <= limit);
+    let most = usual.fold(0.0, |most, &size| size.at_least(most));
+    // The sample seldom has the very largest, and misses it by more the more the sizes differ.
+    most * ROUND_UP + 0.25 * (most - median.at_most(most))
 }
 
 fn largest([x, y]: [f32; 2]) -> f32 {
@@ -67,9 +70,7 @@ impl Plan {
         let spacing = Some(spacing(&points[..len], count)).filter(|spacing| spacing.is_finite())?;
         let mut max_radius = largest_usual(&mut radii[..len], spacing);
         let mut max_move = largest_usual(&mut moves[..len], spacing);
-        // The sample seldom has the very largest.
-        max_radius = all.shared.radius.at_most(1.25 * max_radius).at_least(max_radius);
-        max_move *= 1.25;
+        max_radius = all.shared.radius.at_most(max_radius);
 
         let bullets_per_body = sqrt(count as f64 / bodies.len().max(1) as f64) as f32;
         let [finest, coarsest] = CELL_SPACINGS;

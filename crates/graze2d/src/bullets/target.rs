@@ -12,7 +12,7 @@ use crate::math::tolerance::{EPSILON, F32_ROUNDING, MIN_CIRCLE_PADDING, MIN_DIVI
 use crate::math::{Aabb, Affine, Circle, DVec2, Ordered, Vec2};
 use crate::narrow_phase::kernels::circle_of;
 use crate::narrow_phase::route::SweepRoute;
-use crate::narrow_phase::{DMotion, Limit, Placed, TimeOfImpact, route};
+use crate::narrow_phase::{DMotion, Limit, Placed, route};
 use crate::scene::{Hit, HitSource, PlainTarget, QueryContext, Target};
 use crate::shape::CompiledShape;
 use alloc::vec::Vec;
@@ -130,29 +130,19 @@ impl TargetInfo {
         near_parts: impl Iterator<Item = usize>,
     ) {
         let CompiledShape { is_plain, has_sensors, ref parts, .. } = *shape.compiled;
-        let (source, mut first) = (&self.source, None::<TimeOfImpact>);
         for part in near_parts {
             let layers = if is_plain { u32::MAX } else { parts[part].layers };
             if layers & settings.part_mask != 0
                 && let Some(toi) =
                     cast.against_circle(shape.origin(), circle_of(shape, part), self.motion, part)
             {
-                let is_sensor = source.sensor || (has_sensors && parts[part].sensor);
-                if is_sensor || settings.piercing {
-                    let hit = Hit::new(source.plain_touch(part, is_sensor), toi);
-                    hits.push(BulletHit { bullet: index, hit });
-                } else if toi.t == 0.0 && !has_sensors {
-                    // Parts come in order, so no later one can beat a hit at time 0.
-                    first = first.filter(|first| first.t as f32 == 0.0).or(Some(toi));
+                let touch = self.source.plain_touch(part, has_sensors && parts[part].sensor);
+                hits.push(BulletHit { bullet: index, hit: Hit::new(touch, toi) });
+                // Parts come in order, so no later one can beat a solid hit at time 0.
+                if toi.t == 0.0 && !(has_sensors | self.source.sensor | settings.piercing) {
                     break;
-                } else if first.is_none_or(|first| (toi.t as f32) < first.t as f32) {
-                    first = Some(toi);
                 }
             }
-        }
-        if let Some(toi) = first {
-            let hit = Hit::new(source.plain_touch(toi.parts[1], false), toi);
-            hits.push(BulletHit { bullet: index, hit });
         }
     }
 }
@@ -160,11 +150,17 @@ impl TargetInfo {
 impl TargetCircles {
     /// A bit for each circle that a bullet may touch. With no move, the circles must be still too.
     #[inline(always)]
-    pub fn lanes_hit<S: Simd>(&self, simd: S, at: Vec2, by: Option<Vec2>, radius: f32) -> u8 {
-        let mut x = load(simd, &self.x) - (splat(simd, at.x) - self.origin.x);
-        let mut y = load(simd, &self.y) - (splat(simd, at.y) - self.origin.y);
+    pub fn lanes_hit<S: Simd>(
+        &self,
+        simd: S,
+        at: &[f32; 2],
+        by: Option<&[f32; 2]>,
+        radius: f32,
+    ) -> u8 {
+        let mut x = load(simd, &self.x) - (splat(simd, at[0]) - self.origin.x);
+        let mut y = load(simd, &self.y) - (splat(simd, at[1]) - self.origin.y);
         if let Some(by) = by {
-            let (dx, dy) = (splat(simd, by.x) - self.by.x, splat(simd, by.y) - self.by.y);
+            let (dx, dy) = (splat(simd, by[0]) - self.by.x, splat(simd, by[1]) - self.by.y);
             let t = ((x * dx + y * dy) / (dx * dx + dy * dy + MIN_DIVISOR)).max(0.0).min(1.0);
             (x, y) = (x - t * dx, y - t * dy);
         }

@@ -174,6 +174,11 @@ impl BulletWorker {
     #[inline(never)]
     fn sort_many_hits(&mut self, start: usize, piercing: bool) {
         let hits = &mut self.hits[start..];
+        if !piercing && hits.iter().all(|found| !found.hit.sensor) {
+            let first = (0..hits.len()).min_by(|&a, &b| hits[a].hit.by_time(&hits[b].hit));
+            hits.swap(0, first.unwrap_or(0));
+            return self.hits.truncate(start + 1);
+        }
         // A sensor comes before the solid hit that it ties with.
         let order = |a: &Hit, b: &Hit| {
             a.t.total_cmp(&b.t)
