@@ -57,9 +57,14 @@ impl ProxySource for BodyProxies<'_> {
     }
 
     #[inline(always)]
+    fn aabb(&self, id: ProxyId) -> Rect {
+        self.bodies.aabb(id, self.swept)
+    }
+
+    #[inline(always)]
     fn get(&self, id: ProxyId) -> Proxy {
         let State { position, kind, .. } = *self.bodies.state(id);
-        let aabb = self.bodies.aabb(id, self.swept);
+        let aabb = self.aabb(id);
         let is_cut =
             kind == BodyKind::Elongated || self.bodies.cut(id, &aabb, self.swept).is_some();
         Proxy { aabb, position, is_cut }
@@ -88,6 +93,11 @@ impl ProxySource for BodyProxies<'_> {
     fn is_clear_in(&self, id: ProxyId, aabb: impl FnOnce() -> Rect) -> bool {
         self.bodies.state(id).kind == BodyKind::Tiles
             && self.bodies.has_no_tile_in(id, &aabb(), self.swept)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, id: ProxyId) {
+        prefetch(&self.bodies.slots[id as usize]);
     }
 
     #[inline(always)]
@@ -158,7 +168,7 @@ impl Bodies {
         let mut needs_rebuild = 3 * insertions > self.len() || !grid.suits(self.len());
         for slots in stale.ids().chunks(32) {
             // Prefetching several bodies at once lets their cache misses overlap.
-            if slots.len() > 4 && !needs_rebuild {
+            if slots.len() > 4 && insertions > 0 && !needs_rebuild {
                 for &slot in slots {
                     prefetch(&self.slots[slot as usize]);
                     grid.prefetch_proxy(slot);

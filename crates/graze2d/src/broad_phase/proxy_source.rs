@@ -13,6 +13,9 @@ pub trait ProxySource: Sync {
     /// One more than the highest id.
     fn count(&self) -> usize;
     fn get(&self, id: ProxyId) -> Proxy;
+    /// The AABB of [`get`](Self::get) alone.
+    fn aabb(&self, id: ProxyId) -> Rect;
+    fn prefetch(&self, id: ProxyId);
     fn layers(&self, id: ProxyId) -> Layers;
     /// A tighter bound for an elongated proxy, if it has one in this step.
     fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox>;

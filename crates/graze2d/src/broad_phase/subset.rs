@@ -92,6 +92,7 @@ impl<'a, P: ProxySource> Subset<'a, P> {
             batch.run(grid, out, wanted);
             batch.run(pieces.grid(), out, |piece| wanted(pieces.owner(piece)));
             batch.queries.clear();
+            out[start..].iter().flat_map(|key| key.ids()).for_each(|id| proxies.prefetch(id));
             keep_if(out, start, |key| self.may_meet(key.ids()));
             out.len() <= max_pairs
         };

@@ -11,6 +11,7 @@ use crate::broad_phase::PairKey;
 use crate::math::simd::prefetch;
 use crate::pairs::PairFinder;
 use crate::pairs::onset::{Onset, onset};
+use crate::support::bit_set::BitSet;
 use crate::support::buffers::{make_ample_room, make_room};
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
@@ -25,6 +26,7 @@ pub struct EventTracker<T> {
     /// By slot, whether a begin has named the body, so that its removal may owe an end.
     has_begun: Vec<bool>,
     // Scratch space for one step.
+    departed_slots: BitSet,
     new_bodies: Vec<[BodyId; 2]>,
     differences: Vec<([BodyId; 2], Phase)>,
     changes: Vec<Change>,
@@ -51,6 +53,7 @@ impl<T> Default for EventTracker<T> {
             departed: Vec::new(),
             part_events: false,
             has_begun: Vec::new(),
+            departed_slots: BitSet::default(),
             new_bodies: Vec::new(),
             differences: Vec::new(),
             changes: Vec::new(),
@@ -134,11 +137,14 @@ impl<T> EventTracker<T> {
         self.update_parts(bodies, &pairs.passing);
 
         self.departed.sort_unstable_by_key(|entry| entry.0);
+        self.departed.iter().for_each(|(id, _)| self.departed_slots.set(id.slot, true));
         // A removed body that an event names has departed, so no slot need be read.
-        let data_of = |id: BodyId| match self.departed.binary_search_by_key(&id, |entry| entry.0) {
-            Ok(at) => Some(self.departed[at].1.clone()),
-            Err(_) => data[id.slot()].clone(),
-        };
+        let departure = |id: BodyId| self.departed.binary_search_by_key(&id, |entry| entry.0).ok();
+        let data_of =
+            |id: BodyId| match self.departed_slots.contains(id.slot).then(|| departure(id)) {
+                Some(Some(at)) => Some(self.departed[at].1.clone()),
+                _ => data[id.slot()].clone(),
+            };
         let both = |[a, b]: [BodyId; 2]| data_of(a).zip(data_of(b));
         events.bodies.clear();
         let read = |change: &Change| (change.onset, change.ends);
@@ -169,7 +175,7 @@ impl<T> EventTracker<T> {
                 normal: onset.and_then(|at| at.normal),
             });
         });
-        self.departed.clear();
+        self.departed.drain(..).for_each(|(id, _)| self.departed_slots.set(id.slot, false));
     }
 
     /// Replaces the pairs of bodies with those that touch now, and lists the differences.

@@ -32,6 +32,8 @@ pub struct Pending<'a> {
     pub slots: [&'a Slot; 2],
     /// The pair's index in the batch's `found`.
     pub place: u8,
+    /// Set when the pairs are binned.
+    pub route: OverlapRoute,
 }
 
 /// The results of the shape tests for a batch, by each pair's index in `found`.
@@ -64,13 +66,14 @@ impl Verdicts {
 pub fn test_shapes(
     bodies: &Bodies,
     found: &mut [PairKey],
-    pending: &[Pending<'_>],
+    pending: &mut [Pending<'_>],
     details: &mut Vec<(PairKey, PairDetail)>,
 ) -> usize {
     let mut verdicts = Verdicts { misses: [false; BATCH], details: None };
     let (mut bins, mut counts) = ([[0; BATCH]; 3], [0; 3]);
-    for (index, &Pending { slots, .. }) in pending.iter().enumerate() {
-        let bin = match route_of(slots) {
+    for (index, Pending { slots, route, .. }) in pending.iter_mut().enumerate() {
+        *route = route_of(*slots);
+        let bin = match route {
             OverlapRoute::CircleCompounds => 0,
             OverlapRoute::SmallPolygons => 1,
             _ => 2,
@@ -82,7 +85,7 @@ pub fn test_shapes(
         |bin: usize| bins[bin][..counts[bin]].iter().map(|&index| pending[usize::from(index)]);
     test_circles(bodies, found, bin(0), &mut verdicts);
     test_wholes(bodies, found, bin(1), |_| OverlapRoute::SmallPolygons, &mut verdicts);
-    test_wholes(bodies, found, bin(2), route_of, &mut verdicts);
+    test_wholes(bodies, found, bin(2), |route| route, &mut verdicts);
 
     if let Some(all) = &verdicts.details {
         // A miss has the default detail.
@@ -104,17 +107,17 @@ fn test_wholes<'a>(
     bodies: &Bodies,
     found: &[PairKey],
     pairs: impl Iterator<Item = Pending<'a>> + Clone,
-    route: impl Fn([&Slot; 2]) -> OverlapRoute,
+    route: impl Fn(OverlapRoute) -> OverlapRoute,
     out: &mut Verdicts,
 ) {
     let fetch = |pair: Pending<'_>| prefetch_shapes(pair.slots, CompiledShape::prefetch_vertices);
     let mut later = pairs.clone();
     later.by_ref().take(AHEAD).for_each(fetch);
-    for Pending { slots, place } in pairs {
+    for Pending { slots, place, route: own } in pairs {
         later.next().into_iter().for_each(fetch);
         let (place, key) = (usize::from(place), found[usize::from(place)]);
         let verdict = match BodyPair::new(bodies.wrap(), key.ids(), slots) {
-            Some(pair) => pair.whole_overlap(route(slots), bodies.disabled_parts()),
+            Some(pair) => pair.whole_overlap(route(own), bodies.disabled_parts()),
             None => Verdict::Undecided,
         };
         match verdict {
@@ -131,7 +134,7 @@ fn test_circles<'a>(
     pairs: impl Iterator<Item = Pending<'a>>,
     out: &mut Verdicts,
 ) {
-    vectorized!(simd => for Pending { slots, place } in pairs {
+    vectorized!(simd => for Pending { slots, place, .. } in pairs {
         let (place, key) = (usize::from(place), found[usize::from(place)]);
         let verdict = match BodyPair::new(bodies.wrap(), key.ids(), slots) {
             Some(pair) => pair.lowest_circles(simd, bodies.disabled_parts()),

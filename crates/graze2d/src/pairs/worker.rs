@@ -10,6 +10,7 @@ use crate::bodies::{Bodies, BodyKind, Slot};
 use crate::broad_phase::{PairKey, Sorter};
 use crate::math::simd::prefetch;
 use crate::narrow_phase::kernels::UprightBox;
+use crate::narrow_phase::route::OverlapRoute;
 use crate::shape::CompiledShape;
 use crate::support::buffers::{keep_if, make_ample_room, push};
 use crate::support::id_set::IdSet;
@@ -127,7 +128,8 @@ impl PairWorker {
         self.passing.clear();
         let Some(any) = context.bodies.slots().first() else { return };
         let mut found = [PairKey::LAST; BATCH];
-        let mut pending = [Pending { slots: [any; 2], place: 0 }; BATCH];
+        let mut pending =
+            [Pending { slots: [any; 2], place: 0, route: OverlapRoute::PartTrees }; BATCH];
         for start in (0..keys.len()).step_by(BATCH) {
             let PairList { keys: hits, details } = &mut self.found;
             let [mut count, pending_len] = match context.bodies.wrap().is_on() {
@@ -135,7 +137,7 @@ impl PairWorker {
                 false => test_slots::<false>(context, &keys[start..], &mut found, &mut pending),
             };
             if pending_len > 0 {
-                let pending = &pending[..pending_len];
+                let pending = &mut pending[..pending_len];
                 count = test_shapes(context.bodies, &mut found[..count], pending, details);
             }
             if hits.len() + count > hits.capacity() {
@@ -221,7 +223,8 @@ fn test_slots<'a, const WRAPS: bool>(
                 | UprightBox::circles_overlap(apart, a.extent.max.x.into(), b.extent.max.x.into())
         };
         let (may_hit, is_sure) = (is_near & a.interacts(b), kinds == BodyKind::Circle.bit());
-        pending[pending_len % BATCH] = Pending { slots: both, place: len as u8 };
+        let next = &mut pending[pending_len % BATCH];
+        (next.slots, next.place) = (both, len as u8);
         len += usize::from(may_hit);
         pending_len += usize::from(may_hit & !is_sure);
     }

@@ -25,6 +25,11 @@ impl BitSet {
     }
 
     #[inline]
+    pub fn contains(&self, id: u32) -> bool {
+        self.words.get(id as usize / 64).is_some_and(|word| word >> (id % 64) & 1 != 0)
+    }
+
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = u32> + Clone {
         let (mut word, mut next) = (0u64, 0);
         core::iter::from_fn(

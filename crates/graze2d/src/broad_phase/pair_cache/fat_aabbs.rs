@@ -69,6 +69,6 @@ impl FatAabbs {
     pub fn holds(&self, proxies: &impl ProxySource, id: ProxyId) -> bool {
         self.members.contains(id)
             && !proxies.has_new_layers(id)
-            && self.aabbs[id as usize].contains(&proxies.get(id).aabb)
+            && self.aabbs[id as usize].contains(&proxies.aabb(id))
     }
 }

@@ -60,8 +60,7 @@ impl MarginTuner {
         let (mut fastest, mut second, mut sizes) = (0f32, 0f32, 0.0);
         for (step, sample) in self.samples.iter_mut().enumerate() {
             let (id, was) = *sample;
-            let now =
-                if proxies.changed().contains(id) { proxies.get(id).aabb } else { Rect::EMPTY };
+            let now = if proxies.changed().contains(id) { proxies.aabb(id) } else { Rect::EMPTY };
             let mut speed = f32::INFINITY;
             if !now.is_empty() && !was.is_empty() {
                 let [min, max] = [now.min - was.min, now.max - was.max].map(Vec2::to_f64);
@@ -71,7 +70,7 @@ impl MarginTuner {
             second = second.at_least(fastest.at_most(speed));
             fastest = fastest.at_least(speed);
             let id = changed[step * changed.len() / SAMPLES + step % (MIN_CHANGED / SAMPLES)];
-            *sample = (id, proxies.get(id).aabb);
+            *sample = (id, proxies.aabb(id));
         }
         (self.speed, self.size) = (second, sizes / (2 * SAMPLES) as f32);
     }

@@ -111,7 +111,7 @@ impl PairCache {
             return false;
         }
         // The indexes still hold the old AABBs of proxies that have since become empty.
-        found.retain(|pair| pair.ids().iter().all(|&id| !proxies.get(id).aabb.is_empty()));
+        found.retain(|pair| pair.ids().iter().all(|&id| !proxies.aabb(id).is_empty()));
         found.sort_unstable();
         found.dedup();
         replace_pairs(&mut self.cached, |&pair| pair, &self.escaped, found);
@@ -186,7 +186,7 @@ impl PairCache {
             !proxies.changed().contains(id) && !self.fat_aabbs.aabbs[id as usize].is_empty()
         };
         let ids = self.fat_aabbs.members.ids().iter().copied().filter(is_checked);
-        let aabbs = Vec::from_iter(ids.map(|id| (id, proxies.get(id).aabb)));
+        let aabbs = Vec::from_iter(ids.map(|id| (id, proxies.aabb(id))));
         for (index, &(a, aabb)) in aabbs.iter().enumerate() {
             for &(b, _) in aabbs[..index].iter().filter(|(_, other)| aabb.overlaps(other)) {
                 let is_cached = self.cached.binary_search(&PairKey::new(a, b)).is_ok();
