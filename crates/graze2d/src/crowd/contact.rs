@@ -11,7 +11,7 @@ use crate::math::simd::{LANES, Lanes, load, splat, vectorized};
 use crate::math::{DVec2, Ordered};
 use crate::support::buffers::{self, make_room};
 use alloc::vec::Vec;
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, prelude::*};
 
 /// A contact alone moves members at most this many times as far as it parts them. Without a limit,
 /// a member that is pressed almost squarely against a wall would shoot along it.
@@ -172,12 +172,11 @@ impl Batch {
     /// `mask` is one less than the number of pushes. It changes no index, and spares a check.
     #[inline(always)]
     fn solve<S: Simd>(&mut self, simd: S, pushes: &mut [Push], mask: usize, relaxation: f32) {
-        let places = self.members.map(|side| side.map(|index| index as usize & mask));
-        let gather = |[p, q, r, s]: [usize; WIDTH]| {
-            let ([a, b], [c, d], [e, f], [g, h]) = (pushes[p], pushes[q], pushes[r], pushes[s]);
-            load(simd, &[a, b, c, d, e, f, g, h])
-        };
-        let (ours, theirs, force) = (gather(places[0]), gather(places[1]), load(simd, &self.force));
+        let (ours, theirs) = (
+            gather(simd, pushes, &self.members[0], mask),
+            gather(simd, pushes, &self.members[1], mask),
+        );
+        let (members, force) = (self.members, load(simd, &self.force));
         let relaxation = splat(simd, relaxation);
         let terms = (ours - theirs) * (load(simd, &self.normal) * relaxation);
         let [a, b, c, d, e, f, g, h] = terms.to_array();
@@ -186,15 +185,20 @@ impl Batch {
         // Levels differ on the sign of a zero maximum, which no sum below keeps.
         let more = (wanted * relaxation - parted).max(-force);
         self.force = (force + more).to_array();
-        let moved = [
-            ours + load(simd, &self.responses[0]) * more,
-            theirs - load(simd, &self.responses[1]) * more,
-        ];
-        for (places, moved) in places.into_iter().zip(moved) {
-            let moved = moved.to_array();
-            for (place, push) in places.into_iter().zip(moved.as_chunks().0) {
-                pushes[place] = *push;
-            }
-        }
+        scatter(ours + load(simd, &self.responses[0]) * more, pushes, &members[0], mask);
+        scatter(theirs - load(simd, &self.responses[1]) * more, pushes, &members[1], mask);
+    }
+}
+
+#[inline(always)]
+fn gather<S: Simd>(simd: S, pushes: &[Push], members: &[u32; WIDTH], mask: usize) -> f32x8<S> {
+    let push = |lane: usize| pushes[members[lane] as usize & mask];
+    f32x8::from_slice(simd, [push(0), push(1), push(2), push(3)].as_flattened())
+}
+
+#[inline(always)]
+fn scatter<S: Simd>(moved: f32x8<S>, pushes: &mut [Push], members: &[u32; WIDTH], mask: usize) {
+    for (&member, push) in members.iter().zip(moved.to_array().as_chunks().0) {
+        pushes[member as usize & mask] = *push;
     }
 }

@@ -21,7 +21,7 @@ pub const BATCH: usize = 256;
 const AHEAD: usize = 6;
 
 #[inline(always)]
-pub fn prefetch_shapes([a, b]: [&Slot; 2], prefetch: fn(&CompiledShape)) {
+fn prefetch_shapes([a, b]: [&Slot; 2], prefetch: fn(&CompiledShape)) {
     a.compiled().into_iter().for_each(prefetch);
     b.compiled().into_iter().for_each(prefetch);
 }
@@ -70,6 +70,8 @@ pub fn test_shapes(
     details: &mut Vec<(PairKey, PairDetail)>,
 ) -> usize {
     let mut verdicts = Verdicts { misses: [false; BATCH], details: None };
+    // A shape's vertices are two pointers away from its slot, so prefetching takes two steps.
+    pending.iter().for_each(|pair| prefetch_shapes(pair.slots, CompiledShape::prefetch_head));
     let (mut bins, mut counts) = ([[0; BATCH]; 3], [0; 3]);
     for (index, Pending { slots, route, .. }) in pending.iter_mut().enumerate() {
         *route = route_of(*slots);

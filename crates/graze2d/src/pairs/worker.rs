@@ -5,13 +5,12 @@
 
 use super::list::PairList;
 use super::near_misses::{are_within_rest_gap, meet_in_motion};
-use super::shape_tests::{BATCH, Pending, prefetch_shapes, test_shapes};
+use super::shape_tests::{BATCH, Pending, test_shapes};
 use crate::bodies::{Bodies, BodyKind, Slot};
 use crate::broad_phase::{PairKey, Sorter};
 use crate::math::simd::prefetch;
 use crate::narrow_phase::kernels::UprightBox;
 use crate::narrow_phase::route::OverlapRoute;
-use crate::shape::CompiledShape;
 use crate::support::buffers::{keep_if, make_ample_room, push};
 use crate::support::id_set::IdSet;
 use alloc::vec::Vec;
@@ -202,7 +201,12 @@ fn test_slots<'a, const WRAPS: bool>(
         }
         // Always written, but kept only on a hit, since a branch on that is hard to predict.
         found[len % BATCH] = *key;
-        if kinds & BodyKind::Box.bit() != 0
+        let circles_overlap =
+            || UprightBox::circles_overlap(apart, a.extent.max.x.into(), b.extent.max.x.into());
+        if kinds == BodyKind::Circle.bit() {
+            len += usize::from(circles_overlap() & a.interacts(b));
+            continue;
+        } else if kinds & BodyKind::Box.bit() != 0
             && let (Some(ours), Some(theirs)) = (a.upright_box(), b.upright_box())
             && (!WRAPS || wrap.has_one_image(a.axis_reaches() + b.axis_reaches()))
         {
@@ -210,23 +214,15 @@ fn test_slots<'a, const WRAPS: bool>(
             continue;
         }
         let are_round = kinds & !(BodyKind::Circle.bit() | BodyKind::Turning.bit()) == 0;
-        if kinds != BodyKind::Circle.bit() {
-            // A shape's vertices are two pointers away from its slot, so prefetching takes two
-            // steps.
-            prefetch_shapes(both, CompiledShape::prefetch_head);
-        }
-        let is_near = if from_fat_aabbs && !are_round {
-            a.aabb().overlaps(&b.aabb())
-        } else {
-            // A turning shape's bounding circle is padded by more than this test's rounding error.
-            !are_round
-                | UprightBox::circles_overlap(apart, a.extent.max.x.into(), b.extent.max.x.into())
+        // A turning shape's bounding circle is padded by more than that test's rounding error.
+        let is_near = match are_round {
+            true => circles_overlap(),
+            false => !from_fat_aabbs || a.aabb().overlaps(&b.aabb()),
         };
-        let (may_hit, is_sure) = (is_near & a.interacts(b), kinds == BodyKind::Circle.bit());
         let next = &mut pending[pending_len % BATCH];
         (next.slots, next.place) = (both, len as u8);
-        len += usize::from(may_hit);
-        pending_len += usize::from(may_hit & !is_sure);
+        let may_hit = usize::from(is_near & a.interacts(b));
+        (len, pending_len) = (len + may_hit, pending_len + may_hit);
     }
     [len, pending_len]
 }

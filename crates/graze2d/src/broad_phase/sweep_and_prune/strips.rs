@@ -93,8 +93,8 @@ impl Strips {
     fn strip_of(&self, y: f32) -> u32 {
         (y * self.per_height + ROUNDER)
             .at_least(ROUNDER - MAX_CELL_NUMBER)
+            .at_most(ROUNDER + MAX_CELL_NUMBER)
             .to_bits()
-            .min((ROUNDER + MAX_CELL_NUMBER).to_bits())
     }
 
     /// The first and the last strip of an entry.
@@ -105,15 +105,21 @@ impl Strips {
 
     /// Adds up to [`GROUP`](Self::GROUP) entries, with no branch on which reach a second strip.
     pub fn add_group(&mut self, group: &[StripEntry]) {
-        let (mut tall, mut len) = ([0u8; Self::GROUP], 0);
-        for (index, entry) in group.iter().enumerate() {
-            let [first, last] = self.span(entry);
-            self.put(first, *entry);
+        let (mut spans, mut tall, mut len) = ([[0; 2]; Self::GROUP], [0u8; Self::GROUP], 0);
+        for (index, (span, entry)) in spans.iter_mut().zip(group).enumerate() {
+            *span = self.span(entry);
             tall[len % Self::GROUP] = index as u8;
-            len += usize::from(first != last);
+            len += usize::from(span[0] != span[1]);
         }
-        for entry in tall[..len].iter().map(|&index| group[usize::from(index)]) {
-            self.add_continuations(self.span(&entry), entry);
+        let (mut ends, mut entries) = (&mut self.ends[..], &mut self.entries[..]);
+        for (&[first, _], entry) in spans.iter().zip(group) {
+            if let Some(full) = put(ends, entries, first, entry) {
+                self.chain(full);
+                (ends, entries) = (&mut self.ends[..], &mut self.entries[..]);
+            }
+        }
+        for index in tall[..len].iter().map(|&index| usize::from(index) % Self::GROUP) {
+            self.add_continuations(spans[index], group[index]);
         }
     }
 
@@ -161,23 +167,19 @@ impl Strips {
 
     #[inline(always)]
     fn put(&mut self, strip: u32, entry: StripEntry) {
-        let strip = strip as usize & (self.ends.len() - 1);
-        let at = self.ends[strip] as usize;
-        self.entries[at] = entry;
-        // Too many strips fill at once for the hardware prefetcher to follow.
-        self.entries.get(at + 4).into_iter().for_each(prefetch);
-        self.ends[strip] =
-            if (at + 1).is_multiple_of(RUN) { self.chain(at) } else { at as u32 + 1 };
+        if let Some(full) = put(&mut self.ends, &mut self.entries, strip, &entry) {
+            self.chain(full);
+        }
     }
 
-    /// Links a new run after the full one whose last entry is `at`, and returns where it starts.
+    /// Links a new run after the last of a strip, which is full.
     #[inline(never)]
-    fn chain(&mut self, at: usize) -> u32 {
+    fn chain(&mut self, strip: usize) {
         let run = self.next.len();
-        self.next[at / RUN] = run as u32;
+        self.next[self.ends[strip] as usize / RUN - 1] = run as u32;
         self.next.push(0);
         prefetch(&scratch(&mut self.entries, (run + 1) * RUN)[run * RUN..][..4]);
-        (run * RUN) as u32
+        self.ends[strip] = (run * RUN) as u32;
     }
 
     /// An item's oriented box, or the default one, and its proxy's id with the [`CONTINUED`] flag.
@@ -222,4 +224,20 @@ impl Strips {
         let runs = core::iter::successors(Some(strip), after);
         runs.map(move |run| &self.entries[run * RUN..end.min((run + 1) * RUN)])
     }
+}
+
+/// Appends an entry to a strip. Returns the strip's index if that fills its last run.
+#[inline(always)]
+fn put(
+    ends: &mut [u32],
+    entries: &mut [StripEntry],
+    strip: u32,
+    entry: &StripEntry,
+) -> Option<usize> {
+    let strip = strip as usize & (ends.len() - 1);
+    let at = ends[strip] as usize;
+    (entries[at], ends[strip]) = (*entry, at as u32 + 1);
+    // Too many strips fill at once for the hardware prefetcher to follow.
+    entries.get(at + 4).into_iter().for_each(prefetch);
+    (at + 1).is_multiple_of(RUN).then_some(strip)
 }

@@ -36,7 +36,8 @@ pub struct Sweeper {
     pub finished: bool,
     entries: Vec<StripEntry>,
     columns: Columns,
-    /// Where each bucket ends.
+    /// The bucket in which each entry starts, and where each bucket ends.
+    starts: Vec<u32>,
     ends: Vec<u32>,
     lane_hits: Vec<LaneHits>,
 }
@@ -48,6 +49,8 @@ struct Columns {
     /// The terms of the oriented boxes; filled only if there are any.
     oriented_boxes: [Vec<f32>; 4],
     items: Vec<u32>,
+    /// The bucket in which each entry stops.
+    stops: Vec<u32>,
 }
 
 /// Equal intervals of the sweep axis. The first and the last extend outwards without end.
@@ -66,7 +69,7 @@ impl Buckets {
     /// spread along y, as they can be where strip numbers wrap around.
     fn fit(entries: &[StripEntry], TypicalBoxes { bounds, size }: &TypicalBoxes) -> Self {
         let (mut least, mut most) = ([f32::MAX; 4], [f32::MIN; 4]);
-        for StripEntry { sides, .. } in entries {
+        for StripEntry { sides, .. } in entries.iter().step_by((1 + entries.len() / 64).min(5)) {
             least = core::array::from_fn(|side| least[side].at_most(sides[side]));
             most = core::array::from_fn(|side| most[side].at_least(sides[side]));
         }
@@ -85,10 +88,10 @@ impl Buckets {
     }
 
     #[inline(always)]
-    fn of(&self, place: f32) -> usize {
+    fn of(&self, place: f32) -> u32 {
         // Adding 2²³ leaves the rounded number in the low bits, which is faster than a cast.
         let bucket = ((place - self.start) * self.per_width).at_least(0.0).at_most(self.last);
-        ((bucket + 8_388_608.0).to_bits() & 0x7f_ffff) as usize
+        (bucket + 8_388_608.0).to_bits() & 0x7f_ffff
     }
 }
 
@@ -131,17 +134,27 @@ impl Sweeper {
         let (axis, len) = (usize::from(buckets.along_y), self.entries.len());
         let ends = scratch(&mut self.ends, buckets.last as usize + 1);
         ends.fill(0);
-        self.entries.iter().for_each(|entry| ends[buckets.of(entry.sides[axis])] += 1);
+        let starts = scratch(&mut self.starts, len);
+        for (start, entry) in starts.iter_mut().zip(&self.entries) {
+            *start = buckets.of(entry.sides[axis]);
+            ends[*start as usize] += 1;
+        }
         into_starts(ends);
-        let Columns { sides, oriented_boxes, items } = &mut self.columns;
-        let [min_x, min_y, max_x, max_y] = sides.each_mut().map(|side| scratch(side, len + LANES));
+        let Columns { sides: [min_x, min_y, max_x, max_y], oriented_boxes, items, stops } =
+            &mut self.columns;
+        let (min_x, min_y) = (scratch(min_x, len + LANES), scratch(min_y, len + LANES));
+        let (max_x, max_y) = (scratch(max_x, len + LANES), scratch(max_y, len + LANES));
         let items = scratch(items, len + LANES);
-        for &StripEntry { sides, item } in &self.entries {
-            let end = &mut ends[buckets.of(sides[axis])];
+        for (&start, &StripEntry { sides, item }) in starts.iter().zip(&self.entries) {
+            let end = &mut ends[start as usize];
             let at = *end as usize;
             *end += 1;
             [min_x[at], min_y[at], max_x[at], max_y[at]] = sides;
             items[at] = item;
+        }
+        let maxima = if buckets.along_y { max_y } else { max_x };
+        for (stop, &max) in scratch(stops, len).iter_mut().zip(&*maxima) {
+            *stop = buckets.of(max);
         }
         // The padding overlaps nothing.
         min_x[len..].fill(f32::INFINITY);
@@ -171,21 +184,21 @@ impl Sweeper {
         let (min_x, min_y, max_x, max_y) = (side(0), side(1), side(2), side(3));
         let (starts, stops) = (side(axis), side(axis + 2));
         let (lane_hits, mut count) = (scratch(&mut self.lane_hits, MAX_LANE_HITS), 0);
-        let mut ruled_out = 0;
-        for index in 0..len {
-            let (left, bottom) = (min_x[index], min_y[index]);
-            let (right, top) = (max_x[index], max_y[index]);
-            let (mut base, end) = (index + 1, self.ends[buckets.of(stops[index])] as usize);
+        let (ends, mut ruled_out) = (&self.ends[..], 0);
+        for (index, &stop) in self.columns.stops[..len].iter().enumerate() {
+            let (mut base, end) = (index + 1, ends[stop as usize] as usize);
             loop {
-                let lanes = f32x8::from_slice(simd, &min_x[base..base + LANES]).simd_le(right)
-                    & f32x8::from_slice(simd, &max_x[base..base + LANES]).simd_ge(left)
-                    & f32x8::from_slice(simd, &min_y[base..base + LANES]).simd_le(top)
-                    & f32x8::from_slice(simd, &max_y[base..base + LANES]).simd_ge(bottom);
+                let lanes = f32x8::from_slice(simd, &min_x[base..base + LANES])
+                    .simd_le(max_x[index])
+                    & f32x8::from_slice(simd, &max_x[base..base + LANES]).simd_ge(min_x[index])
+                    & f32x8::from_slice(simd, &min_y[base..base + LANES]).simd_le(max_y[index])
+                    & f32x8::from_slice(simd, &max_y[base..base + LANES]).simd_ge(min_y[index]);
                 // Always written, but kept only if a lane is set, so there is no branch.
                 let lanes = lanes.to_bitmask() as u32;
                 lane_hits[count] = LaneHits { index: index as u32, base: base as u32, lanes };
                 count += usize::from(lanes != 0);
                 if count == MAX_LANE_HITS {
+                    core::hint::cold_path();
                     ruled_out += self.columns.expand(lane_hits, &mut self.keys, rules);
                     count = 0;
                     if self.keys.len() > rules.max_pairs || ruled_out > 16 * len {
