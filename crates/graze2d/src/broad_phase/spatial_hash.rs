@@ -13,7 +13,7 @@ use crate::support::bit_set::set_bits;
 use crate::support::buffers::{push, scratch};
 use alloc::vec::Vec;
 use core::iter::repeat;
-use fearless_simd::{prelude::*, u8x32, u32x8};
+use fearless_simd::{prelude::*, u8x32};
 
 /// The states of a cell.
 const EMPTY: u8 = 0;
@@ -86,7 +86,7 @@ impl SpatialHash {
 
     /// Covers the cells of an AABB, which is relative to the corner of the open pages.
     #[inline(always)]
-    pub fn cover_aabb<S: Simd>(&mut self, simd: S, aabb: Aabb, stamp: Stamp) {
+    pub fn cover_aabb(&mut self, aabb: Aabb, stamp: Stamp) {
         let (density, row_cells) = (self.pages.density(), self.pages.row_cells());
         let cell = |place: DVec2| {
             let DVec2 { x, y } = place.at_least(DVec2::ZERO).at_most(self.size);
@@ -97,17 +97,15 @@ impl SpatialHash {
         let mut column = left;
         while column < right {
             let (width, first) = ((right - column).min(LANES), self.first_cell + column);
-            let bytes = u64::from_le_bytes([COVERED; LANES]) >> (8 * (LANES - width));
-            let lanes = u32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]).simd_lt(width as u32);
+            let covered = u64::from_le_bytes([COVERED; LANES]);
             for row in bottom..top {
                 let at = first + row * row_cells;
                 let Some(states) = self.states[at..].first_chunk_mut() else { return };
                 let old = u64::from_le_bytes(*states);
-                if old & bytes == 0 {
-                    *states = (old | bytes).to_le_bytes();
-                    let heads = &mut self.heads[at..at + LANES];
-                    let alone = u32x8::splat(simd, stamp.alone);
-                    lanes.select(alone, u32x8::from_slice(simd, heads)).store_slice(heads);
+                if old & covered == 0 {
+                    // None of these eight cells has a list to lose.
+                    *states = (old | covered >> (8 * (LANES - width))).to_le_bytes();
+                    self.heads[at..at + LANES].fill(stamp.alone);
                 } else {
                     self.cover_cells(at, (1 << width) - 1, stamp);
                 }

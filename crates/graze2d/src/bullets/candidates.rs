@@ -60,7 +60,7 @@ impl CandidateFinder {
         for (first, (cells, states)) in
             (0..).step_by(64).zip(cells.chunks(64).zip(&mut lookup.states))
         {
-            next.prefetch(first..first + 64);
+            next.prefetch(first..first + 16);
             spatial_hash.read_states(cells, states);
         }
 
@@ -70,7 +70,7 @@ impl CandidateFinder {
             self.test_lists(
                 simd,
                 targets,
-                at.len(),
+                (at.len(), next),
                 #[inline(always)]
                 |index| (&at[index], Some(&by[index]), own[index].radius, own[index].mask),
             )
@@ -78,7 +78,7 @@ impl CandidateFinder {
             self.test_lists(
                 simd,
                 targets,
-                at.len(),
+                (at.len(), next),
                 #[inline(always)]
                 |index| (&at[index], None, radius, mask),
             )
@@ -86,7 +86,7 @@ impl CandidateFinder {
             self.test_lists(
                 simd,
                 targets,
-                at.len(),
+                (at.len(), next),
                 #[inline(always)]
                 |index| (&at[index], Some(by.get(index).unwrap_or(&[0.0; 2])), radius, mask),
             )
@@ -100,7 +100,7 @@ impl CandidateFinder {
         &mut self,
         simd: S,
         targets: &Targets,
-        len: usize,
+        (len, next): (usize, &Batch<'_>),
         bullet: impl Fn(usize) -> (&'b [f32; 2], Option<&'b [f32; 2]>, f32, u32),
     ) -> usize {
         let Self { lookup: Some(lookup), candidates, unusual } = self else { return 0 };
@@ -110,6 +110,7 @@ impl CandidateFinder {
         // There is always room for one more candidate of each bullet.
         let (mut room, mut count) = (scratch(candidates, candidates.len().max(4 * BATCH)), 0);
         for (first, states) in (0..len).step_by(64).zip(&lookup.states) {
+            next.prefetch(first + 16..first + 64);
             let [covered, closed] = SpatialHash::classify(simd, states);
             set_bits(closed).for_each(|bit| unusual.push(first as u16 + bit as u16));
             for index in set_bits(covered).map(|bit| (first + bit as usize) % BATCH) {

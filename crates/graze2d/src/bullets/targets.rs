@@ -120,7 +120,7 @@ impl Targets {
                 self.add_records(simd, context, image, #[inline(always)] |hash, stamp, circles| {
                     let (around, min, max) = (circles.aabb(simd), image.aabb.min(), image.aabb.max());
                     let aabb = Aabb::spanning(around.min().at_least(min), around.max().at_most(max));
-                    hash.cover_aabb(simd, aabb.moved(-corner).grown(padding), stamp);
+                    hash.cover_aabb(aabb.moved(-corner).grown(padding), stamp);
                 });
             });
         }

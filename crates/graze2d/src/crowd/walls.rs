@@ -12,7 +12,7 @@ use crate::character::{Slid, Slide};
 use crate::collider::SweptAabb;
 use crate::error::Result;
 use crate::math::tolerance::{ALONG_A_WALL, EPSILON};
-use crate::math::{Aabb, DVec2, Ordered, Vec2};
+use crate::math::{Aabb, DVec2, Ordered, Rect, Vec2};
 use crate::narrow_phase::blocking_sweep::{rest_gap, rest_gap_of};
 use crate::narrow_phase::general::shape_pair::Skin;
 use crate::narrow_phase::kernels::Verdict;
@@ -60,6 +60,15 @@ impl<'a> Walls<'a> {
         Ok(target.shape.at(member.position.to_f64()))
     }
 
+    /// Whether some walls surely have nothing in an AABB.
+    #[inline]
+    fn are_clear_of(&self, walls: &[u32], aabb: &Rect) -> bool {
+        walls.iter().all(|&slot| {
+            !self.bodies.state(slot).aabb().overlaps(aabb)
+                || self.bodies.has_no_tile_in(slot, aabb, false)
+        })
+    }
+
     /// Finds the walls around a member that is to make a move of this length.
     fn survey(&mut self, member: &Member, length: f64) -> Survey {
         let (radius, position) = (member.bounds.radius, member.position.to_f64());
@@ -68,10 +77,14 @@ impl<'a> Walls<'a> {
         let reach = radius
             + clearance
             + rest_gap_of(radius, radius + member.bounds.center.length() + clearance, position);
+        let region = Aabb::around(center, reach);
+        if self.few.is_some_and(|few| self.are_clear_of(few, &region.outward())) {
+            return Survey { from: member.moved, clearance, ..Survey::default() };
+        }
         let ball = member.is_ball.then(|| Ball::new(radius, clearance, position)).flatten();
         let (limit, start) = (Limit::new(1.0), self.blocks.len());
         let context = QueryContext { one_way: OneWay::Blocking, ..self.around(member) };
-        context.each(SweptAabb::still(Aabb::around(center, reach)), &limit, &mut |wall| {
+        context.each(SweptAabb::still(region), &limit, &mut |wall| {
             let Some(block) = ball.and_then(|ball| ball.block_of(wall)) else {
                 if limit.get() != STOP
                     && overlap(&Placed::circle(center, reach as f32), &wall.shape).is_some()
