@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use graze2d::{Body, BodyId, Motion, Part, Pose, Shape, Tile, TileMap, World};
+use graze2d::{Body, BodyId, Filter, Motion, Part, Pose, Shape, Tile, TileMap, World};
 use scenes::Vec2;
 
 use super::game::{Actor, Plan, SOLID};
@@ -50,6 +50,10 @@ pub const CHANGES: &[Change] = &[
     ("the same, and one bullet in 1,000 sees them", |plan| {
         zones(plan);
         plan.shots.iter_mut().step_by(1000).for_each(|shot| shot.1 = u32::MAX);
+    }),
+    ("the same, and queries that see every layer but no sensor", |plan| {
+        zones(plan);
+        plan.filter = Filter::ALL.solid_only();
     }),
     ("12 long lasers that swing between frames", |plan| {
         let (laser, mut angle) = (line(0.4 * plan.side, 2.0), 0.0);
@@ -134,6 +138,10 @@ pub const CHANGES: &[Change] = &[
         });
     }),
     ("the same, scrolling", |plan| tiles(plan, 16.0, None).motion = Motion::new([0.2, 0.0])),
+    ("three tile maps, one over another", |plan| (0..3).for_each(|_| _ = tiles(plan, 16.0, None))),
+    ("the same, all scrolling", |plan| {
+        (0..3).for_each(|_| tiles(plan, 16.0, None).motion = Motion::new([0.2, 0.0]));
+    }),
     ("a tile map of 1-unit cells", |plan| _ = tiles(plan, 1.0, None)),
     ("the same, and 1% of the slides start deep in its floor", |plan| {
         tiles(plan, 1.0, None);
@@ -147,6 +155,26 @@ pub const CHANGES: &[Change] = &[
         let star = Body::new(&shape([Part::polygon((0..16).map(vertex))]), ()).with_layers(SOLID);
         for ship in &mut plan.actors {
             (ship.body, ship.motion) = (star.clone(), ship.motion.turning(0.03));
+        }
+    }),
+    ("ships of 200 edges", |plan| {
+        let vertex = |index: u8| {
+            Vec2::from_angle(TAU * f32::from(index) / 200.0) * [8.0, 7.5][usize::from(index % 2)]
+        };
+        let gear = Body::new(&shape([Part::polygon((0..200).map(vertex))]), ()).with_layers(SOLID);
+        plan.actors.iter_mut().for_each(|ship| ship.body = gear.clone());
+    }),
+    ("ships of 8 circles", |plan| {
+        let part = |index: u8| Part::circle(Vec2::from_angle(TAU * f32::from(index) / 8.0) * 5.0, 3.0);
+        let ring = Body::new(&shape((0..8).map(part)), ()).with_layers(SOLID);
+        plan.actors.iter_mut().for_each(|ship| ship.body = ring.clone());
+    }),
+    ("ships that are characters", |plan| {
+        plan.actors.iter_mut().for_each(|ship| ship.body = ship.body.clone().character(true));
+    }),
+    ("one ship in ten blinks off and on", |plan| {
+        for ship in plan.actors.iter_mut().step_by(10) {
+            ship.edit = Some(|world, id, frame| world.set_part_enabled(id, 0, frame % 16 < 8).unwrap());
         }
     }),
     ("one ship in ten 50 times as fast", |plan| {
@@ -174,6 +202,11 @@ pub const CHANGES: &[Change] = &[
         plan.bullets.iter_mut().step_by(1000).for_each(|it| it[0] = Vec2::NAN);
     }),
     ("the bullets in ten casts", |plan| plan.casts = 10),
+    ("the same, in sixteen rooms", |plan| {
+        plan.casts = 10;
+        rooms(plan, 16, 5e4);
+    }),
+    ("the bullets in a hundred casts", |plan| plan.casts = 100),
 ];
 
 fn shape(parts: impl IntoIterator<Item = Part>) -> Shape {

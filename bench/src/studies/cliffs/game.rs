@@ -70,6 +70,8 @@ pub struct Plan {
     /// The side of the square arena, whose corner is the origin.
     pub side: f32,
     pub wraps: bool,
+    /// What all but the pool's bullets may meet.
+    pub filter: Filter<'static>,
     /// The ships come first.
     pub actors: Vec<Actor>,
     /// The bodies that were inserted and removed before the game began.
@@ -109,6 +111,7 @@ impl Plan {
             rng,
             side,
             wraps: false,
+            filter: Filter::ALL.with_mask(SOLID),
             actors,
             removed: 0,
             bullets,
@@ -200,7 +203,7 @@ impl Game {
 
     /// A character starts where it fits, unless the plan buries it.
     fn choose_walks(&mut self) {
-        let (view, filter) = (self.world.view(), Filter::ALL.with_mask(SOLID));
+        let (view, filter) = (self.world.view(), self.plan.filter);
         let fits = |walk: &&Path| view.fits(self.walker.at(walk[0]).unwrap(), filter).unwrap();
         self.walks.clear();
         self.walks.extend(self.plan.walks.iter().filter(fits).chain(&self.plan.buried_walks));
@@ -224,7 +227,7 @@ impl Game {
     /// Does a job, and returns its hits.
     fn run(&mut self, job: Job) -> usize {
         let Self { plan, world, out: (pairs, events, struck, ray_hits, slid), .. } = self;
-        let (filter, share) = (Filter::ALL.with_mask(SOLID), plan.bullets.len() / plan.casts);
+        let (filter, share) = (plan.filter, plan.bullets.len() / plan.casts);
         let volleys = self.starts.chunks(share).zip(self.moves.chunks(share));
         match job {
             Job::Pairs => {

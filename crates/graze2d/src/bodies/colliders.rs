@@ -133,6 +133,7 @@ impl Bodies {
         let at = self.map_index(id.slot)?;
         self.side_tables.maps[at].set(cell, tile)?;
         self.edit(id)?.state.extent = self.side_tables.maps[at].extent();
+        self.dirty.altered.insert(id.slot);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Dirty flags: the slots that have changed, in one set for each structure that updates lazily.
 //!
 //! Every edit adds its slot to `pairs` and `grid`, and each set is cleared when its reader catches
-//! up. `layers` is always a subset of `pairs`.
+//! up. `altered` is always a subset of `pairs`.
 
 use crate::support::id_set::IdSet;
 
@@ -9,8 +9,8 @@ use crate::support::id_set::IdSet;
 pub struct DirtyFlags {
     /// The bodies whose pairs must be found again.
     pub pairs: IdSet,
-    /// The bodies in `pairs` that are new, or have new layers or a new mask.
-    pub layers: IdSet,
+    /// The bodies in `pairs` that are new, or have new layers, a new mask or a new tile.
+    pub altered: IdSet,
     /// The bodies whose AABBs in the grid are missing or out of date.
     pub grid: IdSet,
     /// The bodies that have moved in this step.
@@ -22,7 +22,7 @@ pub struct DirtyFlags {
 impl DirtyFlags {
     pub fn copy_from(&mut self, other: &Self) {
         self.pairs.copy_from(&other.pairs);
-        self.layers.copy_from(&other.layers);
+        self.altered.copy_from(&other.altered);
         self.grid.copy_from(&other.grid);
         self.moved.copy_from(&other.moved);
         self.untested.copy_from(&other.untested);
@@ -31,8 +31,8 @@ impl DirtyFlags {
     /// Makes the sets cover `slots` slots. `pairs` and `grid` reserve their full size now, so that
     /// no edit allocates for them.
     pub fn grow(&mut self, slots: usize) {
-        let Self { pairs, layers, grid, moved, untested } = self;
-        [&mut *pairs, layers, grid, moved, untested].into_iter().for_each(|set| set.grow(slots));
+        let Self { pairs, altered, grid, moved, untested } = self;
+        [&mut *pairs, altered, grid, moved, untested].into_iter().for_each(|set| set.grow(slots));
         pairs.reserve_all();
         grid.reserve_all();
     }

@@ -47,7 +47,7 @@ impl Bodies {
         self.dirty.copy_from(&other.dirty);
         self.scale = other.scale;
         self.grid.copy_from(&other.grid);
-        self.pieces.copy_from(&other.pieces);
+        self.pieces.iter_mut().zip(&other.pieces).for_each(|(own, other)| own.copy_from(other));
     }
 
     pub fn insert(&mut self, collider: Collider, settings: Settings) -> Result<BodyId> {
@@ -108,7 +108,7 @@ impl Bodies {
     pub fn set_layers(&mut self, id: BodyId, Layers { on, mask }: Layers) -> Result<()> {
         let state = &mut self.edit(id)?.state;
         (state.layers, state.mask) = (on, mask);
-        self.dirty.layers.insert(id.slot);
+        self.dirty.altered.insert(id.slot);
         Ok(())
     }
 

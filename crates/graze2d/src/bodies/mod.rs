@@ -75,7 +75,8 @@ pub struct Bodies {
     scale: Scale,
     /// Each body is in the grid, or has pieces.
     grid: Grid,
-    pieces: Pieces,
+    /// Those of the solid bodies, and those of the sensors.
+    pieces: [Pieces; 2],
 }
 
 impl Bodies {
@@ -113,10 +114,11 @@ impl Bodies {
         &self.grid
     }
 
-    /// The pieces as of the last [`update_grid`](Self::update_grid).
+    /// The indexes that had any pieces at the last [`update_grid`](Self::update_grid), with that of
+    /// the `sensors` or without.
     #[inline(always)]
-    pub fn pieces(&self) -> &Pieces {
-        &self.pieces
+    pub fn pieces(&self, sensors: bool) -> impl Iterator<Item = &Pieces> + Clone {
+        self.pieces[..1 + usize::from(sensors)].iter().filter(|pieces| !pieces.is_empty())
     }
 
     /// The slot of a body, unless the handle is stale.

@@ -1,5 +1,5 @@
 //! The pieces of a body that fills little of its AABB: sections of a long, thin one, stretches of a
-//! fast one's move, or the cells that a large shape touches.
+//! fast one's move, the cells that a large shape touches, or the occupied regions of a tile map.
 //!
 //! Together a body's pieces hold all that its AABB is there to hold: the body through its motion,
 //! and any gap at which the narrow phase may report a hit.
@@ -20,6 +20,8 @@ const VERY_LARGE: f32 = 8.0;
 const MAX_RASTERS: f64 = 3.0;
 /// The nodes that one raster may open: four for each cell.
 const RASTER_BUDGET: u32 = 1 << 14;
+/// A map opens one region for so many bodies, so that an edit costs it less than they do.
+const BODIES_PER_REGION: usize = 12;
 /// The most stretches of a move.
 const MAX_STRETCHES: f64 = 1024.0;
 
@@ -29,6 +31,7 @@ pub enum Cut {
     Sections(OrientedBox),
     Stretches,
     Cells,
+    Regions,
 }
 
 impl Bodies {
@@ -41,9 +44,10 @@ impl Bodies {
     #[inline(never)]
     fn cut_large(&self, slot: u32, aabb: &Rect, swept: bool) -> Option<Cut> {
         let (state, area) = (self.state(slot), |aabb: &Rect| aabb.size().x * aabb.size().y);
-        // A tile map skips its own empty regions.
-        let is_solid = matches!(state.kind, BodyKind::Circle | BodyKind::Box | BodyKind::Tiles);
-        if let Some(oriented) = self.oriented_box(slot, swept) {
+        let is_solid = matches!(state.kind, BodyKind::Circle | BodyKind::Box);
+        if state.kind == BodyKind::Tiles {
+            Some(Cut::Regions)
+        } else if let Some(oriented) = self.oriented_box(slot, swept) {
             Some(Cut::Sections(oriented))
         } else if swept && area(aabb) > FAST * area(&self.start_aabb(slot).outward()) {
             Some(Cut::Stretches)
@@ -81,6 +85,22 @@ impl Bodies {
                 for index in 0..count {
                     visit_clipped(start.moved(stretch * f64::from(index)).swept(stretch));
                 }
+            }
+            Cut::Regions => {
+                let Some(Footprint { figure: Figure::Tiles(map, origin), motion, margin }) =
+                    self.footprint(slot, DVec2::ZERO, swept)
+                else {
+                    return;
+                };
+                let mut budget = self.len() / BODIES_PER_REGION;
+                map.descend(&mut |region, is_finest| {
+                    let opens = !is_finest && budget > 0 && region.half.largest() > spacing;
+                    budget -= usize::from(opens);
+                    if !opens {
+                        visit_clipped(region.moved(origin).swept(motion.by).grown(margin));
+                    }
+                    opens
+                });
             }
             Cut::Cells => {
                 let Some(footprint) = self.footprint(slot, DVec2::ZERO, swept) else { return };

@@ -11,7 +11,7 @@ use crate::broad_phase::{Grid, Layers, OrientedBox, Pieces, Proxy, ProxyId, Prox
 use crate::math::simd::{LANES, prefetch, prefetch_ahead};
 use crate::math::{Ordered, Rect, Wrap};
 use crate::support::id_set::IdSet;
-use core::mem::{replace, take};
+use core::mem::take;
 
 /// The proxies of all the bodies, for one search for pairs.
 pub struct BodyProxies<'a> {
@@ -47,7 +47,7 @@ impl<'a> BodyProxies<'a> {
     /// Records that the pairs of the changed bodies have been found.
     pub fn clear_changed(self) {
         self.bodies.dirty.pairs.clear();
-        self.bodies.dirty.layers.clear();
+        self.bodies.dirty.altered.clear();
     }
 }
 
@@ -67,7 +67,7 @@ impl ProxySource for BodyProxies<'_> {
         let aabb = self.aabb(id);
         let is_cut =
             kind == BodyKind::Elongated || self.bodies.cut(id, &aabb, self.swept).is_some();
-        Proxy { aabb, position, is_cut }
+        Proxy { aabb, position, is_cut, is_rigid: kind == BodyKind::Tiles }
     }
 
     #[inline(always)]
@@ -117,15 +117,15 @@ impl ProxySource for BodyProxies<'_> {
     }
 
     #[inline(always)]
-    fn has_new_layers(&self, id: ProxyId) -> bool {
-        self.bodies.dirty.layers.contains(id)
+    fn is_altered(&self, id: ProxyId) -> bool {
+        self.bodies.dirty.altered.contains(id)
     }
 
     fn grid(&self) -> &Grid {
         &self.bodies.grid
     }
 
-    fn pieces(&self) -> &Pieces {
+    fn pieces(&self) -> &[Pieces; 2] {
         &self.bodies.pieces
     }
 
@@ -156,6 +156,25 @@ impl Bodies {
         self.dirty.grid.clear();
     }
 
+    /// Gives a large body pieces in place of its AABB, if that pays, and returns whether it did.
+    #[inline(never)]
+    fn add_pieces(&self, slot: u32, aabb: &Rect, pieces: &mut [Pieces; 2]) -> bool {
+        let State { layers, sensor, .. } = *self.state(slot);
+        let pieces = &mut pieces[usize::from(sensor)];
+        match self.cut(slot, aabb, true) {
+            _ if pieces.is_full() => return false,
+            Some(cut) => {
+                let slab = if let Cut::Sections(slab) = cut { slab } else { Default::default() };
+                let add = &mut |piece| pieces.add(slot, (piece, slab), layers, self.wrap);
+                self.each_piece(slot, (aabb, true), (cut, 0.0), add);
+            }
+            // Large sensors often overlap, and a query for solids would meet them all.
+            None if sensor => pieces.add(slot, (*aabb, Default::default()), layers, self.wrap),
+            None => return false,
+        }
+        true
+    }
+
     /// Moves the changed proxies one by one, or rebuilds the grid if that is cheaper.
     fn patch_grid(&mut self, skip_changed: bool) {
         self.update_scale(self.dirty.grid.ids().len());
@@ -176,18 +195,10 @@ impl Bodies {
                 slots.iter().for_each(|&slot| grid.prefetch_move(slot, &self.aabb(slot, true)));
             }
             for &slot in slots {
-                pieces.remove(slot);
+                pieces.iter_mut().for_each(|pieces| pieces.remove(slot));
                 let mut aabb = if is_skipped(slot) { Rect::EMPTY } else { self.aabb(slot, true) };
-                if let Some(cut) = self.cut(slot, &aabb, true).filter(|_| !pieces.is_full()) {
-                    let slab =
-                        if let Cut::Sections(slab) = cut { slab } else { Default::default() };
-                    let add = &mut |piece| pieces.add(slot, (piece, slab), layers(slot), self.wrap);
-                    self.each_piece(slot, (&aabb, true), (cut, 0.0), add);
+                if self.scale.is_large(&aabb) && self.add_pieces(slot, &aabb, &mut pieces) {
                     aabb = Rect::EMPTY;
-                } else if self.scale.is_large(&aabb) && self.state(slot).kind == BodyKind::Tiles {
-                    // Every ray would start in a map's AABB, and so get nothing from its packet.
-                    let whole = (replace(&mut aabb, Rect::EMPTY), OrientedBox::default());
-                    pieces.add(slot, whole, layers(slot), self.wrap);
                 }
                 needs_rebuild = needs_rebuild
                     || !(grid.remove(slot)
@@ -200,7 +211,7 @@ impl Bodies {
         if needs_rebuild {
             grid.refit(self.len(), self.occupied.iter(), layers);
         }
-        pieces.update_grid();
+        pieces.iter_mut().for_each(Pieces::update_grid);
         (self.grid, self.pieces) = (grid, pieces);
         let DirtyFlags { pairs, grid: stale, .. } = &mut self.dirty;
         if skip_changed { stale.retain(|slot| pairs.contains(slot)) } else { stale.clear() }

@@ -4,6 +4,7 @@
 //! grid is right about every other body.
 
 use super::Bodies;
+use crate::broad_phase::Pieces;
 use crate::math::Rect;
 
 impl Bodies {
@@ -16,9 +17,9 @@ impl Bodies {
     /// An AABB around every body's motion, if a query could meet any body. It may be loose.
     #[inline]
     pub fn bounds(&self) -> Option<Rect> {
-        let [whole, cut] = [&self.grid, self.pieces.grid()]
-            .map(|grid| if grid.len() > 0 { *grid.bounds() } else { Rect::EMPTY });
-        let indexed = whole.union(&cut);
+        let grids =
+            self.pieces(true).map(Pieces::grid).chain([&self.grid]).filter(|grid| grid.len() > 0);
+        let indexed = grids.fold(Rect::EMPTY, |all, grid| all.union(grid.bounds()));
         let aabbs = self.unindexed().iter().map(|&slot| self.aabb(slot, true));
         Some(aabbs.fold(indexed, |all, aabb| all.union(&aabb))).filter(|all| !all.is_empty())
     }

@@ -31,7 +31,7 @@ impl Bodies {
             self.side_tables.map_slots.len(),
             "the number of tile maps"
         );
-        assert!(self.dirty.layers.ids().iter().all(|&slot| self.dirty.pairs.contains(slot)));
+        assert!(self.dirty.altered.ids().iter().all(|&slot| self.dirty.pairs.contains(slot)));
         let count = |has: fn(&Traits) -> bool| self.traits.iter().filter(|all| has(all)).count();
         assert_eq!(self.census.grouped, count(|traits| traits.group != 0), "the grouped bodies");
         assert_eq!(self.census.muted, count(|traits| traits.muted), "the muted bodies");
@@ -41,7 +41,7 @@ impl Bodies {
         let occupied = slots().filter(|&slot| self.state(slot).kind != BodyKind::Vacant);
         assert!(self.occupied.iter().eq(occupied), "the occupied slots");
         self.paths.validate();
-        self.pieces.validate();
+        self.pieces.iter().for_each(|pieces| pieces.validate());
         slots().for_each(|slot| self.validate_slot(slot));
     }
 
@@ -94,7 +94,10 @@ impl Bodies {
         if self.dirty.grid.contains(slot) {
             return;
         }
-        let has_pieces = self.pieces.owners().any(|owner| owner == slot);
+        let is_in_grid = self.grid.aabbs().get(slot as usize).is_some_and(|aabb| !aabb.is_empty());
+        // A map with no tiles is cut into no pieces.
+        let has_pieces = self.pieces(true).flat_map(|it| it.owners()).any(|owner| owner == slot)
+            || (state.kind == BodyKind::Tiles && state.is_present() && !is_in_grid);
         let aabb = if has_pieces { Rect::EMPTY } else { self.aabb(slot, true) };
         self.grid.validate(slot, &aabb, state.layers);
         if has_pieces {
@@ -104,7 +107,8 @@ impl Bodies {
 
     /// Checks that a query finds a body's pieces at some vertices of each of its shapes.
     fn validate_pieces(&self, slot: u32) {
-        let (state, pieces) = (self.state(slot), &self.pieces);
+        let (state, pieces) =
+            (self.state(slot), &self.pieces[usize::from(self.state(slot).sensor)]);
         assert!(state.is_present(), "slot {slot} still has pieces");
         let Some(collider) = self.collider_at(slot) else { return };
         collider.each_shape(&state.pose(), |shape| {

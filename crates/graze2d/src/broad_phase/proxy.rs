@@ -17,6 +17,9 @@ pub struct Proxy {
     pub position: Vec2,
     /// Whether the collider fills so little of the AABB that it is cut into pieces.
     pub is_cut: bool,
+    /// Whether the pieces can only move with the AABB, until the proxy is altered. They can then be
+    /// as fat as it is.
+    pub is_rigid: bool,
 }
 
 /// The layers that a proxy is on, and the layers that it meets.

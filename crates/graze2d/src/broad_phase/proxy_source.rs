@@ -30,11 +30,12 @@ pub trait ProxySource: Sync {
 
     /// The proxies whose pairs must be found again.
     fn changed(&self) -> &IdSet;
-    /// Whether a changed proxy is new or has new layers, and so may have new pairs without moving.
-    fn has_new_layers(&self, id: ProxyId) -> bool;
+    /// Whether a changed proxy is new, or has new layers or pieces, and so may have new pairs
+    /// without moving.
+    fn is_altered(&self, id: ProxyId) -> bool;
     /// The grid and the pieces, as of the last [`update_grid`](Self::update_grid).
     fn grid(&self) -> &Grid;
-    fn pieces(&self) -> &Pieces;
+    fn pieces(&self) -> &[Pieces; 2];
     /// Brings both up to date. With `skip_changed`, the changed proxies may be left out of them.
     fn update_grid(&mut self, skip_changed: bool);
 }

@@ -1,12 +1,13 @@
 //! The proxies that one search for pairs covers, and their queries of the grid. A proxy enters a
-//! search as its AABB or its fat AABB; a cut one as its pieces; and one at the edge of a wrapped world once for each image. Together those hold the proxy.
+//! search as its AABB or its fat AABB; a cut one as its pieces; and one at the edge of a wrapped
+//! world once for each image. Together those hold the proxy.
 
 use super::grid::{Batch, BoxQuery};
 use super::pair_key::PairKey;
 use super::proxy::{Proxy, ProxyId};
 use super::proxy_source::ProxySource;
 use crate::math::tolerance::F32_ROUNDING;
-use crate::math::{DVec2, Rect};
+use crate::math::{Aabb, DVec2, Rect, Vec2};
 use crate::support::buffers::keep_if;
 use alloc::vec::Vec;
 
@@ -53,7 +54,10 @@ impl<'a, P: ProxySource> Subset<'a, P> {
     pub fn each_aabb(&self, id: ProxyId, slack: f32, mut visit: impl FnMut(Rect)) {
         let Proxy { aabb, is_cut, .. } = self.get(id);
         if is_cut && !aabb.is_empty() {
-            self.proxies.each_piece(id, &aabb, slack, &mut visit);
+            let fat = self.fat_aabbs.get(id as usize).filter(|fat| !fat.is_empty());
+            self.proxies.each_piece(id, &aabb, slack, &mut |piece| {
+                visit(fat.map_or(piece, |fat| fattened(&piece, &aabb, fat)));
+            });
         } else if !aabb.is_empty() {
             visit(aabb);
         }
@@ -81,7 +85,8 @@ impl<'a, P: ProxySource> Subset<'a, P> {
     ) -> bool {
         let proxies = self.proxies;
         let (grid, pieces, changed) = (proxies.grid(), proxies.pieces(), proxies.changed());
-        let grids = [grid, pieces.grid()].into_iter().filter(|grid| grid.len() > 0);
+        let grids =
+            [grid, pieces[0].grid(), pieces[1].grid()].into_iter().filter(|grid| grid.len() > 0);
         let bounds = grids.fold(Rect::EMPTY, |all, grid| all.union(grid.bounds()));
         if bounds.is_empty() {
             return true;
@@ -90,7 +95,9 @@ impl<'a, P: ProxySource> Subset<'a, P> {
         let run = |batch: &mut Batch, out: &mut Vec<PairKey>| {
             let start = out.len();
             batch.run(grid, out, wanted);
-            batch.run(pieces.grid(), out, |piece| wanted(pieces.owner(piece)));
+            for pieces in pieces {
+                batch.run(pieces.grid(), out, |piece| wanted(pieces.owner(piece)));
+            }
             batch.queries.clear();
             out[start..].iter().flat_map(|key| key.ids()).for_each(|id| proxies.prefetch(id));
             keep_if(out, start, |key| self.may_meet(key.ids()));
@@ -112,6 +119,15 @@ impl<'a, P: ProxySource> Subset<'a, P> {
         }
         run(batch, out)
     }
+}
+
+/// A piece, with the margins that a `fat` AABB has around the `whole` one.
+fn fattened(piece: &Rect, whole: &Rect, fat: &Rect) -> Rect {
+    let moved =
+        |piece: Vec2, whole: Vec2, fat: Vec2| piece.to_f64() + (fat.to_f64() - whole.to_f64());
+    let (min, max) = (moved(piece.min, whole.min, fat.min), moved(piece.max, whole.max, fat.max));
+    let farthest = fat.min.to_f64().largest() + fat.max.to_f64().largest();
+    Aabb::spanning(min, max).grown(f64::from(F32_ROUNDING) * farthest).outward()
 }
 
 /// An AABB moved by whole periods, and grown by the rounding error of its old coordinates.

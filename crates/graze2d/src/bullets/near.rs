@@ -8,21 +8,23 @@ use crate::limits;
 use crate::math::simd::{LANES, vectorized};
 use crate::math::tolerance::{BULLET_PADDING, F32_ROUNDING};
 use crate::math::{Ordered, Rect, Vec2};
+use crate::scene::QueryContext;
 use alloc::vec::Vec;
 use fearless_simd::{f32x8, prelude::*};
 
 /// Of some bullets of a batch, keeps those that may touch a body, or have bad numbers.
 #[inline]
-pub fn keep_near(bodies: &Bodies, batch: &Batch<'_>, indices: &mut Vec<u16>) {
-    if !indices.is_empty() && bodies.unindexed().is_empty() {
-        let kept = move_near_to_front(bodies, batch, indices);
+pub fn keep_near(context: &QueryContext<'_>, batch: &Batch<'_>, indices: &mut Vec<u16>) {
+    if !indices.is_empty() && context.bodies.unindexed().is_empty() {
+        let kept = move_near_to_front(context, batch, indices);
         indices.truncate(kept);
     }
 }
 
 #[inline(never)]
-fn move_near_to_front(bodies: &Bodies, batch: &Batch<'_>, indices: &mut [u16]) -> usize {
-    let (grid, pieces, plain) = (bodies.grid(), bodies.pieces().grid(), plain_region(bodies));
+fn move_near_to_front(context: &QueryContext<'_>, batch: &Batch<'_>, indices: &mut [u16]) -> usize {
+    let bodies = context.bodies;
+    let (grid, pieces, plain) = (bodies.grid(), context.pieces(), plain_region(bodies));
     let mut kept = 0;
     vectorized!(simd => for place in 0..indices.len() {
         let index = usize::from(indices[place]);
@@ -33,9 +35,11 @@ fn move_near_to_front(bodies: &Bodies, batch: &Batch<'_>, indices: &mut [u16]) -
             (middle - half, middle + half)
         });
         let aabb = &Rect::new([left, bottom], [right, top]);
-        let is_near = !(plain.contains(aabb) & (by[0].abs().at_least(by[1].abs()) <= limits::COORDINATE))
-            || (grid.len() > 0 && grid.may_overlap(simd, aabb, mask))
-                | (pieces.len() > 0 && pieces.may_overlap(simd, aabb, mask));
+        let mut is_near = !(plain.contains(aabb) & (by[0].abs().at_least(by[1].abs()) <= limits::COORDINATE))
+            || (grid.len() > 0 && grid.may_overlap(simd, aabb, mask));
+        for pieces in pieces.clone() {
+            is_near |= pieces.grid().may_overlap(simd, aabb, mask);
+        }
         // Always written, but kept only if it is near, which is hard to predict.
         indices[kept] = index as u16;
         kept += usize::from(is_near);

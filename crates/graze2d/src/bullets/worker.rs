@@ -87,7 +87,7 @@ impl BulletWorker {
     ) {
         let mut finder = take(&mut self.finder);
         let (candidates, unusual) = finder.find(targets, batches);
-        keep_near(context.bodies, batch, unusual);
+        keep_near(context, batch, unusual);
         let mut rest = unusual.iter().copied().peekable();
         let room = &mut { BulletSettings::ALL };
         for group in candidates.chunk_by(|a, b| a.index == b.index) {
@@ -129,7 +129,7 @@ impl BulletWorker {
             let mut all = take(&mut self.finder.unusual);
             all.clear();
             all.extend(0..batch.at.len() as u16);
-            keep_near(context.bodies, batch, &mut all);
+            keep_near(context, batch, &mut all);
             all.iter().for_each(|&index| self.cast_via_grid(context, batch, index.into()));
             self.finder.unusual = all;
             return;

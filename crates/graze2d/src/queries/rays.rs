@@ -4,7 +4,7 @@
 //! settles most rays; the rest are cast singly, and both ways give the same hit.
 
 use super::first_or_all::Earliest;
-use crate::broad_phase::{FirstCandidate, PACKET_RAYS};
+use crate::broad_phase::{FirstCandidate, PACKET_RAYS, Pieces};
 use crate::collider::SweptAabb;
 use crate::math::simd::{prefetch_ahead, vectorized};
 use crate::math::tolerance::F32_ERROR;
@@ -84,15 +84,14 @@ impl QueryContext<'_> {
                 self.finish_ray(CircleCast::ray(from, to), first, hit);
             }
         }
-        if !self.bodies.pieces().is_empty() {
-            let (pieces, mask) = (self.bodies.pieces().grid(), self.filter.mask);
+        for pieces in self.pieces() {
             vectorized!(simd => for (&[from, to], hit) in rays.iter().zip(&mut *hits) {
                 let cast = CircleCast::ray(from, to);
                 let reach = cast.by * hit.map_or(1.0, |hit| tied_with(hit.t.into()));
                 let slack = f64::from(F32_ERROR) * cast.by.largest();
                 let aabb = Aabb::around(cast.at, slack).swept(reach).outward();
-                if pieces.may_overlap(simd, &aabb, mask) {
-                    self.offer_pieces(cast, hit);
+                if pieces.grid().may_overlap(simd, &aabb, self.filter.mask) {
+                    self.offer_pieces(pieces, cast, hit);
                 }
             });
         }
@@ -100,11 +99,11 @@ impl QueryContext<'_> {
 
     /// Replaces a ray's hit with any earlier one on a body that has pieces, which packets pass by.
     #[inline(never)]
-    fn offer_pieces(&self, cast: CircleCast, hit: &mut Option<Hit>) {
+    fn offer_pieces(&self, pieces: &Pieces, cast: CircleCast, hit: &mut Option<Hit>) {
         let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
         first.offer(*hit, &limit);
         let swept = SweptAabb { aabb: Aabb::around(cast.at, 0.0), by: cast.by };
-        self.search_pieces(swept, &limit, |slot, _| {
+        self.search_pieces(pieces, swept, &limit, |slot, _| {
             if self.admits(slot) {
                 self.offer_body(&cast, slot, DVec2::ZERO, &mut first, &limit);
             }

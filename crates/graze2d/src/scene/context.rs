@@ -8,7 +8,7 @@ use super::hits::{Hit, HitSource};
 use super::seams::{Approach, may_be_at_seam};
 use super::target::{Target, Visit};
 use crate::bodies::{Bodies, BodyKind, Leg};
-use crate::broad_phase::{Grid, OrientedBox};
+use crate::broad_phase::{Grid, OrientedBox, Pieces};
 use crate::collider::SweptAabb;
 use crate::math::tolerance::F32_ROUNDING;
 use crate::math::{Aabb, DCircle, DVec2, Pose, Vec2};
@@ -103,7 +103,7 @@ impl<'a> QueryContext<'a> {
     /// some more than once.
     #[inline]
     pub fn candidates(&self, swept: SweptAabb, limit: &Limit, visit: &mut impl FnMut(u32, DVec2)) {
-        let (grid, pieces, wrap) = (self.bodies.grid(), self.bodies.pieces(), self.bodies.wrap());
+        let (grid, wrap) = (self.bodies.grid(), self.bodies.wrap());
         if let Some((slot, offset)) = self.only {
             return visit(slot, offset);
         } else if let Some(slots) = self.among {
@@ -121,8 +121,8 @@ impl<'a> QueryContext<'a> {
             };
             let (path, mask) = (SweptAabb { aabb, by }, self.filter.mask);
             search_grid(grid, path, mask, limit, &mut |slot| visit(slot, offset));
-            if !pieces.is_empty() {
-                self.search_pieces(path, limit, |slot, more| visit(slot, offset + more));
+            for pieces in self.pieces() {
+                self.search_pieces(pieces, path, limit, |slot, more| visit(slot, offset + more));
             }
             if !self.bodies.unindexed().is_empty() {
                 self.each_unindexed(path, limit, &mut |slot| visit(slot, offset));
@@ -143,7 +143,7 @@ impl<'a> QueryContext<'a> {
         limit: &Limit,
         visit: &mut impl FnMut(u32, DVec2),
     ) {
-        let (pieces, wrap) = (self.bodies.pieces(), self.bodies.wrap());
+        let wrap = self.bodies.wrap();
         let Some(bounds) = self.bodies.bounds() else { return };
         if let Some((slot, offset)) = self.only {
             return visit(slot, offset);
@@ -156,7 +156,7 @@ impl<'a> QueryContext<'a> {
             };
             let (boxes, mask) = ([aabb, region].map(|it| it.moved(-offset)), self.filter.mask);
             self.bodies.grid().near(boxes, mask, limit, &mut |slot| visit(slot, offset));
-            if !pieces.is_empty() {
+            for pieces in self.pieces() {
                 let visit =
                     &mut pieces.by_image(wrap, |_| true, |slot, more| visit(slot, offset + more));
                 pieces.grid().near(boxes, mask, limit, visit);
@@ -166,12 +166,23 @@ impl<'a> QueryContext<'a> {
         }
     }
 
+    /// The indexes of pieces that may have a body which passes the filter.
+    #[inline(always)]
+    pub fn pieces(&self) -> impl Iterator<Item = &'a Pieces> + Clone + use<'a> {
+        self.bodies.pieces(self.filter.sensors)
+    }
+
     /// Visits the images whose pieces `swept` may touch by the time `limit`, admitted or not.
     #[inline(always)]
-    pub fn search_pieces(&self, swept: SweptAabb, limit: &Limit, visit: impl FnMut(u32, DVec2)) {
-        let (pieces, wrap) = (self.bodies.pieces(), self.bodies.wrap());
+    pub fn search_pieces(
+        &self,
+        pieces: &Pieces,
+        swept: SweptAabb,
+        limit: &Limit,
+        visit: impl FnMut(u32, DVec2),
+    ) {
         let near = |slab: &OrientedBox| slab.is_on_the_way(swept.aabb, swept.by * limit.get());
-        let visit = &mut pieces.by_image(wrap, near, visit);
+        let visit = &mut pieces.by_image(self.bodies.wrap(), near, visit);
         search_grid(pieces.grid(), swept, self.filter.mask, limit, visit);
     }
 

@@ -157,6 +157,36 @@ fn cached_pairs_give_the_pairs_and_events_of_a_new_search() {
 }
 
 #[test]
+fn a_map_that_scrolls_keeps_its_cached_pairs_until_a_tile_is_set() {
+    let (mut held, mut touches) = (0, 0);
+    for seed in 0..8 {
+        let (mut crowd, mut fresh) = (Crowd::new(6 * seed), World::new());
+        let mut map = TileMap::new([50; 2], [30.0; 2], [crowd.shapes[1].clone()]).unwrap();
+        (0..25).for_each(|at| map.set([2 * at, at * 14 % 50], Some(Tile::new(0))).unwrap());
+        let (map, by) = (crowd.world.insert(Body::tiles(map, ())).unwrap(), crowd.point(-1.0, 1.0));
+        let mut events = [Events::new(), Events::new()];
+        for frame in 0..80 {
+            crowd.advance(seed % 2 == 0);
+            crowd.world.move_by(map, by).unwrap();
+            if frame % 10 == 9 {
+                let under = crowd.world.pose(crowd.movers[frame].0).unwrap().position();
+                let cell = (under - crowd.world.pose(map).unwrap().position()) * (1.0 / 30.0);
+                let cell = cell.to_array().map(|at| (at as u32).min(49));
+                crowd.world.set_tile(map, cell, Some(Tile::new(0))).unwrap();
+            }
+            fresh.clone_from(&crowd.world);
+            crowd.world.step(&mut events[0]);
+            fresh.step(&mut events[1]);
+            assert_eq!(events[0].bodies(), events[1].bodies(), "seed {seed}, frame {frame}");
+            touches += events[0].bodies().iter().filter(|event| event.b == map).count();
+            let has_escaped = crowd.world.pair_finder.cache.escaped.contains(map.slot);
+            held += u32::from(age(&crowd.world) > 1 && !has_escaped);
+        }
+    }
+    assert!(held > 200 && touches > 200, "{held} and {touches} test too little");
+}
+
+#[test]
 fn a_rollback_drops_the_cached_pairs() {
     let (mut crowd, mut pairs) = (Crowd::new(0), Vec::new());
     crowd.world.pairs(&mut pairs);

@@ -23,7 +23,8 @@ struct LastSeen {
 pub struct FatAabbs {
     /// The proxies that have a fat AABB.
     pub members: IdSet,
-    /// The fat AABBs, by id. That of a cut proxy is empty, so that it escapes whenever it changes.
+    /// The fat AABBs, by id. That of a cut proxy is empty unless it is rigid, so that it escapes
+    /// whenever it changes.
     pub aabbs: Vec<Rect>,
     last_seen: Vec<LastSeen>,
     /// Counts the updates.
@@ -47,7 +48,7 @@ impl FatAabbs {
         let max_ahead = 1.5 * updates * speed * forward_share;
         for id in subset.iter() {
             self.members.insert(id);
-            let Proxy { aabb, position, is_cut } = subset.proxies.get(id);
+            let Proxy { aabb, position, is_cut, is_rigid } = subset.proxies.get(id);
             let now = LastSeen { position, time: self.time };
             let last = core::mem::replace(&mut self.last_seen[id as usize], now);
             let age = self.time.wrapping_sub(last.time).max(1) as f32;
@@ -56,7 +57,7 @@ impl FatAabbs {
             let [x, y] =
                 ahead.to_array().map(|ahead| ahead.at_least(-max_ahead).at_most(max_ahead));
 
-            let Rect { min, max } = if is_cut { Rect::EMPTY } else { aabb };
+            let Rect { min, max } = if is_cut && !is_rigid { Rect::EMPTY } else { aabb };
             self.aabbs[id as usize] = Rect::new(
                 min + Vec2::new(x.at_most(0.0) - all_round, y.at_most(0.0) - all_round),
                 max + Vec2::new(x.at_least(0.0) + all_round, y.at_least(0.0) + all_round),
@@ -68,7 +69,7 @@ impl FatAabbs {
     #[inline(always)]
     pub fn holds(&self, proxies: &impl ProxySource, id: ProxyId) -> bool {
         self.members.contains(id)
-            && !proxies.has_new_layers(id)
+            && !proxies.is_altered(id)
             && self.aabbs[id as usize].contains(&proxies.aabb(id))
     }
 }

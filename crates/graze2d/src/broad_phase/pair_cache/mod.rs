@@ -183,7 +183,10 @@ impl PairCache {
         }
         assert!(self.cached.is_sorted_by(|a, b| a < b), "the cached pairs are out of order");
         let is_checked = |&id: &u32| {
-            !proxies.changed().contains(id) && !self.fat_aabbs.aabbs[id as usize].is_empty()
+            let is_whole = !proxies.get(id).is_cut && !proxies.get(id).is_rigid;
+            !proxies.changed().contains(id)
+                && !self.fat_aabbs.aabbs[id as usize].is_empty()
+                && is_whole
         };
         let ids = self.fat_aabbs.members.ids().iter().copied().filter(is_checked);
         let aabbs = Vec::from_iter(ids.map(|id| (id, proxies.aabb(id))));
