@@ -8,9 +8,9 @@ use crate::broad_phase::{FirstCandidate, PACKET_RAYS, Pieces};
 use crate::collider::SweptAabb;
 use crate::math::simd::{prefetch_ahead, vectorized};
 use crate::math::tolerance::F32_ERROR;
-use crate::math::{Aabb, DVec2};
+use crate::math::{Aabb, DVec2, Rect, Vec2};
 use crate::narrow_phase::kernels::{CircleCast, Verdict};
-use crate::narrow_phase::{DMotion, Limit, Placed, tied_with};
+use crate::narrow_phase::{DMotion, Limit, Placed};
 use crate::scene::{Hit, QueryContext};
 use crate::support::threads;
 
@@ -86,12 +86,14 @@ impl QueryContext<'_> {
         }
         for pieces in self.pieces() {
             vectorized!(simd => for (&[from, to], hit) in rays.iter().zip(&mut *hits) {
-                let cast = CircleCast::ray(from, to);
-                let reach = cast.by * hit.map_or(1.0, |hit| tied_with(hit.t.into()));
-                let slack = f64::from(F32_ERROR) * cast.by.largest();
-                let aabb = Aabb::around(cast.at, slack).swept(reach).outward();
+                let (start, end) = (Vec2::from(from), Vec2::from(to));
+                let last = start + (end - start) * hit.map_or(1.0, |hit| hit.t);
+                let slack = |start: f32, end: f32| F32_ERROR * (start.abs() + end.abs());
+                let slack = Vec2::new(1.0, 1.0) * (slack(start.x, end.x) + slack(start.y, end.y));
+                let Rect { min, max } = Rect::new(start, start).union(&Rect::new(last, last));
+                let aabb = Rect::new(min - slack, max + slack);
                 if pieces.grid().may_overlap(simd, &aabb, self.filter.mask) {
-                    self.offer_pieces(pieces, cast, hit);
+                    self.offer_pieces(pieces, CircleCast::ray(from, to), hit);
                 }
             });
         }

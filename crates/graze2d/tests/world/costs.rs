@@ -1,7 +1,7 @@
 //! What a query looks at, counted by its filter: only the bodies that are near it.
 
 use crate::common::{ball, shape};
-use graze2d::{Body, BodyId, BulletHits, Bullets, Filter, Part, Vec2, World};
+use graze2d::{Body, BodyId, BulletHits, Bullets, Filter, Part, Tile, TileMap, Vec2, World};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// So many points, 50 apart in rows of 40, from this corner.
@@ -46,6 +46,23 @@ fn a_hollow_or_diagonal_body_is_looked_at_only_near_its_surface() {
         assert_eq!(looks(|id| id == large, everywhere), 0);
         assert!(looks(|id| id == large, |filter| ask(on_it, filter)) >= 2);
     }
+}
+
+#[test]
+fn a_tile_map_is_looked_at_only_near_its_tiles() {
+    let block = shape(Part::rect([0.0; 2], [16.0; 2]));
+    let mut map = TileMap::new([200; 2], [16.0; 2], [block]).unwrap();
+    for cell in (0..200).flat_map(|at| [[at, 0], [0, at]]) {
+        map.set(cell, Some(Tile::new(0))).unwrap();
+    }
+    let mut world = World::new();
+    let map = world.insert(Body::tiles(map, ()).at([-400.0; 2])).unwrap();
+    add_ships(&mut world, 1600, [0.0; 2]);
+    let view = world.view();
+    let ask = |at: [f32; 2], filter: Filter<'_>| _ = view.ray(at, [at[0] + 40.0, at[1]], filter);
+    let everywhere = |filter: Filter<'_>| lattice(1600, [20.0; 2]).for_each(|at| ask(at, filter));
+    assert_eq!(looks(|id| id == map, everywhere), 0);
+    assert!(looks(|id| id == map, |filter| ask([-410.0, 0.0], filter)) > 0);
 }
 
 #[test]

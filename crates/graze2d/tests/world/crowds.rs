@@ -2,7 +2,8 @@
 
 use crate::common::{ball, seeds, shape};
 use fastrand::Rng;
-use graze2d::{Body, BodyId, Events, Filter, Part, Phase, Pose, Shape, Vec2, World};
+use graze2d::{Body, BodyId, Events, Filter, Motion, Part, Phase, Pose, Shape, Vec2, World};
+use std::collections::BTreeSet;
 
 /// Where a layout puts a body, given two numbers from 0 to 1.
 type Layout = fn(f32, f32) -> [f32; 2];
@@ -116,6 +117,49 @@ fn all_that_meet_on_their_way_begin() {
         begun.sort();
         assert!(begun.into_iter().eq(crowd.all_pairs().filter(meet)), "seed {seed}");
     }
+}
+
+/// A bound on their motions rules out most such pairs unswept, and must keep every graze.
+#[test]
+fn slow_bodies_that_only_graze_on_their_way_begin_too() {
+    let star = [[5.0, 0.0], [1.0, 1.0], [0.0, 5.0], [-1.0, 1.0], [-5.0, 0.0], [0.0, -1.0]];
+    let shapes = [
+        ball(2.0),
+        shape(Part::circle([3.0, 0.0], 1.0)),
+        shape(Part::polygon(star)),
+        shape(Part::rect([-4.0, -1.0], [3.0, 1.0])),
+        shape(Part::capsule([-5.0, 0.0], [5.0, 1.0], 0.1)),
+        shape(Part::polyline(star)),
+    ];
+    let mut grazes = 0;
+    for seed in seeds(40) {
+        let (mut rng, mut events) = (Rng::with_seed(seed), Events::new());
+        let mut world = World::wrapping((seed % 2 == 1).then_some(4096.0), None).unwrap();
+        let mut number = |most: f32| (2.0 * rng.f32() - 1.0) * most;
+        let bodies = Vec::from_iter((0..300).map(|index| {
+            let pose = Pose::new([200.0 + number(50.0), number(50.0)]).with_angle(number(3.0));
+            let pose = pose.with_scale(1.0 + number(0.3)).with_flip(index % 5 == 0);
+            let turn = [0.0, number(0.1), number(0.4)][seed as usize % 3];
+            let (shape, by) = (&shapes[index % 6], [number(2.0), number(2.0)]);
+            let (id, motion) = (world.insert(Body::new(shape, ()).at(pose)), Motion::new(by));
+            (id.unwrap(), shape.at(pose).unwrap(), motion.turning(turn))
+        }));
+        bodies.iter().for_each(|&(id, _, motion)| world.move_by(id, motion).unwrap());
+        world.step(&mut events);
+
+        let begins = events.bodies().iter().filter(|event| event.phase == Phase::Begin);
+        let begun = BTreeSet::from_iter(begins.map(|event| [event.a, event.b]));
+        for (index, &(a, from_a, move_a)) in bodies.iter().enumerate() {
+            for &(b, from_b, move_b) in &bodies[index + 1..] {
+                let impact = graze2d::sweep(from_a, move_a, from_b, move_b).unwrap();
+                let touches = graze2d::overlap(world.posed(a).unwrap(), world.posed(b).unwrap());
+                let meets = impact.is_some() || touches.is_some();
+                assert_eq!(begun.contains(&[a, b]), meets, "seed {seed}, {a:?} and {b:?}");
+                grazes += u32::from(touches.is_none() && impact.is_some_and(|it| it.t > 0.0));
+            }
+        }
+    }
+    assert!(grazes > 200, "{grazes} grazes test too little");
 }
 
 #[test]

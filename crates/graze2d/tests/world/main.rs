@@ -10,6 +10,7 @@ mod crowds;
 mod events;
 mod fighting;
 mod large_bodies;
+mod levels;
 mod limits;
 mod machines;
 mod mistakes;

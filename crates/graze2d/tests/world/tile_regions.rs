@@ -146,7 +146,9 @@ fn a_large_body_begins_at_the_first_tile() {
 fn a_buried_shape_is_pushed_as_far_as_out_of_separate_bodies() {
     each_case(|twins, rng| {
         let (mover, at) = (mover(rng), point(rng, 200.0));
-        let pose = graze2d::Pose::from(at).with_scale(0.15);
+        let pose = graze2d::Pose::from(at)
+            .with_scale(0.15)
+            .with_angle(rng.choice([0.0, 0.4, 2.0]).unwrap());
         let filter = Filter::ALL.with_part_mask([u32::MAX, 1][rng.usize(..2)]);
         let pushes = twins.both(|world, _| world.view().push_out(mover.at(pose).unwrap(), filter));
         let [ours, theirs] = pushes.map(|push| push.unwrap().unwrap());
@@ -155,7 +157,7 @@ fn a_buried_shape_is_pushed_as_far_as_out_of_separate_bodies() {
             ours.length() <= theirs.length() + 1e-3,
             "{ours:?} {theirs:?}: {mover:?} at {at:?}"
         );
-        let freed = graze2d::Pose::from(Vec2::from(at) + ours * 1.0001).with_scale(0.1499);
+        let freed = pose.with_position(Vec2::from(at) + ours * 1.0001).with_scale(0.1499);
         assert_eq!(twins.bodies.view().fits(mover.at(freed).unwrap(), filter), Ok(true));
     });
 }

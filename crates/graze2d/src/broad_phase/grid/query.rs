@@ -5,10 +5,10 @@
 use super::Grid;
 use super::node::{BRANCH, CHILD, SlabRay, cell_flags};
 use crate::broad_phase::proxy::{PROXY_BITS, ProxyId};
-use crate::math::simd::{set_lanes, vectorized};
-use crate::math::{Aabb, DVec2, Rect};
+use crate::math::simd::{LANES, set_lanes, vectorized};
+use crate::math::{Aabb, DVec2, Ordered, Rect};
 use core::cell::Cell;
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u32x8};
 
 type Visit<'a> = &'a mut dyn FnMut(ProxyId);
 
@@ -164,15 +164,20 @@ impl Grid {
     ) {
         let node = &self.nodes[at];
         let times = node.entry_times(simd, ray, mask, limit.get() as f32);
-        let (mut lanes, times) = (times.simd_le(1.0).to_bitmask(), times.to_array());
-        while lanes != 0 {
+        if !times.simd_le(1.0).any_true() {
+            return;
+        }
+        // The bits of a time sort as it does. The lane replaces the lowest, which only rounds it down.
+        let lanes = u32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+        let mut keys = times.abs().to_bits() & !(LANES as u32 - 1) | lanes;
+        loop {
             // Takes the earliest lane first, since a hit there usually rules out the others.
-            let earlier = |a: usize, b: usize| if times[b] < times[a] { b } else { a };
-            let lane = set_lanes(lanes).reduce(earlier).unwrap_or(0);
-            if times[lane] > limit.get() as f32 {
+            let key = keys.reduce_min();
+            let lane = key as usize % LANES;
+            if f32::from_bits(key - lane as u32) > limit.get().at_most(1.0) as f32 {
                 break;
             }
-            lanes &= !(1 << lane);
+            keys = keys.simd_eq(key).select(u32x8::splat(simd, f32::INFINITY.to_bits()), keys);
             match node.items[lane] {
                 item if item & CHILD == 0 => visit(item & PROXY_BITS),
                 item => self.along_tree((item & !BRANCH) as usize, ray, mask, limit, visit),
