@@ -6,7 +6,7 @@
 //!   changed. It is built anew for each search.
 //! - [`Grid`] persists between steps. It serves AABB queries, raycasts and shape casts, and pairs
 //!   the changed proxies with the unchanged ones.
-//! - [`Pieces`] holds large, hollow proxies as many small AABBs, in a second grid.
+//! - [`Pieces`] holds large, hollow proxies as many small AABBs, in a grid of their own.
 //! - [`SpatialHash`] serves bullets: one look-up for each skips the empty space between targets.
 //! - [`PairCache`] drives the search for pairs, by sweep and prune and the grid. With fat AABBs, it
 //!   reuses one search for several steps.
