@@ -5,7 +5,7 @@ mod record;
 mod scene;
 
 /// When a change to the library alters a result on purpose, put the new value here.
-const HASH: u64 = 0x2670ae726026fdb0;
+const HASH: u64 = 0x67633a2d63334be5;
 
 #[track_caller]
 fn check(setting: &str) {

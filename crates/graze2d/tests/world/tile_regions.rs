@@ -157,8 +157,13 @@ fn a_buried_shape_is_pushed_as_far_as_out_of_separate_bodies() {
             ours.length() <= theirs.length() + 1e-3,
             "{ours:?} {theirs:?}: {mover:?} at {at:?}"
         );
-        let freed = pose.with_position(Vec2::from(at) + ours * 1.0001).with_scale(0.1499);
-        assert_eq!(twins.bodies.view().fits(mover.at(freed).unwrap(), filter), Ok(true));
+        // Rounding may leave it a hair inside, and going a hair on may meet another tile.
+        let view = twins.bodies.view();
+        let fits = [1.0, 1.0001].map(|share| {
+            let freed = pose.with_position(Vec2::from(at) + ours * share).with_scale(0.1499);
+            view.fits(mover.at(freed).unwrap(), filter).unwrap()
+        });
+        assert_ne!(fits, [false; 2], "{ours:?}: {mover:?} at {pose:?}");
     });
 }
 

@@ -32,21 +32,22 @@ impl Shot {
 
 impl Model {
     /// Each piece along its motion with the parts that are not new, and where it ends with the rest.
+    /// If any part is new, each is cast at alone, which shows in the last bits of a turning sweep.
     fn targets(&self) -> Vec<(Piece<'_>, Vec<usize>)> {
         let mut targets = Vec::new();
         for thing in &self.things {
             let new = &thing.parts_in_play(&self.tile_set) ^ &thing.parts_before;
             for moving in [true, false] {
-                targets.extend(self.pieces(thing, moving).into_iter().map(|piece| {
+                for piece in self.pieces(thing, moving) {
                     let parts = 0..piece.art.shape.parts().len();
                     let parts = Vec::from_iter(
                         parts.filter(|&part| new.contains(&piece.key(part)) != moving),
                     );
-                    (piece, parts)
-                }));
+                    let groups = parts.chunks(if new.is_empty() { usize::MAX } else { 1 });
+                    targets.extend(groups.map(|parts| (piece.clone(), parts.to_vec())));
+                }
             }
         }
-        targets.retain(|(_, parts)| !parts.is_empty());
         targets
     }
 
