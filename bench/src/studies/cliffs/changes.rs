@@ -165,7 +165,8 @@ pub const CHANGES: &[Change] = &[
         plan.actors.iter_mut().for_each(|ship| ship.body = gear.clone());
     }),
     ("ships of 8 circles", |plan| {
-        let part = |index: u8| Part::circle(Vec2::from_angle(TAU * f32::from(index) / 8.0) * 5.0, 3.0);
+        let part =
+            |index: u8| Part::circle(Vec2::from_angle(TAU * f32::from(index) / 8.0) * 5.0, 3.0);
         let ring = Body::new(&shape((0..8).map(part)), ()).with_layers(SOLID);
         plan.actors.iter_mut().for_each(|ship| ship.body = ring.clone());
     }),
@@ -174,7 +175,8 @@ pub const CHANGES: &[Change] = &[
     }),
     ("one ship in ten blinks off and on", |plan| {
         for ship in plan.actors.iter_mut().step_by(10) {
-            ship.edit = Some(|world, id, frame| world.set_part_enabled(id, 0, frame % 16 < 8).unwrap());
+            ship.edit =
+                Some(|world, id, frame| world.set_part_enabled(id, 0, frame % 16 < 8).unwrap());
         }
     }),
     ("one ship in ten 50 times as fast", |plan| {
