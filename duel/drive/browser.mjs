@@ -38,12 +38,12 @@ async function visit(t, query, { prepare = () => {}, ...options } = {}) {
 
 const loaded = (page) => page.locator("#message").waitFor({ state: "hidden" });
 
-function drop(page, name, path) {
+function drop(page, name, path, saved = (bytes) => bytes) {
   return page.evaluate(([name, bytes]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
     document.querySelector("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, [name, [...readFileSync(path)]]);
+  }, [name, [...saved(readFileSync(path))]]);
 }
 
 async function download(page, action) {
@@ -111,13 +111,15 @@ for (const [mode, seconds] of [["duel", "60"], ["rocks", "60"], ["storm", "2"], 
   });
 }
 
-test("a dropped replay ends in the same state as it does natively", async (t) => {
-  const { page, lines } = await visit(t, "");
-  const replay = inDuel("tests/version-1.replay.json");
-  await loaded(page);
-  await drop(page, "game.json", replay);
-  assert.equal((await lines.next(/^state (\w+)$/))[1], nativeState("--replay", replay));
-});
+for (const [encoding, mark] of [["utf8", ""], ["utf16le", "\ufeff"]]) {
+  test(`a dropped replay in ${encoding} ends in the same state as it does natively`, async (t) => {
+    const { page, lines } = await visit(t, "");
+    const replay = inDuel("tests/version-1.replay.json");
+    await loaded(page);
+    await drop(page, "game.json", replay, (bytes) => Buffer.from(mark + bytes, encoding));
+    assert.equal((await lines.next(/^state (\w+)$/))[1], nativeState("--replay", replay));
+  });
+}
 
 test("without WebGL the page says so", async (t) => {
   const { page } = await visit(t, "", { prepare: () => void (HTMLCanvasElement.prototype.getContext = () => null) });

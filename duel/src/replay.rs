@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use graze2d_io::internal::decode_text;
 use serde::{Deserialize, Serialize};
 
+use crate::host;
 use crate::rules::{Command, Controls, Setup};
 
 const FORMAT: &str = "graze2d-duel-replay";
@@ -70,7 +70,7 @@ impl Replay {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Replay> {
-        let text = decode_text(bytes)?;
+        let text = host::decode_text(bytes)?;
         let head: serde_json::Value = serde_json::from_str(&text).context("not a replay")?;
         ensure!(head["format"] == FORMAT, "not a replay: its \"format\" is not \"{FORMAT}\"");
         let version = head["version"]

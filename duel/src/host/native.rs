@@ -10,6 +10,8 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use graze2d_io::internal::{Kind, Output};
 
+pub use graze2d_io::internal::decode_text;
+
 /// A desktop program can be left from its title screen; a page cannot.
 pub const CAN_QUIT: bool = true;
 

@@ -3,6 +3,7 @@
 //! Messages pass both ways as JSON through miniquad's clipboard, which the page takes over. That
 //! needs no foreign functions of our own, and so no `unsafe`.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -43,6 +44,11 @@ pub fn warn(line: &str) {
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     bail!("{}: a page cannot open a file by its name; drop the file on the page", path.display())
+}
+
+/// The page hands over text as UTF-8. The browser's decoder spares the site one of its own.
+pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    Ok(str::from_utf8(bytes)?.into())
 }
 
 /// Offers the file as a download.

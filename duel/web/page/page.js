@@ -43,12 +43,20 @@ function receive({ say, error, finished, download, base64 }) {
   }
 }
 
+// A picture's bytes, or a replay's text as UTF-8. Only a FileReader heeds a byte order mark.
+async function contents(file) {
+  if (!/\.json$/i.test(file.name)) return new Uint8Array(await file.arrayBuffer());
+  const reader = new FileReader();
+  await new Promise((onload, onerror) => Object.assign(reader, { onload, onerror }).readAsText(file));
+  return new TextEncoder().encode(reader.result);
+}
+
 // Takes the place of gl.js's own handler, which cuts short a name that is not ASCII.
 async function openFile(file) {
   // A folder cannot be read, and no picture is this big. The game says so when it is given nothing.
-  const bytes = file?.size <= 2 ** 28 ? await file.arrayBuffer().catch(() => null) : null;
+  const bytes = file?.size <= 2 ** 28 ? await contents(file).catch(() => null) : null;
   wasm_exports.on_files_dropped_start();
-  if (bytes) wasm_exports.on_file_dropped(...handText(file.name), ...hand(new Uint8Array(bytes)));
+  if (bytes) wasm_exports.on_file_dropped(...handText(file.name), ...hand(bytes));
   wasm_exports.on_files_dropped_finish();
   canvas.focus();
 }

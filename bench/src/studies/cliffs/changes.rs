@@ -16,6 +16,16 @@ type Change = (&'static str, fn(&mut Plan));
 pub const CHANGES: &[Change] = &[
     ("two rooms 1,000,000 apart", |plan| rooms(plan, 2, 1e6)),
     ("sixteen rooms 50,000 apart", |plan| rooms(plan, 16, 5e4)),
+    ("a hundred rooms 5,000 apart", |plan| rooms(plan, 100, 5e3)),
+    ("the same, each with an outline", |plan| {
+        rooms(plan, 100, 5e3);
+        let room = plan.side / 10.0;
+        let outline = outline(room + 30.0, 32);
+        for index in 0..100u8 {
+            let corner = Vec2::new((index % 10).into(), (index / 10).into()) * (5e3 + room);
+            scenery(plan, &outline).at = corner + room / 2.0;
+        }
+    }),
     ("a corridor 200 wide", corridor),
     ("all of it 4,000,000 from the origin", |plan| shift(plan, |_| Vec2::splat(4e6))),
     ("one in a hundred strayed far away", strays),
@@ -54,6 +64,12 @@ pub const CHANGES: &[Change] = &[
     ("the same, and queries that see every layer but no sensor", |plan| {
         zones(plan);
         plan.filter = Filter::ALL.solid_only();
+    }),
+    ("100 large zones that drift, and look at no ship", |plan| {
+        zones(plan);
+        for zone in plan.actors.iter_mut().rev().take(100) {
+            (zone.body, zone.motion) = (zone.body.clone().with_mask(4), Motion::new([1.0, 0.0]));
+        }
     }),
     ("12 long lasers that swing between frames", |plan| {
         let (laser, mut angle) = (line(0.4 * plan.side, 2.0), 0.0);
@@ -99,8 +115,7 @@ pub const CHANGES: &[Change] = &[
     }),
     ("twelve such lines, one within another", |plan| {
         for index in 0..12u8 {
-            let points = rim(plan.side + 4.0 * f32::from(index), 64, 0.0);
-            scenery(plan, &shape([Part::polyline(points.iter().chain(&points[..1]).copied())]));
+            scenery(plan, &outline(plan.side + 4.0 * f32::from(index), 64));
         }
     }),
     ("a cave of 100,000 edges", |plan| {
@@ -118,6 +133,21 @@ pub const CHANGES: &[Change] = &[
         let brick = |at: Vec2| Part::rect(at - 2.0, at + 2.0);
         let bricks = rim(plan.side, 5 * plan.actors.len() / 2, 30.0).into_iter().map(brick);
         scenery(plan, &shape(bricks));
+    }),
+    ("1,000 rocks across the arena, in one body", |plan| {
+        let rock =
+            |_| Part::circle((Vec2::new(plan.rng.f32(), plan.rng.f32()) - 0.5) * plan.side, 6.0);
+        let rocks = shape((0..plan.actors.len() / 2).map(rock));
+        scenery(plan, &rocks);
+    }),
+    ("100 bodies of two parts far apart, which turn", |plan| {
+        let twins = shape([-1.0, 1.0].map(|way| Part::circle([way * plan.side / 6.0, 0.0], 8.0)));
+        let (motion, mut angle) = (Motion::new([1.0, 0.0]).turning(0.002), 0.0);
+        add(plan, plan.actors.len() / 20, |at| {
+            angle += 1.0;
+            let body = Body::new(&twins, ()).at(Pose::IDENTITY.with_angle(angle));
+            Actor { motion, ..Actor::resting(body, at) }
+        });
     }),
     ("a floor 1,000,000 long, on a slope", |plan| {
         let pose = Pose::IDENTITY.with_angle(0.02);
@@ -141,6 +171,25 @@ pub const CHANGES: &[Change] = &[
     ("three tile maps, one over another", |plan| (0..3).for_each(|_| _ = tiles(plan, 16.0, None))),
     ("the same, all scrolling", |plan| {
         (0..3).for_each(|_| tiles(plan, 16.0, None).motion = Motion::new([0.2, 0.0]));
+    }),
+    ("a tile map in 36 bodies", |plan| {
+        let (side, block) = (plan.side / 6.0, shape([Part::rect([0.0; 2], [16.0; 2])]));
+        let cells = (side / 16.0) as u32;
+        for index in 0..36u8 {
+            let mut map = TileMap::new([cells; 2], [16.0; 2], [block.clone()]).unwrap();
+            let [x, y] = [(); 2].map(|()| plan.rng.u32(..cells - cells / 4));
+            let walls = (0..cells / 4).flat_map(|step| [[x + step, y], [y, x + step]]);
+            walls.for_each(|cell| map.set(cell, Some(Tile::new(0))).unwrap());
+            let corner = Vec2::new((index % 6).into(), (index / 6).into()) * side;
+            plan.actors.push(Actor::resting(Body::tiles(map, ()), corner));
+        }
+    }),
+    ("a map full of tiles whose part meets nothing", |plan| {
+        let (cells, part) = ((plan.side / 16.0) as u32, Part::rect([0.0; 2], [16.0; 2]));
+        let mut map = TileMap::new([cells; 2], [16.0; 2], [shape([part.with_mask(0)])]).unwrap();
+        (0..cells * cells)
+            .for_each(|at| map.set([at % cells, at / cells], Some(Tile::new(0))).unwrap());
+        plan.actors.push(Actor::resting(Body::tiles(map, ()), Vec2::ZERO));
     }),
     ("a tile map of 1-unit cells", |plan| _ = tiles(plan, 1.0, None)),
     ("the same, and 1% of the slides start deep in its floor", |plan| {
@@ -179,6 +228,12 @@ pub const CHANGES: &[Change] = &[
                 Some(|world, id, frame| world.set_part_enabled(id, 0, frame % 16 < 8).unwrap());
         }
     }),
+    ("one ship in ten has a blast of radius 200, switched off", |plan| {
+        let hull = shape([200.0, 8.0].map(|radius| Part::circle([0.0; 2], radius)));
+        for ship in plan.actors.iter_mut().step_by(10) {
+            (ship.body, ship.is_off) = (Body::new(&hull, ()).with_layers(SOLID), true);
+        }
+    }),
     ("one ship in ten 50 times as fast", |plan| {
         let fast = plan.actors.iter_mut().step_by(10);
         fast.for_each(|ship| ship.motion = Motion::new(ship.motion.displacement() * 50.0));
@@ -189,6 +244,11 @@ pub const CHANGES: &[Change] = &[
     }),
     ("15% of the bullets 50 times as fast", |plan| {
         plan.bullets.chunks_mut(20).flat_map(|run| &mut run[..3]).for_each(|it| it[1] *= 50.0);
+    }),
+    ("half the bullets leave the arena at 10,000 a frame", |plan| {
+        for [at, by] in plan.bullets.iter_mut().step_by(2) {
+            (at.x, *by) = (plan.side + 50.0, Vec2::new(1e4, 1e3 * by.y));
+        }
     }),
     ("1% of the bullets and rays cross the map", |plan| {
         let (bullets, rays) = (plan.bullets.iter_mut(), plan.rays.iter_mut());
@@ -248,9 +308,9 @@ fn shift(plan: &mut Plan, mut by: impl FnMut(Vec2) -> Vec2) {
     paths.map(|path| &mut path[0]).chain(ships).for_each(|at| *at += by(*at));
 }
 
-/// Cuts the arena into rooms, up to four across, and pulls them apart.
+/// Cuts the arena into rooms, in a square or nearly so, and pulls them apart.
 fn rooms(plan: &mut Plan, count: u8, apart: f32) {
-    let across = f32::from(count.min(4));
+    let across = f32::from(count).sqrt().ceil();
     let density = Vec2::new(across, f32::from(count) / across) / plan.side;
     shift(plan, |at| (at * density).floor() * apart);
 }
@@ -300,6 +360,12 @@ fn rim(side: f32, count: usize, roughness: f32) -> Vec<Vec2> {
         way * (side / 2.0 / squareness + roughness * rng.f32())
     };
     (0..count).map(point).collect()
+}
+
+/// A closed line about the origin.
+fn outline(side: f32, edges: usize) -> Shape {
+    let points = rim(side, edges, 0.0);
+    shape([Part::polyline(points.iter().chain(&points[..1]).copied())])
 }
 
 /// Rock all around the arena.

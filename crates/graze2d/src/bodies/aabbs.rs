@@ -84,10 +84,20 @@ impl Bodies {
         Rect::new(aabb.min - Vec2::new(pad, pad), aabb.max + Vec2::new(pad, pad))
     }
 
-    /// More than a body's rest gap and the rounding of two AABBs, anywhere in `region`. It reads no
-    /// shape: the extent's sides add up to more than both the diameter and the reach.
+    /// An extent of all a body's parts, those that are switched off included. Tolerances follow it.
+    #[inline]
+    pub fn whole_extent(&self, slot: u32) -> Rect {
+        let Slot { shape, state } = &self.slots[slot as usize];
+        match shape {
+            Some(shape) if self.disabled_parts.any_of(slot) => shape.extent(&state.pose()),
+            _ => state.extent,
+        }
+    }
+
+    /// More than a body's rest gap and the rounding of two AABBs, anywhere in `region`. The extent's
+    /// sides add up to more than both the diameter and the reach.
     pub(super) fn rest_gap_padding(&self, slot: u32, region: &Rect) -> f32 {
-        let Rect { min, max } = self.state(slot).extent;
+        let Rect { min, max } = self.whole_extent(slot);
         let sides = (min.x.abs() + min.y.abs()) + (max.x.abs() + max.y.abs());
         let farthest = region.min.to_f64().largest().at_least(region.max.to_f64().largest()) as f32;
         (OVERSHOOT * REST_GAP) as f32 * sides + 2.0 * F32_ROUNDING * farthest + f32::MIN_POSITIVE

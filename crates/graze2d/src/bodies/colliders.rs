@@ -6,11 +6,11 @@
 use super::Bodies;
 use super::slot::{BodyKind, Slot};
 use crate::body_id::BodyId;
-use crate::collider::{Collider, ColliderRef, Tile, TileMap};
+use crate::collider::{Collider, ColliderRef, Tile, TileFilter, TileMap};
 use crate::error::{Error, Result};
-use crate::math::Rect;
+use crate::math::Aabb;
 use crate::math::tolerance::F32_ROUNDING;
-use crate::shape::Shape;
+use crate::shape::{CompiledShape, PartSet, Shape};
 use alloc::vec::Vec;
 
 /// The colliders that do not fit in a slot.
@@ -73,18 +73,21 @@ impl Bodies {
     pub fn is_clear_of_map(&self, [a, b]: [u32; 2], swept: bool) -> bool {
         let is_map = |slot| self.state(slot).kind == BodyKind::Tiles;
         let [map, other] = if is_map(a) { [a, b] } else { [b, a] };
-        is_map(map) && self.has_no_tile_in(map, &self.aabb(other, swept), swept)
+        if !is_map(map) {
+            return false;
+        }
+        let (aabb, body) = (self.aabb(other, swept), &self.slots[other as usize]);
+        let shape = body.compiled().filter(|_| body.state.upright_box().is_none());
+        let filter = TileFilter::new(shape.map_or(u32::MAX, CompiledShape::masks), true);
+        aabb.is_empty() || self.has_no_tile_in(map, aabb.to_f64(), swept, filter)
     }
 
-    /// Whether a slot has a map, with no tile in an AABB now, or if `swept` at any time of the step.
+    /// Whether a slot has a map, in which no tile that passes a filter is in an AABB now, or if
+    /// `swept` at any time of the step.
     #[inline(never)]
-    pub fn has_no_tile_in(&self, map: u32, aabb: &Rect, swept: bool) -> bool {
+    pub fn has_no_tile_in(&self, map: u32, aabb: Aabb, swept: bool, filter: TileFilter) -> bool {
         let (state, Ok(index)) = (self.state(map), self.map_index(map)) else { return false };
-        if aabb.is_empty() {
-            return true;
-        }
         let (tiles, origin) = (&self.side_tables.maps[index], state.position.to_f64());
-        let aabb = aabb.to_f64();
         let mut aabb =
             aabb.grown(f64::from(F32_ROUNDING) * (aabb.center.largest() + aabb.half.largest()));
         if swept && state.moving {
@@ -92,10 +95,10 @@ impl Bodies {
             aabb = aabb.swept(origin - self.start(map));
         }
         if !self.wrap.is_on() {
-            return tiles.is_clear(aabb.moved(-origin));
+            return tiles.is_clear(aabb.moved(-origin), filter);
         }
         let mut images = self.wrap.images(aabb, state.aabb().to_f64());
-        images.all(|offset| tiles.is_clear(aabb.moved(-origin - offset)))
+        images.all(|offset| tiles.is_clear(aabb.moved(-origin - offset), filter))
     }
 
     fn map_index(&self, slot: u32) -> Result<usize> {
@@ -108,7 +111,7 @@ impl Bodies {
         match collider {
             Collider::Shape(shape) => {
                 body.shape = Some(shape);
-                body.measure(false, false);
+                body.measure(PartSet::NONE, false);
             }
             Collider::Tiles(map) => {
                 (body.state.kind, body.state.extent) = (BodyKind::Tiles, map.extent());
@@ -149,6 +152,6 @@ impl Bodies {
                 body.state.kind = if is_off { BodyKind::Off } else { BodyKind::Shape };
             }
         }
-        body.measure(self.disabled_parts.any_of(slot), false);
+        body.measure(self.disabled_parts.set_of(slot), false);
     }
 }

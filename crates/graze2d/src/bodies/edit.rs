@@ -45,8 +45,9 @@ impl Bodies {
         self.switched_parts.copy_from(&other.switched_parts);
         self.wrap = other.wrap;
         self.dirty.copy_from(&other.dirty);
-        self.scale = other.scale;
+        (self.scale, self.watchers) = (other.scale, other.watchers);
         self.grid.copy_from(&other.grid);
+        self.indexed_large.copy_from(&other.indexed_large);
         self.pieces.iter_mut().zip(&other.pieces).for_each(|(own, other)| own.copy_from(other));
     }
 
@@ -93,6 +94,7 @@ impl Bodies {
         self.switched_parts.forget(id.slot);
         self.free.push(id.slot);
         self.occupied.set(id.slot, false);
+        self.indexed_large.set(id.slot, false);
         Ok(())
     }
 
@@ -108,6 +110,7 @@ impl Bodies {
     pub fn set_layers(&mut self, id: BodyId, Layers { on, mask }: Layers) -> Result<()> {
         let state = &mut self.edit(id)?.state;
         (state.layers, state.mask) = (on, mask);
+        self.watchers.add(Layers { on, mask });
         self.dirty.altered.insert(id.slot);
         Ok(())
     }

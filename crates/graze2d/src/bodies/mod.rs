@@ -24,6 +24,7 @@ mod traits;
 mod unindexed;
 #[cfg(feature = "unstable-validate")]
 mod validate;
+mod watchers;
 
 pub use body::Body;
 #[cfg(feature = "serde")]
@@ -49,6 +50,7 @@ use paths::Paths;
 use scale::Scale;
 use switched_parts::SwitchedParts;
 use traits::Census;
+use watchers::Watchers;
 
 #[derive(Default)]
 pub struct Bodies {
@@ -73,10 +75,14 @@ pub struct Bodies {
     wrap: Wrap,
     dirty: DirtyFlags,
     scale: Scale,
+    watchers: Watchers,
     /// Each body is in the grid, or has pieces.
     grid: Grid,
-    /// Those of the solid bodies, and those of the sensors.
+    /// Those that may hold a solid, and those that hold only sensors.
     pieces: [Pieces; 2],
+    /// The large bodies that have been indexed at this scale. One that is indexed again is likely to
+    /// go on changing, and any other to be scenery.
+    indexed_large: BitSet,
 }
 
 impl Bodies {

@@ -52,14 +52,14 @@ impl Bodies {
     fn set_pose_and_measure(&mut self, id: BodyId, pose: Pose, turn: f32) -> Result<&mut State> {
         self.collider(id)?.check_pose(&pose, turn, self.wrap)?;
         let pose = pose.with_position(self.wrap.wrap(pose.position));
-        let has_disabled_parts = self.disabled_parts.any_of(id.slot);
+        let disabled = self.disabled_parts.set_of(id.slot);
         let body = self.edit(id)?;
         let has_turned = body.state.heading != pose.heading;
         let has_new_extent =
             has_turned || body.state.scale != pose.scale || body.state.flip != pose.flip;
         body.state.set_pose(&pose);
         if has_new_extent {
-            body.measure(has_disabled_parts, has_turned);
+            body.measure(disabled, has_turned);
         }
         Ok(&mut body.state)
     }

@@ -8,8 +8,9 @@ use super::dirty_flags::DirtyFlags;
 use super::pieces::Cut;
 use super::slot::{BodyKind, State};
 use crate::broad_phase::{Grid, Layers, OrientedBox, Pieces, Proxy, ProxyId, ProxySource};
+use crate::collider::TileFilter;
 use crate::math::simd::{LANES, prefetch, prefetch_ahead};
-use crate::math::{Ordered, Rect, Wrap};
+use crate::math::{DVec2, Ordered, Rect, Wrap};
 use crate::support::id_set::IdSet;
 use core::mem::take;
 
@@ -33,6 +34,13 @@ impl<'a> BodyProxies<'a> {
 
     pub fn bodies(&self) -> &Bodies {
         self.bodies
+    }
+
+    /// A search cuts an elongated body at any size.
+    fn cut(&self, slot: u32, aabb: &Rect) -> Option<Cut> {
+        let Self { bodies, swept } = self;
+        (bodies.cut(slot, aabb, *swept))
+            .or_else(|| bodies.oriented_box(slot, *swept).map(Cut::Sections))
     }
 
     pub fn sort_changed(&mut self) {
@@ -75,24 +83,43 @@ impl ProxySource for BodyProxies<'_> {
         self.bodies.state(id).filter()
     }
 
+    #[inline(always)]
+    fn answered_mask(&self, id: ProxyId) -> u32 {
+        self.bodies.watchers.answered(self.layers(id))
+    }
+
     fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox> {
-        self.bodies.oriented_box(id, self.swept)
+        match self.cut(id, &self.aabb(id))? {
+            Cut::Sections(oriented) => Some(oriented),
+            _ => None,
+        }
     }
 
     fn each_piece(&self, id: ProxyId, aabb: &Rect, slack: f32, visit: &mut dyn FnMut(Rect)) {
         let Self { bodies, swept } = self;
         // These pieces serve one search, so they are worth less work than those that are stored.
         let slack = slack.at_least(bodies.spacing());
-        match self.oriented_box(id).map(Cut::Sections).or_else(|| bodies.cut(id, aabb, *swept)) {
-            Some(cut) => bodies.each_piece(id, (aabb, *swept), (cut, slack), visit),
+        match self.cut(id, aabb) {
+            Some(cut) => {
+                bodies.each_piece(id, (aabb, *swept), (cut, slack), &mut |piece, _| visit(piece));
+            }
             None => visit(*aabb),
         }
     }
 
     #[inline(always)]
     fn is_clear_in(&self, id: ProxyId, aabb: impl FnOnce() -> Rect) -> bool {
-        self.bodies.state(id).kind == BodyKind::Tiles
-            && self.bodies.has_no_tile_in(id, &aabb(), self.swept)
+        let Self { bodies, swept } = self;
+        let aabb = || Some(aabb()).filter(|aabb| !aabb.is_empty()).map(|aabb| aabb.to_f64());
+        match bodies.state(id).kind {
+            BodyKind::Tiles => {
+                aabb().is_none_or(|aabb| bodies.has_no_tile_in(id, aabb, *swept, TileFilter::ALL))
+            }
+            BodyKind::Elongated => (bodies.oriented_box(id, true)).is_some_and(|slab| {
+                aabb().is_none_or(|aabb| !slab.is_on_the_way(aabb, DVec2::ZERO))
+            }),
+            _ => false,
+        }
     }
 
     #[inline(always)]
@@ -160,16 +187,19 @@ impl Bodies {
     #[inline(never)]
     fn add_pieces(&self, slot: u32, aabb: &Rect, pieces: &mut [Pieces; 2]) -> bool {
         let State { layers, sensor, .. } = *self.state(slot);
-        let pieces = &mut pieces[usize::from(sensor)];
-        match self.cut(slot, aabb, true) {
-            _ if pieces.is_full() => return false,
+        match self.cut_large(slot, aabb, true, !self.indexed_large.contains(slot)) {
+            _ if pieces.iter().any(Pieces::is_full) => return false,
             Some(cut) => {
                 let slab = if let Cut::Sections(slab) = cut { slab } else { Default::default() };
-                let add = &mut |piece| pieces.add(slot, (piece, slab), layers, self.wrap);
-                self.each_piece(slot, (aabb, true), (cut, 0.0), add);
+                self.each_piece(slot, (aabb, true), (cut, 0.0), &mut |piece, [solids, sensors]| {
+                    let pieces = &mut pieces[usize::from(sensor || solids == 0)];
+                    pieces.add(slot, (piece, slab), [layers, solids | sensors], self.wrap);
+                });
             }
             // Large sensors often overlap, and a query for solids would meet them all.
-            None if sensor => pieces.add(slot, (*aabb, Default::default()), layers, self.wrap),
+            None if sensor => {
+                pieces[1].add(slot, (*aabb, Default::default()), [layers, u32::MAX], self.wrap)
+            }
             None => return false,
         }
         true
@@ -181,7 +211,7 @@ impl Bodies {
         let (mut grid, mut pieces) = (take(&mut self.grid), take(&mut self.pieces));
         let DirtyFlags { pairs, grid: stale, .. } = &self.dirty;
         let is_skipped = |slot: u32| skip_changed && pairs.contains(slot);
-        let layers = |slot: u32| self.state(slot).layers;
+        let layers = |slot: u32| self.slots[slot as usize].state.layers;
         let insertions = stale.ids().iter().filter(|&&slot| !is_skipped(slot)).count();
         // A grid that was fitted to far more bodies, or far fewer, has cells of the wrong size.
         let mut needs_rebuild = 3 * insertions > self.len() || !grid.suits(self.len());
@@ -197,8 +227,11 @@ impl Bodies {
             for &slot in slots {
                 pieces.iter_mut().for_each(|pieces| pieces.remove(slot));
                 let mut aabb = if is_skipped(slot) { Rect::EMPTY } else { self.aabb(slot, true) };
-                if self.scale.is_large(&aabb) && self.add_pieces(slot, &aabb, &mut pieces) {
-                    aabb = Rect::EMPTY;
+                if self.scale.is_large(self.state(slot).kind, &aabb) {
+                    if self.add_pieces(slot, &aabb, &mut pieces) {
+                        aabb = Rect::EMPTY;
+                    }
+                    self.indexed_large.set(slot, true);
                 }
                 needs_rebuild = needs_rebuild
                     || !(grid.remove(slot)

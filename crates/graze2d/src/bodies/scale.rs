@@ -2,7 +2,9 @@
 //! change. It says which bodies are large, and so affects speed but no result.
 
 use super::Bodies;
-use crate::broad_phase::{SAMPLES, spacing, spread_out};
+use super::slot::BodyKind;
+use super::watchers::Watchers;
+use crate::broad_phase::{Layers, SAMPLES, spacing, spread_out};
 use crate::math::simd::LANES;
 use crate::math::{Ordered, Rect, Vec2};
 
@@ -31,10 +33,12 @@ impl Default for Scale {
 }
 
 impl Scale {
-    /// False for an empty AABB, whose sides are both negative infinity.
+    /// Whether a body that has this AABB is large. A tile map always is, since it may be mostly empty.
     #[inline(always)]
-    pub fn is_large(&self, aabb: &Rect) -> bool {
-        aabb.size().x.at_least(0.0) * aabb.size().y > self.large_area
+    pub fn is_large(&self, kind: BodyKind, aabb: &Rect) -> bool {
+        let least = if kind == BodyKind::Tiles { 0.0 } else { self.large_area };
+        // An empty AABB's sides are both negative infinity.
+        aabb.size().x.at_least(0.0) * aabb.size().y > least
     }
 }
 
@@ -64,25 +68,35 @@ impl Bodies {
     #[inline(never)]
     fn measure_scale(&mut self) {
         let (mut points, mut sizes, mut count) = ([Vec2::ZERO; SAMPLES], [0.0; SAMPLES], 0);
-        for slot in spread_out(self.occupied.iter(), self.len()) {
-            let state = self.state(slot);
+        let sample =
+            |size| spread_out(self.occupied.iter(), self.len(), size).map(|slot| self.state(slot));
+        for state in sample(SAMPLES) {
             (points[count], sizes[count]) =
-                (state.position, state.extent.size().to_f64().largest());
+                (state.position, state.extent.size().to_f64().largest() as f32);
             count += usize::from(state.is_present());
         }
-        sizes[..count].sort_unstable_by(f64::total_cmp);
-        let spacing = spacing(&points[..count], self.len()).at_least(sizes[count / 2] as f32);
+        let (_, &mut size, _) =
+            sizes[..count.max(1)].select_nth_unstable_by(count / 2, f32::total_cmp);
+        let more = |size| sample(size).filter(|it| it.is_present()).map(|it| it.position);
+        let spacing = spacing(&points[..count], self.len(), more).at_least(size);
         // A small difference is the sample's own, and is not worth new pieces.
         let is_new = !(0.5 * self.scale.spacing..2.0 * self.scale.spacing).contains(&spacing);
         let spacing = if is_new { spacing } else { self.scale.spacing };
         let (large_area, bodies) = (LARGE * spacing * spacing, self.len());
         self.scale = Scale { spacing, large_area, bodies, ..Scale::default() };
 
+        self.watchers = Watchers::default();
+        let mut last = Layers::default();
         for slot in self.occupied.iter() {
-            let is_large = self.scale.is_large(&self.slots[slot as usize].state.extent);
+            let state = &self.slots[slot as usize].state;
+            if core::mem::replace(&mut last, state.filter()) != last {
+                self.watchers.add(last);
+            }
+            let is_large = self.scale.is_large(state.kind, &state.extent);
             self.scale.has_large_bodies |= is_large;
             if is_large && is_new {
                 self.dirty.grid.insert(slot);
+                self.indexed_large.set(slot, false);
             }
         }
     }

@@ -1,13 +1,14 @@
 //! A body's slot: its shape, pose, layers and cached AABB, in one 64-byte cache line.
 //!
 //! The *extent* is the body's AABB relative to its position, so a move leaves it valid. The extent
-//! and the kind must be measured again after a change of shape, angle, scale or flip.
+//! and the kind must be measured again after a change of shape, angle, scale or flip. It may leave
+//! out the parts that are switched off.
 
 use crate::broad_phase::Layers;
 use crate::math::tolerance::{AABB_PADDING, F32_ROUNDING, ROUND_UP};
 use crate::math::{Aabb, Motion, Ordered, Pose, Rect, Vec2};
 use crate::narrow_phase::kernels::UprightBox;
-use crate::shape::{CompiledShape, Shape, ShapeKind};
+use crate::shape::{CompiledShape, PartSet, Shape, ShapeKind};
 
 /// What a body is, as far as its AABB and the choice of a fast path go. A *plain* body has no part
 /// that is disabled, filtered by layers, a sensor or one-way.
@@ -129,9 +130,13 @@ impl Slot {
     /// gets the loose extent of [`BodyKind::Turning`] if that wastes little. One that is
     /// [`BodyKind::Off`] stays so.
     #[inline]
-    pub(super) fn measure(&mut self, has_disabled_parts: bool, has_turned: bool) {
+    pub(super) fn measure(&mut self, disabled: PartSet, has_turned: bool) {
         let Some(shape) = &self.shape else { return };
         let (state, compiled) = (&mut self.state, shape.compiled());
+        let has_disabled_parts = disabled != PartSet::NONE;
+        if has_disabled_parts && let Some(extent) = shape.extent_without(disabled, &state.pose()) {
+            return (state.kind, state.extent) = (BodyKind::Shape, extent);
+        }
         let is_plain = compiled.is_plain && !has_disabled_parts;
         let is_upright = state.angle == 0.0 && state.scale == 1.0;
         let is_centered = compiled.reach <= 1.5 * compiled.enclosing.radius;

@@ -53,6 +53,8 @@ impl Bodies {
         assert_eq!(wrapped, state.position, "slot {slot} is outside the world");
         assert!(!state.moving || self.dirty.moved.contains(slot), "slot {slot} moves unlisted");
 
+        assert!(self.watchers.has(state.filter()), "slot {slot} among the watchers");
+
         let traits = self.traits(slot);
         assert!(traits.check().is_ok(), "the traits of slot {slot}");
         assert!(state.kind != BodyKind::Vacant || *traits == Traits::NONE, "slot {slot} is vacant");
@@ -83,7 +85,7 @@ impl Bodies {
                     "slot {slot} is off its route"
                 );
                 let mut fresh = body.clone();
-                fresh.measure(has_disabled, state.kind == BodyKind::Turning);
+                fresh.measure(self.disabled_parts.set_of(slot), state.kind == BodyKind::Turning);
                 // A box that was turned back to upright may not yet count as one.
                 let State { kind, extent, .. } = fresh.state;
                 let is_kind_right = kind == state.kind || kind == BodyKind::Box;
@@ -95,9 +97,9 @@ impl Bodies {
             return;
         }
         let is_in_grid = self.grid.aabbs().get(slot as usize).is_some_and(|aabb| !aabb.is_empty());
-        // A map with no tiles is cut into no pieces.
+        // A body with nothing to meet, such as a map with no tiles, is cut into no pieces.
         let has_pieces = self.pieces(true).flat_map(|it| it.owners()).any(|owner| owner == slot)
-            || (state.kind == BodyKind::Tiles && state.is_present() && !is_in_grid);
+            || (state.is_present() && !is_in_grid);
         let aabb = if has_pieces { Rect::EMPTY } else { self.aabb(slot, true) };
         self.grid.validate(slot, &aabb, state.layers);
         if has_pieces {
@@ -107,19 +109,24 @@ impl Bodies {
 
     /// Checks that a query finds a body's pieces at some vertices of each of its shapes.
     fn validate_pieces(&self, slot: u32) {
-        let (state, pieces) =
-            (self.state(slot), &self.pieces[usize::from(self.state(slot).sensor)]);
+        let state = self.state(slot);
         assert!(state.is_present(), "slot {slot} still has pieces");
         let Some(collider) = self.collider_at(slot) else { return };
         collider.each_shape(&state.pose(), |shape| {
             let parts = shape.compiled.parts.iter();
             let parts = parts.filter(|part| !self.disabled_parts.is_disabled(slot, part.key));
-            for (vertex, _) in parts.flat_map(|part| shape.compiled.edges_of(part)).take(64) {
+            let vertices = |part| shape.compiled.edges_of(part).map(move |edge| (part, edge.0));
+            for (part, vertex) in
+                parts.filter(|part| part.layers != 0 && part.mask != 0).flat_map(vertices).take(64)
+            {
                 let (at, mut is_found) = (shape.frame.point(vertex.to_f64()), false);
                 let point = Aabb::around(at, 0.0);
-                for offset in self.wrap.images(point, pieces.grid().bounds().to_f64()) {
-                    let visit = &mut |piece| is_found |= pieces.owner(piece) == slot;
-                    pieces.grid().overlapping(&point.moved(-offset).outward(), state.layers, visit);
+                for pieces in self.pieces(state.sensor | part.sensor) {
+                    for offset in self.wrap.images(point, pieces.grid().bounds().to_f64()) {
+                        let visit = &mut |piece| is_found |= pieces.owner(piece) == slot;
+                        let point = point.moved(-offset).outward();
+                        pieces.grid().overlapping(&point, state.layers, visit);
+                    }
                 }
                 assert!(is_found, "slot {slot} has left its pieces");
             }

@@ -21,7 +21,9 @@ struct Piece {
     aabb: Rect,
     /// The owner's, if it is long and thin.
     slab: OrientedBox,
+    /// The owner's layers, and those that its parts may have here.
     layers: u32,
+    part_layers: u32,
     owner: ProxyId,
     /// In a wrapped world, the whole periods by which the piece was brought into the span.
     periods: [i16; 2],
@@ -82,7 +84,7 @@ impl Pieces {
         &mut self,
         owner: ProxyId,
         (mut aabb, mut slab): (Rect, OrientedBox),
-        layers: u32,
+        [layers, part_layers]: [u32; 2],
         wrap: Wrap,
     ) {
         // Pieces that lay periods apart would make every query try that many images.
@@ -98,7 +100,7 @@ impl Pieces {
         }
         let index = self.first_free.unwrap_or(self.pieces.len() as u32);
         let next = core::mem::replace(&mut self.owners[at].1, index);
-        let piece = Piece { aabb, slab, layers, owner, periods, next };
+        let piece = Piece { aabb, slab, layers, part_layers, owner, periods, next };
         match self.pieces.get_mut(index as usize) {
             Some(free) => {
                 self.first_free =
@@ -140,22 +142,23 @@ impl Pieces {
     }
 
     /// Turns a visitor of images into one of pieces. It gets each piece's owner, and the offset of
-    /// the owner's image that the piece belongs to. It skips most repeats, and the owners whose
-    /// slabs are not `near`.
+    /// the owner's image that the piece belongs to. It skips most repeats, the pieces with no part
+    /// on a layer of `part_mask`, and the owners whose slabs are not `near`.
     #[inline(always)]
     pub fn by_image(
         &self,
-        wrap: Wrap,
+        (wrap, part_mask): (Wrap, u32),
         near: impl Fn(&OrientedBox) -> bool,
         mut visit: impl FnMut(ProxyId, DVec2),
     ) -> impl FnMut(u32) {
         let mut recent = [(NONE, [0; 2]); 16];
         move |piece| {
-            let Piece { owner, ref slab, periods: periods @ [x, y], .. } =
+            let Piece { owner, ref slab, part_layers, periods: periods @ [x, y], .. } =
                 self.pieces[piece as usize];
             let place =
                 (owner as usize).wrapping_add(x as usize).wrapping_add(4 * y as u16 as usize);
-            if core::mem::replace(&mut recent[place % 16], (owner, periods)) != (owner, periods)
+            if part_layers & part_mask != 0
+                && core::mem::replace(&mut recent[place % 16], (owner, periods)) != (owner, periods)
                 && near(slab)
             {
                 let period = DVec2::from(wrap.0);

@@ -23,7 +23,7 @@ pub struct Proxy {
 }
 
 /// The layers that a proxy is on, and the layers that it meets.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Layers {
     pub on: u32,
     pub mask: u32,

@@ -17,12 +17,15 @@ pub trait ProxySource: Sync {
     fn aabb(&self, id: ProxyId) -> Rect;
     fn prefetch(&self, id: ProxyId);
     fn layers(&self, id: ProxyId) -> Layers;
+    /// A proxy's mask, perhaps less the layers on which no proxy has a mask for it.
+    fn answered_mask(&self, id: ProxyId) -> u32;
     /// A tighter bound for an elongated proxy, if it has one in this step.
     fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox>;
     /// Visits AABBs that together hold a proxy that is cut, and has this `aabb`. They need be no
     /// tighter than `slack`.
     fn each_piece(&self, id: ProxyId, aabb: &Rect, slack: f32, visit: &mut dyn FnMut(Rect));
-    /// Whether a proxy can quickly tell that it has nothing in an AABB, as a tile map can.
+    /// Whether a proxy can quickly tell that it has nothing in an AABB, as a tile map or a long,
+    /// thin one can.
     fn is_clear_in(&self, id: ProxyId, aabb: impl FnOnce() -> Rect) -> bool;
     /// Prefetches a proxy some way past `id`, for a loop that goes through the ids in order.
     fn prefetch_ahead(&self, id: ProxyId);

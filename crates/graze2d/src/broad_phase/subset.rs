@@ -87,7 +87,8 @@ impl<'a, P: ProxySource> Subset<'a, P> {
         let (grid, pieces, changed) = (proxies.grid(), proxies.pieces(), proxies.changed());
         let grids =
             [grid, pieces[0].grid(), pieces[1].grid()].into_iter().filter(|grid| grid.len() > 0);
-        let bounds = grids.fold(Rect::EMPTY, |all, grid| all.union(grid.bounds()));
+        let bounds = grids.clone().fold(Rect::EMPTY, |all, grid| all.union(grid.bounds()));
+        let layers = grids.fold(0, |all, grid| all | grid.layers());
         if bounds.is_empty() {
             return true;
         }
@@ -103,11 +104,14 @@ impl<'a, P: ProxySource> Subset<'a, P> {
             keep_if(out, start, |key| self.may_meet(key.ids()));
             out.len() <= max_pairs
         };
-        let wrap = proxies.wrap();
+        let (wrap, plain) = (proxies.wrap(), proxies.wrap().clear_of_images(&bounds));
         for id in self.iter() {
-            let mask = proxies.layers(id).mask;
+            let mask = proxies.answered_mask(id);
+            if mask & layers == 0 {
+                continue;
+            }
             let mut add = |aabb: Rect| batch.queries.push(BoxQuery { aabb, id, mask });
-            self.each_aabb(id, 0.0, |aabb| match wrap.is_on() {
+            self.each_aabb(id, 0.0, |aabb| match wrap.is_on() && !plain.contains(&aabb) {
                 true => wrap
                     .images(aabb.to_f64(), bounds.to_f64())
                     .for_each(|offset| add(image(&aabb, -offset))),

@@ -6,9 +6,9 @@ use crate::broad_phase::LOOKUP;
 use crate::check;
 use crate::collider::SweptAabb;
 use crate::error::Result;
+use crate::math::Aabb;
 use crate::math::simd::prefetch;
 use crate::math::tolerance::{BULLET_PADDING, EPSILON};
-use crate::math::{Aabb, Rect};
 use crate::narrow_phase::kernels::CircleCast;
 use crate::scene::{CheckedFilter, QueryContext};
 use core::ops::Range;
@@ -96,9 +96,9 @@ impl BulletCast<'_> {
 
     /// An AABB around the whole move.
     #[inline]
-    pub fn aabb(&self) -> Rect {
+    pub fn aabb(&self) -> Aabb {
         let SweptAabb { aabb, by } = self.swept_aabb();
-        aabb.grown(EPSILON * by.largest()).swept(by).outward()
+        aabb.grown(EPSILON * by.largest()).swept(by)
     }
 
     #[inline]

@@ -49,16 +49,11 @@ fn move_near_to_front(context: &QueryContext<'_>, batch: &Batch<'_>, indices: &m
 
 /// The region in which a bullet is within the limits, and meets only the bodies' own images.
 fn plain_region(bodies: &Bodies) -> Rect {
-    let (interior, bounds) = (bodies.wrap().interior(), bodies.bounds().unwrap_or_default());
-    let axis = |of: fn(Vec2) -> f32| {
-        // The bodies that reach past one side of a wrapped world come in at the other.
-        let past = |reach: f32| reach.at_least(0.0);
-        let low = of(interior.min) + past(of(bounds.max) - of(interior.max));
-        let high = of(interior.max) - past(of(interior.min) - of(bounds.min));
-        (low.at_least(-limits::COORDINATE), high.at_most(limits::COORDINATE))
+    let Rect { min, max } = bodies.wrap().clear_of_images(&bodies.bounds().unwrap_or_default());
+    let limited = |corner: Vec2| {
+        corner.to_array().map(|at| at.at_least(-limits::COORDINATE).at_most(limits::COORDINATE))
     };
-    let ((left, right), (bottom, top)) = (axis(|point| point.x), axis(|point| point.y));
-    Rect::new([left, bottom], [right, top])
+    Rect::new(limited(min), limited(max))
 }
 
 /// The most bullets that [`near_aabbs`] takes.

@@ -20,6 +20,9 @@ const BODY_SPACING_SHARE: f32 = 1.0 / 8.0;
 const SAMPLES_PER_PAGE: f32 = 16.0;
 /// A usual radius or move is at most this many times the median, or the bullets' spacing.
 const MAX_USUAL: f32 = 4.0;
+/// Nor is a size usual that passes this many spacings of the bodies, unless the bullets' spacing
+/// allows it. It would put dozens of targets in every cell.
+const MAX_BODY_SPACINGS: f32 = 3.0;
 
 #[derive(Clone, Copy, Default)]
 pub struct Plan {
@@ -33,9 +36,10 @@ pub struct Plan {
 }
 
 /// A bound on the usual sizes. Bad sizes do not count.
-fn largest_usual(sizes: &mut [f32], spacing: f32) -> f32 {
+fn largest_usual(sizes: &mut [f32], spacing: f32, bodies: &Bodies) -> f32 {
     let median = *sizes.select_nth_unstable_by(sizes.len() / 2, f32::total_cmp).1;
-    let limit = (MAX_USUAL * median.at_least(spacing)).at_most(limits::COORDINATE);
+    let limit = (MAX_USUAL * median).at_most(MAX_BODY_SPACINGS * bodies.spacing());
+    let limit = limit.at_least(MAX_USUAL * spacing).at_most(limits::COORDINATE);
     let usual = sizes.iter().filter(|&&size| size <= limit);
     let most = usual.fold(0.0, |most, &size| size.at_least(most));
     // The sample seldom has the very largest, and misses it by more the more the sizes differ.
@@ -67,9 +71,10 @@ impl Plan {
             // A layer that one sample alone may hit is not usual.
             (mask, seen) = (mask | seen & own_mask, seen | own_mask);
         }
-        let spacing = Some(spacing(&points[..len], count)).filter(|spacing| spacing.is_finite())?;
-        let mut max_radius = largest_usual(&mut radii[..len], spacing);
-        let mut max_move = largest_usual(&mut moves[..len], spacing);
+        let more = |size| sample_indices(count, size).map(|index| all.at[index].into());
+        let spacing = Some(spacing(&points[..len], count, more)).filter(|it| it.is_finite())?;
+        let mut max_radius = largest_usual(&mut radii[..len], spacing, bodies);
+        let mut max_move = largest_usual(&mut moves[..len], spacing, bodies);
         max_radius = all.shared.radius.at_most(max_radius);
 
         let bullets_per_body = sqrt(count as f64 / bodies.len().max(1) as f64) as f32;

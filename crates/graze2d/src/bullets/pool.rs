@@ -43,41 +43,32 @@ impl Pool {
         let Self { at, by, own, styles } = self;
         styles.clear();
         styles.push(Style { first_slot: 0, settings: BulletSettings::ALL });
-        let mut room = make_room(at, by, own, 0);
-        for (slot, bullet) in pool.enumerate() {
-            let Some(bullet @ Bullet { settings, .. }) = bullet else { continue };
-            let (radius, mask) =
-                (settings.radius_if_sound().unwrap_or(f32::INFINITY), settings.mask);
-            let plain = Style { first_slot: 0, settings: BulletSettings::ALL };
-            let (style, slot) = match plain.suits(slot, &settings) {
-                true => (0, slot as u32),
-                false => style_of(styles, slot, settings),
-            };
-            if len >= room.0.len() {
-                room = make_room(at, by, own, len + 1);
+        let mut live = pool.enumerate().filter_map(|(slot, bullet)| Some((slot, bullet?)));
+        // The arrays grow between runs of the inner loop, which so has no bounds to check.
+        'bullets: loop {
+            let room = if len == at.len() { len + len / 4 + 64 } else { at.len() };
+            let (at, by, own) = (scratch(at, room), scratch(by, room), scratch(own, room));
+            for ((at, by), own) in at[len..].iter_mut().zip(&mut by[len..]).zip(&mut own[len..]) {
+                let Some((slot, bullet @ Bullet { settings, .. })) = live.next() else {
+                    break 'bullets;
+                };
+                let (mut radius, mask) = (settings.radius, settings.mask);
+                let plain = Style { first_slot: 0, settings: BulletSettings::ALL };
+                let (style, slot) = match plain.suits(slot, &settings) {
+                    true => (0, slot as u32),
+                    false => {
+                        radius = settings.radius_if_sound().unwrap_or(f32::INFINITY);
+                        style_of(styles, slot, settings)
+                    }
+                };
+                (*at, *by, *own) = (bullet.at, bullet.by, Own { slot, radius, mask, style });
+                (bounds.radius, len) = (bounds.radius.at_least(radius), len + 1);
+                (bounds.mask, bounds.part_mask) =
+                    (bounds.mask | mask, bounds.part_mask | settings.part_mask);
             }
-            (room.0[len], room.1[len], room.2[len]) =
-                (bullet.at, bullet.by, Own { slot, radius, mask, style });
-            (bounds.radius, len) = (bounds.radius.at_least(radius), len + 1);
-            (bounds.mask, bounds.part_mask) =
-                (bounds.mask | mask, bounds.part_mask | settings.part_mask);
         }
         Batch { first: 0, at: &at[..len], by: &by[..len], own: &own[..len], styles, shared: bounds }
     }
-}
-
-type Room<'a> = (&'a mut [[f32; 2]], &'a mut [[f32; 2]], &'a mut [Own]);
-
-/// Gives three arrays one length, which is at least `len`.
-#[inline(always)]
-fn make_room<'a>(
-    at: &'a mut Vec<[f32; 2]>,
-    by: &'a mut Vec<[f32; 2]>,
-    own: &'a mut Vec<Own>,
-    len: usize,
-) -> Room<'a> {
-    let len = if len > at.len() { len + len / 4 + 64 } else { at.len() };
-    (scratch(at, len), scratch(by, len), scratch(own, len))
 }
 
 impl Style {

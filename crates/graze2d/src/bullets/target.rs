@@ -6,7 +6,7 @@ use super::BulletHit;
 use super::batch::BulletCast;
 use super::body_cast::cast_at_body;
 use crate::bodies::{Bodies, Slot};
-use crate::collider::turning_margin;
+use crate::collider::{TileFilter, turning_margin};
 use crate::math::simd::{LANES, Lanes, load, set_lanes, splat};
 use crate::math::tolerance::{EPSILON, F32_ROUNDING, MIN_CIRCLE_PADDING, MIN_DIVISOR};
 use crate::math::{Aabb, Affine, Circle, DVec2, Ordered, Vec2};
@@ -99,7 +99,10 @@ impl TargetInfo {
         let HitSource { body: id, offset, .. } = self.source;
         let is_done = match body.shape() {
             Some(_) => self.is_plain && self.cast_at_plain(hits, context, bullet, body),
-            None => context.bodies.has_no_tile_in(id.slot, &bullet.aabb(), true),
+            None => {
+                let filter = TileFilter::new(bullet.settings.part_mask, context.filter.sensors);
+                context.bodies.has_no_tile_in(id.slot, bullet.aabb(), true, filter)
+            }
         };
         if !is_done {
             cast_at_body(hits, &bullet.context(context), bullet, id.slot, offset, &Limit::new(1.0));

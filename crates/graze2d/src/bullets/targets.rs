@@ -5,6 +5,7 @@
 use super::batch::Batch;
 use super::plan::Plan;
 use super::target::{Image, TargetCircles, TargetInfo};
+use crate::bodies::BodyKind;
 use crate::broad_phase::{PAGE_SIDE, Page, SpatialHash, Stamp, Window};
 use crate::collider::{Figure, Footprint, RASTER_SIDE, Raster, SweptAabb};
 use crate::limits;
@@ -20,7 +21,7 @@ use fearless_simd::Simd;
 const MIN_BULLETS: usize = 128;
 /// A target costs as much as this many bullets do in the world's grid.
 const BULLETS_PER_TARGET: usize = 4;
-/// A body that spans more cells than this is rasterised.
+/// A body that spans more cells than this is rasterised, as any tile map is.
 const MAX_AABB_CELLS: f64 = 24.0;
 /// A raster may open this many nodes for each bullet, whose exact test would cost as much.
 const NODES_PER_BULLET: usize = 4;
@@ -99,7 +100,8 @@ impl Targets {
         small.clear();
         context.candidates(SweptAabb::still(region), &limit, &mut |slot, offset| {
             let Some(image) = Image::of(bodies, slot, offset) else { return };
-            let is_large = image.aabb.half.largest() > 0.5 * MAX_AABB_CELLS * side;
+            let is_large = image.aabb.half.largest() > 0.5 * MAX_AABB_CELLS * side
+                || bodies.state(slot).kind == BodyKind::Tiles;
             if is_large { &mut large } else { &mut small }.push(image);
             if large.len() + small.len() > bullets / BULLETS_PER_TARGET + 1 {
                 limit.set(STOP);
@@ -139,9 +141,12 @@ impl Targets {
         let Some(mut footprint) = context.bodies.footprint(image.slot, image.offset, true) else {
             return;
         };
-        if let Figure::Shape(shape) = &mut footprint.figure {
-            shape.part_filter.mask = context.filter.part_mask;
-            shape.part_filter.sensors = context.filter.sensors;
+        match &mut footprint.figure {
+            Figure::Shape(shape) => {
+                shape.part_filter.mask = context.filter.part_mask;
+                shape.part_filter.sensors = context.filter.sensors;
+            }
+            Figure::Tiles(_, _, filter) => *filter = context.filter.for_tiles(),
         }
         let footprint = Footprint { margin: footprint.margin + padding, ..footprint };
         let side = 1.0 / self.spatial_hash.pages.density();

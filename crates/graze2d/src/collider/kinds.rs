@@ -4,6 +4,7 @@
 //! tests.
 
 use super::swept_aabb::SweptAabb;
+use super::tile_chunk::TileFilter;
 use super::tile_map::TileMap;
 use crate::error::{Error, Result};
 use crate::math::{DVec2, Pose, Vec2, Wrap};
@@ -52,20 +53,20 @@ impl<'a> ColliderRef<'a> {
         }
     }
 
-    /// Visits the collider's shapes that the swept AABB `path` may touch by the time `limit`. Its
-    /// move is relative to the collider. `origin` replaces the position in `pose`.
+    /// Visits the collider's shapes that the swept AABB `path` may touch `within` a filter of
+    /// tiles and a time. Its move is relative to the collider. `origin` replaces the position in `pose`.
     #[inline]
     pub fn each_shape_along(
         self,
         pose: &Pose,
         origin: DVec2,
         path: SweptAabb,
-        limit: &Limit,
+        within: (TileFilter, &Limit),
         mut visit: impl FnMut(Placed<'a>, MapCell),
     ) {
         match self {
             Self::Shape(shape) => visit(Placed::new(shape, pose, origin), None),
-            Self::Tiles(map) => map.along(origin, path, limit, |tile, at| visit(tile, Some(at))),
+            Self::Tiles(map) => map.along(origin, path, within, |tile, at| visit(tile, Some(at))),
         }
     }
 

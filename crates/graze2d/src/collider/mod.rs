@@ -18,5 +18,6 @@ pub use kinds::{Collider, ColliderRef};
 pub use raster::{Figure, Footprint, RASTER_SIDE, Raster};
 pub use swept_aabb::{SweptAabb, turning_margin};
 pub use tile::Tile;
+pub use tile_chunk::TileFilter;
 pub use tile_map::TileMap;
 pub use tile_search::{Patch, TileSearch};

@@ -5,6 +5,7 @@
 //! cell and not yet covered. So the cost follows the cells, and not the edges. Each region that the
 //! surface leaves clear is wholly inside or outside, and one point of it tells which.
 
+use super::tile_chunk::TileFilter;
 use super::tile_map::TileMap;
 use crate::math::tolerance::F64_ROUNDING;
 use crate::math::{Aabb, Affine, DVec2, Ordered};
@@ -25,8 +26,8 @@ const REGION_COST: u32 = 8;
 #[derive(Clone, Copy)]
 pub enum Figure<'a> {
     Shape(Placed<'a>),
-    /// A map, and its position.
-    Tiles(&'a TileMap, DVec2),
+    /// A map, its position, and which of its tiles count.
+    Tiles(&'a TileMap, DVec2, TileFilter),
 }
 
 /// All that is within `margin` of a figure, at any angle of its turn and any place of its move.
@@ -123,7 +124,7 @@ impl Raster {
     fn draw_motion(&mut self, footprint: &Footprint<'_>, shares: [f64; 2], angles: [f64; 2]) {
         let (frame, bounds) = match &footprint.figure {
             Figure::Shape(shape) => (shape.frame, shape.compiled.aabb),
-            &Figure::Tiles(map, origin) => {
+            &Figure::Tiles(map, origin, _) => {
                 (Affine { x: DVec2::X, y: DVec2::X.left(), origin }, map.extent())
             }
         };
@@ -154,9 +155,11 @@ impl Raster {
         }
         match &footprint.figure {
             Figure::Shape(shape) => self.draw_shape(shape, &slice),
-            Figure::Tiles(map, _) => map.descend(&mut |Aabb { center, half }, is_finest| {
+            Figure::Tiles(map, _, filter) => map.descend(&mut |region, is_finest, layers| {
+                let Aabb { center, half } = region;
                 let aabb = Aabb { center: slice.frame.point(center), half: half * density };
-                let opens = self.opens(slice.around(aabb), !is_finest && aabb.half.largest() > 0.5);
+                let opens = filter.admits(layers)
+                    && self.opens(slice.around(aabb), !is_finest && aabb.half.largest() > 0.5);
                 self.budget = self.budget.saturating_sub(u32::from(opens) * (REGION_COST - 1));
                 opens
             }),

@@ -1,7 +1,7 @@
 //! Tile maps under random edits, against a plain list of their tiles.
 
 use super::chunks::CellRange;
-use super::{SweptAabb, Tile, TileMap};
+use super::{SweptAabb, Tile, TileFilter, TileMap};
 use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::Limit;
 use crate::shape::{Part, Shape};
@@ -100,7 +100,7 @@ impl Case {
 
     fn regions(&self) -> Vec<([f64; 4], bool)> {
         let mut regions = Vec::new();
-        self.map.descend(&mut |Aabb { center, half }, is_last| {
+        self.map.descend(&mut |Aabb { center, half }, is_last, _| {
             regions.push(([center.x, center.y, half.x, half.y], is_last));
             true
         });
@@ -126,7 +126,7 @@ fn a_walk_offers_each_tile_in_its_way_once_and_no_other() {
         for _ in 0..30 {
             let (swept, limit) = (case.query(rng), [1.0, 1.0, 0.5, 0.0][rng.usize(..4)]);
             let mut offered = BTreeSet::new();
-            case.map.along(DVec2::ZERO, swept, &Limit::new(limit), |_, cell| {
+            case.map.along(DVec2::ZERO, swept, (TileFilter::ALL, &Limit::new(limit)), |_, cell| {
                 assert!(offered.insert(cell))
             });
             for (cell, aabb) in &aabbs {
@@ -168,7 +168,7 @@ fn regions_lead_to_every_tile_and_are_solid_only_if_their_cells_are() {
                 excess.x.max(excess.y) <= 1e-3 * case.map.margin()
             };
             let mut is_reached = false;
-            case.map.descend(&mut |aabb, is_last| {
+            case.map.descend(&mut |aabb, is_last, _| {
                 is_reached |= is_last && holds(aabb);
                 holds(aabb)
             });

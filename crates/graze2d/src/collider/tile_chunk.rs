@@ -25,7 +25,7 @@ pub struct TileSummary {
     /// Contains each tile, relative to the corner of its cell.
     pub aabb: Rect,
     overhang: Overhang,
-    /// The layers of any part that is no sensor, and of any that is.
+    /// The layers of any part that is no sensor, and of any that is. One with no mask has none.
     pub layers: [u32; 2],
     /// The layers and the mask that the filling parts of all the solid tiles have.
     pub solid_layers: u32,
@@ -58,13 +58,32 @@ impl Summary for TileSummary {
     }
 }
 
+/// The layers that a query meets: those of parts that are no sensors, and those of sensors.
+#[derive(Clone, Copy)]
+pub struct TileFilter([u32; 2]);
+
+impl TileFilter {
+    pub const ALL: Self = Self([u32::MAX; 2]);
+
+    #[inline(always)]
+    pub fn new(part_mask: u32, sensors: bool) -> Self {
+        Self([part_mask, if sensors { part_mask } else { 0 }])
+    }
+
+    /// Whether tiles that have these [`TileSummary::layers`] may be met.
+    #[inline(always)]
+    pub fn admits(self, layers: [u32; 2]) -> bool {
+        self.0[0] & layers[0] | self.0[1] & layers[1] != 0
+    }
+}
+
 /// What is worked out once for each of a map's shapes.
 #[derive(Clone, Copy)]
 pub struct ShapeFacts {
     /// The shape's AABB, from the middle of its cell.
     aabb: Aabb,
     /// As [`TileSummary::layers`].
-    layers: [u32; 2],
+    pub layers: [u32; 2],
     /// The part that fills the cell, if the shape is solid as drawn.
     pub filling: Option<usize>,
 }
@@ -82,7 +101,9 @@ impl TileSet {
         let (cell, middle) = (Rect::new([0.0; 2], cell_size), cell_size.to_f64() * 0.5);
         let facts = shapes.iter().map(|shape| {
             let (compiled, bounds, mut layers) = (shape.compiled(), shape.bounds(), [0; 2]);
-            compiled.parts.iter().for_each(|part| layers[usize::from(part.sensor)] |= part.layers);
+            for part in compiled.parts.iter().filter(|part| part.mask != 0) {
+                layers[usize::from(part.sensor)] |= part.layers;
+            }
             // If each edge runs along a side of the cell, the one ring that they make is the cell.
             let is_on_side = |(a, b): (Vec2, Vec2)| {
                 (a.x == b.x && (a.x == 0.0 || a.x == cell_size.x))

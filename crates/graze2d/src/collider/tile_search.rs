@@ -92,8 +92,9 @@ impl TileMap {
 
     /// Calls `open` from the top down with an AABB, in the map's own frame, of the tiles of each
     /// occupied region, and goes into the region if it returns true. The flag is true where nothing
-    /// finer is worth opening: for one tile, or a region that its tiles fill wholly.
-    pub(crate) fn descend(&self, open: &mut impl FnMut(Aabb, bool) -> bool) {
+    /// finer is worth opening: for one tile, or a region that its tiles fill wholly. Last come the
+    /// [`TileSummary::layers`] that the region may have.
+    pub(crate) fn descend(&self, open: &mut impl FnMut(Aabb, bool, [u32; 2]) -> bool) {
         self.chunks
             .region(&CellRange::ALL)
             .into_iter()
@@ -103,10 +104,12 @@ impl TileMap {
     fn descend_into(
         &self,
         region: &Region<'_, TileChunk>,
-        open: &mut impl FnMut(Aabb, bool) -> bool,
+        open: &mut impl FnMut(Aabb, bool, [u32; 2]) -> bool,
     ) {
-        let Patch { aabb, is_solid, .. } = self.patch(region);
-        if open(aabb, is_solid || region.cell().is_some()) {
+        let Patch { aabb, is_solid, summary, .. } = self.patch(region);
+        let tile = region.cell().and_then(|(cell, chunk)| chunk.get(cell));
+        let layers = tile.map_or(summary.layers, |tile| self.tiles.facts[tile.index()].layers);
+        if open(aabb, is_solid || tile.is_some(), layers) {
             region
                 .halves(&CellRange::ALL)
                 .iter()

@@ -6,7 +6,8 @@
 
 use super::chunks::{CellRange, Path, cell_at};
 use super::swept_aabb::SweptAabb;
-use super::tile_chunk::TileChunk;
+use super::tile::Tile;
+use super::tile_chunk::{TileChunk, TileFilter, TileSummary};
 use super::tile_map::TileMap;
 use crate::math::tolerance::F32_ERROR;
 use crate::math::{Aabb, DVec2};
@@ -40,46 +41,53 @@ impl TileMap {
         }
     }
 
-    /// Whether no tile is near an AABB that is relative to the map's position.
+    /// The tile in a chunk's cell, if it passes a filter.
     #[inline(always)]
-    pub(crate) fn is_clear(&self, aabb: Aabb) -> bool {
-        let mut is_clear = true;
-        self.chunks.each_in(self.range(aabb), |_, _| {
-            is_clear = false;
-            false
+    fn admitted(&self, filter: TileFilter, cell: [u32; 2], chunk: &TileChunk) -> Option<Tile> {
+        chunk.get(cell).filter(|tile| filter.admits(self.tiles.facts[tile.index()].layers))
+    }
+
+    /// Whether no tile that passes a filter is near an AABB, which is relative to the map's position.
+    #[inline(always)]
+    pub(crate) fn is_clear(&self, aabb: Aabb, filter: TileFilter) -> bool {
+        let (counts, mut is_clear) = (move |all: &TileSummary| filter.admits(all.layers), true);
+        self.chunks.each_in(self.range(aabb), counts, |cell, chunk| {
+            is_clear = self.admitted(filter, cell, chunk).is_none();
+            is_clear
         });
         is_clear
     }
 
-    /// Visits the tiles that the swept AABB may touch by the time `limit`, with the map at
-    /// `origin`. Their order does not depend on which tiles were once set.
+    /// Visits the tiles that pass a filter and that the swept AABB may touch by the time `limit`, with
+    /// the map at `origin`. Their order does not depend on which tiles were once set.
     #[inline]
     pub(super) fn along<'a>(
         &'a self,
         origin: DVec2,
         SweptAabb { aabb, by }: SweptAabb,
-        limit: &Limit,
+        (filter, limit): (TileFilter, &Limit),
         mut visit: impl FnMut(Placed<'a>, [u32; 2]),
     ) {
         let (aabb, middle) =
             (aabb.moved(-origin).grown(self.margin()), self.cell_size().to_f64() * 0.5);
+        let counts = move |all: &TileSummary| filter.admits(all.layers);
         let mut offer = |cell: [u32; 2], chunk: &TileChunk| {
-            let Some(tile) = chunk.get(cell) else { return };
+            let Some(tile) = self.admitted(filter, cell, chunk) else { return };
             let tile_aabb = self.tiles.aabb(tile).moved(self.corner(cell) + middle);
             if aabb.time_of_entry(by, tile_aabb) <= limit.get() {
                 visit(self.placed(origin, cell, tile), cell);
             }
         };
         if self.in_cells(by).largest() > SHORT_MOVE {
-            if self.in_cells(by).largest() < MEDIUM_MOVE && self.is_clear(aabb.swept(by)) {
+            if self.in_cells(by).largest() < MEDIUM_MOVE && self.is_clear(aabb.swept(by), filter) {
                 return;
             }
             let half = self.in_cells(aabb.grown(self.margin()).half);
             let cells = Aabb { center: self.in_cells(aabb.center), half };
             let path = Path::new(cells, self.in_cells(by), limit);
-            return self.chunks.each_along(self.range(aabb.swept(by)), &path, offer);
+            return self.chunks.each_along(self.range(aabb.swept(by)), &path, counts, offer);
         }
-        self.chunks.each_in(self.range(aabb.swept(by)), |cell, chunk| {
+        self.chunks.each_in(self.range(aabb.swept(by)), counts, |cell, chunk| {
             offer(cell, chunk);
             limit.get() != STOP
         });

@@ -9,7 +9,7 @@ use crate::bodies::{Bodies, NO_SHAPE};
 use crate::character::blocks::{Ball, Block};
 use crate::character::slider::move_and_slide;
 use crate::character::{Slid, Slide};
-use crate::collider::SweptAabb;
+use crate::collider::{SweptAabb, TileFilter};
 use crate::error::Result;
 use crate::math::tolerance::{ALONG_A_WALL, EPSILON};
 use crate::math::{Aabb, DVec2, Ordered, Rect, Vec2};
@@ -63,9 +63,10 @@ impl<'a> Walls<'a> {
     /// Whether some walls surely have nothing in an AABB.
     #[inline]
     fn are_clear_of(&self, walls: &[u32], aabb: &Rect) -> bool {
+        let solids = TileFilter::new(u32::MAX, false);
         walls.iter().all(|&slot| {
             !self.bodies.state(slot).aabb().overlaps(aabb)
-                || self.bodies.has_no_tile_in(slot, aabb, false)
+                || self.bodies.has_no_tile_in(slot, aabb.to_f64(), false, solids)
         })
     }
 

@@ -81,6 +81,15 @@ impl Wrap {
         Rect::new([x[0], y[0]], [x[1], y[1]])
     }
 
+    /// The part of the interior that holds no image of `bounds` but its own.
+    #[inline]
+    pub fn clear_of_images(&self, bounds: &Rect) -> Rect {
+        let Rect { min, max } = self.interior();
+        // What reaches past one side of the world comes in at the other.
+        let past = |Vec2 { x, y }| Vec2::new(x.at_least(0.0), y.at_least(0.0));
+        Rect::new(min + past(bounds.max - max), max - past(min - bounds.min))
+    }
+
     /// The offsets at which an image of `target` overlaps `region`, and perhaps a few more. Without
     /// wrapping that is zero alone.
     #[inline]

@@ -7,7 +7,7 @@ use crate::bodies::{Bodies, BodyKind, State};
 use crate::math::tolerance::{EPSILON, F64_ROUNDING, ROUND_UP};
 use crate::math::{DVec2, Ordered, Vec2};
 use crate::narrow_phase::general::segment::Segment;
-use crate::narrow_phase::kernels::{UprightBox, Verdict, wholes_apart};
+use crate::narrow_phase::kernels::{Compound, CompoundPair, UprightBox, Verdict, wholes_apart};
 use crate::narrow_phase::proximity::touch;
 use crate::narrow_phase::{Limit, STOP};
 use crate::scene::body_pair::each_shape_pair_on;
@@ -108,8 +108,8 @@ fn shapes_meet(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> bool {
     first_contact(bodies, slots).is_some()
 }
 
-/// Whether two slow bodies of one part each are surely farther apart, halfway through the step, than
-/// the rest of their motions can make up.
+/// Whether two slow bodies are surely farther apart, halfway through the step, than the rest of their
+/// motions can make up.
 #[inline(always)]
 fn stay_apart(bodies: &Bodies, slots: [u32; 2]) -> bool {
     let [a, b] = slots.map(|slot| &bodies.slots()[slot as usize]);
@@ -127,11 +127,16 @@ fn stay_apart(bodies: &Bodies, slots: [u32; 2]) -> bool {
         }
         apart -= wrap.nearest_periods(apart);
     }
-    gap <= reaches[0].at_most(reaches[1])
-        && wholes_apart(
-            [ours, theirs],
-            [&a.state.pose(), &b.state.pose()],
-            apart.to_f32(),
-            gap as f32,
-        )
+    let (poses, apart) = ([&a.state.pose(), &b.state.pose()], apart.to_f32());
+    let compound = |side: usize| {
+        let disabled = bodies.disabled_parts().set_of(slots[side]);
+        Compound::new([ours, theirs][side], poses[side], disabled)
+    };
+    match CompoundPair::new([compound(0), compound(1)], apart) {
+        Some(compounds) => compounds.are_apart(gap as f32),
+        None => {
+            gap <= reaches[0].at_most(reaches[1])
+                && wholes_apart([ours, theirs], poses, apart, gap as f32)
+        }
+    }
 }

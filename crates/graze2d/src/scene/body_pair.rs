@@ -70,7 +70,11 @@ pub fn each_wanted_pair(
         };
         let rounding = f64::from(F32_ROUNDING) * (start.center.largest() + start.half.largest());
         let (start, by) = (start.grown(rounding + EPSILON * by.largest()), swept.by - by);
-        bodies.wrap().images_along(swept.aabb, by, start).for_each(visit_image);
+        let images = bodies.wrap().images_along(swept.aabb, by, start);
+        let is_in_time = |&offset: &DVec2| {
+            limit.get() >= 1.0 || swept.aabb.time_of_entry(by, start.moved(offset)) <= limit.get()
+        };
+        images.filter(is_in_time).for_each(visit_image);
     };
     // The body that is no map is one shape, which any AABB selects.
     let anywhere = SweptAabb::still(Aabb::around(DVec2::ZERO, 0.0));

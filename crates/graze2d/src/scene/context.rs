@@ -157,8 +157,11 @@ impl<'a> QueryContext<'a> {
             let (boxes, mask) = ([aabb, region].map(|it| it.moved(-offset)), self.filter.mask);
             self.bodies.grid().near(boxes, mask, limit, &mut |slot| visit(slot, offset));
             for pieces in self.pieces() {
-                let visit =
-                    &mut pieces.by_image(wrap, |_| true, |slot, more| visit(slot, offset + more));
+                let visit = &mut pieces.by_image(
+                    (wrap, self.filter.part_mask),
+                    |_| true,
+                    |slot, more| visit(slot, offset + more),
+                );
                 pieces.grid().near(boxes, mask, limit, visit);
             }
             let (region, whole) = (SweptAabb::still(boxes[1]), &Limit::new(1.0));
@@ -182,7 +185,7 @@ impl<'a> QueryContext<'a> {
         visit: impl FnMut(u32, DVec2),
     ) {
         let near = |slab: &OrientedBox| slab.is_on_the_way(swept.aabb, swept.by * limit.get());
-        let visit = &mut pieces.by_image(self.bodies.wrap(), near, visit);
+        let visit = &mut pieces.by_image((self.bodies.wrap(), self.filter.part_mask), near, visit);
         search_grid(pieces.grid(), swept, self.filter.mask, limit, visit);
     }
 
@@ -312,7 +315,8 @@ impl<'a> QueryContext<'a> {
         let Some(collider) = self.bodies.collider_at(slot) else { return };
         let source = self.source(slot, offset);
         let relative = SweptAabb { by: swept.by - motion.by, ..swept };
-        collider.each_shape_along(&pose, origin + offset, relative, limit, |shape, cell| {
+        let within = (self.filter.for_tiles(), limit);
+        collider.each_shape_along(&pose, origin + offset, relative, within, |shape, cell| {
             visit(&self.target_of(shape, motion, HitSource { cell, ..source }));
         });
     }

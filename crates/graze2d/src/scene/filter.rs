@@ -4,6 +4,7 @@
 
 use crate::body_id::BodyId;
 use crate::check;
+use crate::collider::TileFilter;
 use crate::error::Result;
 use crate::support::short_list::ShortList;
 use core::fmt;
@@ -115,6 +116,11 @@ impl CheckedFilter<'_> {
 
     pub fn solid_only(self) -> Self {
         Self { sensors: false, ..self }
+    }
+
+    #[inline(always)]
+    pub fn for_tiles(&self) -> TileFilter {
+        TileFilter::new(self.part_mask, self.sensors)
     }
 
     /// Whether a body passes. The narrow phase filters its parts later.

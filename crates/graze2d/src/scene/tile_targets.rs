@@ -74,12 +74,6 @@ impl<'a> Seeker<'a> {
     }
 }
 
-/// The layers that any part of a shape can meet.
-fn masks_of(shape: &Placed<'_>) -> u32 {
-    let all = || shape.compiled.parts.iter().fold(0, |all, part| all | part.mask);
-    if shape.compiled.is_plain { u32::MAX } else { all() }
-}
-
 impl<'a> QueryContext<'a> {
     #[inline]
     fn map(&self, slot: u32) -> Option<&'a TileMap> {
@@ -154,7 +148,7 @@ impl<'a> QueryContext<'a> {
         limit: &Limit,
         visit: Visit<'_>,
     ) {
-        let (swept, mask) = (seeker.swept_aabb(), masks_of(shape));
+        let (swept, mask) = (seeker.swept_aabb(), shape.compiled.masks());
         let fills_aabb = shape.kind() == ShapeKind::Box && seeker.motion.turn == 0.0;
         let is_still = seeker.motion.turn == 0.0 && swept.by == motion.by;
         let DCircle { center, radius } = seeker.bounding_circle();
@@ -200,7 +194,7 @@ impl<'a> QueryContext<'a> {
         let Some(map) = self.map(slot) else {
             return self.target(slot, offset).iter().for_each(visit);
         };
-        let (aabb, mask) = (seeker.swept_aabb().aabb, masks_of(shape));
+        let (aabb, mask) = (seeker.swept_aabb().aabb, shape.compiled.masks());
         let is_large = map.is_large(aabb);
         let cost = |patch: &Patch<'_>| {
             let least = sqrt(aabb.gap_squared(patch.aabb));

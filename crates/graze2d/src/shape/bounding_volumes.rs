@@ -5,7 +5,7 @@
 //! shape. Outer radii are rounded up and the inner one has a margin, so each is conservative.
 
 use super::compiled::{BoundingCapsule, CompiledPart, CompiledShape};
-use super::rings::order;
+use super::rings::sort;
 use crate::math::tolerance::{ENCLOSING_CIRCLE_ERROR, INNER_CIRCLE_MARGIN};
 use crate::math::{Circle, DCircle, DVec2, Ordered, Pose, Rect, Vec2, orientation, round_up, sqrt};
 use alloc::vec::Vec;
@@ -32,6 +32,9 @@ pub fn measure(compiled: &mut CompiledShape) {
     compiled.about_centroid = about(centroid(compiled));
     compiled.enclosing = about(enclosing_center(hull));
     compiled.bounding_capsule = bounding_capsule(hull, compiled.enclosing.center.to_f64());
+    let parts = compiled.parts.iter().filter(|part| !(part.sensor && part.is_circle()));
+    compiled.widest_part =
+        parts.map(|part| 2.0 * (part.circle.radius + part.radius)).fold(0.0, f32::at_least);
     compiled.inner_radius = inner_radius(compiled) as f32;
 }
 
@@ -76,7 +79,7 @@ fn inner_radius(compiled: &CompiledShape) -> f64 {
 
 /// The corners of the convex hull of `points`, which it sorts.
 pub fn convex_hull(points: &mut [[f32; 2]]) -> Vec<[f32; 2]> {
-    points.sort_by(|&a, &b| order(a, b));
+    sort(points);
     let mut hull = Vec::new();
     for _ in 0..2 {
         let start = hull.len();

@@ -57,6 +57,18 @@ impl<'a> Tree<'a> {
         }
     }
 
+    /// Calls `open` from the top down with each node's AABB and a leaf's item, and goes into the node
+    /// if it returns true.
+    pub fn descend(self, open: &mut impl FnMut(&Rect, Option<usize>) -> bool) {
+        match self.branch() {
+            Branch::Item(item) => _ = open(self.aabb(), Some(item)),
+            Branch::Children(halves) if open(self.aabb(), None) => {
+                halves.into_iter().for_each(|half| half.descend(open));
+            }
+            Branch::Children(_) => {}
+        }
+    }
+
     /// Calls `visit` on each item under AABBs that `enter` accepts. Stops and returns true as soon
     /// as `visit` does.
     #[inline]

@@ -247,6 +247,8 @@ pub struct CompiledShape {
     pub hull: Vec<Circle>,
     /// Set only for an elongated shape, which an AABB would fit badly.
     pub bounding_capsule: Option<BoundingCapsule>,
+    /// The largest diameter of a part. A round sensor does not count, since its AABB suits it.
+    pub widest_part: f32,
     pub edges: usize,
     /// A hash of the edges and radii.
     pub geometry_hash: u64,
@@ -280,6 +282,16 @@ impl CompiledShape {
     #[inline(always)]
     pub fn precedence(&self) -> u128 {
         (self.edges as u128) << 64 | u128::from(self.geometry_hash)
+    }
+
+    /// The layers that any part can meet.
+    #[inline]
+    pub fn masks(&self) -> u32 {
+        if self.is_plain {
+            u32::MAX
+        } else {
+            self.parts.iter().fold(0, |all, part| all | part.mask)
+        }
     }
 
     /// The shape's kind at a pose. A rotated box counts as a convex polygon.

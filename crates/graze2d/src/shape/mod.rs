@@ -33,6 +33,7 @@ pub(crate) use tessellate::outline;
 pub(crate) use wide_bvh::{Link, MAX_DEPTH, WideNode};
 
 use crate::error::{Error, Result};
+use crate::math::tolerance::FOOTPRINT_PADDING;
 use crate::math::{Circle, Pose, Rect, Vec2};
 use crate::{check, limits};
 use alloc::{borrow::ToOwned, boxed::Box, sync::Arc, vec::Vec};
@@ -180,6 +181,21 @@ impl Shape {
     #[inline]
     pub(crate) fn extent(&self, pose: &Pose) -> Rect {
         extent_of(self.compiled().hull.iter().copied(), pose)
+    }
+
+    /// An extent that holds the parts which are not `disabled`, and their share of any gap at which a
+    /// query reports a hit. `None` unless that is much smaller than the whole shape's.
+    #[inline(never)]
+    pub(crate) fn extent_without(&self, disabled: PartSet, pose: &Pose) -> Option<Rect> {
+        let CompiledShape { parts, nodes, aabb, reach, .. } = self.compiled();
+        let enabled = parts.iter().enumerate().filter(|part| !disabled.contains(part.0));
+        let aabbs = enabled.map(|(_, part)| &nodes[part.leaf as usize].aabb);
+        let rest @ Rect { min, max } = aabbs.fold(Rect::EMPTY, |all, aabb| all.union(aabb));
+        let girth = |aabb: &Rect| aabb.size().x + aabb.size().y;
+        let corners = [min, Vec2::new(min.x, max.y), Vec2::new(max.x, min.y), max];
+        let radius = FOOTPRINT_PADDING as f32 * reach;
+        (!rest.is_empty() && 2.0 * girth(&rest) < girth(aabb))
+            .then(|| extent_of(corners.into_iter().map(|center| Circle { center, radius }), pose))
     }
 
     /// Replaces the points and radius of a capsule or polyline part, in place unless the shape is

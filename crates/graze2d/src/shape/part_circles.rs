@@ -46,6 +46,12 @@ impl PartSet {
         Self(bits.to_le_bytes())
     }
 
+    /// Whether one of the first parts is in the set.
+    #[inline]
+    pub fn contains(&self, part: usize) -> bool {
+        self.block(part / LANES) >> (part % LANES) & 1 != 0
+    }
+
     /// The bits for the lanes of one [`PartCircles`].
     #[inline(always)]
     pub fn block(&self, index: usize) -> u8 {

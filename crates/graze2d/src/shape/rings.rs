@@ -16,6 +16,11 @@ type Point = [f32; 2];
 /// A fault and its place.
 pub type FaultAt = (PartFault, Point);
 
+/// Puts points in [`order`].
+pub fn sort(points: &mut [Point]) {
+    points.sort_by(|&a, &b| order(a, b));
+}
+
 /// The order of the sweep: by x and then y.
 pub fn order(a: Point, b: Point) -> Ordering {
     a.partial_cmp(&b).unwrap_or(Equal)
@@ -118,8 +123,11 @@ pub fn validate(rings: &[Vec<Point>]) -> Result<Vec<Point>, FaultAt> {
     let mut starts: Vec<SweepEdge> =
         (0..).zip(rings).flat_map(|(i, ring)| edges_of(ring, i)).collect();
     let mut ends = starts.clone();
-    starts.sort_by(|a, b| order(a.low, b.low));
-    ends.sort_by(|a, b| order(a.high, b.high));
+    let sort_by = |edges: &mut [SweepEdge], end: fn(&SweepEdge) -> Point| {
+        edges.sort_by(|a, b| order(end(a), end(b)));
+    };
+    sort_by(&mut starts, |edge| edge.low);
+    sort_by(&mut ends, |edge| edge.high);
     let (mut starts, mut ends) = (&starts[..], &ends[..]);
 
     let mut active = BTreeSet::new();
@@ -175,7 +183,7 @@ pub fn validate(rings: &[Vec<Point>]) -> Result<Vec<Point>, FaultAt> {
         let is_outside = ring > 0 && is_hole_outside(rings, ring);
         return Err((if is_outside { PartFault::HoleOutside } else { PartFault::RingsCross }, at));
     }
-    touches.sort_by(|&a, &b| order(a, b));
+    sort(&mut touches);
     Ok(touches)
 }
 

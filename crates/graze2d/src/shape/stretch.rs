@@ -6,7 +6,7 @@
 use super::bounding_volumes;
 use super::compiled::{CompiledPart, CompiledShape};
 use super::part::{Geometry, Part};
-use super::rings::order;
+use super::rings::{order, sort};
 use super::tessellate::capsule;
 use crate::limits;
 use crate::math::{DVec2, Vec2, orientation};
@@ -85,7 +85,7 @@ fn split_at_touches(
         let is_touch = |&lane: &usize| compiled.adjacency(index, lane).inward[0] == Vec2::ZERO;
         touches.extend((0..block.len).filter(is_touch).map(|lane| block.start(lane).to_array()));
     }
-    touches.sort_by(|&a, &b| order(a, b));
+    sort(&mut touches);
     touches.dedup();
     let split = |ring: &Vec<[f32; 2]>| {
         let mut points = Vec::new();

@@ -233,11 +233,12 @@ impl<T> World<T> {
     /// with any of its tiles in them.
     #[doc(alias = "AABB")]
     pub fn bounds(&self, id: BodyId) -> Result<Option<Rect>> {
-        let State { position, extent, kind, .. } = self.bodies.get(id)?.state;
+        let State { position, kind, .. } = self.bodies.get(id)?.state;
         if kind == BodyKind::Turning {
             return Ok(self.posed(id)?.bounds());
         }
-        let extent = self.tiles(id).map_or(extent, TileMap::widest_extent);
+        let extent =
+            self.tiles(id).map_or(self.bodies.whole_extent(id.slot), TileMap::widest_extent);
         Ok((kind != BodyKind::Empty)
             .then(|| Rect::new(position + extent.min, position + extent.max)))
     }

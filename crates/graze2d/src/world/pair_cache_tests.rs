@@ -38,11 +38,12 @@ impl Crowd {
         let (rng, movers, resting) = (Rng::with_seed(seed), Vec::new(), Vec::new());
         let mut crowd = Self { rng, shapes, world, movers, resting };
 
-        // A large map that rests keeps the resting bodies out of the cache, and a small one does not.
-        let side = if seed % 6 == 1 || seed % 3 == 2 { 20 } else { 3 };
-        let mut map = TileMap::new([side; 2], [30.0, 30.0], [crowd.shapes[1].clone()]).unwrap();
-        (0..side).for_each(|at| map.set([at, at * 7 % side], Some(Tile::new(0))).unwrap());
-        crowd.resting.push(crowd.world.insert(Body::tiles(map, ())).unwrap());
+        // A map that rests keeps all resting bodies out of the cache, so only some seeds have one.
+        let mut map = TileMap::new([20; 2], [30.0, 30.0], [crowd.shapes[1].clone()]).unwrap();
+        (0..20).for_each(|at| map.set([at, at * 7 % 20], Some(Tile::new(0))).unwrap());
+        let has_map = seed % 6 == 1 || seed % 3 == 2;
+        let level = if has_map { Body::tiles(map, ()) } else { Body::new(&crowd.shapes[1], ()) };
+        crowd.resting.push(crowd.world.insert(level).unwrap());
         for _ in 0..[0, 100, 900][seed as usize % 3] {
             let id = crowd.spawn(1, 3);
             crowd.resting.push(id);

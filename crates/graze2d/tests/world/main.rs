@@ -10,6 +10,7 @@ mod crowds;
 mod events;
 mod fighting;
 mod large_bodies;
+mod large_parts;
 mod levels;
 mod limits;
 mod machines;

@@ -20,7 +20,7 @@ pub use ray_packet::PACKET_RAYS;
 
 use super::cells::Cells;
 use super::proxy::ProxyId;
-use super::sample::{TypicalBoxes, spread_out};
+use super::sample::{SAMPLES, TypicalBoxes, spread_out};
 use crate::math::simd::{LANES, prefetch};
 use crate::math::tolerance::{CELL_MARGIN, F32_ROUNDING, MIN_CELL};
 use crate::math::{DVec2, Ordered, Rect, sqrt};
@@ -66,8 +66,9 @@ struct Stats {
     cells_age: u8,
     /// Items that a removal did not find. They are offered to queries until the next rebuild.
     stale: usize,
-    /// Holds every AABB in the grid. A removal does not shrink it.
+    /// These hold every AABB in the grid, and every layer. A removal does not shrink them.
     bounds: Rect,
+    layers: u32,
     /// The tree levels that insertions may still pass before a rebuild is cheaper.
     credit: usize,
     /// The most nodes before a rebuild is due.
@@ -83,6 +84,7 @@ impl Stats {
         fullest: 0,
         stale: 0,
         bounds: Rect::EMPTY,
+        layers: 0,
         credit: 0,
         room: 0,
     };
@@ -113,6 +115,12 @@ impl Grid {
     #[inline]
     pub fn bounds(&self) -> &Rect {
         &self.stats.bounds
+    }
+
+    /// The layers that any proxy may be on.
+    #[inline]
+    pub fn layers(&self) -> u32 {
+        self.stats.layers
     }
 
     /// The side of a cell, if there are several.
@@ -220,7 +228,10 @@ impl Grid {
             builder.fill(entries[0].root as usize, entries);
         }
         let layers = |root: &Node| root.layers.iter().fold(0, |all, layers| all | layers);
-        self.pyramid.rebuild(self.cells.count, self.nodes[1..].iter().map(layers));
+        // The pyramid reads every cell, unless there is only one.
+        let mut all = layers(&self.nodes[0]) | layers(&self.nodes[1]);
+        let cells = self.nodes[1..roots].iter().map(layers).inspect(|layers| all |= layers);
+        self.pyramid.rebuild(self.cells.count, cells);
         let fullest = self.counts[1..].iter().max().map_or(0, |&most| most as usize);
         // Leaves room for the nodes that insertions add.
         let room = self.nodes.len() + self.nodes.len() / 16 + 2;
@@ -229,8 +240,9 @@ impl Grid {
         }
         let big = self.counts[0] as usize;
         let credit = 32 * len + 64;
+        let (ids, layers) = (count, all);
         self.stats =
-            Stats { len, big, cells_age, ids: count, fullest, stale: 0, bounds, credit, room };
+            Stats { len, big, cells_age, ids, fullest, stale: 0, bounds, layers, credit, room };
     }
 
     /// Rebuilds the grid as one node, from the AABBs and layers of up to eight proxies. That avoids
@@ -251,7 +263,8 @@ impl Grid {
             node.set(lane, aabb, layers, lane as u32 | FIRST_CELL);
             (len, bounds) = (len + 1, bounds.union(&aabb));
         }
-        (self.cells, self.stats) = (Cells::ONE, Stats { len, bounds, room: 2, ..Stats::NONE });
+        let stats = Stats { len, bounds, layers: u32::MAX, room: 2, ..Stats::NONE };
+        (self.cells, self.stats) = (Cells::ONE, stats);
     }
 
     /// Adds a proxy that is not in the grid. Returns false if it does not fit, and the grid must
@@ -264,6 +277,7 @@ impl Grid {
         self.set_aabb(id, aabb);
         self.stats.len += 1;
         self.stats.bounds = self.stats.bounds.union(&aabb);
+        self.stats.layers |= layers;
         let mut fits = true;
         Self::each_root(&{ self.cells }, &aabb, |root, flags| {
             self.stats.big += usize::from(root == 0);
@@ -368,7 +382,7 @@ impl Grid {
 
 /// Chooses cells that hold about 2.5 proxies each, and are at least 1.5 typical AABBs wide.
 fn fit_cells(len: usize, aabbs: impl Iterator<Item = Rect>, all: &Rect) -> Cells {
-    let TypicalBoxes { bounds, size } = TypicalBoxes::among(spread_out(aabbs, len));
+    let TypicalBoxes { bounds, size } = TypicalBoxes::among(spread_out(aabbs, len, SAMPLES));
     let min = bounds.min.to_f64().at_least(all.min.to_f64());
     let max = bounds.max.to_f64().at_most(all.max.to_f64());
     let span = (max - min).at_least(DVec2::ZERO);

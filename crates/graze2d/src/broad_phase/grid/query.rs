@@ -58,14 +58,14 @@ impl Grid {
     }
 
     /// Whether an AABB may overlap that of any proxy on a layer of `mask`. An AABB that is over two
-    /// cells wide or tall is not tested, and may.
+    /// cells wide or tall is tested only against the bounds of them all.
     #[inline(always)]
     pub fn may_overlap<S: Simd>(&self, simd: S, aabb: &Rect, mask: u32) -> bool {
         let (low, high) = (self.cells.of(aabb.min.to_f64()), self.cells.of(aabb.max.to_f64()));
         if low == high && self.stats.big == 0 {
             return self.any_under(simd, 1 + self.cells.index(low), aabb, mask);
         } else if (high[0] - low[0]) | (high[1] - low[1]) > 1 {
-            return true;
+            return self.bounds().overlaps(aabb);
         }
         let corners = [low, [low[0], high[1]], [high[0], low[1]], high];
         let roots = corners.map(|cell| 1 + self.cells.index(cell));

@@ -72,11 +72,11 @@ impl SweepAndPrune {
 
         let strips = &*strips;
         let shared = strips.iter().fold(Layers::ALL, |all, one| all.shared_with(one.shared_layers));
-        let interact = |a, b| subset.proxies.layers(a).interact(subset.proxies.layers(b));
+        let layers = |id| subset.proxies.layers(id);
         let rules = Rules {
             typical,
             max_pairs,
-            interact: if shared.interact(shared) { None } else { Some(&interact) },
+            layers: if shared.interact(shared) { None } else { Some(&layers) },
             oriented: strips.iter().any(|one| !one.oriented_boxes.is_empty()).then_some(strips),
         };
 
@@ -186,7 +186,10 @@ fn add_several(strips: &mut Strips, subset: &Subset<'_, impl ProxySource>, id: P
         return strips.add_oriented_box(aabb, &oriented, id);
     }
     let span = Aabb::spanning(DVec2::ZERO, wrap.0.into());
-    subset.each_aabb(id, 0.0, |aabb| {
-        wrap.images(span, aabb.to_f64()).for_each(|offset| strips.add(image(&aabb, offset), id));
+    let interior = wrap.interior();
+    subset.each_aabb(id, 0.0, |aabb| match interior.contains(&aabb) {
+        true => strips.add(aabb, id),
+        false => (wrap.images(span, aabb.to_f64()))
+            .for_each(|offset| strips.add(image(&aabb, offset), id)),
     });
 }

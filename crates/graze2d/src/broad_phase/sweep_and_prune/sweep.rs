@@ -8,22 +8,22 @@ use crate::broad_phase::lane_hits;
 use crate::broad_phase::lane_hits::{LaneHits, MAX_LANE_HITS};
 use crate::broad_phase::oriented_box::OrientedBox;
 use crate::broad_phase::pair_key::PairKey;
-use crate::broad_phase::proxy::{PROXY_BITS, ProxyId};
+use crate::broad_phase::proxy::{Layers, PROXY_BITS, ProxyId};
 use crate::broad_phase::sample::TypicalBoxes;
 use crate::math::Ordered;
 use crate::math::simd::{LANES, vectorized};
 use crate::math::tolerance::{MAX_CELL_NUMBER, MIN_CELL};
-use crate::support::buffers::{into_starts, keep_if, make_ample_room, scratch};
+use crate::support::buffers::{into_starts, make_ample_room, scratch};
 use alloc::vec::Vec;
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*, u32x8};
 
 /// The settings that the sweeps of all the strips share.
 pub(super) struct Rules<'a> {
     pub typical: TypicalBoxes,
     /// A thread gives up once it has more keys than this.
     pub max_pairs: usize,
-    /// Whether two proxies' layers interact; `None` if all do.
-    pub interact: Option<&'a (dyn Fn(ProxyId, ProxyId) -> bool + Sync)>,
+    /// A proxy's layers; `None` if all the proxies interact.
+    pub layers: Option<&'a (dyn Fn(ProxyId) -> Layers + Sync)>,
     /// The strips that hold the oriented boxes; `None` if there are no oriented boxes.
     pub oriented: Option<&'a [Strips]>,
 }
@@ -48,6 +48,8 @@ struct Columns {
     sides: [Vec<f32>; 4],
     /// The terms of the oriented boxes; filled only if there are any.
     oriented_boxes: [Vec<f32>; 4],
+    /// The layers and the masks; filled only if some proxies do not interact.
+    layers: [Vec<u32>; 2],
     items: Vec<u32>,
     /// The bucket in which each entry stops.
     stops: Vec<u32>,
@@ -125,7 +127,7 @@ impl Sweeper {
         let axis = usize::from(buckets.along_y);
         self.entries.sort_unstable_by(|a, b| a.sides[axis].total_cmp(&b.sides[axis]));
         self.arrange(buckets, rules);
-        let budget = if rules.interact.is_some() { 32 * len } else { usize::MAX };
+        let budget = if rules.layers.is_some() { 32 * len } else { usize::MAX };
         vectorized!(simd => self.scan::<_, true>(simd, buckets, budget, rules))
     }
 
@@ -140,7 +142,7 @@ impl Sweeper {
             ends[*start as usize] += 1;
         }
         into_starts(ends);
-        let Columns { sides: [min_x, min_y, max_x, max_y], oriented_boxes, items, stops } =
+        let Columns { sides: [min_x, min_y, max_x, max_y], oriented_boxes, layers, items, stops } =
             &mut self.columns;
         let (min_x, min_y) = (scratch(min_x, len + LANES), scratch(min_y, len + LANES));
         let (max_x, max_y) = (scratch(max_x, len + LANES), scratch(max_y, len + LANES));
@@ -159,18 +161,25 @@ impl Sweeper {
         // The padding overlaps nothing.
         min_x[len..].fill(f32::INFINITY);
 
-        let Some(strips) = rules.oriented else { return };
-        let [a, b, c, d] = oriented_boxes.each_mut().map(|terms| scratch(terms, len + LANES));
-        for (at, item) in items[..len].iter_mut().enumerate() {
-            let oriented;
-            (oriented, *item) = Strips::resolve(strips, *item);
-            [a[at], b[at], c[at], d[at]] = oriented.terms;
+        if let Some(strips) = rules.oriented {
+            let [a, b, c, d] = oriented_boxes.each_mut().map(|terms| scratch(terms, len + LANES));
+            for (at, item) in items[..len].iter_mut().enumerate() {
+                let oriented;
+                (oriented, *item) = Strips::resolve(strips, *item);
+                [a[at], b[at], c[at], d[at]] = oriented.terms;
+            }
+        }
+        if let Some(layers_of) = rules.layers {
+            let [ons, masks] = layers.each_mut().map(|column| scratch(column, len + LANES));
+            for ((on, mask), item) in ons.iter_mut().zip(masks).zip(&items[..len]) {
+                Layers { on: *on, mask: *mask } = layers_of(item & PROXY_BITS);
+            }
         }
     }
 
     /// Sweeps the columns. Each entry may test one vector of eight for free, and the scan returns
-    /// false once it has used `budget` more, or found too many pairs, or too many that layers rule
-    /// out. `SORTED` says that the entries are fully sorted, so that an entry's tests can stop within a bucket.
+    /// false once it has used `budget` more, or found too many pairs. `SORTED` says that the entries
+    /// are fully sorted, so that an entry's tests can stop within a bucket.
     #[inline(always)]
     fn scan<S: Simd, const SORTED: bool>(
         &mut self,
@@ -184,7 +193,7 @@ impl Sweeper {
         let (min_x, min_y, max_x, max_y) = (side(0), side(1), side(2), side(3));
         let (starts, stops) = (side(axis), side(axis + 2));
         let (lane_hits, mut count) = (scratch(&mut self.lane_hits, MAX_LANE_HITS), 0);
-        let (ends, mut ruled_out) = (&self.ends[..], 0);
+        let ends = &self.ends[..];
         for (index, &stop) in self.columns.stops[..len].iter().enumerate() {
             let (mut base, end) = (index + 1, ends[stop as usize] as usize);
             loop {
@@ -199,9 +208,9 @@ impl Sweeper {
                 count += usize::from(lanes != 0);
                 if count == MAX_LANE_HITS {
                     core::hint::cold_path();
-                    ruled_out += self.columns.expand(lane_hits, &mut self.keys, rules);
+                    self.columns.expand(lane_hits, &mut self.keys, rules);
                     count = 0;
-                    if self.keys.len() > rules.max_pairs || ruled_out > 16 * len {
+                    if self.keys.len() > rules.max_pairs {
                         return false;
                     }
                 }
@@ -219,30 +228,40 @@ impl Sweeper {
 }
 
 impl Columns {
-    /// Appends the keys of the lane hits that pass the oriented-box and layer tests. Returns how
-    /// many the layers ruled out.
+    /// Appends the keys of the lane hits that pass the oriented-box and layer tests.
     #[inline(never)]
-    fn expand(
-        &self,
-        mut lane_hits: &mut [LaneHits],
-        keys: &mut Vec<PairKey>,
-        rules: &Rules<'_>,
-    ) -> usize {
+    fn expand(&self, mut lane_hits: &mut [LaneHits], keys: &mut Vec<PairKey>, rules: &Rules<'_>) {
+        if rules.layers.is_some() {
+            let kept = vectorized!(simd => self.test_layers(simd, lane_hits));
+            lane_hits = &mut lane_hits[..kept];
+        }
         if rules.oriented.is_some() {
             let kept = vectorized!(simd => self.test_oriented_boxes(simd, lane_hits));
             lane_hits = &mut lane_hits[..kept];
         }
-        let (items, start) = (&self.items[..], keys.len());
+        let items = &self.items[..];
         lane_hits::expand(lane_hits, keys, |index, base, lane| {
             let (a, b) = (items[index], items[base + lane]);
             let (is_new, a, b) = (a & b & CONTINUED == 0, a & PROXY_BITS, b & PROXY_BITS);
             (PairKey::new(a, b), is_new & (a != b))
         });
-        let overlapping = keys.len();
-        if let Some(interact) = rules.interact {
-            keep_if(keys, start, |key| interact(key.ids()[0], key.ids()[1]));
+    }
+
+    /// Clears the lanes of entries that do not interact. Moves the lane hits that are left to the
+    /// front, and returns how many.
+    #[inline(always)]
+    fn test_layers<S: Simd>(&self, simd: S, lane_hits: &mut [LaneHits]) -> usize {
+        let ([ons, masks], mut kept) = (&self.layers, 0);
+        for at in 0..lane_hits.len() {
+            let hits = lane_hits[at];
+            let (index, base) = (hits.index as usize, hits.base as usize);
+            let seen = u32x8::from_slice(simd, &ons[base..base + LANES]) & masks[index];
+            let seeing = u32x8::from_slice(simd, &masks[base..base + LANES]) & ons[index];
+            let lanes = hits.lanes & !((seen.simd_eq(0) | seeing.simd_eq(0)).to_bitmask() as u32);
+            lane_hits[kept] = LaneHits { lanes, ..hits };
+            kept += usize::from(lanes != 0);
         }
-        overlapping - keys.len()
+        kept
     }
 
     /// Clears the lanes in which either AABB misses the other entry's oriented box. Moves the lane

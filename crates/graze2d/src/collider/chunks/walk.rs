@@ -39,11 +39,17 @@ impl<C: Chunk> ChunkTree<C> {
         (occupied & range.select(corner, shift) != 0).then_some((link, corner, shift))
     }
 
-    /// Offers the cells whose contents may reach a range, until `visit` returns false.
+    /// Offers the cells whose contents may reach a range, in chunks whose summaries pass `counts`,
+    /// until `visit` returns false.
     #[inline(always)]
-    pub fn each_in(&self, range: CellRange, mut visit: impl FnMut([u32; 2], &C) -> bool) {
+    pub fn each_in(
+        &self,
+        range: CellRange,
+        counts: impl Fn(&C::Summary) -> bool + Copy,
+        mut visit: impl FnMut([u32; 2], &C) -> bool,
+    ) {
         if let Some((link, corner, shift)) = self.node_around(range) {
-            link.each_in(&range, corner, shift, &mut visit);
+            link.each_in(&range, (corner, shift), counts, &mut visit);
         }
     }
 
@@ -55,16 +61,17 @@ impl<C: Chunk> ChunkTree<C> {
     }
 
     /// Offers the cells whose contents a path may touch by its limit, roughly in order of time.
-    /// `range` holds the path.
+    /// `range` holds the path, and `counts` is as for [`each_in`](Self::each_in).
     #[inline]
     pub fn each_along(
         &self,
         range: CellRange,
         path: &Path<'_>,
+        counts: impl Fn(&C::Summary) -> bool + Copy,
         mut visit: impl FnMut([u32; 2], &C),
     ) {
         if let Some((link, corner, shift)) = self.node_around(range) {
-            link.each_along(path, corner, shift, &mut visit);
+            link.each_along(path, (corner, shift), counts, &mut visit);
         }
     }
 }
@@ -73,11 +80,11 @@ impl<C: Chunk> Link<C> {
     fn each_in(
         &self,
         range: &CellRange,
-        corner: [i32; 2],
-        shift: u32,
+        (corner, shift): ([i32; 2], u32),
+        counts: impl Fn(&C::Summary) -> bool + Copy,
         visit: &mut impl FnMut([u32; 2], &C) -> bool,
     ) -> bool {
-        let Some(header) = self.header() else { return true };
+        let Some(header) = self.header().filter(|it| counts(&it.summary)) else { return true };
         let (masks, overhang) = (&header.masks, header.summary.overhang());
         let reached = |overhang| range.reached_by(overhang).select(corner, shift);
         let selected = match overhang {
@@ -91,9 +98,12 @@ impl<C: Chunk> Link<C> {
             let corner = corner_of(child, corner, shift);
             match self {
                 Self::Absent => true,
-                Self::Branch(node) => {
-                    node.contents[child].each_in(range, corner, shift - BRANCH_BITS, visit)
-                }
+                Self::Branch(node) => node.contents[child].each_in(
+                    range,
+                    (corner, shift - BRANCH_BITS),
+                    counts,
+                    visit,
+                ),
                 Self::Chunk(node) => {
                     let range = range.reached_by(overhang_in(masks, child, overhang));
                     children(node.contents.occupied(child) & range.select(corner, 0)).all(|cell| {
@@ -133,11 +143,11 @@ impl<C: Chunk> Link<C> {
     fn each_along(
         &self,
         path: &Path<'_>,
-        corner: [i32; 2],
-        shift: u32,
+        (corner, shift): ([i32; 2], u32),
+        counts: impl Fn(&C::Summary) -> bool + Copy,
         visit: &mut impl FnMut([u32; 2], &C),
     ) {
-        let Some(header) = self.header() else { return };
+        let Some(header) = self.header().filter(|it| counts(&it.summary)) else { return };
         let (masks, overhang) = (&header.masks, header.summary.overhang());
         let usual = (masks.occupied & !masks.far, usual_overhang(overhang, shift));
         for (bits, overhang) in [(masks.far, overhang), usual] {
@@ -146,7 +156,12 @@ impl<C: Chunk> Link<C> {
                 match self {
                     Self::Absent => {}
                     Self::Branch(node) => {
-                        node.contents[child].each_along(path, corner, shift - BRANCH_BITS, visit);
+                        node.contents[child].each_along(
+                            path,
+                            (corner, shift - BRANCH_BITS),
+                            counts,
+                            visit,
+                        );
                     }
                     Self::Chunk(node) => {
                         let cells = node.contents.occupied(child);

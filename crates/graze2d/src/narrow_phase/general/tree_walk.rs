@@ -88,7 +88,7 @@ pub struct TreeWalk<'a, C> {
 
 impl<C: Fn(&Rect, &Rect) -> f64> TreeWalk<'_, C> {
     #[inline]
-    pub fn run(&self, region: Option<Region>, visit: &mut impl FnMut(usize, usize)) {
+    pub fn run(&self, region: Option<Region>, visit: &mut dyn FnMut(usize, usize)) {
         let [a, b] = &self.sides;
         let radius = |side: &Side<'_>| f64::from(side.circle.radius) * side.shape.scale;
         let large = usize::from(radius(b) >= radius(a));
@@ -104,13 +104,13 @@ impl<C: Fn(&Rect, &Rect) -> f64> TreeWalk<'_, C> {
         self.start([a.tree, b.tree], visit);
     }
 
-    fn start(&self, [a, b]: [Tree<'_>; 2], visit: &mut impl FnMut(usize, usize)) {
+    fn start(&self, [a, b]: [Tree<'_>; 2], visit: &mut dyn FnMut(usize, usize)) {
         if (self.cost)(a.aabb(), b.aabb()) <= self.limit.get() {
             self.descend(a, b, visit);
         }
     }
 
-    fn descend(&self, a: Tree<'_>, b: Tree<'_>, visit: &mut impl FnMut(usize, usize)) {
+    fn descend(&self, a: Tree<'_>, b: Tree<'_>, visit: &mut dyn FnMut(usize, usize)) {
         let size = |tree: Tree<'_>, side: usize| {
             tree.aabb().size().to_f64().largest() * self.sides[side].shape.scale
         };

@@ -8,7 +8,8 @@ use super::basis::Basis;
 use super::part_pairs::PartPairs;
 use super::verdict::Verdict;
 use crate::math::simd::{LANES, load, vectorized};
-use crate::math::tolerance::{KERNEL_MARGIN, MIN_SQUARED_LENGTH, SQUARABLE_SIZES, TURNING_GAP};
+use crate::math::tolerance::{KERNEL_MARGIN, MIN_SQUARED_LENGTH, ROUND_UP};
+use crate::math::tolerance::{SQUARABLE_SIZES, TURNING_GAP};
 use crate::math::{Circle, Ordered, Pose, Vec2};
 use crate::narrow_phase::placed::{DMotion, Placed};
 use crate::narrow_phase::route;
@@ -124,6 +125,14 @@ impl<'a> CompoundPair<'a> {
         let swings = turns.map(|turn| turn.abs().at_most(2.0) as f32);
         let motion = Some(RelativeMotion { by: (move_a.by - move_b.by).to_f32(), swings });
         Some(Self { margin, motion, ..at_rest })
+    }
+
+    /// Whether no two parts that interact have bounding circles within `gap` of each other.
+    #[inline]
+    pub fn are_apart(self, gap: f32) -> bool {
+        let (grown, mut near) = (Self { margin: self.margin + gap * ROUND_UP, ..self }, 0);
+        grown.each_block(|pairs| near |= pairs.near);
+        near == 0
     }
 
     /// Visits each pair of parts that may meet.
