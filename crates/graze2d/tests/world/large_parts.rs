@@ -9,6 +9,7 @@ use graze2d::{
     TileMap, Vec2, World,
 };
 use std::collections::BTreeSet;
+use std::iter::once;
 
 const RADIUS: f32 = 4.0;
 /// More than the gap at which a sweep of these bodies may report a hit.
@@ -49,12 +50,13 @@ fn dress(part: Part, rng: &mut Rng) -> (Part, Lone) {
 fn insert_large(world: &mut World, rng: &mut Rng) -> Large {
     let start = Pose::new(vector(rng, 400.0));
     let block = |at: Vec2| Part::rect(at, at + Vec2::new(8.0, 8.0));
-    let parts = match rng.u8(..6) {
+    let parts = match rng.u8(..7) {
         0 => Vec::from_iter((0..rng.u8(2..200)).map(|_| block(vector(rng, 250.0)))),
         1 => vec![block(Vec2::new(-250.0, 0.0)), Part::circle([250.0, 0.0], 6.0)],
         2 => vec![Part::circle([0.0; 2], 150.0), block(vector(rng, 30.0))],
         3 => vec![Part::capsule([0.0; 2], [280.0, 0.0], 1.0), block(vector(rng, 4.0))],
         4 => vec![Part::polyline((0..9).map(|_| vector(rng, 120.0)))],
+        5 => vec![Part::capsule([-280.0, 0.0], [280.0, 0.0], 0.5)],
         _ => return insert_map(world, start, rng),
     };
     let (parts, lones): (Vec<_>, Vec<_>) = parts.into_iter().map(|part| dress(part, rng)).unzip();
@@ -102,6 +104,13 @@ impl Large {
         is_hit
     }
 
+    /// A point of some part's outline, where the motion starts.
+    fn vertex(&self, rng: &mut Rng) -> Vec2 {
+        let (part, mut points) = (&self.parts[rng.usize(..self.parts.len())], Vec::new());
+        part.shape.at(self.start).unwrap().outline(1.0, |_, point, _| points.push(point));
+        rng.choice(points).unwrap() + part.offset
+    }
+
     fn play(&mut self, world: &mut World, rng: &mut Rng) {
         let turn = if self.is_map { 0.0 } else { rng.choice([0.0, 0.04, -0.3]).unwrap() };
         if rng.bool() {
@@ -127,15 +136,20 @@ fn check_bullets(world: &mut World, all: &[Large], rng: &mut Rng) -> usize {
     let choice @ (mask, sensors) = (rng.u32(1..4), rng.bool());
     let filter = Filter::ALL.with_mask(LARGE).with_part_mask(mask);
     let filter = if sensors { filter } else { filter.solid_only() };
-    let paths = Vec::from_iter((0..1500).map(|_| [vector(rng, 500.0), vector(rng, 10.0)]));
+    let mut path = |index: usize| match all.get(index % (2 * all.len())) {
+        Some(large) => [large.vertex(rng) + vector(rng, 8.0), vector(rng, 2.0)],
+        None => [vector(rng, 500.0), vector(rng, 10.0)],
+    };
+    let paths = Vec::from_iter((0..1500).map(&mut path));
     let [at, by] = [0, 1].map(|end| Vec::from_iter(paths.iter().map(|it| it[end].to_array())));
     let (mut out, mut hits) = (BulletHits::new(), 0);
-    // So few are cast without the spatial hash.
-    for count in [100, paths.len()] {
-        let bullets = Bullets::new(&at[..count], &by[..count], RADIUS).with_filter(filter);
+    // A hundred at a time are cast without the spatial hash.
+    for range in (0..15).map(|run| 100 * run..100 * (run + 1)).chain(once(0..paths.len())) {
+        let bullets =
+            Bullets::new(&at[range.clone()], &by[range.clone()], RADIUS).with_filter(filter);
         world.view().cast_bullets(bullets.piercing(true), &mut out).unwrap();
         let found = BTreeSet::from_iter(out.hits().iter().map(|it| (it.bullet, it.hit.body)));
-        for (index, &path) in paths[..count].iter().enumerate() {
+        for (index, &path) in paths[range].iter().enumerate() {
             let is_hit =
                 |large: &&Large| large.check(found.contains(&(index, large.id)), path, choice);
             hits += all.iter().filter(is_hit).count();
