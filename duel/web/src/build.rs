@@ -12,10 +12,11 @@ use crate::{FILES, checkout, print_line};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// Keeps the site small: only the library is optimised for speed.
-const PROFILE: [&str; 6] = [
+const PROFILE: [&str; 7] = [
     "--config=profile.release.lto='fat'",
     "--config=profile.release.codegen-units=1",
     "--config=profile.release.package.'*'.opt-level='z'",
+    "--config=profile.release.package.graze2d.opt-level=2",
     "--config=profile.release.package.graze2d-io.opt-level='z'",
     "--config=profile.release.package.graze2d-fit.opt-level='s'",
     "--config=profile.release.package.duel.opt-level='s'",

@@ -116,7 +116,7 @@ fn block_curves(
     (ground, edges): (&PartView<'_>, &Edges),
     on_mover: bool,
     limit: &Limit,
-    visit: &mut impl FnMut(&ContactCurve),
+    visit: &mut dyn FnMut(&ContactCurve),
 ) {
     let (radius, reach) = (resting.radius, resting.radius + ground.radius);
     let (sign, parts) = match on_mover {

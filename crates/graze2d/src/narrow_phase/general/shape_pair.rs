@@ -132,7 +132,7 @@ impl<'a> ShapePair<'a> {
         let sides = [Side::of_parts(&self.a, a), Side::of_parts(&self.b, b)];
         let region = region.map(|region| Region { gap: region.gap + margin, ..region });
         let cost = |a: &Rect, b: &Rect| cost(a, b, margin);
-        TreeWalk { sides, cost, limit }.run(region, &mut visit);
+        TreeWalk { sides, cost: &cost, limit }.run(region, &mut visit);
     }
 
     /// The cost for a search of parts by squared distance.
@@ -299,7 +299,7 @@ impl<'a> PartView<'a> {
             [Side::of_blocks(self.shape, self.part), Side::of_blocks(other.shape, other.part)];
         let margin = self.inset + other.inset + 2.0 * self.slop;
         let region = region.map(|region| Region { gap: region.gap + margin, ..region });
-        TreeWalk { sides, cost, limit }.run(region, &mut visit);
+        TreeWalk { sides, cost: &cost, limit }.run(region, &mut visit);
     }
 
     /// The cost for a search of blocks by squared distance, with this part's AABBs grown by

@@ -79,14 +79,15 @@ impl Region {
     }
 }
 
-pub struct TreeWalk<'a, C> {
+/// It is not generic, since a copy for each query would add 45 kB to a wasm build.
+pub struct TreeWalk<'a> {
     pub sides: [Side<'a>; 2],
     /// A lower bound for the items in two AABBs, each in its own frame.
-    pub cost: C,
+    pub cost: &'a dyn Fn(&Rect, &Rect) -> f64,
     pub limit: &'a Limit,
 }
 
-impl<C: Fn(&Rect, &Rect) -> f64> TreeWalk<'_, C> {
+impl TreeWalk<'_> {
     #[inline]
     pub fn run(&self, region: Option<Region>, visit: &mut dyn FnMut(usize, usize)) {
         let [a, b] = &self.sides;
