@@ -5,11 +5,14 @@
 use super::batch::{BATCH, Batch};
 use super::targets::Targets;
 use crate::broad_phase::{Lookup, SpatialHash};
-use crate::math::simd::vectorized;
+use crate::math::simd::{prefetch, vectorized};
 use crate::support::bit_set::set_bits;
 use crate::support::buffers::scratch;
 use alloc::{boxed::Box, vec::Vec};
 use fearless_simd::prelude::*;
+
+/// Up to this many targets stay in the L2 cache, and prefetching them only costs.
+pub const CACHED_TARGETS: usize = 2048;
 
 /// A bullet's index in the batch, a target, and a bit for each circle of it that may be hit.
 #[derive(Clone, Copy, Default)]
@@ -62,6 +65,10 @@ impl CandidateFinder {
         {
             next.prefetch(first..first + 16);
             spatial_hash.read_states(cells, states);
+        }
+
+        if targets.circles.len() > CACHED_TARGETS {
+            prefetch_lists(simd, targets, lookup, batch.at.len());
         }
 
         let (radius, mask, Batch { at, by, own, .. }) =
@@ -133,5 +140,28 @@ impl CandidateFinder {
             }
         }
         count
+    }
+}
+
+/// Asks for the memory that the first `len` bullets' tests will read. That is a chain of three loads,
+/// so each link of it is fetched for all the bullets before the next.
+#[inline(always)]
+fn prefetch_lists<S: Simd>(simd: S, targets: &Targets, lookup: &Lookup, len: usize) {
+    let ((heads, links), mut places, mut count) = (targets.spatial_hash.lists(), [0; BATCH], 0);
+    for (first, states) in (0..len).step_by(64).zip(&lookup.states) {
+        for bit in set_bits(SpatialHash::classify(simd, states)[0]) {
+            let cell = lookup.cells[(first + bit as usize) % BATCH];
+            prefetch(&heads[cell as usize]);
+            (places[count % BATCH], count) = (cell, count + 1);
+        }
+    }
+    for place in &mut places[..count] {
+        *place = heads[*place as usize];
+        prefetch(&links[*place as usize]);
+    }
+    for &place in &places[..count] {
+        let link = &links[place as usize];
+        prefetch(&targets.circles[link.target as usize]);
+        prefetch(&links[link.next as usize]);
     }
 }

@@ -53,18 +53,24 @@ impl Pool {
                     break 'bullets;
                 };
                 let (mut radius, mask) = (settings.radius, settings.mask);
-                let plain = Style { first_slot: 0, settings: BulletSettings::ALL };
-                let (style, slot) = match plain.suits(slot, &settings) {
-                    true => (0, slot as u32),
+                // A short loop lets the cache misses of several of the game's bullets overlap.
+                let is_plain = (settings.part_mask == u32::MAX)
+                    && (settings.ignored.count() == 0 && !settings.piercing)
+                    && ((0.0..f32::INFINITY).contains(&radius) && slot <= u32::MAX as usize);
+                let (style, slot) = match is_plain {
+                    true => {
+                        bounds.part_mask = u32::MAX;
+                        (0, slot as u32)
+                    }
                     false => {
                         radius = settings.radius_if_sound().unwrap_or(f32::INFINITY);
+                        bounds.part_mask |= settings.part_mask;
                         style_of(styles, slot, settings)
                     }
                 };
                 (*at, *by, *own) = (bullet.at, bullet.by, Own { slot, radius, mask, style });
                 (bounds.radius, len) = (bounds.radius.at_least(radius), len + 1);
-                (bounds.mask, bounds.part_mask) =
-                    (bounds.mask | mask, bounds.part_mask | settings.part_mask);
+                bounds.mask |= mask;
             }
         }
         Batch { first: 0, at: &at[..len], by: &by[..len], own: &own[..len], styles, shared: bounds }

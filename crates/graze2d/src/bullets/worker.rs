@@ -5,7 +5,7 @@
 
 use super::batch::{BATCH, Batch, BulletCast, check_bullet};
 use super::body_cast::cast_at_body;
-use super::candidates::{Candidate, CandidateFinder};
+use super::candidates::{CACHED_TARGETS, Candidate, CandidateFinder};
 use super::near::{MAX_NEAR_BULLETS, keep_near, near_aabbs};
 use super::targets::Targets;
 use super::{BulletHit, BulletSettings};
@@ -87,6 +87,12 @@ impl BulletWorker {
     ) {
         let mut finder = take(&mut self.finder);
         let (candidates, unusual) = finder.find(targets, batches);
+        if targets.infos.len() > CACHED_TARGETS {
+            let info = |candidate: &Candidate| &targets.infos[candidate.target as usize];
+            candidates.iter().map(info).for_each(prefetch);
+            let slots = candidates.iter().map(|candidate| info(candidate).source.body.slot());
+            slots.for_each(|slot| prefetch(&context.bodies.slots()[slot]));
+        }
         keep_near(context, batch, unusual);
         let mut rest = unusual.iter().copied().peekable();
         let room = &mut { BulletSettings::ALL };
