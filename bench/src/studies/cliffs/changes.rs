@@ -65,6 +65,14 @@ pub const CHANGES: &[Change] = &[
         zones(plan);
         plan.filter = Filter::ALL.solid_only();
     }),
+    ("50 large zones on a part layer that nothing meets", |plan| {
+        let zone = shape([Part::circle([0.0; 2], 0.2 * plan.side).with_layers(UNSEEN)]);
+        let hull = shape([Part::circle([0.0; 2], 8.0).with_mask(SOLID)]);
+        let hull = Body::new(&hull, ()).with_layers(SOLID);
+        plan.actors.iter_mut().for_each(|ship| ship.body = hull.clone());
+        add(plan, 50, |at| Actor::resting(Body::new(&zone, ()).with_group(1), at));
+        plan.part_mask = SOLID;
+    }),
     ("100 large zones that drift, and look at no ship", |plan| {
         zones(plan);
         for zone in plan.actors.iter_mut().rev().take(100) {
@@ -160,6 +168,10 @@ pub const CHANGES: &[Change] = &[
         let planet = shape([Part::polygon((0..4096).map(|index| vertex(index) * radius))]);
         scenery(plan, &planet).at = Vec2::splat(-radius / 2f32.sqrt()) + 100.0;
     }),
+    ("a round one", |plan| {
+        let radius = 50.0 * plan.side;
+        scenery(plan, &circle(radius)).at = Vec2::splat(-radius / 2f32.sqrt()) + 100.0;
+    }),
     ("a tile map", |plan| _ = tiles(plan, 16.0, None)),
     ("the same, with one large tile", |plan| _ = tiles(plan, 16.0, Some(200.0))),
     ("the same, with a tile set in every frame", |plan| {
@@ -218,6 +230,12 @@ pub const CHANGES: &[Change] = &[
             |index: u8| Part::circle(Vec2::from_angle(TAU * f32::from(index) / 8.0) * 5.0, 3.0);
         let ring = Body::new(&shape((0..8).map(part)), ()).with_layers(SOLID);
         plan.actors.iter_mut().for_each(|ship| ship.body = ring.clone());
+    }),
+    ("ships that are needles, 30 long", |plan| {
+        let needle = Body::new(&line(30.0, 0.5), ()).with_layers(SOLID);
+        for ship in &mut plan.actors {
+            ship.body = needle.clone().at(Pose::IDENTITY.with_angle(TAU * plan.rng.f32()));
+        }
     }),
     ("ships that are characters", |plan| {
         plan.actors.iter_mut().for_each(|ship| ship.body = ship.body.clone().character(true));

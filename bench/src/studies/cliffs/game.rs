@@ -72,6 +72,8 @@ pub struct Plan {
     pub wraps: bool,
     /// What all but the pool's bullets may meet.
     pub filter: Filter<'static>,
+    /// The parts that every query and bullet may meet.
+    pub part_mask: u32,
     /// The ships come first.
     pub actors: Vec<Actor>,
     /// The bodies that were inserted and removed before the game began.
@@ -112,6 +114,7 @@ impl Plan {
             side,
             wraps: false,
             filter: Filter::ALL.with_mask(SOLID),
+            part_mask: u32::MAX,
             actors,
             removed: 0,
             bullets,
@@ -139,7 +142,8 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(plan: Plan) -> Self {
+    pub fn new(mut plan: Plan) -> Self {
+        plan.filter = plan.filter.with_part_mask(plan.part_mask);
         let period = plan.wraps.then_some(plan.side);
         let (mut world, walker) = (World::wrapping(period, period).unwrap(), circle(6.0));
         let cell = |index: usize| [index % 400, index / 400].map(|number| number as f32 * 70.0);
@@ -249,7 +253,11 @@ impl Game {
             Job::Pool => {
                 let cast = |(paths, shots): (&[Path], &[(f32, u32)])| {
                     let pool = paths.iter().zip(shots).map(|(&[at, by], &(radius, mask))| {
-                        Some(Bullet::new(at, by, radius).with_mask(mask))
+                        Some(
+                            Bullet::new(at, by, radius)
+                                .with_mask(mask)
+                                .with_part_mask(plan.part_mask),
+                        )
                     });
                     world.view().cast_pool(pool, struck);
                     struck.hits().len()

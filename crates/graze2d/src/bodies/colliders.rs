@@ -10,7 +10,7 @@ use crate::collider::{Collider, ColliderRef, Tile, TileFilter, TileMap};
 use crate::error::{Error, Result};
 use crate::math::Aabb;
 use crate::math::tolerance::F32_ROUNDING;
-use crate::shape::{CompiledShape, PartSet, Shape};
+use crate::shape::{PartSet, Shape};
 use alloc::vec::Vec;
 
 /// The colliders that do not fit in a slot.
@@ -67,6 +67,15 @@ impl Bodies {
         Ok(&self.side_tables.maps[self.map_index(id.slot)?])
     }
 
+    /// False if two bodies are shapes of which no two parts interact.
+    #[inline(always)]
+    pub fn may_parts_meet(&self, slots: [u32; 2]) -> bool {
+        match slots.map(|slot| self.slots[slot as usize].compiled()) {
+            [Some(a), Some(b)] => a.may_interact(b),
+            _ => true,
+        }
+    }
+
     /// Whether one of two bodies is a map that has no tile in the other's AABB. A map's own AABB
     /// holds nearly every body, so this settles most of its candidates.
     #[inline(always)]
@@ -78,7 +87,7 @@ impl Bodies {
         }
         let (aabb, body) = (self.aabb(other, swept), &self.slots[other as usize]);
         let shape = body.compiled().filter(|_| body.state.upright_box().is_none());
-        let filter = TileFilter::new(shape.map_or(u32::MAX, CompiledShape::masks), true);
+        let filter = TileFilter::new(shape.map_or(u32::MAX, |shape| shape.masks), true);
         aabb.is_empty() || self.has_no_tile_in(map, aabb.to_f64(), swept, filter)
     }
 

@@ -9,7 +9,8 @@ use crate::support::id_set::IdSet;
 pub struct DirtyFlags {
     /// The bodies whose pairs must be found again.
     pub pairs: IdSet,
-    /// The bodies in `pairs` that are new, or have new layers, a new mask or a new tile.
+    /// The bodies in `pairs` that are new, or have a new tile, or new layers or masks of their own or
+    /// of their parts.
     pub altered: IdSet,
     /// The bodies whose AABBs in the grid are missing or out of date.
     pub grid: IdSet,

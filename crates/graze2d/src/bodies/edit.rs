@@ -124,6 +124,10 @@ impl Bodies {
             let (pose, turn) = (self.state(id.slot).pose(), self.motion(id.slot).turn);
             ColliderRef::Shape(shape).check_pose(&pose, turn, self.wrap)?;
             self.switch_shape(id.slot, shape);
+            let layers = |shape: &Shape| (shape.compiled().layers, shape.compiled().masks);
+            if layers(self.shape(id)?) != layers(shape) {
+                self.dirty.altered.insert(id.slot);
+            }
             self.edit(id)?.shape = Some(shape.clone());
             self.remeasure(id.slot);
         }

@@ -121,10 +121,12 @@ impl Bodies {
     }
 
     /// The indexes that had any pieces at the last [`update_grid`](Self::update_grid), with that of
-    /// the `sensors` or without.
+    /// the `sensors` or without, and less any that has no part on a layer of `part_mask`.
     #[inline(always)]
-    pub fn pieces(&self, sensors: bool) -> impl Iterator<Item = &Pieces> + Clone {
-        self.pieces[..1 + usize::from(sensors)].iter().filter(|pieces| !pieces.is_empty())
+    pub fn pieces(&self, sensors: bool, part_mask: u32) -> impl Iterator<Item = &Pieces> + Clone {
+        self.pieces[..1 + usize::from(sensors)]
+            .iter()
+            .filter(move |pieces| pieces.has_any_of(part_mask))
     }
 
     /// The slot of a body, unless the handle is stale.

@@ -13,7 +13,7 @@ use crate::collider::{TileFilter, turning_margin};
 use crate::math::tolerance::{F32_ERROR, F32_ROUNDING, FOOTPRINT_PADDING, MIN_CELL};
 use crate::math::{Aabb, DVec2, Ordered, Rect};
 use crate::narrow_phase::{DMotion, Placed};
-use crate::shape::CompiledPart;
+use crate::shape::{CompiledPart, ShapeKind};
 
 /// A body is fast if its move makes its AABB this many times as large.
 const FAST: f32 = 8.0;
@@ -32,9 +32,6 @@ const SMALL_PART: f64 = 2.0;
 const MAX_STRAY: f64 = 0.1;
 /// The most stretches of a move.
 const MAX_STRETCHES: f64 = 1024.0;
-
-/// The layers of a piece that may hold any of a body's parts.
-const ANY_PARTS: [u32; 2] = [u32::MAX; 2];
 
 /// How a body is cut into pieces.
 #[derive(Clone, Copy)]
@@ -64,7 +61,6 @@ impl Bodies {
         may_last: bool,
     ) -> Option<Cut> {
         let (state, area) = (self.state(slot), |aabb: &Rect| aabb.size().x * aabb.size().y);
-        let is_solid = matches!(state.kind, BodyKind::Circle | BodyKind::Box);
         if state.kind == BodyKind::Tiles {
             Some(Cut::Regions)
         } else if self.has_small_parts(slot, swept) {
@@ -74,8 +70,16 @@ impl Bodies {
         } else if swept && area(aabb) > FAST * area(&self.start_aabb(slot).outward()) {
             Some(Cut::Stretches)
         } else {
-            let pays = may_last || area(aabb) > VERY_LARGE * self.scale.large_area;
-            (!is_solid && pays).then_some(Cut::Cells)
+            let is_very_large = area(aabb) > VERY_LARGE * self.scale.large_area;
+            let is_round = self.slots[slot as usize]
+                .compiled()
+                .is_some_and(|it| it.kind == ShapeKind::CenteredCircle);
+            let pays = match state.kind {
+                BodyKind::Box => false,
+                _ if is_round => may_last && is_very_large && !state.sensor,
+                _ => may_last || is_very_large,
+            };
+            pays.then_some(Cut::Cells)
         }
     }
 
@@ -111,10 +115,11 @@ impl Bodies {
                 visit(Rect::new(min, max), layers);
             }
         };
+        let all_parts = self.part_layers(slot);
         let spacing = f64::from(self.spacing().at_least(slack).at_least(MIN_CELL));
         match cut {
             Cut::Sections(oriented) => {
-                oriented.each_section(aabb, spacing as f32, |section| visit(section, ANY_PARTS));
+                oriented.each_section(aabb, spacing as f32, |section| visit(section, all_parts));
             }
             Cut::Stretches => {
                 let start = self.start_aabb(slot).grown(self.slack(slot, swept));
@@ -125,7 +130,7 @@ impl Bodies {
                 for index in 0..count {
                     visit_clipped(
                         start.moved(stretch * f64::from(index)).swept(stretch),
-                        ANY_PARTS,
+                        all_parts,
                     );
                 }
             }
@@ -143,7 +148,7 @@ impl Bodies {
                     if !opens && part.is_none_or(|part| shape.admits(part)) {
                         let reach = ((center - shape.origin()).abs() + half).length();
                         let piece = Aabb { center, half }.grown(margin + reach * motion.turn.abs());
-                        let layers = part.map_or(ANY_PARTS, |part| {
+                        let layers = part.map_or(all_parts, |part| {
                             let CompiledPart { sensor, layers, .. } = shape.compiled.parts[part];
                             if sensor { [0, layers] } else { [layers, 0] }
                         });
@@ -178,11 +183,23 @@ impl Bodies {
                     for x in 0..=(size.x / span) as u32 {
                         let corner = corner + DVec2::new(x.into(), y.into()) * span;
                         Raster::of(&footprint, corner, side, RASTER_BUDGET)
-                            .each_box(|cells| visit_clipped(cells, ANY_PARTS));
+                            .each_box(|cells| visit_clipped(cells, all_parts));
                     }
                 }
             }
         }
+    }
+
+    /// The layers that a body's solid parts and its sensor parts may have.
+    pub(super) fn part_layers(&self, slot: u32) -> [u32; 2] {
+        self.slots[slot as usize].compiled().map_or([u32::MAX; 2], |shape| shape.layers)
+    }
+
+    /// An oriented box around the whole of a fast body's move.
+    pub(super) fn track(&self, slot: u32) -> OrientedBox {
+        let Aabb { center, half } = self.start_aabb(slot).grown(self.slack(slot, true));
+        let end = center + self.motion(slot).displacement.to_f64();
+        OrientedBox::around([center, end], half.length(), DVec2::ZERO)
     }
 
     /// Only an elongated body has an oriented box, and not if it strays far from a straight move.

@@ -36,7 +36,7 @@ impl<'a> BodyProxies<'a> {
         self.bodies
     }
 
-    /// A search cuts an elongated body at any size.
+    /// A search also cuts an elongated body that is not large.
     fn cut(&self, slot: u32, aabb: &Rect) -> Option<Cut> {
         let Self { bodies, swept } = self;
         (bodies.cut(slot, aabb, *swept))
@@ -73,14 +73,19 @@ impl ProxySource for BodyProxies<'_> {
     fn get(&self, id: ProxyId) -> Proxy {
         let State { position, kind, .. } = *self.bodies.state(id);
         let aabb = self.aabb(id);
-        let is_cut =
-            kind == BodyKind::Elongated || self.bodies.cut(id, &aabb, self.swept).is_some();
+        let is_cut = (kind == BodyKind::Elongated && self.bodies.scale.is_roomy(&aabb))
+            || self.bodies.cut(id, &aabb, self.swept).is_some();
         Proxy { aabb, position, is_cut, is_rigid: kind == BodyKind::Tiles }
     }
 
     #[inline(always)]
     fn layers(&self, id: ProxyId) -> Layers {
         self.bodies.state(id).filter()
+    }
+
+    #[inline(always)]
+    fn may_meet(&self, ids: [ProxyId; 2]) -> bool {
+        self.bodies.may_parts_meet(ids)
     }
 
     #[inline(always)]
@@ -91,6 +96,7 @@ impl ProxySource for BodyProxies<'_> {
     fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox> {
         match self.cut(id, &self.aabb(id))? {
             Cut::Sections(oriented) => Some(oriented),
+            Cut::Stretches => Some(self.bodies.track(id)),
             _ => None,
         }
     }
@@ -187,19 +193,22 @@ impl Bodies {
     #[inline(never)]
     fn add_pieces(&self, slot: u32, aabb: &Rect, pieces: &mut [Pieces; 2]) -> bool {
         let State { layers, sensor, .. } = *self.state(slot);
-        match self.cut_large(slot, aabb, true, !self.indexed_large.contains(slot)) {
-            _ if pieces.iter().any(Pieces::is_full) => return false,
-            Some(cut) => {
-                let slab = if let Cut::Sections(slab) = cut { slab } else { Default::default() };
-                self.each_piece(slot, (aabb, true), (cut, 0.0), &mut |piece, [solids, sensors]| {
-                    let pieces = &mut pieces[usize::from(sensor || solids == 0)];
-                    pieces.add(slot, (piece, slab), [layers, solids | sensors], self.wrap);
-                });
+        if pieces.iter().any(Pieces::is_full) {
+            return false;
+        }
+        let cut = self.cut_large(slot, aabb, true, !self.indexed_large.contains(slot));
+        let slab = if let Some(Cut::Sections(slab)) = cut { slab } else { Default::default() };
+        let add = &mut |piece, [solids, sensors]: [u32; 2]| {
+            if solids | sensors != 0 {
+                let pieces = &mut pieces[usize::from(sensor || solids == 0)];
+                pieces.add(slot, (piece, slab), [layers, solids | sensors], self.wrap);
             }
-            // Large sensors often overlap, and a query for solids would meet them all.
-            None if sensor => {
-                pieces[1].add(slot, (*aabb, Default::default()), [layers, u32::MAX], self.wrap)
-            }
+        };
+        let part_layers = self.part_layers(slot);
+        match cut {
+            Some(cut) => self.each_piece(slot, (aabb, true), (cut, 0.0), add),
+            // Large zones often overlap, and a query that leaves them out would meet them all.
+            None if sensor || part_layers[0] != u32::MAX => add(*aabb, part_layers),
             None => return false,
         }
         true

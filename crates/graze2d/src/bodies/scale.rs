@@ -40,6 +40,12 @@ impl Scale {
         // An empty AABB's sides are both negative infinity.
         aabb.size().x.at_least(0.0) * aabb.size().y > least
     }
+
+    /// Whether an AABB has room for two other bodies.
+    #[inline]
+    pub fn is_roomy(&self, aabb: &Rect) -> bool {
+        aabb.size().x * aabb.size().y > 2.0 * self.spacing * self.spacing
+    }
 }
 
 impl Bodies {

@@ -17,8 +17,11 @@ impl Bodies {
     /// An AABB around every body's motion, if a query could meet any body. It may be loose.
     #[inline]
     pub fn bounds(&self) -> Option<Rect> {
-        let grids =
-            self.pieces(true).map(Pieces::grid).chain([&self.grid]).filter(|grid| grid.len() > 0);
+        let grids = self
+            .pieces(true, u32::MAX)
+            .map(Pieces::grid)
+            .chain([&self.grid])
+            .filter(|grid| grid.len() > 0);
         let indexed = grids.fold(Rect::EMPTY, |all, grid| all.union(grid.bounds()));
         let aabbs = self.unindexed().iter().map(|&slot| self.aabb(slot, true));
         Some(aabbs.fold(indexed, |all, aabb| all.union(&aabb))).filter(|all| !all.is_empty())

@@ -98,8 +98,9 @@ impl Bodies {
         }
         let is_in_grid = self.grid.aabbs().get(slot as usize).is_some_and(|aabb| !aabb.is_empty());
         // A body with nothing to meet, such as a map with no tiles, is cut into no pieces.
-        let has_pieces = self.pieces(true).flat_map(|it| it.owners()).any(|owner| owner == slot)
-            || (state.is_present() && !is_in_grid);
+        let has_pieces =
+            self.pieces(true, u32::MAX).flat_map(|it| it.owners()).any(|owner| owner == slot)
+                || (state.is_present() && !is_in_grid);
         let aabb = if has_pieces { Rect::EMPTY } else { self.aabb(slot, true) };
         self.grid.validate(slot, &aabb, state.layers);
         if has_pieces {
@@ -121,7 +122,7 @@ impl Bodies {
             {
                 let (at, mut is_found) = (shape.frame.point(vertex.to_f64()), false);
                 let point = Aabb::around(at, 0.0);
-                for pieces in self.pieces(state.sensor | part.sensor) {
+                for pieces in self.pieces(state.sensor | part.sensor, part.layers) {
                     for offset in self.wrap.images(point, pieces.grid().bounds().to_f64()) {
                         let visit = &mut |piece| is_found |= pieces.owner(piece) == slot;
                         let point = point.moved(-offset).outward();

@@ -39,6 +39,8 @@ pub struct Pieces {
     /// Each owner with its first piece, in order.
     owners: Vec<(ProxyId, u32)>,
     first_free: Option<u32>,
+    /// Those of all the pieces. It may have some of removed ones, until the grid is rebuilt.
+    part_layers: u32,
     /// The pieces that have been added since the grid was last brought up to date.
     added: Vec<u32>,
     has_removed: bool,
@@ -50,12 +52,13 @@ impl Pieces {
         self.grid.copy_from(&other.grid);
         self.pieces.clone_from(&other.pieces);
         self.owners.clone_from(&other.owners);
-        self.first_free = other.first_free;
+        (self.first_free, self.part_layers) = (other.first_free, other.part_layers);
     }
 
+    /// Whether any piece may hold a part on a layer of the mask.
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.owners.is_empty()
+    pub fn has_any_of(&self, part_mask: u32) -> bool {
+        !self.owners.is_empty() && self.part_layers & part_mask != 0
     }
 
     pub fn is_full(&self) -> bool {
@@ -109,6 +112,7 @@ impl Pieces {
             None => push(&mut self.pieces, piece),
         }
         push(&mut self.added, index);
+        self.part_layers |= part_layers;
     }
 
     /// Removes any pieces that a proxy had at the last [`update_grid`](Self::update_grid).
@@ -135,6 +139,8 @@ impl Pieces {
         let mut insert = |&index: &u32| grid.insert(index, piece(index).aabb, piece(index).layers);
         if self.needs_rebuild || 3 * added.len() > pieces.len() || !added.iter().all(&mut insert) {
             grid.rebuild(pieces.len(), |index| piece(index).aabb, |index| piece(index).layers);
+            let held = pieces.iter().filter(|piece| !piece.aabb.is_empty());
+            self.part_layers = held.fold(0, |all, piece| all | piece.part_layers);
         }
         self.needs_rebuild = false;
         added.clear();

@@ -17,9 +17,11 @@ pub trait ProxySource: Sync {
     fn aabb(&self, id: ProxyId) -> Rect;
     fn prefetch(&self, id: ProxyId);
     fn layers(&self, id: ProxyId) -> Layers;
+    /// False if two proxies cannot meet, whatever their layers, until one is altered.
+    fn may_meet(&self, ids: [ProxyId; 2]) -> bool;
     /// A proxy's mask, perhaps less the layers on which no proxy has a mask for it.
     fn answered_mask(&self, id: ProxyId) -> u32;
-    /// A tighter bound for an elongated proxy, if it has one in this step.
+    /// A tighter bound for an elongated or a fast proxy, if it has one in this step.
     fn oriented_box(&self, id: ProxyId) -> Option<OrientedBox>;
     /// Visits AABBs that together hold a proxy that is cut, and has this `aabb`. They need be no
     /// tighter than `slack`.

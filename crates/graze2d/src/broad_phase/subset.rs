@@ -71,7 +71,9 @@ impl<'a, P: ProxySource> Subset<'a, P> {
         let [resting, other] = if changed.contains(a) { [b, a] } else { [a, b] };
         let is_lasting = !self.fat_aabbs.is_empty() && !changed.contains(resting);
         proxies.layers(a).interact(proxies.layers(b))
-            && !(is_lasting && proxies.is_clear_in(resting, || self.get(other).aabb))
+            && (!is_lasting
+                || proxies.may_meet([a, b])
+                    && !proxies.is_clear_in(resting, || self.get(other).aabb))
     }
 
     /// Appends the pairs of these proxies with the grid's proxies, of which the changed ones count

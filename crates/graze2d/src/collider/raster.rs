@@ -8,7 +8,7 @@
 use super::tile_chunk::TileFilter;
 use super::tile_map::TileMap;
 use crate::math::tolerance::F64_ROUNDING;
-use crate::math::{Aabb, Affine, DVec2, Ordered};
+use crate::math::{Aabb, Affine, DVec2, Ordered, sqrt};
 use crate::narrow_phase::overlap::overlap;
 use crate::narrow_phase::{DMotion, Placed};
 use crate::shape::{Branch, Tree};
@@ -21,6 +21,9 @@ pub const RASTER_SIDE: usize = 64;
 
 /// A region of a tile map takes as long to open as this many nodes or edges of a shape.
 const REGION_COST: u32 = 8;
+
+/// A circle of up to this many cells is drawn as its AABB.
+const MIN_ROUND_RADIUS: f64 = 4.0;
 
 /// A collider as its motion starts.
 #[derive(Clone, Copy)]
@@ -54,6 +57,8 @@ struct Slice {
     frame: Affine,
     /// How far a point may be from there, on each axis, by the move and the margin.
     blur: DVec2,
+    /// How much of that is a part's radius.
+    radius: f64,
     /// How far by the turn, as a share of its distance from the figure's origin.
     swing: f64,
 }
@@ -136,6 +141,7 @@ impl Raster {
         let slice = Slice {
             frame: Affine { x: frame.x * density, y: frame.y * density, origin },
             blur: moved + DVec2::splat(footprint.margin * density),
+            radius: 0.0,
             swing: (angles[1] - angle).abs(),
         };
         let bounds = slice.frame.aabb(&bounds);
@@ -175,7 +181,7 @@ impl Raster {
             let part = &shape.compiled.parts[index];
             raster.is_hollow |= part.filled;
             let radius = f64::from(part.radius) * shape.scale / raster.side;
-            let slice = &Slice { blur: slice.blur + DVec2::splat(radius), ..*slice };
+            let slice = &Slice { blur: slice.blur + DVec2::splat(radius), radius, ..*slice };
             raster.draw_tree(shape.compiled.block_tree(part), slice, &mut |raster, block| {
                 let block = &shape.compiled.blocks[block];
                 raster.budget = raster.budget.saturating_sub(block.len as u32);
@@ -195,7 +201,8 @@ impl Raster {
         draw_item: &mut impl FnMut(&mut Self, usize),
     ) {
         let aabb = slice.frame.aabb(tree.aabb());
-        if self.opens(slice.around(aabb), aabb.half.largest() > 0.5) {
+        let is_round = slice.radius > MIN_ROUND_RADIUS && matches!(tree.branch(), Branch::Item(_));
+        if self.opens(slice.around(aabb), is_round || aabb.half.largest() > 0.5) {
             match tree.branch() {
                 Branch::Item(item) => draw_item(self, item),
                 Branch::Children(halves) => {
@@ -231,7 +238,11 @@ impl Raster {
             (cells(low.y - spread.y, high.y + spread.y), (high.x - low.x) / (high.y - low.y));
         // A level edge has a slope that is huge or NaN, and covers its whole AABB.
         let is_slanted = slope.abs() < 1.0 / F64_ROUNDING;
-        if !is_slanted || columns.is_empty() {
+        if !is_slanted && slice.radius > MIN_ROUND_RADIUS {
+            let core = Aabb::spanning(a.at_most(b), a.at_least(b));
+            let half = core.half + spread - DVec2::splat(slice.radius);
+            return self.draw_rounded(Aabb { half, ..core }, slice.radius, rows);
+        } else if !is_slanted || columns.is_empty() {
             let columns = bits(columns);
             return self.rows[rows].iter_mut().for_each(|row| *row |= columns);
         }
@@ -246,6 +257,16 @@ impl Raster {
                     u64::MAX << column(middle - half) & u64::MAX >> (63 - column(middle + half));
             }
             rise += 1.0;
+        }
+    }
+
+    /// Sets the cells of some rows that are within a radius of a box.
+    fn draw_rounded(&mut self, Aabb { center, half }: Aabb, radius: f64, rows: Range<usize>) {
+        let radius = radius + F64_ROUNDING * (center.largest() + half.largest() + radius);
+        for (y, row) in rows.clone().zip(&mut self.rows[rows]) {
+            let rise = ((y as f64 + 0.5 - center.y).abs() - 0.5 - half.y).at_least(0.0);
+            let run = half.x + sqrt(((radius - rise) * (radius + rise)).at_least(0.0));
+            *row |= bits(cells(center.x - run, center.x + run));
         }
     }
 

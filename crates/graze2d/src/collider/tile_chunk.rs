@@ -25,7 +25,7 @@ pub struct TileSummary {
     /// Contains each tile, relative to the corner of its cell.
     pub aabb: Rect,
     overhang: Overhang,
-    /// The layers of any part that is no sensor, and of any that is. One with no mask has none.
+    /// The layers of any part that is no sensor, and of any that is.
     pub layers: [u32; 2],
     /// The layers and the mask that the filling parts of all the solid tiles have.
     pub solid_layers: u32,
@@ -100,10 +100,7 @@ impl TileSet {
     pub fn new(shapes: Arc<[Shape]>, cell_size: Vec2) -> Self {
         let (cell, middle) = (Rect::new([0.0; 2], cell_size), cell_size.to_f64() * 0.5);
         let facts = shapes.iter().map(|shape| {
-            let (compiled, bounds, mut layers) = (shape.compiled(), shape.bounds(), [0; 2]);
-            for part in compiled.parts.iter().filter(|part| part.mask != 0) {
-                layers[usize::from(part.sensor)] |= part.layers;
-            }
+            let (compiled, bounds) = (shape.compiled(), shape.bounds());
             // If each edge runs along a side of the cell, the one ring that they make is the cell.
             let is_on_side = |(a, b): (Vec2, Vec2)| {
                 (a.x == b.x && (a.x == 0.0 || a.x == cell_size.x))
@@ -116,7 +113,11 @@ impl TileSet {
             };
             let aabb =
                 bounds.map_or(Aabb::around(DVec2::ZERO, 0.0), |it| it.to_f64().moved(-middle));
-            ShapeFacts { aabb, layers, filling: compiled.parts.iter().position(fills) }
+            ShapeFacts {
+                aabb,
+                layers: compiled.layers,
+                filling: compiled.parts.iter().position(fills),
+            }
         });
         Self { facts: facts.collect(), shapes, cell_size }
     }

@@ -79,7 +79,7 @@ fn circles_meet(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> Verdict {
 #[inline(never)]
 fn shapes_meet(bodies: &Bodies, slots @ [first, second]: [u32; 2]) -> bool {
     let (a, b) = (bodies.state(first), bodies.state(second));
-    if !((a.moving | b.moving) && a.interacts(b)) {
+    if !((a.moving | b.moving) && a.interacts(b) && bodies.may_parts_meet(slots)) {
         return false;
     }
     // No bound on a motion holds new parts, which stand still.

@@ -172,7 +172,7 @@ impl<'a> QueryContext<'a> {
     /// The indexes of pieces that may have a body which passes the filter.
     #[inline(always)]
     pub fn pieces(&self) -> impl Iterator<Item = &'a Pieces> + Clone + use<'a> {
-        self.bodies.pieces(self.filter.sensors)
+        self.bodies.pieces(self.filter.sensors, self.filter.part_mask)
     }
 
     /// Visits the images whose pieces `swept` may touch by the time `limit`, admitted or not.

@@ -148,7 +148,7 @@ impl<'a> QueryContext<'a> {
         limit: &Limit,
         visit: Visit<'_>,
     ) {
-        let (swept, mask) = (seeker.swept_aabb(), shape.compiled.masks());
+        let (swept, mask) = (seeker.swept_aabb(), shape.compiled.masks);
         let fills_aabb = shape.kind() == ShapeKind::Box && seeker.motion.turn == 0.0;
         let is_still = seeker.motion.turn == 0.0 && swept.by == motion.by;
         let DCircle { center, radius } = seeker.bounding_circle();
@@ -194,7 +194,7 @@ impl<'a> QueryContext<'a> {
         let Some(map) = self.map(slot) else {
             return self.target(slot, offset).iter().for_each(visit);
         };
-        let (aabb, mask) = (seeker.swept_aabb().aabb, shape.compiled.masks());
+        let (aabb, mask) = (seeker.swept_aabb().aabb, shape.compiled.masks);
         let is_large = map.is_large(aabb);
         let cost = |patch: &Patch<'_>| {
             let least = sqrt(aabb.gap_squared(patch.aabb));

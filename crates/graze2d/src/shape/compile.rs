@@ -87,6 +87,11 @@ impl CompiledShape {
         };
         self.is_plain = self.parts.iter().all(is_plain);
         self.has_sensors = self.parts.iter().any(|part| part.sensor);
+        (self.layers, self.masks) = ([0; 2], 0);
+        for part in self.parts.iter().filter(|part| part.mask != 0) {
+            self.layers[usize::from(part.sensor)] |= part.layers;
+            self.masks |= part.mask;
+        }
         self.single_part = match &self.parts[..] {
             [part] if part.layers != 0 && part.mask != 0 => Some((part.radius, part.filled)),
             _ => None,

@@ -249,6 +249,10 @@ pub struct CompiledShape {
     pub bounding_capsule: Option<BoundingCapsule>,
     /// The largest diameter of a part. A round sensor does not count, since its AABB suits it.
     pub widest_part: f32,
+    /// The layers of any part that is no sensor, and of any that is. One with no mask has none.
+    pub layers: [u32; 2],
+    /// The layers that any part can meet.
+    pub masks: u32,
     pub edges: usize,
     /// A hash of the edges and radii.
     pub geometry_hash: u64,
@@ -284,14 +288,11 @@ impl CompiledShape {
         (self.edges as u128) << 64 | u128::from(self.geometry_hash)
     }
 
-    /// The layers that any part can meet.
+    /// Whether any part of one shape may interact with any of the other.
     #[inline]
-    pub fn masks(&self) -> u32 {
-        if self.is_plain {
-            u32::MAX
-        } else {
-            self.parts.iter().fold(0, |all, part| all | part.mask)
-        }
+    pub fn may_interact(&self, other: &Self) -> bool {
+        let meets = |a: &Self, b: &Self| a.masks & (b.layers[0] | b.layers[1]) != 0;
+        (self.is_plain & other.is_plain) || (meets(self, other) && meets(other, self))
     }
 
     /// The shape's kind at a pose. A rotated box counts as a convex polygon.

@@ -32,6 +32,7 @@ impl Crowd {
             vec![Part::circle([-8.0, 0.0], 9.0), Part::circle([8.0, 0.0], 9.0)],
             vec![Part::capsule([-90.0, -60.0], [90.0, 60.0], 1.0)],
             vec![],
+            vec![Part::circle([0.0, 0.0], 15.0).with_layers(1).with_mask(2)],
         ];
         let shapes = Vec::from_iter(parts.map(|parts| Shape::new(parts).unwrap()));
         let world = World::wrapping((seed % 13 == 12).then_some(SIDE), None).unwrap();
@@ -63,8 +64,13 @@ impl Crowd {
     }
 
     fn shape(&mut self) -> Shape {
-        let kinds = if self.rng.u8(..20) == 0 { 6 } else { 4 };
-        self.shapes[self.rng.usize(..kinds)].clone()
+        // Two of the last kind pass through each other.
+        let kind = match self.rng.u8(..20) {
+            0 => self.rng.usize(..6),
+            1..6 => 6,
+            _ => self.rng.usize(..4),
+        };
+        self.shapes[kind].clone()
     }
 
     fn spawn(&mut self, layers: u32, mask: u32) -> BodyId {

@@ -51,13 +51,14 @@ fn ring(rng: &mut Rng, count: usize, radius: f32, roughness: f32) -> Vec<Vec2> {
 fn large_shape(rng: &mut Rng) -> Shape {
     let (radius, edges) = (360.0 + 100.0 * rng.f32(), rng.choice([3, 9, 64, 2000]).unwrap());
     let (rim, rounding) = (ring(rng, edges, radius, 20.0), rng.choice([0.0, 5.0, 40.0]).unwrap());
-    match rng.u32(..7) {
+    match rng.u32(..8) {
         0 => shape(Part::polygon(rim).rounded(rounding)),
         1 => shape(Part::polygon(rim).with_hole(ring(rng, edges, 0.4 * radius, 20.0))),
         2 => shape(Part::polyline(rim).rounded(rounding)),
         3 => shape(Part::capsule([-radius, 30.0], [radius, 0.0], 0.25 * rounding)),
         4 => shape(Part::rect([-radius, -60.0], [radius, 0.0])),
         5 => Shape::new(rim.iter().take(12).map(|&at| Part::circle(at, 3.0 + rounding))).unwrap(),
+        6 => shape(Part::circle([rounding, 0.0], radius - rounding)),
         _ => Shape::new(rim.iter().take(300).map(|&at| Part::rect(at, at + Vec2::new(9.0, 5.0))))
             .unwrap(),
     }

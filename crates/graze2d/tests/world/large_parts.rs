@@ -50,13 +50,14 @@ fn dress(part: Part, rng: &mut Rng) -> (Part, Lone) {
 fn insert_large(world: &mut World, rng: &mut Rng) -> Large {
     let start = Pose::new(vector(rng, 400.0));
     let block = |at: Vec2| Part::rect(at, at + Vec2::new(8.0, 8.0));
-    let parts = match rng.u8(..7) {
+    let parts = match rng.u8(..8) {
         0 => Vec::from_iter((0..rng.u8(2..200)).map(|_| block(vector(rng, 250.0)))),
         1 => vec![block(Vec2::new(-250.0, 0.0)), Part::circle([250.0, 0.0], 6.0)],
         2 => vec![Part::circle([0.0; 2], 150.0), block(vector(rng, 30.0))],
         3 => vec![Part::capsule([0.0; 2], [280.0, 0.0], 1.0), block(vector(rng, 4.0))],
         4 => vec![Part::polyline((0..9).map(|_| vector(rng, 120.0)))],
         5 => vec![Part::capsule([-280.0, 0.0], [280.0, 0.0], 0.5)],
+        6 => vec![Part::circle([0.0; 2], rng.choice([120.0, 400.0]).unwrap())],
         _ => return insert_map(world, start, rng),
     };
     let (parts, lones): (Vec<_>, Vec<_>) = parts.into_iter().map(|part| dress(part, rng)).unzip();

@@ -193,7 +193,8 @@ impl PairCache {
         for (index, &(a, aabb)) in aabbs.iter().enumerate() {
             for &(b, _) in aabbs[..index].iter().filter(|(_, other)| aabb.overlaps(other)) {
                 let is_cached = self.cached.binary_search(&PairKey::new(a, b)).is_ok();
-                let interact = proxies.layers(a).interact(proxies.layers(b));
+                let interact =
+                    proxies.layers(a).interact(proxies.layers(b)) && proxies.may_meet([a, b]);
                 assert!(is_cached || !interact, "{a} and {b} are not cached");
             }
         }
