@@ -43,10 +43,10 @@ impl OrientedBox {
     }
 
     /// Visits AABBs that together hold the part of the slab that is in `aabb`. They reach past it by
-    /// half of `slack` if 32 are enough for that, and else by twice `slack` if 1,024 are.
+    /// half of `slack` if 64 are enough for that, and else by twice `slack` if 1,024 are.
     pub fn each_section(&self, aabb: &Rect, slack: f32, mut visit: impl FnMut(Rect)) {
         let slacks = aabb.size().x.at_most(aabb.size().y) / slack;
-        let count = ((2.0 * slacks) as u32).clamp(1, 32).max((0.5 * slacks) as u32).min(1024);
+        let count = ((2.0 * slacks) as u32).clamp(1, 64).max((0.5 * slacks) as u32).min(1024);
         let (bottom, top) = (f64::from(aabb.min.y), f64::from(aabb.max.y));
         let level = |index: u32| bottom + (top - bottom) * (f64::from(index) / f64::from(count));
         (0..count).for_each(|index| visit(self.cut(aabb, [level(index), level(index + 1)])));

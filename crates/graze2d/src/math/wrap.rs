@@ -112,7 +112,7 @@ impl Wrap {
     }
 
     /// The offsets at which an image of `target` is in the way of `region` as that moves `by`, and
-    /// perhaps a few more. It takes one row of images at a time.
+    /// perhaps a few more. It takes one row of images at a time, in the order of the move.
     #[inline]
     pub fn images_along(
         &self,
@@ -121,7 +121,10 @@ impl Wrap {
         target: Aabb,
     ) -> impl Iterator<Item = DVec2> + use<> {
         let (across, down) = (Self([self.0[0], 0.0]), Self([0.0, self.0[1]]));
-        down.images(region.swept(by), target).flat_map(move |row| {
+        let sign = 1f64.copysign(by.y);
+        let mirrored = |aabb: Aabb| Aabb { center: aabb.center * sign, ..aabb };
+        down.images(mirrored(region.swept(by)), mirrored(target)).flat_map(move |row| {
+            let row = row * sign + DVec2::ZERO;
             let (apart, half) =
                 (target.center.y + row.y - region.center.y, region.half.y + target.half.y);
             let time = |height: f64| (height / by.y).at_least(0.0).at_most(1.0);
