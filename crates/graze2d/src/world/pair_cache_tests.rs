@@ -254,3 +254,25 @@ fn threads_give_the_same_pairs_from_the_cache_as_one() {
     );
     assert!(alone.iter().zip(&shared).all(|(alone, shared)| alone.0 == shared.0));
 }
+
+#[test]
+fn a_shape_whose_parts_meet_other_layers_finds_its_pairs_at_once() {
+    let shape = |part: Part| Shape::new([part]).unwrap();
+    let [blind, seeing] = [1, 3].map(|mask| shape(Part::circle([0.0; 2], 15.0).with_mask(mask)));
+    let mut world = World::new();
+    let zone = shape(Part::circle([0.0; 2], 2.0 * SIDE).with_layers(2));
+    let zone = world.insert(Body::new(&zone, ())).unwrap();
+    let place = |index: u8| [index % 15, index / 15].map(|number| 60.0 * f32::from(number));
+    let ship = |index| world.insert(Body::new(&blind, ()).at(place(index))).unwrap();
+    let ships = Vec::from_iter((0..225).map(ship));
+    let mut served = 0;
+    for frame in 0..30 {
+        ships.iter().for_each(|&ship| world.move_by(ship, [0.1, 0.0]).unwrap());
+        world.set_shape(ships[frame], &seeing).unwrap();
+        let pairs = Vec::from_iter(world.iter_pairs().map(|pair| [pair.a, pair.b]));
+        assert_eq!(pairs, Vec::from_iter(ships[..=frame].iter().map(|&ship| [zone, ship])));
+        served += usize::from(age(&world) > 1);
+        world.clear_motions();
+    }
+    assert!(served > 15, "{served} updates test too little");
+}
