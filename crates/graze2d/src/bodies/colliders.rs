@@ -70,7 +70,9 @@ impl Bodies {
     /// False if two bodies are shapes of which no two parts interact.
     #[inline(always)]
     pub fn may_parts_meet(&self, slots: [u32; 2]) -> bool {
-        match slots.map(|slot| self.slots[slot as usize].compiled()) {
+        // A plain circle or box meets every part, and its shape need not be read.
+        let bodies = slots.map(|slot| &self.slots[slot as usize]);
+        match bodies.map(|body| body.compiled().filter(|_| body.state.upright_box().is_none())) {
             [Some(a), Some(b)] => a.may_interact(b),
             _ => true,
         }

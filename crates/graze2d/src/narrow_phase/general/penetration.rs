@@ -91,8 +91,9 @@ pub fn escape_if(
     let mut excess = mover.reach().at_least(size / 64.0).at_least(MIN_SEARCH_RADIUS)
         / (16 + mover.compiled.edges / 8) as f64;
     let mut least = 0.0;
-    if mover.compiled.blocks.len() > LONG_OUTLINE {
+    if mover.compiled.blocks.len() > LONG_OUTLINE || mover.compiled.edges == 1 {
         // The first radius past a deep vertex's depth mostly holds the push, and few other curves.
+        // A circle's centre is such a vertex, if the obstacle is a long outline.
         search.is_free(DVec2::ZERO);
         least = search.known.least_push();
         excess = if least > 0.0 { excess.at_most(least / 16.0) } else { excess };
