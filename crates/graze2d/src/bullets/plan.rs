@@ -13,9 +13,9 @@ use alloc::vec::Vec;
 
 /// The cells' side, in spacings of the bullets. The least leaves two thousand bullets in a page, so
 /// that a sample finds it.
-const CELL_SPACINGS: [f32; 2] = [0.6, 1.0];
+const CELL_SPACINGS: [f32; 2] = [0.6, 2.0];
 /// Between those, the cells' side as a share of the bodies' spacing.
-const BODY_SPACING_SHARE: f32 = 1.0 / 8.0;
+const BODY_SPACING_SHARE: f32 = 1.0 / 6.0;
 /// The bullets of a full page that are sampled.
 const SAMPLES_PER_PAGE: f32 = 16.0;
 /// A usual radius or move is at most this many times the median, or the bullets' spacing.
