@@ -22,7 +22,7 @@ const MIN_BULLETS: usize = 128;
 /// A target costs as much as this many bullets do in the world's grid.
 const BULLETS_PER_TARGET: usize = 4;
 /// A body that spans more cells than this is rasterised, as any tile map is.
-const MAX_AABB_CELLS: f64 = 24.0;
+const MAX_AABB_CELLS: f64 = 14.0;
 /// A raster may open this many nodes for each bullet, whose exact test would cost as much.
 const NODES_PER_BULLET: usize = 4;
 /// A page is left closed if the world's grid has more cells under it than this for each bullet.
