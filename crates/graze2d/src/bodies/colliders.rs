@@ -70,9 +70,7 @@ impl Bodies {
     /// False if two bodies are shapes of which no two parts interact.
     #[inline(always)]
     pub fn may_parts_meet(&self, slots: [u32; 2]) -> bool {
-        // A plain circle or box meets every part, and its shape need not be read.
-        let bodies = slots.map(|slot| &self.slots[slot as usize]);
-        match bodies.map(|body| body.compiled().filter(|_| body.state.upright_box().is_none())) {
+        match slots.map(|slot| self.slots[slot as usize].compiled_unless_plain()) {
             [Some(a), Some(b)] => a.may_interact(b),
             _ => true,
         }
@@ -87,8 +85,8 @@ impl Bodies {
         if !is_map(map) {
             return false;
         }
-        let (aabb, body) = (self.aabb(other, swept), &self.slots[other as usize]);
-        let shape = body.compiled().filter(|_| body.state.upright_box().is_none());
+        let aabb = self.aabb(other, swept);
+        let shape = self.slots[other as usize].compiled_unless_plain();
         let filter = TileFilter::new(shape.map_or(u32::MAX, |shape| shape.masks), true);
         aabb.is_empty() || self.has_no_tile_in(map, aabb.to_f64(), swept, filter)
     }

@@ -117,6 +117,7 @@ impl Bodies {
         };
         let all_parts = self.part_layers(slot);
         let spacing = f64::from(self.spacing().at_least(slack).at_least(MIN_CELL));
+        let grain = (0.25 * spacing).at_least(0.5 * f64::from(slack));
         match cut {
             Cut::Sections(oriented) => {
                 oriented.each_section(aabb, spacing as f32, |section| visit(section, all_parts));
@@ -141,10 +142,9 @@ impl Bodies {
                     return;
                 };
                 let Some(tree) = shape.compiled.part_tree() else { return };
-                let finest = (0.25 * spacing).at_least(0.5 * f64::from(slack));
                 tree.descend(&mut |node, part| {
                     let Aabb { center, half } = shape.frame.aabb(node);
-                    let opens = part.is_none() && half.largest() > finest;
+                    let opens = part.is_none() && half.largest() > grain;
                     if !opens && part.is_none_or(|part| shape.admits(part)) {
                         let reach = ((center - shape.origin()).abs() + half).length();
                         let piece = Aabb { center, half }.grown(margin + reach * motion.turn.abs());
@@ -177,7 +177,7 @@ impl Bodies {
                 let Some(footprint) = self.footprint(slot, DVec2::ZERO, swept) else { return };
                 let (corner, size) = (aabb.min.to_f64(), aabb.to_f64().half * 2.0);
                 let finest = size.largest() / (MAX_RASTERS * RASTER_SIDE as f64 - 1.0);
-                let side = (0.25 * spacing).at_least(0.5 * f64::from(slack)).at_least(finest);
+                let side = grain.at_least(finest);
                 let span = side * RASTER_SIDE as f64;
                 for y in 0..=(size.y / span) as u32 {
                     for x in 0..=(size.x / span) as u32 {

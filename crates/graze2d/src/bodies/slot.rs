@@ -116,6 +116,13 @@ impl Slot {
         self.shape.as_ref().map(Shape::compiled)
     }
 
+    /// As [`compiled`](Self::compiled), but `None` for a plain circle or box. That meets every part,
+    /// so its shape need not be read.
+    #[inline(always)]
+    pub(super) fn compiled_unless_plain(&self) -> Option<&CompiledShape> {
+        self.compiled().filter(|_| self.state.upright_box().is_none())
+    }
+
     /// An AABB of the body, within its proxy's AABB. Unlike the proxy's, it is the same whether the
     /// body turned to its pose or was placed there. A tile map's may be loose.
     pub fn tight_aabb(&self) -> Aabb {

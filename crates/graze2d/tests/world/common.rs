@@ -48,3 +48,8 @@ pub const NOTHING: [&str; 0] = [];
 pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("GRAZE_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
+
+/// A random vector of up to `most` either way on each axis.
+pub fn vector(rng: &mut fastrand::Rng, most: f32) -> graze2d::Vec2 {
+    graze2d::Vec2::new(rng.f32() - 0.5, rng.f32() - 0.5) * (2.0 * most)
+}

@@ -2,7 +2,7 @@
 //! apart, sense, have layers or are switched off, and tiles likewise. The indexes leave such parts
 //! out or keep them apart. Every answer is held to the pair functions, tried on each part alone.
 
-use crate::common::{ball, seeds, shape};
+use crate::common::{ball, seeds, shape, vector};
 use fastrand::Rng;
 use graze2d::{
     Body, BodyId, BulletHits, Bullets, Events, Filter, Motion, Part, Phase, Pose, Shape, Tile,
@@ -33,10 +33,6 @@ struct Large {
     is_map: bool,
     start: Pose,
     motion: Motion,
-}
-
-fn vector(rng: &mut Rng, most: f32) -> Vec2 {
-    Vec2::new(rng.f32() - 0.5, rng.f32() - 0.5) * (2.0 * most)
 }
 
 /// Gives a part random layers, and may make it a sensor.

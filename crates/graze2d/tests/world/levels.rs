@@ -1,7 +1,7 @@
 //! A tile map and large sensors among many bodies, where the index has them as pieces, held to a
 //! world that has them alone.
 
-use crate::common::{ball, seeds, shape};
+use crate::common::{ball, seeds, shape, vector};
 use fastrand::Rng;
 use graze2d::{
     Body, BodyId, BulletHits, Bullets, Events, Filter, Part, Phase, Slid, Slide, Tile, TileMap,
@@ -12,10 +12,6 @@ use std::collections::BTreeSet;
 const CELLS: u32 = 150;
 const LEVEL: Filter<'_> = Filter::ALL.with_mask(1);
 const RADIUS: f32 = 5.0;
-
-fn vector(rng: &mut Rng, most: f32) -> Vec2 {
-    Vec2::new(rng.f32() - 0.5, rng.f32() - 0.5) * (2.0 * most)
-}
 
 fn anywhere(rng: &mut Rng) -> Vec2 {
     Vec2::new(600.0, 600.0) + vector(rng, 650.0)
