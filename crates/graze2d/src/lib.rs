@@ -4,7 +4,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Describe a collider | [`Part`] and [`Shape`], or [`TileMap`] |
+//! | Describe a collider | [`Part`] and [`Shape`], [`TileMap`] or [`Terrain`] |
 //! | Ask about two shapes | [`Shape::at`], then [`overlap`], [`distance`], [`contact`], [`ray`], [`sweep`] or [`blocking_sweep`] |
 //! | Keep many bodies | [`World`] and [`Body`] |
 //! | Learn what began or ended touching | [`World::step`], or [`World::pairs`] for all that touches |
@@ -61,7 +61,7 @@ pub use bodies::Body;
 pub use body_id::BodyId;
 pub use bullets::{Bullet, BulletHit, BulletHits, Bullets};
 pub use character::{Slid, Slide};
-pub use collider::{Tile, TileMap};
+pub use collider::{Brush, Island, PixelRect, Terrain, TerrainEdit, Tile, TileMap};
 pub use crowd::Crowd;
 pub use error::{Error, PartFault};
 pub use events::{Event, Events, PartEvent, PartLabel, PartOverlap, Phase};

@@ -3,7 +3,7 @@
 //! Its methods never fail. The numbers are checked when the world inserts the body.
 
 use super::traits::Traits;
-use crate::collider::{Collider, TileMap};
+use crate::collider::{Collider, Terrain, TileMap};
 use crate::math::Pose;
 use crate::shape::Shape;
 
@@ -47,10 +47,16 @@ impl<T> Body<T> {
     }
 
     /// A tile map, with the outer corner of cell (0, 0) at the body's position. It can move, but
-    /// not turn, scale or flip, and it does not meet other tile maps.
+    /// not turn, scale or flip, and it does not meet other tile maps or terrains.
     #[doc(alias = "tilemap")]
     pub fn tiles(map: TileMap, data: T) -> Self {
         Self::with(Collider::Tiles(map), data)
+    }
+
+    /// A terrain, with the outer corner of pixel (0, 0) at the body's position. It moves, and meets
+    /// other bodies, as a [tile map](Self::tiles) does.
+    pub fn terrain(terrain: Terrain, data: T) -> Self {
+        Self::with(Collider::Terrain(terrain), data)
     }
 
     fn with(collider: Collider, data: T) -> Self {

@@ -1,12 +1,13 @@
 //! Where the store keeps each kind of collider.
 //!
-//! A shape is one pointer, and lies in its body's slot. Each other kind has a side table, and a
-//! [`BodyKind`] that says so.
+//! A shape is one pointer, and lies in its body's slot. The *maps*, which are tile maps and
+//! terrains, lie in a side table, and have a [`BodyKind`] that says so.
 
 use super::Bodies;
 use super::slot::{BodyKind, Slot};
 use crate::body_id::BodyId;
-use crate::collider::{Collider, ColliderRef, Tile, TileFilter, TileMap};
+use crate::collider::{Brush, Collider, ColliderRef, Stroke, Terrain, TerrainEdit};
+use crate::collider::{Tile, TileFilter, TileMap};
 use crate::error::{Error, Result};
 use crate::math::Aabb;
 use crate::math::tolerance::F32_ROUNDING;
@@ -16,9 +17,9 @@ use alloc::vec::Vec;
 /// The colliders that do not fit in a slot.
 #[derive(Default)]
 pub struct SideTables {
-    /// The tile maps, in the order of `map_slots`.
-    pub maps: Vec<TileMap>,
-    /// The sorted slots of the bodies that are tile maps.
+    /// The maps, in the order of `map_slots`.
+    pub maps: Vec<Collider>,
+    /// The sorted slots of the bodies that are maps.
     pub map_slots: Vec<u32>,
 }
 
@@ -29,13 +30,16 @@ impl SideTables {
     }
 }
 
-pub const NO_SHAPE: Error = Error::Unsupported("the body is a tile map, which has no one shape");
+pub const NO_SHAPE: Error =
+    Error::Unsupported("the body is a tile map or a terrain, which has no one shape");
 
 const NO_TILES: Error = Error::Unsupported("the body is not a tile map");
 
+const NO_TERRAIN: Error = Error::Unsupported("the body is not a terrain");
+
 impl Bodies {
-    /// The tile maps, in the order of their slots.
-    pub fn maps(&self) -> &[TileMap] {
+    /// The maps, in the order of their slots.
+    pub fn maps(&self) -> &[Collider] {
         &self.side_tables.maps
     }
 
@@ -44,9 +48,7 @@ impl Bodies {
     pub fn collider_at(&self, slot: u32) -> Option<ColliderRef<'_>> {
         let body = &self.slots[slot as usize];
         match body.state.kind {
-            BodyKind::Tiles => {
-                Some(ColliderRef::Tiles(&self.side_tables.maps[self.map_index(slot).ok()?]))
-            }
+            BodyKind::Map => Some(self.side_tables.maps[self.map_index(slot)?].as_ref()),
             _ => body.shape().map(ColliderRef::Shape),
         }
     }
@@ -63,8 +65,22 @@ impl Bodies {
     }
 
     pub fn tiles(&self, id: BodyId) -> Result<&TileMap> {
-        self.get(id)?;
-        Ok(&self.side_tables.maps[self.map_index(id.slot)?])
+        if let ColliderRef::Tiles(map) = self.collider(id)? { Ok(map) } else { Err(NO_TILES) }
+    }
+
+    pub fn terrain(&self, id: BodyId) -> Result<&Terrain> {
+        if let ColliderRef::Terrain(it) = self.collider(id)? { Ok(it) } else { Err(NO_TERRAIN) }
+    }
+
+    /// The tiles of a slot that holds a tile map or a terrain.
+    #[inline]
+    pub fn map(&self, slot: u32) -> Option<&TileMap> {
+        self.collider_at(slot)?.map()
+    }
+
+    #[inline]
+    pub fn is_terrain(&self, slot: u32) -> bool {
+        self.map(slot).is_some_and(TileMap::is_terrain)
     }
 
     /// False if two bodies are shapes of which no two parts interact.
@@ -80,7 +96,7 @@ impl Bodies {
     /// holds nearly every body, so this settles most of its candidates.
     #[inline(always)]
     pub fn is_clear_of_map(&self, [a, b]: [u32; 2], swept: bool) -> bool {
-        let is_map = |slot| self.state(slot).kind == BodyKind::Tiles;
+        let is_map = |slot| self.state(slot).kind == BodyKind::Map;
         let [map, other] = if is_map(a) { [a, b] } else { [b, a] };
         if !is_map(map) {
             return false;
@@ -95,8 +111,8 @@ impl Bodies {
     /// `swept` at any time of the step.
     #[inline(never)]
     pub fn has_no_tile_in(&self, map: u32, aabb: Aabb, swept: bool, filter: TileFilter) -> bool {
-        let (state, Ok(index)) = (self.state(map), self.map_index(map)) else { return false };
-        let (tiles, origin) = (&self.side_tables.maps[index], state.position.to_f64());
+        let (state, Some(tiles)) = (self.state(map), self.map(map)) else { return false };
+        let origin = state.position.to_f64();
         let mut aabb =
             aabb.grown(f64::from(F32_ROUNDING) * (aabb.center.largest() + aabb.half.largest()));
         if swept && state.moving {
@@ -110,8 +126,13 @@ impl Bodies {
         images.all(|offset| tiles.is_clear(aabb.moved(-origin - offset), filter))
     }
 
-    fn map_index(&self, slot: u32) -> Result<usize> {
-        self.side_tables.map_slots.binary_search(&slot).map_err(|_| NO_TILES)
+    fn map_index(&self, slot: u32) -> Option<usize> {
+        self.side_tables.map_slots.binary_search(&slot).ok()
+    }
+
+    fn map_mut(&mut self, id: BodyId) -> Result<Option<&mut Collider>> {
+        self.get(id)?;
+        Ok(self.map_index(id.slot).map(|at| &mut self.side_tables.maps[at]))
     }
 
     /// Gives a slot that has a pose its collider, and with that its kind and extent.
@@ -122,8 +143,9 @@ impl Bodies {
                 body.shape = Some(shape);
                 body.measure(PartSet::NONE, false);
             }
-            Collider::Tiles(map) => {
-                (body.state.kind, body.state.extent) = (BodyKind::Tiles, map.extent());
+            map => {
+                let extent = map.as_ref().map_extent().unwrap_or_default();
+                (body.state.kind, body.state.extent) = (BodyKind::Map, extent);
                 let at = self.side_tables.map_slots.partition_point(|&other| other < slot);
                 self.side_tables.map_slots.insert(at, slot);
                 self.side_tables.maps.insert(at, map);
@@ -134,26 +156,41 @@ impl Bodies {
     /// Drops a slot's collider, and leaves the slot vacant.
     pub(super) fn detach(&mut self, slot: u32) {
         self.slots[slot as usize] = Slot::default();
-        if let Ok(at) = self.map_index(slot) {
+        if let Some(at) = self.map_index(slot) {
             self.side_tables.map_slots.remove(at);
             self.side_tables.maps.remove(at);
         }
     }
 
     pub fn set_tile(&mut self, id: BodyId, cell: [u32; 2], tile: Option<Tile>) -> Result<()> {
-        self.get(id)?;
-        let at = self.map_index(id.slot)?;
-        self.side_tables.maps[at].set(cell, tile)?;
-        self.edit(id)?.state.extent = self.side_tables.maps[at].extent();
+        let Some(Collider::Tiles(map)) = self.map_mut(id)? else { return Err(NO_TILES) };
+        map.set(cell, tile)?;
+        self.edit(id)?.state.extent = map.extent();
         self.dirty.altered.insert(id.slot);
         Ok(())
+    }
+
+    pub fn edit_terrain(
+        &mut self,
+        id: BodyId,
+        brush: Brush<'_>,
+        stroke: Stroke<'_>,
+    ) -> Result<TerrainEdit> {
+        let (origin, wrap) = (self.get(id)?.state.position.to_f64(), self.wrap);
+        let Some(Collider::Terrain(terrain)) = self.map_mut(id)? else { return Err(NO_TERRAIN) };
+        let edit = terrain.edit(brush, stroke, origin, wrap)?;
+        if edit.redraw.is_some() {
+            self.edit(id)?;
+            self.dirty.altered.insert(id.slot);
+        }
+        Ok(edit)
     }
 
     /// Updates a body's disabled set, kind and extent, after a change of shape or disabled parts.
     pub(super) fn remeasure(&mut self, slot: u32) {
         let body = &mut self.slots[slot as usize];
         match body.state.kind {
-            BodyKind::Tiles => self.disabled_parts.refit_any_shape(slot),
+            BodyKind::Map => self.disabled_parts.refit_any_shape(slot),
             _ => {
                 let Some(shape) = body.shape() else { return };
                 self.disabled_parts.refit(slot, shape);

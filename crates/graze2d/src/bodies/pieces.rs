@@ -8,7 +8,7 @@
 use super::Bodies;
 use super::slot::BodyKind;
 use crate::broad_phase::OrientedBox;
-use crate::collider::{ColliderRef, Figure, Footprint, RASTER_SIDE, Raster};
+use crate::collider::{Figure, Footprint, RASTER_SIDE, Raster};
 use crate::collider::{TileFilter, turning_margin};
 use crate::math::tolerance::{F32_ERROR, F32_ROUNDING, FOOTPRINT_PADDING, MIN_CELL};
 use crate::math::{Aabb, DVec2, Ordered, Rect};
@@ -61,7 +61,7 @@ impl Bodies {
         may_last: bool,
     ) -> Option<Cut> {
         let (state, area) = (self.state(slot), |aabb: &Rect| aabb.size().x * aabb.size().y);
-        if state.kind == BodyKind::Tiles {
+        if state.kind == BodyKind::Map {
             Some(Cut::Regions)
         } else if self.has_small_parts(slot, swept) {
             Some(Cut::Parts)
@@ -240,9 +240,9 @@ impl Bodies {
                 pose = pose.with_angle(step.start_angle);
             }
         }
-        let figure = match self.collider_at(slot)? {
-            ColliderRef::Tiles(map) => Figure::Tiles(map, origin + offset, TileFilter::ALL),
-            ColliderRef::Shape(shape) => {
+        let figure = match self.collider_at(slot)?.shape_or_map() {
+            Err(map) => Figure::Tiles(map, origin + offset, TileFilter::ALL),
+            Ok(shape) => {
                 let mut shape = Placed::new(shape, &pose, origin + offset);
                 shape.part_filter.disabled = self.disabled_parts.of(slot);
                 Figure::Shape(shape)

@@ -75,7 +75,7 @@ impl ProxySource for BodyProxies<'_> {
         let aabb = self.aabb(id);
         let is_cut = (kind == BodyKind::Elongated && self.bodies.scale.is_roomy(&aabb))
             || self.bodies.cut(id, &aabb, self.swept).is_some();
-        Proxy { aabb, position, is_cut, is_rigid: kind == BodyKind::Tiles }
+        Proxy { aabb, position, is_cut, is_rigid: kind == BodyKind::Map }
     }
 
     #[inline(always)]
@@ -118,7 +118,7 @@ impl ProxySource for BodyProxies<'_> {
         let Self { bodies, swept } = self;
         let aabb = || Some(aabb()).filter(|aabb| !aabb.is_empty()).map(|aabb| aabb.to_f64());
         match bodies.state(id).kind {
-            BodyKind::Tiles => {
+            BodyKind::Map => {
                 aabb().is_none_or(|aabb| bodies.has_no_tile_in(id, aabb, *swept, TileFilter::ALL))
             }
             BodyKind::Elongated => (bodies.oriented_box(id, true)).is_some_and(|slab| {

@@ -46,8 +46,8 @@ impl Bodies {
         match collider {
             // The shape may have been set mid-motion, so its size is not checked at the start.
             ColliderRef::Shape(_) => start.check(0.0)?,
-            ColliderRef::Tiles(_) => {
-                check::that(turn == 0.0, "turn of a tile map", turn, "zero")?;
+            ColliderRef::Tiles(_) | ColliderRef::Terrain(_) => {
+                check::that(turn == 0.0, "turn of a tile map or a terrain", turn, "zero")?;
                 collider.check_pose(&start, 0.0, self.wrap)?;
             }
         }

@@ -36,7 +36,7 @@ impl Scale {
     /// Whether a body that has this AABB is large. A tile map always is, since it may be mostly empty.
     #[inline(always)]
     pub fn is_large(&self, kind: BodyKind, aabb: &Rect) -> bool {
-        let least = if kind == BodyKind::Tiles { 0.0 } else { self.large_area };
+        let least = if kind == BodyKind::Map { 0.0 } else { self.large_area };
         // An empty AABB's sides are both negative infinity.
         aabb.size().x.at_least(0.0) * aabb.size().y > least
     }

@@ -23,7 +23,8 @@ pub enum BodyKind {
     Turning,
     /// A long, thin shape, which an AABB fits badly.
     Elongated,
-    Tiles,
+    /// A tile map or a terrain.
+    Map,
     /// A shape whose parts are all switched off.
     Off,
     /// A shape with no parts.

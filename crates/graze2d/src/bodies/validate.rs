@@ -21,15 +21,11 @@ impl Bodies {
         let mut free = self.free.clone();
         free.sort_unstable();
         assert_eq!(free, of_kind(BodyKind::Vacant), "the free list");
-        assert_eq!(
-            self.side_tables.map_slots,
-            of_kind(BodyKind::Tiles),
-            "the slots of the tile maps"
-        );
+        assert_eq!(self.side_tables.map_slots, of_kind(BodyKind::Map), "the slots of the maps");
         assert_eq!(
             self.side_tables.maps.len(),
             self.side_tables.map_slots.len(),
-            "the number of tile maps"
+            "the number of maps"
         );
         assert!(self.dirty.altered.ids().iter().all(|&slot| self.dirty.pairs.contains(slot)));
         let count = |has: fn(&Traits) -> bool| self.traits.iter().filter(|all| has(all)).count();
@@ -67,7 +63,9 @@ impl Bodies {
             None => {
                 assert!(state.kind == BodyKind::Vacant && self.disabled_parts.of(slot).is_empty())
             }
-            Some(ColliderRef::Tiles(map)) => assert_eq!(state.extent, map.extent(), "slot {slot}"),
+            Some(map @ (ColliderRef::Tiles(_) | ColliderRef::Terrain(_))) => {
+                assert_eq!(Some(state.extent), map.map_extent(), "slot {slot}")
+            }
             Some(ColliderRef::Shape(shape)) => {
                 let has_disabled = self.disabled_parts.any_of(slot);
                 assert!(

@@ -163,7 +163,7 @@ fn each_hit_on(
         limit,
         &mut |target| {
             each_hit(context, approach, piercing, target, &mut |hit: Hit| {
-                if let Some([x, y]) = hit.cell.filter(|_| !piercing && !hit.sensor)
+                if let Some([x, y]) = target.source.cell.filter(|_| !piercing && !hit.sensor)
                     && hit.t == approach.times[0] as f32
                 {
                     last.set(last.get().min([y, x]));

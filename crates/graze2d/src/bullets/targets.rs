@@ -101,7 +101,7 @@ impl Targets {
         context.candidates(SweptAabb::still(region), &limit, &mut |slot, offset| {
             let Some(image) = Image::of(bodies, slot, offset) else { return };
             let is_large = image.aabb.half.largest() > 0.5 * MAX_AABB_CELLS * side
-                || bodies.state(slot).kind == BodyKind::Tiles;
+                || bodies.state(slot).kind == BodyKind::Map;
             if is_large { &mut large } else { &mut small }.push(image);
             if large.len() + small.len() > bullets / BULLETS_PER_TARGET + 1 {
                 limit.set(STOP);

@@ -71,7 +71,8 @@ impl Ball {
     /// The block that a target is, if it is one.
     #[inline]
     pub fn block_of(&self, Target { shape, source, .. }: &Target<'_>) -> Option<Block> {
-        let solid = UprightBox::of(shape).filter(|_| is_plain(shape))?;
+        let solid =
+            UprightBox::of(shape).filter(|_| is_plain(shape) && !shape.compiled.is_fragment)?;
         let cell = source.cell.map(|[x, y]| [y as u16, x as u16]);
         let block = self.block(&solid, shape.origin(), shape.reach())?;
         Some(Block { slot: source.body.slot, cell, offset: source.offset, ..block })

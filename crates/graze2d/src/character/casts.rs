@@ -41,11 +41,18 @@ pub struct Stop {
     pub velocity: DVec2,
     /// The move of a conveyor in a step, in the world.
     pub conveyor: DVec2,
+    /// The cell, which the hit on a terrain does not name.
+    pub cell: Option<[u32; 2]>,
     /// The offset of the body's image.
     pub offset: DVec2,
 }
 
 impl Stop {
+    /// The slot, the cell and the part of the surface.
+    pub fn place(&self) -> (u32, Option<[u32; 2]>, usize) {
+        (self.hit.body.slot, self.cell, self.toi.parts[1])
+    }
+
     /// The part of the conveyor's move that runs along the surface.
     pub fn belt(&self) -> DVec2 {
         self.conveyor - self.toi.normal * self.conveyor.dot(self.toi.normal)
@@ -132,7 +139,16 @@ impl Solids<'_> {
         };
         let firmness = if self.is_character(slot) { Firmness::Character } else { Firmness::Solid };
         let (velocity, conveyor) = (DVec2::ZERO, DVec2::ZERO);
-        Stop { toi, hit, firmness, radii: radius + block.radius, velocity, conveyor, offset }
+        Stop {
+            toi,
+            hit,
+            firmness,
+            radii: radius + block.radius,
+            velocity,
+            conveyor,
+            cell: hit.cell,
+            offset,
+        }
     }
 
     /// [`cast`](Self::cast), where some blocks are `settled` and gave the stop `best`.
@@ -357,6 +373,7 @@ impl Solids<'_> {
             radii,
             velocity,
             conveyor,
+            cell: source.cell,
             offset: source.offset,
         })
     }

@@ -74,7 +74,7 @@ impl Nearby {
                         ball.and_then(|ball| ball.block_in(&body.state, (slot, offset), reach)),
                     )
                 }
-                None if body.state.kind == BodyKind::Tiles && !body.state.moving => {
+                None if body.state.kind == BodyKind::Map && !body.state.moving => {
                     self.add_tiles(context, (slot, offset), ball)
                 }
                 None => {
@@ -121,8 +121,8 @@ impl Nearby {
                 None => {
                     (ball, self.has_others) = (None, true);
                     self.blocks.truncate(start);
-                    let map = context.bodies.tiles(tile.source.body);
-                    if self.has_sensors || !map.is_ok_and(TileMap::has_sensors) {
+                    let map = context.bodies.map(slot);
+                    if self.has_sensors || !map.is_some_and(TileMap::has_sensors) {
                         limit.set(STOP);
                     }
                 }

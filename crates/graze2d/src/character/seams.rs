@@ -91,7 +91,7 @@ impl Solids<'_> {
     /// Whether a stop on `shape` is at the corner of a one-way part, where that meets another which
     /// the mover is passing through. The mover is then `at` a position, at the time `when`.
     fn is_buried_corner(&self, stop: &Stop, shape: &Placed<'_>, at: DVec2, when: f64) -> bool {
-        let (part, point) = (&shape.compiled.parts[stop.hit.part], stop.toi.point);
+        let (part, point) = (&shape.compiled.parts[stop.toi.parts[1]], stop.toi.point);
         let facing = || shape.frame.vector(shape.one_way_of(part).to_f64()).unit();
         if stop.toi.normal.dot(facing()) >= SAME_PLANE {
             return false;
@@ -118,7 +118,7 @@ impl Solids<'_> {
                 each_piece(shape, SweptAabb::still(corner.padded_aabb()), |piece, facing| {
                     let place = (source.body, source.cell, piece.part_filter.only);
                     is_buried |= place
-                        != (stop.hit.body, stop.hit.cell, Some(stop.hit.part as u32))
+                        != (stop.hit.body, stop.cell, Some(stop.toi.parts[1] as u32))
                         && overlap(&corner, &piece).is_some()
                         && overlap(&self.mover.at(at + facing * self.rest_gap), &piece).is_some();
                 });

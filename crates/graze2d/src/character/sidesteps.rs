@@ -37,7 +37,7 @@ impl Slider<'_> {
             _ => self.solids.first_stop(self.at, leg.unit() * self.solids.rest_gap)?,
         };
         let (heading, normal) = (leg.unit(), stop.toi.normal);
-        let on_tile_face = stop.hit.cell.is_some() && !stop.toi.at_corner;
+        let on_tile_face = stop.cell.is_some() && !stop.toi.at_corner;
         if on_tile_face || leg.length() <= self.epsilon || normal.dot(heading) > -GRAZING {
             return None;
         }
@@ -55,10 +55,7 @@ impl Slider<'_> {
         // Look far enough ahead that a real surface is hit again, even at a grazing angle.
         let ahead = heading * (2.0 * size / GRAZING);
         let next_stop = |aside: DVec2| self.solids.first_stop(self.at + aside, ahead);
-        let is_same_part = |next: &Stop| {
-            (next.hit.body, next.hit.cell, next.hit.part)
-                == (stop.hit.body, stop.hit.cell, stop.hit.part)
-        };
+        let is_same_part = |next: &Stop| next.place() == stop.place();
         let is_past = |next: &Stop| {
             let is_same_plane = next.toi.normal.dot(normal) >= SAME_PLANE
                 && normal.dot(next.toi.point - stop.toi.point).abs() <= 2.0 * size;

@@ -355,7 +355,7 @@ impl Slider<'_> {
 
     /// Leaves a character or a one-way surface out for the rest of the step.
     pub fn pass_through(&mut self, stop: &Stop) {
-        let passed = self.solids.passed.with((stop.hit.body.slot, stop.hit.cell));
+        let passed = self.solids.passed.with((stop.hit.body.slot, stop.cell));
         match stop.firmness {
             _ if passed.fits() => self.solids.passed = passed,
             Firmness::Character => self.solids.select = Select::NoCharacters,

@@ -75,7 +75,7 @@ impl Case {
     }
 
     fn aabbs(&self) -> impl Iterator<Item = ([u32; 2], Aabb)> {
-        let aabb = |cell, tile| self.map.placed(DVec2::ZERO, cell, tile).aabb();
+        let aabb = |cell, tile| self.map.placed(DVec2::ZERO, cell, tile, None).aabb();
         self.tiles.iter().map(move |(&[y, x], &tile)| ([x, y], aabb([x, y], tile)))
     }
 

@@ -2,23 +2,31 @@
 //! and the summary of a set of tiles.
 //!
 //! A tile is *solid* if it fills its cell exactly, with a part that is not one-way, and has no
-//! sensor. A chunk's header is always what its present tiles give.
+//! sensor. In a terrain, a cell may have a tile of its own, which is some of the solid tile that its
+//! code names. A chunk's header is always what its present tiles give.
 
-use super::chunks::{BLOCK, BLOCK_BITS, Chunk, Header, MAX_OVERHANG, Overhang, Summary};
+use super::chunks::{
+    BLOCK, BLOCK_BITS, CHUNK_BITS, Chunk, Header, MAX_OVERHANG, Overhang, Summary,
+};
 use super::chunks::{child_of, children};
+use super::terrain::TerrainTile;
 use super::tile::Tile;
 use crate::math::{Aabb, DVec2, Rect, Vec2};
 use crate::shape::{CompiledPart, Shape};
-use alloc::sync::Arc;
+use alloc::{sync::Arc, vec::Vec};
 
 /// The bit of a cell that marks a solid tile. The others are the tile's code.
 const SOLID: u32 = 1 << 31;
 /// A tile's index is below this, so that its code leaves that bit free.
 pub const MAX_SHAPES: usize = (1 << 28) - 1;
 
-/// The cells of each block, by rows. A block is 64 bytes.
 #[derive(Clone)]
-pub struct TileChunk([[u32; 16]; 64]);
+pub struct TileChunk {
+    /// The cells of each block, by rows. A block is 64 bytes.
+    codes: [[u32; 16]; 64],
+    /// Each cell's own tile, in the same order; or nothing, if none has had one.
+    own: Vec<Option<Arc<TerrainTile>>>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TileSummary {
@@ -176,7 +184,12 @@ impl TileChunk {
     /// The tile in the chunk's cell that has these low bits.
     #[inline(always)]
     pub fn get(&self, cell: [u32; 2]) -> Option<Tile> {
-        Tile::decode(self.0[child_of(cell, BLOCK_BITS)][place(cell)] & !SOLID)
+        Tile::decode(self.codes[child_of(cell, BLOCK_BITS)][place(cell)] & !SOLID)
+    }
+
+    #[inline(always)]
+    pub fn own(&self, cell: [u32; 2]) -> Option<&TerrainTile> {
+        self.own.get(child_of(cell, BLOCK_BITS) << 4 | place(cell))?.as_deref()
     }
 
     pub fn set(
@@ -184,14 +197,21 @@ impl TileChunk {
         header: &mut Header<TileSummary>,
         tiles: &TileSet,
         cell: [u32; 2],
-        tile: Option<Tile>,
+        (tile, own): (Option<Tile>, Option<Arc<TerrainTile>>),
     ) {
         let (block, old, new) = (child_of(cell, BLOCK_BITS), self.get(cell), tiles.summary(tile));
-        let flag = |tile| if tiles.filling(tile).is_some() { SOLID } else { 0 };
-        self.0[block][place(cell)] = tile.map_or(0, |tile| tile.encode() | flag(tile));
+        let flag = |tile| if own.is_none() && tiles.filling(tile).is_some() { SOLID } else { 0 };
+        let code = tile.map_or(0, |tile| tile.encode() | flag(tile));
+        if own.is_some() || !self.own.is_empty() {
+            self.own.resize(1 << (2 * CHUNK_BITS), None);
+            self.own[block << 4 | place(cell)] = own;
+        }
+        if core::mem::replace(&mut self.codes[block][place(cell)], code) == code {
+            return;
+        }
 
         let summaries = |block: usize| {
-            let codes = self.0[block].iter().filter(|&&code| code != 0);
+            let codes = self.codes[block].iter().filter(|&&code| code != 0);
             codes.map(|code| tiles.summary(Tile::decode(code & !SOLID)))
         };
         let overhang = match header.masks.far >> block & 1 {
@@ -209,15 +229,16 @@ impl TileChunk {
     /// The cells of a block that pass a test, as a bitboard.
     #[inline(always)]
     fn cells(&self, block: usize, test: impl Fn(u32) -> bool) -> u64 {
-        let bit =
-            |at: usize| u32::from(test(self.0[block][at])).wrapping_neg() & 1 << (at + (at & 12));
+        let bit = |at: usize| {
+            u32::from(test(self.codes[block][at])).wrapping_neg() & 1 << (at + (at & 12))
+        };
         (0..16).fold(0, |bits, at| bits | bit(at)).into()
     }
 }
 
 impl Chunk for TileChunk {
     type Summary = TileSummary;
-    const EMPTY: Self = Self([[0; 16]; 64]);
+    const EMPTY: Self = Self { codes: [[0; 16]; 64], own: Vec::new() };
 
     #[inline(always)]
     fn occupied(&self, block: usize) -> u64 {

@@ -4,6 +4,7 @@
 //! All that a map holds follows from its present tiles, and not from those that were once set.
 
 use super::chunks::{CHUNK_BITS, ChunkTree};
+use super::terrain::TerrainTile;
 use super::tile::Tile;
 use super::tile_chunk::{MAX_SHAPES, TileChunk, TileSet};
 use crate::check;
@@ -39,6 +40,8 @@ pub struct TileMap {
     pub(super) tiles: TileSet,
     /// One over the size of a cell.
     pub(super) density: DVec2,
+    /// The corner of the first cell, which only a terrain's map has off its position.
+    pub(super) start: DVec2,
     pub(super) chunks: ChunkTree<TileChunk>,
     /// A hash of the sizes and the shapes, updated by xor as cells change (Zobrist hashing).
     hash: u64,
@@ -72,7 +75,11 @@ impl TileMap {
         let density = DVec2::new(1.0 / f64::from(cell_size[0]), 1.0 / f64::from(cell_size[1]));
         let (tiles, chunks) =
             (TileSet::new(shapes, cell_size.into()), ChunkTree::new(size[0].max(size[1])));
-        Ok(Self { size, tiles, density, chunks, hash: hasher.finish() })
+        Ok(Self { size, tiles, density, start: DVec2::ZERO, chunks, hash: hasher.finish() })
+    }
+
+    pub(super) fn starting_at(self, start: DVec2) -> Self {
+        Self { start, ..self }
     }
 
     /// The cells across and down.
@@ -109,7 +116,7 @@ impl TileMap {
         }
         let old = self.get(cell);
         if old != tile {
-            self.chunks.edit(cell, |header, chunk| chunk.set(header, &self.tiles, cell, tile));
+            self.put(cell, tile, None);
             let term = |tile: Option<Tile>| {
                 Hasher::new()
                     .word(cell[0])
@@ -120,6 +127,27 @@ impl TileMap {
             self.hash ^= term(old) ^ term(tile);
         }
         Ok(())
+    }
+
+    /// The tile in a cell of the map, and the cell's own tile if it has one.
+    pub(super) fn entry(&self, cell: [u32; 2]) -> (Option<Tile>, Option<&TerrainTile>) {
+        self.chunks.chunk(cell).map_or((None, None), |chunk| (chunk.get(cell), chunk.own(cell)))
+    }
+
+    /// Sets both, with no check and no change to the hash.
+    pub(super) fn put(
+        &mut self,
+        cell: [u32; 2],
+        tile: Option<Tile>,
+        own: Option<Arc<TerrainTile>>,
+    ) {
+        self.chunks.edit(cell, |header, chunk| chunk.set(header, &self.tiles, cell, (tile, own)));
+    }
+
+    /// Whether the map is a terrain's, whose tiles make one surface.
+    #[inline]
+    pub(crate) fn is_terrain(&self) -> bool {
+        self.start != DVec2::ZERO
     }
 
     fn has_cell(&self, [x, y]: [u32; 2]) -> bool {
@@ -135,6 +163,11 @@ impl TileMap {
                 chunk.get(cell).into_iter().for_each(|tile| visit(cell, tile));
             }
         });
+    }
+
+    /// Visits each tile, in that order, with the map at `origin`.
+    pub(super) fn each_placed<'a>(&'a self, origin: DVec2, mut visit: impl FnMut(Placed<'a>)) {
+        self.each_filled(|cell, tile| visit(self.placed(origin, cell, tile, self.entry(cell).1)));
     }
 
     pub(crate) fn hash(&self) -> u64 {
@@ -156,21 +189,39 @@ impl TileMap {
     fn extent_with(&self, tiles: Rect) -> Rect {
         let Rect { min, max } = tiles.union(&Rect::new([0.0; 2], self.cell_size()));
         let last_corner = self.corner(self.size.map(|cells| cells - 1));
-        Aabb::spanning(min.to_f64(), last_corner + max.to_f64()).outward()
+        Aabb::spanning(self.start + min.to_f64(), last_corner + max.to_f64()).outward()
     }
 
     #[inline]
     pub(super) fn corner(&self, [x, y]: [u32; 2]) -> DVec2 {
         let size = self.cell_size().to_f64();
-        DVec2::new(f64::from(x) * size.x, f64::from(y) * size.y)
+        self.start + DVec2::new(f64::from(x) * size.x, f64::from(y) * size.y)
+    }
+
+    /// A tile's AABB, relative to the map's position.
+    #[inline(always)]
+    pub(super) fn aabb(&self, cell: [u32; 2], tile: Tile, own: Option<&TerrainTile>) -> Aabb {
+        match own {
+            None => {
+                self.tiles.aabb(tile).moved(self.corner(cell) + self.cell_size().to_f64() * 0.5)
+            }
+            Some(own) => own.aabb.moved(self.corner(cell)),
+        }
     }
 
     /// The tile's shape, placed in `cell` of a map whose position is `origin`.
     #[inline]
-    pub(super) fn placed(&self, origin: DVec2, cell: [u32; 2], tile: Tile) -> Placed<'_> {
+    pub(super) fn placed<'a>(
+        &'a self,
+        origin: DVec2,
+        cell: [u32; 2],
+        tile: Tile,
+        own: Option<&'a TerrainTile>,
+    ) -> Placed<'a> {
         let frame = tile.frame(self.cell_size().to_f64());
         let frame = Affine { origin: origin + (self.corner(cell) + frame.origin), ..frame };
-        Placed { abuts: true, ..Placed::mapped(&self.tiles.shapes[tile.index()], frame, 1.0) }
+        let shape = own.map_or(&self.tiles.shapes[tile.index()], TerrainTile::shape);
+        Placed { abuts: true, ..Placed::mapped(shape, frame, 1.0) }
     }
 }
 

@@ -75,8 +75,10 @@ impl TileMap {
             (corner(cells.first), corner(cells.last), self.cell_size().to_f64());
         let aabb = if is_solid {
             Aabb::spanning(first, last + size)
-        } else if let Some(tile) = region.cell().and_then(|(cell, chunk)| chunk.get(cell)) {
-            self.tiles.aabb(tile).moved(first + size * 0.5)
+        } else if let Some((cell, chunk)) = region.cell()
+            && let Some(tile) = chunk.get(cell)
+        {
+            self.aabb(cell, tile, chunk.own(cell))
         } else {
             let (mut min, mut max) = (summary.aabb.min.to_f64(), summary.aabb.max.to_f64());
             if region.overhang() != summary.overhang() {
@@ -158,7 +160,9 @@ impl TileMap {
             if !(is_in_reach && patch.is_solid) {
                 return is_in_reach;
             }
-            !is_solid(patch.cells.reached_by([1; 4]))
+            // A terrain's surface is always clear of its solid tiles.
+            !(self.is_terrain() && counts(patch.summary))
+                && !is_solid(patch.cells.reached_by([1; 4]))
                 && convex.is_none_or(|convex| {
                     let slack =
                         EPSILON * (mover.reach() + mover.travel + patch.reach) + self.margin();
@@ -240,10 +244,9 @@ impl<'a> Descent<'a, '_> {
             return;
         }
         if let Some((cell, chunk)) = region.cell() {
-            return chunk
-                .get(cell)
-                .into_iter()
-                .for_each(|tile| visit(self.map.placed(self.origin, cell, tile), cell));
+            return chunk.get(cell).into_iter().for_each(|tile| {
+                visit(self.map.placed(self.origin, cell, tile, chunk.own(cell)), cell)
+            });
         }
         match &region.halves(&self.range) {
             [Some(lower), Some(higher)] => {

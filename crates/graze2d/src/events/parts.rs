@@ -36,14 +36,16 @@ fn compiled<'a>([a, b]: [&Target<'a>; 2], [i, j]: [usize; 2]) -> [&'a CompiledPa
 }
 
 fn place(targets @ [a, b]: [&Target<'_>; 2], parts: [usize; 2]) -> Place {
-    (a.source.cell.or(b.source.cell), compiled(targets, parts).map(|part| part.key))
+    (a.shown_cell().or(b.shown_cell()), compiled(targets, parts).map(|part| part.key))
 }
 
 impl PartPair {
     fn new(targets @ [a, b]: [&Target<'_>; 2], indices: [usize; 2], point: Vec2) -> Self {
         let ((cell, keys), parts) = (place(targets, indices), compiled(targets, indices));
-        let label =
-            |side: usize| PartLabel { name: parts[side].name.clone(), index: indices[side] };
+        let label = |side: usize| PartLabel {
+            name: parts[side].name.clone(),
+            index: targets[side].shape.compiled.shown_part(indices[side]),
+        };
         let (ids, layers) = ([a.source.body, b.source.body], parts.map(|part| part.layers));
         Self { ids, cell, keys, labels: [label(0), label(1)], layers, point }
     }

@@ -235,6 +235,26 @@ pub const NEVER_CROSSED: f64 = 1e100;
 /// An oriented box whose normal has less than this share of x is too level to cut along x.
 pub const MIN_CUT_SLOPE: f64 = 1e-3;
 
+/// The surface of a terrain. Lengths are in its pixels.
+pub mod terrain {
+    /// The farthest that an edge strays from the crossings that it replaces: well within a quarter.
+    pub const SAG: f64 = 0.1;
+    /// The tangent of the most by which an edge's normal differs from its arc's: 4°.
+    pub const CHORD_TURN: f64 = 0.07;
+    /// A bend with a smaller radius is a corner, or noise. It leaves room below the promised 8.
+    pub const LEAST_RADIUS: f64 = 6.0;
+    /// An edge that is longer than this turns by more than 4° from an arc of radius 8.
+    pub const LONG_EDGE: f64 = 1.1;
+    /// The direction of an edge that is shorter than this may be noise.
+    pub const SHORT_EDGE: f64 = 0.5;
+    /// Such an edge is a true corner if it goes farther than this out of line with its neighbours.
+    pub const NOISE: f64 = 0.1;
+    /// How far the path of a turning brush strays from the chords that it is swept along.
+    pub const SWEEP_SAG: f64 = 0.02;
+    /// The most that a brush turns along one chord, in radians: under 3°.
+    pub const SWEEP_ANGLE: f64 = 0.05;
+}
+
 // Crowds.
 
 /// A push within this angle of a wall, in radians, runs along it. That is more than the tilt which

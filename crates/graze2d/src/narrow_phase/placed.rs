@@ -187,15 +187,21 @@ impl<'a> Placed<'a> {
     /// Whether the part filter selects a part.
     #[inline]
     pub fn admits(&self, index: usize) -> bool {
-        let PartFilter { mask, sensors, one_way, two_way, disabled, only } = self.part_filter;
+        let PartFilter { mask, sensors, one_way, two_way, only, .. } = self.part_filter;
         let part = &self.compiled.parts[index];
         part.layers & mask != 0
             && (sensors || !part.sensor)
             && ((one_way & two_way)
                 || if self.one_way_of(part) == Vec2::ZERO { two_way } else { one_way })
             && only.is_none_or(|only| only as usize == index)
-            && (disabled.is_empty()
-                || disabled.binary_search_by_key(&part.key, |entry| entry.1).is_err())
+            && !self.is_disabled(index)
+    }
+
+    /// Whether a part is switched off.
+    #[inline]
+    pub fn is_disabled(&self, index: usize) -> bool {
+        let (disabled, key) = (self.part_filter.disabled, &self.compiled.parts[index].key);
+        !disabled.is_empty() && disabled.binary_search_by_key(key, |entry| entry.1).is_ok()
     }
 
     /// Whether every part is selected, on every layer and with a full mask.

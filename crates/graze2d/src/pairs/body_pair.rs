@@ -103,10 +103,16 @@ fn over_images_and_tiles(bodies: &Bodies, slots: [u32; 2]) -> Option<PairDetail>
     each_pair_to_first_cell(bodies, slots, &mut |a, b| {
         let Some(parts) = overlap(&a.shape, &b.shape) else { return false };
         let cell = a.source.cell.or(b.source.cell).map(|[x, y]| [y as u16, x as u16]);
-        if best.is_none_or(|(first, lowest)| (cell, rank(parts)) < (first, rank(lowest))) {
-            best = Some((cell, parts));
+        if best.as_ref().is_none_or(|(first, _)| (cell, rank(parts)) < *first) {
+            let shown =
+                [0, 1].map(|side| [a, b][side].shape.compiled.shown_part(parts[side]) as u32);
+            let is_shown = a.shown_cell().or(b.shown_cell()).is_some();
+            best = Some((
+                (cell, rank(parts)),
+                PairDetail { parts: shown, cell: cell.filter(|_| is_shown) },
+            ));
         }
         true
     });
-    best.map(|(cell, parts)| PairDetail { parts: parts.map(|part| part as u32), cell })
+    best.map(|(_, detail)| detail)
 }

@@ -1,6 +1,6 @@
 //! The stored form of each kind of collider.
 
-use crate::collider::{Collider, ColliderRef, TileMap};
+use crate::collider::{Collider, ColliderRef, Terrain, TileMap};
 use crate::shape::Shape;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
@@ -14,6 +14,7 @@ pub enum StoredCollider<E> {
     Tiles(TileMap),
     /// A collider, and what its body has that the first version could not hold.
     Extended(E),
+    Terrain(Terrain),
 }
 
 /// The shapes of a world's bodies, each shared one once.
@@ -34,6 +35,7 @@ impl<E> StoredCollider<E> {
                 }))
             }
             ColliderRef::Tiles(map) => Self::Tiles(map.clone()),
+            ColliderRef::Terrain(terrain) => Self::Terrain(terrain.clone()),
         }
     }
 
@@ -46,6 +48,7 @@ impl<E> StoredCollider<E> {
         match self {
             Self::Shape(index) => shapes.get(index).cloned().map(Collider::Shape),
             Self::Tiles(map) => Some(Collider::Tiles(map)),
+            Self::Terrain(terrain) => Some(Collider::Terrain(terrain)),
             Self::Extended(wrapped) => unwrap(wrapped),
         }
     }

@@ -8,7 +8,7 @@
 //!
 //! - A part grows by a last variant of `StoredGeometry` that wraps a geometry and the new fields.
 //! - A body, or the kinds of collider, grow by such a last variant of `StoredCollider`.
-//! - A world, its events or a tile map grow by a new [`Version`](values::Version). The new fields
+//! - A world, its events, a tile map or a terrain grow by a new [`Version`](values::Version). The new fields
 //!   come after the old ones, and are read only if the version has them.
 //!
 //! What an older form can hold is written in that form. A variant that wraps its own enum is a type
@@ -19,6 +19,8 @@ mod body;
 #[cfg(feature = "serde")]
 mod colliders;
 mod state_hash;
+#[cfg(feature = "serde")]
+mod terrain;
 #[cfg(feature = "serde")]
 mod tile_map;
 #[cfg(feature = "serde")]

@@ -4,7 +4,7 @@
 //! world that is stored and read back has the same hash.
 
 use crate::bodies::{Bodies, BodyKind, StepMotion, Traits, Waypoint};
-use crate::collider::{ColliderRef, TileMap};
+use crate::collider::ColliderRef;
 use crate::events::{EventTracker, PartPair};
 use crate::math::Hasher;
 
@@ -17,8 +17,8 @@ pub fn state_hash<T>(bodies: &Bodies, tracker: &EventTracker<T>) -> u64 {
         match bodies.collider_at(slot) {
             None => continue,
             Some(ColliderRef::Shape(shape)) => hasher.word(shape.compiled().fingerprint),
-            // Tile maps are hashed below, after all the slots.
-            Some(ColliderRef::Tiles(_)) => hasher.word(0u64),
+            // Maps are hashed below, after all the slots.
+            Some(ColliderRef::Tiles(_) | ColliderRef::Terrain(_)) => hasher.word(0u64),
         };
         hasher.floats(&state.position.to_array()).floats(&[state.angle, state.scale]);
         let Traits { one_way, conveyor, group, character, muted } = *bodies.traits(slot);
@@ -41,7 +41,7 @@ pub fn state_hash<T>(bodies: &Bodies, tracker: &EventTracker<T>) -> u64 {
         hasher.word(count as u64);
     };
     list(&mut bodies.free_slots().iter().map(|&slot| slot.into()));
-    list(&mut bodies.maps().iter().map(TileMap::hash));
+    list(&mut bodies.maps().iter().map(|map| map.as_ref().hash()));
     for parts in [bodies.disabled_parts().all(), bodies.switched_parts()] {
         list(&mut parts.iter().flat_map(|&(slot, key)| [slot.into(), key.0]));
     }

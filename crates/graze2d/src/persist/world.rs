@@ -8,7 +8,6 @@ use super::colliders::ShapeTable;
 use super::values::Version;
 use crate::bodies::Bodies;
 use crate::body_id::BodyId;
-use crate::collider::ColliderRef;
 use crate::error::Error;
 use crate::events::{EventTracker, PartLabel, PartPair};
 use crate::limits;
@@ -66,10 +65,7 @@ impl StoredPartPair {
     /// The layers that the two parts have now; all layers for one that is gone.
     fn current_layers(&self, bodies: &Bodies) -> [u32; 2] {
         let layers = |side: usize| {
-            let shape = match bodies.collider(self.ids[side]).ok()? {
-                ColliderRef::Shape(shape) => shape,
-                ColliderRef::Tiles(map) => &map.shapes()[map.get(self.cell?)?.index()],
-            };
+            let shape = bodies.collider(self.ids[side]).ok()?.shape_in(self.cell)?;
             let parts = &shape.compiled().parts;
             let mut likely = parts.get(self.labels[side].index).into_iter().chain(parts);
             likely.find(|part| part.key == self.keys[side]).map(|part| part.layers)

@@ -2,12 +2,12 @@
 //! and keep the earliest result, or one for each body or cell. Ties are broken by slot, cell and
 //! part, so the broad phase's order never shows.
 
-use crate::collider::{Patch, SweptAabb};
-use crate::math::Ordered;
+use crate::collider::SweptAabb;
+use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::overlap::overlap;
 use crate::narrow_phase::{DMotion, Limit, Placed, tied_with};
 use crate::scene::body_pair::each_pair_to_first_cell;
-use crate::scene::{Found, Hit, QueryContext, Seeker, Target, Touch, keep_firsts};
+use crate::scene::{Found, Hit, LowestOverlap, QueryContext, Seeker, Target, Touch, keep_firsts};
 use alloc::vec::Vec;
 use core::cell::Cell;
 use core::cmp::Ordering;
@@ -22,7 +22,21 @@ impl QueryContext<'_> {
         test: impl Fn(&Target<'_>) -> Option<F>,
     ) {
         out.clear();
-        self.each_met(seeker, &Limit::new(1.0), &mut |target| out.extend(test(target)));
+        let (swept, limit) = (seeker.swept_aabb(), Limit::new(1.0));
+        self.candidates(swept, &limit, &mut |slot, offset| {
+            // For a seeker at rest, any tile that it overlaps stands for a whole terrain.
+            let is_done = Cell::new(false);
+            let seeker = Seeker { wanted: &|_| !is_done.get(), ..*seeker };
+            self.targets_met((slot, offset), None, &seeker, swept, &limit, &mut |target| {
+                let Some(found) = test(target) else { return };
+                is_done.set(
+                    target.shape.compiled.is_fragment
+                        && swept.by == DVec2::ZERO
+                        && seeker.motion.turn == 0.0,
+                );
+                out.push(found);
+            });
+        });
         let kept = keep_firsts(out, |found| found, false, order);
         out.truncate(kept);
     }
@@ -37,17 +51,14 @@ impl QueryContext<'_> {
         let (mut first, limit) = (Earliest::default(), Limit::new(1.0));
         let swept = SweptAabb::of(mover, motion);
         self.candidates(swept, &limit, &mut |slot, offset| {
-            // After a hit at the start, only a lower place can win.
-            let at_start =
-                |first: &Earliest| first.0.filter(|hit| hit.t == 0.0).map(|hit| hit.place());
-            let last = Cell::new(at_start(&first));
-            let wanted = |patch: &Patch<'_>| {
-                last.get().is_none_or(|last| (slot, Some(patch.first_cell()), 0) <= last)
-            };
-            let seeker = Seeker { wanted: &wanted, ..Seeker::new(mover, motion) };
+            let lowest =
+                LowestOverlap::new(slot, first.0.filter(|hit| hit.t == 0.0).map(Touch::from));
+            let seeker =
+                Seeker { wanted: &|patch| lowest.may_lose_to(patch), ..Seeker::new(mover, motion) };
             self.targets_met((slot, offset), None, &seeker, swept, &limit, &mut |target| {
-                first.offer(test(target), &limit);
-                last.set(at_start(&first));
+                let hit = test(target);
+                first.offer(hit, &limit);
+                hit.filter(|hit| hit.t == 0.0).inspect(|_| lowest.add(target));
             });
         });
         first.0
@@ -66,11 +77,11 @@ impl QueryContext<'_> {
         });
     }
 
-    /// The bodies that overlap the tile map in `slot`, each with its first cell.
+    /// The bodies that overlap the map in `slot`, each with its first cell.
     pub fn touching_tiles(&self, slot: u32, out: &mut Vec<Touch>) {
         out.clear();
         let mut test = |tile: &Target<'_>, Target { shape, source, .. }: &Target<'_>| {
-            let (cell, offset) = (tile.source.cell, (source.offset - tile.source.offset).to_f32());
+            let (cell, offset) = (tile.shown_cell(), (source.offset - tile.source.offset).to_f32());
             let touch = |[_, part]: [usize; 2]| Touch { cell, offset, ..source.touch(shape, part) };
             overlap(&tile.shape, shape).map(|parts| out.push(touch(parts))).is_some()
         };

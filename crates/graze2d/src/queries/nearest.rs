@@ -3,13 +3,12 @@
 //! searched by branch and bound. A shape or a point goes in, and bodies with their distances come out. Distances are
 //! compared as the `f32` values that are reported.
 
-use crate::collider::{Patch, SweptAabb};
+use crate::collider::SweptAabb;
 use crate::math::tolerance::{F32_ERROR, F64_ROUNDING, OVERSHOOT, TIE};
 use crate::math::{Aabb, DVec2, Ordered, sqrt};
 use crate::narrow_phase::{DMotion, Limit, Placed, distance};
-use crate::scene::{Found, Near, QueryContext, Seeker, Target};
+use crate::scene::{LowestOverlap, Near, QueryContext, Seeker, Target, Touch};
 use alloc::vec::Vec;
-use core::cell::Cell;
 
 /// A factor that widens a distance by more than its rounding to `f32`.
 const SLACK: f64 = 1.0 + F32_ERROR as f64;
@@ -86,27 +85,34 @@ impl QueryContext<'_> {
         let allowed = |best: &Option<Near>| {
             best.map_or(radius, |best| f64::from(best.distance) * (1.0 + TIE))
         };
-        // After an overlap, only a lower place can win.
-        let overlapped =
-            |best: &Option<Near>| best.filter(|best| best.distance == 0.0).map(|best| best.place());
-        let (limit, last) = (Limit::new(allowed(&best) * SLACK), Cell::new(overlapped(&best)));
-        let wanted = |patch: &Patch<'_>| {
-            last.get().is_none_or(|last| (slot, Some(patch.first_cell()), 0) <= last)
+        let lowest =
+            LowestOverlap::new(slot, best.filter(|best| best.distance == 0.0).map(Touch::from));
+        let limit = Limit::new(allowed(&best) * SLACK);
+        let seeker = Seeker {
+            wanted: &|patch| lowest.may_lose_to(patch),
+            ..Seeker::new(query, DMotion::NONE)
         };
-        let seeker = Seeker { wanted: &wanted, ..Seeker::new(query, DMotion::NONE) };
         let aabb = seeker.swept_aabb().aabb;
-        self.targets_near(image, &seeker, &limit, &mut |Target { shape, source, .. }| {
-            if aabb.gap_squared(shape.aabb()) <= limit.get() * limit.get()
-                && let Some(gap) = distance::gap(query, shape, limit.get())
-                && f64::from(gap.length as f32) <= allowed(&best)
-                && let near = Near::new(source.touch(shape, gap.parts[1]), &gap)
-                && best.is_none_or(|best| near.by_distance(&best).is_lt())
-            {
-                best = Some(near);
-                limit.set(allowed(&best) * SLACK);
-                last.set(overlapped(&best));
-            }
-        });
+        self.targets_near(
+            image,
+            &seeker,
+            &limit,
+            &mut |target @ Target { shape, source, .. }| {
+                if aabb.gap_squared(shape.aabb()) <= limit.get() * limit.get()
+                    && let Some(gap) = distance::gap(query, shape, limit.get())
+                    && f64::from(gap.length as f32) <= allowed(&best)
+                {
+                    let near = Near::new(source.touch(shape, gap.parts[1]), &gap);
+                    if near.distance == 0.0 {
+                        lowest.add(target);
+                    }
+                    if best.is_none_or(|best| near.by_distance(&best).is_lt()) {
+                        best = Some(near);
+                        limit.set(allowed(&best) * SLACK);
+                    }
+                }
+            },
+        );
         best
     }
 }

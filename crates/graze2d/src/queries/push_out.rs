@@ -21,9 +21,14 @@ impl QueryContext<'_> {
 
     /// Whether the mover penetrates a solid.
     pub fn is_penetrating(&self, mover: &Placed<'_>) -> bool {
+        self.two_way_solids().penetrates_any(mover)
+    }
+
+    /// Whether it penetrates anything that this context admits.
+    pub(super) fn penetrates_any(&self, mover: &Placed<'_>) -> bool {
         let penetrated = |solid: &Placed<'_>| penetrates(&ShapePair::new(mover, solid), Skin::PUSH);
         let limit = Limit::new(1.0);
-        self.two_way_solids().each_met(&Seeker::at_rest(mover), &limit, &mut |target| {
+        self.each_met(&Seeker::at_rest(mover), &limit, &mut |target| {
             if limit.get() != STOP && penetrated(&Placed { abuts: true, ..target.shape }) {
                 limit.set(STOP);
             }
@@ -37,15 +42,15 @@ impl QueryContext<'_> {
         if !self.is_penetrating(mover) {
             return true;
         }
-        let mut skin = 0.0;
-        self.each_penetrated(mover, |pair| skin = pair.skin().at_least(skin));
-        skin > 0.0 && self.escape(mover, skins::TOUCHING_PUSH * skin).is_some()
+        let (solids, mut skin) = (self.two_way_solids(), 0.0);
+        solids.each_penetrated(mover, |pair| skin = pair.skin().at_least(skin));
+        skin > 0.0 && solids.escape(mover, skins::TOUCHING_PUSH * skin).is_some()
     }
 
-    /// Visits the mover paired with each solid that it penetrates, in no fixed order, except tiles
+    /// Visits the mover paired with each shape that it penetrates, in no fixed order, except tiles
     /// that others bury.
     fn each_penetrated(&self, mover: &Placed<'_>, mut visit: impl FnMut(&ShapePair<'_>)) {
-        self.two_way_solids().each_exposed_at(mover, &mut |solid| {
+        self.each_exposed_at(mover, &mut |solid| {
             let pair = ShapePair::new(mover, solid);
             if penetrates(&pair, Skin::PUSH) {
                 visit(&pair);
@@ -69,18 +74,18 @@ impl QueryContext<'_> {
         if !self.is_penetrating(mover) {
             return Some(DVec2::ZERO);
         }
-        self.escape(mover, farthest).map(|push| push.by)
+        self.two_way_solids().escape(mover, farthest).map(|push| push.by)
     }
 
-    /// The same for a mover that penetrates a solid, with its contact.
+    /// The way out of all that this context admits, for a mover that penetrates some of that.
     pub(super) fn escape(&self, mover: &Placed<'_>, farthest: f64) -> Option<Push> {
         // The search starts at the size of the solids that the mover is in, so that its result does
         // not depend on the rest of the world.
-        let (solids, mut size) = (self.two_way_solids(), mover.reach());
+        let mut size = mover.reach();
         self.each_penetrated(mover, |pair| size = size.at_least(pair.b.reach()));
         let span = |period| if period == 0.0 { limits::COORDINATE } else { period };
         let farthest = farthest.at_most(DVec2::from(self.bodies.wrap().0.map(span)).length());
         let budget = penetration::budget(mover.compiled.edges);
-        penetration::escape(mover, &solids, size, farthest, budget)
+        penetration::escape(mover, self, size, farthest, budget)
     }
 }

@@ -40,7 +40,7 @@ pub fn each_wanted_pair(
     visit: VisitPair<'_>,
 ) {
     let context = QueryContext::new(bodies, CheckedFilter::ALL, When::Now);
-    let is_map = |side: usize| bodies.state(slots[side]).kind == BodyKind::Tiles;
+    let is_map = |side: usize| bodies.state(slots[side]).kind == BodyKind::Map;
     let [own, other] = if is_map(0) { [1, 0] } else { [0, 1] };
     if is_map(own) {
         return;

@@ -1,6 +1,7 @@
 //! The results of queries on a world, and their order.
 //! Ties are broken by slot, cell, part and image, so that no result depends on the order in which
-//! the broad phase offered its candidates.
+//! the broad phase offered its candidates. Those between the tiles of a terrain, which results do not
+//! tell apart, are broken by the points and normals.
 
 use crate::body_id::BodyId;
 use crate::math::{DVec2, Vec2};
@@ -22,7 +23,14 @@ impl HitSource {
     /// The [`Touch`] that names a part of `shape`.
     #[inline]
     pub fn touch(&self, shape: &Placed<'_>, part: usize) -> Touch {
-        self.plain_touch(part, shape.compiled.parts[part].sensor)
+        let source = Self { cell: self.shown_cell(shape), ..*self };
+        source.plain_touch(shape.compiled.shown_part(part), shape.compiled.parts[part].sensor)
+    }
+
+    /// The cell that results name. A terrain is one surface, and shows none.
+    #[inline]
+    pub fn shown_cell(&self, shape: &Placed<'_>) -> Option<[u32; 2]> {
+        self.cell.filter(|_| !shape.compiled.is_fragment)
     }
 
     /// The [`Touch`] that names a part, for a caller that knows whether the part is a sensor.
@@ -45,7 +53,7 @@ macro_rules! results {
         pub struct $name {
             /// The body.
             pub body: BodyId,
-            /// The index of the part, in the body's shape or the tile's.
+            /// The index of the part, in the body's shape or the tile's; 0 for a terrain.
             pub part: usize,
             /// The cell, if the body is a tile map.
             pub cell: Option<[u32; 2]>,
@@ -131,6 +139,11 @@ pub trait Found {
     }
 }
 
+/// A point as a key that has a total order.
+fn bits(point: Vec2) -> [u32; 2] {
+    point.to_array().map(f32::to_bits)
+}
+
 impl Hit {
     #[inline]
     pub(crate) fn new(touch: Touch, toi: TimeOfImpact) -> Self {
@@ -141,7 +154,9 @@ impl Hit {
 
     #[inline]
     pub(crate) fn by_time(&self, other: &Self) -> Ordering {
-        self.t.total_cmp(&other.t).then_with(|| self.by_place(other))
+        let rest = |hit: &Self| (hit.own_part, hit.normal.map(bits), bits(hit.point));
+        let order = self.t.total_cmp(&other.t).then_with(|| self.by_place(other));
+        order.then_with(|| rest(self).cmp(&rest(other)))
     }
 }
 
@@ -152,13 +167,21 @@ impl Near {
     }
 
     pub(crate) fn by_distance(&self, other: &Self) -> Ordering {
-        self.distance.total_cmp(&other.distance).then_with(|| self.by_place(other))
+        let order = self.distance.total_cmp(&other.distance).then_with(|| self.by_place(other));
+        order.then_with(|| bits(self.point).cmp(&bits(other.point)))
     }
 }
 
 impl BodyContact {
     pub(crate) fn new(Touch { body, part, cell, sensor, offset }: Touch, contact: Contact) -> Self {
         Self { body, part, cell, sensor, offset, contact }
+    }
+
+    pub(crate) fn by_place_and_point(&self, other: &Self) -> Ordering {
+        let rest = |Self { contact, .. }: &Self| {
+            (contact.part_a, [contact.point, contact.normal].map(bits))
+        };
+        self.by_place(other).then_with(|| rest(self).cmp(&rest(other)))
     }
 }
 

@@ -16,4 +16,4 @@ pub use hits::{BodyContact, Found, Hit, HitSource, Near, Touch, keep_firsts};
 pub use obstacles::{in_order, is_near};
 pub use seams::{Approach, flat_at};
 pub use target::{PlainTarget, Target};
-pub use tile_targets::Seeker;
+pub use tile_targets::{LowestOverlap, Seeker};

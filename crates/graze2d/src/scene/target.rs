@@ -28,6 +28,12 @@ impl Target<'_> {
         Hit::new(self.source.touch(&self.shape, toi.parts[1]), toi)
     }
 
+    /// The cell that results name.
+    #[inline]
+    pub fn shown_cell(&self) -> Option<[u32; 2]> {
+        self.source.shown_cell(&self.shape)
+    }
+
     /// Sweeps a mover against each part, or each sensor part, on its own, and visits every hit.
     pub fn sweep_each_part(
         &self,

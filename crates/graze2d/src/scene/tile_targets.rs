@@ -6,22 +6,54 @@
 //! region, which is padded so that the shape meets it no later than any tile inside.
 
 use super::context::QueryContext;
-use super::hits::HitSource;
-use super::target::Visit;
-use crate::bodies::{BodyKind, Leg};
-use crate::collider::{ColliderRef, Patch, SweptAabb, TileMap, TileSearch};
+use super::hits::{HitSource, Touch};
+use super::target::{Target, Visit};
+use crate::bodies::Leg;
+use crate::collider::{Patch, SweptAabb, TileMap, TileSearch};
 use crate::math::tolerance::{EPSILON, TURNING_GAP};
 use crate::math::{Aabb, Circle, DCircle, DVec2, Ordered, Pose, sqrt};
 use crate::narrow_phase::distance::gap;
 use crate::narrow_phase::sweep::sweep;
 use crate::narrow_phase::{DMotion, Limit, Placed};
 use crate::shape::ShapeKind;
+use core::cell::Cell;
 
 /// The nearest tile is first looked for within this many cells.
 const FIRST_RADIUS: f64 = 3.0;
 
 /// Whether a patch of tiles could still change a query's result.
 pub type Wanted<'a> = &'a dyn Fn(&Patch<'_>) -> bool;
+
+/// The lowest cell at which a search of one image has found an overlap. Only a lower one can win
+/// the tie with that.
+pub struct LowestOverlap(Cell<Option<[u32; 2]>>);
+
+impl LowestOverlap {
+    /// For the body in `slot`, after a `known` overlap with any body. `None` inside rules out all.
+    #[inline]
+    pub fn new(slot: u32, known: Option<Touch>) -> Self {
+        Self(Cell::new(match known {
+            Some(Touch { body, .. }) if body.slot < slot => None,
+            Some(Touch { body, cell: Some([x, y]), .. }) if body.slot == slot => Some([y, x]),
+            _ => Some([u32::MAX; 2]),
+        }))
+    }
+
+    #[inline]
+    pub fn add(&self, target: &Target<'_>) {
+        self.0.set(self.0.get().min(target.source.cell.map(|[x, y]| [y, x])));
+    }
+
+    #[inline]
+    pub fn may_lose_at(&self, target: &Target<'_>) -> bool {
+        target.source.cell.map(|[x, y]| [y, x]) <= self.0.get()
+    }
+
+    #[inline]
+    pub fn may_lose_to(&self, patch: &Patch<'_>) -> bool {
+        Some(patch.first_cell()) <= self.0.get()
+    }
+}
 
 /// The shape for which a query looks for targets.
 #[derive(Clone, Copy)]
@@ -75,15 +107,6 @@ impl<'a> Seeker<'a> {
 }
 
 impl<'a> QueryContext<'a> {
-    #[inline]
-    fn map(&self, slot: u32) -> Option<&'a TileMap> {
-        let is_map = self.bodies.state(slot).kind == BodyKind::Tiles;
-        match is_map.then(|| self.bodies.collider_at(slot))?? {
-            ColliderRef::Tiles(map) => Some(map),
-            ColliderRef::Shape(_) => None,
-        }
-    }
-
     /// Whether a patch may have a part that passes the filter, and one that a shape's `mask` meets.
     #[inline]
     fn may_meet(&self, patch: &Patch<'_>, mask: u32) -> bool {
@@ -130,7 +153,7 @@ impl<'a> QueryContext<'a> {
         limit: &Limit,
         visit: Visit<'_>,
     ) {
-        match self.map(slot).filter(|map| map.is_large(swept.aabb)) {
+        match self.bodies.map(slot).filter(|map| map.is_large(swept.aabb)) {
             None => self.targets_from(slot, offset, placement, swept, limit, visit),
             Some(map) => {
                 self.tiles_met(map, (slot, offset), (origin, motion), seeker, limit, visit)
@@ -191,7 +214,7 @@ impl<'a> QueryContext<'a> {
         limit: &Limit,
         visit: Visit<'_>,
     ) {
-        let Some(map) = self.map(slot) else {
+        let Some(map) = self.bodies.map(slot) else {
             return self.target(slot, offset).iter().for_each(visit);
         };
         let (aabb, mask) = (seeker.swept_aabb().aabb, shape.compiled.masks);
@@ -240,7 +263,7 @@ impl<'a> QueryContext<'a> {
         visit: Visit<'_>,
     ) {
         let aabb = mover.padded_aabb();
-        let Some(map) = self.map(slot) else {
+        let Some(map) = self.bodies.map(slot) else {
             return self.targets_from(
                 slot,
                 offset,

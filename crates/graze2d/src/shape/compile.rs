@@ -103,7 +103,10 @@ impl CompiledShape {
         }
         self.hash();
         bounding_volumes::measure(self);
-        self.distance_fields = DistanceField::of_parts(self);
+        // A terrain's samples serve as its distance field.
+        if !self.is_fragment {
+            self.distance_fields = DistanceField::of_parts(self);
+        }
         Ok(())
     }
 
@@ -160,7 +163,7 @@ impl CompiledShape {
             mask: part.mask,
             one_way,
             conveyor: part.conveyor,
-            key: part.name().map_or(index.into(), PartKey::from),
+            key: part.name().map_or(self.shown_part(index).into(), PartKey::from),
             name: part.name.clone(),
             leaf: 0,
         });
@@ -190,6 +193,14 @@ impl CompiledShape {
                 Ok(true)
             }
             Geometry::Rect { min, .. } if radius == 0.0 => Err(to_error((PartFault::NoArea, min))),
+            Geometry::Polygon { ref outline, ref holes } if self.is_fragment => {
+                for ring in core::iter::once(outline).chain(holes) {
+                    self.count_edges(ring.len())?;
+                    self.add_ring(ring, &[]);
+                }
+                self.add_hull(bounding_volumes::convex_hull(&mut outline.clone()), radius);
+                Ok(true)
+            }
             Geometry::Polygon { ref outline, ref holes } => {
                 let mut rings = rings::normalize(outline, holes).map_err(&to_error)?;
                 self.count_edges(rings.iter().map(|ring| ring.len()).sum())?;

@@ -253,6 +253,8 @@ pub struct CompiledShape {
     pub layers: [u32; 2],
     /// The layers that any part can meet.
     pub masks: u32,
+    /// Whether it is a tile of a terrain. Results name neither such a tile nor its parts.
+    pub is_fragment: bool,
     pub edges: usize,
     /// A hash of the edges and radii.
     pub geometry_hash: u64,
@@ -286,6 +288,12 @@ impl CompiledShape {
     #[inline(always)]
     pub fn precedence(&self) -> u128 {
         (self.edges as u128) << 64 | u128::from(self.geometry_hash)
+    }
+
+    /// The index by which results name a part.
+    #[inline(always)]
+    pub fn shown_part(&self, index: usize) -> usize {
+        if self.is_fragment { 0 } else { index }
     }
 
     /// Whether any part of one shape may interact with any of the other.

@@ -72,8 +72,17 @@ impl Shape {
     /// # Errors
     /// [`Error::Part`] names the first bad part and the place; or there are too many edges.
     pub fn new(parts: impl IntoIterator<Item = Part>) -> Result<Self> {
-        let parts: Vec<Part> = parts.into_iter().take(limits::EDGES + 1).collect();
-        let mut compiled = CompiledShape::default();
+        Self::compile(parts.into_iter().take(limits::EDGES + 1).collect(), false)
+    }
+
+    /// A tile of a terrain. Its rings are not checked: they must have the solid on their left, and
+    /// neither cross nor touch.
+    pub(crate) fn fragment(parts: Vec<Part>) -> Self {
+        Self::compile(parts, true).unwrap_or_default()
+    }
+
+    fn compile(parts: Vec<Part>, is_fragment: bool) -> Result<Self> {
+        let mut compiled = CompiledShape { is_fragment, ..CompiledShape::default() };
         // Most shapes are one small part, and a growing vector would start with room for four.
         compiled.parts.reserve_exact(parts.len());
         compiled.blocks.reserve_exact(parts.len());

@@ -9,6 +9,7 @@ mod edit;
 mod slide;
 mod snapshot;
 mod step;
+mod terrain;
 mod view;
 
 #[cfg(test)]
@@ -18,7 +19,7 @@ pub use view::View;
 
 use crate::bodies::{Bodies, Body, BodyKind, State};
 use crate::body_id::BodyId;
-use crate::collider::TileMap;
+use crate::collider::{ColliderRef, TileMap};
 use crate::crowd::Separator;
 use crate::error::{Error, Result};
 use crate::events::EventTracker;
@@ -195,20 +196,14 @@ impl<T> World<T> {
     }
 
     /// The part that a [`Hit`](crate::Hit), a [`Touch`] or another result names, in the shape that
-    /// its body or its cell has now.
+    /// its body or its cell has now. That of a terrain is a plain square with no name.
     pub fn part(&self, found: impl Into<Touch>) -> Result<&Part> {
         let Touch { body, part, cell, .. } = found.into();
-        let shape = match cell {
-            None => self.shape(body)?,
-            Some(cell) => {
-                let map = self.tiles(body)?;
-                &map.shapes()[map.get(cell).ok_or(Error::NoSuchPart(part))?.index()]
-            }
-        };
-        shape.parts().get(part).ok_or(Error::NoSuchPart(part))
+        let shape = self.bodies.collider(body)?.shape_in(cell);
+        shape.and_then(|shape| shape.parts().get(part)).ok_or(Error::NoSuchPart(part))
     }
 
-    /// The body's shape. A tile map has none, which is an error.
+    /// The body's shape. A tile map or a terrain has none, which is an error.
     pub fn shape(&self, id: BodyId) -> Result<&Shape> {
         self.bodies.shape(id)
     }
@@ -230,7 +225,7 @@ impl<T> World<T> {
 
     /// The body's bounding rectangle; `None` if its shape has no parts. It is cached for the
     /// body's orientation, unless the body keeps turning. That of a tile map holds all its cells,
-    /// with any of its tiles in them.
+    /// with any of its tiles in them, and that of a terrain all its pixels.
     #[doc(alias = "AABB")]
     pub fn bounds(&self, id: BodyId) -> Result<Option<Rect>> {
         let State { position, kind, .. } = self.bodies.get(id)?.state;
@@ -244,7 +239,8 @@ impl<T> World<T> {
     }
 
     /// Calls `segment` with the part and the ends of each line of the body's outline, as
-    /// [`Posed::outline`] does. It draws every tile of a map, and no part that is switched off.
+    /// [`Posed::outline`] does. It draws every tile of a map, the surface of a terrain, and no part
+    /// that is switched off.
     pub fn outline(
         &self,
         id: BodyId,
@@ -253,6 +249,10 @@ impl<T> World<T> {
     ) -> Result<()> {
         let (collider, disabled) =
             (self.bodies.collider(id)?, self.bodies.disabled_parts().of(id.slot));
+        if let ColliderRef::Terrain(terrain) = collider {
+            terrain.outline(self.pose(id)?.position.to_f64(), |a, b| segment(0, a, b));
+            return Ok(());
+        }
         collider.each_shape(&self.pose(id)?, |Placed { compiled, frame, scale, .. }| {
             let tolerance = f64::from(tolerance) / scale;
             outline(compiled, &frame, tolerance, skip_disabled(disabled, compiled, &mut segment));

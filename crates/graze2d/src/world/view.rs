@@ -110,7 +110,7 @@ impl<T> View<'_, T> {
                 let own = context.target(id.slot, DVec2::ZERO).ok_or(NO_SHAPE)?;
                 context.touching(&own.shape, out);
             }
-            ColliderRef::Tiles(_) => context.touching_tiles(id.slot, out),
+            ColliderRef::Tiles(_) | ColliderRef::Terrain(_) => context.touching_tiles(id.slot, out),
         }
         Ok(())
     }

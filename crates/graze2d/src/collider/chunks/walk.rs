@@ -42,11 +42,11 @@ impl<C: Chunk> ChunkTree<C> {
     /// Offers the cells whose contents may reach a range, in chunks whose summaries pass `counts`,
     /// until `visit` returns false.
     #[inline(always)]
-    pub fn each_in(
-        &self,
+    pub fn each_in<'a>(
+        &'a self,
         range: CellRange,
         counts: impl Fn(&C::Summary) -> bool + Copy,
-        mut visit: impl FnMut([u32; 2], &C) -> bool,
+        mut visit: impl FnMut([u32; 2], &'a C) -> bool,
     ) {
         if let Some((link, corner, shift)) = self.node_around(range) {
             link.each_in(&range, (corner, shift), counts, &mut visit);
@@ -63,12 +63,12 @@ impl<C: Chunk> ChunkTree<C> {
     /// Offers the cells whose contents a path may touch by its limit, roughly in order of time.
     /// `range` holds the path, and `counts` is as for [`each_in`](Self::each_in).
     #[inline]
-    pub fn each_along(
-        &self,
+    pub fn each_along<'a>(
+        &'a self,
         range: CellRange,
         path: &Path<'_>,
         counts: impl Fn(&C::Summary) -> bool + Copy,
-        mut visit: impl FnMut([u32; 2], &C),
+        mut visit: impl FnMut([u32; 2], &'a C),
     ) {
         if let Some((link, corner, shift)) = self.node_around(range) {
             link.each_along(path, (corner, shift), counts, &mut visit);
@@ -77,12 +77,12 @@ impl<C: Chunk> ChunkTree<C> {
 }
 
 impl<C: Chunk> Link<C> {
-    fn each_in(
-        &self,
+    fn each_in<'a>(
+        &'a self,
         range: &CellRange,
         (corner, shift): ([i32; 2], u32),
         counts: impl Fn(&C::Summary) -> bool + Copy,
-        visit: &mut impl FnMut([u32; 2], &C) -> bool,
+        visit: &mut impl FnMut([u32; 2], &'a C) -> bool,
     ) -> bool {
         let Some(header) = self.header().filter(|it| counts(&it.summary)) else { return true };
         let (masks, overhang) = (&header.masks, header.summary.overhang());
@@ -140,12 +140,12 @@ impl<C: Chunk> Link<C> {
             })
     }
 
-    fn each_along(
-        &self,
+    fn each_along<'a>(
+        &'a self,
         path: &Path<'_>,
         (corner, shift): ([i32; 2], u32),
         counts: impl Fn(&C::Summary) -> bool + Copy,
-        visit: &mut impl FnMut([u32; 2], &C),
+        visit: &mut impl FnMut([u32; 2], &'a C),
     ) {
         let Some(header) = self.header().filter(|it| counts(&it.summary)) else { return };
         let (masks, overhang) = (&header.masks, header.summary.overhang());
