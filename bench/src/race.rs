@@ -194,6 +194,7 @@ mod tests {
     use scenes::level::{Level, Rays};
     use scenes::polygons::{Convex, Probes, Stars};
     use scenes::ships::{Dogfight, SpriteStorm};
+    use scenes::terrain::{Battlefield, Carve};
     use scenes::{Contender, Pair, Push, Strike};
 
     use super::*;
@@ -244,6 +245,10 @@ mod tests {
         check(Storm::swept(1000), early);
         check(Rays::new(200), early);
         check(Crowd::new(100), early);
+        assert!(is_caught(Carve::new(512), early) && is_caught(Battlefield::new(512), early));
+        assert!(
+            is_caught(Carve::new(512), Vec::clear) && is_caught(Battlefield::new(512), Vec::clear)
+        );
         check(Storm::new(1000), |hits| hits[0].target ^= 1);
         check(Convex::new(20), |hits: &mut Vec<Push>| hits[0].normal *= -1.0);
     }

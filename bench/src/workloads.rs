@@ -8,6 +8,7 @@ use scenes::horde::Horde;
 use scenes::level::{Level, Rays};
 use scenes::polygons::{Convex, Probes, Stars};
 use scenes::ships::{Dogfight, Kinds, SpriteStorm};
+use scenes::terrain::{Battlefield, Carve};
 
 use crate::race::{Lineup, Outcome, Settings, race};
 use crate::sprites::{Fit, Sprites};
@@ -68,6 +69,8 @@ pub static WORKLOADS: &[Workload] = workloads! {
     "pixel-bullets", Some(3.0), 100_000, still_storm => Exact 16.0, "100k still bullets against their exact outlines";
     "arena", Some(4.0), 10_000, Arena::new => SixteenVertices 16.0, "A shooter's whole frame, in three rooms";
     "horde", Some(3.0), 3000, Horde::new, "3k circles chase a point among tile walls, and are pushed apart";
+    "carve", Some(5.0), 2048, Carve::new, "A crater of radius 20 to 50 in a 2048×1024 level, then one query";
+    "terrain", Some(2.0), 2000, Battlefield::new, "16 walkers and 2,000 swept bullets on that level";
     "concave", Some(5.0), 2000, Stars::new, "2k turning stars, all pairs";
     "level", Some(1.5), 50_000, Level::new, "1k circles against 50k resting boxes";
     "rays", Some(4.0), 100_000, Rays::new, "100k rays in that level";

@@ -24,7 +24,7 @@ fn json_lines_of(command: &mut Command) -> Vec<Value> {
 #[cfg(feature = "peers")]
 fn every_contender_agrees_on_small_scenes() {
     let lines = json_lines("--small --json --frames 12");
-    assert_eq!(lines.iter().filter(|line| line["must_reach"].is_number()).count(), 25);
+    assert_eq!(lines.iter().filter(|line| line["must_reach"].is_number()).count(), 27);
     for line in lines {
         assert_eq!(line["agree"], true, "{line}");
     }
@@ -50,7 +50,7 @@ fn ships_are_fitted_to_the_pictures_of_a_folder() {
 #[test]
 fn every_study_runs() {
     let lines = json_lines("studies --small --json --frames 1");
-    assert_eq!(lines.len(), 13);
+    assert_eq!(lines.len(), 15);
     for line in lines {
         assert!(line["rows"][1].is_object(), "{line}");
     }

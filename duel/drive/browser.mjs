@@ -103,7 +103,7 @@ test("a visit by touch", async (t) => {
   await lines.next(/^default fit, match: moth/);
 });
 
-for (const [mode, seconds] of [["duel", "60"], ["rocks", "60"], ["storm", "2"], ["lab", "10"]]) {
+for (const [mode, seconds] of [["duel", "60"], ["rocks", "60"], ["storm", "2"], ["lab", "10"], ["dig", "60"]]) {
   test(`${mode} ends in the same state as it does natively`, async (t) => {
     const { lines } = await visit(t, `?headless&mode=${mode}&seed=7&seconds=${seconds}`);
     const [, state] = await lines.next(/^state (\w+)$/);

@@ -25,7 +25,7 @@ test("a whole visit in a window, and its replay", async (t) => {
   xdotool("key", "Down", "Return");
   await steerFireAndScore(game);
 
-  for (const [number, mode] of [["3", "rocks"], ["4", "storm"]]) {
+  for (const [number, mode] of [["3", "rocks"], ["4", "storm"], ["6", "dig"]]) {
     xdotool("key", "Escape", number, "c");
     await lines.next(new RegExp(`^playing ${mode}`));
     await lines.next(/^8 fitted circles/);

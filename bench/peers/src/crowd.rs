@@ -20,7 +20,7 @@ const MARGIN: f32 = 6.0;
 
 /// The longest whole metre at which Box2D's mover sinks in by less than the rest gap. Its
 /// tree's margins grow with it.
-const METRE: f32 = 11.0;
+pub const METRE: f32 = 11.0;
 /// As in Box2D's sample, a move has up to this many passes, and ends on one under a centimetre.
 const PASSES: usize = 5;
 const LEAST_PASS: f32 = 0.01 * METRE;
@@ -122,8 +122,6 @@ impl Contender<Crowd> for Walkers {
     }
 }
 
-/// The loop of Box2D's sample: gather the planes, solve them, and cast. It stops on arrival, which
-/// spares the sample's last pass.
 struct Movers {
     world: box2d::World,
     /// Whether the first pass only casts, as it may where characters start apart.
@@ -143,31 +141,39 @@ impl Movers {
         let world = box2d::World::new(METRE, tiles, Bodies::Kinematic, CHARACTER_RADIUS, at);
         Self { world, casts_first, planes: Planes::default(), hits: Vec::new() }
     }
+}
 
-    /// Where a character's move ends. A cast names nothing, so the next planes tell what it met.
-    fn slide(&mut self, character: usize, start: Vec2, step: Vec2) -> Vec2 {
-        let Self { world, casts_first, planes, hits } = self;
-        let (mut moved, mut t, mut has_met) = (Vec2::ZERO, 0.0, false);
-        for pass in 0..PASSES {
-            let mut by = step - moved;
-            if pass > 0 || !*casts_first {
-                world.collide_mover(character, start + moved, planes);
-                if !has_met && let Some(met) = world.blocker(planes, step) {
-                    let target = met.map_or(TILES, |other| other as u32);
-                    hits.push(Strike { mover: character as u32, target, t });
-                    has_met = true;
-                }
-                by = planes.solve(by);
+/// The loop of Box2D's sample: gather the planes, solve them, and cast. It stops on arrival, which
+/// spares the sample's last pass. Returns where the move ends, and what it first met; a cast names
+/// nothing, so the next planes tell that.
+pub fn slide_mover(
+    world: &box2d::World,
+    planes: &mut Planes,
+    character: usize,
+    [start, step]: [Vec2; 2],
+    casts_first: bool,
+) -> (Vec2, Option<Strike>) {
+    let (mut moved, mut t, mut first) = (Vec2::ZERO, 0.0, None);
+    for pass in 0..PASSES {
+        let mut by = step - moved;
+        if pass > 0 || !casts_first {
+            world.collide_mover(character, start + moved, planes);
+            if first.is_none()
+                && let Some(met) = world.blocker(planes, step)
+            {
+                let target = met.map_or(TILES, |other| other as u32);
+                first = Some(Strike { mover: character as u32, target, t });
             }
-            let share = world.cast_mover(character, start + moved, by);
-            let has_arrived = share == 1.0 && by == step - moved;
-            (moved, t) = (moved + by * share, t + (1.0 - t) * share);
-            if has_arrived || (has_met && (by * share).length() < LEAST_PASS) {
-                break;
-            }
+            by = planes.solve(by);
         }
-        start + moved
+        let share = world.cast_mover(character, start + moved, by);
+        let has_arrived = share == 1.0 && by == step - moved;
+        (moved, t) = (moved + by * share, t + (1.0 - t) * share);
+        if has_arrived || (first.is_some() && (by * share).length() < LEAST_PASS) {
+            break;
+        }
     }
+    (start + moved, first)
 }
 
 impl Contender<Crowd> for Movers {
@@ -181,7 +187,9 @@ impl Contender<Crowd> for Movers {
         self.hits.clear();
         for character in 0..characters.count() {
             let (at, step) = (characters.position(character), characters.velocity(character));
-            let end = self.slide(character, at, step);
+            let (end, first) =
+                slide_mover(&self.world, &mut self.planes, character, [at, step], self.casts_first);
+            self.hits.extend(first);
             self.world.place(character, end);
         }
     }

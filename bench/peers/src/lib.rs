@@ -20,6 +20,7 @@ mod polygons;
 mod rapier;
 mod ships;
 mod stars;
+mod terrain;
 
 use scenes::{Entry, Scene};
 

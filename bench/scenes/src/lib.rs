@@ -14,6 +14,7 @@ pub mod level;
 mod movers;
 pub mod polygons;
 pub mod ships;
+pub mod terrain;
 
 pub use agreement::{Pair, Push, Strike};
 pub use contender::{Contender, Entry, PLAIN_GRID};

@@ -10,6 +10,7 @@ pub mod level;
 pub mod pairs;
 pub mod polygons;
 pub mod ships;
+pub mod terrain;
 
 use graze2d::{Body, Part, Pose, Shape, Tile, TileMap};
 use scenes::{Entry, Movers, Scene, Vec2};

@@ -4,6 +4,7 @@ mod bullets;
 mod cliffs;
 mod compounds;
 mod shapes;
+mod terrain;
 mod trial;
 mod world;
 
@@ -31,6 +32,8 @@ pub static STUDIES: &[Study] = &[
     study("memory", world::memory, "Bytes a body"),
     study("events", world::events, "A step with events against one without"),
     study("rollback", world::rollback, "An eight-frame rollback"),
+    study("loading", terrain::loading, "A terrain of 2048×1024 from its picture"),
+    study("craters", terrain::craters, "What may come with a crater"),
     study("parts", compounds::parts, "Ships of several parts: hitboxes, wrapping, events, islands"),
     study("ships", bullets::ships, "Ships that turn within the step, and fitted concave ships"),
     study("circles", bullets::circles, "The cost of 1, 3, 8 and 16 circles a ship"),

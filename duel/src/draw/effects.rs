@@ -8,7 +8,7 @@ use super::canvas::Canvas;
 use super::overlay;
 use super::palette::{Colour, GOLD, GREEN, VIOLET, WHITE};
 use super::text::{self, Style};
-use crate::rules::{Actor, Event, Game, Hit, Random, heading};
+use crate::rules::{Actor, Event, Game, Hit, Mode, Random, heading};
 
 const FLASH_TICKS: u32 = 54;
 /// The storm strikes many times a tick, so its marks are brief.
@@ -51,11 +51,15 @@ impl Effects {
                     self.add(40, Effect::Contact { at: point, normal: Some(normal) });
                     self.sparks(point, 4, 1.0, VIOLET);
                 }
+                Event::Dig { point, normal } => {
+                    self.add(40, Effect::Contact { at: point, normal });
+                    self.sparks(point, 14, 2.0, VIOLET);
+                }
                 Event::Graze { point, .. } => self.sparks(point, 1, 1.2, WHITE),
                 Event::Crystal { point } => self.sparks(point, 40, 2.5, GREEN),
                 Event::Scored { by, points, point } => {
                     self.add(50, Effect::Points { at: point, points, colour: Colour::of(by) });
-                    if !game.rocks.all.is_empty() {
+                    if game.setup.mode == Mode::Rocks && !game.rocks.all.is_empty() {
                         self.sparks(point, 24, 3.0, VIOLET);
                     }
                 }

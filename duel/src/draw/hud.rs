@@ -78,7 +78,7 @@ pub fn storm(canvas: &mut Canvas, game: &Game, bullets: u32, stats: Option<&Fram
 /// The keys of this mode, and the frame rate.
 pub fn footer(canvas: &mut Canvas, mode: Mode, stats: &FrameStats) {
     let own: &[_] = match mode {
-        Mode::Duel | Mode::Rocks => &[("R", "restart")],
+        Mode::Duel | Mode::Rocks | Mode::Dig => &[("R", "restart")],
         Mode::Storm => &[("+ -", "bullets"), ("Z", "zoom")],
         Mode::Lab => &[],
     };
@@ -115,6 +115,7 @@ pub fn briefing(canvas: &mut Canvas, game: &Game, x: i32) {
         Mode::Rocks => "Shoot the rocks, or fly gently into a bay for its crystal.",
         Mode::Storm => "Close passes score, and mend your shield.",
         Mode::Lab => "Shoot the big copy to see which part is struck.",
+        Mode::Dig => "Five lives each. Shots dig through the asteroid.",
     };
     let width = text::width(goal, 2).max(text::width(keys, 2)) + 40;
     canvas.rect(Area::new(x - width / 2, 632, width, 66), NIGHT.faded(0.88).faded(strength));

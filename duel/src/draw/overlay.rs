@@ -6,6 +6,7 @@ use graze2d::Vec2;
 use super::camera::{Camera, PartStyle};
 use super::canvas::{Area, Canvas};
 use super::palette::{BLUE, GOLD, GREEN, GREY, NIGHT, PINK, WHITE};
+use super::scene::asteroid_edges;
 use crate::rules::{Game, SHOT_RADIUS, State};
 
 pub fn colliders(canvas: &mut Canvas, camera: &Camera, game: &Game) -> Result<()> {
@@ -35,6 +36,9 @@ pub fn colliders(canvas: &mut Canvas, camera: &Camera, game: &Game) -> Result<()
             canvas.shape(shape, pose, |part| Some(style(part)))?;
         }
     }
+    asteroid_edges(camera, game)?
+        .into_iter()
+        .for_each(|[from, to]| canvas.line(from, to, width, GREEN));
     for shot in game.shots.iter().filter(|shot| !shot.exploding) {
         for place in camera.places(shot.position - shot.velocity * camera.lag, SHOT_RADIUS) {
             canvas.ring(place, SHOT_RADIUS * camera.zoom, width, GREEN);

@@ -17,7 +17,7 @@ impl Colour {
         match actor {
             Actor::Player => BLUE,
             Actor::Enemy | Actor::Drone(_) => RED,
-            Actor::Target | Actor::Rock | Actor::Storm => GOLD,
+            Actor::Target | Actor::Rock | Actor::Asteroid | Actor::Storm => GOLD,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Draws the field's bullets, rocks, ships and shots.
+//! Draws the field's bullets, asteroid, rocks, ships and shots.
 
 use anyhow::Result;
 use graze2d::{Pose, Shape, Vec2};
@@ -8,18 +8,22 @@ use super::canvas::{Area, Canvas};
 use super::palette::{BLUE, Colour, GOLD, GREEN, NIGHT, PINK, RED, SLATE, VIOLET, WHITE};
 use crate::art;
 use crate::rules::{
-    Actor, BULLET_RADIUS, CRYSTAL_RADIUS, EXPLOSION_FRAME_TICKS, Game, Ship, State, Storm, cross,
-    heading, perpendicular,
+    Actor, BULLET_RADIUS, CRYSTAL_RADIUS, EXPLOSION_FRAME_TICKS, Game, Random, Ship, State, Storm,
+    cross, heading, perpendicular,
 };
 
 /// Far enough from a frame's middle to take in its corners and its glow.
 const SPRITE_REACH: f32 = 32.0;
+const ROCK: Colour = Colour::hex(0x2c2552);
+const ROCK_GLOW: Colour = Colour { alpha: 40, ..VIOLET };
+const ROCK_EDGE: Colour = Colour::hex(0xd4c2ff);
 
 pub fn draw(canvas: &mut Canvas, camera: &Camera, game: &Game) -> Result<()> {
     if let Some(storm) = &game.storm {
         grid(canvas, camera);
         bullets(canvas, camera, storm);
     }
+    asteroid(canvas, camera, game)?;
     rocks(canvas, camera, game)?;
     game.ships.iter().rev().try_for_each(|each| ship(canvas, camera, game, each))?;
     shots(canvas, camera, game);
@@ -66,16 +70,47 @@ fn bullets(canvas: &mut Canvas, camera: &Camera, storm: &Storm) {
     }
 }
 
+/// The asteroid's surface on the canvas, if the game has one.
+pub fn asteroid_edges(camera: &Camera, game: &Game) -> Result<Vec<[Vec2; 2]>> {
+    let mut edges = Vec::new();
+    if let Some(asteroid) = &game.asteroid {
+        game.arena.world.outline(asteroid.body, 0.0, |_, from, to| {
+            edges.push([from, to].map(|end| camera.project(end)))
+        })?;
+    }
+    Ok(edges)
+}
+
+fn asteroid(canvas: &mut Canvas, camera: &Camera, game: &Game) -> Result<()> {
+    let Some(asteroid) = &game.asteroid else { return Ok(()) };
+    let (edges, terrain) =
+        (asteroid_edges(camera, game)?, game.arena.world.terrain(asteroid.body)?);
+    canvas.fill(edges.iter().copied(), ROCK);
+    // Flecks of ore, which are the same in every frame.
+    let mut random = Random::new(0);
+    for _ in 0..6000 {
+        let pixel = terrain.size().map(|side| random.between(0.0, side as f32));
+        let (radius, colour) = (random.between(0.8, 2.2), VIOLET.faded(random.between(0.1, 0.4)));
+        if terrain.is_solid(pixel.map(|at| at as u32)) {
+            canvas.disc(camera.project(Vec2::from(pixel) * terrain.cell_size()), radius, colour);
+        }
+    }
+    for (width, colour) in [(9.0, ROCK_GLOW), (2.2, ROCK_EDGE)] {
+        edges.iter().for_each(|&[from, to]| canvas.line(from, to, width, colour));
+    }
+    Ok(())
+}
+
 fn rocks(canvas: &mut Canvas, camera: &Camera, game: &Game) -> Result<()> {
     for rock in &game.rocks.all {
         let (shape, pose) = (game.arena.world.shape(rock.body)?, camera.pose_of(game, rock.body)?);
         for pose in camera.poses(pose, shape.reach() + 4.0) {
-            let body =
-                PartStyle { fill: Colour::hex(0x2c2552), line: VIOLET.faded(0.16), width: 9.0 };
-            let edge =
-                PartStyle { fill: body.fill.faded(0.0), line: Colour::hex(0xd4c2ff), width: 2.2 };
+            let body = PartStyle { fill: ROCK, line: ROCK_GLOW, width: 9.0 };
+            let edge = PartStyle { fill: body.fill.faded(0.0), line: ROCK_EDGE, width: 2.2 };
             canvas.shape(shape, pose, |_| Some(body))?;
-            bevel(canvas, shape, pose)?;
+            if game.asteroid.is_none() {
+                bevel(canvas, shape, pose)?;
+            }
             canvas.shape(shape, pose, |_| Some(edge))?;
             if let Some(place) = rock.crystal(pose) {
                 crystal(canvas, place, CRYSTAL_RADIUS * camera.zoom, game.arena.tick);

@@ -15,21 +15,22 @@ pub struct Choice {
     blurb: &'static str,
 }
 
-pub const MENU: [Choice; 5] = [
+pub const MENU: [Choice; 6] = [
     Choice { mode: Mode::Duel, players: 1, name: "Duel", blurb: "against the computer" },
     Choice { mode: Mode::Duel, players: 2, name: "Duel for two", blurb: "on one keyboard" },
     Choice { mode: Mode::Rocks, players: 1, name: "Rocks", blurb: "concave, spinning, bouncing" },
     Choice { mode: Mode::Storm, players: 1, name: "Storm", blurb: "100,000 live bullets" },
     Choice { mode: Mode::Lab, players: 1, name: "Lab", blurb: "fit and fly your own PNG" },
+    Choice { mode: Mode::Dig, players: 1, name: "Dig", blurb: "a duel through an asteroid" },
 ];
 
 fn row(index: usize) -> Area {
-    Area::new(310, 340 + 70 * index as i32, 660, 60)
+    Area::new(310, 326 + 66 * index as i32, 660, 58)
 }
 
 /// The choice at a point of the canvas.
 pub fn choice_at(point: Vec2) -> Option<usize> {
-    (0..MENU.len()).find(|&index| row(index).is_near(point, 5.0))
+    (0..MENU.len()).find(|&index| row(index).is_near(point, 4.0))
 }
 
 pub fn draw(canvas: &mut Canvas, selected: usize, tick: u32) {
@@ -59,16 +60,16 @@ pub fn draw(canvas: &mut Canvas, selected: usize, tick: u32) {
         let (area, chosen) = (row(index), index == selected);
         canvas.rect(area, if chosen { SLATE } else { NIGHT.faded(0.8) });
         canvas.frame(area, 2, if chosen { GOLD } else { SLATE });
-        canvas.text([area.x + 20, area.y + 23], Style::left(2, GREY), &(index + 1).to_string());
+        canvas.text([area.x + 20, area.y + 22], Style::left(2, GREY), &(index + 1).to_string());
         canvas.text(
-            [area.x + 52, area.y + 16],
+            [area.x + 52, area.y + 15],
             Style::left(4, if chosen { GOLD } else { WHITE }),
             choice.name,
         );
-        canvas.text([area.x + area.width - 20, area.y + 23], Style::right(2, GREY), choice.blurb);
+        canvas.text([area.x + area.width - 20, area.y + 22], Style::right(2, GREY), choice.blurb);
     }
     canvas.text(
-        [640, 724],
+        [640, 742],
         Style::centred(2, GREY),
         "Choose with the arrows and Enter, a number, a click or a tap",
     );

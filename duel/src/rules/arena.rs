@@ -15,6 +15,8 @@ pub mod layer {
     pub const SOLID: u32 = 2;
     /// Bodies that pick up crystals.
     pub const SHIP: u32 = 4;
+    /// The asteroid.
+    pub const GROUND: u32 = 8;
 }
 
 /// The size of a playing field, which wraps at every edge.
@@ -25,7 +27,7 @@ impl Field {
     fn of(mode: Mode) -> Field {
         Field(Vec2::from(match mode {
             Mode::Duel => [320.0, 200.0],
-            Mode::Rocks => [640.0, 400.0],
+            Mode::Rocks | Mode::Dig => [640.0, 400.0],
             Mode::Storm => [5120.0, 3200.0],
             Mode::Lab => [200.0, 200.0],
         }))
@@ -52,6 +54,7 @@ pub enum Actor {
     /// One of the Storm's crowd, by its place among the game's ships.
     Drone(usize),
     Rock,
+    Asteroid,
     Storm,
 }
 
@@ -62,7 +65,7 @@ impl Actor {
             Actor::Player => Some(0),
             Actor::Enemy | Actor::Target => Some(1),
             Actor::Drone(index) => Some(index),
-            Actor::Rock | Actor::Storm => None,
+            Actor::Rock | Actor::Asteroid | Actor::Storm => None,
         }
     }
 
@@ -114,6 +117,7 @@ impl Hit {
 pub enum Event {
     Hit(Hit),
     Bounce { point: Vec2, normal: Vec2 },
+    Dig { point: Vec2, normal: Option<Vec2> },
     Graze { by: Actor, point: Vec2 },
     Crystal { point: Vec2 },
     Scored { by: Actor, points: u32, point: Vec2 },
@@ -153,8 +157,12 @@ impl Arena {
         point: Vec2,
         normal: Option<Vec2>,
     ) -> Result<()> {
-        let (shape, pose) = (self.world.shape(body)?.clone(), self.world.pose(body)?);
         let target = self.world.data(body)?.actor;
+        if target == Actor::Asteroid {
+            self.events.push(Event::Dig { point, normal });
+            return Ok(());
+        }
+        let (shape, pose) = (self.world.shape(body)?.clone(), self.world.pose(body)?);
         self.events.push(Event::Hit(Hit {
             shooter,
             target,

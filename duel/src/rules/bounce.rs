@@ -2,7 +2,7 @@
 //! bodies apart and applies one frictionless impulse.
 
 use anyhow::Result;
-use graze2d::{BodyContact, BodyId, Contact, Filter, Pair, Vec2};
+use graze2d::{BodyContact, BodyId, Contact, Filter, Pair, Shape, Vec2};
 
 use super::arena::{Arena, BodyData};
 use super::numbers::{cross, perpendicular};
@@ -22,14 +22,16 @@ impl Bounces {
     pub fn resolve(&mut self, arena: &mut Arena) -> Result<()> {
         arena.world.pairs(&mut self.pairs);
         for pair in &self.pairs {
+            // The asteroid has no one shape to ask with, so it is always the second.
+            let [a, b] = if arena.world.terrain(pair.a).is_ok() {
+                [pair.b, pair.a]
+            } else {
+                [pair.a, pair.b]
+            };
             let view = arena.world.view();
-            view.contacts(
-                view.posed(pair.a)?,
-                Filter::ALL.only(&|body| body == pair.b),
-                &mut self.contacts,
-            )?;
+            view.contacts(view.posed(a)?, Filter::ALL.only(&|body| body == b), &mut self.contacts)?;
             if let Some(found) = self.contacts.first() {
-                bounce(arena, [pair.a, pair.b], &found.contact)?;
+                bounce(arena, [a, b], &found.contact)?;
             }
         }
         Ok(())
@@ -49,7 +51,7 @@ struct Side {
 impl Side {
     fn new(arena: &Arena, body: BodyId, point: Vec2) -> Result<Side> {
         let (data, position) = (*arena.world.data(body)?, arena.position(body)?);
-        let reach = arena.world.shape(body)?.reach();
+        let reach = arena.world.shape(body).map_or(0.0, Shape::reach);
         let inverse_inertia =
             if data.actor == Actor::Rock { 2.0 / (data.mass * reach * reach) } else { 0.0 };
         Ok(Side { data, position, arm: arena.field.offset(position, point), inverse_inertia })
@@ -81,6 +83,9 @@ fn bounce(arena: &mut Arena, bodies: [BodyId; 2], contact: &Contact) -> Result<(
         [(1.0, contact.part_a), (-1.0, contact.part_b)].into_iter().enumerate()
     {
         let (body, side, other) = (bodies[index], &sides[index], sides[1 - index].data);
+        if side.data.actor == Actor::Asteroid {
+            continue;
+        }
         let share = other.mass / (side.data.mass + other.mass);
         arena.world.place_at(body, side.position + push * (sign * share))?;
         let data = arena.world.data_mut(body)?;

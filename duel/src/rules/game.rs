@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::arena::Arena;
+use super::asteroid::Asteroid;
 use super::bounce::Bounces;
 use super::hangar::Hangar;
 use super::numbers::StateHasher;
@@ -38,6 +39,7 @@ pub struct Game {
     pub ships: Vec<Ship>,
     pub shots: Shots,
     pub rocks: Rocks,
+    pub asteroid: Option<Asteroid>,
     pub storm: Option<Storm>,
     /// How the round ended, and at which tick.
     pub outcome: Option<(Outcome, u32)>,
@@ -61,6 +63,7 @@ impl Game {
         if setup.mode == Mode::Rocks {
             rocks.next_wave(&mut arena)?;
         }
+        let asteroid = (setup.mode == Mode::Dig).then(|| Asteroid::new(&mut arena)).transpose()?;
         let storm = (setup.mode == Mode::Storm)
             .then(|| Storm::new(&mut arena, setup.bullets))
             .transpose()?;
@@ -73,6 +76,7 @@ impl Game {
             ships,
             shots,
             rocks,
+            asteroid,
             storm,
             outcome: None,
             collision_time: 0.0,
@@ -143,6 +147,9 @@ impl Game {
         self.move_everything(held)?;
         self.collide()?;
         self.apply_damage()?;
+        if let Some(asteroid) = &mut self.asteroid {
+            asteroid.dig(&mut self.arena, &mut self.rocks)?;
+        }
         self.keep_score();
         if self.setup.mode == Mode::Rocks && self.rocks.all.is_empty() {
             self.rocks.next_wave(&mut self.arena)?;
@@ -155,7 +162,9 @@ impl Game {
         for ship in &mut self.ships {
             if let Some((by, point)) = ship.age(&mut self.arena)? {
                 match self.setup.mode {
-                    Mode::Duel => self.arena.events.push(Event::Scored { by, points: 1, point }),
+                    Mode::Duel | Mode::Dig => {
+                        self.arena.events.push(Event::Scored { by, points: 1, point })
+                    }
                     _ if by.competes() => {
                         self.arena.events.push(Event::Scored { by, points: DRONE_POINTS, point })
                     }
@@ -232,7 +241,7 @@ impl Game {
             }
         }
         let is_gone = |ship: &Ship| ship.state == State::Gone;
-        let ended = if self.setup.mode == Mode::Duel {
+        let ended = if self.setup.mode.is_duel() {
             self.rivals().any(is_gone)
         } else {
             self.rivals().all(is_gone)
@@ -285,11 +294,12 @@ fn spawn_ships(arena: &mut Arena, Setup { mode, players, .. }: Setup) -> Result<
         Mode::Rocks => ([340.0, 200.0], [290.0, 200.0]),
         Mode::Storm => ([2260.0, 1080.0], [2200.0, 1080.0]),
         Mode::Lab => ([100.0, 34.0], [100.0, 122.0]),
+        Mode::Dig => ([170.0, 200.0], [470.0, 200.0]),
     };
     let mut ships = vec![Ship::new(arena, mode, Actor::Player, first)?];
     if mode == Mode::Lab {
         ships.push(Ship::new(arena, mode, Actor::Target, second)?);
-    } else if mode == Mode::Duel || players != 1 {
+    } else if mode.is_duel() || players != 1 {
         ships.push(Ship::new(arena, mode, Actor::Enemy, second)?);
     }
     for _ in 0..if mode == Mode::Storm { DRONES } else { 0 } {

@@ -15,6 +15,15 @@ pub enum Mode {
     Storm,
     /// Fit a collider to a picture, then fly it
     Lab,
+    /// A duel on either side of an asteroid that shots dig through
+    Dig,
+}
+
+impl Mode {
+    /// Whether two ships play against each other.
+    pub fn is_duel(self) -> bool {
+        matches!(self, Mode::Duel | Mode::Dig)
+    }
 }
 
 impl fmt::Display for Mode {

@@ -4,6 +4,7 @@
 //! all trigonometry is `graze2d::trig`, so that a game ends in the same bits on every machine.
 
 mod arena;
+mod asteroid;
 mod bounce;
 mod game;
 mod hangar;

@@ -2,9 +2,9 @@
 //! hold, as a player does.
 
 use anyhow::Result;
-use graze2d::{BodyId, Vec2, trig};
+use graze2d::{BodyId, Filter, Vec2, trig};
 
-use super::arena::Arena;
+use super::arena::{Arena, layer};
 use super::numbers::{cross, heading, perpendicular, turn_towards};
 use super::rocks::Rocks;
 use super::ship::TURN_RATE;
@@ -81,7 +81,7 @@ fn attack(view: &GameView, ship: &Ship) -> Result<Controls> {
     let (pose, velocity) = (arena.world.pose(ship.body)?, arena.world.data(ship.body)?.velocity);
     let ships = view.ships.iter().filter(|other| {
         let is_prey = match view.mode {
-            Mode::Duel | Mode::Lab => other.actor != ship.actor,
+            Mode::Duel | Mode::Dig | Mode::Lab => other.actor != ship.actor,
             Mode::Rocks | Mode::Storm => !other.actor.competes(),
         };
         is_prey && other.state == State::Flying
@@ -107,13 +107,20 @@ fn attack(view: &GameView, ship: &Ship) -> Result<Controls> {
             ..turning(turn)
         });
     }
-    let stand_off = STAND_OFF
+    let mut stand_off = STAND_OFF
         + arena.world.posed(target)?.enclosing_circle().map_or(0.0, |circle| circle.radius);
-    let approach = velocity.dot(offset) / distance.max(1.0);
+    let (approach, mut range) = (velocity.dot(offset) / distance.max(1.0), FIRING_RANGE);
+    if view.mode == Mode::Dig {
+        // It fires from any distance, and keeps clear of the asteroid if that is in the way.
+        let (at, ground) = (pose.position(), Filter::ALL.with_mask(layer::GROUND));
+        let wall = arena.world.shared_view().ray(at, at + offset, ground)?;
+        (stand_off, range) =
+            (stand_off + wall.map_or(0.0, |wall| (1.0 - wall.t) * distance), f32::MAX);
+    }
     Ok(Controls {
         thrust: distance > stand_off && error.abs() < 0.6 && approach < CRUISING_SPEED,
         brake: distance < stand_off && approach > 0.3,
-        fire: error.abs() < 0.12 && distance < FIRING_RANGE && arena.tick >= TRUCE_TICKS,
+        fire: error.abs() < 0.12 && distance < range && arena.tick >= TRUCE_TICKS,
         ..turning(error)
     })
 }

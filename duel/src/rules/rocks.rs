@@ -44,7 +44,8 @@ const SPAWN_POINTS: [[f32; 2]; 6] =
 
 pub struct Rock {
     pub body: BodyId,
-    size: usize,
+    /// `None` for the asteroid's debris, which one shot destroys for no points.
+    size: Option<usize>,
     hit_points: u32,
     has_crystal: bool,
 }
@@ -90,12 +91,22 @@ impl Rocks {
         ])?;
         let spin = arena.random.between(0.15, 0.4) / radius
             * if arena.random.bits() & 1 == 0 { 1.0 } else { -1.0 };
-        let data = BodyData { actor: Actor::Rock, velocity, spin, mass: radius * radius / 80.0 };
-        let body = Body::new(&shape, data).at(Pose::new(at).with_angle(arena.random.angle()));
-        let body = arena
-            .world
-            .insert(body.with_layers(layer::TARGET | layer::SOLID).with_mask(layer::SOLID))?;
-        self.all.push(Rock { body, size, hit_points, has_crystal: size == 0 });
+        let pose = Pose::new(at).with_angle(arena.random.angle());
+        let body = insert(arena, &shape, pose, (velocity, spin), radius)?;
+        self.all.push(Rock { body, size: Some(size), hit_points, has_crystal: size == 0 });
+        Ok(())
+    }
+
+    pub fn add_debris(
+        &mut self,
+        arena: &mut Arena,
+        shape: &Shape,
+        at: Vec2,
+        velocity: Vec2,
+    ) -> Result<()> {
+        let spin = arena.random.between(-0.2, 0.2) / shape.reach();
+        let body = insert(arena, shape, Pose::new(at), (velocity, spin), shape.reach())?;
+        self.all.push(Rock { body, size: None, hit_points: 1, has_crystal: false });
         Ok(())
     }
 
@@ -140,6 +151,7 @@ impl Rocks {
         let size = self.all.remove(index).size;
         let point = hit.pose.position();
         let velocity = arena.world.remove(hit.body)?.velocity;
+        let Some(size) = size else { return Ok(()) };
         arena.events.push(Event::Scored { by: hit.shooter, points: SIZES[size].points, point });
         if let Some(smaller) = SIZES.get(size + 1) {
             let across = perpendicular(hit.normal.unwrap_or(Vec2::new(1.0, 0.0)));
@@ -150,6 +162,18 @@ impl Rocks {
         }
         Ok(())
     }
+}
+
+fn insert(
+    arena: &mut Arena,
+    shape: &Shape,
+    pose: Pose,
+    (velocity, spin): (Vec2, f32),
+    radius: f32,
+) -> Result<BodyId> {
+    let data = BodyData { actor: Actor::Rock, velocity, spin, mass: radius * radius / 80.0 };
+    let body = Body::new(shape, data).at(pose).with_layers(layer::TARGET | layer::SOLID);
+    Ok(arena.world.insert(body.with_mask(layer::SOLID))?)
 }
 
 /// A rough ring of unit radius around [`BAY`].

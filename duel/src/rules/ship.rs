@@ -73,7 +73,7 @@ impl Ship {
             state: State::Flying,
             controls: Controls::default(),
             score: 0,
-            lives: if mode == Mode::Duel { 5 } else { 3 },
+            lives: if mode.is_duel() { 5 } else { 3 },
             grazes: 0,
             shield: FULL_SHIELD,
             invulnerable_ticks: if mode == Mode::Storm && actor.competes() {

@@ -69,7 +69,7 @@ fn with_no_display_it_says_so_in_one_line_and_plays_headless() {
 #[test]
 fn a_picture_shows_the_colliders_of_each_mode() {
     let folder = tempfile::tempdir().unwrap();
-    for mode in ["duel", "rocks", "storm", "lab"] {
+    for mode in ["duel", "rocks", "storm", "lab", "dig"] {
         let path = folder.path().join(mode);
         assert_eq!(
             duel(&["--mode", mode, "--seconds", "0.5", "--picture", text(&path)]).code,

@@ -85,6 +85,26 @@ impl World {
         }
     }
 
+    /// Adds resting walls that have no thickness.
+    pub fn add_segments(&mut self, segments: impl Iterator<Item = [Vec2; 2]>) {
+        // SAFETY: the world is live, and the definitions are Box2D's defaults.
+        unsafe {
+            let mut shape = ffi::b2DefaultShapeDef();
+            (shape.filter.categoryBits, shape.invokeContactCreation) = (WALL_CATEGORY, false);
+            let ground = ffi::b2CreateBody(self.raw, &ffi::b2DefaultBodyDef());
+            // Box2D refuses a segment that is no longer than its slop.
+            let slop = 0.005 * ffi::b2GetLengthUnitsPerMeter();
+            for [a, b] in segments.filter(|[a, b]| a.distance(*b) > slop) {
+                ffi::b2CreateSegmentShape(
+                    ground,
+                    &shape,
+                    &ffi::b2Segment { point1: vector(a), point2: vector(b) },
+                );
+            }
+            ffi::b2World_RebuildStaticTree(self.raw);
+        }
+    }
+
     pub fn place(&mut self, body: usize, at: Vec2) {
         // SAFETY: the body belongs to this live world.
         unsafe { ffi::b2Body_SetTransform(self.bodies[body], vector(at), UPRIGHT) }

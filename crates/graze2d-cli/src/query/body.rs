@@ -1,14 +1,16 @@
 //! Bodies: as they are written, and checked and ready to ask about.
 
 use std::collections::HashMap;
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use graze2d::{Motion, Part, Pose, Posed, Shape, Vec2, limits};
+use graze2d::{Motion, Part, Pose, Posed, Shape, Terrain, Vec2, limits};
 use graze2d_io::Colliders;
 use graze2d_io::internal::JsonPart;
 use serde::Deserialize;
 
+use super::terrain::JsonTerrain;
 use super::{Result, at_key};
 
 #[derive(Deserialize)]
@@ -20,6 +22,7 @@ pub struct JsonBody {
     parts: Option<Vec<JsonPart>>,
     file: Option<PathBuf>,
     frame: Option<FrameKey>,
+    terrain: Option<Box<JsonTerrain>>,
     at: Option<[f32; 2]>,
     angle: Option<f32>,
     scale: Option<f32>,
@@ -43,7 +46,9 @@ enum FrameKey {
 }
 
 pub struct Body {
+    /// It has no parts if the body is a terrain.
     pub shape: Shape,
+    pub terrain: Option<Terrain>,
     pub pose: Pose,
     pub motion: Motion,
     pub one_way: Option<[f32; 2]>,
@@ -57,7 +62,15 @@ pub struct Body {
 impl JsonBody {
     /// Checks every number, also those that the op will not use. `key` is the body's place in the question.
     pub fn resolve(self, key: &str, files: &mut Files) -> Result<Body> {
+        let terrain =
+            self.terrain.map(|it| it.resolve(&format!("{key}.terrain"), files)).transpose()?;
         let shape = match (self.parts, self.file, self.frame) {
+            (None, None, None) if terrain.is_some() => Shape::default(),
+            _ if terrain.is_some() => {
+                return Err(format!(
+                    "{key}: a body with `terrain` has no `parts`, `file` or `frame`"
+                ));
+            }
             (Some(parts), None, None) => {
                 Shape::new(parts.into_iter().map(Part::from)).map_err(at_key(key))?
             }
@@ -88,6 +101,7 @@ impl JsonBody {
         }
         let body = Body {
             shape,
+            terrain,
             pose,
             motion: Motion::new(displacement).turning(turn),
             one_way: self.one_way,
@@ -101,6 +115,16 @@ impl JsonBody {
         Ok(body)
     }
 
+    /// For a body that must be a shape.
+    pub fn resolve_shape(self, key: &str, files: &mut Files) -> Result<Body> {
+        if self.terrain.is_some() {
+            return Err(format!(
+                "{key}: a terrain can only be one of `bodies`, in pairs, ray, bullets and slide"
+            ));
+        }
+        self.resolve(key, files)
+    }
+
     /// For a question that is asked without a world.
     pub fn resolve_alone(self, key: &str, files: &mut Files) -> Result<Body> {
         let has_flags = self.sensor.or(self.character).is_some();
@@ -110,7 +134,7 @@ impl JsonBody {
                  pairs, ray, bullets and slide"
             ));
         }
-        self.resolve(key, files)
+        self.resolve_shape(key, files)
     }
 }
 
@@ -178,13 +202,18 @@ impl Files {
         nearby.filter(|nearby| !file.exists() && nearby.exists()).unwrap_or_else(|| file.into())
     }
 
-    fn open(&mut self, file: &Path) -> Result<&Colliders> {
-        let path = &self.locate(file);
+    /// Reading a pipe or a terminal could wait for ever, or swallow the questions, so that is an error.
+    pub fn metadata(path: &Path) -> Result<Metadata> {
         let metadata = path.metadata().map_err(at_key(path.display()))?;
-        // Reading a pipe or a terminal could wait for ever, or swallow the questions.
         if !metadata.is_file() {
             return Err(format!("{}: not a regular file", path.display()));
         }
+        Ok(metadata)
+    }
+
+    fn open(&mut self, file: &Path) -> Result<&Colliders> {
+        let path = &self.locate(file);
+        let metadata = Self::metadata(path)?;
         let stamp = (metadata.len(), metadata.modified().ok());
         if self.read.get(path).is_none_or(|(known, _)| *known != stamp) {
             self.read.insert(

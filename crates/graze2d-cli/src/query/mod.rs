@@ -7,6 +7,7 @@ mod lines;
 mod pair;
 mod picture;
 mod question;
+mod terrain;
 mod world;
 
 use std::fs::File;
@@ -45,6 +46,9 @@ conveyor and character. A part is one of:
   {"type": "rect", "min": [0, 0], "max": [4, 2]}
   {"type": "polygon", "outline": [[0, 0], [9, 0], [9, 9]], "holes": []}
   {"type": "polyline", "points": [[0, 0], [5, 1], [9, 0]]}
+
+One of `bodies` may be {"terrain": {"size": [256, 128], "parts": [...], "edits": [{"carve": BODY},
+{"fill": BODY}]}}, where "image": "level.png" may stand for size and parts.
 
 A bad line is answered {"error": "line 3: ..."}; the others are still answered, and the exit status is 1.
 

@@ -94,13 +94,14 @@ impl Picture {
     }
 }
 
-/// The value of every key `file`, at any depth.
+/// The value of every key `file` or `image`, at any depth.
 fn named(json: &Value) -> Vec<&Path> {
     match json {
         Value::Array(items) => items.iter().flat_map(named).collect(),
         Value::Object(keys) => {
-            let own = keys.get("file").and_then(Value::as_str).map(Path::new);
-            own.into_iter().chain(keys.values().flat_map(named)).collect()
+            let own =
+                ["file", "image"].map(|key| keys.get(key).and_then(Value::as_str).map(Path::new));
+            own.into_iter().flatten().chain(keys.values().flat_map(named)).collect()
         }
         _ => Vec::new(),
     }

@@ -87,10 +87,11 @@ impl Scene {
 }
 
 fn insert(world: &mut World, body: &Body) -> std::result::Result<BodyId, graze2d::Error> {
-    let new = graze2d::Body::new(&body.shape, ())
-        .at(body.pose)
-        .with_layers(body.layers)
-        .with_mask(body.mask);
+    let new = match &body.terrain {
+        Some(terrain) => graze2d::Body::terrain(terrain.clone(), ()),
+        None => graze2d::Body::new(&body.shape, ()),
+    };
+    let new = new.at(body.pose).with_layers(body.layers).with_mask(body.mask);
     let new = new.sensor(body.is_sensor).conveyor(body.conveyor).character(body.is_character);
     world.insert(match body.one_way {
         Some(direction) => new.one_way(direction),
@@ -181,7 +182,7 @@ pub fn bullets(question: Bullets, files: &mut Files, sketch: &mut Sketch) -> Res
 }
 
 pub fn slide(question: Slide, files: &mut Files, sketch: &mut Sketch) -> Result<Answer> {
-    let a = question.a.resolve("a", files)?;
+    let a = question.a.resolve_shape("a", files)?;
     a.refuse_turn("a", "a slide")?;
     let mut scene = Scene::new(question.bodies, question.wrap, files, sketch)?;
     scene.set_moving()?;

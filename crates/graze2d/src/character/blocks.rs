@@ -19,7 +19,7 @@ use crate::scene::Target;
 pub struct Ball {
     pub radius: f64,
     /// Its share of a pair's size: its reach and its travel.
-    size: f64,
+    pub size: f64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -46,7 +46,7 @@ pub struct Strike<'a> {
 
 /// Whether all of a shape counts, is solid both ways, and carries nothing.
 #[inline]
-fn is_plain(shape: &Placed<'_>) -> bool {
+pub fn is_plain(shape: &Placed<'_>) -> bool {
     let PartFilter { mask, two_way, disabled, .. } = shape.part_filter;
     (shape.compiled.is_plain & two_way & (mask != 0) & disabled.is_empty())
         && shape.one_way == Vec2::ZERO
@@ -68,11 +68,16 @@ impl Ball {
             .then_some(Self { radius, size })
     }
 
+    /// Whether the skin of a pair with a shape of this reach leaves the ball as it was.
+    #[inline]
+    pub fn is_thick_beside(&self, reach: f64) -> bool {
+        self.radius > MIN_BLOCK * (self.size + reach)
+    }
+
     /// The block that a target is, if it is one.
     #[inline]
     pub fn block_of(&self, Target { shape, source, .. }: &Target<'_>) -> Option<Block> {
-        let solid =
-            UprightBox::of(shape).filter(|_| is_plain(shape) && !shape.compiled.is_fragment)?;
+        let solid = UprightBox::of(shape).filter(|_| is_plain(shape))?;
         let cell = source.cell.map(|[x, y]| [y as u16, x as u16]);
         let block = self.block(&solid, shape.origin(), shape.reach())?;
         Some(Block { slot: source.body.slot, cell, offset: source.offset, ..block })

@@ -5,7 +5,7 @@
 //! straight, as its point under the mover does. So every cast is straight, and ends at true poses.
 
 use super::blocks::{Block, Strike};
-use super::nearby::has_image;
+use super::nearby::Blocks;
 use super::seams::each_piece;
 use super::solids::{Course, Select, Solids};
 use crate::collider::{SweptAabb, turning_margin};
@@ -101,10 +101,10 @@ impl Solids<'_> {
     #[inline]
     pub fn cast(&self, at: DVec2, by: DVec2, span: f64) -> Cast {
         let Some(near) = self.blocks_along(at, by) else {
-            return self.cast_at_others(at, by, span, &[], None);
+            return self.cast_at_others(at, by, span, None, None);
         };
-        let stop = match near.ball.cast(near.blocks, at, by) {
-            Verdict::Undecided => return self.cast_at_others(at, by, span, &[], None),
+        let stop = match near.cast(at, by) {
+            Verdict::Undecided => return self.cast_at_others(at, by, span, None, None),
             Verdict::Miss if !near.has_others => return Cast::Clear,
             Verdict::Miss => None,
             Verdict::Hit(strike) => {
@@ -113,13 +113,13 @@ impl Solids<'_> {
         };
         match stop {
             Some(stop) if !near.has_others => Cast::Stopped(stop),
-            _ => self.cast_at_others(at, by, span, near.blocks, stop),
+            _ => self.cast_at_others(at, by, span, Some(&near), stop),
         }
     }
 
     /// The stop of a ball that is `at` a position when it strikes a block.
     #[inline]
-    fn stop_on_block(
+    pub fn stop_on_block(
         &self,
         &Strike { t, normal, block }: &Strike<'_>,
         at: DVec2,
@@ -139,16 +139,9 @@ impl Solids<'_> {
         };
         let firmness = if self.is_character(slot) { Firmness::Character } else { Firmness::Solid };
         let (velocity, conveyor) = (DVec2::ZERO, DVec2::ZERO);
-        Stop {
-            toi,
-            hit,
-            firmness,
-            radii: radius + block.radius,
-            velocity,
-            conveyor,
-            cell: hit.cell,
-            offset,
-        }
+        // A terrain's surface is in no one cell, but like a tile it has no ghost corners.
+        let cell = hit.cell.or(self.context.bodies.is_terrain(slot).then_some([0; 2]));
+        Stop { toi, hit, firmness, radii: radius + block.radius, velocity, conveyor, cell, offset }
     }
 
     /// [`cast`](Self::cast), where some blocks are `settled` and gave the stop `best`.
@@ -158,7 +151,7 @@ impl Solids<'_> {
         at: DVec2,
         by: DVec2,
         span: f64,
-        settled: &[Block],
+        settled: Option<&Blocks<'_>>,
         mut best: Option<Stop>,
     ) -> Cast {
         let limit = Limit::new(best.map_or(1.0, |best| tied_with(best.toi.t)));
@@ -193,7 +186,7 @@ impl Solids<'_> {
         &self,
         (at, by): (DVec2, DVec2),
         span: f64,
-        settled: &[Block],
+        settled: Option<&Blocks<'_>>,
         limit: &Limit,
         visit: &mut dyn FnMut(Stop),
     ) -> Option<[f64; 2]> {
@@ -204,7 +197,7 @@ impl Solids<'_> {
             .grown(self.rest_gap + f32_spacing(at) + turning_margin(self.radius(), by, 0.0));
         let mut first_slice = None::<[f64; 2]>;
         self.images(swept, limit, &mut |slot, offset| {
-            if has_image(settled, slot, offset) {
+            if settled.is_some_and(|blocks| blocks.settle((slot, offset))) {
                 return;
             }
             let course = self.course(slot, offset);

@@ -2,6 +2,7 @@
 //! None of it applies to a mover with no up direction.
 
 use super::casts::{Firmness, Stop, slice_of};
+use super::nearby::Blocks;
 use super::planes::Plane;
 use super::solids::{Rider, Solids};
 use super::state::Slider;
@@ -9,6 +10,7 @@ use super::upright::Upright;
 use crate::math::tolerance::{DROP_DEPTH, FLOOR_DEPTH, GHOST_CORNER, MIN_LEDGE_RISE};
 use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::Limit;
+use crate::narrow_phase::kernels::Verdict;
 use crate::scene::{CheckedFilter, OneWay, QueryContext};
 
 /// The most characters under one another through which a floor's motion is foreseen.
@@ -35,9 +37,21 @@ impl Solids<'_> {
     fn best_floor(&self, at: DVec2, upright: &Upright) -> Option<Stop> {
         let (up, left) = (upright.up, 1.0 - self.now);
         let down = up * (-FLOOR_DEPTH * self.rest_gap);
+        // All that the kernels answer for is at rest, so their first stop is their best if it is a floor.
+        let settled = self.blocks_along(at, down).and_then(|near| match near.cast(at, down) {
+            Verdict::Miss => Some((near, None)),
+            Verdict::Hit(strike) if upright.is_floor(strike.normal) => Some((
+                near,
+                Some(self.stop_on_block(&strike, at + down * strike.t, near.ball.radius)),
+            )),
+            _ => None,
+        });
+        if let Some((Blocks { has_others: false, .. }, floor)) = settled {
+            return floor;
+        }
         let slowest_above = |least: f64| {
             let (mut slowest, mut highest) = (None::<(Stop, f64, f64)>, f64::MIN);
-            self.each_stop((at, down), 0.0, &[], &Limit::new(1.0), &mut |stop| {
+            let offer = &mut |stop| {
                 let floor = self.with_true_normal(stop, at, down, 0.0);
                 let carry = self.carry(&floor, at, up, left);
                 let (height, speed) = ((down * floor.toi.t + carry * left).dot(up), carry.length());
@@ -49,7 +63,15 @@ impl Solids<'_> {
                     slowest =
                         slowest.filter(|best| !is_better(best)).or(Some((floor, speed, height)));
                 }
-            });
+            };
+            settled.and_then(|it| it.1).into_iter().for_each(&mut *offer);
+            self.each_stop(
+                (at, down),
+                0.0,
+                settled.as_ref().map(|it| &it.0),
+                &Limit::new(1.0),
+                offer,
+            );
             slowest.map(|(floor, _, height)| (floor, height, highest))
         };
         let (floor, height, highest) = slowest_above(f64::MIN)?;

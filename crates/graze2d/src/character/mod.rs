@@ -3,7 +3,7 @@
 //!
 //! Start at `slider`, the solver's loop. `solids` says where the bodies are at a time of the step,
 //! `overlaps` whether the mover is in one, `casts` where it next meets one, and `planes` its next
-//! velocity. `blocks` is the kernel for a ball. `recovery` comes before the loop,
+//! velocity. `blocks` and `surface` are the kernels for a ball. `recovery` comes before the loop,
 //! `floors` and `sidesteps` serve it, and `rounding` and `sensors` come after.
 
 pub mod blocks;
@@ -21,6 +21,7 @@ mod slid;
 pub mod slider;
 mod solids;
 mod state;
+mod surface;
 mod upright;
 
 pub(crate) use slid::Mover;

@@ -1,10 +1,11 @@
 //! The bodies around a short slide, found once, so that its many casts need not each ask the grid.
 //!
 //! The list of images may hold too much but never too little, so it changes no result. For a ball,
-//! the solids that are blocks are also listed for the kernel. That list depends on the bodies
-//! alone.
+//! the solids that are blocks, and a terrain's surface, are also listed for the kernels. Those lists
+//! depend on the bodies alone.
 
-use super::blocks::{Ball, Block};
+use super::blocks::{Ball, Block, Strike, is_plain};
+use super::surface::Surface;
 use crate::bodies::BodyKind;
 use crate::collider::{SweptAabb, TileMap};
 use crate::math::{Aabb, DVec2, Vec2};
@@ -22,6 +23,12 @@ pub struct Nearby {
     ball: Option<Ball>,
     /// All that is in the region of the images that are only blocks there.
     blocks: ShortList<Block, 8>,
+    /// Whether any block is a character.
+    pub has_characters: bool,
+    /// The surface of the terrain in the region, if there is only one and it suits the kernel.
+    surface: Option<Surface>,
+    /// Whether a terrain in the region is left to the general routines.
+    has_general_terrain: bool,
     /// Whether any other image is listed.
     has_others: bool,
 }
@@ -31,21 +38,65 @@ pub struct Nearby {
 pub struct Blocks<'a> {
     pub ball: Ball,
     pub blocks: &'a [Block],
+    surface: Option<&'a Surface>,
     /// Whether other solids may be in the way too.
     pub has_others: bool,
 }
 
-/// Whether an image is among some blocks.
+impl<'a> Blocks<'a> {
+    /// Whether the kernels answer for an image.
+    #[inline]
+    pub fn settle(&self, image: (u32, DVec2)) -> bool {
+        has_image(self.blocks, self.surface, image)
+    }
+
+    #[inline(always)]
+    pub fn cast(&self, at: DVec2, by: DVec2) -> Verdict<Strike<'a>> {
+        let on_blocks = self.ball.cast(self.blocks, at, by);
+        let Some(surface) = self.surface else { return on_blocks };
+        let key = |strike: &Strike<'_>| (strike.t as f32, strike.block.slot);
+        match (on_blocks, surface.cast(&self.ball, at, by)) {
+            (Verdict::Hit(a), Verdict::Hit(b)) => {
+                Verdict::Hit(if key(&a) < key(&b) { a } else { b })
+            }
+            (Verdict::Miss, other) | (other, Verdict::Miss) => other,
+            _ => Verdict::Undecided,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_in(&self, at: DVec2, skin: Skin) -> Verdict {
+        match (self.ball.is_in(self.blocks, at, skin), self.surface) {
+            (Verdict::Miss, Some(surface)) => surface.is_in(&self.ball, at, skin),
+            (verdict, _) => verdict,
+        }
+    }
+}
+
+/// Whether an image is among some blocks, or is that of a surface.
 #[inline]
-pub fn has_image(blocks: &[Block], slot: u32, offset: DVec2) -> bool {
-    blocks.iter().any(|block| block.slot == slot && block.offset == offset)
+fn has_image(blocks: &[Block], surface: Option<&Surface>, image: (u32, DVec2)) -> bool {
+    blocks
+        .iter()
+        .chain(surface.map(|it| &it.source))
+        .any(|block| (block.slot, block.offset) == image)
 }
 
 impl Nearby {
     #[inline(always)]
     pub fn new(region: Aabb, ball: Option<Ball>) -> Self {
         let (images, blocks) = (ShortList::new((0, DVec2::ZERO)), ShortList::new(Block::default()));
-        Self { region, images, has_sensors: false, ball, blocks, has_others: false }
+        Self {
+            region,
+            images,
+            has_sensors: false,
+            ball,
+            blocks,
+            has_characters: false,
+            surface: None,
+            has_general_terrain: false,
+            has_others: false,
+        }
     }
 
     /// Lists the bodies of a context that are in the region.
@@ -54,7 +105,7 @@ impl Nearby {
         context.candidates(swept, &Limit::new(1.0), &mut |slot, offset| {
             let (body, traits) = (&bodies.slots()[slot as usize], bodies.traits(slot));
             if self.images.as_slice().contains(&(slot, offset))
-                || has_image(self.blocks.as_slice(), slot, offset)
+                || has_image(self.blocks.as_slice(), self.surface.as_ref(), (slot, offset))
             {
                 return;
             }
@@ -70,12 +121,18 @@ impl Nearby {
                     let ball = ball.filter(|_| {
                         shape.parts.first().is_some_and(|part| part.conveyor == Vec2::ZERO)
                     });
-                    self.add(
-                        ball.and_then(|ball| ball.block_in(&body.state, (slot, offset), reach)),
-                    )
+                    let block =
+                        ball.and_then(|ball| ball.block_in(&body.state, (slot, offset), reach));
+                    let is_near = self.add(block);
+                    self.has_characters |= is_near & block.is_some() & traits.character;
+                    is_near
                 }
                 None if body.state.kind == BodyKind::Map && !body.state.moving => {
-                    self.add_tiles(context, (slot, offset), ball)
+                    let ball = ball.filter(|_| !traits.character);
+                    match bodies.map(slot).filter(|map| map.is_terrain()) {
+                        Some(map) => self.add_terrain(context, (slot, offset), map, ball),
+                        None => self.add_tiles(context, (slot, offset), ball),
+                    }
                 }
                 None => {
                     self.has_sensors = true;
@@ -131,6 +188,36 @@ impl Nearby {
         count > 0
     }
 
+    /// Adds a terrain's surface, if it is the only one and suits the kernel. Returns whether any
+    /// tile is in the region.
+    #[inline(never)]
+    fn add_terrain(
+        &mut self,
+        context: &QueryContext<'_>,
+        image @ (slot, offset): (u32, DVec2),
+        map: &TileMap,
+        ball: Option<Ball>,
+    ) -> bool {
+        let context = QueryContext { when: When::Now, one_way: OneWay::Solid, ..*context };
+        let (limit, mut is_near) = (Limit::new(1.0), false);
+        let ball = ball.filter(|_| self.surface.is_none() && !self.has_general_terrain);
+        context.targets(slot, offset, SweptAabb::still(self.region), &limit, &mut |tile| {
+            is_near = true;
+            let is_added = ball.filter(|_| is_plain(&tile.shape)).is_some_and(|ball| {
+                let surface = self.surface.get_or_insert_with(|| Surface::new(image, self.region));
+                surface.add(&ball, &tile.shape, map.cell_size().x.into())
+            });
+            if !is_added {
+                self.has_general_terrain = true;
+                limit.set(STOP);
+            }
+        });
+        if self.has_general_terrain {
+            (self.surface, self.has_others) = (None, true);
+        }
+        is_near
+    }
+
     #[inline]
     fn holds(&self, SweptAabb { aabb, by }: SweptAabb) -> bool {
         let swept = aabb.swept(by);
@@ -152,6 +239,7 @@ impl Nearby {
         is_listed.then(|| Blocks {
             ball,
             blocks: self.blocks.as_slice(),
+            surface: self.surface.as_ref(),
             has_others: self.has_others,
         })
     }
@@ -164,8 +252,8 @@ impl Nearby {
             self.blocks_along(at, by).filter(|near| !(near.has_others | self.has_sensors))?;
         let denoise = |by: f64| if by.abs() <= noise { 0.0 } else { by };
         let end = (at + DVec2::new(denoise(by.x), denoise(by.y))).to_f32();
-        let is_free = |at: DVec2| near.ball.is_in(near.blocks, at, Skin::PUSH) == Verdict::Miss;
-        let is_clear = matches!(near.ball.cast(near.blocks, at, by), Verdict::Miss);
+        let is_free = |at: DVec2| near.is_in(at, Skin::PUSH) == Verdict::Miss;
+        let is_clear = matches!(near.cast(at, by), Verdict::Miss);
         (is_clear && is_free(at) && is_free(end.to_f64())).then_some(end)
     }
 

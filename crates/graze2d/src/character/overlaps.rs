@@ -2,8 +2,7 @@
 //! the obstacles of a push. Obstacles come by slot, image and cell, whatever the broad phase's
 //! order.
 
-use super::blocks::Block;
-use super::nearby::has_image;
+use super::nearby::Blocks;
 use super::solids::Solids;
 use crate::collider::SweptAabb;
 use crate::math::tolerance::EPSILON;
@@ -68,21 +67,21 @@ impl Solids<'_> {
     #[inline]
     pub fn is_penetrating(&self, at: DVec2, skin: Skin) -> bool {
         let Some(near) = self.blocks_along(at, DVec2::ZERO) else {
-            return self.penetrates_others(at, skin, &[]);
+            return self.penetrates_others(at, skin, None);
         };
-        match near.ball.is_in(near.blocks, at, skin) {
+        match near.is_in(at, skin) {
             Verdict::Hit(()) => true,
-            Verdict::Miss => near.has_others && self.penetrates_others(at, skin, near.blocks),
-            Verdict::Undecided => self.penetrates_others(at, skin, &[]),
+            Verdict::Miss => near.has_others && self.penetrates_others(at, skin, Some(&near)),
+            Verdict::Undecided => self.penetrates_others(at, skin, None),
         }
     }
 
     #[inline(never)]
-    fn penetrates_others(&self, at: DVec2, skin: Skin, settled: &[Block]) -> bool {
+    fn penetrates_others(&self, at: DVec2, skin: Skin, settled: Option<&Blocks<'_>>) -> bool {
         let (mover, limit) = (self.mover.at(at), Limit::new(1.0));
         let region = mover.padded_aabb();
         self.images(SweptAabb::still(region), &limit, &mut |slot, offset| {
-            if has_image(settled, slot, offset) {
+            if settled.is_some_and(|blocks| blocks.settle((slot, offset))) {
                 return;
             }
             self.two_way_shapes((slot, offset), (region, Some(&mover)), &limit, &mut |target| {

@@ -161,11 +161,10 @@ impl<'a> Solids<'a> {
     /// The blocks along a move, if the mover is a ball and they all count and are at rest.
     #[inline]
     pub fn blocks_along(&self, at: DVec2, by: DVec2) -> Option<Blocks<'a>> {
-        let is_plain =
-            matches!(self.select, Select::All) & self.is_own_mover & !self.follows_characters;
+        let is_plain = matches!(self.select, Select::All) & self.is_own_mover;
         let nearby =
             self.nearby.filter(|_| is_plain && self.riders.count() + self.passed.count() == 0);
-        nearby?.blocks_along(at, by)
+        nearby.filter(|it| !(self.follows_characters & it.has_characters))?.blocks_along(at, by)
     }
 
     /// Visits the slot and the offset of each image that `swept` may touch by the time `limit`,

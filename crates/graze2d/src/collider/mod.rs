@@ -18,7 +18,7 @@ mod wrap_limits;
 pub use kinds::{Collider, ColliderRef};
 pub use raster::{Figure, Footprint, RASTER_SIDE, Raster};
 pub use swept_aabb::{SweptAabb, turning_margin};
-pub use terrain::{Brush, Island, PixelRect, Stroke, Terrain, TerrainEdit};
+pub use terrain::{Brush, Island, PixelRect, Stroke, Terrain, TerrainEdit, is_seam};
 pub use tile::Tile;
 pub use tile_chunk::TileFilter;
 pub use tile_map::TileMap;

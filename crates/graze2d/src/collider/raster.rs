@@ -12,7 +12,7 @@ use crate::math::{Aabb, Affine, DVec2, Ordered, sqrt};
 use crate::narrow_phase::overlap::overlap;
 use crate::narrow_phase::{DMotion, Placed};
 use crate::shape::{Branch, Tree};
-use crate::support::bit_set::bit_range;
+use crate::support::bit_set::{bit_range, lowest_run};
 use core::f64::consts::TAU;
 use core::ops::Range;
 
@@ -90,12 +90,6 @@ fn bits(Range { start, end }: Range<usize>) -> u64 {
     bit_range(start as u32..end as u32)
 }
 
-/// The lowest run of set bits.
-#[inline]
-fn lowest_run(row: u64) -> u64 {
-    row & !row.wrapping_add(row & row.wrapping_neg())
-}
-
 impl Raster {
     /// Draws a footprint in the cells of this `side` that start at `corner`. It opens `budget` nodes
     /// and edges at most, and draws the rest as their AABBs.
@@ -161,6 +155,12 @@ impl Raster {
         }
         match &footprint.figure {
             Figure::Shape(shape) => self.draw_shape(shape, &slice),
+            Figure::Tiles(map, _, filter) if map.is_terrain() => {
+                map.descend_by_cells(*filter, &mut |Aabb { center, half }, is_finest| {
+                    let aabb = Aabb { center: slice.frame.point(center), half: half * density };
+                    self.opens(slice.around(aabb), !is_finest && aabb.half.largest() > 0.5)
+                });
+            }
             Figure::Tiles(map, _, filter) => map.descend(&mut |region, is_finest, layers| {
                 let Aabb { center, half } = region;
                 let aabb = Aabb { center: slice.frame.point(center), half: half * density };

@@ -11,7 +11,7 @@ use super::chunks::{
 use super::chunks::{child_of, children};
 use super::terrain::TerrainTile;
 use super::tile::Tile;
-use crate::math::{Aabb, DVec2, Rect, Vec2};
+use crate::math::{Aabb, DVec2, Hasher, LazyHash, Rect, Vec2};
 use crate::shape::{CompiledPart, Shape};
 use alloc::{sync::Arc, vec::Vec};
 
@@ -26,6 +26,7 @@ pub struct TileChunk {
     codes: [[u32; 16]; 64],
     /// Each cell's own tile, in the same order; or nothing, if none has had one.
     own: Vec<Option<Arc<TerrainTile>>>,
+    hash: LazyHash,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -180,6 +181,12 @@ fn place([x, y]: [u32; 2]) -> usize {
     ((y & 3) << 2 | x & 3) as usize
 }
 
+/// The index of a cell in its chunk.
+#[inline(always)]
+fn index(cell: [u32; 2]) -> usize {
+    child_of(cell, BLOCK_BITS) << 4 | place(cell)
+}
+
 impl TileChunk {
     /// The tile in the chunk's cell that has these low bits.
     #[inline(always)]
@@ -189,7 +196,32 @@ impl TileChunk {
 
     #[inline(always)]
     pub fn own(&self, cell: [u32; 2]) -> Option<&TerrainTile> {
-        self.own.get(child_of(cell, BLOCK_BITS) << 4 | place(cell))?.as_deref()
+        self.shared(cell).map(Arc::as_ref)
+    }
+
+    #[inline(always)]
+    pub fn shared(&self, cell: [u32; 2]) -> Option<&Arc<TerrainTile>> {
+        self.own.get(index(cell))?.as_ref()
+    }
+
+    /// The caller must then [`set`](Self::set) the cell.
+    pub fn own_mut(&mut self, cell: [u32; 2]) -> &mut Option<Arc<TerrainTile>> {
+        self.own.resize(1 << (2 * CHUNK_BITS), None);
+        &mut self.own[index(cell)]
+    }
+
+    /// A hash of the cells and their own tiles.
+    pub fn hash(&self) -> u64 {
+        self.hash.get_or(|| {
+            let mut hasher = Hasher::new();
+            for (index, &code) in
+                self.codes.as_flattened().iter().enumerate().filter(|(_, code)| **code != 0)
+            {
+                let own = self.own.get(index).and_then(Option::as_deref);
+                hasher.word(index as u64).word(own.map_or(code.into(), TerrainTile::hash));
+            }
+            hasher.finish()
+        })
     }
 
     pub fn set(
@@ -197,19 +229,18 @@ impl TileChunk {
         header: &mut Header<TileSummary>,
         tiles: &TileSet,
         cell: [u32; 2],
-        (tile, own): (Option<Tile>, Option<Arc<TerrainTile>>),
+        tile: Option<Tile>,
     ) {
-        let (block, old, new) = (child_of(cell, BLOCK_BITS), self.get(cell), tiles.summary(tile));
-        let flag = |tile| if own.is_none() && tiles.filling(tile).is_some() { SOLID } else { 0 };
+        let (block, old, is_own) =
+            (child_of(cell, BLOCK_BITS), self.get(cell), self.own(cell).is_some());
+        let flag = |tile| if !is_own && tiles.filling(tile).is_some() { SOLID } else { 0 };
         let code = tile.map_or(0, |tile| tile.encode() | flag(tile));
-        if own.is_some() || !self.own.is_empty() {
-            self.own.resize(1 << (2 * CHUNK_BITS), None);
-            self.own[block << 4 | place(cell)] = own;
-        }
+        self.hash = LazyHash::new();
         if core::mem::replace(&mut self.codes[block][place(cell)], code) == code {
             return;
         }
 
+        let new = tiles.summary(tile);
         let summaries = |block: usize| {
             let codes = self.codes[block].iter().filter(|&&code| code != 0);
             codes.map(|code| tiles.summary(Tile::decode(code & !SOLID)))
@@ -238,7 +269,7 @@ impl TileChunk {
 
 impl Chunk for TileChunk {
     type Summary = TileSummary;
-    const EMPTY: Self = Self { codes: [[0; 16]; 64], own: Vec::new() };
+    const EMPTY: Self = Self { codes: [[0; 16]; 64], own: Vec::new(), hash: LazyHash::new() };
 
     #[inline(always)]
     fn occupied(&self, block: usize) -> u64 {

@@ -116,7 +116,7 @@ impl TileMap {
         }
         let old = self.get(cell);
         if old != tile {
-            self.put(cell, tile, None);
+            self.put(cell, tile);
             let term = |tile: Option<Tile>| {
                 Hasher::new()
                     .word(cell[0])
@@ -130,18 +130,39 @@ impl TileMap {
     }
 
     /// The tile in a cell of the map, and the cell's own tile if it has one.
-    pub(super) fn entry(&self, cell: [u32; 2]) -> (Option<Tile>, Option<&TerrainTile>) {
-        self.chunks.chunk(cell).map_or((None, None), |chunk| (chunk.get(cell), chunk.own(cell)))
+    pub(super) fn entry(&self, cell: [u32; 2]) -> (Option<Tile>, Option<&Arc<TerrainTile>>) {
+        self.chunks.chunk(cell).map_or((None, None), |chunk| (chunk.get(cell), chunk.shared(cell)))
     }
 
-    /// Sets both, with no check and no change to the hash.
-    pub(super) fn put(
+    /// Sets a cell, with no check and no change to the hash. It is left with no tile of its own.
+    pub(super) fn put(&mut self, cell: [u32; 2], tile: Option<Tile>) {
+        self.chunks.edit(cell, |header, chunk| {
+            if chunk.own(cell).is_some() {
+                *chunk.own_mut(cell) = None;
+            }
+            chunk.set(header, &self.tiles, cell, tile);
+        });
+    }
+
+    /// Lets `edit` give a cell a tile of its own, or change that. It is told whether the cell is occupied.
+    pub(super) fn edit_own(
         &mut self,
         cell: [u32; 2],
-        tile: Option<Tile>,
-        own: Option<Arc<TerrainTile>>,
+        edit: impl FnOnce(bool, &mut Option<Arc<TerrainTile>>),
     ) {
-        self.chunks.edit(cell, |header, chunk| chunk.set(header, &self.tiles, cell, (tile, own)));
+        self.chunks.edit(cell, |header, chunk| {
+            edit(chunk.get(cell).is_some(), chunk.own_mut(cell));
+            chunk.set(header, &self.tiles, cell, Some(Tile::new(0)));
+        });
+    }
+
+    /// A hash of the cells and their own tiles. It reads only those that changed since the last.
+    pub(super) fn hash_with_own(&self) -> u64 {
+        let mut hasher = Hasher::new();
+        self.chunks.each_chunk(self.size[1], |[x, y], chunk| {
+            _ = hasher.word(x).word(y).word(chunk.hash())
+        });
+        hasher.finish()
     }
 
     /// Whether the map is a terrain's, whose tiles make one surface.
@@ -150,7 +171,8 @@ impl TileMap {
         self.start != DVec2::ZERO
     }
 
-    fn has_cell(&self, [x, y]: [u32; 2]) -> bool {
+    #[inline(always)]
+    pub(super) fn has_cell(&self, [x, y]: [u32; 2]) -> bool {
         x < self.size[0] && y < self.size[1]
     }
 
@@ -167,7 +189,9 @@ impl TileMap {
 
     /// Visits each tile, in that order, with the map at `origin`.
     pub(super) fn each_placed<'a>(&'a self, origin: DVec2, mut visit: impl FnMut(Placed<'a>)) {
-        self.each_filled(|cell, tile| visit(self.placed(origin, cell, tile, self.entry(cell).1)));
+        self.each_filled(|cell, tile| {
+            visit(self.placed(origin, cell, tile, self.entry(cell).1.map(Arc::as_ref)))
+        });
     }
 
     pub(crate) fn hash(&self) -> u64 {
@@ -220,8 +244,8 @@ impl TileMap {
     ) -> Placed<'a> {
         let frame = tile.frame(self.cell_size().to_f64());
         let frame = Affine { origin: origin + (self.corner(cell) + frame.origin), ..frame };
-        let shape = own.map_or(&self.tiles.shapes[tile.index()], TerrainTile::shape);
-        Placed { abuts: true, ..Placed::mapped(shape, frame, 1.0) }
+        let shape = own.map_or(self.tiles.shapes[tile.index()].compiled(), TerrainTile::shape);
+        Placed { abuts: true, ..Placed::of_compiled(shape, frame, 1.0) }
     }
 }
 

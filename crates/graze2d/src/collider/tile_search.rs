@@ -5,7 +5,7 @@
 //! halves the one with the lower cells, so the order depends only on the present tiles.
 
 use super::chunks::{CellRange, Region, Summary};
-use super::tile_chunk::{TileChunk, TileSummary};
+use super::tile_chunk::{TileChunk, TileFilter, TileSummary};
 use super::tile_map::TileMap;
 use crate::math::tolerance::EPSILON;
 use crate::math::{Aabb, DVec2, Ordered, sqrt};
@@ -101,6 +101,25 @@ impl TileMap {
             .region(&CellRange::ALL)
             .into_iter()
             .for_each(|all| self.descend_into(&all, open));
+    }
+
+    /// As [`descend`](Self::descend) but faster, for a map whose tiles stay in their cells and are all
+    /// on the same layers. The regions are the nodes of its tree.
+    pub(crate) fn descend_by_cells(
+        &self,
+        filter: TileFilter,
+        open: &mut impl FnMut(Aabb, bool) -> bool,
+    ) {
+        if filter.admits(self.chunks.summary().layers) {
+            self.chunks.descend(&mut |corner, [width, height], is_finest| {
+                let DVec2 { x, y } = self.cell_size().to_f64() * 0.5;
+                let half = DVec2::new(x * f64::from(width), y * f64::from(height));
+                open(
+                    Aabb { center: self.corner(corner.map(|at| at as u32)) + half, half },
+                    is_finest,
+                )
+            });
+        }
     }
 
     fn descend_into(

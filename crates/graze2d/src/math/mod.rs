@@ -25,7 +25,7 @@ pub use winding::Winding;
 pub(crate) use aabb::Aabb;
 pub(crate) use affine::Affine;
 pub(crate) use dvec2::{DCircle, DVec2};
-pub(crate) use hash::Hasher;
+pub(crate) use hash::{Hasher, LazyHash};
 pub(crate) use scalar::{Ordered, floor, round_down, round_up, sqrt, sqrt_f32};
 pub(crate) use winding::{orientation, quadrant_winding};
 pub(crate) use wrap::Wrap;

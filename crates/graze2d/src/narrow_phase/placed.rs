@@ -67,12 +67,16 @@ impl<'a> Placed<'a> {
     /// `scale` is the most that `frame` stretches any length.
     #[inline]
     pub fn mapped(shape: &'a Shape, frame: Affine, scale: f64) -> Self {
-        let (compiled, part_filter) = (shape.compiled(), PartFilter::ALL);
+        Self::of_compiled(shape.compiled(), frame, scale)
+    }
+
+    #[inline]
+    pub fn of_compiled(compiled: &'a CompiledShape, frame: Affine, scale: f64) -> Self {
         Self {
             compiled,
             frame,
             scale,
-            part_filter,
+            part_filter: PartFilter::ALL,
             one_way: Vec2::ZERO,
             abuts: false,
             buried: [false; 4],

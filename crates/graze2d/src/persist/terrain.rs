@@ -15,7 +15,7 @@ struct StoredTerrain {
     size: [u32; 2],
     cell_size: f32,
     /// The lines along one border, through the middles of the pixels, and along the other border.
-    /// Each has the starts and ends of its runs, in 4,096ths of a pixel from the first border.
+    /// Each has the starts and ends of its runs, in 256ths of a pixel from the first border.
     rows: Vec<Vec<u32>>,
     columns: Vec<Vec<u32>>,
 }

@@ -38,6 +38,20 @@ pub fn measure(compiled: &mut CompiledShape) {
     compiled.inner_radius = inner_radius(compiled) as f32;
 }
 
+/// Sets the bounding volumes that a shape needs to be hit, from its AABB alone.
+pub fn measure_roughly(compiled: &mut CompiledShape) {
+    let farthest = compiled.aabb.min.to_f64().abs().at_least(compiled.aabb.max.to_f64().abs());
+    (compiled.largest, compiled.reach) = (farthest.largest() as f32, round_up(farthest.length()));
+    compiled.enclosing = around(&compiled.aabb);
+}
+
+/// A circle around an AABB.
+pub fn around(aabb: &Rect) -> Circle {
+    let center = aabb.to_f64().center.to_f32();
+    let half = (aabb.max.to_f64() - center.to_f64()).at_least(center.to_f64() - aabb.min.to_f64());
+    Circle { center, radius: round_up(half.length()) }
+}
+
 /// The AABB of some circles of a posed shape, relative to the pose's position.
 #[inline]
 pub fn extent_of(circles: impl Iterator<Item = Circle>, pose: &Pose) -> Rect {

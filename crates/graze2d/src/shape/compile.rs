@@ -18,6 +18,7 @@ use crate::math::simd::LANES;
 use crate::math::tolerance::MIN_DIVISOR;
 use crate::math::{Circle, DVec2, Hasher, Ordered, Rect, Vec2, orientation, round_down, round_up};
 use crate::{check, limits};
+use alloc::vec::Vec;
 use core::ops::Range;
 
 type Point = [f32; 2];
@@ -41,6 +42,26 @@ pub fn check_numbers(
 }
 
 impl CompiledShape {
+    /// A tile of a terrain, which is compiled while a game runs. Its rings are not checked: they must
+    /// have the solid on their left, and neither cross nor touch. It is never a mover, so it has no
+    /// hull, and the terrain's samples serve as its distance field.
+    pub fn fragment(parts: &[Part]) -> Self {
+        let blocks =
+            parts.iter().map(|part| part.geometry.points().size_hint().0.div_ceil(LANES)).sum();
+        let mut shape = Self {
+            is_fragment: true,
+            parts: Vec::with_capacity(parts.len()),
+            blocks: Vec::with_capacity(blocks),
+            adjacencies: Vec::with_capacity(blocks * LANES),
+            nodes: Vec::with_capacity(2 * (blocks + parts.len())),
+            ..Self::default()
+        };
+        // Its numbers are within the limits, as its terrain's are.
+        let _ = shape.add_parts(parts);
+        bounding_volumes::measure_roughly(&mut shape);
+        shape
+    }
+
     /// Compiles `parts` into the memory that `self` already has. Only polygons need scratch memory.
     pub fn rebuild(&mut self, parts: &[Part]) -> Result<()> {
         self.parts.clear();
@@ -50,6 +71,14 @@ impl CompiledShape {
         self.nodes.clear();
         self.hull.clear();
         self.edges = 0;
+        self.add_parts(parts)?;
+        self.hash();
+        bounding_volumes::measure(self);
+        self.distance_fields = DistanceField::of_parts(self);
+        Ok(())
+    }
+
+    fn add_parts(&mut self, parts: &[Part]) -> Result<()> {
         for (index, part) in parts.iter().enumerate() {
             self.add_part(index, part)?;
         }
@@ -101,18 +130,14 @@ impl CompiledShape {
         if matches!(self.kind, ShapeKind::Box | ShapeKind::Convex) {
             self.faces = self.blocks.iter().map(Faces::of).collect();
         }
-        self.hash();
-        bounding_volumes::measure(self);
-        // A terrain's samples serve as its distance field.
-        if !self.is_fragment {
-            self.distance_fields = DistanceField::of_parts(self);
-        }
         Ok(())
     }
 
     fn add_part(&mut self, index: usize, part: &Part) -> Result<()> {
         let to_error = part_error(index);
-        check_numbers(part.geometry.points(), part.radius).map_err(&to_error)?;
+        if !self.is_fragment {
+            check_numbers(part.geometry.points(), part.radius).map_err(&to_error)?;
+        }
         let first = part.geometry.points().next().unwrap_or_default();
         if part.has_invalid_hole {
             return Err(to_error((PartFault::HoleWithoutPolygon, first)));
@@ -145,7 +170,10 @@ impl CompiledShape {
             true if is_small && part.radius == 0.0 && !has_holes => ShapeKind::SmallPolygon,
             _ => ShapeKind::OtherPart,
         };
-        let circle = bounding_volumes::enclosing(&self.hull[first_hull..]);
+        let circle = match self.is_fragment {
+            true => bounding_volumes::around(&core_aabb),
+            false => bounding_volumes::enclosing(&self.hull[first_hull..]),
+        };
         self.parts.push(CompiledPart {
             blocks,
             wide_root,
@@ -198,7 +226,6 @@ impl CompiledShape {
                     self.count_edges(ring.len())?;
                     self.add_ring(ring, &[]);
                 }
-                self.add_hull(bounding_volumes::convex_hull(&mut outline.clone()), radius);
                 Ok(true)
             }
             Geometry::Polygon { ref outline, ref holes } => {
@@ -230,14 +257,11 @@ impl CompiledShape {
 
     /// `touches` are the sorted vertices at which the polygon's rings touch.
     fn add_ring(&mut self, ring: &[Point], touches: &[Point]) {
-        let vertex = |index: usize| ring[index % ring.len()];
-        let inward = |index: usize| {
-            if touches.binary_search_by(|&touch| rings::order(touch, vertex(index))).is_ok() {
+        let direction = |from: Point, to: Point| (DVec2::from(to) - from.into()).unit();
+        let inward = |at: Point, arriving: DVec2, leaving: DVec2| {
+            if touches.binary_search_by(|&touch| rings::order(touch, at)).is_ok() {
                 return Vec2::ZERO;
             }
-            let [before, here, after] =
-                [index + ring.len() - 1, index, index + 1].map(|index| DVec2::from(vertex(index)));
-            let (arriving, leaving) = ((here - before).unit(), (after - here).unit());
             // The sum cancels at a hairpin and the difference at a straight vertex, so pick one.
             let bisector = if arriving.dot(leaving) >= 0.0 {
                 (arriving + leaving).left()
@@ -246,11 +270,18 @@ impl CompiledShape {
             };
             bisector.unit().to_f32()
         };
-        for index in 0..ring.len() {
-            let before = vertex(index + ring.len() - 1).into();
-            let adjacency = Adjacency { before, inward: [inward(index), inward(index + 1)] };
-            self.add_edge(index % LANES, vertex(index), vertex(index + 1), adjacency);
+        let after = |index: usize| if index + 1 == ring.len() { 0 } else { index + 1 };
+        let (mut before, mut along) = (ring[ring.len() - 1], direction(ring[0], ring[1]));
+        let mut at_start = inward(ring[0], direction(before, ring[0]), along);
+        for (index, &start) in ring.iter().enumerate() {
+            let end = ring[after(index)];
+            let next = direction(end, ring[after(after(index))]);
+            let adjacency =
+                Adjacency { before: before.into(), inward: [at_start, inward(end, along, next)] };
+            self.add_edge(index % LANES, start, end, adjacency);
+            (before, along, at_start) = (start, next, adjacency.inward[1]);
         }
+        self.pad_last_block();
     }
 
     fn add_line(&mut self, points: impl Iterator<Item = Point>) {
@@ -263,8 +294,19 @@ impl CompiledShape {
             self.add_edge(index % LANES, start, end, adjacency);
             before = Some(start);
         }
+        self.pad_last_block();
     }
 
+    /// Makes the spare lanes edges of no length at the last point.
+    fn pad_last_block(&mut self) {
+        let Some(block) = self.blocks.last_mut() else { return };
+        let Vec2 { x, y } = block.end(block.len - 1);
+        for lane in block.len..LANES {
+            [block.ax[lane], block.ay[lane], block.bx[lane], block.by[lane]] = [x, y, x, y];
+        }
+    }
+
+    #[inline(always)]
     fn add_edge(&mut self, lane: usize, start: Point, end: Point, adjacency: Adjacency) {
         let [start, end] = [start, end].map(unsigned_zeros);
         if lane == 0 {
@@ -273,11 +315,7 @@ impl CompiledShape {
         }
         let last = self.blocks.len() - 1;
         let block = &mut self.blocks[last];
-        // This lane and the spare ones after it become edges of no length at `end`.
-        for [xs, ys] in [[&mut block.ax, &mut block.ay], [&mut block.bx, &mut block.by]] {
-            xs[lane..].fill(end[0]);
-            ys[lane..].fill(end[1]);
-        }
+        [block.bx[lane], block.by[lane]] = end;
         [block.ax[lane], block.ay[lane]] = start;
         let squared = (DVec2::from(end) - start.into()).length_squared();
         block.inverse_length_squared[lane] =
@@ -293,6 +331,7 @@ impl CompiledShape {
             [part] if part.is_circle() && part.core_aabb.min == Vec2::ZERO => {
                 ShapeKind::CenteredCircle
             }
+            [part] if self.is_fragment => part.kind,
             [part] if part.kind == ShapeKind::SmallPolygon && self.is_convex(part) => {
                 if self.edges_of(part).all(is_upright) { ShapeKind::Box } else { ShapeKind::Convex }
             }

@@ -72,17 +72,8 @@ impl Shape {
     /// # Errors
     /// [`Error::Part`] names the first bad part and the place; or there are too many edges.
     pub fn new(parts: impl IntoIterator<Item = Part>) -> Result<Self> {
-        Self::compile(parts.into_iter().take(limits::EDGES + 1).collect(), false)
-    }
-
-    /// A tile of a terrain. Its rings are not checked: they must have the solid on their left, and
-    /// neither cross nor touch.
-    pub(crate) fn fragment(parts: Vec<Part>) -> Self {
-        Self::compile(parts, true).unwrap_or_default()
-    }
-
-    fn compile(parts: Vec<Part>, is_fragment: bool) -> Result<Self> {
-        let mut compiled = CompiledShape { is_fragment, ..CompiledShape::default() };
+        let parts: Vec<Part> = parts.into_iter().take(limits::EDGES + 1).collect();
+        let mut compiled = CompiledShape::default();
         // Most shapes are one small part, and a growing vector would start with room for four.
         compiled.parts.reserve_exact(parts.len());
         compiled.blocks.reserve_exact(parts.len());
@@ -250,6 +241,12 @@ impl Shape {
     pub(crate) fn unit_square() -> &'static Self {
         static SQUARE: OnceBox<Shape> = OnceBox::new();
         SQUARE.get_or_init(|| Self::constant(Part::rect([0.0; 2], [1.0; 2])))
+    }
+
+    /// The solid tile of a terrain.
+    pub(crate) fn fragment(square: Part) -> Self {
+        let parts = Vec::from([square]);
+        Self(Arc::new(Data { compiled: CompiledShape::fragment(&parts), parts }))
     }
 
     fn constant(part: Part) -> Box<Self> {

@@ -61,3 +61,9 @@ pub fn set_bits(mut word: u64) -> impl Iterator<Item = u32> + Clone {
 pub fn bit_range(Range { start, end }: Range<u32>) -> u64 {
     u64::MAX.unbounded_shl(start) & !u64::MAX.unbounded_shl(end)
 }
+
+/// The lowest run of set bits.
+#[inline]
+pub fn lowest_run(row: u64) -> u64 {
+    row & !row.wrapping_add(row & row.wrapping_neg())
+}

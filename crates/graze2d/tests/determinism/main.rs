@@ -3,9 +3,10 @@
 
 mod record;
 mod scene;
+mod terrain;
 
 /// When a change to the library alters a result on purpose, put the new value here.
-const HASH: u64 = 0x67633a2d63334be5;
+const HASH: u64 = 0xc7f6981132da38a4;
 
 #[track_caller]
 fn check(setting: &str) {

@@ -3,7 +3,7 @@
 use crate::record::{Dice, Record};
 use graze2d::*;
 
-type Done<T = ()> = Result<T, Error>;
+pub type Done<T = ()> = Result<T, Error>;
 
 pub fn play() -> u64 {
     let mut scene = Scene { dice: Dice(1), record: Record::default(), shapes: shapes().unwrap() };
@@ -11,6 +11,8 @@ pub fn play() -> u64 {
     scene.game(World::new(), 60_000.0).unwrap();
     scene.game(World::wrapping(Some(320.0), Some(320.0)).unwrap(), 0.0).unwrap();
     scene.crowd().unwrap();
+    scene.terrain(World::new()).unwrap();
+    scene.terrain(World::wrapping(Some(192.0), None).unwrap()).unwrap();
     scene.record.finish()
 }
 
@@ -36,18 +38,18 @@ fn shapes() -> Done<Vec<Shape>> {
     parts.into_iter().map(|part| Shape::new([part])).chain(others).collect()
 }
 
-struct Scene {
-    dice: Dice,
-    record: Record,
-    shapes: Vec<Shape>,
+pub struct Scene {
+    pub dice: Dice,
+    pub record: Record,
+    pub shapes: Vec<Shape>,
 }
 
 impl Scene {
-    fn shape(&mut self) -> Shape {
+    pub fn shape(&mut self) -> Shape {
         self.shapes[self.dice.below(self.shapes.len())].clone()
     }
 
-    fn pose(&mut self, least: f32, most: f32) -> Pose {
+    pub fn pose(&mut self, least: f32, most: f32) -> Pose {
         let pose = Pose::new(self.dice.point(least, most));
         match self.dice.below(3) {
             0 => pose,
@@ -58,7 +60,7 @@ impl Scene {
         }
     }
 
-    fn motion(&mut self, most: f32) -> Motion {
+    pub fn motion(&mut self, most: f32) -> Motion {
         let turn = if self.dice.below(4) == 0 { self.dice.number(-1.0, 1.0) } else { 0.0 };
         Motion::new(self.dice.point(-most, most)).turning(turn)
     }
@@ -145,7 +147,7 @@ impl Scene {
         Ok(())
     }
 
-    fn ask(&mut self, view: View<'_, u32>, id: BodyId, near: f32, far: f32) -> Done {
+    pub fn ask(&mut self, view: View<'_, u32>, id: BodyId, near: f32, far: f32) -> Done {
         let (shape, motion) = (self.shape(), self.motion(60.0));
         let (posed, filter) =
             (shape.at(self.pose(near, far))?, Filter::ALL.with_mask(1 + self.dice.below(7) as u32));
@@ -180,7 +182,7 @@ impl Scene {
     }
 
     /// Pairs, and `count` bullets; a tenth of them also as rays and as a pool.
-    fn bulk(&mut self, world: &mut World<u32>, count: usize, near: f32, far: f32) -> Done {
+    pub fn bulk(&mut self, world: &mut World<u32>, count: usize, near: f32, far: f32) -> Done {
         let at: Vec<_> = (0..count).map(|_| self.dice.point(near, far)).collect();
         let by: Vec<_> = (0..count).map(|_| self.dice.point(-9.0, 9.0)).collect();
         let (mut pairs, mut hits, mut struck) = (Vec::new(), BulletHits::new(), Vec::new());

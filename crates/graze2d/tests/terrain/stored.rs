@@ -58,7 +58,7 @@ fn any_terrain_comes_back_bit_for_bit() {
     }
 }
 
-const STORED: &str = r#"{"version":1,"size":[2,2],"cell_size":8.0,"rows":[[],[],[0,8192],[0,8192]],"columns":[[5120,8192],[5120,8192],[5120,8192],[5120,8192]]}"#;
+const STORED: &str = r#"{"version":1,"size":[2,2],"cell_size":8.0,"rows":[[],[],[0,512],[0,512]],"columns":[[320,512],[320,512],[320,512],[320,512]]}"#;
 
 #[test]
 fn the_stored_form_is_pinned() {
@@ -72,9 +72,9 @@ fn damaged_data_is_an_error_or_a_sound_terrain() {
     for (old, new) in [
         (":1,", ":2,"),
         ("[2,2]", "[2,3]"),
-        ("[0,8192]", "[0]"),
-        ("[0,8192]", "[9,0]"),
-        ("8192", "8193"),
+        ("[0,512]", "[0]"),
+        ("[0,512]", "[9,0]"),
+        ("512", "513"),
     ] {
         assert!(serde_json::from_str::<Terrain>(&STORED.replacen(old, new, 1)).is_err(), "{new}");
     }

@@ -1,5 +1,6 @@
 //! The rules, played without a window.
 
+mod dig;
 mod duel;
 mod lab;
 mod rocks;
@@ -63,7 +64,7 @@ fn assert_near(actual: Vec2, expected: [f32; 2]) {
 
 #[test]
 fn a_seed_decides_the_game() {
-    for mode in [Mode::Duel, Mode::Rocks, Mode::Storm, Mode::Lab] {
+    for mode in [Mode::Duel, Mode::Rocks, Mode::Storm, Mode::Lab, Mode::Dig] {
         let [first, again, other] = [5, 5, 6].map(|seed| {
             let mut game = seeded(mode, 0, seed);
             play(&mut game, 200, IDLE);
@@ -78,7 +79,7 @@ fn a_seed_decides_the_game() {
 fn no_mix_of_keys_and_commands_fails() {
     let commands =
         [Command::NextCollider, Command::More, Command::Fewer, Command::Fewer, Command::Restart];
-    for (seed, mode) in (0..).zip([Mode::Duel, Mode::Rocks, Mode::Storm, Mode::Lab]) {
+    for (seed, mode) in (0..).zip([Mode::Duel, Mode::Rocks, Mode::Storm, Mode::Lab, Mode::Dig]) {
         let (mut game, mut random) = (seeded(mode, 2, seed), Random::new(seed));
         for turn in 0..120 {
             let keys = [(); 2].map(|()| {

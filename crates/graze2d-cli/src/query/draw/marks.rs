@@ -139,8 +139,8 @@ impl Mark {
     /// Points whose bounds are the mark's, in world space.
     pub fn corners(&self) -> Vec<Point> {
         match self {
-            Self::Body { shape, pose, .. } => {
-                shape.parts().iter().flat_map(|part| part_corners(part, *pose)).collect()
+            Self::Body { parts, pose, .. } => {
+                parts.iter().flat_map(|part| part_corners(part, *pose)).collect()
             }
             Self::Dashes(from, to) | Self::Line(from, to) => vec![wide(*from), wide(*to)],
             Self::Arrow(points, _) => points.iter().copied().map(wide).collect(),
@@ -162,16 +162,14 @@ impl Mark {
         let pixel = |point: &Vec2| camera.pixel(wide(*point));
         let answer = Tone::Answer.colours().0;
         match self {
-            Self::Body { shape, pose, tone, is_ghost, is_sensor, one_way, .. } => {
+            Self::Body { parts, pose, tone, is_ghost, is_sensor, one_way, .. } => {
                 let (rim, area) = tone.colours();
                 let mut svg = String::new();
                 for (sensors, area, opacity) in
                     [(true, "#fff", 0.45), (false, area, if *is_ghost { 0.36 } else { 0.8 })]
                 {
-                    let parts = shape
-                        .parts()
-                        .iter()
-                        .filter(|part| (*is_sensor || part.is_sensor()) == sensors);
+                    let parts =
+                        parts.iter().filter(|part| (*is_sensor || part.is_sensor()) == sensors);
                     if parts.clone().next().is_some() {
                         svg += &format!(
                             "<g opacity=\"{opacity}\">\n{}</g>\n",
@@ -179,7 +177,7 @@ impl Mark {
                         );
                     }
                 }
-                for part in shape.parts().iter().filter(|_| !is_ghost) {
+                for part in parts.iter().filter(|_| !is_ghost) {
                     let Some(local) = part.one_way_direction().or(one_way.map(Vec2::from)) else {
                         continue;
                     };
@@ -221,8 +219,8 @@ impl Mark {
 
     /// A body's label, above its highest point.
     pub fn paint_label(&self, camera: &Camera) -> String {
-        let Self::Body { shape, pose, tone, label, .. } = self else { return String::new() };
-        let tops = shape.parts().iter().flat_map(|part| {
+        let Self::Body { parts, pose, tone, label, .. } = self else { return String::new() };
+        let tops = parts.iter().flat_map(|part| {
             let radius = radius(part, *pose);
             core(part)
                 .0

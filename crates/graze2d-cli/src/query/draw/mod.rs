@@ -4,10 +4,11 @@ mod camera;
 mod marks;
 mod svg;
 
-use graze2d::{Motion, Part, Pose, Shape, Vec2};
+use graze2d::{Motion, Part, Pose, Vec2};
 
 use super::body::Body;
 use super::question::Wrap;
+use super::terrain::silhouette;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tone {
@@ -23,7 +24,7 @@ pub enum Tone {
 pub enum Mark {
     /// A ghost is a body somewhere else than where it starts.
     Body {
-        shape: Shape,
+        parts: Vec<Part>,
         pose: Pose,
         tone: Tone,
         is_ghost: bool,
@@ -78,18 +79,20 @@ impl Sketch {
     pub fn body(&mut self, body: &Body, tone: Tone, label: impl ToString) {
         if self.is_wanted {
             let Body { pose, is_sensor, one_way, .. } = *body;
-            let (shape, label) = (body.shape.clone(), label.to_string());
-            self.add(Mark::Body { shape, pose, tone, is_ghost: false, is_sensor, one_way, label });
+            let (parts, label) = (parts_of(body), label.to_string());
+            self.add(Mark::Body { parts, pose, tone, is_ghost: false, is_sensor, one_way, label });
         }
     }
 
     pub fn ghost(&mut self, body: &Body, pose: Pose, tone: Tone) {
-        self.plain_shape(body.shape.clone(), pose, tone, true);
+        if self.is_wanted {
+            self.plain_shape(parts_of(body), pose, tone, true);
+        }
     }
 
-    fn plain_shape(&mut self, shape: Shape, pose: Pose, tone: Tone, is_ghost: bool) {
+    fn plain_shape(&mut self, parts: Vec<Part>, pose: Pose, tone: Tone, is_ghost: bool) {
         self.add(Mark::Body {
-            shape,
+            parts,
             pose,
             tone,
             is_ghost,
@@ -130,12 +133,12 @@ impl Sketch {
             return;
         }
         let end = from + displacement * stop.unwrap_or(1.0);
-        match Shape::new([Part::circle(Vec2::ZERO, radius)]) {
-            Ok(disc) if radius > 0.0 => {
-                self.plain_shape(disc.clone(), from.into(), Tone::Subject, false);
-                self.plain_shape(disc, end.into(), Tone::Subject, true);
-            }
-            _ => self.add(Mark::Dot(from, Tone::Subject)),
+        if radius > 0.0 {
+            let disc = vec![Part::circle(Vec2::ZERO, radius)];
+            self.plain_shape(disc.clone(), from.into(), Tone::Subject, false);
+            self.plain_shape(disc, end.into(), Tone::Subject, true);
+        } else {
+            self.add(Mark::Dot(from, Tone::Subject));
         }
         self.add(Mark::Dashes(end, from + displacement));
         self.add(Mark::Arrow(vec![from, end], Tone::Subject));
@@ -157,6 +160,10 @@ impl Sketch {
             None => "no hit".into(),
         });
     }
+}
+
+fn parts_of(body: &Body) -> Vec<Part> {
+    body.shape.parts().iter().cloned().chain(body.terrain.as_ref().and_then(silhouette)).collect()
 }
 
 /// Three significant digits, or two decimals if that is more.

@@ -3,6 +3,7 @@
 mod answers;
 mod input;
 mod pictures;
+mod terrain;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -219,8 +219,8 @@ impl<C: Chunk> Link<C> {
         visit: &mut impl FnMut([u32; 2], &C),
     ) {
         match self {
-            Self::Absent => {}
-            Self::Chunk(node) => visit([x, y], &node.contents),
+            Self::Chunk(node) if node.header.masks.occupied != 0 => visit([x, y], &node.contents),
+            Self::Absent | Self::Chunk(_) => {}
             Self::Branch(node) => {
                 let row = masks::ROW << child_of([0, y], shift);
                 for child in children(node.header.masks.occupied & row) {

@@ -10,6 +10,7 @@ use super::{Chunk, ChunkTree, Link, Summary};
 use crate::math::tolerance::{F64_ROUNDING, NEVER_CROSSED};
 use crate::math::{Aabb, DVec2, Ordered};
 use crate::narrow_phase::Limit;
+use crate::support::bit_set::lowest_run;
 
 /// The overhang that a block's cells may have.
 #[inline(always)]
@@ -53,6 +54,12 @@ impl<C: Chunk> ChunkTree<C> {
         }
     }
 
+    /// Calls `open` from the top down with the first cell and the size of each occupied rectangle, and
+    /// goes into it if that returns true. The flag marks one in which every cell is occupied.
+    pub fn descend(&self, open: &mut impl FnMut([i32; 2], [i32; 2], bool) -> bool) {
+        self.root.descend([0; 2], self.shift, open);
+    }
+
     /// Whether every cell of a range is solid, in chunks whose summaries pass `counts`.
     pub fn is_solid(&self, range: CellRange, counts: &impl Fn(&C::Summary) -> bool) -> bool {
         let side = 1 << (self.shift + BRANCH_BITS);
@@ -77,6 +84,40 @@ impl<C: Chunk> ChunkTree<C> {
 }
 
 impl<C: Chunk> Link<C> {
+    fn descend(
+        &self,
+        corner: [i32; 2],
+        shift: u32,
+        open: &mut impl FnMut([i32; 2], [i32; 2], bool) -> bool,
+    ) {
+        let Some(Masks { occupied, solid, .. }) = self.header().map(|it| it.masks) else { return };
+        for child in children(occupied) {
+            let corner = corner_of(child, corner, shift);
+            match self {
+                _ if !open(corner, [1 << shift; 2], solid >> child & 1 != 0) => {}
+                Self::Absent => {}
+                Self::Branch(node) => {
+                    node.contents[child].descend(corner, shift - BRANCH_BITS, open)
+                }
+                Self::Chunk(node) => {
+                    let mut cells = node.contents.occupied(child);
+                    while cells != 0 {
+                        let (first, run) = (cells.trailing_zeros() as usize, lowest_run(cells));
+                        let height = (0..4)
+                            .take_while(|row| cells & run << (8 * row) == run << (8 * row))
+                            .count();
+                        (0..height).for_each(|row| cells &= !(run << (8 * row)));
+                        open(
+                            corner_of(first, corner, 0),
+                            [run.count_ones() as i32, height as i32],
+                            true,
+                        );
+                    }
+                }
+            }
+        }
+    }
+
     fn each_in<'a>(
         &'a self,
         range: &CellRange,

@@ -1,12 +1,12 @@
 //! [`Brush`], the region that an edit carves or fills, and its way onto a terrain's lattice.
 
 use super::picture::Picture;
-use super::spans::Crossings;
+use super::spans::{Crossings, Spans};
 use super::{Terrain, check_size};
 use crate::check;
 use crate::collider::SweptAabb;
 use crate::error::Result;
-use crate::math::{Aabb, Affine, DVec2, Motion, Ordered, Vec2, Wrap, floor};
+use crate::math::{Aabb, Affine, DCircle, DVec2, Motion, Ordered, Vec2, Wrap, floor};
 use crate::narrow_phase::{DMotion, Placed};
 use crate::shape::Posed;
 use core::fmt;
@@ -58,7 +58,7 @@ impl<'a> Brush<'a> {
     }
 
     /// The brush on every image of a terrain that is at `origin`.
-    pub(super) fn on(self, terrain: &Terrain, origin: DVec2, wrap: Wrap) -> Result<Crossings> {
+    pub(super) fn on(self, terrain: &Terrain, origin: DVec2, wrap: Wrap) -> Result<Spans> {
         let (mut crossings, pixel) = (Crossings::new(terrain.lattice), terrain.pixel());
         let whole = terrain.extent().to_f64().moved(origin);
         let in_pixels = |vector: DVec2| DVec2::new(vector.x / pixel, vector.y / pixel);
@@ -68,6 +68,11 @@ impl<'a> Brush<'a> {
                 wrap.check_shape(posed.shape, &posed.pose, motion.turn)?;
                 let (shape, motion) = (Placed::from(posed), DMotion::from(motion));
                 let SweptAabb { aabb, by } = SweptAabb::of(&shape, motion);
+                let is_disc = shape.compiled.parts.len() == 1
+                    && by == DVec2::ZERO
+                    && motion.turn == 0.0
+                    && !shape.is_disabled(0);
+                let is_lone = wrap.images(aabb, whole).nth(1).is_none();
                 for offset in wrap.images(aabb.swept(by), whole) {
                     let [x, y] = [shape.frame.x, shape.frame.y].map(in_pixels);
                     let origin = in_pixels(shape.origin() - offset - origin) + DVec2::splat(0.5);
@@ -76,6 +81,16 @@ impl<'a> Brush<'a> {
                         scale: shape.scale / pixel,
                         ..shape
                     };
+                    if is_disc
+                        && is_lone
+                        && let Some(DCircle { center, radius }) = shape.part_circle(0)
+                        && let Some(disc) = Spans::of_disc(
+                            DCircle { center: origin + center, radius },
+                            terrain.lattice,
+                        )
+                    {
+                        return Ok(disc);
+                    }
                     crossings.add_shape(&shape, DMotion { by: in_pixels(by), ..motion })?;
                 }
             }
@@ -94,7 +109,7 @@ impl<'a> Brush<'a> {
                 }
             }
         }
-        Ok(crossings)
+        Ok(crossings.unite())
     }
 }
 

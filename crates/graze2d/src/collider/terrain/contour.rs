@@ -5,7 +5,7 @@
 //! same cracks as the vertices that it replaces, so rings never cross or touch.
 
 use super::lattice::{CLEARANCE, Crack, FORWARDS, TILE, UNIT, Window, stepped};
-use super::samples::Samples;
+use super::samples::{Samples, bits_from};
 use crate::math::tolerance::terrain::{
     CHORD_TURN, LEAST_RADIUS, LONG_EDGE, NOISE, SAG, SHORT_EDGE,
 };
@@ -45,13 +45,10 @@ fn whole(at: DVec2) -> DVec2 {
 
 /// Visits each ring. Outside the window all is empty, so rings close along its sides.
 pub fn each_ring(samples: &Samples, window: &Window, mut visit: impl FnMut(&[DVec2])) {
-    let mut offsets = [[[0; TILE + 1]; TILE + 1]; 2];
-    samples
-        .each_crack(window, |axis, [x, y], offset| offsets[axis][y as usize][x as usize] = offset);
     let vertex = |crack: Crack, next: Crack| {
         let (axis, ends) = (crack.axis(), [crack.solid, crack.empty()]);
-        let (low @ [x, y], mut at) = (ends[usize::from(crack.facing >= 2)], window.place(ends[0]));
-        at[axis] = low[axis] * UNIT + i32::from(offsets[axis][y as usize][x as usize]);
+        let (low, mut at) = (ends[usize::from(crack.facing >= 2)], window.place(ends[0]));
+        at[axis] = low[axis] * UNIT + samples.offset(axis, low);
         let is_fixed = low[1 - axis] == 0 || low[1 - axis] == window.last[1 - axis];
         let is_alone = next.solid == crack.solid
             || samples.is_solid(stepped(crack.solid, crack.facing + FORWARDS, 1));
@@ -60,7 +57,7 @@ pub fn each_ring(samples: &Samples, window: &Window, mut visit: impl FnMut(&[DVe
     };
 
     // Every ring has a crack that faces -x, at the start of a run of solid samples.
-    let mut unvisited = samples.rows.map(|row| row & !(row << 1));
+    let mut unvisited = bits_from(|y| samples.rows[y] & !(samples.rows[y] << 1));
     let (mut ring, mut kept) = (Vec::with_capacity(3 * TILE), Vec::with_capacity(TILE));
     for y in 0..=TILE {
         while unvisited[y] != 0 {
@@ -130,25 +127,27 @@ fn arc_angle(ring: &[Vertex], edge: usize) -> Option<f64> {
 /// Shrinks to a point each short edge that is no corner. Rounding, or a picture's noise, may have
 /// given it a false direction.
 fn collapse_noise(ring: &mut Vec<Vertex>) {
-    let mut edges = (0..ring.len() - 1).rev();
-    while let Some(index) = edges.next() {
+    let mut last_point = usize::MAX;
+    for index in (0..ring.len() - 1).rev() {
         let (a, b) = (ring[index], ring[index + 1]);
-        let edge = b.at - a.at;
+        // A point that was an edge must stay in its square.
+        let (edge, b_stays) = (b.at - a.at, b.is_fixed || last_point == index + 1);
+        // A short edge cuts a corner off its square, where both its cracks have the same sample.
+        let shared = usize::from(a.samples[0] != b.samples[0]);
         if edge.length_squared() >= SHORT_EDGE * SHORT_EDGE * PIXEL * PIXEL
-            || (a.is_fixed && b.is_fixed)
+            || (a.is_fixed && b_stays)
+            || (last_point == index + 1 && a.samples[shared] != b.samples[shared])
         {
             continue;
         }
         let at = if a.is_fixed {
             a.at
-        } else if b.is_fixed {
+        } else if b_stays {
             b.at
         } else {
             whole(a.at + edge * 0.5)
         };
-        // A short edge cuts a corner off its square, where both its cracks have the same sample.
-        let (shared, aside) =
-            (usize::from(a.samples[0] != b.samples[0]), edge.left().unit() * PIXEL);
+        let aside = edge.left().unit() * PIXEL;
         let mut point = Vertex {
             at,
             samples: [at + aside, at - aside],
@@ -175,8 +174,7 @@ fn collapse_noise(ring: &mut Vec<Vertex>) {
         {
             ring[index] = point;
             ring.remove(index + 1);
-            // The point must stay in its square.
-            edges.next();
+            last_point = index;
         }
     }
 }

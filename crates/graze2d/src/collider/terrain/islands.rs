@@ -139,12 +139,11 @@ impl Terrain {
                 (0..pieces.len()).max_by_key(|&at| pieces[at].size()).filter(|_| !whole.is_held);
             for (_, piece) in pieces.iter().enumerate().filter(|(at, _)| Some(*at) != largest) {
                 islands.push(self.island(piece, origin)?);
-                for (&cell, bits) in &piece.samples {
-                    let (samples, window) = (self.samples(cell), self.lattice.window(cell));
-                    let rest =
-                        samples.keeping(&window, combined(&samples.rows, bits, |a, b| a & !b));
-                    self.replace(cell, window, rest, edit);
-                }
+                piece
+                    .samples
+                    .iter()
+                    .filter(|(_, bits)| has_any(bits))
+                    .for_each(|(&cell, bits)| self.erase(cell, bits, edit));
             }
         }
         Ok(islands)
@@ -206,9 +205,9 @@ impl Terrain {
     fn island(&self, solid: &Solid, origin: DVec2) -> Result<Island> {
         let mut edges = BTreeMap::new();
         for (&cell, &bits) in &solid.samples {
-            let (samples, window) = (self.samples(cell), self.lattice.window(cell));
-            let own = samples.keeping(&window, bits);
-            each_ring(own.as_ref().map_or(samples, |own| &own.0), &window, |ring| {
+            let (mut samples, window) = (self.samples(cell).clone(), self.lattice.window(cell));
+            samples.rows = bits;
+            each_ring(&samples, &window, |ring| {
                 for (&a, &b) in ring.iter().zip(ring.iter().cycle().skip(1)) {
                     if !super::is_seam([a, b], f64::from(TILE as i32 * UNIT)) {
                         let place =

@@ -8,7 +8,7 @@
 /// The places in a pixel.
 pub const UNIT: i32 = 1 << 12;
 /// The least distance from a sample to the surface, in places. So no two rings touch, and no part
-/// is thinner than a few ε.
+/// is thinner than a few ε. The surface is stored to a whole number of these.
 pub const CLEARANCE: i32 = 16;
 /// A brush covers the samples within this many places of it, so that rounding leaves no pinhole
 /// between brushes that abut.

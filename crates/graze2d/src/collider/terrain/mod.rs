@@ -7,6 +7,7 @@
 
 mod brush;
 mod contour;
+mod edit;
 mod islands;
 mod lattice;
 mod picture;
@@ -15,6 +16,7 @@ mod pixels;
 mod runs;
 mod samples;
 mod scan;
+mod smoothing;
 mod spans;
 #[cfg(test)]
 mod tests;
@@ -26,21 +28,19 @@ pub use islands::Island;
 pub use pixels::{PixelRect, TerrainEdit};
 pub use tile::TerrainTile;
 
-use super::tile::Tile;
 use super::tile_map::TileMap;
 use crate::error::Result;
-use crate::math::{DVec2, Hasher, Rect, Vec2, Wrap};
+use crate::math::{DVec2, Hasher, Rect, Vec2, Wrap, round_up};
 use crate::shape::{Part, Shape};
 use crate::{check, limits};
-use alloc::{sync::Arc, vec::Vec};
+use alloc::vec::Vec;
 use core::fmt;
-use lattice::{Lattice, TILE, Window};
+use lattice::{Lattice, TILE};
 use picture::Picture;
-use samples::{Change, EMPTY, SOLID, Samples};
-use spans::Crossings;
+use spans::{Crossings, Spans};
 
-/// A new terrain with up to this many crossings is traced at once, so that no query has to.
-const TRACED_AT_ONCE: usize = 1 << 20;
+/// A new terrain with up to this many spans is traced at once, so that no query has to.
+const TRACED_AT_ONCE: usize = 1 << 19;
 
 /// Destructible ground with a smooth surface, inserted with [`Body::terrain`](crate::Body::terrain).
 ///
@@ -67,8 +67,6 @@ pub struct Terrain {
     lattice: Lattice,
     cell_size: f32,
     map: TileMap,
-    /// A hash of the sizes, updated by xor as tiles change.
-    hash: u64,
 }
 
 fn check_size(what: &'static str, size: [u32; 2]) -> Result<()> {
@@ -80,7 +78,7 @@ fn check_size(what: &'static str, size: [u32; 2]) -> Result<()> {
 
 /// Whether an edge of a tile with this `side` lies where another tile adjoins it. A border of the
 /// terrain is half a pixel from any such line.
-fn is_seam([a, b]: [DVec2; 2], side: f64) -> bool {
+pub fn is_seam([a, b]: [DVec2; 2], side: f64) -> bool {
     [(a.x, b.x), (a.y, b.y)].into_iter().any(|(a, b)| a == b && (a == 0.0 || a == side))
 }
 
@@ -97,12 +95,10 @@ impl Terrain {
         for tiles in lattice.tiles() {
             check::coordinate("extent of a terrain, in whole tiles", tiles as f32 * side)?;
         }
-        let solid = Shape::fragment([Part::rect([0.0; 2], [side; 2])].into());
+        let solid = Shape::fragment(Part::rect([0.0; 2], [side; 2]));
         let map = TileMap::new(lattice.tiles(), [side; 2], [solid])?;
         let map = map.starting_at(DVec2::splat(-0.5 * f64::from(cell_size)));
-        let hash =
-            Hasher::new().text("terrain").word(size[0]).word(size[1]).floats(&[cell_size]).finish();
-        Ok(Self { lattice, cell_size, map, hash })
+        Ok(Self { lattice, cell_size, map })
     }
 
     /// The terrain of a picture, whose `alpha` is asked for by x and y. A pixel is solid from 128 up.
@@ -129,11 +125,12 @@ impl Terrain {
     fn with_picture(mut self, picture: &Picture<'_>) -> Result<Self> {
         let mut crossings = Crossings::new(self.lattice);
         picture.add_to(&mut crossings, [0; 2])?;
-        let (len, [excess, lack]) = (crossings.len(), weld::patches(&crossings)?);
-        for (crossings, solid) in [(crossings, true), (excess, false), (lack, true)] {
-            self.apply(crossings, solid);
+        let [excess, lack] = weld::patches(&crossings)?;
+        let whole = crossings.unite();
+        for (brush, solid) in [(&whole, true), (&excess.unite(), false), (&lack.unite(), true)] {
+            self.apply(brush, solid);
         }
-        Ok(self.traced(len))
+        Ok(self.traced(&whole))
     }
 
     /// The terrain of as much of a shape as lies within `size` pixels. The shape is in the terrain's
@@ -143,20 +140,18 @@ impl Terrain {
     /// As [`from_alpha`](Self::from_alpha).
     pub fn from_shape(size: [u32; 2], cell_size: f32, shape: &Shape) -> Result<Self> {
         let empty = Self::new(size, cell_size)?;
-        let crossings =
-            Brush::from(shape.at([0.0; 2])?).on(&empty, DVec2::ZERO, Wrap::default())?;
-        Ok(empty.with(crossings))
+        let brush = Brush::from(shape.at([0.0; 2])?).on(&empty, DVec2::ZERO, Wrap::default())?;
+        Ok(empty.with(&brush))
     }
 
     /// An empty terrain, filled and ready for queries.
-    fn with(mut self, crossings: Crossings) -> Self {
-        let len = crossings.len();
-        self.apply(crossings, true);
-        self.traced(len)
+    fn with(mut self, brush: &Spans) -> Self {
+        self.apply(brush, true);
+        self.traced(brush)
     }
 
-    fn traced(self, crossings: usize) -> Self {
-        if crossings <= TRACED_AT_ONCE {
+    fn traced(self, made_from: &Spans) -> Self {
+        if made_from.len() <= TRACED_AT_ONCE {
             self.map.each_placed(DVec2::ZERO, |_| {});
         }
         self
@@ -213,55 +208,15 @@ impl Terrain {
         origin: DVec2,
         wrap: Wrap,
     ) -> Result<TerrainEdit> {
-        let crossings = brush.on(self, origin, wrap)?;
+        let brush = &brush.on(self, origin, wrap)?;
         let Stroke::Cut(islands) = stroke else {
-            return Ok(self.apply(crossings, matches!(stroke, Stroke::Fill)));
+            return Ok(self.apply(brush, matches!(stroke, Stroke::Fill)));
         };
         let mut after = self.clone();
-        let mut edit = after.apply(crossings, false);
+        let mut edit = after.apply(brush, false);
         *islands = after.take_islands(self, &mut edit, origin)?;
         *self = after;
         Ok(edit)
-    }
-
-    fn apply(&mut self, crossings: Crossings, solid: bool) -> TerrainEdit {
-        let (brush, mut edit) = (crossings.unite(), TerrainEdit::default());
-        for cell in brush.tiles(self.lattice.tiles()) {
-            let (samples, window) = (self.samples(cell), self.lattice.window(cell));
-            if !core::ptr::eq(samples, if solid { &SOLID } else { &EMPTY }) {
-                self.replace(cell, window, samples.edited(&window, &brush, solid), &mut edit);
-            }
-        }
-        edit
-    }
-
-    fn samples(&self, cell: [u32; 2]) -> &Samples {
-        match self.map.entry(cell) {
-            (_, Some(tile)) => &tile.samples,
-            (Some(_), None) => &SOLID,
-            (None, None) => &EMPTY,
-        }
-    }
-
-    /// Stores a tile's new samples, if it has any, and adds their change to an edit.
-    fn replace(
-        &mut self,
-        cell: [u32; 2],
-        window: Window,
-        new: Option<(Samples, Change)>,
-        edit: &mut TerrainEdit,
-    ) {
-        let Some((samples, change)) = new else { return };
-        edit.add(&change, &window, self.size());
-        let tile = Some(Tile::new(0)).filter(|_| !samples.is_uniform() || samples.rows[0] != 0);
-        let own = (tile.is_some() && !(samples.is_uniform() && window.is_inner()))
-            .then(|| Arc::new(TerrainTile::new(samples, window, self.pixel())));
-        let term = |(tile, own): (Option<Tile>, Option<&TerrainTile>)| {
-            let contents = own.map_or(tile.is_some().into(), |own| own.hash);
-            Hasher::new().word(cell[0]).word(cell[1]).word(contents).finish()
-        };
-        self.hash ^= term(self.map.entry(cell)) ^ term((tile, own.as_deref()));
-        self.map.put(cell, tile, own);
     }
 
     fn pixel(&self) -> f64 {
@@ -274,13 +229,18 @@ impl Terrain {
     }
 
     pub(crate) fn hash(&self) -> u64 {
-        self.hash
+        let [width, height] = self.size();
+        Hasher::new()
+            .word(width)
+            .word(height)
+            .floats(&[self.cell_size])
+            .word(self.map.hash_with_own())
+            .finish()
     }
 
     /// The rectangle of all its pixels, relative to its position.
     pub(crate) fn extent(&self) -> Rect {
-        let [width, height] =
-            self.size().map(|pixels| crate::math::round_up(f64::from(pixels) * self.pixel()));
+        let [width, height] = self.size().map(|pixels| round_up(f64::from(pixels) * self.pixel()));
         Rect::new([0.0; 2], [width, height])
     }
 

@@ -95,7 +95,7 @@ impl Terrain {
             samples.each_crack(&window, |axis, low, offset| {
                 let mut high = low;
                 high[axis] += 1;
-                for (sample, distance) in [(low, offset.into()), (high, UNIT - i32::from(offset))] {
+                for (sample, distance) in [(low, offset), (high, UNIT - offset)] {
                     if let Some(at) = index(&window, sample) {
                         let own = (128 + distance * 256 / UNIT).min(255) as u8;
                         out[at] = if out[at] >= 128 { out[at].min(own) } else { out[at].max(!own) };

@@ -2,12 +2,12 @@
 //! there and back changes no bit.
 
 use super::Terrain;
-use super::lattice::{UNIT, stepped};
+use super::lattice::{CLEARANCE, UNIT, stepped};
 use super::spans::Crossings;
 use crate::error::{Error, Result};
 use alloc::{vec, vec::Vec};
 
-/// For the rows and the columns, each line's starts and ends, in places from the first border.
+/// For the rows and the columns, each line's starts and ends, in 256ths of a pixel from the first border.
 pub type Runs = [Vec<Vec<u32>>; 2];
 
 impl Terrain {
@@ -21,7 +21,7 @@ impl Terrain {
                 // A line on a side that two tiles share is taken from the first.
                 if line == 0 || sample[1 - axis] > 0 {
                     let place = (first + sample[axis]) * UNIT + offset - UNIT / 2;
-                    runs[axis][line as usize].push(place as u32);
+                    runs[axis][line as usize].push((place / CLEARANCE) as u32);
                 }
             };
             let add_border = |add: &mut dyn FnMut(usize, [i32; 2], i32), side: usize| {
@@ -37,7 +37,7 @@ impl Terrain {
                 }
             };
             add_border(&mut add, 0);
-            samples.each_crack(&window, |axis, low, offset| add(axis, low, offset.into()));
+            samples.each_crack(&window, |axis, low, offset| add(axis, low, offset));
             add_border(&mut add, 1);
         }
         runs
@@ -48,7 +48,7 @@ impl Terrain {
         const DAMAGED: Error = Error::Unsupported("the stored terrain contradicts itself");
         let mut crossings = Crossings::new(self.lattice);
         for (axis, lines) in runs.iter().enumerate() {
-            let length = self.size()[axis] * UNIT as u32;
+            let length = self.size()[axis] * (UNIT / CLEARANCE) as u32;
             let is_sound = |ends: &Vec<u32>| {
                 ends.len().is_multiple_of(2) && ends.is_sorted() && ends.last() <= Some(&length)
             };
@@ -57,10 +57,10 @@ impl Terrain {
             }
             for (ends, line) in lines.iter().zip(0..) {
                 for (index, &end) in ends.iter().enumerate() {
-                    crossings.add(axis, line, end as i32 + UNIT / 2, index % 2 == 1);
+                    crossings.add(axis, line, end as i32 * CLEARANCE + UNIT / 2, index % 2 == 1);
                 }
             }
         }
-        Ok(self.with(crossings))
+        Ok(self.with(&crossings.unite()))
     }
 }

@@ -1,137 +1,246 @@
-//! What a tile of terrain stores: a bit for each sample, and for each crack the exact place at
-//! which the surface crosses it (Hermite data, without the normals).
+//! What a tile of terrain stores: a bit for each sample, and for each crack the place at which the
+//! surface crosses it (Hermite data, without the normals).
 //!
 //! An edit sets bits, and moves a crossing only away from the side that it adds to. So it is exact
 //! at every crack, whatever came before, and a second one like it changes nothing. Tiles that share
 //! a side both apply that rule to it, and so always agree.
 
-use super::lattice::{CLEARANCE, TILE, UNIT, Window};
+use super::lattice::{CLEARANCE, SLACK, TILE, UNIT, Window};
 use super::spans::Spans;
 use crate::math::Hasher;
 use crate::support::bit_set::set_bits;
-use alloc::vec::Vec;
 
 /// A bit for each sample of a tile, by rows.
 pub type Bits = [u64; TILE + 1];
 
-#[derive(PartialEq)]
+#[derive(Clone)]
 pub struct Samples {
     pub rows: Bits,
-    /// For each crack, the places from its lower sample to the surface: row by row, first those
-    /// along the row, and then those to the next.
-    offsets: Vec<u16>,
+    /// By the axis, and the row and the column of the lower sample: the distance from that to the
+    /// surface, in [`CLEARANCE`]s. Where there is no crack, it means nothing.
+    offsets: [[[u8; TILE + 1]; TILE + 1]; 2],
 }
 
-pub static EMPTY: Samples = Samples { rows: [0; _], offsets: Vec::new() };
-pub static SOLID: Samples = Samples { rows: [(2 << TILE) - 1; _], offsets: Vec::new() };
+pub static EMPTY: Samples = Samples::uniform(false);
+pub static SOLID: Samples = Samples::uniform(true);
 
 /// What an edit did to a tile.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Change {
     pub pixels: u32,
     /// A bit for each column and each row with a sample that changed, or whose crack did.
     pub touched: [u64; 2],
 }
 
-/// The cracks that start in a row, along each axis.
+impl Change {
+    #[inline(always)]
+    pub fn between(old: &Bits, new: &Bits, window: &Window) -> Self {
+        let changed = bits_from(|y| old[y] ^ new[y]);
+        // The last sample is the next tile's first, and one on a border is no pixel.
+        let [left, top] = window.first.map(|first| usize::from(first == 0));
+        let columns = window.row() >> 1 & !(left as u64);
+        let rows = changed[top..window.last[1] as usize].iter();
+        Self {
+            pixels: rows.map(|row| (row & columns).count_ones()).sum(),
+            touched: lines_of(&changed),
+        }
+    }
+}
+
+/// As `array::from_fn`, which is not always inlined and then loses the caller's vector level.
 #[inline(always)]
-fn cracks(rows: &Bits, window: &Window, y: usize) -> [u64; 2] {
-    let next = if y < window.last[1] as usize { rows[y + 1] } else { rows[y] };
-    [(rows[y] ^ rows[y] >> 1) & window.row() >> 1, rows[y] ^ next]
+pub fn bits_from(row: impl Fn(usize) -> u64) -> Bits {
+    let mut bits = [0; _];
+    for (y, bits) in bits.iter_mut().enumerate() {
+        *bits = row(y);
+    }
+    bits
+}
+
+/// A bit for each column, and each row, that has a bit set.
+#[inline(always)]
+pub fn lines_of(bits: &Bits) -> [u64; 2] {
+    let rows = bits.iter().enumerate().fold(0, |all, (y, &row)| all | u64::from(row != 0) << y);
+    [bits.iter().fold(0, |all, row| all | row), rows]
+}
+
+/// The lower samples of the cracks along each axis.
+#[inline(always)]
+fn cracks(rows: &Bits, window: &Window) -> [Bits; 2] {
+    let mut down = bits_from(|y| if y < TILE { rows[y] ^ rows[y + 1] } else { 0 });
+    down[window.last[1] as usize] = 0;
+    [bits_from(|y| (rows[y] ^ rows[y] >> 1) & window.row() >> 1), down]
+}
+
+/// A brush that makes what it covers `solid`, or empty, on one tile.
+#[derive(Clone, Copy)]
+pub struct Stamp<'a> {
+    pub window: &'a Window,
+    pub brush: &'a Spans,
+    pub solid: bool,
+}
+
+impl Stamp<'_> {
+    /// The samples after it.
+    #[inline(always)]
+    pub fn rows_after(self, before: &Bits) -> Bits {
+        let (mut covered, left) = ([0; TILE + 1], self.window.first[0] * UNIT);
+        self.brush.each_span(
+            0,
+            self.window,
+            #[inline(always)]
+            |y, [start, end]| {
+                let count =
+                    |place: i32| ((place - left + UNIT) >> UNIT.ilog2()).clamp(0, TILE as i32 + 1);
+                covered[y] |=
+                    u64::MAX << count(start - SLACK - 1) & !(u64::MAX << count(end + SLACK));
+            },
+        );
+        let flip = if self.solid { 0 } else { u64::MAX };
+        bits_from(|y| ((before[y] ^ flip) | covered[y] & self.window.row()) ^ flip)
+    }
+
+    /// Visits each end of a span along an axis that lies in a crack of `rows` and faces as that does:
+    /// the lower sample, the offset, and whether the span is on the lower side.
+    #[inline(always)]
+    fn each_end(self, axis: usize, rows: &Bits, mut visit: impl FnMut([usize; 2], u8, bool)) {
+        let Self { window, brush, solid } = self;
+        let (first, last) = (window.first[axis] * UNIT, (window.last[axis] as usize).min(TILE));
+        let [least, most] =
+            [window.bounds[axis][0] + CLEARANCE, window.bounds[axis][1] - CLEARANCE];
+        brush.each_span(
+            axis,
+            window,
+            #[inline(always)]
+            |line, [start, end]| {
+                for (place, is_end) in [(start - first, false), (end - first, true)] {
+                    // An end that is on a sample counts in the crack that the span is in.
+                    let at =
+                        ((place + if is_end { -SLACK } else { SLACK }) >> UNIT.ilog2()) as usize;
+                    if at >= last {
+                        continue;
+                    }
+                    let (sample, pair) = match axis {
+                        0 => ([at, line], rows[line] >> at & 3),
+                        _ => ([line, at], rows[at] >> line & 1 | (rows[at + 1] >> line & 1) << 1),
+                    };
+                    if pair == if is_end == solid { 1 } else { 2 } {
+                        let offset = place.max(least).min(most) - at as i32 * UNIT;
+                        visit(
+                            sample,
+                            ((offset + CLEARANCE / 2) >> CLEARANCE.ilog2()).clamp(1, 255) as u8,
+                            is_end,
+                        );
+                    }
+                }
+            },
+        );
+    }
+
+    /// Whether it moves a crossing of a tile in which it changes no sample.
+    pub fn moves_any(self, samples: &Samples) -> bool {
+        let mut moves = false;
+        for axis in 0..2 {
+            self.each_end(axis, &samples.rows, |[x, y], offset, is_end| {
+                let old = samples.offsets[axis][y][x];
+                moves |= if is_end { offset > old } else { offset < old };
+            });
+        }
+        moves
+    }
+
+    /// Gives a tile the [`rows_after`](Self::rows_after) it, and their crossings.
+    #[inline(always)]
+    pub fn apply(self, samples: &mut Samples, rows: &Bits, change: &mut Change) {
+        let (old, mut unset) = (cracks(&samples.rows, self.window), cracks(rows, self.window));
+        unset
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(old.as_flattened())
+            .for_each(|(new, old)| *new &= !old);
+        samples.rows = *rows;
+        self.move_crossings(0, samples, &mut unset[0], change);
+        self.move_crossings(1, samples, &mut unset[1], change);
+        if unset.as_flattened().iter().fold(0, |all, row| all | row) != 0 {
+            self.settle(samples, &unset);
+        }
+    }
+
+    /// Moves the crossings along an axis to the ends of the spans, and clears those in `unset`.
+    #[inline(always)]
+    fn move_crossings(
+        self,
+        axis: usize,
+        Samples { rows, offsets }: &mut Samples,
+        unset: &mut Bits,
+        change: &mut Change,
+    ) {
+        let mut touched = change.touched;
+        self.each_end(
+            axis,
+            rows,
+            #[inline(always)]
+            |[x, y], offset, is_end| {
+                let old = &mut offsets[axis][y][x];
+                let moves =
+                    (unset[y] >> x & 1 != 0) | if is_end { offset > *old } else { offset < *old };
+                *old = if moves { offset } else { *old };
+                unset[y] &= !(1 << x);
+                touched = [touched[0] | u64::from(moves) << x, touched[1] | u64::from(moves) << y];
+            },
+        );
+        change.touched = touched;
+    }
+
+    /// Sets the crossings of the new cracks in which no span ends. The brush only just covers a sample there.
+    #[cold]
+    fn settle(self, samples: &mut Samples, unset: &[Bits; 2]) {
+        for (axis, y) in (0..2).flat_map(|axis| (0..=TILE).map(move |y| (axis, y))) {
+            for x in set_bits(unset[axis][y]).map(|x| x as usize) {
+                let [start, end] =
+                    self.window.bounds[axis].map(|side| side - [x, y][axis] as i32 * UNIT);
+                let offset = match (samples.rows[y] >> x & 1 != 0) == self.solid {
+                    true => start.max(0) + CLEARANCE,
+                    false => end.min(UNIT) - CLEARANCE,
+                };
+                samples.offsets[axis][y][x] = (offset / CLEARANCE) as u8;
+            }
+        }
+    }
 }
 
 impl Samples {
+    #[inline(always)]
+    pub const fn uniform(is_solid: bool) -> Self {
+        Self { rows: [if is_solid { (2 << TILE) - 1 } else { 0 }; _], offsets: [[[0; _]; _]; 2] }
+    }
+
     #[inline(always)]
     pub fn is_solid(&self, [x, y]: [i32; 2]) -> bool {
         self.rows.get(y as usize).is_some_and(|row| row.unbounded_shr(x as u32) & 1 != 0)
     }
 
-    /// Visits each crack's axis, lower sample and offset.
+    /// The places from the lower sample of a crack to the surface.
     #[inline(always)]
-    pub fn each_crack(&self, window: &Window, mut visit: impl FnMut(usize, [i32; 2], u16)) {
-        let mut offsets = self.offsets.iter();
-        for y in 0..=window.last[1] {
-            for (axis, cracks) in cracks(&self.rows, window, y as usize).into_iter().enumerate() {
-                set_bits(cracks)
-                    .zip(&mut offsets)
-                    .for_each(|(x, &at)| visit(axis, [x as i32, y], at));
+    pub fn offset(&self, axis: usize, [x, y]: [i32; 2]) -> i32 {
+        i32::from(self.offsets[axis][y as usize][x as usize]) * CLEARANCE
+    }
+
+    /// Visits each crack's axis, lower sample and offset. Those of a line come in order.
+    #[inline]
+    pub fn each_crack(&self, window: &Window, mut visit: impl FnMut(usize, [i32; 2], i32)) {
+        for (axis, cracks) in cracks(&self.rows, window).iter().enumerate() {
+            for (&row, y) in cracks.iter().zip(0..) {
+                set_bits(row)
+                    .for_each(|x| visit(axis, [x as i32, y], self.offset(axis, [x as i32, y])));
             }
         }
     }
 
-    /// The tile with all that a brush covers made `solid`, or empty; `None` if that changes nothing.
-    pub fn edited(&self, window: &Window, brush: &Spans, solid: bool) -> Option<(Self, Change)> {
-        let ([left, top], mut rows) = (window.first, self.rows);
-        for (row, y) in rows.iter_mut().zip(top..=top + window.last[1]) {
-            let covered = brush.covered(y, left) & window.row();
-            *row = if solid { *row | covered } else { *row & !covered };
-        }
-        if self.offsets.is_empty() && rows == self.rows {
-            return None;
-        }
-        self.with_rows(window, rows, |axis, [x, y], is_low_solid, old| {
-            let (line, low) = if axis == 0 { (top + y, left + x) } else { (left + x, top + y) };
-            let offset = match is_low_solid == solid {
-                true => (brush.highest(axis, line, low * UNIT) - low * UNIT).max(old.unwrap_or(0)),
-                false => {
-                    (brush.lowest(axis, line, low * UNIT) - low * UNIT).min(old.unwrap_or(UNIT))
-                }
-            };
-            let [start, end] = window.bounds[axis].map(|side| side - [x, y][axis] * UNIT);
-            offset.max(start.max(0) + CLEARANCE).min(end.min(UNIT) - CLEARANCE)
-        })
-    }
-
-    /// The tile with only some of its islands, whose samples are `kept`; `None` if those are all.
-    pub fn keeping(&self, window: &Window, kept: Bits) -> Option<(Self, Change)> {
-        self.with_rows(window, kept, |_, _, _, old| old.unwrap_or(UNIT / 2))
-    }
-
-    /// `offset` gets each new crack's axis, its lower sample, whether that is solid, and its old offset.
-    #[inline(always)]
-    fn with_rows(
-        &self,
-        window: &Window,
-        rows: Bits,
-        offset: impl Fn(usize, [i32; 2], bool, Option<i32>) -> i32,
-    ) -> Option<(Self, Change)> {
-        let (mut offsets, mut old_offsets) = (Vec::new(), self.offsets.iter());
-        let (mut change, [left, top]) = (Change::default(), window.first);
-        // The last sample is the next tile's first, and one on a border is no pixel.
-        let pixels = window.row() >> 1 & !u64::from(left == 0);
-        for y in 0..=window.last[1] as usize {
-            let [old, new] = [&self.rows, &rows].map(|rows| cracks(rows, window, y));
-            let mut touched = rows[y] ^ self.rows[y];
-            if y < window.last[1] as usize && (top, y) != (0, 0) {
-                change.pixels += (touched & pixels).count_ones();
-            }
-            for axis in 0..2 {
-                for x in set_bits(old[axis] | new[axis]) {
-                    let was = if old[axis] >> x & 1 != 0 { old_offsets.next() } else { None };
-                    if new[axis] >> x & 1 != 0 {
-                        let was = was.map(|&offset| offset.into());
-                        let now = offset(axis, [x as i32, y as i32], rows[y] >> x & 1 != 0, was);
-                        touched |= u64::from(was != Some(now)) << x;
-                        if offsets.is_empty() {
-                            offsets.reserve_exact(3 * TILE);
-                        }
-                        offsets.push(now as u16);
-                    }
-                }
-            }
-            change.touched =
-                [change.touched[0] | touched, change.touched[1] | u64::from(touched != 0) << y];
-        }
-        (change.touched[0] != 0).then_some((Self { rows, offsets }, change))
-    }
-
-    pub fn is_uniform(&self) -> bool {
-        self.offsets.is_empty()
-    }
-
-    pub fn hash(&self) -> u64 {
+    pub fn hash(&self, window: &Window) -> u64 {
         let mut hasher = Hasher::new();
         self.rows.iter().fold(&mut hasher, |hasher, &row| hasher.word(row));
-        self.offsets.iter().fold(&mut hasher, |hasher, &offset| hasher.word(offset)).finish()
+        self.each_crack(window, |_, _, offset| _ = hasher.word(offset as u32));
+        hasher.finish()
     }
 }

@@ -5,12 +5,13 @@
 //! quadrilateral that each edge passes over. Coordinates here are in samples. A line belongs to a
 //! polygon that starts on it but not to one that ends on it, so polygons that abut leave no gap.
 
-use super::lattice::UNIT;
-use super::spans::Crossings;
+use super::lattice::{Lattice, UNIT};
+use super::spans::{Crossings, Spans};
 use crate::error::Result;
 use crate::math::tolerance::{F64_ROUNDING, terrain};
-use crate::math::{Affine, DVec2, Ordered, floor, sqrt};
+use crate::math::{Affine, DCircle, DVec2, Ordered, floor, sqrt};
 use crate::narrow_phase::{DMotion, Placed};
+use alloc::vec::Vec;
 use core::ops::Range;
 
 /// A point as its coordinates along an axis and across it.
@@ -24,6 +25,30 @@ fn seen_along(axis: usize, point: DVec2) -> DVec2 {
 fn crossing(a: DVec2, b: DVec2, line: f64) -> f64 {
     let (a, b) = if a.y < b.y { (a, b) } else { (b, a) };
     a.x + (b.x - a.x) * ((line - a.y) / (b.y - a.y))
+}
+
+/// Half the chord of a circle at a height above its centre.
+#[inline(always)]
+fn half_chord(radius: f64, rise: f64) -> f64 {
+    sqrt(((radius - rise) * (radius + rise)).at_least(0.0))
+}
+
+impl Spans {
+    /// A crater, whose crossings need not be sorted or united; `None` if it is near a border.
+    pub fn of_disc(DCircle { center, radius }: DCircle, lattice: Lattice) -> Option<Self> {
+        let ends = [center.x, center.y].map(|at| [at - radius, at + radius]);
+        let is_inner = |axis: usize| ends[axis][0] > 1.0 && ends[axis][1] < lattice.0[axis].into();
+        // A place is positive, and so has its whole part in the low bits of its sum with 2⁵².
+        let place = |at: f64| (at * f64::from(UNIT) + (1u64 << 52) as f64).to_bits() as i32;
+        let lines = |axis: usize| {
+            let ([low, high], DVec2 { x, y }) = (ends[1 - axis], seen_along(axis, center));
+            let (first, end) = (low as i32 + 1, -floor(-high) as i32);
+            let runs = (first..end).map(|line| half_chord(radius, f64::from(line) - y));
+            (first, Vec::from_iter(runs.map(|run| [place(x - run), place(x + run)])))
+        };
+        (is_inner(0) && is_inner(1))
+            .then(|| Self::convex([0, 1].map(lines), ends.map(|ends| ends.map(place))))
+    }
 }
 
 impl Crossings {
@@ -70,8 +95,7 @@ impl Crossings {
         for axis in 0..2 {
             let DVec2 { x, y } = seen_along(axis, center);
             for line in self.lines(axis, [y - radius, y + radius], 2)? {
-                let rise = self.position(axis, line) - y;
-                let run = sqrt(((radius - rise) * (radius + rise)).at_least(0.0));
+                let run = half_chord(radius, self.position(axis, line) - y);
                 self.add_at(axis, line, x - run, false);
                 self.add_at(axis, line, x + run, true);
             }

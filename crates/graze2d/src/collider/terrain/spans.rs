@@ -3,7 +3,7 @@
 //!
 //! Axis 0 holds the rows, which run along x, and axis 1 the columns.
 
-use super::lattice::{Lattice, SLACK, TILE, UNIT};
+use super::lattice::{Lattice, SLACK, TILE, UNIT, Window};
 use crate::check;
 use crate::error::Result;
 use crate::limits;
@@ -44,36 +44,56 @@ impl Crossings {
         self.keys[axis].push((line as u64) << 32 | place << 1 | u64::from(leaves));
     }
 
-    /// The places on one line, in the order that they were added, and whether the line leaves there.
+    /// The places on one line, in order, and whether the line leaves there.
     pub fn on_line(&self, axis: usize, line: i32) -> Vec<(i32, bool)> {
-        self.keys[axis]
-            .iter()
-            .filter(|&&key| key >> 32 == line as u64)
-            .map(|&key| decoded(key))
-            .collect()
-    }
-
-    pub fn len(&self) -> usize {
-        self.keys[0].len() + self.keys[1].len()
+        let mut keys =
+            Vec::from_iter(self.keys[axis].iter().copied().filter(|key| key >> 32 == line as u64));
+        keys.sort_unstable();
+        keys.into_iter().map(decoded).collect()
     }
 
     pub fn unite(self) -> Spans {
         let Self { lattice, keys: [rows, columns], .. } = self;
-        Spans([Lines::new(rows, lattice.borders(0)), Lines::new(columns, lattice.borders(1))])
+        let lines =
+            [Lines::united(rows, lattice.borders(0)), Lines::united(columns, lattice.borders(1))];
+        let [across, down] = lattice.tiles();
+        let mut rows = alloc::vec![[u32::MAX, 0]; down as usize];
+        let mut widen = |y: u32, [first, last]: [u32; 2]| {
+            if let Some(row) = rows.get_mut(y as usize) {
+                *row = [row[0].min(first), row[1].max(last.min(across - 1))];
+            }
+        };
+        lines[0].each_band(&mut widen);
+        lines[1].each_band(|x, [first, last]| (first..=last).for_each(|y| widen(y, [x; 2])));
+        Spans { lines, first_row: 0, rows }
     }
+}
+
+/// A span, which goes on past the sample on a border if it meets that border.
+#[inline(always)]
+fn extended([start, end]: [i32; 2], [low, high]: [i32; 2]) -> [i32; 2] {
+    [
+        if start <= low + SLACK { -UNIT } else { start },
+        if end >= high - SLACK { high + UNIT } else { end },
+    ]
+}
+
+/// The tiles along an axis that a span may change.
+fn tiles_under([start, end]: [i32; 2]) -> [u32; 2] {
+    [(start - SLACK - 1).max(0), end + SLACK].map(|place| (place / (TILE as i32 * UNIT)) as u32)
 }
 
 /// The spans along one axis.
 struct Lines {
     first: i32,
-    /// The index of each line's first span, and then the number of spans.
+    /// The index of each line's first span, and then the number of spans. It is empty if each line has one.
     starts: Vec<u32>,
-    /// The two ends of each span, in order. One that meets a border goes on past the sample there.
+    /// The two ends of each span, in order.
     spans: Vec<[i32; 2]>,
 }
 
 impl Lines {
-    fn new(mut keys: Vec<u64>, [low, high]: [i32; 2]) -> Self {
+    fn united(mut keys: Vec<u64>, borders: [i32; 2]) -> Self {
         keys.sort_unstable();
         let line_of = |key: Option<&u64>| key.map_or(0, |key| (key >> 32) as usize);
         let (first, last) = (line_of(keys.first()), line_of(keys.last()));
@@ -88,20 +108,11 @@ impl Lines {
             if !leaves && depth == 1 {
                 start = place;
             } else if leaves && depth == 0 && place > start {
-                let start = if start <= low + SLACK { 0 } else { start };
-                spans.push([start, if place >= high - SLACK { high + UNIT / 2 } else { place }]);
+                spans.push(extended([start, place], borders));
             }
         }
         starts.push(spans.len() as u32);
         Self { first: first as i32, starts, spans }
-    }
-
-    #[inline(always)]
-    fn of(&self, line: i32) -> &[[i32; 2]] {
-        match self.starts.get((line - self.first) as usize..) {
-            Some(&[start, end, ..]) => &self.spans[start as usize..end as usize],
-            _ => &[],
-        }
     }
 
     /// Visits each row or column of tiles, with the first and the last tile that the spans in it
@@ -114,62 +125,57 @@ impl Lines {
             let spans =
                 &self.spans[index(band * side) as usize..index(band * side + side + 1) as usize];
             let ends = spans.iter().copied().reduce(|[a, b], [c, d]| [a.min(c), b.max(d)]);
-            if let Some([start, end]) = ends {
-                let tile = |place: i32| (place / (side * UNIT)) as u32;
-                visit(band as u32, [tile((start - SLACK - 1).max(0)), tile(end + SLACK)]);
-            }
+            ends.into_iter().for_each(|ends| visit(band as u32, tiles_under(ends)));
         }
     }
 }
 
-pub struct Spans([Lines; 2]);
+pub struct Spans {
+    lines: [Lines; 2],
+    /// The first and the last tile that the brush may change, in each row of tiles from `first_row`.
+    first_row: u32,
+    rows: Vec<[u32; 2]>,
+}
 
 impl Spans {
-    /// A bit for each sample of a tile's row that the brush covers, counting from sample `first`.
+    /// A brush that is clear of the borders, and has one span on each line from a first one on.
+    pub fn convex(lines: [(i32, Vec<[i32; 2]>); 2], bounds: [[i32; 2]; 2]) -> Self {
+        let [columns, [first_row, last_row]] = bounds.map(tiles_under);
+        let lines = lines.map(|(first, spans)| Lines { first, starts: Vec::new(), spans });
+        Self { lines, first_row, rows: alloc::vec![columns; (last_row + 1 - first_row) as usize] }
+    }
+
+    pub fn len(&self) -> usize {
+        self.lines[0].spans.len() + self.lines[1].spans.len()
+    }
+
+    /// The tiles that the brush may change.
+    pub fn tiles(&self) -> impl Iterator<Item = [u32; 2]> {
+        let rows = self.rows.iter().zip(self.first_row..);
+        rows.flat_map(|(&[first, last], y)| (first..last + 1).map(move |x| [x, y]))
+    }
+
+    /// Visits at least the spans along an axis that reach a tile, each with its line in that tile.
     #[inline(always)]
-    pub fn covered(&self, row: i32, first: i32) -> u64 {
-        let (spans, from) = (self.0[0].of(row), first * UNIT);
-        let mut bits = 0;
-        for &[start, end] in &spans[spans.partition_point(|span| span[1] + SLACK < from)..] {
-            let before = (start - SLACK - from + UNIT - 1).max(0) / UNIT;
-            if before > TILE as i32 {
-                break;
+    pub fn each_span(&self, axis: usize, window: &Window, mut visit: impl FnMut(usize, [i32; 2])) {
+        let Lines { first, starts, spans } = &self.lines[axis];
+        let count = if starts.is_empty() { spans.len() } else { starts.len() - 1 };
+        let skipped = window.first[1 - axis] - first;
+        let end = (window.last[1 - axis] + 1).min(count as i32 - skipped).clamp(0, TILE as i32 + 1);
+        let from = window.first[axis] * UNIT - SLACK;
+        for line in (-skipped).max(0) as usize..end as usize {
+            let index = line.wrapping_add_signed(skipped as isize);
+            if starts.is_empty() {
+                visit(line, spans[index]);
+                continue;
             }
-            let last = ((end + SLACK - from) / UNIT).min(TILE as i32);
-            bits |= u64::MAX << before & ((2 << last) - 1);
+            let spans = &spans[starts[index] as usize..starts[index + 1] as usize];
+            for &span in &spans[spans.partition_point(|span| span[1] < from)..] {
+                if span[0] > from + TILE as i32 * UNIT + 2 * SLACK {
+                    break;
+                }
+                visit(line, span);
+            }
         }
-        bits
-    }
-
-    /// The highest place that the brush covers between the samples at `low` and after it, or else a
-    /// place that is no higher than `low`.
-    #[inline(always)]
-    pub fn highest(&self, axis: usize, line: i32, low: i32) -> i32 {
-        let spans = self.0[axis].of(line);
-        let count = spans.partition_point(|span| span[0] < low + UNIT - SLACK);
-        spans[..count].last().map_or(low, |span| span[1])
-    }
-
-    /// The lowest such place, or else one that is no lower than the second sample.
-    #[inline(always)]
-    pub fn lowest(&self, axis: usize, line: i32, low: i32) -> i32 {
-        let spans = self.0[axis].of(line);
-        let count = spans.partition_point(|span| span[1] <= low + SLACK);
-        spans.get(count).map_or(low + UNIT, |span| span[0])
-    }
-
-    /// The tiles that the brush may change, as the first and the last of each row that has any.
-    pub fn tiles(&self, [across, down]: [u32; 2]) -> impl Iterator<Item = [u32; 2]> + use<> {
-        let mut rows = alloc::vec![[u32::MAX, 0]; down as usize];
-        let mut widen = |y: u32, [first, last]: [u32; 2]| {
-            if let Some(row) = rows.get_mut(y as usize) {
-                *row = [row[0].min(first), row[1].max(last.min(across - 1))];
-            }
-        };
-        self.0[0].each_band(&mut widen);
-        self.0[1].each_band(|x, [first, last]| (first..=last).for_each(|y| widen(y, [x; 2])));
-        rows.into_iter()
-            .zip(0..)
-            .flat_map(|([first, last], y)| (first..last + 1).map(move |x| [x, y]))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::math::{Motion, Pose};
+use crate::shape::CompiledShape;
 use fastrand::Rng;
 
 #[track_caller]
@@ -9,23 +10,22 @@ fn check_rings(terrain: &Terrain) -> usize {
     let ([across, down], mut holes) = (terrain.lattice.tiles(), 0);
     for cell in (0..down).flat_map(|y| (0..across).map(move |x| [x, y])) {
         let Some(tile) = terrain.map.entry(cell).1 else { continue };
-        let (traced, checked) = (tile.shape(), Shape::new(tile.shape().parts().to_vec()).unwrap());
-        assert_eq!(
-            traced.compiled().geometry_hash,
-            checked.compiled().geometry_hash,
-            "the winding"
-        );
+        let checked = Shape::new(tile.parts()).unwrap();
+        let edges = |shape: &CompiledShape| {
+            Vec::from_iter(shape.parts.iter().flat_map(|part| shape.edges_of(part)))
+        };
+        assert_eq!(edges(tile.shape()), edges(checked.compiled()), "the winding");
         assert!(checked.compiled().parts.iter().all(|part| !part.has_touching_rings));
         let window = terrain.lattice.window(cell);
         for sample in (1..window.last[1]).flat_map(|y| (1..window.last[0]).map(move |x| [x, y])) {
             let point = sample.map(|at| at as f32 * terrain.cell_size);
             let is_inside =
                 crate::contains(checked.at([0.0; 2]).unwrap(), point).unwrap().is_some();
-            assert_eq!(is_inside, tile.samples.is_solid(sample), "{sample:?} of {cell:?}");
+            assert_eq!(is_inside, tile.samples().is_solid(sample), "{sample:?} of {cell:?}");
         }
         let mut rings = 0;
-        contour::each_ring(&tile.samples, &window, |_| rings += 1);
-        holes += rings - traced.parts().len();
+        contour::each_ring(tile.samples(), &window, |_| rings += 1);
+        holes += rings - checked.parts().len();
     }
     holes
 }

@@ -1,0 +1,153 @@
+//! Where a picture's edge crosses a crack, from what was measured at the cracks around it.
+//!
+//! As measured, a hard edge is a staircase and a soft one has noise. So the stretch of contour around
+//! a crack that is a digital straight segment gets a line by least squares, or a parabola if it is
+//! soft. No such stretch goes round a corner, so corners and thin walls stay.
+
+use super::lattice::{Crack, stepped};
+use crate::math::DVec2;
+
+/// The most cracks each way that a fit looks at, on a hard edge and on a soft one. A step of one
+/// pixel is spread over the first, and so tilts a flat by 5° at most.
+pub const HARD_REACH: usize = 13;
+const SOFT_REACH: usize = 7;
+/// Alphas this close are alike: they differ by noise, and say nothing of a slope.
+pub const ALIKE: u8 = 8;
+/// No segment has this many cracks. It is a whole number of SIMD registers.
+const LONGEST: usize = 32;
+
+/// What a picture says at one crack.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub crack: Crack,
+    /// Those of its solid pixel and its empty one; `None` on the picture's border.
+    pub alphas: Option<[u8; 2]>,
+    /// How far the edge is from the solid pixel, by the alphas on their line alone.
+    pub offset: f64,
+    pub weight: f64,
+}
+
+/// How far the edge is from the solid pixel of the crack at [`HARD_REACH`], which has as many `near`
+/// it on each side.
+#[inline(always)]
+pub fn fitted<'a>(near: impl Fn(usize) -> &'a Reading) -> f64 {
+    let &Reading { crack, alphas: Some(own), .. } = near(HARD_REACH) else { return 0.5 };
+    let (mut segment, mut is_open, mut counts) = (Segment::new(crack), [true; 2], [0; 2]);
+    let mut is_soft = false;
+    for step in 1..=HARD_REACH {
+        for (side, next) in
+            [near(HARD_REACH - step), near(HARD_REACH + step)].into_iter().enumerate()
+        {
+            let is_alike = next
+                .alphas
+                .is_some_and(|alphas| (0..2).all(|at| alphas[at].abs_diff(own[at]) <= ALIKE));
+            is_open[side] = is_open[side]
+                && next.alphas.is_some()
+                && (is_alike || step <= SOFT_REACH)
+                && segment.extend(side, next.crack);
+            if is_open[side] {
+                // The last crack is left out, since the first round a corner looks like a stair.
+                (counts[side], is_soft) = (step - 1, is_soft | !is_alike);
+            }
+        }
+        if is_open == [false; 2] {
+            break;
+        }
+    }
+    // Each point is relative to the solid pixel: towards the empty one, and along the contour.
+    let vector = |[x, y]: [i32; 2]| DVec2::new(x.into(), y.into());
+    let (facing, mut points) =
+        (vector(stepped([0; 2], crack.facing, 1)), [(DVec2::ZERO, 0.0); LONGEST]);
+    let points = &mut points[..=counts[0] + counts[1]];
+    for (point, index) in points.iter_mut().zip(HARD_REACH - counts[0]..) {
+        let &Reading { crack: other, offset, weight, .. } = near(index);
+        let at = vector(other.solid) - vector(crack.solid)
+            + vector(stepped([0; 2], other.facing, 1)) * offset;
+        *point = (DVec2::new(facing.dot(at), facing.cross(at)), weight);
+    }
+    fitted_crossing(points, counts[0], is_soft)
+}
+
+/// The x at which a line through some points has y = 0, or a parabola if it `may_bend`. Their own
+/// weights fall away from the `middle` one.
+fn fitted_crossing(points: &[(DVec2, f64)], middle: usize, may_bend: bool) -> f64 {
+    let reach = middle.max(points.len() - 1 - middle) as f64 + 1.0;
+    let weighted = || {
+        (0..).zip(points).map(|(index, &(point, weight))| {
+            let index = f64::from(index) - middle as f64;
+            (index, weight * (reach - index.abs()), point)
+        })
+    };
+    let (mut sums, mut total, mut moment) = ([0.0; 2], DVec2::ZERO, DVec2::ZERO);
+    for (index, weight, point) in weighted() {
+        sums = [sums[0] + weight, sums[1] + weight * index];
+        (total, moment) = (total + point * weight, moment + point * (weight * index));
+    }
+    let (mean, along) = (total * (1.0 / sums[0]), (moment * sums[0] - total * sums[1]).unit());
+    if along.y <= 0.0 || (may_bend && points.len() < 5) {
+        return points[middle].0.x;
+    }
+    let on_line = DVec2::new(mean.x - along.x * (mean.y / along.y), 0.0);
+    if !may_bend {
+        return on_line.x;
+    }
+    // The normal equations for the height above the line, as a parabola in the distance along it.
+    let (mut s, mut h) = ([0.0; 5], [0.0; 3]);
+    for (_, weight, point) in weighted() {
+        let (run, height) = (along.dot(point - on_line), along.cross(point - on_line));
+        let powers = [1.0, run, run * run, run * run * run, run * run * run * run];
+        s.iter_mut().zip(powers).for_each(|(sum, power)| *sum += weight * power);
+        h.iter_mut().zip(powers).for_each(|(sum, power)| *sum += weight * power * height);
+    }
+    let minors = [s[2] * s[4] - s[3] * s[3], s[2] * s[3] - s[1] * s[4], s[1] * s[3] - s[2] * s[2]];
+    let expand =
+        |column: &[f64]| column[0] * minors[0] + column[1] * minors[1] + column[2] * minors[2];
+    // Where the contour runs nearly along the line of samples, the parabola may miss that.
+    let shift = expand(&h) / expand(&s) / along.y;
+    if shift.abs() < 1.0 { on_line.x - shift } else { points[middle].0.x }
+}
+
+/// A digital straight segment, which grows at both ends. Its cracks face two ways at most, and
+/// evenly: any two runs of one length differ by one crack of each way at most.
+struct Segment {
+    facings: [u8; 2],
+    len: u8,
+    /// For the run of each length at each end, how many of its cracks face the second way.
+    ends: [[u8; LONGEST]; 2],
+    /// The least and the most of that in any run of each length.
+    counts: [[u8; LONGEST]; 2],
+}
+
+impl Segment {
+    fn new(crack: Crack) -> Self {
+        let mut counts = [[u8::MAX; _], [0; _]];
+        counts[0][0] = 0;
+        Self { facings: [crack.facing; 2], len: 1, ends: [[0; _]; 2], counts }
+    }
+
+    /// Adds a crack before the first or after the last, if the segment stays straight.
+    #[inline(always)]
+    fn extend(&mut self, side: usize, crack: Crack) -> bool {
+        let ([first, second], is_second) = (self.facings, crack.facing != self.facings[0]);
+        if is_second && crack.facing != second && (first != second || crack.facing ^ first == 2) {
+            return false;
+        }
+        let (mut ends, mut counts, mut is_uneven) = (self.ends, self.counts, false);
+        ends[side] = [0; _];
+        ends[side][1..].copy_from_slice(&self.ends[side][..LONGEST - 1]);
+        for len in 0..LONGEST {
+            let is_there = len as u8 <= self.len;
+            ends[side][len] += u8::from(is_second);
+            let [least, most] = &mut counts;
+            least[len] = least[len].min(if is_there { ends[side][len] } else { u8::MAX });
+            most[len] = most[len].max(if is_there { ends[side][len] } else { 0 });
+            is_uneven |= most[len].saturating_sub(least[len]) > 1;
+        }
+        if !is_uneven {
+            ends[1 - side][usize::from(self.len)] = ends[side][usize::from(self.len)];
+            let facings = [first, if is_second { crack.facing } else { second }];
+            *self = Self { facings, len: self.len + 1, ends, counts };
+        }
+        !is_uneven
+    }
+}
