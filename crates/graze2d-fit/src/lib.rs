@@ -30,6 +30,7 @@ mod random;
 mod rings;
 mod score;
 mod settings;
+mod sort;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -11,12 +11,13 @@ use serde_json::Value;
 use crate::{FILES, checkout, print_line};
 
 const TARGET: &str = "wasm32-unknown-unknown";
-/// Keeps the site small: only the library is optimised for speed.
+/// Keeps the site small. Full speed for the library would take 90 kB more, and save a tenth of a
+/// millisecond in the Storm.
 const PROFILE: [&str; 7] = [
     "--config=profile.release.lto='fat'",
     "--config=profile.release.codegen-units=1",
     "--config=profile.release.package.'*'.opt-level='z'",
-    "--config=profile.release.package.graze2d.opt-level=2",
+    "--config=profile.release.package.graze2d.opt-level='s'",
     "--config=profile.release.package.graze2d-io.opt-level='z'",
     "--config=profile.release.package.graze2d-fit.opt-level='s'",
     "--config=profile.release.package.duel.opt-level='s'",

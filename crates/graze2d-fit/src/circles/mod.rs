@@ -11,6 +11,7 @@ mod search;
 
 use circle_set::{CircleSet, MAX_MISS_PENALTY};
 
+use crate::sort::sort_by_key;
 use crate::{
     Bound,
     pixels::{Aabb, Mirrors, Point, SAMPLES, Sprite},
@@ -81,7 +82,7 @@ pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: u32) -> Option<Vec
             .map(move |image| Circle { center: image.reflect(circle.center), ..circle })
     };
     let mut circles: Vec<Circle> = set.circles.iter().copied().flat_map(images).collect();
-    circles.sort_by_key(|&Circle { center: [x, y], radius }| (-radius, y, x));
+    sort_by_key(&mut circles, |&Circle { center: [x, y], radius }| (-radius, y, x));
     circles.dedup();
     Some(circles)
 }

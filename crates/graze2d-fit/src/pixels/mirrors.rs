@@ -2,6 +2,7 @@
 //! and edges in them.
 
 use super::{Aabb, Mask, Point, SAMPLES};
+use crate::sort::sort_by_key;
 
 /// A sprite is symmetric if at most one solid pixel in this many lacks a mirror image. Drawn
 /// shapes are rarely centred on the pixel grid, so their two edges round differently.
@@ -41,7 +42,7 @@ impl Mirrors {
     pub fn subsets(self) -> Vec<Self> {
         let [x, y] = self.0;
         let mut all = Vec::from([[x, y], [x, None], [None, y], [None, None]].map(Self));
-        all.sort_by_key(|mirrors| -mirrors.copies());
+        sort_by_key(&mut all, |mirrors| -mirrors.copies());
         all.dedup();
         all
     }

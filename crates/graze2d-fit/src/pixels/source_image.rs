@@ -1,5 +1,6 @@
 //! Tells an image's solid pixels from its clear ones, by alpha and by a key colour.
 
+use crate::sort::sort_by;
 use crate::{Background, Settings};
 
 type Pixel = [u8; 4];
@@ -68,6 +69,6 @@ fn border(width: u32, height: u32) -> impl Iterator<Item = (u32, u32)> {
 /// The most frequent colour. The first colour of the list wins any tie that it is part of.
 fn commonest(mut colours: Vec<[u8; 3]>) -> Option<[u8; 3]> {
     let first = *colours.first()?;
-    colours.sort_unstable();
+    sort_by(&mut colours, Ord::cmp);
     colours.chunk_by(|a, b| a == b).max_by_key(|run| (run.len(), run[0] == first)).map(|run| run[0])
 }

@@ -9,6 +9,7 @@
 
 use std::cmp::Reverse;
 
+use crate::sort::sort_by_key;
 use crate::{
     Mask,
     pixels::{Aabb, Point, SAMPLES, Sprite, round_to_i32, squared_distances},
@@ -74,11 +75,11 @@ impl Corridor {
         let mut uncovered = Vec::from_iter((0..room.len()).filter(is_uncovered));
         // The tips of thin parts come first, since an anchor for a tip also serves the cells behind
         // it.
-        uncovered.sort_by_key(|&at| (to_outskirts[at], Reverse(to_core[at])));
+        sort_by_key(&mut uncovered, |&at| (to_outskirts[at], Reverse(to_core[at])));
         let chosen = cells.cover(&uncovered, &room, radius);
         let mut anchors =
             Vec::from_iter(chosen.into_iter().filter_map(|at| cells.point(&kept, at)));
-        anchors.sort_by_key(|&[x, y]| (y, x));
+        sort_by_key(&mut anchors, |&[x, y]| (y, x));
 
         let mut before = Vec::with_capacity(gaps.len() + size[1] as usize);
         let width = size[0] as usize;

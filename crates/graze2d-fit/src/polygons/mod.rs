@@ -18,6 +18,7 @@ use outline::Outline;
 pub use target::Goal;
 use target::Target;
 
+use crate::sort::sort_by;
 use crate::{
     Bound,
     pixels::{Mirrors, Sprite},
@@ -156,7 +157,7 @@ fn successive_halving<'a>(
                 return Some(outline.clone());
             }
         }
-        candidates.sort_by(|a, b| b.score().total_cmp(&a.score()));
+        sort_by(&mut candidates, |a, b| b.score().total_cmp(&a.score()));
         candidates.truncate(candidates.len().div_ceil(2));
     }
     candidates.pop()

@@ -251,9 +251,12 @@ impl<'a> Outline<'a> {
     pub fn unfold(&self) -> Vec<Ring> {
         let mirrors = self.target.mirrors;
         let surfaces = self.ids().map(|id| self.segment(id)).filter(|&edge| !mirrors.is_seam(edge));
-        let mut next: BTreeMap<Point, Point> = surfaces
-            .flat_map(|edge| mirrors.images().map(move |image| image.reflect_edge(edge).into()))
-            .collect();
+        let mut next = BTreeMap::<Point, Point>::new();
+        for edge in surfaces {
+            next.extend(
+                mirrors.images().map(|image| <(Point, Point)>::from(image.reflect_edge(edge))),
+            );
+        }
         let mut rings = Vec::new();
         while let Some((start, mut at)) = next.pop_first() {
             let mut path = vec![start];

@@ -2,11 +2,12 @@
 
 use super::{Ring, orient2d};
 use crate::pixels::Point;
+use crate::sort::sort_by_key;
 
 /// The convex hull of points that are not all collinear. It has no collinear vertices.
 pub fn convex_hull(points: impl IntoIterator<Item = Point>) -> Ring {
     let mut points: Vec<Point> = points.into_iter().collect();
-    points.sort_unstable_by_key(|&[x, y]| (y, x));
+    sort_by_key(&mut points, |&[x, y]| (y, x));
     let mut ring = Ring::new();
     for _side in 0..2 {
         let start = ring.len();

@@ -1,6 +1,7 @@
 //! Groups rings into polygons with holes, by a scanline through the top of each hole.
 
 use super::{Ring, Scanline, Segment, edges, orient2d};
+use crate::sort::{sort_by, sort_by_key};
 
 /// An outline, then its holes.
 pub type Polygon = Vec<Ring>;
@@ -14,7 +15,7 @@ pub fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
         let first = (0..ring.len()).min_by_key(|&i| (ring[i][1], ring[i][0])).unwrap_or(0);
         ring.rotate_left(first);
     }
-    rings.sort_by_key(|ring| (ring[0][1], ring[0][0]));
+    sort_by_key(&mut rings, |ring| (ring[0][1], ring[0][0]));
     let is_hole = |ring: &Ring| edges(ring).map(|[a, b]| orient2d(ring[0], a, b)).sum::<i64>() < 0;
     let mut owners: Vec<Option<usize>> =
         rings.iter().enumerate().map(|(i, ring)| (!is_hole(ring)).then_some(i)).collect();
@@ -36,7 +37,7 @@ pub fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
             (a[0] + (y - a[1]) * (b[0] - a[0]) / (b[1] - a[1]), ring)
         };
         let mut crossings: Vec<(f64, usize)> = scanline.advance(y).iter().map(crossing).collect();
-        crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut crossings, |a, b| a.0.total_cmp(&b.0));
         for &[(_, left), (_, right)] in crossings.as_chunks().0 {
             owners[right] = owners[right].or(owners[left]);
         }

@@ -1,5 +1,7 @@
 //! The active list of a scanline algorithm.
 
+use crate::sort::sort_by;
+
 /// Finds the items that a horizontal line meets as it moves down.
 pub struct Scanline<T, F> {
     /// The items still below the line, the highest last.
@@ -11,7 +13,7 @@ pub struct Scanline<T, F> {
 impl<T, F: Fn(&T) -> [f64; 2]> Scanline<T, F> {
     /// `heights` gives an item's top and bottom.
     pub fn new(mut items: Vec<T>, heights: F) -> Self {
-        items.sort_by(|a, b| heights(b)[0].total_cmp(&heights(a)[0]));
+        sort_by(&mut items, |a, b| heights(b)[0].total_cmp(&heights(a)[0]));
         Self { waiting: items, active: Vec::new(), heights }
     }
 

@@ -29,8 +29,8 @@ impl Vertex {
     /// a distance that is multiplied by the chord's length.
     #[inline(always)]
     fn is_between_samples(&self, [a, b]: [DVec2; 2], clearance: f64) -> bool {
-        let [solid, empty] = self.samples.map(|sample| (b - a).cross(sample - a));
-        (solid > clearance) & (empty < -clearance)
+        let height = |sample: DVec2| (b - a).cross(sample - a);
+        (height(self.samples[0]) > clearance) & (height(self.samples[1]) < -clearance)
     }
 }
 
@@ -52,7 +52,7 @@ pub fn each_ring(samples: &Samples, window: &Window, mut visit: impl FnMut(&[DVe
         let is_fixed = low[1 - axis] == 0 || low[1 - axis] == window.last[1 - axis];
         let is_alone = next.solid == crack.solid
             || samples.is_solid(stepped(crack.solid, crack.facing + FORWARDS, 1));
-        let ends = ends.map(|end| point(window.place(end)));
+        let ends = [point(window.place(ends[0])), point(window.place(ends[1]))];
         Vertex { at: point(at), samples: ends, is_fixed, is_alone }
     };
 
@@ -118,7 +118,7 @@ fn arc_angle(ring: &[Vertex], edge: usize) -> Option<f64> {
             2.0 * before.cross(after) / sqrt(squares)
         })
     };
-    let [start, end] = [edge, edge + 1].map(curvature);
+    let (start, end) = (curvature(edge), curvature(edge + 1));
     let (start, end) = (start.or(end)?, end.or(start)?);
     let is_arc = start * end > 0.0 && start.abs().at_least(end.abs()) * LEAST_RADIUS * PIXEL <= 1.0;
     is_arc.then(|| 0.25 * (start + end) * (ring[edge + 1].at - ring[edge].at).length())

@@ -6,14 +6,13 @@
 
 use super::contour::each_ring;
 use super::lattice::{TILE, UNIT};
-use super::samples::{Bits, EMPTY};
+use super::samples::{Bits, EMPTY, bits_from};
 use super::{PixelRect, Terrain, TerrainEdit};
 use crate::error::Result;
 use crate::math::{Aabb, DVec2, Vec2};
 use crate::shape::{Part, Shape};
 use alloc::collections::{BTreeMap, BinaryHeap};
 use alloc::vec::Vec;
-use core::array;
 use core::cmp::Reverse;
 
 /// A piece that was cut loose from a [`Terrain`], and taken out of it.
@@ -33,14 +32,14 @@ type SampleSet = BTreeMap<[u32; 2], Bits>;
 
 /// The samples that are in or next to `bits`, corners included.
 fn grown(bits: &Bits) -> Bits {
-    array::from_fn(|y| {
+    bits_from(|y| {
         let row = bits[y.saturating_sub(1)] | bits[y] | bits[(y + 1).min(TILE)];
         row | row << 1 | row >> 1
     })
 }
 
 fn combined(a: &Bits, b: &Bits, rule: fn(u64, u64) -> u64) -> Bits {
-    array::from_fn(|y| rule(a[y], b[y]))
+    bits_from(|y| rule(a[y], b[y]))
 }
 
 fn has_any(bits: &Bits) -> bool {
@@ -114,8 +113,7 @@ impl Terrain {
             (0..2).all(|axis| corner[axis] > 0 && corner[axis] + size[axis] < self.size()[axis]);
         while let Some((&cell, bits)) = rim.first_key_value() {
             let y = bits.iter().position(|&row| row != 0).unwrap_or(0);
-            let seed =
-                array::from_fn(|row| if row == y { bits[y] & bits[y].wrapping_neg() } else { 0 });
+            let seed = bits_from(|row| if row == y { bits[y] & bits[y].wrapping_neg() } else { 0 });
             let Some(piece) =
                 self.flood((cell, seed), &mut rim, core::mem::take(&mut may_be_whole))
             else {
@@ -158,8 +156,8 @@ impl Terrain {
         may_give_up: bool,
     ) -> Option<Solid> {
         let (tiles, mut solid) = (self.lattice.tiles(), Solid::default());
-        let (mut seeds, mut queue) =
-            (SampleSet::from([seed]), BinaryHeap::from([(Reverse(0), seed.0)]));
+        let (mut seeds, mut queue) = (SampleSet::new(), BinaryHeap::from([(Reverse(0), seed.0)]));
+        seeds.insert(seed.0, seed.1);
         while let Some((Reverse(rank), cell @ [x, y])) = queue.pop()
             && (rank == 0 || !solid.is_held)
         {
@@ -177,8 +175,7 @@ impl Terrain {
             // The samples on each side, as the neighbour there has them.
             let [right, bottom] = self.lattice.window(cell).last.map(|last| last as usize);
             let column = |from: usize, to: usize| new.map(|row| (row >> from & 1) << to);
-            let row =
-                |from: usize, to: usize| array::from_fn(|y| if y == to { new[from] } else { 0 });
+            let row = |from: usize, to: usize| bits_from(|y| if y == to { new[from] } else { 0 });
             for (next, bits) in [
                 ([x.wrapping_sub(1), y], column(0, TILE)),
                 ([x + 1, y], column(right, 0)),

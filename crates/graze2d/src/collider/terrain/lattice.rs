@@ -72,8 +72,10 @@ impl Window {
     }
 
     /// Where a sample is, in places.
-    pub fn place(&self, sample: [i32; 2]) -> [i32; 2] {
-        [0, 1].map(|axis| (sample[axis] * UNIT).max(self.bounds[axis][0]).min(self.bounds[axis][1]))
+    #[inline(always)]
+    pub fn place(&self, [x, y]: [i32; 2]) -> [i32; 2] {
+        let [[left, right], [top, bottom]] = self.bounds;
+        [(x * UNIT).max(left).min(right), (y * UNIT).max(top).min(bottom)]
     }
 }
 

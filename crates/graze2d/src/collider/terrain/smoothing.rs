@@ -13,8 +13,6 @@ pub const HARD_REACH: usize = 13;
 const SOFT_REACH: usize = 7;
 /// Alphas this close are alike: they differ by noise, and say nothing of a slope.
 pub const ALIKE: u8 = 8;
-/// No segment has this many cracks. It is a whole number of SIMD registers.
-const LONGEST: usize = 32;
 
 /// What a picture says at one crack.
 #[derive(Clone, Copy)]
@@ -57,7 +55,7 @@ pub fn fitted<'a>(near: impl Fn(usize) -> &'a Reading) -> f64 {
     // Each point is relative to the solid pixel: towards the empty one, and along the contour.
     let vector = |[x, y]: [i32; 2]| DVec2::new(x.into(), y.into());
     let (facing, mut points) =
-        (vector(stepped([0; 2], crack.facing, 1)), [(DVec2::ZERO, 0.0); LONGEST]);
+        (vector(stepped([0; 2], crack.facing, 1)), [(DVec2::ZERO, 0.0); 2 * HARD_REACH]);
     let points = &mut points[..=counts[0] + counts[1]];
     for (point, index) in points.iter_mut().zip(HARD_REACH - counts[0]..) {
         let &Reading { crack: other, offset, weight, .. } = near(index);
@@ -107,22 +105,22 @@ fn fitted_crossing(points: &[(DVec2, f64)], middle: usize, may_bend: bool) -> f6
     if shift.abs() < 1.0 { on_line.x - shift } else { points[middle].0.x }
 }
 
-/// A digital straight segment, which grows at both ends. Its cracks face two ways at most, and
-/// evenly: any two runs of one length differ by one crack of each way at most.
+/// A digital straight segment, which grows at both ends by Debled-Rennesson's algorithm. Its cracks
+/// face two ways at most. Each is a step of 1 along x, and along y too if it faces the second way.
 struct Segment {
     facings: [u8; 2],
-    len: u8,
-    /// For the run of each length at each end, how many of its cracks face the second way.
-    ends: [[u8; LONGEST]; 2],
-    /// The least and the most of that in any run of each length.
-    counts: [[u8; LONGEST]; 2],
+    /// The first point and the last.
+    ends: [[i32; 2]; 2],
+    /// The run and the rise of its line.
+    slope: [i32; 2],
+    /// Of the points that are highest above the line, and of the lowest, the first and the last.
+    leaning: [[[i32; 2]; 2]; 2],
 }
 
 impl Segment {
     fn new(crack: Crack) -> Self {
-        let mut counts = [[u8::MAX; _], [0; _]];
-        counts[0][0] = 0;
-        Self { facings: [crack.facing; 2], len: 1, ends: [[0; _]; 2], counts }
+        let ends = [[0, 0], [1, 0]];
+        Self { facings: [crack.facing; 2], ends, slope: [1, 0], leaning: [ends; 2] }
     }
 
     /// Adds a crack before the first or after the last, if the segment stays straight.
@@ -132,22 +130,47 @@ impl Segment {
         if is_second && crack.facing != second && (first != second || crack.facing ^ first == 2) {
             return false;
         }
-        let (mut ends, mut counts, mut is_uneven) = (self.ends, self.counts, false);
-        ends[side] = [0; _];
-        ends[side][1..].copy_from_slice(&self.ends[side][..LONGEST - 1]);
-        for len in 0..LONGEST {
-            let is_there = len as u8 <= self.len;
-            ends[side][len] += u8::from(is_second);
-            let [least, most] = &mut counts;
-            least[len] = least[len].min(if is_there { ends[side][len] } else { u8::MAX });
-            most[len] = most[len].max(if is_there { ends[side][len] } else { 0 });
-            is_uneven |= most[len].saturating_sub(least[len]) > 1;
+        let (way, [x, y], [run, rise]) = (2 * side as i32 - 1, self.ends[side], self.slope);
+        let point @ [x, y] = [x + way, y + way * i32::from(is_second)];
+        // How far it is below the highest points, and above the lowest, in 1 / `run`.
+        let [highest_x, highest_y] = self.leaning[0][0];
+        let depth = rise * (x - highest_x) - run * (y - highest_y);
+        if !(-1..=run).contains(&depth) {
+            return false;
         }
-        if !is_uneven {
-            ends[1 - side][usize::from(self.len)] = ends[side][usize::from(self.len)];
-            let facings = [first, if is_second { crack.facing } else { second }];
-            *self = Self { facings, len: self.len + 1, ends, counts };
+        for (bound, room) in [(0, depth), (1, run - 1 - depth)] {
+            if room <= 0 {
+                self.leaning[bound][side] = point;
+            }
+            if room < 0 {
+                let [far_x, far_y] = self.leaning[bound][1 - side];
+                self.slope = [way * (x - far_x), way * (y - far_y)];
+                self.leaning[1 - bound][1 - side] = self.leaning[1 - bound][side];
+            }
         }
-        !is_uneven
+        (self.ends[side], self.facings[1]) = (point, if is_second { crack.facing } else { second });
+        true
+    }
+}
+
+#[test]
+fn a_segment_is_straight_while_runs_of_one_length_differ_by_one_crack_at_most() {
+    let is_balanced = |word: &[u8]| {
+        (1..=word.len()).all(|len| {
+            let sums = || word.windows(len).map(|run| run.iter().sum::<u8>());
+            sums().max() <= sums().min().map(|least| least + 1)
+        })
+    };
+    for choices in 0..1 << 16 {
+        let crack = |facing| Crack { solid: [0; 2], facing };
+        let (mut segment, mut word) = (Segment::new(crack(0)), alloc::vec![0]);
+        for step in 0..16 {
+            let (side, facing) =
+                (usize::from(step % 3 != choices % 3), (choices >> step & 1) as u8);
+            let mut longer = word.clone();
+            longer.insert(side * word.len(), facing);
+            assert_eq!(segment.extend(side, crack(facing)), is_balanced(&longer), "{longer:?}");
+            word = if is_balanced(&longer) { longer } else { word };
+        }
     }
 }
