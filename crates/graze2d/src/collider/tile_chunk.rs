@@ -5,9 +5,7 @@
 //! sensor. In a terrain, a cell may have a tile of its own, which is some of the solid tile that its
 //! code names. A chunk's header is always what its present tiles give.
 
-use super::chunks::{
-    BLOCK, BLOCK_BITS, CHUNK_BITS, Chunk, Header, MAX_OVERHANG, Overhang, Summary,
-};
+use super::chunks::{BLOCK, BLOCK_BITS, Chunk, Header, MAX_OVERHANG, Overhang, Summary};
 use super::chunks::{child_of, children};
 use super::terrain::TerrainTile;
 use super::tile::Tile;
@@ -20,12 +18,14 @@ const SOLID: u32 = 1 << 31;
 /// A tile's index is below this, so that its code leaves that bit free.
 pub const MAX_SHAPES: usize = (1 << 28) - 1;
 
+type OwnTiles = [Option<Arc<TerrainTile>>; 16];
+
 #[derive(Clone)]
 pub struct TileChunk {
     /// The cells of each block, by rows. A block is 64 bytes.
     codes: [[u32; 16]; 64],
-    /// Each cell's own tile, in the same order; or nothing, if none has had one.
-    own: Vec<Option<Arc<TerrainTile>>>,
+    /// For each block, its cells' own tiles; or nothing, if none has had one.
+    own: Vec<Option<Arc<OwnTiles>>>,
     hash: LazyHash,
 }
 
@@ -181,12 +181,6 @@ fn place([x, y]: [u32; 2]) -> usize {
     ((y & 3) << 2 | x & 3) as usize
 }
 
-/// The index of a cell in its chunk.
-#[inline(always)]
-fn index(cell: [u32; 2]) -> usize {
-    child_of(cell, BLOCK_BITS) << 4 | place(cell)
-}
-
 impl TileChunk {
     /// The tile in the chunk's cell that has these low bits.
     #[inline(always)]
@@ -201,13 +195,14 @@ impl TileChunk {
 
     #[inline(always)]
     pub fn shared(&self, cell: [u32; 2]) -> Option<&Arc<TerrainTile>> {
-        self.own.get(index(cell))?.as_ref()
+        self.own.get(child_of(cell, BLOCK_BITS))?.as_ref()?[place(cell)].as_ref()
     }
 
     /// The caller must then [`set`](Self::set) the cell.
     pub fn own_mut(&mut self, cell: [u32; 2]) -> &mut Option<Arc<TerrainTile>> {
-        self.own.resize(1 << (2 * CHUNK_BITS), None);
-        &mut self.own[index(cell)]
+        self.own.resize(self.codes.len(), None);
+        let block = self.own[child_of(cell, BLOCK_BITS)].get_or_insert_default();
+        &mut Arc::make_mut(block)[place(cell)]
     }
 
     /// A hash of the cells and their own tiles.
@@ -217,7 +212,10 @@ impl TileChunk {
             for (index, &code) in
                 self.codes.as_flattened().iter().enumerate().filter(|(_, code)| **code != 0)
             {
-                let own = self.own.get(index).and_then(Option::as_deref);
+                let own = self
+                    .own
+                    .get(index / 16)
+                    .and_then(|block| block.as_ref()?[index % 16].as_deref());
                 hasher.word(index as u64).word(own.map_or(code.into(), TerrainTile::hash));
             }
             hasher.finish()

@@ -115,6 +115,23 @@ fn a_crater_is_round() {
 }
 
 #[test]
+fn a_disc_that_just_touches_a_sample_on_a_seam_is_round_there() {
+    let touch = Vec2::new(63.5, 31.5);
+    for (way, fills) in [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]]
+        .map(Vec2::from)
+        .into_iter()
+        .flat_map(|way| [(way, false), (way, true)])
+    {
+        let (disc, mut terrain) = (ball(10.0), ground([128; 2], if fills { 127.0 } else { 0.0 }));
+        let disc = disc.at(touch - way * 10.0).unwrap();
+        if fills { terrain.fill(disc) } else { terrain.carve(disc) }.unwrap();
+        let out = if fills { way } else { -way };
+        let hit = ray(&mut world_of(&terrain).0, touch + out, touch - out).unwrap();
+        assert!(degrees_apart(hit.normal.unwrap(), out) <= 5.0, "{way:?}: {hit:?}");
+    }
+}
+
+#[test]
 fn square_corners_stay_within_a_pixel_and_walls_and_gaps_of_two_are_kept() {
     for seed in seeds(200) {
         let rng = &mut Rng::with_seed(seed);

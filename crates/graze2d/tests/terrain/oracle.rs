@@ -221,8 +221,12 @@ impl Truth {
                 while gone < run {
                     let (point, normal) =
                         (along(ring[at], [x, y], gone / run), [y / run, -x / run]);
-                    let has_room =
-                        |side: f64| distance_to(&edges, along(point, normal, side)) > 0.99;
+                    // A sliver of no thickness is as far from that point as the surface is.
+                    let has_room = |side: f64| {
+                        let aside = along(point, normal, side);
+                        distance_to(&edges, aside) > 0.99
+                            && is_inside(&edges, aside) == (side < 0.0)
+                    };
                     if is_smooth(at, run - gone, 1)
                         && is_smooth(at, gone, ring.len() - 1)
                         && has_room(1.0)

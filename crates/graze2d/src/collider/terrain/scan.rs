@@ -5,7 +5,7 @@
 //! quadrilateral that each edge passes over. Coordinates here are in samples. A line belongs to a
 //! polygon that starts on it but not to one that ends on it, so polygons that abut leave no gap.
 
-use super::lattice::{Lattice, UNIT};
+use super::lattice::{CLEARANCE, Lattice, UNIT};
 use super::spans::{Crossings, Spans};
 use crate::error::Result;
 use crate::math::tolerance::{F64_ROUNDING, terrain};
@@ -33,9 +33,16 @@ fn half_chord(radius: f64, rise: f64) -> f64 {
     sqrt(((radius - rise) * (radius + rise)).at_least(0.0))
 }
 
+/// A disc's radius, less a hair. With round numbers it would often just touch a sample, and leave a
+/// speck there whose edges face any way.
+fn inset(radius: f64) -> f64 {
+    (radius - f64::from(CLEARANCE) / f64::from(UNIT)).at_least(0.0)
+}
+
 impl Spans {
     /// A crater, whose crossings need not be sorted or united; `None` if it is near a border.
     pub fn of_disc(DCircle { center, radius }: DCircle, lattice: Lattice) -> Option<Self> {
+        let radius = inset(radius);
         let ends = [center.x, center.y].map(|at| [at - radius, at + radius]);
         let is_inner = |axis: usize| ends[axis][0] > 1.0 && ends[axis][1] < lattice.0[axis].into();
         // A place is positive, and so has its whole part in the low bits of its sum with 2⁵².
@@ -93,7 +100,7 @@ impl Crossings {
     /// The disc at the start of an edge, and the band along it.
     fn add_rim(&mut self, edge @ [center, _]: [DVec2; 2], radius: f64) -> Result<()> {
         for axis in 0..2 {
-            let DVec2 { x, y } = seen_along(axis, center);
+            let (DVec2 { x, y }, radius) = (seen_along(axis, center), inset(radius));
             for line in self.lines(axis, [y - radius, y + radius], 2)? {
                 let run = half_chord(radius, self.position(axis, line) - y);
                 self.add_at(axis, line, x - run, false);
