@@ -248,7 +248,7 @@ pub mod terrain {
     /// The direction of an edge that is shorter than this may be noise.
     pub const SHORT_EDGE: f64 = 0.5;
     /// Such an edge is a true corner if it goes farther than this out of line with its neighbours.
-    pub const NOISE: f64 = 0.1;
+    pub const NOISE: f64 = 0.17;
     /// How far the path of a turning brush strays from the chords that it is swept along.
     pub const SWEEP_SAG: f64 = 0.02;
     /// The most that a brush turns along one chord, in radians: under 3°.

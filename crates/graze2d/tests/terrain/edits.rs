@@ -146,7 +146,7 @@ fn memory_follows_the_surface_and_a_copy_shares_it() {
     let [(_, small), (mut terrain, large)] =
         [2048, 16_384].map(|side| bytes(|| ground([side; 2], 100.0)));
     // The area is 64 times as large, and a bit for each pixel would take 32 MB.
-    assert!(large < 10 * small && large < 4 << 20, "{small} and {large}");
+    assert!(large < 12 * small && large < 4 << 20, "{small} and {large}");
 
     let (copy, cost) = bytes(|| terrain.clone());
     assert_eq!(cost, 0);

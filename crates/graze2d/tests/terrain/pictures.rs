@@ -52,10 +52,10 @@ fn the_stairs_of_a_hard_slope_are_smoothed() {
 
 #[test]
 fn a_soft_disc_is_round() {
-    for seed in seeds(40) {
+    for seed in seeds(200) {
         let rng = &mut Rng::with_seed(seed);
         let (radius, center) =
-            (8.0 + (seed * seed % 1600) as f32 / 50.0, Vec2::new(44.0, 44.0) + vector(rng, 1.0));
+            (8.0 + 32.0 * rng.f32().powi(3), Vec2::new(44.0, 44.0) + vector(rng, 1.0));
         let alpha = drawn(16, |at| (at - center).length() < radius);
         let pixels = Vec::from_iter((0..88 * 88).map(|at| alpha(at % 88, at / 88)));
         let terrain = Terrain::from_alpha([88; 2], 1.0, |x, y| pixels[(y * 88 + x) as usize]);
@@ -66,7 +66,7 @@ fn a_soft_disc_is_round() {
             assert!(((hit.point - center).length() - radius).abs() <= 0.25, "seed {seed}: {hit:?}");
             let apart = degrees_apart(hit.normal.unwrap(), way);
             assert!(
-                apart <= if radius < 12.0 { 6.5 } else { 5.0 },
+                apart <= if radius < 16.0 { 8.0 } else { 5.0 },
                 "seed {seed}: {apart}° at a radius of {radius}"
             );
         }

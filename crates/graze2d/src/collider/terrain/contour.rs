@@ -159,18 +159,20 @@ fn collapse_noise(ring: &mut Vec<Vertex>) {
         let is_loose = |end: &Vertex, first: usize| {
             end.is_fixed || {
                 let [from, to] = [ring[first].at, ring[first + 1].at];
-                let (height, moved) =
-                    ((to - from).cross(edge), if first < index { [from, at] } else { [at, to] });
+                let (far, moved) =
+                    if first < index { (first, [from, at]) } else { (first + 1, [at, to]) };
+                let height = (to - from).cross(edge);
                 ring[first].is_alone
                     && height * height
                         <= NOISE * NOISE * PIXEL * PIXEL * (to - from).length_squared()
                     && point.is_between_samples(moved, 0.0)
+                    && ring[far].is_between_samples(moved, 0.0)
             }
         };
         if a.is_alone
             && is_loose(&a, index.wrapping_sub(1))
             && is_loose(&b, index + 1)
-            && ring.len() > 5
+            && ring.len() > 4
         {
             ring[index] = point;
             ring.remove(index + 1);

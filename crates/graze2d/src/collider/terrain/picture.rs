@@ -11,7 +11,7 @@ use crate::math::Ordered;
 use alloc::vec::Vec;
 
 /// The surface cannot pass the middle of a pixel, so the fit must keep to one that it is on.
-const PINNED_WEIGHT: f64 = 8.0;
+const PINNED_WEIGHT: f64 = 3.0;
 /// The most pixels each way that a soft edge is summed over. A wider one is nearly linear.
 const RAMP: i32 = 3;
 const NEAR: usize = (2 * HARD_REACH + 1).next_power_of_two();

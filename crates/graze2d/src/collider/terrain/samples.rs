@@ -16,9 +16,9 @@ pub type Bits = [u64; TILE + 1];
 #[derive(Clone)]
 pub struct Samples {
     pub rows: Bits,
-    /// By the axis, and the row and the column of the lower sample: the distance from that to the
+    /// By the axis, the line along it and the lower sample: the distance from that to the
     /// surface, in [`CLEARANCE`]s. Where there is no crack, it means nothing.
-    offsets: [[[u8; TILE + 1]; TILE + 1]; 2],
+    offsets: [[[u8; TILE]; TILE + 1]; 2],
 }
 
 pub static EMPTY: Samples = Samples::uniform(false);
@@ -141,8 +141,8 @@ impl Stamp<'_> {
     pub fn moves_any(self, samples: &Samples) -> bool {
         let mut moves = false;
         for axis in 0..2 {
-            self.each_end(axis, &samples.rows, |[x, y], offset, is_end| {
-                let old = samples.offsets[axis][y][x];
+            self.each_end(axis, &samples.rows, |sample, offset, is_end| {
+                let old = samples.offsets[axis][sample[1 - axis]][sample[axis]];
                 moves |= if is_end { offset > old } else { offset < old };
             });
         }
@@ -180,8 +180,8 @@ impl Stamp<'_> {
             axis,
             rows,
             #[inline(always)]
-            |[x, y], offset, is_end| {
-                let old = &mut offsets[axis][y][x];
+            |sample @ [x, y], offset, is_end| {
+                let old = &mut offsets[axis][sample[1 - axis]][sample[axis]];
                 let moves =
                     (unset[y] >> x & 1 != 0) | if is_end { offset > *old } else { offset < *old };
                 *old = if moves { offset } else { *old };
@@ -203,7 +203,7 @@ impl Stamp<'_> {
                     true => start.max(0) + CLEARANCE,
                     false => end.min(UNIT) - CLEARANCE,
                 };
-                samples.offsets[axis][y][x] = (offset / CLEARANCE) as u8;
+                samples.offsets[axis][[y, x][axis]][[x, y][axis]] = (offset / CLEARANCE) as u8;
             }
         }
     }
@@ -223,7 +223,8 @@ impl Samples {
     /// The places from the lower sample of a crack to the surface.
     #[inline(always)]
     pub fn offset(&self, axis: usize, [x, y]: [i32; 2]) -> i32 {
-        i32::from(self.offsets[axis][y as usize][x as usize]) * CLEARANCE
+        let (line, sample) = if axis == 0 { (y, x) } else { (x, y) };
+        i32::from(self.offsets[axis][line as usize][sample as usize]) * CLEARANCE
     }
 
     /// Visits each crack's axis, lower sample and offset. Those of a line come in order.

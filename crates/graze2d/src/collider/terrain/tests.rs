@@ -50,7 +50,7 @@ fn noise_gives_sound_rings() {
 #[test]
 fn slivers_on_the_samples_give_sound_rings() {
     let rng = &mut Rng::with_seed(2);
-    for _ in 0..40 {
+    for _ in 0..2000 {
         let mut terrain = Terrain::new([70, 63], 1.0).unwrap();
         for _ in 0..40 {
             let mut number = |most: u32| {
