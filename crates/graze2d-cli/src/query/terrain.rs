@@ -14,7 +14,8 @@ use super::{Result, at_key};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a terrain: an object with a size, or with an image")]
 pub struct JsonTerrain {
-    size: Option<[u32; 2]>,
+    /// Scripts often write 256 as `256.0`.
+    size: Option<[f64; 2]>,
     parts: Option<Vec<JsonPart>>,
     image: Option<PathBuf>,
     cell_size: Option<f32>,
@@ -34,8 +35,13 @@ impl JsonTerrain {
     pub fn resolve(self, key: &str, files: &mut Files) -> Result<Terrain> {
         let cell_size = self.cell_size.unwrap_or(1.0);
         let mut terrain = match (self.size, self.parts, self.image) {
+            (Some(size), ..) if size.iter().any(|&side| f64::from(side as u32) != side) => {
+                return Err(format!("{key}.size: expected whole numbers of pixels, not {size:?}"));
+            }
             (Some(size), parts, None) => Shape::new(parts.into_iter().flatten().map(Part::from))
-                .and_then(|shape| Terrain::from_shape(size, cell_size, &shape))
+                .and_then(|shape| {
+                    Terrain::from_shape(size.map(|side| side as u32), cell_size, &shape)
+                })
                 .map_err(at_key(key))?,
             (None, None, Some(image)) => {
                 from_image(&files.locate(&image), cell_size).map_err(at_key(key))?

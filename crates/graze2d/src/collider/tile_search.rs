@@ -180,8 +180,8 @@ impl TileMap {
                 return is_in_reach;
             }
             // A terrain's surface is always clear of its solid tiles.
-            !(self.is_terrain() && counts(patch.summary))
-                && !is_solid(patch.cells.reached_by([1; 4]))
+            let is_in_terrain = self.is_terrain() && counts(patch.summary);
+            !(is_in_terrain || is_solid(patch.cells.reached_by([1; 4])))
                 && convex.is_none_or(|convex| {
                     let slack =
                         EPSILON * (mover.reach() + mover.travel + patch.reach) + self.margin();

@@ -65,12 +65,12 @@ fn the_islands_are_those_of_a_flood_over_the_pixels() {
             let mut wholes = vec![0; facts.len()];
             new.iter().zip(&old).for_each(|(&piece, &whole)| wholes[piece] = whole);
             let mut wanted = Vec::new();
-            for whole in 1..old_facts.len() {
+            for (whole, &(_, was_held)) in old_facts.iter().enumerate().skip(1) {
                 let loose =
                     (1..facts.len()).filter(|&piece| wholes[piece] == whole && !facts[piece].1);
                 let mut areas = Vec::from_iter(loose.map(|piece| facts[piece].0));
                 areas.sort_unstable();
-                wanted.extend(areas.iter().rev().skip(usize::from(!old_facts[whole].1)));
+                wanted.extend(areas.iter().rev().skip(usize::from(!was_held)));
             }
             let mut found = Vec::from_iter(islands.iter().map(|island| island.area));
             [&mut found, &mut wanted].into_iter().for_each(|areas| areas.sort_unstable());

@@ -118,3 +118,17 @@ fn a_bad_terrain_is_named() {
         );
     }
 }
+
+#[test]
+fn a_size_may_have_a_point_but_no_fraction() {
+    let sized = |size: Value| {
+        let mut level = level(json!([]));
+        level["terrain"]["size"] = size;
+        ray_down(&level, 90.0)
+    };
+    check(&ask(&sized(json!([256.0, 128.0]))), json!({"point": [90, 64]}));
+    for size in [json!([256.5, 128]), json!([256, -128])] {
+        let answer = ask(&sized(size));
+        assert!(answer["error"].as_str().unwrap().contains("size: expected whole numbers"));
+    }
+}

@@ -37,7 +37,7 @@ impl Terrain {
                 }
             };
             add_border(&mut add, 0);
-            samples.each_crack(&window, |axis, low, offset| add(axis, low, offset));
+            samples.each_crack(&window, &mut add);
             add_border(&mut add, 1);
         }
         runs
