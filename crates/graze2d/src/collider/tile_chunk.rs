@@ -11,7 +11,7 @@ use super::terrain::TerrainTile;
 use super::tile::Tile;
 use crate::math::{Aabb, DVec2, Hasher, LazyHash, Rect, Vec2};
 use crate::shape::{CompiledPart, Shape};
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{boxed::Box, sync::Arc};
 
 /// The bit of a cell that marks a solid tile. The others are the tile's code.
 const SOLID: u32 = 1 << 31;
@@ -25,7 +25,7 @@ pub struct TileChunk {
     /// The cells of each block, by rows. A block is 64 bytes.
     codes: [[u32; 16]; 64],
     /// For each block, its cells' own tiles; or nothing, if none has had one.
-    own: Vec<Option<Arc<OwnTiles>>>,
+    own: Option<Box<[Option<Arc<OwnTiles>>; 64]>>,
     hash: LazyHash,
 }
 
@@ -195,13 +195,13 @@ impl TileChunk {
 
     #[inline(always)]
     pub fn shared(&self, cell: [u32; 2]) -> Option<&Arc<TerrainTile>> {
-        self.own.get(child_of(cell, BLOCK_BITS))?.as_ref()?[place(cell)].as_ref()
+        self.own.as_ref()?[child_of(cell, BLOCK_BITS)].as_ref()?[place(cell)].as_ref()
     }
 
     /// The caller must then [`set`](Self::set) the cell.
     pub fn own_mut(&mut self, cell: [u32; 2]) -> &mut Option<Arc<TerrainTile>> {
-        self.own.resize(self.codes.len(), None);
-        let block = self.own[child_of(cell, BLOCK_BITS)].get_or_insert_default();
+        let blocks = self.own.get_or_insert_with(|| Box::new([const { None }; _]));
+        let block = blocks[child_of(cell, BLOCK_BITS)].get_or_insert_default();
         &mut Arc::make_mut(block)[place(cell)]
     }
 
@@ -214,8 +214,8 @@ impl TileChunk {
             {
                 let own = self
                     .own
-                    .get(index / 16)
-                    .and_then(|block| block.as_ref()?[index % 16].as_deref());
+                    .as_ref()
+                    .and_then(|own| own[index / 16].as_ref()?[index % 16].as_deref());
                 hasher.word(index as u64).word(own.map_or(code.into(), TerrainTile::hash));
             }
             hasher.finish()
@@ -267,7 +267,7 @@ impl TileChunk {
 
 impl Chunk for TileChunk {
     type Summary = TileSummary;
-    const EMPTY: Self = Self { codes: [[0; 16]; 64], own: Vec::new(), hash: LazyHash::new() };
+    const EMPTY: Self = Self { codes: [[0; 16]; 64], own: None, hash: LazyHash::new() };
 
     #[inline(always)]
     fn occupied(&self, block: usize) -> u64 {

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::math::{Motion, Pose};
+use crate::narrow_phase::api::contains;
 use crate::shape::CompiledShape;
 use fastrand::Rng;
 
@@ -19,8 +20,7 @@ fn check_rings(terrain: &Terrain) -> usize {
         let window = terrain.lattice.window(cell);
         for sample in (1..window.last[1]).flat_map(|y| (1..window.last[0]).map(move |x| [x, y])) {
             let point = sample.map(|at| at as f32 * terrain.cell_size);
-            let is_inside =
-                crate::contains(checked.at([0.0; 2]).unwrap(), point).unwrap().is_some();
+            let is_inside = contains(checked.at([0.0; 2]).unwrap(), point).unwrap().is_some();
             assert_eq!(is_inside, tile.samples().is_solid(sample), "{sample:?} of {cell:?}");
         }
         let mut rings = 0;
