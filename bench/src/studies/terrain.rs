@@ -1,5 +1,6 @@
 //! What a terrain costs beyond its workloads: loading, and each kind of edit.
 
+use std::f32::consts::FRAC_PI_8;
 use std::hint::black_box;
 use std::io::Cursor;
 
@@ -79,7 +80,7 @@ fn carving<'a>(
 pub fn craters(settings: Settings) -> Table {
     let (mut saved, mut islands, blast) = (World::new(), Vec::new(), circle(1.0));
     let all_round = |world: &mut World, &Crater { center, radius }: &Crater| {
-        for way in (0..16u8).map(|step| Vec2::from_angle(0.3927 * f32::from(step))) {
+        for way in (0..16u8).map(|step| Vec2::from_angle(FRAC_PI_8 * f32::from(step))) {
             let [from, to] = [-1.0, 1.0].map(|side| center + way * (radius + side));
             black_box(world.view().ray(from, to, Filter::ALL).unwrap());
         }

@@ -143,11 +143,8 @@ impl Source for Booleans {
     }
 
     fn new(tools: &mut BooleanTools, bounds: Aabb) -> Self {
-        tools.apply(
-            &[tools.hills.clone()],
-            &bounds.vertices().map(Vec2::into),
-            OverlayRule::Intersect,
-        )
+        let hills = [tools.hills.clone()];
+        tools.apply(&hills, &bounds.vertices().map(Vec2::into), OverlayRule::Intersect)
     }
 
     fn carve(
