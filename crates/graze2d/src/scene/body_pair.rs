@@ -1,17 +1,16 @@
 //! The mid phase for two bodies: from their slots to the pairs of placed shapes that may touch.
 //! The swept AABB of one body selects the tiles and the wrap-around images of the other.
-//! Two tile maps give no pairs.
+//! Two maps give no pairs.
 
 use super::context::{QueryContext, When};
 use super::filter::CheckedFilter;
 use super::target::Target;
-use super::tile_targets::{Seeker, Wanted};
+use super::tile_targets::{LowestOverlap, Seeker, Wanted};
 use crate::bodies::{Bodies, BodyKind, Leg};
 use crate::collider::{Patch, SweptAabb};
 use crate::math::tolerance::{EPSILON, F32_ROUNDING};
 use crate::math::{Aabb, DVec2};
 use crate::narrow_phase::Limit;
-use core::cell::Cell;
 
 type VisitPair<'v> = &'v mut dyn FnMut(&Target<'_>, &Target<'_>);
 
@@ -93,12 +92,12 @@ pub fn each_pair_to_first_cell(
     slots: [u32; 2],
     visit: &mut dyn FnMut(&Target<'_>, &Target<'_>) -> bool,
 ) {
-    let last = Cell::new([u32::MAX; 2]);
-    let wanted = |patch: &Patch<'_>| patch.first_cell() <= last.get();
+    let lowest = LowestOverlap::new(slots[0], None);
+    let wanted = |patch: &Patch<'_>| lowest.may_lose_to(patch);
     each_wanted_pair(bodies, slots, [None; 2], 0.0, &Limit::new(1.0), &wanted, &mut |a, b| {
-        let cell = a.source.cell.or(b.source.cell).map_or([0; 2], |[x, y]| [y, x]);
-        if cell <= last.get() && visit(a, b) {
-            last.set(cell);
+        let tile = if a.source.cell.is_some() { a } else { b };
+        if lowest.may_lose_at(tile) && visit(a, b) {
+            lowest.add(tile);
         }
     });
 }

@@ -4,7 +4,7 @@
 //! A vertex on a side of the tile is never dropped, so neighbours meet exactly. A chord crosses the
 //! same cracks as the vertices that it replaces, so rings never cross or touch.
 
-use super::lattice::{CLEARANCE, Crack, FORWARDS, TILE, UNIT, Window, stepped};
+use super::lattice::{CLEARANCE, Crack, FORWARDS, TILE, UNIT, Window, point, stepped};
 use super::samples::{Samples, bits_from};
 use crate::math::tolerance::terrain::{
     CHORD_TURN, LEAST_RADIUS, LONG_EDGE, NOISE, SAG, SHORT_EDGE,
@@ -32,10 +32,6 @@ impl Vertex {
         let height = |sample: DVec2| (b - a).cross(sample - a);
         (height(self.samples[0]) > clearance) & (height(self.samples[1]) < -clearance)
     }
-}
-
-fn point([x, y]: [i32; 2]) -> DVec2 {
-    DVec2::new(x.into(), y.into())
 }
 
 /// A point on whole places, which `f32` holds exactly.

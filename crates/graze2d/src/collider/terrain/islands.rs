@@ -96,11 +96,9 @@ impl Terrain {
         edit: &mut TerrainEdit,
         origin: DVec2,
     ) -> Result<Vec<Island>> {
-        let Some(PixelRect { corner, size }) = edit.redraw else { return Ok(Vec::new()) };
-        let cells =
-            |axis: usize| corner[axis] / TILE as u32..=(corner[axis] + size[axis]) / TILE as u32;
+        let Some(rect @ PixelRect { corner, size }) = edit.redraw else { return Ok(Vec::new()) };
         let mut rim = SampleSet::new();
-        for cell in cells(1).flat_map(|y| cells(0).map(move |x| [x, y])) {
+        for cell in rect.cells() {
             let (old, new) = (&before.samples(cell).rows, &self.samples(cell).rows);
             let bits = combined(&grown(&combined(old, new, |a, b| a & !b)), new, |a, b| a & b);
             rim.extend(has_any(&bits).then_some((cell, bits)));

@@ -5,6 +5,8 @@
 //! coordinate in which sample k is at k × [`UNIT`]. A *crack* is a pair of neighbouring samples of
 //! which one is solid; the surface crosses the line between them.
 
+use crate::math::DVec2;
+
 /// The places in a pixel.
 pub const UNIT: i32 = 1 << 12;
 /// The least distance from a sample to the surface, in places. So no two rings touch, and no part
@@ -15,6 +17,12 @@ pub const CLEARANCE: i32 = 16;
 pub const SLACK: i32 = CLEARANCE / 2;
 /// The pixels along a side of a tile. Its samples are one more: it shares those on its sides.
 pub const TILE: usize = 32;
+
+/// A sample or a place, as a vector.
+#[inline(always)]
+pub fn point([x, y]: [i32; 2]) -> DVec2 {
+    DVec2::new(x.into(), y.into())
+}
 
 /// The samples of a terrain of this many pixels.
 #[derive(Clone, Copy)]

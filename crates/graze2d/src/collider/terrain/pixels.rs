@@ -15,6 +15,17 @@ pub struct PixelRect {
     pub size: [u32; 2],
 }
 
+impl PixelRect {
+    /// The cells of the tiles that have its pixels, row by row.
+    pub(super) fn cells(self) -> impl Iterator<Item = [u32; 2]> {
+        let Self { corner, size } = self;
+        let along = move |axis: usize| {
+            corner[axis] / TILE as u32..=(corner[axis] + size[axis]) / TILE as u32
+        };
+        along(1).flat_map(move |y| along(0).map(move |x| [x, y]))
+    }
+}
+
 /// What an edit did to a [`Terrain`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -58,7 +69,11 @@ impl Terrain {
     ///
     /// # Errors
     /// If the rectangle is not within the terrain, or `out` has not one byte for each of its pixels.
-    pub fn read_alpha(&self, PixelRect { corner, size }: PixelRect, out: &mut [u8]) -> Result<()> {
+    pub fn read_alpha(
+        &self,
+        rect @ PixelRect { corner, size }: PixelRect,
+        out: &mut [u8],
+    ) -> Result<()> {
         let end = [0, 1].map(|axis| corner[axis].saturating_add(size[axis]));
         for (end, side) in end.into_iter().zip(self.size()) {
             check::that(
@@ -76,11 +91,7 @@ impl Terrain {
                 .map(|axis| (window.first[axis] + sample[axis] - 1 - corner[axis] as i32) as u32);
             (x < size[0] && y < size[1]).then(|| (y * size[0] + x) as usize)
         };
-        let cells = |axis: usize| corner[axis] / TILE as u32..=end[axis] / TILE as u32;
-        let tiles = || {
-            let cells = cells(1).flat_map(|y| cells(0).map(move |x| [x, y]));
-            cells.map(|cell| (self.samples(cell), self.lattice.window(cell)))
-        };
+        let tiles = || rect.cells().map(|cell| (self.samples(cell), self.lattice.window(cell)));
         for (samples, window) in tiles() {
             for sample in
                 (0..=window.last[1]).flat_map(|y| (0..=window.last[0]).map(move |x| [x, y]))

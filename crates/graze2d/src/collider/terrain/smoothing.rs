@@ -4,7 +4,7 @@
 //! a crack that is a digital straight segment gets a line by least squares, or a parabola if it is
 //! soft. No such stretch goes round a corner, so corners and thin walls stay.
 
-use super::lattice::{Crack, stepped};
+use super::lattice::{Crack, point, stepped};
 use crate::math::DVec2;
 
 /// The most cracks each way that a fit looks at, on a hard edge and on a soft one. A step of one
@@ -53,15 +53,14 @@ pub fn fitted<'a>(near: impl Fn(usize) -> &'a Reading) -> f64 {
         }
     }
     // Each point is relative to the solid pixel: towards the empty one, and along the contour.
-    let vector = |[x, y]: [i32; 2]| DVec2::new(x.into(), y.into());
     let (facing, mut points) =
-        (vector(stepped([0; 2], crack.facing, 1)), [(DVec2::ZERO, 0.0); 2 * HARD_REACH]);
+        (point(stepped([0; 2], crack.facing, 1)), [(DVec2::ZERO, 0.0); 2 * HARD_REACH]);
     let points = &mut points[..=counts[0] + counts[1]];
-    for (point, index) in points.iter_mut().zip(HARD_REACH - counts[0]..) {
+    for (slot, index) in points.iter_mut().zip(HARD_REACH - counts[0]..) {
         let &Reading { crack: other, offset, weight, .. } = near(index);
-        let at = vector(other.solid) - vector(crack.solid)
-            + vector(stepped([0; 2], other.facing, 1)) * offset;
-        *point = (DVec2::new(facing.dot(at), facing.cross(at)), weight);
+        let at = point(other.solid) - point(crack.solid)
+            + point(stepped([0; 2], other.facing, 1)) * offset;
+        *slot = (DVec2::new(facing.dot(at), facing.cross(at)), weight);
     }
     fitted_crossing(points, counts[0], is_soft)
 }

@@ -4,7 +4,7 @@
 //! The shape follows from the samples alone, so no result depends on when it was traced.
 
 use super::contour::{each_ring, twice_area};
-use super::lattice::{TILE, UNIT, Window};
+use super::lattice::{TILE, UNIT, Window, point};
 use super::samples::{Samples, lines_of};
 use crate::collider::SweptAabb;
 use crate::math::{Aabb, DVec2, LazyHash, Ordered, Winding, quadrant_winding};
@@ -56,10 +56,8 @@ impl TerrainTile {
         let lines = lines_of(&self.samples.rows);
         let first = lines.map(|bits| bits.trailing_zeros() as i32 - 1);
         let last = lines.map(|bits| 64 - bits.leading_zeros() as i32);
-        let [min, max] = [first, last].map(|sample| {
-            let [x, y] = self.window.place(sample);
-            DVec2::new(x.into(), y.into()) * (self.pixel / f64::from(UNIT))
-        });
+        let [min, max] = [first, last]
+            .map(|sample| point(self.window.place(sample)) * (self.pixel / f64::from(UNIT)));
         (self.aabb, self.shape, self.hash) =
             (Aabb::spanning(min, max), OnceBox::new(), LazyHash::new());
     }
