@@ -32,8 +32,9 @@ fn print_table(path: &std::path::Path) -> Result<(), Box<dyn Error>> {
     );
     println!("|---|---|---|---|---|---|");
     let circles = [3, 8, 16].map(Mode::Circles);
+    let capsules = [3, 8, 16].map(Mode::Capsules);
     let vertices = [8, 16, 32].map(Mode::Vertices);
-    for mode in [circles, vertices, [Mode::default(), Mode::Hull, Mode::Exact]].concat() {
+    for mode in [circles, capsules, vertices, [Mode::default(), Mode::Hull, Mode::Exact]].concat() {
         let settings = Settings::new(mode).with_symmetry(Symmetry::Off);
         let (mut scores, mut counts, mut times) = (Vec::new(), Vec::new(), Vec::new());
         for (_, mask) in &sprites {

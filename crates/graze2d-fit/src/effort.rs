@@ -5,7 +5,7 @@ use std::cell::Cell;
 /// Work done and work allowed. Counting work makes a search stop at the same point on every
 /// machine.
 ///
-/// A unit is one row of one edge or circle scored; other steps are charged in proportion.
+/// A unit is about a nanosecond of a desktop processor, and each step is charged what it takes.
 pub struct Effort {
     spent: Cell<u64>,
     allowed: u64,
@@ -16,7 +16,7 @@ impl Effort {
     /// each step does.
     pub fn new([width, height]: [i32; 2]) -> Self {
         let side = (width + height).clamp(0, 2400) as u64 / 2;
-        Self { spent: Cell::new(0), allowed: 8_000_000 + 240_000 * side }
+        Self { spent: Cell::new(0), allowed: 3_000_000 + 86_000 * side }
     }
 
     pub fn spend(&self, units: usize) {

@@ -26,7 +26,7 @@ pub enum Error {
     Match(f32),
     /// The budget is under three vertices.
     TooFewVertices(u32),
-    /// The budget is zero circles.
+    /// The budget is zero circles or capsules.
     NoCircles,
     /// A hull was asked to stay inside the pixels that it encloses.
     HullInside,
@@ -59,7 +59,7 @@ impl fmt::Display for Error {
             Self::TooFewVertices(count) => {
                 write!(f, "a polygon needs at least 3 vertices, not {count}")
             }
-            Self::NoCircles => f.write_str("the number of circles must be at least 1"),
+            Self::NoCircles => f.write_str("the number of circles or capsules must be at least 1"),
             Self::HullInside => f.write_str(
                 "a hull encloses the solid pixels, so it cannot stay inside them; \
                  ask for a match, vertices or circles instead",

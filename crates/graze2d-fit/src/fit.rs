@@ -1,11 +1,11 @@
-//! The entry point: runs the fitter that the mode asks for, and turns its integer rings or circles
+//! The entry point: runs the fitter that the mode asks for, and turns its integer rings or capsules
 //! into a scored [`Shape`] about the pivot.
 
 use graze2d::{Geometry, Part, Shape};
 
 use crate::{
     Error, Mask, Mode, Settings, Symmetry,
-    circles::{self, Circle},
+    capsules::{self, Capsule},
     pixels::{Mirrors, Point, SAMPLES, Sprite},
     polygons::{self, Corridor, Goal},
     rings::{Pinch, Polygon, Ring, convex_hull, corner_count, nest, trace_contours},
@@ -22,7 +22,7 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// The collider, of polygons or circles, with its origin at the pivot.
+    /// The collider, of polygons, circles or capsules, with its origin at the pivot.
     pub fn shape(&self) -> &Shape {
         &self.shape
     }
@@ -47,7 +47,7 @@ impl Fit {
         crate::distance(&self.mask, self.shape.parts(), self.pivot)
     }
 
-    /// The vertices of all outlines and holes; 0 for circles.
+    /// The vertices of all outlines and holes; 0 for circles and capsules.
     pub fn vertex_count(&self) -> usize {
         let count = |part: &Part| match part.geometry() {
             Geometry::Polygon { outline, holes, .. } => {
@@ -99,10 +99,8 @@ pub fn fit(mask: &Mask, settings: &Settings) -> Result<Fit, Error> {
             let search = |mirrors| polygons::best_within(&fitter.sprite, mirrors, budget as i32);
             fitter.polygons(fitter.mirrors().into_iter().find_map(search).unwrap_or_default())
         }
-        Mode::Circles(budget) => {
-            let search = |mirrors| circles::best_within(&fitter.sprite, mirrors, budget);
-            fitter.circles(&fitter.mirrors().into_iter().find_map(search).unwrap_or_default())
-        }
+        Mode::Circles(budget) => fitter.capsules(budget, false),
+        Mode::Capsules(budget) => fitter.capsules(budget, true),
     }
 }
 
@@ -169,13 +167,23 @@ impl Fitter<'_> {
         Ok(self.scored(self.shape(&nest(rings))?))
     }
 
-    fn circles(&self, circles: &[Circle]) -> Result<Fit, Error> {
-        let (origin, unit) = (self.pivot.map(as_written), f64::from(circles::UNITS));
-        let part = |circle: &Circle| {
-            let radius = f64::from(circle.radius) / unit;
-            Part::circle(relative(circle.center, unit, origin), radius as f32)
+    fn capsules(&self, budget: u32, may_stretch: bool) -> Result<Fit, Error> {
+        let (origin, unit) = (self.pivot.map(as_written), f64::from(capsules::UNITS));
+        let part = |Capsule { ends, radius }| {
+            let [a, b] = ends.map(|end| relative(end, unit, origin));
+            let radius = (f64::from(radius) / unit) as f32;
+            if a == b { Part::circle(a, radius) } else { Part::capsule(a, b, radius) }
         };
-        Ok(self.scored(Shape::new(circles.iter().map(part)).map_err(Error::Shape)?))
+        let mut fit = self.scored(Shape::default());
+        for mirrors in self.mirrors() {
+            let found = capsules::best_within(&self.sprite, mirrors, budget, may_stretch);
+            fit = self.scored(Shape::new(found.into_iter().map(part)).map_err(Error::Shape)?);
+            // What has to lie on a mirror line may touch none of the art.
+            if fit.score > 0.0 {
+                break;
+            }
+        }
+        Ok(fit)
     }
 
     fn shape(&self, polygons: &[Polygon]) -> Result<Shape, Error> {

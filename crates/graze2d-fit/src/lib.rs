@@ -1,5 +1,5 @@
 //! Fits colliders to a sprite: pixels become a [`Mask`], and [`fit`] turns that into a
-//! [`graze2d::Shape`] of polygons or circles.
+//! [`graze2d::Shape`] of polygons, circles or capsules.
 //!
 //! ```
 //! use graze2d_fit::{Mask, Mode, Settings, fit};
@@ -18,7 +18,7 @@
 //! uses no files, clocks or threads. Searches stop after a counted amount of work, so the same
 //! pixels and settings give the same parts on every platform, within one version of the crate.
 
-mod circles;
+mod capsules;
 mod distance;
 mod effort;
 mod error;

@@ -20,6 +20,9 @@ pub enum Mode {
     Circles(u32),
     /// The convex hull of the solid pixels.
     Hull,
+    /// The best compound found of at most this many capsules, for limbs and long ships. One of no
+    /// length is a circle.
+    Capsules(u32),
 }
 
 impl Default for Mode {
@@ -182,7 +185,7 @@ impl Settings {
                 return Err(Error::Match(value));
             }
             Mode::Vertices(count @ 0..3) => return Err(Error::TooFewVertices(count)),
-            Mode::Circles(0) => return Err(Error::NoCircles),
+            Mode::Circles(0) | Mode::Capsules(0) => return Err(Error::NoCircles),
             Mode::Hull if self.bound == Bound::Inside => return Err(Error::HullInside),
             _ => {}
         }

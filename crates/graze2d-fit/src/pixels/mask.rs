@@ -3,6 +3,7 @@
 use std::{
     fmt,
     hash::{Hash, Hasher},
+    ops::Range,
     sync::Arc,
 };
 
@@ -11,6 +12,9 @@ use crate::{Error, MAX_SIDE, Settings};
 
 /// The most pixels in a speck: an island that a collider may leave out.
 const MAX_SPECK: usize = 4;
+
+/// A row, and some columns of it.
+pub type Run = (i32, Range<i32>);
 
 /// Which pixels of an image are solid. Masks with the same solid pixels are equal.
 ///
@@ -56,8 +60,7 @@ impl Mask {
         }
         let pixels = rgba.as_chunks::<4>().0;
         let source = SourceImage::new(width, height, pixels, settings);
-        let solid = |x: u32, y: u32| source.is_solid(pixels[(y * width + x) as usize]);
-        let mask = Self::from_fn(width, height, solid)?;
+        let mask = Self::from_runs([width as i32, height as i32], source.solid_runs(width));
         Ok(Self { source: Some(Arc::new(source)), ..mask })
     }
 
@@ -71,7 +74,32 @@ impl Mask {
         mut solid: impl FnMut(u32, u32) -> bool,
     ) -> Result<Self, Error> {
         check_size(width, height)?;
-        Ok(Self::from_pixels([width as i32, height as i32], |[x, y]| solid(x as u32, y as u32)))
+        Ok(Self::from_words(width, height, |word, y| {
+            (64 * word..width.min(64 * word + 64))
+                .fold(0, |bits, x| bits | u64::from(solid(x, y)) << (x % 64))
+        }))
+    }
+
+    /// The mask whose solid pixels are these runs, each a row and some columns. They are clipped to
+    /// the size, which has no limit.
+    pub(crate) fn from_runs([width, height]: Point, runs: impl Iterator<Item = Run>) -> Self {
+        let mut mask = Self::from_words(width as u32, height as u32, |_, _| 0);
+        for (y, columns) in runs.filter(|(y, _)| (0..height).contains(y)) {
+            let (mut x, end) = (columns.start.max(0), columns.end.min(width));
+            while x < end {
+                let count = (end - x).min(64 - x % 64);
+                let word = y as usize * stride(mask.width) as usize + x as usize / 64;
+                mask.words[word] |= u64::MAX >> (64 - count) << (x % 64);
+                x += count;
+            }
+        }
+        mask
+    }
+
+    /// Combines two masks of one size, 64 pixels at a time.
+    pub(crate) fn merged(mut self, other: &Self, merge: impl Fn(u64, u64) -> u64) -> Self {
+        self.words.iter_mut().zip(&other.words).for_each(|(own, &other)| *own = merge(*own, other));
+        self
     }
 
     fn from_words(width: u32, height: u32, mut bits: impl FnMut(u32, u32) -> u64) -> Self {
@@ -98,6 +126,7 @@ impl Mask {
     }
 
     /// Whether this pixel is solid. Pixels outside the image are not.
+    #[inline]
     pub fn is_solid(&self, x: u32, y: u32) -> bool {
         x < self.width
             && y < self.height
@@ -132,13 +161,39 @@ impl Mask {
         if y as u32 >= self.height { &[] } else { &self.words[y as usize * stride..][..stride] }
     }
 
-    /// The columns of a row's solid pixels.
-    pub(crate) fn solid_in_row(&self, y: i32) -> impl Iterator<Item = i32> {
-        (0..).zip(self.row(y)).flat_map(|(word, &bits)| {
-            let rest = |bits: u64| (bits != 0).then_some(bits);
-            std::iter::successors(rest(bits), move |bits| rest(bits & (bits - 1)))
-                .map(move |bits| word * 64 + bits.trailing_zeros() as i32)
+    /// The runs of solid pixels, in reading order.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Run> {
+        let (mut y, mut x) = (0, 0);
+        std::iter::from_fn(move || {
+            while y < self.height as i32 {
+                match self.row(y).get(x as usize / 64).map(|bits| bits >> (x % 64)) {
+                    None => (y, x) = (y + 1, 0),
+                    Some(0) => x += 64 - x % 64,
+                    Some(bits) => {
+                        let start = x + bits.trailing_zeros() as i32;
+                        x = self.first_clear(y, start, i32::MAX)?;
+                        return Some((y, start..x));
+                    }
+                }
+            }
+            None
         })
+    }
+
+    /// The first clear pixel of row `y` on the way from column `from` to column `to`, either way.
+    pub(crate) fn first_clear(&self, y: i32, from: i32, to: i32) -> Option<i32> {
+        let (row, mut x) = (self.row(y), from);
+        while (from.min(to)..=from.max(to)).contains(&x) {
+            let bits = row.get((x >> 6) as usize).copied().unwrap_or(0);
+            if bits >> (x & 63) & 1 == 0 {
+                return Some(x);
+            }
+            x += match to < from {
+                true => -((bits << (63 - (x & 63))).leading_ones() as i32),
+                false => (bits >> (x & 63)).trailing_ones() as i32,
+            };
+        }
+        None
     }
 
     /// The corners of the box round each row's solid pixels, in pixels.
@@ -163,28 +218,25 @@ impl Mask {
     pub(crate) fn without_specks(&self) -> Self {
         let mut kept = self.clone();
         let mut island = Vec::new();
-        for y in 0..self.height as i32 {
-            // An island's first pixel has no solid pixel to its left or above it. The flood fill
-            // from there stops once the island is too large for a speck.
-            let may_be_first = |&x: &i32| !self.at([x - 1, y]) && !self.at([x, y - 1]);
-            for x in self.solid_in_row(y).filter(may_be_first) {
-                island.clear();
-                island.push([x, y]);
-                let mut visited = 0;
-                while visited < island.len() && island.len() <= MAX_SPECK {
-                    let [x, y] = island[visited];
-                    for beside in (0..9).map(|i| [x + i % 3 - 1, y + i / 3 - 1]) {
-                        if self.at(beside) && !island.contains(&beside) {
-                            island.push(beside);
-                        }
+        // A speck's pixels are all in short runs. The flood fill from one stops once the island is
+        // too large for a speck.
+        for (y, columns) in self.runs().filter(|(_, columns)| columns.len() <= MAX_SPECK) {
+            island.clear();
+            island.push([columns.start, y]);
+            let mut visited = 0;
+            while visited < island.len() && island.len() <= MAX_SPECK {
+                let [x, y] = island[visited];
+                for beside in (0..9).map(|i| [x + i % 3 - 1, y + i / 3 - 1]) {
+                    if self.at(beside) && !island.contains(&beside) {
+                        island.push(beside);
                     }
-                    visited += 1;
                 }
-                if island.len() <= MAX_SPECK {
-                    for &[x, y] in &island {
-                        let word = y as usize * stride(self.width) as usize + x as usize / 64;
-                        kept.words[word] &= !(1 << (x % 64));
-                    }
+                visited += 1;
+            }
+            if island.len() <= MAX_SPECK {
+                for &[x, y] in &island {
+                    let word = y as usize * stride(self.width) as usize + x as usize / 64;
+                    kept.words[word] &= !(1 << (x % 64));
                 }
             }
         }
@@ -207,18 +259,6 @@ impl Mask {
         };
         Self::from_words(self.width.div_ceil(2), self.height.div_ceil(2), |word, y| {
             half_word(2 * word, y) | half_word(2 * word + 1, y) << 32
-        })
-    }
-
-    /// As [`from_fn`](Self::from_fn), but with no limit on the size.
-    pub(crate) fn from_pixels(
-        [width, height]: [i32; 2],
-        mut solid: impl FnMut(Point) -> bool,
-    ) -> Self {
-        Self::from_words(width as u32, height as u32, |word, y| {
-            let first = word as i32 * 64;
-            (first..width.min(first + 64))
-                .fold(0, |bits, x| bits | u64::from(solid([x, y as i32])) << (x - first))
         })
     }
 }

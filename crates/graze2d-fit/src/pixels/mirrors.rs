@@ -1,7 +1,7 @@
 //! Mirror symmetry: detects a sprite's vertical and horizontal mirror lines, and reflects points
 //! and edges in them.
 
-use super::{Aabb, Mask, Point, SAMPLES};
+use super::{Aabb, Mask, Point, SAMPLES, mask::Run};
 use crate::sort::sort_by_key;
 
 /// A sprite is symmetric if at most one solid pixel in this many lacks a mirror image. Drawn
@@ -18,23 +18,36 @@ pub struct Mirrors(pub [Option<i32>; 2]);
 impl Mirrors {
     /// The mirror lines of a mask that has solid pixels. Any such line passes through the centroid.
     pub fn detect(mask: &Mask) -> Self {
-        let pixels =
-            || (0..mask.height() as i32).flat_map(|y| mask.solid_in_row(y).map(move |x| [x, y]));
         let count = mask.solid_count();
-        let sums = pixels().fold([0, 0], |sums, [x, y]| [sums[0] + x as u64, sums[1] + y as u64]);
+        let sums = mask.runs().fold([0, 0], |sums, (y, columns)| {
+            let (length, ends) = (columns.len() as u64, (columns.start + columns.end - 1) as u64);
+            [sums[0] + length * ends / 2, sums[1] + length * y as u64]
+        });
         Self([0, 1].map(|axis| {
-            let half_pixels = ((4 * sums[axis] + count) / (2 * count)) as i32 + 1;
+            let mut mirror = Self::default();
+            mirror.0[axis] =
+                Some((((4 * sums[axis] + count) / (2 * count)) as i32 + 1) * SAMPLES / 2);
             let mut unmatched = 0;
-            let symmetric = pixels().all(|mut pixel| {
-                pixel[axis] = half_pixels - 1 - pixel[axis];
-                mask.at(pixel) || {
-                    unmatched += 1;
-                    let beside = |i| mask.at([pixel[0] + i % 3 - 1, pixel[1] + i / 3 - 1]);
-                    unmatched <= count / UNMATCHED_ONE_IN && (0..9).any(beside)
+            for (y, mut columns) in mask.runs().map(|run| mirror.reflect_run(run)) {
+                while !columns.is_empty()
+                    && let Some(x) = mask.first_clear(y, columns.start, columns.end - 1)
+                {
+                    (unmatched, columns.start) = (unmatched + 1, x + 1);
+                    let beside = |i| mask.at([x + i % 3 - 1, y + i / 3 - 1]);
+                    if unmatched > count / UNMATCHED_ONE_IN || !(0..9).any(beside) {
+                        return None;
+                    }
                 }
-            });
-            symmetric.then_some(half_pixels * SAMPLES / 2)
+            }
+            mirror.0[axis]
         }))
+    }
+
+    /// The run of pixels mirrored in each line.
+    pub fn reflect_run(self, (y, columns): Run) -> Run {
+        let corners = [[columns.start, y], [columns.end, y + 1]];
+        let Aabb { min, max } = Aabb::of(corners.map(|at| self.reflect(at.map(|v| v * SAMPLES))));
+        (min[1] / SAMPLES, min[0] / SAMPLES..max[0] / SAMPLES)
     }
 
     /// Every subset of the lines, the largest first, to fall back on when a budget or a bound rules

@@ -34,13 +34,15 @@ pub struct Aabb {
 }
 
 impl Aabb {
+    #[inline]
     pub fn of(points: impl IntoIterator<Item = Point>) -> Self {
         let mut points = points.into_iter();
         let first = points.next().unwrap_or_default();
-        points.fold(Self { min: first, max: first }, |Self { min, max }, [x, y]| Self {
-            min: [min[0].min(x), min[1].min(y)],
-            max: [max[0].max(x), max[1].max(y)],
-        })
+        let (mut min, mut max) = (first, first);
+        for [x, y] in points {
+            (min, max) = ([min[0].min(x), min[1].min(y)], [max[0].max(x), max[1].max(y)]);
+        }
+        Self { min, max }
     }
 
     pub fn size(self) -> [i32; 2] {

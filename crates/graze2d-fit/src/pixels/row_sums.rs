@@ -1,7 +1,7 @@
 //! Prefix sums along each row of a mask, which count the solid samples of any span in constant
 //! time.
 
-use super::{Aabb, Mask, Point, SAMPLES};
+use super::{Mask, Point, SAMPLES};
 
 /// For each pattern of eight pixels, the solid samples before each of their 32 columns of samples.
 static SOLID_BEFORE: [[u8; 32]; 256] = {
@@ -84,14 +84,17 @@ impl RowSums {
         self.solid_pixels() as i64 * i64::from(SAMPLES * SAMPLES)
     }
 
-    /// The solid samples in a box.
-    pub fn within(&self, Aabb { min, max }: Aabb) -> i64 {
-        let rows = min[1].div_euclid(SAMPLES)..=(max[1] - 1).div_euclid(SAMPLES);
-        rows.map(|y| {
-            let height = max[1].min((y + 1) * SAMPLES) - min[1].max(y * SAMPLES);
-            i64::from(height * (self.row(y).before(max[0]) - self.row(y).before(min[0])))
-        })
-        .sum()
+    /// Adds the solid samples of each of a row of cells to `cells`. They reach from `top` to
+    /// `bottom`, and start at `x` and each `step` from it, which may be negative.
+    pub fn add_cells(&self, [top, bottom]: [i32; 2], x: i32, step: i32, cells: &mut [i64]) {
+        for y in top.div_euclid(SAMPLES)..=(bottom - 1).div_euclid(SAMPLES) {
+            let (row, height) = (self.row(y), bottom.min((y + 1) * SAMPLES) - top.max(y * SAMPLES));
+            let mut before = row.before(x);
+            for (count, cell) in (1..).zip(&mut *cells) {
+                let after = row.before(x + count * step);
+                *cell += i64::from(height * (after - std::mem::replace(&mut before, after)).abs());
+            }
+        }
     }
 
     /// The solid pixel that has this index in reading order.

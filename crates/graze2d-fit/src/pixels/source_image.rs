@@ -1,5 +1,6 @@
 //! Tells an image's solid pixels from its clear ones, by alpha and by a key colour.
 
+use super::mask::Run;
 use crate::sort::sort_by;
 use crate::{Background, Settings};
 
@@ -7,8 +8,8 @@ type Pixel = [u8; 4];
 
 /// The image behind a mask, and the rule that chose its solid pixels.
 pub struct SourceImage {
-    /// The pixels, run-length encoded so that clear and flat areas take little memory.
-    runs: Vec<(Pixel, u8)>,
+    /// The pixels, run-length encoded row by row so that clear and flat areas take little memory.
+    runs: Vec<(Pixel, u16)>,
     settings: Settings,
     /// The lowest alpha that is solid.
     pub alpha: u8,
@@ -18,8 +19,10 @@ pub struct SourceImage {
 
 impl SourceImage {
     pub fn new(width: u32, height: u32, pixels: &[Pixel], settings: &Settings) -> Self {
-        let runs = pixels.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(u8::MAX.into()));
-        let runs = Vec::from_iter(runs.map(|run| (run[0], run.len() as u8)));
+        let mut runs = Vec::new();
+        for row in pixels.chunks(width.max(1) as usize) {
+            runs.extend(row.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u16)));
+        }
         let alphas = || runs.iter().map(|&([.., alpha], _)| alpha);
         let half_of_highest = || alphas().max().unwrap_or(0).div_ceil(2).max(1);
         let alpha = settings.alpha().unwrap_or_else(half_of_highest);
@@ -37,8 +40,13 @@ impl SourceImage {
         Self { runs, settings: *settings, alpha, key }
     }
 
-    pub fn is_solid(&self, [red, green, blue, alpha]: Pixel) -> bool {
-        alpha >= self.alpha && Some([red, green, blue]) != self.key
+    pub fn solid_runs(&self, width: u32) -> impl Iterator<Item = Run> {
+        let (mut y, mut x) = (0, 0);
+        self.runs.iter().filter_map(move |&([red, green, blue, alpha], length)| {
+            let run = (y, x..x + i32::from(length));
+            (y, x) = if run.1.end == width as i32 { (y + 1, 0) } else { (y, run.1.end) };
+            (alpha >= self.alpha && Some([red, green, blue]) != self.key).then_some(run)
+        })
     }
 
     /// The settings that the image was read with, overridden by any alpha or background in `later`.

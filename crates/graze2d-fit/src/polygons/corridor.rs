@@ -7,12 +7,12 @@
 //! anchors and avoids the outskirts is within the distance both ways. An outline's violation of
 //! this is a sum over its edges, as the match is.
 
-use std::cmp::Reverse;
+use std::{borrow::Cow, cmp::Reverse};
 
 use crate::sort::sort_by_key;
 use crate::{
     Mask,
-    pixels::{Aabb, Point, SAMPLES, Sprite, round_to_i32, squared_distances},
+    pixels::{Aabb, Point, SAMPLES, Sprite, squared_distances},
     rings::{Segment, winding},
 };
 
@@ -23,8 +23,11 @@ const CELLS: f64 = 10.0;
 /// Taken off the distance, in pixels, for the rounding of vertices to `f32`.
 const ROUNDING: f64 = 1.0 / 64.0;
 
-/// Keeps an edge along a cell's side from counting as in the cell, in cells.
-const CELL_INSET: f64 = 1e-7;
+/// Fractional bits of a position in cells.
+const FRACTION: u32 = 40;
+
+/// Keeps an edge along a cell's side from counting as in the cell: about 1e-7 cells.
+const CELL_INSET: i64 = 1 << 17;
 
 pub struct Corridor {
     /// The grid's top left corner and a cell's side, in quarter pixels. The cells on the grid's
@@ -32,8 +35,8 @@ pub struct Corridor {
     origin: Point,
     cell: i32,
     size: [i32; 2],
-    /// Prefix sums, `size[0] + 1` to a row: the core cells and the outskirts cells before each
-    /// column.
+    /// Prefix sums, `size[0] + 1` to a row: the outskirts cells before each column, plus the core
+    /// cells, and minus them.
     before: Vec<[i16; 2]>,
     /// The anchors in eighths of a pixel, sorted from the top down.
     anchors: Vec<Point>,
@@ -59,17 +62,21 @@ impl Corridor {
         let cells = Cells { first, size, side: cell };
 
         let kept = sprite.mask.without_specks();
-        let is_beyond = |squared: &i32| f64::from(*squared) > radius * radius;
-        let field = |set: &mut dyn Iterator<Item = bool>| squared_distances(size[0] as usize, set);
-        let gaps = field(&mut cells.pooled(sprite.mask, 1));
-        let depths = field(&mut cells.pooled(sprite.mask, 4).map(|is_full| !is_full));
-        let to_core = field(&mut depths.iter().map(is_beyond));
-        let to_outskirts = field(&mut gaps.iter().map(is_beyond));
+        let farthest = (radius * radius) as i16;
+        let is_beyond = |squared: &i16| *squared > farthest;
+        let beyond = |field: &[i16]| Vec::from_iter(field.iter().map(is_beyond));
+        // Distances far past the radius make no difference to the choice of anchors.
+        let field = |set: &[bool]| squared_distances(size[0] as usize, set, 2 * margin as i16);
+        let gaps = field(&cells.pooled(sprite.mask, 1));
+        let mut has_clear = cells.pooled(sprite.mask, 4);
+        has_clear.iter_mut().for_each(|is_full| *is_full = !*is_full);
+        let depths = field(&has_clear);
+        let (to_core, to_outskirts) = (field(&beyond(&depths)), field(&beyond(&gaps)));
 
         // An anchor far from the outskirts and deep in the art leaves an outline the most room.
-        let room = cells.pooled(&kept, 1).zip(depths.iter().zip(&to_outskirts));
+        let room = cells.pooled(&kept, 1).into_iter().zip(depths.iter().zip(&to_outskirts));
         let room = Vec::from_iter(room.map(|(is_solid, (&depth, &clearance))| {
-            if is_solid { (depth as f32).sqrt() + (clearance as f32).sqrt() } else { 0.0 }
+            if is_solid { f32::from(depth).sqrt() + f32::from(clearance).sqrt() } else { 0.0 }
         }));
         let is_uncovered = |&at: &usize| room[at] > 0.0 && is_beyond(&to_core[at]);
         let mut uncovered = Vec::from_iter((0..room.len()).filter(is_uncovered));
@@ -87,8 +94,8 @@ impl Corridor {
             let mut counts = [0, 0];
             before.push(counts);
             for (depth, gap) in depths.iter().zip(gaps) {
-                counts[0] += i16::from(is_beyond(depth));
-                counts[1] += i16::from(is_beyond(gap));
+                let [core, outskirts] = [is_beyond(depth), is_beyond(gap)].map(i16::from);
+                counts = [counts[0] + outskirts + core, counts[1] + outskirts - core];
                 before.push(counts);
             }
         }
@@ -116,34 +123,61 @@ impl Corridor {
     /// wrong side, and of missed anchors. Also returns the effort that this took.
     pub fn share(&self, segment @ [a, b]: Segment) -> (i64, usize) {
         let (top, bottom, sign) = if a[1] <= b[1] { (a, b, 1) } else { (b, a, -1) };
-        let in_cells = |point: Point| {
-            [0, 1].map(|i| f64::from(point[i] - self.origin[i]) / f64::from(self.cell))
-        };
+        let shift = FRACTION - self.cell.ilog2();
+        let in_cells = |point: Point| [0, 1].map(|i| i64::from(point[i] - self.origin[i]) << shift);
         let ([x0, y0], [x1, y1]) = (in_cells(top), in_cells(bottom));
-        let floor = |v: f64| round_to_i32(v - 0.5);
-        let slope = if y0 < y1 { (x1 - x0) / (y1 - y0) } else { 0.0 };
-        let [width, height] = self.size;
-        let rows = floor(y0 + CELL_INSET)..floor(y1 - CELL_INSET) + 1;
-        let (mut from, mut share) = (x0, 0);
-        for y in rows.clone() {
-            let below = f64::from(y + 1);
-            let to = if below < y1 { x0 + (below - y0) * slope } else { x1 };
-            let (least, most) = if from < to { (from, to) } else { (to, from) };
-            let row = (y.max(0).min(height - 1) * (width + 1)) as usize;
-            let left = self.before[row + floor(least + CELL_INSET).max(0).min(width - 1) as usize];
-            let right =
-                self.before[row + (floor(most - CELL_INSET) + 1).max(1).min(width) as usize];
-            // A cut cell counts twice, since the signed sum below may subtract it once.
-            share += 2 * i32::from(right[0] - left[0] + right[1] - left[1]);
-            if y0 <= below - 0.5 && below - 0.5 < y1 {
-                share += sign * i32::from(left[1] - left[0]);
+        let (one, [width, height]) = (1i64 << FRACTION, self.size.map(i64::from));
+        let slope = if y0 < y1 { (x1 - x0) as f64 / (y1 - y0) as f64 } else { 0.0 };
+        let rows = (y0 + CELL_INSET) >> FRACTION..((y1 - CELL_INSET) >> FRACTION) + 1;
+        // The rows whose middle the edge crosses.
+        let crossed = (y0 + one / 2 - 1) >> FRACTION..(y1 + one / 2 - 1) >> FRACTION;
+        let step = (slope * one as f64) as i64;
+        let mut below = x0 + ((((rows.start + 1) << FRACTION) - y0) as f64 * slope) as i64;
+        // The cells that the edge cuts in a row count twice, since the signed sum may subtract them
+        // once.
+        let clamped = |y: i64, [from, to]: [i64; 2]| {
+            let row = y.max(0).min(height - 1) * (width + 1);
+            let left = ((from.min(to) + CELL_INSET) >> FRACTION).max(0).min(width - 1);
+            let right = (((from.max(to) - CELL_INSET) >> FRACTION) + 1).max(1).min(width);
+            let [left, right] =
+                [self.before[(row + left) as usize], self.before[(row + right) as usize]];
+            2 * i32::from(right[0] - left[0])
+                + sign * i32::from(crossed.contains(&y)) * i32::from(left[1])
+        };
+        let mut share = 0;
+        if rows.end - rows.start == 1 {
+            share += clamped(rows.start, [x0, x1]);
+        } else if !rows.is_empty() {
+            let whole = rows.start + 1..rows.end - 1;
+            let count = whole.end - whole.start;
+            share +=
+                clamped(rows.start, [x0, below]) + clamped(whole.end, [below + count * step, x1]);
+            let is_in_grid = (0 <= rows.start)
+                & (rows.end <= height)
+                & (one <= x0.min(x1))
+                & (x0.max(x1) <= (width - 1) * one);
+            if is_in_grid {
+                let (mut left, span) =
+                    (below + step.min(0) + CELL_INSET, step.abs() + one - 2 * CELL_INSET);
+                let (mut row, mut cut, mut beside) = (whole.start * (width + 1), 0, 0);
+                for _ in whole {
+                    let at = |x: i64| self.before[(row + (x >> FRACTION)) as usize];
+                    cut += i32::from(at(left + span)[0] - at(left)[0]);
+                    beside += i32::from(at(left)[1]);
+                    (row, left) = (row + width + 1, left + step);
+                }
+                share += 2 * cut + sign * beside;
+            } else {
+                for y in whole {
+                    share += clamped(y, [below, below + step]);
+                    below += step;
+                }
             }
-            from = to;
         }
         let above = |y: i32| self.anchors.partition_point(|anchor| anchor[1] < 2 * y);
         let beside = &self.anchors[above(top[1])..above(bottom[1])];
         let held: i32 = beside.iter().map(|&anchor| winding(segment, anchor)).sum();
-        let work = 2 * rows.len() + beside.len() + 12;
+        let work = (rows.end - rows.start).max(0) as usize + 2 * beside.len() + 40;
         (i64::from(share) - self.anchor_weight * i64::from(held), work)
     }
 }
@@ -159,13 +193,21 @@ struct Cells {
 
 impl Cells {
     /// For each cell, whether any pixel is solid (`min_solid` 1) or all pixels are (4).
-    fn pooled(&self, mask: &Mask, min_solid: u32) -> impl Iterator<Item = bool> + use<> {
+    fn pooled(&self, mask: &Mask, min_solid: u32) -> Vec<bool> {
         let halvings = (self.side / SAMPLES).max(1).ilog2();
-        let blocks = (0..halvings).fold(mask.clone(), |mask, _| mask.downsampled(min_solid));
+        let blocks = (0..halvings)
+            .fold(Cow::Borrowed(mask), |mask, _| Cow::Owned(mask.downsampled(min_solid)));
         let shift = (SAMPLES / self.side).max(1).ilog2();
         let [columns, rows] = [0, 1].map(|i| self.first[i]..self.first[i] + self.size[i]);
-        let cells = rows.flat_map(move |y| columns.clone().map(move |x| [x >> shift, y >> shift]));
-        cells.map(move |block| blocks.at(block))
+        let mut cells = Vec::new();
+        for y in rows {
+            if y > self.first[1] && y >> shift == (y - 1) >> shift {
+                cells.extend_from_within(cells.len() - columns.len()..);
+            } else {
+                cells.extend(columns.clone().map(|x| blocks.at([x >> shift, y >> shift])));
+            }
+        }
+        cells
     }
 
     /// A solid point in a cell, in eighths of a pixel: the cell's centre, or that of one of its

@@ -8,7 +8,7 @@ use crate::{
     Bound,
     pixels::{Aabb, Point, SAMPLES, round_to_i32},
     random::Random,
-    rings::{Segment, edges, orient2d},
+    rings::{Segment, edges, extent, orient2d},
 };
 
 type Vector = [f64; 2];
@@ -25,9 +25,8 @@ fn along(from: Point, direction: Vector, amount: f64) -> Vector {
     [0, 1].map(|axis| f64::from(from[axis]) + direction[axis] * amount)
 }
 
-/// The longer side of an edge's box, which is near enough its length for choosing steps.
-fn extent(segment: Segment) -> f64 {
-    Aabb::of(segment).longest_side().into()
+fn length(segment: Segment) -> f64 {
+    extent(segment).into()
 }
 
 impl Outline<'_> {
@@ -63,18 +62,16 @@ impl Outline<'_> {
     pub fn move_vertex(&self, first: Id, random: &mut Random) -> Option<Edit> {
         let second = self.next(first);
         let ([a, b], [c, d]) = (self.segment(first), self.segment(self.next(second)));
-        let step = random.scale(1.0, (extent([a, b]) + extent([b, c])) / 4.0);
+        let step = random.scale(1.2, (length([a, b]) + length([b, c])) / 6.0);
         let slide = |from: Point, at: Point, by: f64| {
-            self.snap(along(at, between(from, at), by / extent([from, at])), &[at])
+            self.snap(along(at, between(from, at), by / length([from, at])), &[at])
         };
         let [u, v] = [step * random.signed(), step * random.signed()];
-        let shift = |at: Point| self.snap(along(at, [u, v], 1.0), &[at]);
         let forth = if u < 0.0 { -step } else { step };
         let (new_b, new_c) = match random.below(8) {
-            0..3 => (shift(b), c),
-            3 => (slide(a, b, forth), c),
-            4 => (slide(c, b, forth), c),
-            5 => (shift(b), shift(c)),
+            0 => (self.snap(along(b, [u, v], 1.0), &[b]), c),
+            1 | 2 => (slide(a, b, forth), c),
+            3 | 4 => (slide(c, b, forth), c),
             _ => (slide(a, b, u), slide(d, c, v)),
         };
         if new_c == c {
@@ -89,8 +86,8 @@ impl Outline<'_> {
         let id = self.pick(random);
         let [a, b] = self.segment(id);
         let [dx, dy] = between(a, b);
-        let length = extent([a, b]);
-        let out = random.scale(1.0, 2.0 * length) * random.signed() / length;
+        let own = length([a, b]);
+        let out = random.scale(1.0, 2.0 * own) * random.signed() / own;
         let beside = |t: f64, out: f64| {
             self.snap(along(a, [dx * t + dy * out, dy * t - dx * out], 1.0), &[])
         };
@@ -176,9 +173,9 @@ impl Outline<'_> {
             let [x, y] = along(a, ab, reach);
             merge_at([x, y]);
             if self.target.sprite.bound != Bound::Free {
-                let away = [0, 1].map(|i| ab[i] / extent([a, b]) - cd[i] / extent([c, d]));
-                let length = away[0].abs().max(away[1].abs()).max(0.1);
-                merge_at([x + away[0] / length, y + away[1] / length]);
+                let away = [0, 1].map(|i| ab[i] / length([a, b]) - cd[i] / length([c, d]));
+                let size = away[0].abs().max(away[1].abs()).max(0.1);
+                merge_at([x + away[0] / size, y + away[1] / size]);
             }
         }
         if self.target.sprite.bound == Bound::Free {
@@ -200,8 +197,7 @@ impl Outline<'_> {
         let own = [self.previous(id), id, self.next(id), self.next(self.next(id))];
         let gap = |&other: &Id| {
             let [c, d] = self.segment(other);
-            Aabb::of([a, d]).longest_side() + Aabb::of([c, b]).longest_side()
-                - Aabb::of([c, d]).longest_side()
+            extent([a, d]) + extent([c, b]) - extent([c, d])
         };
         let apart = |other: &Id| !own.contains(other) && !own.contains(&self.next(*other));
         let Some(other) = self.ids().filter(apart).min_by_key(gap) else { return };

@@ -7,14 +7,18 @@
 mod corridor;
 mod edge_grid;
 mod edits;
+mod memo;
 mod outline;
+mod sample_counter;
 mod search;
 mod simplify;
 mod start;
 mod target;
 
 pub use corridor::Corridor;
+use memo::Memo;
 use outline::Outline;
+use sample_counter::SampleCounter;
 pub use target::Goal;
 use target::Target;
 
@@ -38,7 +42,8 @@ pub fn best_within(sprite: &Sprite, mirrors: Mirrors, budget: i32) -> Option<Vec
     if budget < mirrors.copies() {
         return None;
     }
-    let target = Target { sprite, mirrors, goal: None };
+    let (counter, memo) = (&SampleCounter::new(sprite), &Memo::default());
+    let target = Target { sprite, counter, memo, mirrors, goal: None };
     let random = &mut Random::default();
     let mut starts = simplified(target, budget, random);
     if let Some(long) = starts.iter_mut().find(|start| start.len() > MAX_SEARCHED) {
@@ -76,7 +81,8 @@ fn simplified<'a>(target: Target<'a>, budget: i32, random: &mut Random) -> Vec<O
 
 /// The rings with the fewest vertices found that reach the goal; `None` if none was found.
 pub fn fewest_reaching(sprite: &Sprite, mirrors: Mirrors, goal: Goal) -> Option<Vec<Ring>> {
-    let target = Target { sprite, mirrors, goal: Some(goal) };
+    let (counter, memo) = (&SampleCounter::new(sprite), &Memo::default());
+    let target = Target { sprite, counter, memo, mirrors, goal: Some(goal) };
     let random = &mut Random::default();
     let goal = goal.score;
     let fewest = mirrors.copies().max(3);
@@ -108,7 +114,7 @@ pub fn fewest_reaching(sprite: &Sprite, mirrors: Mirrors, goal: Goal) -> Option<
             break;
         }
     }
-    let deadline = sprite.effort.deadline_after(0.5 * sprite.effort.share_left());
+    let deadline = sprite.effort.deadline_after(0.55 * sprite.effort.share_left());
     while best.vertices() > fewest && sprite.effort.is_before(deadline) {
         let budget = best.vertices() - 1;
         let mut next = best.clone();
@@ -120,7 +126,7 @@ pub fn fewest_reaching(sprite: &Sprite, mirrors: Mirrors, goal: Goal) -> Option<
             next,
             budget,
             goal,
-            0.4 * sprite.effort.share_left(),
+            0.9 * sprite.effort.share_left(),
             random,
         ) {
             Some(next) if next.score() >= goal => best = next,
@@ -128,7 +134,7 @@ pub fn fewest_reaching(sprite: &Sprite, mirrors: Mirrors, goal: Goal) -> Option<
         }
         best.simplify(fewest, goal);
     }
-    finish(&mut best, 0.08, random);
+    finish(&mut best, 0.12, random);
     Some(best.unfold())
 }
 
@@ -143,7 +149,10 @@ fn successive_halving<'a>(
     random: &mut Random,
 ) -> Option<Outline<'a>> {
     let effort = &target.sprite.effort;
-    if candidates.iter().all(|outline| outline.score() < enough) {
+    // With more vertices to spend, an envelope seldom wins.
+    if (budget < 10 || candidates.is_empty())
+        && candidates.iter().all(|outline| outline.score() < enough)
+    {
         let deadline = effort.deadline_after(0.1);
         candidates
             .extend(target.envelopes().find_map(|plain| plain.resized(budget, deadline, random)));
@@ -168,7 +177,7 @@ fn finish(best: &mut Outline, share: f64, random: &mut Random) {
     let deadline = best.target.sprite.effort.deadline_after(share);
     while best.len() > 0 && best.score() < 1.0 && best.target.sprite.effort.is_before(deadline) {
         let mut next = best.clone();
-        next.anneal_all(best.vertices(), 200, deadline, random);
+        next.anneal_all(best.vertices(), 600, deadline, random);
         if next.score() > best.score() {
             *best = next;
         }

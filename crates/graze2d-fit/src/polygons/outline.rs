@@ -39,7 +39,7 @@ pub struct Edit {
 /// An edit that has been scored.
 pub struct Trial {
     pub edit: Edit,
-    tallies: ArrayVec<Tally, 4>,
+    tallies: [Tally; 4],
     /// The outline's tally after the edit.
     pub total: Tally,
 }
@@ -156,13 +156,42 @@ impl<'a> Outline<'a> {
         self.ids().map(|id| winding(self.segment(id), [2 * x, 2 * y])).sum::<i32>() != 0
     }
 
-    /// Scores an edit; `None` if its samples break the bound.
-    pub fn trial(&self, edit: Edit) -> Option<Trial> {
+    /// Scores an edit that is likely to come up again; `None` if its samples break the bound.
+    #[inline]
+    pub fn trial(&self, edit: &Edit) -> Option<Trial> {
+        let (tallies, total) = self.tallies(edit, |new| self.target.tally(new));
+        self.target.keeps_bound(total).then(|| Trial { edit: edit.clone(), tallies, total })
+    }
+
+    /// Scores a random edit; `None` also if its score is under `floor`, as most are.
+    #[inline]
+    pub fn trial_reaching(&self, edit: &Edit, floor: f64) -> Option<Trial> {
+        let (mut tallies, mut total) = self.tallies(edit, |new| self.target.coverage(new));
+        // The corridor can only lower the score.
+        let may_reach = total.solid as f64 >= floor * self.target.union(total) as f64;
+        if !(may_reach && self.target.keeps_bound(total)) {
+            return None;
+        }
+        for (tally, &new) in tallies.iter_mut().zip(&edit.add) {
+            tally.shares = self.target.share(new);
+            total.shares += tally.shares;
+        }
+        (self.target.score(total) >= floor).then(|| Trial { edit: edit.clone(), tallies, total })
+    }
+
+    /// The tallies of an edit's new edges, and the outline's after it.
+    #[inline]
+    fn tallies(&self, edit: &Edit, tally: impl Fn(Segment) -> Tally) -> ([Tally; 4], Tally) {
         self.target.sprite.effort.spend(40);
-        let tallies: ArrayVec<_, 4> = edit.add.iter().map(|&new| self.target.tally(new)).collect();
-        let kept = edit.remove.iter().fold(self.total, |t, &id| t - self.edges[id as usize].tally);
-        let total = tallies.iter().fold(kept, |total, &tally| total + tally);
-        self.target.keeps_bound(total).then_some(Trial { edit, tallies, total })
+        let (mut tallies, mut total) = ([Tally::default(); 4], self.total);
+        for &id in &edit.remove {
+            total = total - self.edges[id as usize].tally;
+        }
+        for (own, &new) in tallies.iter_mut().zip(&edit.add) {
+            *own = tally(new);
+            total = total + *own;
+        }
+        (tallies, total)
     }
 
     /// Whether the rings stay apart, correctly wound and within the bound after the edit.
@@ -172,7 +201,9 @@ impl<'a> Outline<'a> {
     /// keeps its inside on the same side. The caller must orient a ring that is wholly new.
     pub fn allows(&self, Trial { edit: Edit { remove, add }, .. }: &Trial) -> bool {
         let old: ArrayVec<Segment, 4> = remove.iter().map(|&id| self.segment(id)).collect();
-        let changed = Aabb::of(old.iter().chain(add).flatten().copied());
+        // The old edges and the reversed new ones form loops, so these are all their ends.
+        let changed =
+            Aabb::of(old.iter().map(|edge| edge[0]).chain(add.iter().map(|edge| edge[1])));
         let mut cost = 40;
         let stays_apart = |id: Id| {
             let Edge { segment: other @ [a, b], alive, .. } = self.edges[id as usize];

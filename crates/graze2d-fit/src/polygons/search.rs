@@ -35,18 +35,19 @@ impl Outline<'_> {
         random: &mut Random,
     ) {
         let moves = moves * ids.len();
-        // At first, a move may lose up to about 6% of the error that one edge accounts for.
-        let temperature = 0.06 * (1.0 - self.score()) * self.score() / self.len() as f64;
+        // At first, a move may lose up to about 4% of the error that one edge accounts for.
+        let temperature = 0.04 * (1.0 - self.score()) * self.score() / self.len() as f64;
         for left in (0..moves).rev() {
             if !self.target.sprite.effort.is_before(deadline) {
                 break;
             }
-            let edit = self.move_vertex(ids[random.below(ids.len())], random);
-            let Some(trial) = edit.and_then(|edit| self.trial(edit)) else { continue };
+            let Some(edit) = &self.move_vertex(ids[random.below(ids.len())], random) else {
+                continue;
+            };
             let cooling = left as f64 / moves as f64;
             let floor = self.score() - temperature * cooling * cooling * random.unit();
-            let score = self.target.score(trial.total);
-            if score > floor && trial.total.vertices <= budget && self.allows(&trial) {
+            let Some(trial) = self.trial_reaching(edit, floor) else { continue };
+            if trial.total.vertices <= budget && self.allows(&trial) {
                 self.apply(trial);
             }
         }
@@ -79,7 +80,12 @@ impl Outline<'_> {
         let mut best: Option<(f64, Trial)> = None;
         for _ in 0..tries {
             self.target.sprite.effort.spend(30);
-            let Some(trial) = propose(self).and_then(|edit| self.trial(edit)) else { continue };
+            // A proposal adds from 1 to 16 vertices.
+            let floor = best.as_ref().map_or(0.0, |best| self.score() + best.0.min(16.0 * best.0));
+            let Some(trial) = propose(self).and_then(|edit| self.trial_reaching(&edit, floor))
+            else {
+                continue;
+            };
             let added = trial.total.vertices - self.vertices();
             let gain = (self.target.score(trial.total) - self.score()) / f64::from(added);
             if added > 0
@@ -120,7 +126,7 @@ impl Outline<'_> {
         while self.score() < enough && effort.is_before(deadline) {
             let next = current.perturbed(budget, deadline, random);
             // Accepting a slightly worse outline lets the search leave a local optimum.
-            let slack = 0.6 * (1.0 - self.score()) * self.score() / next.len().max(1) as f64;
+            let slack = 1.2 * (1.0 - self.score()) * self.score() / next.len().max(1) as f64;
             if next.vertices() <= budget && next.score() > current.score() - slack * random.unit() {
                 current = next;
                 if current.score() > self.score() {
@@ -165,7 +171,7 @@ impl Outline<'_> {
         let mut next = self.clone();
         let most = (5 + next.len() / 8) * self.target.mirrors.copies() as usize;
         let change = 1 + random.below(most) as i32;
-        if random.one_in(3) {
+        if random.one_in(10) {
             next.simplify_noisily(next.vertices() - change, random);
         } else {
             if random.one_in(3) {

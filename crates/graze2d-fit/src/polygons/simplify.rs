@@ -7,7 +7,7 @@ use super::{
     MAX_SEARCHED,
     outline::{Edit, Id, Outline, Trial},
 };
-use crate::{pixels::Aabb, random::Random};
+use crate::{random::Random, rings::extent};
 
 /// An outline with more edges than this is long: its passes must stay close to linear time.
 const SHORT: usize = 256;
@@ -123,8 +123,8 @@ impl Outline<'_> {
         let mut offer = |edit: Edit| {
             let fewer_edges = edit.add.len() < edit.remove.len();
             // Breaks ties, in favour of short edges.
-            let length: i32 = edit.add.iter().map(|&new| Aabb::of(new).longest_side()).sum();
-            let Some(trial) = self.trial(edit) else { return };
+            let length: i32 = edit.add.iter().map(|&new| extent(new)).sum();
+            let Some(trial) = self.trial(&edit) else { return };
             let saved = now.vertices - trial.total.vertices;
             if saved > 0 || (saved == 0 && fewer_edges) {
                 let grown = self.target.union(trial.total) - self.target.union(now);

@@ -44,16 +44,18 @@ impl<'a> Target<'a> {
         }
         let sector = self.mirrors.sector(self.sprite.bounds);
         let size = sector.size().map(|size| (size + SAMPLES - 1) / SAMPLES);
-        let images: Vec<Mirrors> = self.mirrors.images().collect();
-        let folded = Mask::from_pixels(size, |pixel| {
-            let center = [0, 1].map(|i| sector.min[i] + pixel[i] * SAMPLES + SAMPLES / 2);
-            let solid =
-                |image: &Mirrors| mask.at(image.reflect(center).map(|v| v.div_euclid(SAMPLES)));
-            match self.sprite.bound {
-                Bound::Inside => images.iter().all(solid),
-                _ => images.iter().any(solid),
-            }
-        });
+        let [left, top] = sector.min.map(|v| v / SAMPLES);
+        let in_sector = |image: Mirrors| {
+            let runs = mask.runs().map(|run| image.reflect_run(run));
+            Mask::from_runs(size, runs.map(|(y, run)| (y - top, run.start - left..run.end - left)))
+        };
+        let merge = |a, b| if self.sprite.bound == Bound::Inside { a & b } else { a | b };
+        let own = in_sector(Mirrors::default());
+        let folded = self
+            .mirrors
+            .images()
+            .skip(1)
+            .fold(own, |all, image| all.merged(&in_sector(image), merge));
         (Cow::Owned(folded), sector.min)
     }
 

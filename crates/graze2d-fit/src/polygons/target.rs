@@ -3,15 +3,12 @@
 
 use std::ops::{Add, Sub};
 
-use super::corridor::Corridor;
+use super::{corridor::Corridor, memo::Memo, sample_counter::SampleCounter};
 use crate::{
     Bound,
-    pixels::{Mirrors, SAMPLE_OFFSET, SAMPLES, Sprite},
+    pixels::{Mirrors, SAMPLES, Sprite},
     rings::Segment,
 };
-
-/// Fractional bits of a position along a row. The error after 2¹⁸ rows is below the sample offset.
-const FRACTION: u32 = 42;
 
 /// What a sample on the wrong side of the corridor costs, in samples of mismatch.
 const VIOLATION_WEIGHT: f64 = 4.0;
@@ -53,6 +50,8 @@ impl Sub for Tally {
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
     pub sprite: &'a Sprite<'a>,
+    pub counter: &'a SampleCounter<'a>,
+    pub memo: &'a Memo,
     pub mirrors: Mirrors,
     /// `None` when the search is for the best match within a budget of vertices.
     pub goal: Option<Goal<'a>>,
@@ -98,11 +97,34 @@ impl Target<'_> {
         }
     }
 
+    pub fn tally(&self, segment: Segment) -> Tally {
+        self.memo.get(segment, || Tally { shares: self.share(segment), ..self.coverage(segment) })
+    }
+
+    /// An edge's [`Tally::shares`].
     #[inline]
-    pub fn tally(&self, segment @ [a, b]: Segment) -> Tally {
-        if self.mirrors.copies() == 1 {
-            return self.tally_one(segment);
-        } else if self.mirrors.is_seam(segment) {
+    pub fn share(&self, segment: Segment) -> i64 {
+        let Some(goal) = self.goal.filter(|_| !self.mirrors.is_seam(segment)) else { return 0 };
+        let of_image = |image: Mirrors| {
+            let (share, work) = goal.corridor.share(image.reflect_edge(segment));
+            self.sprite.effort.spend(work);
+            share
+        };
+        self.mirrors.images().map(of_image).sum()
+    }
+
+    /// The rest of an edge's tally, which is enough to turn most edits down.
+    #[inline]
+    pub fn coverage(&self, segment: Segment) -> Tally {
+        if self.mirrors.0 == [None; 2] {
+            self.tally_one(segment)
+        } else {
+            self.tally_images(segment)
+        }
+    }
+
+    fn tally_images(&self, segment @ [a, b]: Segment) -> Tally {
+        if self.mirrors.is_seam(segment) {
             return Tally::default();
         }
         let images = self.mirrors.images().map(|image| self.tally_one(image.reflect_edge(segment)));
@@ -117,41 +139,12 @@ impl Target<'_> {
         tally
     }
 
-    /// Counts the samples to the left of an edge by a fixed-point DDA. They are added if the edge
+    /// Counts the samples to the left of an edge. They are added if the edge
     /// runs down, and subtracted if it runs up.
     fn tally_one(&self, [a, b]: Segment) -> Tally {
         let (top, bottom, sign) = if a[1] <= b[1] { (a, b, 1) } else { (b, a, -1) };
-        let rows = bottom[1] - top[1];
-        let (shares, work) = self.goal.map_or((0, 0), |goal| goal.corridor.share([a, b]));
-        self.sprite.effort.spend(rows as usize + 24 + work);
-        let (mut area, mut solid) = (0, 0);
-        if rows > 0 {
-            let one = (1i64 << FRACTION) as f64;
-            let slope = f64::from(bottom[0] - top[0]) / f64::from(rows);
-            let offset = f64::from(SAMPLES) * (slope * SAMPLE_OFFSET[1] - SAMPLE_OFFSET[0]);
-            let step = (slope * one) as i64;
-            let mut x =
-                (i64::from(top[0]) << FRACTION) + ((0.5 + slope / 2.0 + offset) * one) as i64;
-            let mut y = top[1];
-            while y < bottom[1] {
-                let pixel_row = y.div_euclid(SAMPLES);
-                let row = self.sprite.sums.row(pixel_row);
-                let mut visit = || {
-                    area += x >> FRACTION;
-                    solid += i64::from(row.before((x >> FRACTION) as i32));
-                    x += step;
-                };
-                let end = bottom[1].min((pixel_row + 1) * SAMPLES);
-                // A whole pixel's four rows have a loop of their own, which the compiler unrolls.
-                if end - y == SAMPLES {
-                    (0..SAMPLES).for_each(|_| visit());
-                } else {
-                    (y..end).for_each(|_| visit());
-                }
-                y = end;
-            }
-        }
-        Tally { area: sign * area, solid: sign * solid, shares, vertices: 1 }
+        let [area, solid] = self.counter.left_of([top, bottom]);
+        Tally { area: sign * area, solid: sign * solid, shares: 0, vertices: 1 }
     }
 
     /// Whether the edge and its images stay out of the pixels that the bound forbids.

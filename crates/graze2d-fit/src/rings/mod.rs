@@ -58,3 +58,9 @@ pub fn doubles_back(a: Point, b: Point, c: Point) -> bool {
     let along = |axis: usize| i64::from(b[axis] - a[axis]) * i64::from(c[axis] - b[axis]);
     orient2d(a, b, c) == 0 && along(0) + along(1) <= 0
 }
+
+/// The longer side of an edge's box, which is near enough its length for a heuristic.
+#[inline]
+pub fn extent([a, b]: Segment) -> i32 {
+    (b[0] - a[0]).abs().max((b[1] - a[1]).abs())
+}

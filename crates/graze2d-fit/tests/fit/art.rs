@@ -49,6 +49,8 @@ fn budgets_reach_their_median_and_tenth_percentile() {
         (Mode::Circles(3), 0.845, 0.61),
         (Mode::Circles(8), 0.94, 0.79),
         (Mode::Circles(16), 0.965, 0.865),
+        (Mode::Capsules(3), 0.9, 0.75),
+        (Mode::Capsules(8), 0.96, 0.88),
         (Mode::Vertices(8), 0.92, 0.78),
         (Mode::Vertices(16), 0.97, 0.905),
         (Mode::Vertices(32), 0.986, 0.94),

@@ -5,8 +5,14 @@ use crate::{
     oracle::{checked_fit, fit_within_budget},
 };
 
-const MODES: [Mode; 5] =
-    [Mode::Match(0.95), Mode::Exact, Mode::Vertices(3), Mode::Circles(2), Mode::Hull];
+const MODES: [Mode; 6] = [
+    Mode::Match(0.95),
+    Mode::Exact,
+    Mode::Vertices(3),
+    Mode::Circles(2),
+    Mode::Capsules(2),
+    Mode::Hull,
+];
 
 #[test]
 fn nothing_solid_gives_no_parts() {

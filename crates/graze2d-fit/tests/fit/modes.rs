@@ -1,3 +1,4 @@
+use graze2d::Part;
 use graze2d_fit::{Bound, Error, Mask, Mode, Settings, Symmetry, fit};
 
 use crate::{
@@ -32,6 +33,37 @@ fn vertex_budgets_keep_every_promise() {
 #[test]
 fn circle_budgets_keep_every_promise() {
     check_random_fits(2, |dice| Mode::Circles(1 + dice.below(5) * dice.below(5)));
+}
+
+#[test]
+fn capsule_budgets_keep_every_promise() {
+    check_random_fits(7, |dice| Mode::Capsules(1 + dice.below(4) * dice.below(4)));
+}
+
+#[test]
+fn drawn_limbs_are_found_again() {
+    let limbs = [
+        Part::capsule([12.0, 12.0], [60.0, 30.0], 8.0),
+        Part::capsule([60.0, 30.0], [44.0, 70.0], 5.0),
+    ];
+    let mask = painted(80, 80, |x, y| limbs.iter().any(|limb| holds(limb, [x.into(), y.into()])));
+    let settings = Settings::new(Mode::Capsules(2)).with_pivot([0.0, 0.0]);
+    let found = points(&checked_fit(&mask, &settings));
+    assert_eq!(found.len(), 4);
+    // The thin limb's inner end is hidden in the thick one.
+    for end in [[12.0, 12.0, 8.0], [60.0, 30.0, 8.0], [44.0, 70.0, 5.0]] {
+        let is_near = |at: &[f32; 3]| (0..3).all(|i| (at[i] - end[i]).abs() < 0.7);
+        assert!(found.iter().any(is_near), "{end:?} is not among {found:?}");
+    }
+}
+
+#[test]
+fn one_capsule_lies_across_a_mirror_line() {
+    for [a, b] in [[[10.0, 40.0], [70.0, 40.0]], [[40.0, 10.0], [40.0, 70.0]]] {
+        let laser = Part::capsule(a, b, 7.0);
+        let mask = painted(80, 80, |x, y| holds(&laser, [x.into(), y.into()]));
+        assert!(checked_fit(&mask, &Settings::new(Mode::Capsules(1))).score() > 0.98);
+    }
 }
 
 #[test]
@@ -127,7 +159,7 @@ fn a_budget_that_allows_the_exact_outline_gets_it() {
 fn fits_are_the_same_everywhere() {
     let mask = masks::mirrored(&masks::blobs(31, 26, &mut Dice(6)), [true, false]);
     let mut hash = 0u32;
-    for mode in [Mode::default(), Mode::Vertices(11), Mode::Circles(5)] {
+    for mode in [Mode::default(), Mode::Vertices(11), Mode::Circles(5), Mode::Capsules(3)] {
         for (bound, symmetry) in
             BOUNDS.into_iter().zip([Symmetry::Off, Symmetry::Auto, Symmetry::Off])
         {
@@ -137,7 +169,7 @@ fn fits_are_the_same_everywhere() {
             }
         }
     }
-    assert_eq!(hash, 2_792_129_580);
+    assert_eq!(hash, 3_521_323_269);
 }
 
 #[test]

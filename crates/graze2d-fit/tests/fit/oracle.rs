@@ -131,7 +131,9 @@ pub fn fit_within_budget(mask: &Mask, settings: &Settings) -> Fit {
     match settings.mode() {
         Mode::Match(goal) => assert!(fitted.score() as f32 >= goal, "{}: {case}", fitted.score()),
         Mode::Vertices(most) => assert!(fitted.vertex_count() <= most as usize, "{case}"),
-        Mode::Circles(most) => assert!(fitted.shape().parts().len() <= most as usize, "{case}"),
+        Mode::Circles(most) | Mode::Capsules(most) => {
+            assert!(fitted.shape().parts().len() <= most as usize, "{case}")
+        }
         _ => {}
     }
     fitted
@@ -216,11 +218,12 @@ pub fn topology(fitted: &Fit) -> (usize, usize) {
     (fitted.shape().parts().len(), fitted.shape().parts().iter().map(holes).sum())
 }
 
-/// Every vertex or centre, with its part's radius.
+/// Every vertex, centre or end, with its part's radius.
 pub fn points(fitted: &Fit) -> Vec<[f32; 3]> {
     let of = |part: &Part| {
         let points = match part.geometry() {
             Geometry::Circle { center, .. } => vec![*center],
+            Geometry::Capsule { a, b, .. } => vec![*a, *b],
             Geometry::Polygon { outline, holes, .. } => [outline.clone(), holes.concat()].concat(),
             other => panic!("a fit made {other:?}"),
         };

@@ -20,9 +20,17 @@ fn ship(x: f32, y: f32) -> bool {
 
 #[test]
 fn symmetric_sprites_get_symmetric_colliders() {
-    let dice = &mut Dice(7);
+    check_symmetry(&[Mode::Match(0.9), Mode::Vertices(13), Mode::Circles(5)], &mut Dice(7));
+}
+
+#[test]
+fn symmetric_sprites_get_symmetric_capsules() {
+    check_symmetry(&[Mode::Capsules(4)], &mut Dice(7));
+}
+
+fn check_symmetry(modes: &[Mode], dice: &mut Dice) {
     for axes in [[true, false], [false, true], [true, true]] {
-        for mode in [Mode::Match(0.9), Mode::Vertices(13), Mode::Circles(5)] {
+        for &mode in modes {
             for bound in [Bound::Free, Bound::Cover, Bound::Inside] {
                 let blobs = masks::blobs(20 + dice.below(8), 20 + dice.below(8), dice);
                 let mask = masks::mirrored(&blobs, axes);
