@@ -31,10 +31,23 @@ pub fn colliders(bytes: &[u8]) {
         }
     }
     assert_eq!(colliders.to_json().parse().as_ref(), Ok(&colliders));
+    for part in colliders.frames().iter().flat_map(|frame| frame.shape().parts()) {
+        graze2d::Shape::new(graze2d_io::convex_pieces(part, 5).unwrap()).unwrap();
+    }
 }
 
 pub fn art(name: &str, bytes: &[u8]) {
-    let Ok(art) = Art::read(name, &options(), files(name, bytes)) else { return };
+    art_with(name, bytes, &options());
+}
+
+/// An Aseprite canvas, cut in both ways.
+pub fn cut(bytes: &[u8]) {
+    art_with("a.ase", bytes, &options().with_grid([5, 3]));
+    art_with("a.ase", bytes, &options().with_frames_by_slices(true));
+}
+
+fn art_with(name: &str, bytes: &[u8], options: &ReadOptions) {
+    let Ok(art) = Art::read(name, options, files(name, bytes)) else { return };
     let mut colliders = Colliders::new();
     for (index, sprite) in art.sprites().iter().enumerate() {
         let [width, height] = sprite.drawn().size();
@@ -54,7 +67,7 @@ pub fn art(name: &str, bytes: &[u8]) {
     assert_eq!(colliders.to_json().parse().as_ref(), Ok(&colliders));
 }
 
-pub fn tiled(name: &str, bytes: &[u8]) {
+pub fn level(name: &str, bytes: &[u8]) {
     art(name, bytes);
     if let Ok(level) = Level::read(name, &options(), files(name, bytes)) {
         let _ = level.insert_into(&mut graze2d::World::new(), |_, _| Some(()));

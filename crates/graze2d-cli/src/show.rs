@@ -48,11 +48,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let colliders = Colliders::open(&args.colliders)?;
     let in_file = |cause: String| format!("{}: {cause}", args.colliders.display());
-    let chosen = args.frame.iter().map(|name| lookup::frame(&colliders, name).map_err(in_file));
-    let frames = match args.frame[..] {
-        [] => colliders.frames().iter().collect(),
-        _ => chosen.collect::<std::result::Result<Vec<_>, _>>()?,
-    };
+    let frames = lookup::frames(&colliders, &args.frame).map_err(in_file)?;
     if frames.is_empty() {
         return Err(in_file("it has no frames to draw".into()).into());
     }
@@ -68,7 +64,9 @@ pub fn run(args: &Args) -> Result<()> {
         let source = Source::load(frame.extras()).ok().flatten();
         let item = match &args.image {
             Some(image) => finder.in_image(frame, source.as_ref(), image)?,
-            None => source.as_ref().and_then(|source| finder.at_source(source)),
+            None => {
+                source.as_ref().and_then(|source| finder.library.at_source(source, &finder.home))
+            }
         };
         if item.is_none() && (source.is_some() || args.image.is_some()) {
             bare.push(frame.name());
@@ -96,11 +94,6 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn at_source(&mut self, source: &Source) -> Option<Item> {
-        let path = Some(self.home.locate(&source.file)).filter(|path| path.is_file())?;
-        self.library.get(&path, &source.read).ok()?.item(&source.name)
-    }
-
     /// A frame's picture in `image`: by its source if that leads there, by name, or by position.
     fn in_image(
         &mut self,
@@ -111,7 +104,9 @@ impl Finder<'_> {
         let whole = self.library.get(image, &Reading::default())?;
         let uses_image =
             |item: &Item| item.file.paths().any(|file| identity(file) == identity(image));
-        if let Some(item) = source.and_then(|source| self.at_source(source)).filter(uses_image) {
+        if let Some(item) =
+            source.and_then(|source| self.library.at_source(source, &self.home)).filter(uses_image)
+        {
             return Ok(Some(item));
         }
 

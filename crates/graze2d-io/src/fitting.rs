@@ -28,9 +28,13 @@ impl Frame {
         settings: &Settings,
     ) -> Result<Self> {
         let mask = Mask::from_rgba(width, height, rgba, settings).map_err(Error::new)?;
-        let fit = graze2d_fit::fit(&mask, settings).map_err(Error::new)?;
+        Self::fit_mask(name.into(), &mask, settings)
+    }
+
+    pub(crate) fn fit_mask(name: String, mask: &Mask, settings: &Settings) -> Result<Self> {
+        let fit = graze2d_fit::fit(mask, settings).map_err(Error::new)?;
         let (pivot, score) = (fit.pivot(), fit.score());
-        let mut frame = Self::new(name, [width, height], pivot, fit.into_shape());
+        let mut frame = Self::new(name, [mask.width(), mask.height()], pivot, fit.into_shape());
         frame.record_fit(settings);
         frame.extras.insert("match".into(), Value::Float((score * 1e4).round() / 1e4));
         Ok(frame)
@@ -48,6 +52,7 @@ impl Frame {
             Mode::Exact => Some(("exact", yes())),
             Mode::Vertices(count) => Some(("vertices", Value::Int(count.into()))),
             Mode::Circles(count) => Some(("circles", Value::Int(count.into()))),
+            Mode::Capsules(count) => Some(("capsules", Value::Int(count.into()))),
             Mode::Hull => Some(("hull", yes())),
             _ => None,
         };

@@ -1,11 +1,13 @@
-//! Files for [`graze2d`]: collider files, the art that they are fitted to, and Tiled maps.
+//! Files for [`graze2d`]: collider files, the art that they are fitted to, and levels.
 //!
 //! | Feature | Start at | Reads |
 //! |---|---|---|
 //! | always | [`Colliders`] | Collider files: a shape for each frame, and animations |
 //! | `fit` | `Frame::fit` | Pixels in memory, into a frame |
-//! | `art` | `Art` | Images, JSON and XML sheets, `.aseprite` files |
+//! | `art` | `Art` | Images, JSON, XML and `.atlas` sheets, `.aseprite` files |
 //! | `tiled` | `Level` | Tiled maps, into a world |
+//! | `ldtk` | `Level` | LDtk projects, into a world |
+//! | `convex` | `convex_pieces` | A polygon, into the convex ones that other engines need |
 //!
 //! ```
 //! use graze2d_io::Colliders;
@@ -22,15 +24,22 @@
 #[cfg(feature = "art")]
 mod art;
 mod colliders;
+#[cfg(feature = "convex")]
+mod convex;
 mod disk;
 mod error;
 #[cfg(feature = "fit")]
 mod fitting;
 #[cfg(any(feature = "art", feature = "tiled"))]
-// Each of the two features alone leaves some of the shared code unused.
-#[cfg_attr(not(all(feature = "art", feature = "tiled")), allow(dead_code))]
+// Each feature alone leaves some of the shared code unused.
+#[cfg_attr(not(all(feature = "ldtk", feature = "tiled")), allow(dead_code))]
 mod import;
 mod json;
+#[cfg(feature = "ldtk")]
+mod ldtk;
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+#[cfg_attr(not(all(feature = "ldtk", feature = "tiled")), allow(dead_code))]
+mod level;
 mod output;
 mod text;
 #[cfg(feature = "tiled")]
@@ -38,14 +47,16 @@ mod text;
 mod tiled;
 
 #[cfg(feature = "art")]
-pub use art::{Art, Image, Sprite};
+pub use art::{Art, FitCache, Image, Sprite};
 pub use colliders::{Animation, Colliders, Direction, Frame, Place, Properties, Value};
+#[cfg(feature = "convex")]
+pub use convex::convex_pieces;
 pub use disk::MAX_FILE_BYTES;
 pub use error::{Error, Result};
 #[cfg(any(feature = "art", feature = "tiled"))]
 pub use import::ReadOptions;
-#[cfg(feature = "tiled")]
-pub use tiled::{Label, Level, Piece};
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+pub use level::{Label, Level, Piece};
 
 /// Shared with this project's own programs. Not part of the stable API.
 #[doc(hidden)]

@@ -35,7 +35,11 @@ impl TryFrom<String> for Digest {
 pub fn colours(image: &Image) -> Option<Digest> {
     let (mut hasher, pixels) = (FnvHasher::default(), image.rgba().as_chunks::<4>().0);
     hasher.write(&image.size()[0].to_le_bytes());
-    pixels.iter().for_each(|pixel| hasher.write(if pixel[3] == 0 { &[0; 4] } else { pixel }));
+    let seen = |pixel: &[u8; 4]| if pixel[3] == 0 { [0; 4] } else { *pixel };
+    for run in pixels.chunk_by(|a, b| seen(a) == seen(b)) {
+        hasher.write(&seen(&run[0]));
+        hasher.write(&(run.len() as u32).to_le_bytes());
+    }
     pixels.iter().any(|pixel| pixel[3] > 0).then(|| fold(&hasher))
 }
 

@@ -32,6 +32,11 @@ pub struct Fitting {
     #[serde(skip_serializing_if = "is_default")]
     circles: Option<u32>,
 
+    /// The best compound of at most K capsules, for limbs and long ships
+    #[arg(long, value_name = "K", group = "mode")]
+    #[serde(skip_serializing_if = "is_default")]
+    capsules: Option<u32>,
+
     /// The convex hull
     #[arg(long, group = "mode")]
     #[serde(skip_serializing_if = "is_default")]
@@ -84,6 +89,7 @@ impl Fitting {
             self.exact.then_some(Mode::Exact),
             self.vertices.map(Mode::Vertices),
             self.circles.map(Mode::Circles),
+            self.capsules.map(Mode::Capsules),
             self.hull.then_some(Mode::Hull),
         ];
         modes.into_iter().flatten().collect()
@@ -122,7 +128,9 @@ impl Fitting {
     pub fn settings(&self) -> Result<Settings, String> {
         let all = self.complete();
         let [mode] = all.modes()[..] else {
-            return Err("give only one of match, exact, vertices, circles and hull".into());
+            return Err(
+                "give only one of match, exact, vertices, circles, capsules and hull".into()
+            );
         };
         let bound = match (all.cover, all.inside) {
             (true, true) => return Err("give only one of cover and inside".into()),

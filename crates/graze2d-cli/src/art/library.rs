@@ -8,8 +8,9 @@ use graze2d_fit::{Mask, Settings};
 use graze2d_io::{Art, Image, Sprite};
 use rayon::prelude::*;
 
-use super::paths::identity;
+use super::paths::{Home, identity};
 use super::reading::Reading;
+use super::record::Source;
 
 /// A file, read in one way.
 pub struct File {
@@ -55,6 +56,20 @@ impl Library {
 
     pub fn get(&mut self, path: &Path, reading: &Reading) -> graze2d_io::Result<Arc<File>> {
         self.files.entry(key(path, reading)).or_insert_with(|| open(path, reading)).clone()
+    }
+
+    /// The sprite that a frame of the collider file at `home` came from, if it is still there.
+    pub fn at_source(&mut self, source: &Source, home: &Home) -> Option<Item> {
+        let path = Some(home.locate(&source.file)).filter(|path| path.is_file())?;
+        self.get(&path, &source.read).ok()?.item(&source.name)
+    }
+
+    /// Whether a file that exists is broken art.
+    pub fn has_failed(&self) -> bool {
+        let is_broken = |error: &graze2d_io::Error| {
+            !error.is_unrecognized() && error.file().is_some_and(Path::exists)
+        };
+        self.files.values().any(|file| file.as_ref().is_err_and(is_broken))
     }
 
     /// The files that were read as art, themselves or through a link.

@@ -7,6 +7,16 @@ pub fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| absolute(path))
 }
 
+/// Whether a path has one of these extensions, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
+}
+
+pub fn is_picture(path: &Path) -> bool {
+    has_extension(path, &["png", "gif", "bmp", "webp", "tga", "aseprite", "ase"])
+}
+
 /// An absolute path without `..`, by its text alone.
 fn absolute(path: &Path) -> PathBuf {
     let mut clean = PathBuf::new();

@@ -10,7 +10,7 @@ use super::flags::is_default;
 #[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = "Reading")]
 pub struct Reading {
-    /// Cut a plain strip or sheet into cells of this many pixels
+    /// Cut a plain image or an Aseprite canvas into cells of this many pixels
     #[arg(long, value_name = "WxH", value_parser = cell)]
     #[serde(skip_serializing_if = "is_default")]
     pub grid: Option<[u32; 2]>,
@@ -18,29 +18,39 @@ pub struct Reading {
     /// The pixels before the grid's first cell
     #[arg(long, value_name = "N", requires = "grid")]
     #[serde(skip_serializing_if = "is_default")]
-    margin: Option<u32>,
+    pub margin: Option<u32>,
 
     /// The pixels between the grid's cells
     #[arg(long, value_name = "N", requires = "grid")]
     #[serde(skip_serializing_if = "is_default")]
-    spacing: Option<u32>,
+    pub spacing: Option<u32>,
 
     /// The pivot, in pixels from a frame's top left [default: the sheet's own, else the centre]
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     #[serde(skip_serializing_if = "is_default")]
     pivot: Option<[f64; 2]>,
 
-    /// Use only this Aseprite or Tiled layer or group; may be repeated
+    /// Use only this Aseprite, Tiled or LDtk layer or group; may be repeated
     #[arg(long = "layer", value_name = "NAME")]
     #[serde(skip_serializing_if = "is_default")]
     layers: Vec<String>,
 
-    /// Make every tile of this Tiled layer or group solid; may be repeated
-    #[arg(long, value_name = "LAYER")]
+    /// Make this solid: a Tiled or LDtk layer, or an LDtk value, tag or entity; may be repeated
+    #[arg(long, value_name = "NAME")]
     #[serde(skip_serializing_if = "is_default")]
     solid: Vec<String>,
 
-    /// Fit a Tiled tileset's tiles that have no shapes, even if others have some
+    /// Make this a sensor, named as for --solid; may be repeated
+    #[arg(long, value_name = "NAME")]
+    #[serde(skip_serializing_if = "is_default")]
+    sensor: Vec<String>,
+
+    /// Use only this LDtk level or world; may be repeated
+    #[arg(long = "level", value_name = "NAME")]
+    #[serde(skip_serializing_if = "is_default")]
+    levels: Vec<String>,
+
+    /// Fit a Tiled or LDtk tileset's tiles that have no shapes, even if there are other colliders
     #[arg(long)]
     #[serde(skip_serializing_if = "is_default")]
     pub all_tiles: bool,
@@ -49,6 +59,11 @@ pub struct Reading {
     #[arg(long)]
     #[serde(skip_serializing_if = "is_default")]
     no_slices: bool,
+
+    /// Cut an Aseprite canvas into a frame for each slice
+    #[arg(long, conflicts_with = "grid")]
+    #[serde(skip_serializing_if = "is_default")]
+    by_slices: bool,
 }
 
 impl Reading {
@@ -59,12 +74,15 @@ impl Reading {
             .with_pivot(self.pivot.map(|pivot| pivot.map(|value| value as f32)))
             .with_layers(&self.layers)
             .with_solid_layers(&self.solid)
+            .with_sensor_layers(&self.sensor)
+            .with_levels(&self.levels)
+            .with_frames_by_slices(self.by_slices)
             .with_all_tiles(self.all_tiles)
             .with_slices(!self.no_slices)
     }
 
     pub fn named_layers(&self) -> impl Iterator<Item = &String> {
-        self.layers.iter().chain(&self.solid)
+        self.layers.iter().chain(&self.solid).chain(&self.sensor)
     }
 
     /// Takes the flags that are given in `newer`.
@@ -80,6 +98,9 @@ impl Reading {
         take(&mut self.pivot, &newer.pivot);
         take(&mut self.layers, &newer.layers);
         take(&mut self.solid, &newer.solid);
+        take(&mut self.sensor, &newer.sensor);
+        take(&mut self.levels, &newer.levels);
+        take(&mut self.by_slices, &newer.by_slices);
         take(&mut self.all_tiles, &newer.all_tiles);
         take(&mut self.no_slices, &newer.no_slices);
     }

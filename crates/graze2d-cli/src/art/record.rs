@@ -55,8 +55,14 @@ pub trait Record: Serialize + DeserializeOwned {
     const KEY: &str;
 
     fn load(extras: &Properties) -> Result<Option<Self>, String> {
-        let record = extras.get(Self::KEY).map(|value| convert(value));
+        let record =
+            extras.get(Self::KEY).map(|value| convert(value).map(|own: Self| own.upgraded(extras)));
         record.transpose().map_err(|cause| format!("{:?}: {cause}", Self::KEY))
+    }
+
+    /// What it means today, if the other keys show that an older release wrote it.
+    fn upgraded(self, _extras: &Properties) -> Self {
+        self
     }
 
     fn save(&self, extras: &mut Properties) {
@@ -67,6 +73,16 @@ pub trait Record: Serialize + DeserializeOwned {
 
 impl Record for Source {
     const KEY: &str = "source";
+
+    /// Release 0.1.0, whose stamps are text, recorded a grid for an Aseprite file but did not cut it.
+    fn upgraded(mut self, extras: &Properties) -> Self {
+        let file = self.file.to_lowercase();
+        let is_aseprite = file.ends_with(".aseprite") || file.ends_with(".ase");
+        if is_aseprite && extras.get("stamp").and_then(Value::as_str).is_some() {
+            (self.read.grid, self.read.margin, self.read.spacing) = (None, None, None);
+        }
+        self
+    }
 }
 
 impl Record for Fitting {

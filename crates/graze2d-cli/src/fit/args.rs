@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use super::update::Side;
 use crate::art::flags::Fitting;
 use crate::art::reading::Reading;
+use crate::export::{self, Format};
 
 /// The name that stands for every frame and animation.
 pub const ALL: &str = "*";
@@ -15,19 +16,22 @@ Examples:
   graze fit sprites/ --vertices 16 --out colliders.json
   graze fit walk.png --grid 32x32 --pivot 16,32 --background auto
   graze fit hero.aseprite --layer hitbox --exact
+  graze fit world.ldtk --solid walls --sensor water --out levels.json
+  graze fit sprites/ --to phaser --out shapes.json
+  graze fit sprites/ --out colliders.json --preview preview.png --watch
   graze fit --update colliders.json
   graze fit --update colliders.json --refit boss --circles 8
   graze fit --check colliders.json";
 
-/// Fit colliders to images, sheets, Aseprite files or Tiled files
-#[derive(clap::Args)]
+/// Fit colliders to images, sheets, Aseprite files or levels
+#[derive(Clone, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Images, folders, JSON or XML sheets, .aseprite files, or Tiled maps and tilesets
+    /// Images, folders, JSON, XML or .atlas sheets, or Aseprite, Tiled or LDtk files
     #[arg(value_name = "INPUT", required_unless_present_any = ["update", "check"])]
     pub inputs: Vec<PathBuf>,
 
-    /// Write the collider file here, not to standard output
+    /// Write the collider file, or with --to the export, here and not to standard output
     #[arg(short, long, value_name = "FILE")]
     pub out: Option<PathBuf>,
 
@@ -49,8 +53,16 @@ pub struct Args {
     pub keep: Vec<String>,
 
     /// Change nothing, and fail if --update has work to do
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["update", "out", "preview"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["update", "out", "preview", "to", "watch"])]
     pub check: Option<PathBuf>,
+
+    /// Keep running, and update the outputs whenever the art is saved
+    #[arg(long)]
+    pub watch: bool,
+
+    /// Export for another engine, as `graze export` does; --update still updates its file
+    #[arg(long, value_name = "FORMAT")]
+    pub to: Option<Format>,
 
     /// Replace --out and --preview even if they are not unedited outputs of graze
     #[arg(long)]
@@ -61,6 +73,9 @@ pub struct Args {
 
     #[command(flatten)]
     pub reading: Reading,
+
+    #[command(flatten)]
+    pub export: export::Options,
 }
 
 impl Args {
@@ -69,8 +84,13 @@ impl Args {
         self.update.as_deref().or(self.check.as_deref())
     }
 
+    /// The collider file to write.
     pub fn target(&self) -> Option<&Path> {
-        self.out.as_deref().or(self.existing()).filter(|&path| path != Path::new("-"))
+        self.out
+            .as_deref()
+            .filter(|_| self.to.is_none())
+            .or(self.existing())
+            .filter(|&path| path != Path::new("-"))
     }
 
     pub fn refits_all(&self) -> bool {

@@ -9,10 +9,10 @@ use graze2d_io::{Art, Colliders};
 use walkdir::WalkDir;
 
 use crate::art::library::{File, Library};
-use crate::art::paths::identity;
+use crate::art::paths::{has_extension, identity};
 use crate::art::reading::Reading;
-use crate::preview;
 use crate::report::{self, Result};
+use crate::{export, png};
 
 /// Pictures that would be missed if a folder's were skipped without a word.
 const OTHER_PICTURES: [&str; 9] =
@@ -49,30 +49,43 @@ pub fn find<'a>(inputs: impl Iterator<Item = &'a Path>) -> Result<Vec<Found>> {
     Ok(found)
 }
 
-fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
+/// Every file of a folder, but for hidden ones and LDtk's backups.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let name = |entry: &walkdir::DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let is_backup = |entry: &walkdir::DirEntry| {
+        let project = entry.path().parent().map(|own| own.with_added_extension("ldtk"));
+        entry.file_name() == "backups" && project.is_some_and(|project| project.is_file())
+    };
     let entries = WalkDir::new(folder)
         .follow_links(true)
         .sort_by(move |a, b| natord::compare(&name(a), &name(b)).then(a.path().cmp(b.path())))
         .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !name(entry).starts_with('.'));
+        .filter_entry(|entry| {
+            entry.depth() == 0 || !(name(entry).starts_with('.') || is_backup(entry))
+        });
     let mut paths = Vec::new();
     for entry in entries {
-        let path = match entry {
-            Ok(entry) if entry.file_type().is_file() => entry.into_path(),
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
             // A link back to a parent, or to nothing, hides no art.
             Err(fault) if !fault.path().is_some_and(Path::is_symlink) => {
                 return Err(fault.to_string().into());
             }
-            _ => continue,
-        };
-        let extension = path.extension().unwrap_or_default();
-        if OTHER_PICTURES.iter().any(|other| extension.eq_ignore_ascii_case(other)) {
-            report::warning(format_args!("{}: skipped; export it as PNG", path.display()));
-        } else if Art::has_known_extension(&path) && !preview::is_preview(&path) {
-            paths.push(path);
+            _ => {}
         }
     }
+    Ok(paths)
+}
+
+/// The files of a folder that may be art, and that this command did not make.
+fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = files_in(folder)?;
+    for path in paths.iter().filter(|path| has_extension(path, &OTHER_PICTURES)) {
+        report::warning(format_args!("{}: skipped; export it as PNG", path.display()));
+    }
+    paths.retain(|path| {
+        Art::has_known_extension(path) && !png::is_ours(path) && !export::is_ours(path)
+    });
     Ok(paths)
 }
 
@@ -141,7 +154,7 @@ pub fn check_layers<'a>(
     };
     Err(match layers[..] {
         [] => format!(
-            "{place}: no layer {missing:?}; only .aseprite files and Tiled maps have layers"
+            "{place}: no layer {missing:?}; only Aseprite, Tiled and LDtk files have layers"
         ),
         _ => format!("{place}: no layer {missing:?}; there are {}", report::some_of(&layers)),
     }

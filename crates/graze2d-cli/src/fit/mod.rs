@@ -1,6 +1,6 @@
 //! `graze fit`. A first fit is an update of an empty file, so there is one path: `inputs` finds the
 //! art, `plan` pairs it with the file's frames, `update` merges the two, and `outputs` writes the
-//! result.
+//! result. `watch` does it all again whenever the art changes.
 
 mod args;
 mod inputs;
@@ -9,12 +9,11 @@ mod outputs;
 mod plan;
 mod survey;
 mod update;
+mod watch;
 
 use std::path::Path;
 
 use graze2d_io::{Colliders, Frame};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use rayon::prelude::*;
 
 pub use self::args::Args;
 use self::outputs::Outputs;
@@ -23,19 +22,35 @@ use self::update::{Change, Kind, animations, frames, seal};
 use crate::art::library::Library;
 use crate::art::paths::Home;
 use crate::art::record::{Origin, Record};
+use crate::export;
 use crate::preview::{self, Card};
 use crate::report::{self, Failure, Result, count};
 
 pub fn run(args: &Args) -> Result<()> {
     args.fitting.settings().map_err(Failure::Usage)?;
+    if let Some(format) = args.to {
+        args.export.check(format, args.out.as_deref()).map_err(Failure::Usage)?;
+    }
+    if args.watch { watch::run(args) } else { run_once(args, &mut Library::default()) }
+}
+
+fn run_once(args: &Args, library: &mut Library) -> Result<()> {
+    let new = update(args, library)?;
+    let Some(format) = args.to else { return Ok(()) };
+    let job =
+        export::Job { format, options: &args.export, out: args.out.as_deref(), force: args.force };
+    job.run(&new, args.target(), library)
+}
+
+/// Gives the collider file, which it has written unless that is only on its way to an export.
+fn update(args: &Args, library: &mut Library) -> Result<Colliders> {
     let outputs = Outputs::new(args)?;
     let is_new = |path: &Path| args.check.is_none() && !args.inputs.is_empty() && !path.exists();
     let existing = args.existing().filter(|path| !is_new(path));
     let old = existing.map(Colliders::open).transpose()?.unwrap_or_default();
 
-    let mut library = Library::default();
-    let plan = Plan::new(args, &old, &mut library)?;
-    outputs.check(&library)?;
+    let plan = Plan::new(args, &old, library)?;
+    outputs.check(library)?;
     check_names(args, &plan, &old)?;
 
     let mut changes = Vec::new();
@@ -43,7 +58,7 @@ pub fn run(args: &Args) -> Result<()> {
     let steps = frames::update(&plan, args, &needed, &mut changes)?;
     let animations = animations::update(&plan, args, &old, &steps, &mut changes)?;
     if let Some(file) = &args.check {
-        return check(file, &changes);
+        return check(file, &changes).map(|()| old.clone());
     }
     existing.into_iter().for_each(|file| tell(file, &changes));
 
@@ -67,7 +82,13 @@ pub fn run(args: &Args) -> Result<()> {
 
     let cards = steps.iter().map(|step| Card { frame: &step.frame, item: step.job.item.clone() });
     outputs.write_preview(|| preview::draw(cards.collect()))?;
-    let Some(target) = args.target() else { return report::print(&new.to_json()) };
+    let Some(target) = args.target() else {
+        return if args.to.is_some() {
+            Ok(new)
+        } else {
+            report::print(&new.to_json()).map(|()| new)
+        };
+    };
     if let Some(file) = existing.filter(|_| outputs.is_in_place) {
         // Fitting takes long enough for an editor to save in the meantime.
         if Colliders::open(file)? != old {
@@ -76,7 +97,7 @@ pub fn run(args: &Args) -> Result<()> {
         }
         if is_current {
             report::note(format_args!("{}: nothing to update", file.display()));
-            return Ok(());
+            return Ok(new);
         }
     }
     outputs.write_colliders(&new)?;
@@ -88,7 +109,7 @@ pub fn run(args: &Args) -> Result<()> {
         };
         report::note(format_args!("{}: {outcome}", target.display()));
     }
-    Ok(())
+    Ok(new)
 }
 
 /// Refuses a name after `--refit` or `--keep` that would have no effect.
@@ -134,21 +155,4 @@ fn check(file: &Path, changes: &[Change]) -> Result<()> {
         [] => Ok(()),
         _ => Err(format!("{file}: out of date; run `graze fit --update {file}`").into()),
     }
-}
-
-/// Works on all cores, with a progress bar if standard error is a terminal. The error, if any,
-/// is that of the first task in order, so that it is the same on every run.
-fn in_parallel<'a, T: Sync, U: Send>(
-    activity: &'static str,
-    tasks: &'a [T],
-    work: impl Fn(&'a T) -> std::result::Result<U, String> + Send + Sync,
-) -> Result<Vec<U>> {
-    let style = ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len} frames, {eta} left");
-    let bar = ProgressBar::new(tasks.len() as u64)
-        .with_style(style.expect("the template is valid").progress_chars("=> "))
-        .with_message(activity)
-        .with_finish(ProgressFinish::AndClear);
-    bar.tick();
-    let results = tasks.par_iter().with_max_len(1).map(work).inspect(|_| bar.inc(1));
-    Ok(results.collect::<Vec<_>>().into_iter().collect::<std::result::Result<_, _>>()?)
 }

@@ -8,7 +8,7 @@ use graze2d_io::internal::{Kind, Lock, Output};
 use super::Args;
 use super::update::seal;
 use crate::art::library::Library;
-use crate::art::paths::identity;
+use crate::art::paths::{identity, is_picture};
 use crate::report::{self, Failure, Result};
 
 pub struct Outputs<'a> {
@@ -25,7 +25,12 @@ impl<'a> Outputs<'a> {
     pub fn new(args: &'a Args) -> Result<Self> {
         let target = args.target().filter(|_| args.check.is_none());
         if let Some(preview) = args.preview.as_deref().map(identity)
-            && target.into_iter().chain(args.existing()).any(|file| identity(file) == preview)
+            && args
+                .out
+                .as_deref()
+                .into_iter()
+                .chain(args.existing())
+                .any(|file| identity(file) == preview)
         {
             return Err(Failure::Usage(
                 "the preview and the collider file are the same file".into(),
@@ -79,9 +84,4 @@ fn lock(path: &Path) -> Result<Lock> {
 
 fn is_unedited(bytes: &[u8]) -> bool {
     Colliders::from_bytes(bytes).is_ok_and(|file| seal::is_intact(&file))
-}
-
-fn is_picture(path: &Path) -> bool {
-    let pictures = ["png", "gif", "bmp", "webp", "tga", "aseprite", "ase"];
-    path.extension().is_some_and(|own| pictures.iter().any(|other| own.eq_ignore_ascii_case(other)))
 }

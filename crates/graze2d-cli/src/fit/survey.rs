@@ -53,11 +53,15 @@ pub fn colours(item: &Item) -> Result<Option<Digest>, String> {
     Ok(image.as_ref().and_then(digest::colours))
 }
 
-pub fn survey(item: &Item, fitting: &Fitting) -> Result<Survey, String> {
+/// Also gives the solid pixels, if there are any to fit.
+pub fn survey(item: &Item, fitting: &Fitting) -> Result<(Survey, Option<Mask>), String> {
     let (sprite, drawn) = (item.sprite(), item.sprite().drawn());
     if sprite.is_drawn() || drawn.size().contains(&0) {
         let oddity = (!sprite.is_drawn()).then_some(Oddity::Blank);
-        return Ok(Survey { art: digest::art(drawn, None), pixels: digest::json(&()), oddity });
+        return Ok((
+            Survey { art: digest::art(drawn, None), pixels: digest::json(&()), oddity },
+            None,
+        ));
     }
     let settings = fitting.settings()?;
     let (image, mask) = item.pixels(&settings)?;
@@ -69,12 +73,14 @@ pub fn survey(item: &Item, fitting: &Fitting) -> Result<Survey, String> {
             digest::art(&bare, Some((&mask, fitting)))
         }
     };
-    Ok(Survey { art, pixels, oddity: oddity(&image, &mask, &settings) })
+    Ok((Survey { art, pixels, oddity: oddity(&image, &mask, &settings) }, Some(mask)))
 }
 
 fn oddity(image: &Image, mask: &Mask, settings: &Settings) -> Option<Oddity> {
     let mut counts = [0_u64; 256];
-    image.rgba().iter().skip(3).step_by(4).for_each(|&alpha| counts[usize::from(alpha)] += 1);
+    for run in image.rgba().as_chunks::<4>().0.chunk_by(|a, b| a[3] == b[3]) {
+        counts[usize::from(run[0][3])] += run.len() as u64;
+    }
     let count = |alpha: u8| counts[usize::from(alpha)];
     let mut alphas = (0..=255).filter(|&alpha| count(alpha) > 0);
     let (solid, needed) = (mask.solid_count(), mask.alpha());

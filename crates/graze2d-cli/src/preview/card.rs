@@ -5,9 +5,7 @@ use std::collections::BTreeSet;
 use graze2d::{Geometry, Part, Pose};
 use graze2d_fit::Mask;
 use graze2d_io::{Frame, Image};
-use tiny_skia::{
-    ColorU8, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform,
-};
+use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
 use super::{blank, text};
 use crate::art::flags::Fitting;
@@ -118,10 +116,13 @@ fn summary(parts: &[Part]) -> String {
         _ => None,
     });
     let is_circle = |part: &Part| matches!(part.geometry(), Geometry::Circle { .. });
+    let is_round =
+        |part: &Part| is_circle(part) || matches!(part.geometry(), Geometry::Capsule { .. });
     match vertices.sum::<Option<usize>>() {
         Some(0) => "no parts".into(),
         Some(vertices) => format!("{vertices} vertices"),
-        None => count(parts.len(), if parts.iter().all(is_circle) { "circle" } else { "part" }),
+        None if parts.iter().all(is_circle) => count(parts.len(), "circle"),
+        None => count(parts.len(), if parts.iter().all(is_round) { "capsule" } else { "part" }),
     }
 }
 
@@ -147,21 +148,29 @@ impl Canvas {
     fn art(&mut self, frame: &Frame, image: Option<&Image>) {
         let (corner, zoom) = (self.place(frame.pivot().map(|value| -value)), self.zoom);
         let [width, height] = image.map_or(frame.size(), Image::size);
-        let stride = self.pixmap.width();
-        for (at, pixel) in (0..).zip(self.pixmap.pixels_mut()) {
-            let screen = [at % stride, at / stride];
-            let [x, y] = [0, 1].map(|axis| (screen[axis] as f32 + 0.5 - corner[axis]) / zoom);
-            if x < 0.0 || y < 0.0 || x as u32 >= width || y as u32 >= height {
-                continue;
+        // The pixel of the art that each column or row of the card shows, if any.
+        let shown = |axis: usize, count: u32, side: u32| {
+            let from = move |at: u32| (at as f32 + 0.5 - corner[axis]) / zoom;
+            (0..count)
+                .map(from)
+                .map(move |at| (at >= 0.0 && (at as u32) < side).then_some(at as usize))
+        };
+        let columns = Vec::from_iter(shown(0, self.pixmap.width(), width));
+        let rows = shown(1, self.pixmap.height(), height)
+            .zip(self.pixmap.data_mut().chunks_mut(4 * columns.len()));
+        for (row, (y, pixels)) in rows.enumerate() {
+            for (column, (x, pixel)) in columns.iter().zip(pixels.as_chunks_mut().0).enumerate() {
+                let Some((x, y)) = x.zip(y) else { continue };
+                let check = if (column / 8 + row / 8).is_multiple_of(2) { 62 } else { 72 };
+                let index = y * width as usize + x;
+                let [red, green, blue, alpha] =
+                    image.map_or([0; 4], |image| image.rgba().as_chunks().0[index]);
+                let over = |level: u8| {
+                    ((u32::from(level) * u32::from(alpha) + check * u32::from(255 - alpha)) / 255)
+                        as u8
+                };
+                *pixel = [over(red), over(green), over(blue), 255];
             }
-            let check = if (screen[0] / 8 + screen[1] / 8).is_multiple_of(2) { 62 } else { 72 };
-            let index = y as usize * width as usize + x as usize;
-            let [red, green, blue, alpha] =
-                image.map_or([0; 4], |image| image.rgba().as_chunks().0[index]);
-            let over = |level: u8| {
-                ((u32::from(level) * u32::from(alpha) + check * u32::from(255 - alpha)) / 255) as u8
-            };
-            *pixel = ColorU8::from_rgba(over(red), over(green), over(blue), 255).premultiply();
         }
     }
 

@@ -1,8 +1,10 @@
 //! The `graze` command, run as a user runs it.
 
+mod export;
 mod fit;
 mod outputs;
 mod project;
 mod query;
 mod show;
 mod update;
+mod watch;

@@ -1,5 +1,9 @@
 //! Fits a collider to each sprite, and joins it with the parts that the artist drew.
 
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
 use graze2d::Shape;
 use graze2d_fit::{Background, Mask, Settings};
 
@@ -12,9 +16,9 @@ impl Art {
     /// # Errors
     /// Those of [`Sprite::fit`].
     pub fn fit(&self, settings: &Settings) -> Result<Colliders> {
-        let mut colliders = Colliders::new();
+        let (mut colliders, cache) = (Colliders::new(), FitCache::default());
         for sprite in &self.sprites {
-            let mut frame = sprite.fit(settings)?;
+            let mut frame = cache.fit(sprite, settings, None)?;
             // Names are unique only within a file, and a map's tilesets are several.
             let numbered = (2..).map(|number| format!("{} ({number})", sprite.name()));
             let mut names = [sprite.name().into()].into_iter().chain(numbered);
@@ -38,29 +42,7 @@ impl Sprite {
     /// The image is damaged, or [`Frame::fit`] fails. A pivot in the settings cannot move drawn
     /// parts: give that to [`ReadOptions::with_pivot`](crate::ReadOptions::with_pivot).
     pub fn fit(&self, settings: &Settings) -> Result<Frame> {
-        let in_sprite =
-            |error: Error| error.at(format!("frame {:?}", self.name())).in_file(&self.file);
-        let drawn = &self.frame;
-        let pivot = settings.pivot().unwrap_or(drawn.pivot);
-        if pivot != drawn.pivot && !drawn.shape.parts().is_empty() {
-            let cause = "it has drawn parts, so its pivot must be set by `ReadOptions::with_pivot`";
-            return Err(in_sprite(Error::new(cause)));
-        }
-        let mut frame = Frame { pivot, ..drawn.clone() };
-        if self.is_drawn || drawn.size.contains(&0) {
-            return Ok(frame);
-        }
-        let image = self.image()?;
-        let keyed = self.with_sheet_background(settings).with_pivot(pivot);
-        let fitted = Frame::fit("", image.size, &image.rgba, &keyed).map_err(in_sprite)?;
-        frame.shape = match drawn.shape.parts() {
-            [] => fitted.shape,
-            slices => Shape::new(fitted.shape.parts().iter().chain(slices).cloned())
-                .map_err(|cause| in_sprite(Error::new(cause)))?,
-        };
-        frame.extras.extend(fitted.extras);
-        frame.record_fit(settings);
-        Ok(frame)
+        FitCache::default().fit(self, settings, None)
     }
 
     /// The sprite's frame as [`fit`](Self::fit) gives it with the default settings. The first call
@@ -91,6 +73,59 @@ impl Sprite {
                 .with_background(*blit.sheet.background.get_or_init(|| background_of(sheet)));
         }
         *settings
+    }
+}
+
+/// Fits sprites, and those that have the same solid pixels, pivot and settings only once. Threads
+/// may share it.
+#[derive(Debug, Default)]
+pub struct FitCache(Mutex<BTreeMap<[u64; 2], Slot>>);
+
+/// One fit. A thread that needs it while it is being made waits for it.
+type Slot = Arc<OnceLock<Result<Frame>>>;
+
+impl FitCache {
+    /// Gives what [`Sprite::fit`] does. If you have the `mask` that [`Sprite::pixels`] gives for
+    /// these settings, it saves painting the sprite again.
+    pub fn fit(&self, sprite: &Sprite, settings: &Settings, mask: Option<&Mask>) -> Result<Frame> {
+        let in_sprite =
+            |error: Error| error.at(format!("frame {:?}", sprite.name())).in_file(&sprite.file);
+        let drawn = &sprite.frame;
+        let pivot = settings.pivot().unwrap_or(drawn.pivot);
+        if pivot != drawn.pivot && !drawn.shape.parts().is_empty() {
+            let cause = "it has drawn parts, so its pivot must be set by `ReadOptions::with_pivot`";
+            return Err(in_sprite(Error::new(cause)));
+        }
+        let mut frame = Frame { pivot, ..drawn.clone() };
+        if sprite.is_drawn || drawn.size.contains(&0) {
+            return Ok(frame);
+        }
+        let mask = match mask {
+            Some(mask) => mask,
+            None => &sprite.pixels(settings).map(|(_, mask)| mask)?,
+        };
+        let keyed = sprite.with_sheet_background(settings).with_pivot(pivot);
+        let fitted = self.fit_once(mask, &keyed).map_err(in_sprite)?;
+        frame.shape = match drawn.shape.parts() {
+            [] => fitted.shape,
+            slices => Shape::new(fitted.shape.parts().iter().chain(slices).cloned())
+                .map_err(|cause| in_sprite(Error::new(cause)))?,
+        };
+        frame.extras.extend(fitted.extras);
+        frame.record_fit(settings);
+        Ok(frame)
+    }
+
+    fn fit_once(&self, mask: &Mask, settings: &Settings) -> Result<Frame> {
+        // With 128 bits, no two different inputs share a key.
+        let key = [0, 1].map(|half: u8| {
+            let mut hasher = DefaultHasher::new();
+            (half, mask, format!("{settings:?}")).hash(&mut hasher);
+            hasher.finish()
+        });
+        let slot =
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        slot.get_or_init(|| Frame::fit_mask(String::new(), mask, settings)).clone()
     }
 }
 

@@ -52,7 +52,7 @@ pub(super) fn read(
 }
 
 /// The top left corners of a grid's cells.
-fn cut(whole: [u32; 2], cell: [u32; 2], import: &mut Import) -> Result<Vec<[u32; 2]>> {
+pub(super) fn cut(whole: [u32; 2], cell: [u32; 2], import: &mut Import) -> Result<Vec<[u32; 2]>> {
     let (margin, spacing) = (import.options.margin, import.options.spacing);
     let [columns, rows] = starts(whole, cell, margin, spacing);
     let sizes = format!("{}x{} cells", cell[0], cell[1]);

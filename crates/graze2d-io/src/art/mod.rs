@@ -1,13 +1,15 @@
 //! Reads art as artists save it into sprites that are ready to fit.
 //!
 //! `read_any` tells the format from the file's contents, and calls `grid` (plain images),
-//! `aseprite`, `sheet` (texture atlases) or `tiled`.
+//! `aseprite`, `sheet` (texture atlases), `tiled` or `ldtk`.
 
 mod aseprite;
 mod decode;
 mod fit;
 mod frame_names;
 mod grid;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 mod linked_image;
 mod picture;
 mod pixels;
@@ -15,6 +17,8 @@ mod quirks;
 mod sheet;
 mod slices;
 mod sprite;
+#[cfg(feature = "ldtk")]
+mod tile_sheet;
 #[cfg(feature = "tiled")]
 mod tiled;
 mod timeline;
@@ -25,18 +29,22 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
+pub use fit::FitCache;
 pub use pixels::Image;
 pub use sprite::Sprite;
+#[cfg(feature = "ldtk")]
+pub(crate) use tile_sheet::TileSheet;
 
 use crate::import::{self, Import, PIXEL_EXTENSIONS, xml};
 use crate::{Animation, Error, ReadOptions, Result, json};
 
-const METADATA_EXTENSIONS: [&str; 6] = ["json", "xml", "tmx", "tsx", "tmj", "tsj"];
+const METADATA_EXTENSIONS: [&str; 7] = ["json", "xml", "tmx", "tsx", "tmj", "tsj", "ldtk"];
 
 /// The frames and animations in one file of art.
 ///
 /// It reads PNG, GIF, BMP, WebP and TGA images; TexturePacker and Aseprite JSON; Starling XML;
-/// `.aseprite` files; and, with the `tiled` feature, Tiled maps and tilesets.
+/// libGDX and Spine atlases; `.aseprite` files; and, with the `tiled` and `ldtk` features, Tiled
+/// maps and tilesets and LDtk projects.
 ///
 /// ```
 /// use graze2d_io::{Art, ReadOptions};
@@ -101,6 +109,7 @@ impl Art {
     pub fn has_known_extension(path: impl AsRef<Path>) -> bool {
         let extension = import::extension(path.as_ref());
         PIXEL_EXTENSIONS.iter().chain(&METADATA_EXTENSIONS).any(|known| *known == extension)
+            || sheet::atlas::has_extension(path.as_ref())
     }
 
     /// The frames, in the file's order.
@@ -136,17 +145,22 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
     if bytes.is_empty() {
         // `graze fit art > art/colliders.json` makes an empty file among the art, which must not
         // count as broken art.
-        let refuse = if has_pixels { Error::new } else { Error::unrecognized };
+        let refuse =
+            if has_pixels || extension == "ldtk" { Error::new } else { Error::unrecognized };
         return Err(refuse("the file is empty"));
     }
-    if let Some(format) = decode::format(path, &bytes) {
+    let format = decode::format(path, &bytes);
+    if format.is_none() && aseprite::has_magic(&bytes) {
+        return aseprite::read(path, &bytes, import);
+    }
+    if import.options.by_slices {
+        import.warn("it is not cut by slices, since it is not an .aseprite file");
+    }
+    if let Some(format) = format {
         return grid::read(path, bytes, format, import);
     }
     if import.options.grid.is_some() {
-        import.warn("the grid is ignored, since this is not a plain image");
-    }
-    if aseprite::has_magic(&bytes) {
-        return aseprite::read(path, &bytes, import);
+        import.warn("the grid is ignored, since this is not a plain image or an .aseprite file");
     }
     if bytes.starts_with(b"version https://git-lfs") {
         return Err(Error::new("this is a Git LFS pointer, not the art; run `git lfs pull`"));
@@ -155,20 +169,29 @@ fn read_any(path: &Path, import: &mut Import) -> Result<Art> {
         return Err(Error::new(format!("not a .{extension} file, or its start is damaged")));
     }
 
-    let unknown = "not art that can be read: expected a PNG, GIF, BMP, WebP or TGA image, a JSON \
-                   or XML sheet, or an Aseprite or Tiled file";
+    let unknown = "not art that can be read: expected a PNG, GIF, BMP, WebP or TGA image, a JSON, \
+                   XML or .atlas sheet, or an Aseprite, Tiled or LDtk file";
     // A file that does not parse counts as broken art only if it has a mark of a format that is
     // read. Otherwise it is unrecognized.
     let classify = |error: Error| {
-        let marks = ["\"frames\"", "\"tilewidth\"", "<TextureAtlas", "<tileset", "<map"];
+        let marks =
+            ["\"frames\"", "\"tilewidth\"", "<TextureAtlas", "<tileset", "<map", "\"jsonVersion\""];
         // The marks are ASCII, which shows through in any encoding once its zeros are gone.
         let ascii = String::from_iter(bytes.iter().filter(|&&byte| byte != 0).map(|&b| b as char));
-        let is_ours = marks.iter().any(|mark| ascii.contains(mark));
+        let is_ours = marks.iter().any(|mark| ascii.contains(mark))
+            || sheet::atlas::has_extension(path) && sheet::atlas::is_atlas(&ascii);
         if is_ours { error } else { Error::unrecognized(error) }
     };
     let text = xml::decode(&bytes).map_err(classify).map_err(|error| {
         if error.is_unrecognized() { Error::unrecognized(unknown) } else { error }
     })?;
+    if sheet::atlas::has_extension(path) {
+        return sheet::atlas::read(path, &text, import);
+    }
+    #[cfg(feature = "ldtk")]
+    if import::is_ldtk(path, &text) {
+        return ldtk::read(path, &text, import);
+    }
     let is_tiled = if xml::is_xml(&text) {
         let document = xml::parse(&text).map_err(classify)?;
         let root = document.root_element();

@@ -39,8 +39,14 @@ pub(super) struct Point {
 }
 
 impl Slice {
+    /// Where it is on a frame; `None` if it is not shown there.
+    pub fn key(&self, frame: u32) -> Option<&Key> {
+        let key = self.keys.iter().filter(|key| key.frame <= frame).max_by_key(|key| key.frame);
+        key.filter(|key| key.bounds.w > 0.0 && key.bounds.h > 0.0)
+    }
+
     /// Whether the slice only marks the pivot, and so is no part of the collider.
-    fn is_marker(&self, key: &Key) -> bool {
+    pub fn is_marker(&self, key: &Key) -> bool {
         let name = self.name.to_lowercase();
         let mut words = name.split(|letter: char| !letter.is_alphabetic());
         let says_pivot = |word: &str| matches!(word, "pivot" | "origin" | "anchor");
@@ -61,10 +67,7 @@ pub(super) fn apply(
     import.spend(1, slices.iter().map(memory_size).sum())?;
 
     let frame = &mut sprite.frame;
-    let shown = slices.iter().filter_map(|slice| {
-        let key = slice.keys.iter().filter(|key| key.frame <= index).max_by_key(|key| key.frame)?;
-        (key.bounds.w > 0.0 && key.bounds.h > 0.0).then_some((slice, key))
-    });
+    let shown = slices.iter().filter_map(|slice| Some((slice, slice.key(index)?)));
     let (markers, boxes): (Vec<_>, Vec<_>) = shown.partition(|(slice, key)| slice.is_marker(key));
 
     let marked = markers.first().or_else(|| boxes.iter().find(|(_, key)| key.pivot.is_some()));

@@ -52,14 +52,24 @@ impl Sprite {
         Ok(self)
     }
 
+    /// Says that the parts are the whole collider, and gives them a picture for previews. It is
+    /// left blank if it would take minutes to paint.
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    pub(super) fn set_backdrop(&mut self, blits: Vec<Blit>) {
+        if blits.iter().map(|blit| blit.area(self.frame.size) as f64).sum::<f64>() < 1e9 {
+            self.picture.blits = blits;
+        }
+        self.is_drawn = true;
+    }
+
     /// The name, which no other sprite of its [file](Self::file) has.
     pub fn name(&self) -> &str {
         &self.frame.name
     }
 
     /// The frame as the file gives it, with nothing fitted: the size, pivot, place, duration and
-    /// properties, and only the parts that the artist drew, which are Aseprite's slices or Tiled's
-    /// shapes.
+    /// properties, and only the parts that the artist drew, which are Aseprite's slices or a
+    /// level's shapes.
     pub fn drawn(&self) -> &Frame {
         &self.frame
     }

@@ -12,7 +12,7 @@ use crate::tiled::layout::Layout;
 use crate::tiled::load::{Document, Layer};
 use crate::tiled::model::{Tile, TileRef, Tileset};
 use crate::tiled::shapes::ShapeBuilder;
-use crate::{Animation, Error, Label, Place, Properties, Result, Value};
+use crate::{Animation, Error, Label, Place, Result, Value};
 
 /// A map gives a frame for each layer, then its tilesets' tiles. With a choice of layers it gives
 /// only those layers.
@@ -34,11 +34,7 @@ pub(super) fn read(path: &Path, text: &str, import: &mut Import) -> Result<Art> 
 
     let mut art = Art::default();
     if let Some(layout) = &document.layout {
-        for name in &import.options.solid_layers {
-            if !import.layers.contains(name) {
-                import.warn(format!("no layer {name:?}; there are {:?}", import.layers));
-            }
-        }
+        import.warn_of_unknown_layers();
         for layer in &document.layers {
             art.sprites.push(reader.layer(path, layout, layer, import)?);
         }
@@ -156,7 +152,7 @@ impl Reader<'_> {
             let at = Affine::shift(layout.projection().point([object.x, object.y])).then(&in_map);
             let first = builder.labels.len();
             builder.add_object(object, &at.then(&to_pivot), import)?;
-            objects.extend(describe(&object.label, first..builder.labels.len(), import)?);
+            objects.extend(object.label.describe(first..builder.labels.len(), import)?);
             blits.extend(object.tile.and_then(|tile| {
                 let to = layout.tile_in_object(tileset(tile), tile, object).then(&at);
                 self.pictures[tile.tileset].blit(tileset(tile), tile.id, to)
@@ -199,7 +195,7 @@ impl Reader<'_> {
             let mut objects = Vec::new();
             for (part, label) in builder.labels.iter().enumerate() {
                 if let Some(label) = label {
-                    objects.extend(describe(label, part..part + 1, import)?);
+                    objects.extend(label.describe(part..part + 1, import)?);
                 }
             }
             let label = tileset.tile(id).map(|tile| &tile.label);
@@ -236,31 +232,6 @@ fn to_pivot(sprite: &Sprite) -> Affine {
     Affine::shift(sprite.frame.pivot.map(|value| -f64::from(value)))
 }
 
-/// An entry for a frame's `objects` property, if the object has a class or properties.
-fn describe(
-    label: &Label,
-    parts: std::ops::Range<usize>,
-    import: &mut Import,
-) -> Result<Option<Value>> {
-    if !label.has_meaning() {
-        return Ok(None);
-    }
-    import.spend(1, 1024 + label.memory_size())?;
-    let text = |text: &str| (!text.is_empty()).then(|| Value::String(text.into()));
-    let keys = [
-        ("name", text(&label.name)),
-        ("class", text(&label.class)),
-        (
-            "properties",
-            (!label.properties.is_empty()).then(|| Value::Map(label.properties.clone())),
-        ),
-        ("parts", Some(Value::List(parts.map(|part| Value::Int(part as i64)).collect()))),
-    ];
-    let keys: Properties =
-        keys.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect();
-    Ok(Some(Value::Map(keys)))
-}
-
 fn finish(
     mut sprite: Sprite,
     mut builder: ShapeBuilder,
@@ -278,11 +249,6 @@ fn finish(
         sprite.frame.properties.entry("objects".into()).or_insert(Value::List(objects));
     }
     sprite.frame.shape = builder.shape()?;
-    // The picture is only a backdrop for previews, so it is left blank if it would take minutes to
-    // paint.
-    if blits.iter().map(|blit| blit.area(sprite.frame.size) as f64).sum::<f64>() < 1e9 {
-        sprite.picture.blits = blits;
-    }
-    sprite.is_drawn = true;
+    sprite.set_backdrop(blits);
     Ok(sprite)
 }

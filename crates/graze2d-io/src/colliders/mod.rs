@@ -16,6 +16,8 @@ use std::str::FromStr;
 pub use animation::{Animation, Direction};
 pub use frame::Frame;
 pub use part::JsonPart;
+#[cfg(any(feature = "convex", feature = "ldtk", feature = "tiled"))]
+pub(crate) use part::with_traits_of;
 pub use place::Place;
 pub use value::{Properties, Value};
 

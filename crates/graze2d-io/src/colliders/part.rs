@@ -104,6 +104,15 @@ impl TryFrom<Keys> for JsonPart {
     }
 }
 
+/// A bare `figure` with the radius, name, layers and flags of another part.
+#[cfg(any(feature = "convex", feature = "ldtk", feature = "tiled"))]
+pub(crate) fn with_traits_of(figure: Part, other: &Part) -> Part {
+    let part = figure.rounded(other.radius()).with_layers(other.layers()).with_mask(other.mask());
+    let part = part.sensor(other.is_sensor()).conveyor(other.conveyor_move());
+    let part = other.name().into_iter().fold(part, Part::named);
+    other.one_way_direction().into_iter().fold(part, Part::one_way)
+}
+
 /// The value of one of a part's keys.
 #[derive(Serialize)]
 #[serde(untagged)]

@@ -20,10 +20,10 @@ pub struct Place {
     /// Where the top left corner of those pixels is in the untrimmed, unrotated picture.
     #[serde(default, skip_serializing_if = "is_default")]
     pub trim: [i32; 2],
-    /// The degrees by which the packer turned the picture clockwise: 0, 90 or 270.
+    /// The degrees by which the packer turned the picture clockwise: 0, 90, 180 or 270.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rotation: u32,
-    /// The tile's id, if the sheet is a Tiled tileset.
+    /// The tile's id, if the sheet is a Tiled or LDtk tileset.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tile: Option<u32>,
 }

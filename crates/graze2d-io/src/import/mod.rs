@@ -82,6 +82,15 @@ impl<'a> Import<'a> {
         self.options.layers.iter().any(|wanted| wanted == name || wanted == path)
     }
 
+    /// Warns of each name that was to be solid or a sensor, and that the file lacks.
+    pub fn warn_of_unknown_layers(&mut self) {
+        for name in self.options.solid_layers.iter().chain(&self.options.sensor_layers) {
+            if !self.layers.contains(name) {
+                self.warn(format!("no layer {name:?}; there are {:?}", self.layers));
+            }
+        }
+    }
+
     /// Takes exactly `length` bytes from a decompressor.
     pub fn unpack(&mut self, packed: impl Read, length: u64) -> Result<Vec<u8>> {
         self.spend(length, 1)?;
@@ -114,6 +123,13 @@ fn limit(path: &Path) -> u64 {
 
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whether a file is an LDtk project or level, which may also be saved as `.json`.
+pub(crate) fn is_ldtk(path: &Path, text: &str) -> bool {
+    let has_keys = text.contains("\"jsonVersion\"") && text.contains("\"defs\"");
+    matches!(extension(path).as_str(), "ldtk" | "ldtkl")
+        || has_keys && text.trim_start().starts_with('{')
 }
 
 /// Whether an editor's version, such as `1.10.2`, is older than `release`. A build that has no

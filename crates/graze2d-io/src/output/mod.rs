@@ -25,6 +25,14 @@ pub enum Kind<'a> {
     Drawing,
     /// A JSON object whose closing brace is on a line of its own.
     Replay,
+    /// A JSON object for the named engine, whose closing brace is on a line of its own.
+    JsonExport(&'static str),
+    /// A Tiled tileset that ends with `</tileset>` and a line feed.
+    Tileset,
+    /// A Godot scene that ends with a line feed.
+    Scene,
+    /// A PNG of one frame, for an export.
+    Sprite,
     /// A collider file. The function says whether the old bytes are one that nobody has edited.
     Colliders(&'a dyn Fn(&[u8]) -> bool),
 }
@@ -36,15 +44,22 @@ impl Kind<'_> {
             Self::Screenshot => "screenshot",
             Self::Drawing => "drawing",
             Self::Replay => "replay",
+            Self::JsonExport(_) => "export of this format",
+            Self::Tileset => "tileset",
+            Self::Scene => "scene",
+            Self::Sprite => "sprite",
             Self::Colliders(_) => "collider file",
         }
     }
 
     fn seal(self) -> Option<Seal> {
         match self {
-            Self::Preview | Self::Screenshot => Some(Seal::Png(self.name())),
+            Self::Preview | Self::Screenshot | Self::Sprite => Some(Seal::Png(self.name())),
             Self::Drawing => Some(Seal::Svg),
             Self::Replay => Some(Seal::Json),
+            Self::JsonExport(format) => Some(Seal::JsonExport(format)),
+            Self::Tileset => Some(Seal::Tileset),
+            Self::Scene => Some(Seal::Scene),
             Self::Colliders(_) => None,
         }
     }
@@ -150,6 +165,13 @@ impl<'a> Output<'a> {
                 disk::write_atomic(&self.path, bytes)
             }
         }
+    }
+
+    /// Whether the file already is what [`write`](Self::write) would make of these bytes.
+    pub fn holds(&self, bytes: &[u8]) -> bool {
+        let sealed = self.kind.seal().map(|seal| seal.apply(bytes));
+        let old = self.path.is_file().then(|| disk::read(&self.path, MAX_FILE_BYTES));
+        matches!(old, Some(Ok(old)) if old == sealed.as_deref().unwrap_or(bytes))
     }
 
     fn error(&self, cause: impl Display) -> Error {

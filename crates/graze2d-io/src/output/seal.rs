@@ -13,6 +13,12 @@ pub(super) enum Seal {
     Svg,
     /// In the object's last key.
     Json,
+    /// In the key where PhysicsEditor names itself, with the format that was exported.
+    JsonExport(&'static str),
+    /// In a comment.
+    Tileset,
+    /// In hidden metadata of the last node.
+    Scene,
 }
 
 impl Seal {
@@ -26,7 +32,7 @@ impl Seal {
         // Git may have changed the line endings of text, which is no edit.
         let file: Cow<[u8]> = match self {
             Self::Png(_) => file.into(),
-            Self::Svg | Self::Json => file.iter().copied().filter(|&byte| byte != b'\r').collect(),
+            _ => file.iter().copied().filter(|&byte| byte != b'\r').collect(),
         };
         let body = file.len().checked_sub(self.mark(0).len() + self.ending().len());
         body.is_some_and(|body| self.apply(&[&file[..body], self.ending()].concat()) == *file)
@@ -36,7 +42,9 @@ impl Seal {
         match self {
             Self::Png(_) => b"\0\0\0\0IEND\xAE\x42\x60\x82",
             Self::Svg => b"</svg>\n",
-            Self::Json => b"\n}\n",
+            Self::Json | Self::JsonExport(_) => b"\n}\n",
+            Self::Tileset => b"</tileset>\n",
+            Self::Scene => b"\n",
         }
     }
 
@@ -46,6 +54,11 @@ impl Seal {
             Self::Png(kind) => png_chunk("tEXt", &format!("graze2d\0{kind} {digest:08x}")),
             Self::Svg => format!("<!-- graze2d {digest:08x} -->\n").into(),
             Self::Json => format!(",\n  \"digest\": \"{digest:08x}\"").into(),
+            Self::JsonExport(format) => {
+                format!(",\n  \"generator_info\": \"graze2d {format} export {digest:08x}\"").into()
+            }
+            Self::Tileset => format!(" <!-- graze2d tiled export {digest:08x} -->\n").into(),
+            Self::Scene => format!("\nmetadata/_graze2d = \"{digest:08x}\"").into(),
         }
     }
 }

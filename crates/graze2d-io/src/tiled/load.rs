@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::cells::{self, Block};
-use super::effects::Effects;
 use super::layout::Layout;
 use super::model::{self, Object, Tile, TileRef, Tileset};
 use super::parse::{self, File};
 use super::project::Project;
-use super::{Label, solid};
 use crate::import::{Import, linked, xml};
-use crate::{Error, Result};
+use crate::level::effects::Effects;
+use crate::level::solid;
+use crate::{Error, Label, Result};
 
 /// A map with all that it links to, or a lone tileset.
 #[derive(Default)]
@@ -178,6 +178,9 @@ impl Document {
         let path = group.map_or(name.clone(), |group| format!("{}/{name}", group.path));
         if import.options.solid_layers.iter().any(|wanted| [&name, &path].contains(&wanted)) {
             label.effects.collides = Some(true);
+        }
+        if import.options.sensor_layers.iter().any(|wanted| [&name, &path].contains(&wanted)) {
+            (label.effects.collides, label.effects.sensor) = (Some(true), Some(true));
         }
         let own = Effects::read(&label.properties, || format!("layer {path:?}"), import);
         label.effects = label.effects.or(own);

@@ -1,22 +1,14 @@
 //! Reads Tiled's maps and tilesets, following its "TMX Map Format" and "JSON Map Format" pages.
 //!
 //! `parse` turns either syntax into the `model`, `load` follows its links, `layout` and `shapes`
-//! place what was drawn, and `level` hands it to a world.
+//! place what was drawn, and `pieces` makes a level of it.
 
 mod cells;
-mod effects;
-mod label;
 pub(crate) mod layout;
-mod level;
 pub(crate) mod load;
 pub(crate) mod model;
 mod parse;
-mod piece;
+pub(crate) mod pieces;
 mod project;
-mod repair;
+mod properties;
 pub(crate) mod shapes;
-mod solid;
-
-pub use label::Label;
-pub use level::Level;
-pub use piece::Piece;

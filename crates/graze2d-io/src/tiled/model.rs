@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, Deserializer, SeqAccess};
 
-use super::label::{Label, label};
+use super::properties::label;
+use crate::Label;
 use crate::Properties;
 use crate::import::Entries;
 

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::effects::Effects;
-use super::label::{Label, properties};
+use super::properties::properties;
+use crate::Label;
 use crate::import::{self, Import, linked, xml};
+use crate::level::effects::Effects;
 use crate::{Error, Result, Value, json};
 
 #[derive(Default, Deserialize)]

@@ -1,20 +1,16 @@
 //! Turns Tiled's objects and tiles into parts. Every transform is applied to the points before a
 //! part is checked, so that rounding cannot spoil a valid part.
 
-use std::f64::consts::PI;
-
 use graze2d::{Part, Shape};
 
-use super::effects::Effects;
 use super::layout::{footprint, rotation, tile_projection};
 use super::load::Document;
 use super::model::{Object, Point, TileRef};
-use super::{Label, repair};
 use crate::import::{Affine, Import};
-use crate::{Error, Result};
-
-/// How far a polygon may be from the curve that it stands for, in pixels.
-const TOLERANCE: f64 = 0.05;
+use crate::level::effects::Effects;
+use crate::level::figures::{rectangle, round, rounded};
+use crate::level::repair;
+use crate::{Error, Label, Result};
 
 /// Collects the parts of one shape.
 pub(crate) struct ShapeBuilder<'a> {
@@ -140,13 +136,7 @@ impl<'a> ShapeBuilder<'a> {
         import: &mut Import,
     ) -> Result<()> {
         let near = effects(own).or(effects(owner));
-        let Effects { collides, sensor, one_way, conveyor, layers, mask } =
-            near.or(effects(self.layer));
-        // A direction on a tile or an object turns with it; one on a layer does not.
-        let turned = |way, is_near: bool| round(if is_near { to.vector(way) } else { way });
-        let one_way = one_way.flatten().map(|way| turned(way, near.one_way.is_some()));
-        let conveyor = conveyor.map(|speed| turned([speed, 0.0], near.conveyor.is_some()));
-
+        let all = near.or(effects(self.layer));
         // In a layer, what the tile or object is matters more than what its shape was called.
         let labels = if self.layer.is_some() { [owner, own] } else { [own, None] };
         let mut names = labels.into_iter().flatten().flat_map(|label| [&label.name, &label.class]);
@@ -157,20 +147,12 @@ impl<'a> ShapeBuilder<'a> {
             if let Some(name) = name {
                 part = part.named(name);
             }
-            if let Some(direction) = one_way {
-                part = part.one_way(direction);
-            }
-            if let Some(by) = conveyor {
-                part = part.conveyor(by);
-            }
-            if let Some(sensor) = sensor {
-                part = part.sensor(sensor);
-            }
+            // A direction on a tile or an object turns with it; one on a layer does not.
+            part = near.apply(all.apply(part, &Affine::IDENTITY), to);
             // `collides = false` drops a solid part but keeps a sensor, which blocks nothing
             // anyway.
-            if collides != Some(false) || part.is_sensor() {
-                let [layers, mask] = [layers, mask].map(|bits| bits.unwrap_or(u32::MAX));
-                self.parts.push(part.with_layers(layers).with_mask(mask));
+            if all.collides != Some(false) || part.is_sensor() {
+                self.parts.push(part);
                 self.labels.push(own);
             }
         }
@@ -207,59 +189,4 @@ fn figure(object: &Object, to: &Affine, place: &str, import: &mut Import) -> Res
         _ if object.capsule => rounded(size, [size[0].min(size[1]) / 2.0; 2], to, place, import)?,
         _ => rectangle(size, to, place, import)?,
     })
-}
-
-fn rectangle([w, h]: [f64; 2], to: &Affine, place: &str, import: &mut Import) -> Result<Vec<Part>> {
-    let corners = [[0.0, 0.0], [w, 0.0], [w, h], [0.0, h]].map(|corner| round(to.point(corner)));
-    let [a, b, c, _] = corners;
-    let is_upright = (a[1] == b[1] && b[0] == c[0] || a[0] == b[0] && b[1] == c[1])
-        && (a[0] != c[0] && a[1] != c[1]);
-    if is_upright {
-        return Ok(vec![Part::rect(
-            [0, 1].map(|i| a[i].min(c[i])),
-            [0, 1].map(|i| a[i].max(c[i])),
-        )]);
-    }
-    repair::polygon(corners.into(), place, import)
-}
-
-/// An ellipse or a capsule: two half ellipses of `radii`, at the ends of a box of `size`.
-fn rounded(
-    size: [f64; 2],
-    radii: [f64; 2],
-    to: &Affine,
-    place: &str,
-    import: &mut Import,
-) -> Result<Vec<Part>> {
-    let ends = [radii, [size[0] - radii[0], size[1] - radii[1]]];
-    let [u, v] = [to.vector([radii[0], 0.0]), to.vector([0.0, radii[1]])];
-    let [across, down] = [u, v].map(|[x, y]| (x * x + y * y).sqrt());
-    if (across - down).abs() < 1e-3 && (u[0] * v[0] + u[1] * v[1]).abs() < 1e-3 * across {
-        let [a, b] = ends.map(|end| round(to.point(end)));
-        let [radius, _] = round([across, 0.0]);
-        return Ok(vec![if a == b {
-            Part::circle(a, radius)
-        } else {
-            Part::capsule(a, b, radius)
-        }]);
-    }
-    // A chord over an angle t strays r t² / 8 from its arc. An even count puts a vertex on each axis.
-    let half_turn = PI / (8.0 * TOLERANCE / across.max(down)).sqrt();
-    let steps = 2 * ((half_turn / 2.0).ceil() as u32).clamp(4, 256);
-    import.spend(steps, 256)?;
-    let start = if ends[0][1] == ends[1][1] { PI / 2.0 } else { PI };
-    let mut ring = Vec::new();
-    for (half, end) in [0.0, 1.0].into_iter().zip(ends) {
-        // An ellipse's halves share their ends.
-        ring.extend((0..steps + u32::from(ends[0] != ends[1])).map(|step| {
-            let (sin, cos) = libm::sincos(start + PI * (half + f64::from(step) / f64::from(steps)));
-            round(to.point([end[0] + radii[0] * cos, end[1] + radii[1] * sin]))
-        }));
-    }
-    repair::polygon(ring, place, import)
-}
-
-/// Rounds to four decimals. Tiled saves six digits, so this loses nothing and keeps files readable.
-pub(super) fn round(point: [f64; 2]) -> [f32; 2] {
-    point.map(|value| ((value * 1e4).round() / 1e4) as f32)
 }

@@ -177,6 +177,53 @@ fn tags_are_animations_and_slices_are_parts_or_pivots() {
     assert_eq!(second.shape().parts(), [Part::rect([1.0, -2.0], [3.0, -1.0]).named("fist")]);
 }
 
+/// Two frames of two sprites side by side, with a tag. The right one has a pivot and a box in it.
+fn canvas() -> Vec<u8> {
+    let tag = [words(&[0, 1]), vec![0], words(&[0]), vec![0; 10], string("idle")].concat();
+    let slice = |name, flags, key: &[u32]| {
+        block(0x2022, &[dwords(&[1, flags, 0]), string(name), dwords(key)])
+    };
+    let first = [
+        layer("body", 1, 0, 0, 255),
+        block(0x2018, &[words(&[1]), vec![0; 8], tag]),
+        slice("bat", 0, &[0, 0, 0, 2, 2]),
+        slice("cat", 2, &[0, 2, 0, 2, 2, 1, 2]),
+        slice("paw", 0, &[0, 3, 1, 1, 1]),
+        dot(0, 3),
+    ];
+    file(32, &[&first, &[dot(0, 0)]])
+}
+
+#[test]
+fn a_canvas_is_cut_by_a_grid() {
+    let art = read_with(&[("a.ase", &canvas())], &ReadOptions::new().with_grid([2, 2])).unwrap();
+    assert_eq!((names(&art), art.warnings()), (vec!["a_0", "a_1", "a_2", "a_3"], &[][..]));
+    assert_eq!(
+        Vec::from_iter(art.sprites().iter().map(|own| rows(own).remove(0))),
+        ["..", ".#", "#.", ".."]
+    );
+    let played = Vec::from_iter(art.animations().iter().map(|own| (own.name(), own.frames())));
+    assert_eq!(played, [("idle_0", &[0, 2][..]), ("idle_1", &[1, 3])]);
+    let last = art.sprites()[3].drawn();
+    assert_eq!((last.duration(), last.place().unwrap().rect), (Some(200), [2, 0, 2, 2]));
+    assert_eq!(last.shape().parts()[1], Part::rect([0.0, -1.0], [1.0, 0.0]).named("paw"));
+}
+
+#[test]
+fn a_canvas_is_cut_by_its_outermost_slices() {
+    let by_slices = ReadOptions::new().with_frames_by_slices(true);
+    let art = read_with(&[("a.ase", &canvas())], &by_slices).unwrap();
+    assert_eq!(names(&art), ["bat_0", "cat_0", "bat_1", "cat_1"]);
+    let cat = &art.sprites()[1];
+    assert_eq!((rows(cat), cat.drawn().pivot()), (vec![".#".into(), "..".into()], [1.0, 2.0]));
+    assert_eq!(cat.drawn().shape().parts(), [Part::rect([0.0, -1.0], [1.0, 0.0]).named("paw")]);
+    assert_eq!(
+        (art.animations()[1].name(), art.animations()[1].frames()),
+        ("cat/idle", &[1, 3][..])
+    );
+    assert_refused(read_with(&[("a.ase", &layered())], &by_slices), &["no slices"]);
+}
+
 #[test]
 fn damaged_and_oversized_files_are_refused() {
     let whole = layered();

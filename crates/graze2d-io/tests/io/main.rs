@@ -1,9 +1,12 @@
 //! Each reader against files whose contents are known.
 
 mod aseprite;
+mod atlas;
 mod colliders;
+mod convex;
 mod disk;
 mod images;
+mod ldtk;
 mod output;
 mod shared_art;
 mod sheets;

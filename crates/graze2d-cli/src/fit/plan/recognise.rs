@@ -9,9 +9,9 @@ use super::sources::{Link, Sources};
 use crate::art::digest::{self, Digest};
 use crate::art::library::Item;
 use crate::art::paths::identity;
-use crate::fit::in_parallel;
 use crate::fit::survey::{self, Survey};
 use crate::fit::update::stamp::{self, Stamp};
+use crate::progress::in_parallel;
 use crate::report::Result;
 
 /// A sprite that the file knows.
@@ -94,7 +94,7 @@ pub fn recognise(known: &mut Vec<Known>, present: &[Present], jobs: &[Job]) -> R
     let fittings = lost.filter_map(job_of).map(|job| (digest::json(&job.fitting), &job.fitting));
     for fitting in BTreeMap::from_iter(fittings).into_values() {
         let free = Vec::from_iter((0..new.len()).filter(|&at| !identifier.found.is_taken(at)));
-        let look = |&at: &usize| Ok((at, survey::survey(&present[order[at]].item, fitting)?));
+        let look = |&at: &usize| Ok((at, survey::survey(&present[order[at]].item, fitting)?.0));
         let looks: BTreeMap<usize, Survey> =
             in_parallel("reading", &free, look)?.into_iter().collect();
         let plain = looks.values().filter(|look| look.is_plain()).map(|look| look.art);

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use graze2d::Shape;
-use graze2d_io::{Frame, Place};
+use graze2d_fit::Mask;
+use graze2d_io::{FitCache, Frame, Place};
 
 use super::geometry::{Merge, Merged, Stop};
 use super::stamp::{self, MATCH, Stamp};
@@ -13,10 +14,11 @@ use crate::art::flags::Fitting;
 use crate::art::library::Item;
 use crate::art::paths::{Home, identity};
 use crate::art::record::{Record, Source};
+use crate::fit::Args;
 use crate::fit::plan::sources::Link;
 use crate::fit::plan::{Job, Plan};
 use crate::fit::survey::{self, Survey};
-use crate::fit::{Args, in_parallel};
+use crate::progress::in_parallel;
 
 /// A frame of the new file.
 pub struct Step<'a> {
@@ -33,10 +35,10 @@ pub fn update<'a>(
     needed: &BTreeSet<usize>,
     changes: &mut Vec<Change>,
 ) -> crate::report::Result<Vec<Step<'a>>> {
-    let home = Home::of(args.target());
+    let (home, cache) = (Home::of(args.target()), FitCache::default());
     let outcomes = in_parallel("fitting", &plan.jobs, |job| {
         let log = Log::new("frame", job.old.map_or(&job.name, |(_, old)| old.name()));
-        let mut update = Update { job, plan, args, home: &home, log, fitted: None };
+        let mut update = Update { job, plan, args, home: &home, cache: &cache, log, fitted: None };
         let frame = match (&job.item, &job.link, job.old) {
             (Some(item), Some(link), _) => Some(update.follow(item, link)?),
             (_, Some(link), Some((index, old))) => {
@@ -64,6 +66,7 @@ struct Update<'a> {
     plan: &'a Plan<'a>,
     args: &'a Args,
     home: &'a Home,
+    cache: &'a FitCache,
     log: Log,
     /// The pixels that were fitted, if any were.
     fitted: Option<Survey>,
@@ -96,7 +99,7 @@ impl Update<'_> {
     fn follow(&mut self, item: &Item, link: &Link) -> Result<Frame, String> {
         let (job, art) = (self.job, item.sprite().drawn());
         let mut fitting = job.fitting.clone();
-        let mut survey = survey::survey(item, &fitting)?;
+        let (mut survey, mut mask) = survey::survey(item, &fitting)?;
         // A new frame is a merge with one that has nothing, and nothing stamped.
         let blank = Frame::new(&job.name, art.size(), art.pivot(), Shape::default());
         let old = job.old.map_or(&blank, |(_, old)| old);
@@ -119,7 +122,7 @@ impl Update<'_> {
         let is_forced = job.old.is_some() && (is_swept || job.winner == Some(Side::Art));
         if is_forced {
             fitting = fitting.overridden(&self.args.fitting).complete();
-            survey = survey::survey(item, &fitting)?;
+            (survey, mask) = survey::survey(item, &fitting)?;
             if is_swept && digest::json(&job.fitting) == stamp.fit {
                 stamp.fit = digest::json(&fitting);
             }
@@ -128,7 +131,7 @@ impl Update<'_> {
         if is_forced || stamp.art != survey.art {
             let (winner, survey) = (job.winner, &survey);
             let merge = Merge { file: old, art, survey, stamp: &stamp, winner, is_forced };
-            if let Some(merged) = self.reshape(&merge, item, &fitting)? {
+            if let Some(merged) = self.reshape(&merge, item, &fitting, mask.as_ref())? {
                 (frame, stamp) = merged;
             }
         }
@@ -158,6 +161,7 @@ impl Update<'_> {
         merge: &Merge,
         item: &Item,
         fitting: &Fitting,
+        mask: Option<&Mask>,
     ) -> Result<Option<(Frame, Stamp)>, String> {
         let mut fit = None;
         let merged = merge.run(|pivot| {
@@ -165,7 +169,7 @@ impl Update<'_> {
             if self.args.check.is_some() {
                 return Ok(merge.file.shape().parts().to_vec());
             }
-            let frame = item.sprite().fit(&fitting.settings()?.with_pivot(pivot));
+            let frame = self.cache.fit(item.sprite(), &fitting.settings()?.with_pivot(pivot), mask);
             let parts = fit.insert(frame.map_err(|error| error.to_string())?).shape().parts();
             Ok(parts[..parts.len() - merge.art.shape().parts().len()].to_vec())
         });

@@ -295,6 +295,22 @@ fn a_file_that_cannot_be_read_is_left_alone() {
 
 /// The file was written by the first release, and must never be made again.
 #[test]
+fn a_canvas_whose_grid_the_first_release_ignored_stays_whole() {
+    let project = Project::new();
+    // The header of a blank 4x2 Aseprite canvas, and its one frame.
+    let mut words = vec![0, 0, 0xA5E0, 1, 4, 2, 32];
+    words.resize(64, 0);
+    words.extend([16, 0, 0xF1FA, 0, 100, 0, 0, 0]);
+    project.write("a.ase", Vec::from_iter(words.into_iter().flat_map(u16::to_le_bytes)));
+    project.write("all.json", include_str!("../../data/ignored-grid.json"));
+    for line in ["fit --check all.json", "fit --update all.json", "fit --check all.json"] {
+        project.run(0, line);
+    }
+    assert_eq!(names(&project.json("all.json"), "frames"), ["a"]);
+    assert_eq!(names(&project.run(0, "fit a.ase --grid 2").json(), "frames"), ["a_0", "a_1"]);
+}
+
+#[test]
 fn the_stamps_of_an_earlier_release_keep_their_meaning() {
     let project = animated();
     project.write("out/all.json", include_str!("../../data/stamped.json"));

@@ -6,6 +6,7 @@
 
 mod bytes;
 mod chunks;
+mod cuts;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -41,8 +42,10 @@ pub(super) fn read(path: &Path, bytes: &[u8], import: &mut Import) -> Result<Art
         sprite.frame = sprite.frame.with_duration(u32::from(frame.duration)).with_place(place);
         art.sprites.push(sprite);
     }
-    art.animations = timeline.apply(&file.slices, &mut art.sprites, import)?;
-    Ok(art)
+    let is_cut = import.options.grid.is_some() || import.options.by_slices;
+    art.animations =
+        timeline.apply(if is_cut { &[] } else { &file.slices }, &mut art.sprites, import)?;
+    if is_cut { cuts::cut(path, &art, &file.slices, import) } else { Ok(art) }
 }
 
 /// The first frame with its visible layers, which is the picture that Tiled shows for the file.

@@ -232,7 +232,7 @@ fn entry(name: String, keys: &FrameKeys) -> Entry {
         corner: [x.0, y.0].map(|start| start.saturating_add(pad)),
         // JSON gives the size from before the turn.
         stored: turned([w.0, h.0].map(|side| side - 2 * pad), rotated),
-        rotated,
+        turns: rotated.into(),
         // Only the corner of `spriteSourceSize` is used: Flash puts the untrimmed size there.
         trim: trim.map_or([0.0; 2], |trim| [trim.x, trim.y]),
         untrimmed: keys.source_size.filter(|_| is_trimmed).map(|size| [size.w.0, size.h.0]),

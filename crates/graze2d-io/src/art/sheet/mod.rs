@@ -1,6 +1,7 @@
 //! Packed sheets (texture atlases): an image, and metadata that says where each frame is. Each
 //! format's reader makes an `Entry` for each frame, which becomes an upright, untrimmed sprite.
 
+pub(super) mod atlas;
 pub(super) mod json;
 pub(super) mod pages;
 pub(super) mod xml;
@@ -21,6 +22,23 @@ use crate::{Error, Place, Result};
 struct Texture {
     path: PathBuf,
     sheet: Arc<Sheet>,
+}
+
+impl Texture {
+    fn new(
+        path: PathBuf,
+        sheet: Arc<Sheet>,
+        declared: Option<[u32; 2]>,
+        import: &mut Import,
+    ) -> Self {
+        if let Some([width, height]) = declared.filter(|&size| size != sheet.size) {
+            let [across, down] = sheet.size;
+            import.warn(format!(
+                "made for a {width}x{height} image, but its image is {across}x{down}"
+            ));
+        }
+        Self { path, sheet }
+    }
 }
 
 /// A place or a length in an image. A scaled sheet may have fractions, which PixiJS drops.
@@ -51,8 +69,8 @@ struct Entry {
     /// The rectangle in the sheet, as it lies there.
     corner: [u32; 2],
     stored: [u32; 2],
-    /// Whether the packer turned the frame a quarter clockwise.
-    rotated: bool,
+    /// The quarter turns clockwise that the packer gave the frame, from 0 to 3.
+    turns: u32,
     /// Where the kept pixels start within the untrimmed frame.
     trim: [f64; 2],
     untrimmed: Option<[u32; 2]>,
@@ -61,7 +79,7 @@ struct Entry {
 
 impl Entry {
     fn size(&self) -> [u32; 2] {
-        self.untrimmed.unwrap_or(turned(self.stored, self.rotated))
+        self.untrimmed.unwrap_or(turned(self.stored, self.turns % 2 == 1))
     }
 
     /// The sprite that is number `index` of its texture.
@@ -83,8 +101,8 @@ impl Entry {
             let cause = format!("{width}x{height} at {x},{y} is outside the {across}x{down} image");
             return Err(Error::new(cause).at(place));
         }
-        let upright =
-            Affine::flips(self.stored.map(f64::from), [false, self.rotated, self.rotated]);
+        let flips = [self.turns >= 2, matches!(self.turns, 1 | 2), self.turns % 2 == 1];
+        let upright = Affine::flips(self.stored.map(f64::from), flips);
         let blit = Blit {
             place: upright.then(&Affine::shift(self.trim.map(f64::round))),
             ..Blit::new(sheet, self.corner, self.stored)
@@ -94,7 +112,7 @@ impl Entry {
             .map_err(|error| error.at(place))?;
         sprite.frame = sprite.frame.with_place(Place {
             trim: self.trim.map(|offset| offset.round() as i32),
-            rotation: if self.rotated { 90 } else { 0 },
+            rotation: 90 * self.turns,
             ..Place::of(image, index, [self.corner, self.stored])
         });
         Ok(sprite)
@@ -127,9 +145,5 @@ fn open_image(
         import.warn(format!("{} is missing; using {}", named.display(), other.display()));
         Ok((other, sheet))
     })?;
-    if let Some([width, height]) = declared.filter(|&size| size != sheet.size) {
-        let [across, down] = sheet.size;
-        import.warn(format!("made for a {width}x{height} image, but its image is {across}x{down}"));
-    }
-    Ok(Texture { path, sheet })
+    Ok(Texture::new(path, sheet, declared, import))
 }

@@ -21,7 +21,7 @@ pub(in crate::art) fn read(path: &Path, atlas: Node, import: &mut Import) -> Res
             name: required(node, "name")?,
             corner: pair("x", "y")?.map(|at| at.0),
             stored: pair("width", "height")?.map(|side| side.0),
-            rotated: or_default(node, "rotated")?,
+            turns: or_default::<bool>(node, "rotated")?.into(),
             trim: [-or_default::<f64>(node, "frameX")?, -or_default::<f64>(node, "frameY")?],
             untrimmed: Some(untrimmed.map(|side| side.0)).filter(|size| !size.contains(&0)),
             pivot: (pivot != [None, None]).then(|| pivot.map(|value| value.unwrap_or(0.0) as f32)),

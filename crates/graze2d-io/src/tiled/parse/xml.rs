@@ -3,8 +3,8 @@
 use roxmltree::Node;
 use serde::de::IgnoredAny;
 
+use crate::Label;
 use crate::import::xml::{Attribute, children, error, optional, or_default, required};
-use crate::tiled::Label;
 use crate::tiled::model::*;
 use crate::{Properties, Result, Value};
 

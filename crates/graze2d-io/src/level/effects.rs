@@ -1,9 +1,10 @@
 //! Reads the custom properties that act on parts (`collides`, `sensor`, `one_way`, `conveyor`,
 //! `layers` and `mask`), however the map's maker typed and spelled them.
 
-use graze2d::limits;
+use graze2d::{Part, limits};
 
-use crate::import::Import;
+use super::figures::round;
+use crate::import::{Affine, Import};
 use crate::{Properties, Value};
 
 /// What a label's properties do to parts. A field that is `None` is left to whatever the label
@@ -51,6 +52,20 @@ impl Effects {
             }
         }
         all
+    }
+
+    /// The part with each effect that is set, and with directions turned by `to`.
+    pub fn apply(self, mut part: Part, to: &Affine) -> Part {
+        if let Some(direction) = self.one_way.flatten() {
+            part = part.one_way(round(to.vector(direction)));
+        }
+        if let Some(speed) = self.conveyor {
+            part = part.conveyor(round(to.vector([speed, 0.0])));
+        }
+        let sensor = self.sensor.unwrap_or(part.is_sensor());
+        let [layers, mask] =
+            [self.layers.unwrap_or(part.layers()), self.mask.unwrap_or(part.mask())];
+        part.sensor(sensor).with_layers(layers).with_mask(mask)
     }
 
     pub fn or(self, other: Self) -> Self {

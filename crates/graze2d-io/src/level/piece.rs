@@ -4,19 +4,21 @@ use std::sync::Arc;
 
 use graze2d::{Body, Shape, TileMap};
 
-use super::Label;
+use super::{Label, figures};
+use crate::{Error, Result};
 
 /// What becomes one body of a [`Level`](super::Level): an object, or a layer of tiles.
 #[derive(Clone, Debug)]
 pub struct Piece {
-    pub(super) layer: Arc<Label>,
-    pub(super) id: Option<u32>,
-    pub(super) position: [f32; 2],
-    pub(super) collider: Collider,
+    pub(crate) layer: Arc<Label>,
+    pub(crate) level: Option<Arc<Label>>,
+    pub(crate) id: Option<u32>,
+    pub(crate) position: [f32; 2],
+    pub(crate) collider: Collider,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Collider {
+pub(crate) enum Collider {
     One(Arc<Prototype>),
     /// A tile map, with a prototype for each of its shapes.
     Tiles(TileMap, Vec<Arc<Prototype>>),
@@ -24,13 +26,23 @@ pub(super) enum Collider {
 
 /// The shape and labels of an object, or of a tile with one set of flips. Cells share it.
 #[derive(Debug)]
-pub(super) struct Prototype {
+pub(crate) struct Prototype {
     pub shape: Shape,
     pub label: Label,
     pub parts: Vec<Option<Label>>,
 }
 
 impl Piece {
+    pub(crate) fn new(layer: &Arc<Label>, at: [f64; 2], collider: Collider) -> Result<Self> {
+        let position = figures::round(at);
+        if !position.iter().all(|value| value.abs() <= graze2d::limits::COORDINATE) {
+            return Err(Error::new(format!(
+                "the position {position:?} is too far from the origin"
+            )));
+        }
+        Ok(Self { layer: layer.clone(), level: None, id: None, position, collider })
+    }
+
     /// The body, in its place, carrying `data`.
     pub fn body<T>(&self, data: T) -> Body<T> {
         let body = match &self.collider {
@@ -57,7 +69,12 @@ impl Piece {
         &self.layer
     }
 
-    /// The object's id, by which properties refer to it. `None` for tiles.
+    /// The name and fields of its LDtk level. `None` in a Tiled map.
+    pub fn level(&self) -> Option<&Label> {
+        self.level.as_deref()
+    }
+
+    /// A Tiled object's id, by which properties refer to it. `None` for anything else.
     pub fn id(&self) -> Option<u32> {
         self.id
     }

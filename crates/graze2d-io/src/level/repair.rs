@@ -12,7 +12,7 @@ use crate::{Error, Result};
 
 /// Returns a valid polygon unchanged. An invalid one becomes, with a warning, the area that it
 /// winds around, or a polyline if it has no area.
-pub(super) fn polygon(ring: Vec<[f32; 2]>, place: &str, import: &mut Import) -> Result<Vec<Part>> {
+pub(crate) fn polygon(ring: Vec<[f32; 2]>, place: &str, import: &mut Import) -> Result<Vec<Part>> {
     let part = Part::polygon(ring.iter().copied());
     let Err(fault) = Shape::new([part.clone()]) else { return Ok(vec![part]) };
     let reach = ring.iter().flatten().fold(1.0, |reach: f32, value| reach.max(value.abs()));

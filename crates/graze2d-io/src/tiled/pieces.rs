@@ -1,141 +1,32 @@
 //! Turns a loaded map into the pieces that become a world's bodies.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use graze2d::{BodyId, Tile, TileMap, World};
+use graze2d::{Tile, TileMap};
 
 use super::cells::Block;
 use super::layout::Layout;
 use super::load::{Document, Layer};
-use super::piece::{Collider, Prototype};
-use super::shapes::{ShapeBuilder, round};
-use super::{Label, Piece};
-use crate::import::{self, Affine, Import, xml};
-use crate::{Error, ReadOptions, Result};
+use super::shapes::ShapeBuilder;
+use crate::import::{Affine, Import};
+use crate::level::figures::round;
+use crate::level::piece::{Collider, Prototype};
+use crate::{Error, Label, Level, Piece, Result};
 
-/// A Tiled map, ready to go into a world. Units are the map's pixels, with y down.
-///
-/// Each object is a [`Piece`], and so is each tile layer, as a tile map. On isometric and
-/// hexagonal maps each tile is a piece.
-///
-/// ```
-/// use graze2d::{Filter, World};
-/// use graze2d_io::{Label, Level, ReadOptions};
-///
-/// let map = r#"<map width="2" height="1" tilewidth="16" tileheight="16">
-///   <tileset firstgid="1" name="cave" tilewidth="16" tileheight="16">
-///     <tile id="0" type="spikes">
-///       <objectgroup><object x="0" y="8" width="16" height="8"/></objectgroup>
-///     </tile>
-///   </tileset>
-///   <layer name="ground" width="2" height="1"><data encoding="csv">0,1</data></layer>
-/// </map>"#;
-/// // From disk, this is `Level::open("cave.tmx", &ReadOptions::new())`.
-/// let level = Level::read("cave.tmx", &ReadOptions::new(), |_| Ok(map.into()))?;
-///
-/// let mut world = World::new();
-/// level.insert_into(&mut world, |index, _| Some(index))?;
-///
-/// let hit = world.view().ray([24.0, 0.0], [24.0, 16.0], Filter::ALL)?.unwrap();
-/// let piece = &level.pieces()[*world.data(hit.body)?];
-/// assert_eq!(piece.label(hit.cell).and_then(Label::class), Some("spikes"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Level {
-    size: [f32; 2],
-    label: Label,
-    pieces: Vec<Piece>,
-    warnings: Vec<String>,
-}
-
-impl Level {
-    /// Reads a map from disk, as TMX or JSON, with its tilesets, templates and project. It needs
-    /// an image only if the tileset does not state its size.
-    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        let path = path.as_ref();
-        Self::import(path, Import::new(options, &mut import::from_disk(path)).on_disk())
-            .map_err(|error| error.in_file(path))
+pub(crate) fn level(path: &Path, text: &str, import: &mut Import) -> Result<Level> {
+    let document = Document::load(path, text, import)?;
+    let layout = document.layout.ok_or_else(|| Error::unrecognized("a tileset, not a map"))?;
+    let mut pieces = Vec::new();
+    for layer in &document.layers {
+        let label = Arc::new(layer.label.clone());
+        let builder = LayerBuilder { document: &document, layout, layer, label };
+        builder.add_objects(&mut pieces, import)?;
+        let place = |error: Error| error.at(format!("layer {:?}", layer.path));
+        builder.add_tiles(&mut pieces, import).map_err(place)?;
     }
-
-    /// Reads from anywhere: `files` gives the bytes of `path`, and of each file that it links to.
-    pub fn read(
-        path: impl AsRef<Path>,
-        options: &ReadOptions,
-        mut files: impl FnMut(&Path) -> io::Result<Vec<u8>>,
-    ) -> Result<Self> {
-        let path = path.as_ref();
-        Self::import(path, Import::new(options, &mut files)).map_err(|error| error.in_file(path))
-    }
-
-    fn import(path: &Path, mut import: Import) -> Result<Self> {
-        let bytes = import.open(path)?;
-        let document = Document::load(path, &xml::decode(&bytes)?, &mut import)?;
-        let layout = document.layout.ok_or_else(|| Error::unrecognized("a tileset, not a map"))?;
-        let mut wanted = import.options.layers.iter().chain(&import.options.solid_layers);
-        if let Some(name) = wanted.find(|&name| !import.layers.contains(name)) {
-            return Err(Error::new(format!("no layer {name:?}; there are {:?}", import.layers)));
-        }
-        let mut pieces = Vec::new();
-        for layer in &document.layers {
-            let label = Arc::new(layer.label.clone());
-            let builder = LayerBuilder { document: &document, layout, layer, label };
-            builder.add_objects(&mut pieces, &mut import)?;
-            let place = |error: Error| error.at(format!("layer {:?}", layer.path));
-            builder.add_tiles(&mut pieces, &mut import).map_err(place)?;
-        }
-        let warnings = import.warnings.iter().map(|text| format!("{}: {text}", path.display()));
-        Ok(Self {
-            size: round(layout.extent),
-            label: document.label,
-            pieces,
-            warnings: warnings.collect(),
-        })
-    }
-
-    /// Adds a body for each piece for which `data`, given its index, returns some. The ids are
-    /// in the order of the [`pieces`](Self::pieces), with `None` for each that was skipped. On an
-    /// error it adds no body.
-    pub fn insert_into<T: Clone>(
-        &self,
-        world: &mut World<T>,
-        mut data: impl FnMut(usize, &Piece) -> Option<T>,
-    ) -> Result<Vec<Option<BodyId>>, graze2d::Error> {
-        let mut ids = Vec::new();
-        for (index, piece) in self.pieces.iter().enumerate() {
-            match data(index, piece).map(|data| world.insert(piece.body(data))).transpose() {
-                Ok(id) => ids.push(id),
-                Err(error) => {
-                    ids.into_iter().flatten().try_for_each(|id| world.remove(id).map(drop))?;
-                    return Err(error);
-                }
-            }
-        }
-        Ok(ids)
-    }
-
-    /// The pieces, bottom layer first.
-    pub fn pieces(&self) -> &[Piece] {
-        &self.pieces
-    }
-
-    /// The map's width and height in pixels.
-    pub fn size(&self) -> [f32; 2] {
-        self.size
-    }
-
-    /// The map's own class and properties.
-    pub fn label(&self) -> &Label {
-        &self.label
-    }
-
-    /// What was repaired, each as `FILE: place: what`.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
-    }
+    Ok(Level { size: round(layout.extent), label: document.label, pieces, ..Level::default() })
 }
 
 /// Makes one layer's pieces.
@@ -148,13 +39,8 @@ struct LayerBuilder<'a> {
 
 impl LayerBuilder<'_> {
     fn piece(&self, id: Option<u32>, at: [f64; 2], collider: Collider) -> Result<Piece> {
-        let position = round(Affine::shift(self.layer.offset).point(at));
-        if !position.iter().all(|value| value.abs() <= graze2d::limits::COORDINATE) {
-            return Err(Error::new(format!(
-                "the position {position:?} is too far from the origin"
-            )));
-        }
-        Ok(Piece { layer: self.label.clone(), id, position, collider })
+        let at = Affine::shift(self.layer.offset).point(at);
+        Ok(Piece { id, ..Piece::new(&self.label, at, collider)? })
     }
 
     fn add_objects(&self, pieces: &mut Vec<Piece>, import: &mut Import) -> Result<()> {
