@@ -1,42 +1,33 @@
-//! The system parameter.
+//! The system parameter for what changes the world, or casts in bulk.
 
-use crate::bodies::{Bodies, vec2};
+use crate::Struck;
+use crate::bodies::{CollisionWorld, Moves};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use bevy_math::Vec2;
 use bevy_transform::components::Transform;
-use graze2d::{BodyId, Bullet, BulletHits, Error, Filter, Hit, Slid, Slide, Touch, View};
+use graze2d::{Brush, Bullet, BulletHits, Error, Slid, Slide, TerrainEdit, View};
 use std::fmt;
+use std::ops::Deref;
 
-/// Queries, slides and bullets, in world space.
+/// Slides, bullets and edits of terrain, in world space. It has every query of [`CollisionWorld`]
+/// too, but systems that take it do not run in parallel.
 ///
-/// It sees the colliders as of the last [`Follow`](crate::CollisionSystems::Follow) or step, less
-/// those despawned since. For this frame's poses and motions, run in
+/// For this frame's poses and motions, run in
 /// [`CollisionSystems::Query`](crate::CollisionSystems::Query). Calls fail only on bad numbers.
-///
-/// ```
-/// use bevy::prelude::*;
-/// use bevy_graze2d::prelude::*;
-///
-/// fn look(mut collisions: Collisions) -> Result {
-///     let struck = collisions.ray(Vec2::ZERO, Vec2::new(100.0, 0.0), Filter::ALL)?.ok_or("a miss")?;
-///     assert_eq!(struck.part, Some("hull"));
-///     assert_eq!((struck.point(), struck.normal()), (Vec2::new(42.0, 0.0), Some(Vec2::NEG_X)));
-///     Ok(())
-/// }
-///
-/// let ship = Shape::new([Part::circle([0.0, 0.0], 8.0).named("hull")])?;
-/// let mut app = App::new();
-/// app.add_plugins(Graze2dPlugin::default());
-/// app.add_systems(PostUpdate, look.in_set(CollisionSystems::Query));
-/// app.world_mut().spawn((Collider::new(&ship), Transform::from_xyz(50.0, 0.0, 0.0)));
-/// app.update();
-/// # Ok::<(), BevyError>(())
-/// ```
 #[derive(SystemParam)]
 pub struct Collisions<'w, 's> {
-    bodies: ResMut<'w, Bodies>,
+    bodies: ResMut<'w, CollisionWorld>,
+    moves: ResMut<'w, Moves>,
+    children: Query<'w, 's, &'static Children>,
     buffers: Local<'s, Buffers>,
+}
+
+impl Deref for Collisions<'_, '_> {
+    type Target = CollisionWorld;
+
+    fn deref(&self) -> &CollisionWorld {
+        &self.bodies
+    }
 }
 
 impl fmt::Debug for Collisions<'_, '_> {
@@ -47,96 +38,71 @@ impl fmt::Debug for Collisions<'_, '_> {
 
 #[derive(Default)]
 struct Buffers {
-    touches: Vec<Touch>,
     bullets: Vec<Entity>,
     hits: BulletHits,
     /// Whether the last cast had a bad bullet, so that one which lives on warns only once.
     rejected: bool,
 }
 
-/// A hit, with its entity and part named.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Struck<'a> {
-    /// The entity that was struck.
-    pub entity: Entity,
-    /// The name of the part, if it has one.
-    pub part: Option<&'a str>,
-    /// All that the library says of it, such as the time and whether the part is a sensor.
-    pub hit: Hit,
-}
-
-impl Struck<'_> {
-    /// The hit's point, as Bevy's vector.
-    pub fn point(&self) -> Vec2 {
-        vec2(self.hit.point)
-    }
-
-    /// The hit's normal, as Bevy's vector; `None` if they started in contact.
-    pub fn normal(&self) -> Option<Vec2> {
-        self.hit.normal.map(vec2)
-    }
-}
-
 impl Collisions<'_, '_> {
-    /// Every query of the library: sweeps, nearest bodies, contacts, bullets in slices. A body's
-    /// data is its entity.
+    /// As [`CollisionWorld::view`], with whatever moved before this system's set began.
     pub fn view(&mut self) -> View<'_, Entity> {
+        self.bodies.catch_up(&mut self.moves, &self.children);
         self.bodies.world.view()
     }
 
-    /// The entity's body, as filters and the [`view`](Self::view) take it; `None` while it has
-    /// none, as when its assets are loading.
-    pub fn body(&self, entity: Entity) -> Option<BodyId> {
-        self.bodies.links.get(&entity)?.body()
-    }
-
-    /// Names what a hit of a slide or of the [`view`](Self::view) struck; `None` if that is gone.
-    pub fn struck(&self, hit: Hit) -> Option<Struck<'_>> {
-        let world = &self.bodies.world;
-        let part = world.part(hit).ok()?.name();
-        Some(Struck { entity: *world.data(hit.body).ok()?, part, hit })
-    }
-
-    /// The first hit of the segment from `from` to `to`.
-    pub fn ray(
+    /// Empties all that a brush covers of an entity's [terrain](crate::TerrainCollider), and then
+    /// of its image. Gives `None` while the entity has no terrain.
+    ///
+    /// ```
+    /// use bevy::prelude::*;
+    /// use bevy_graze2d::prelude::*;
+    ///
+    /// fn blast(mut collisions: Collisions, hill: Single<Entity, With<TerrainCollider>>) -> Result {
+    ///     let crater = Shape::new([Part::circle([0.0, 0.0], 20.0)])?;
+    ///     collisions.carve(*hill, crater.at([120.0, -40.0])?)?;
+    ///     Ok(())
+    /// }
+    /// # bevy::ecs::system::assert_is_system::<(), (), _>(blast);
+    /// ```
+    pub fn carve<'a>(
         &mut self,
-        from: Vec2,
-        to: Vec2,
-        filter: Filter<'_>,
-    ) -> Result<Option<Struck<'_>>, Error> {
-        let hit = self.view().ray(from, to, filter)?;
-        Ok(hit.and_then(|hit| self.struck(hit)))
+        entity: Entity,
+        brush: impl Into<Brush<'a>>,
+    ) -> Result<Option<TerrainEdit>, Error> {
+        self.edit(entity, brush.into(), false)
     }
 
-    /// The entities that a point is in or on.
-    pub fn at_point(
+    /// The reverse of [`carve`](Self::carve). New ground has the colours that the image has there.
+    pub fn fill<'a>(
         &mut self,
-        point: Vec2,
-        filter: Filter<'_>,
-    ) -> Result<impl Iterator<Item = Entity>, Error> {
-        self.bodies.world.view().at_point(point, filter, &mut self.buffers.touches)?;
-        Ok(self.touched())
+        entity: Entity,
+        brush: impl Into<Brush<'a>>,
+    ) -> Result<Option<TerrainEdit>, Error> {
+        self.edit(entity, brush.into(), true)
     }
 
-    /// The entities that this one interacts with and overlaps.
-    pub fn overlaps_of(&mut self, entity: Entity) -> impl Iterator<Item = Entity> {
-        let (body, touches) = (self.body(entity), &mut self.buffers.touches);
-        if body.is_none_or(|body| self.bodies.world.view().overlaps_of(body, touches).is_err()) {
-            touches.clear();
-        }
-        self.touched()
-    }
-
-    fn touched(&self) -> impl Iterator<Item = Entity> {
-        let world = &self.bodies.world;
-        self.buffers.touches.iter().filter_map(|touch| world.data(touch.body).ok().copied())
+    fn edit(
+        &mut self,
+        entity: Entity,
+        brush: Brush,
+        fills: bool,
+    ) -> Result<Option<TerrainEdit>, Error> {
+        self.view();
+        let Some(id) = self.body(entity).filter(|&id| self.world.terrain(id).is_ok()) else {
+            return Ok(None);
+        };
+        let CollisionWorld { world, carved, .. } = &mut *self.bodies;
+        let edit = if fills { world.fill(id, brush) } else { world.carve(id, brush) }?;
+        carved.extend(edit.redraw.map(|rect| (entity, rect)));
+        Ok(Some(edit))
     }
 
     /// Moves an entity as far as it can go and then along what it meets, by changing `transform`,
     /// which is the entity's own. `out` says what it met. Later queries see it where it ended.
     ///
-    /// Returns false, and changes nothing, while the entity has no [`body`](Self::body).
+    /// Its descendants go with it. Their solid colliders are stopped too, if they have the mask of
+    /// the first. Returns false, and changes nothing, while neither it nor they have a body.
     ///
     /// ```
     /// use bevy::prelude::*;
@@ -169,8 +135,8 @@ impl Collisions<'_, '_> {
         slide: Slide<'_>,
         out: &mut Slid,
     ) -> Result<bool, Error> {
-        let Bodies { world, links, .. } = &mut *self.bodies;
-        links.get_mut(&entity).map_or(Ok(false), |link| link.slide(world, transform, slide, out))
+        self.bodies.catch_up(&mut self.moves, &self.children);
+        self.bodies.slide(entity, transform, slide, out, &self.children)
     }
 
     /// Casts bullets in bulk, and gives each hit with its bullet's entity, in the bullets' order.
@@ -198,7 +164,8 @@ impl Collisions<'_, '_> {
         &mut self,
         bullets: impl IntoIterator<Item = (Entity, Bullet)>,
     ) -> Vec<(Entity, Struck<'_>)> {
-        let Buffers { bullets: entities, hits, rejected, .. } = &mut *self.buffers;
+        self.view();
+        let Buffers { bullets: entities, hits, rejected } = &mut *self.buffers;
         entities.clear();
         let pool = bullets.into_iter().map(|(entity, bullet)| {
             entities.push(entity);

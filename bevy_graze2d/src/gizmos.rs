@@ -1,7 +1,7 @@
 //! Outlines for debugging.
 
 use crate::CollisionSystems;
-use crate::bodies::{Bodies, vec2};
+use crate::bodies::{CollisionWorld, vec2};
 use bevy_app::{App, Plugin, PostUpdate};
 use bevy_color::Color;
 use bevy_ecs::prelude::*;
@@ -38,7 +38,7 @@ impl Default for ColliderGizmos {
 
 impl Plugin for ColliderGizmoPlugin {
     fn build(&self, app: &mut App) {
-        let draw = draw.after(CollisionSystems::Step).run_if(resource_exists::<Bodies>);
+        let draw = draw.after(CollisionSystems::Step).run_if(resource_exists::<CollisionWorld>);
         app.init_gizmo_group::<ColliderGizmos>().add_systems(PostUpdate, draw);
     }
 }
@@ -46,16 +46,17 @@ impl Plugin for ColliderGizmoPlugin {
 /// How far a line may stray from a curve, as a share of the shape's reach.
 const TOLERANCE: f32 = 0.002;
 
-fn draw(bodies: Res<Bodies>, mut gizmos: Gizmos<ColliderGizmos>) -> Result {
+fn draw(bodies: Res<CollisionWorld>, mut gizmos: Gizmos<ColliderGizmos>) -> Result {
     if !gizmos.config.enabled {
         return Ok(());
     }
     let (world, colors) = (&bodies.world, gizmos.config_ext.clone());
     for id in world.ids() {
-        let (shape, all_sensor) = (world.shape(id)?, world.is_sensor(id)?);
-        let tolerance = TOLERANCE * shape.reach() * world.pose(id)?.scale();
-        world.outline(id, tolerance, |part, from, to| {
-            let sensor = all_sensor || shape.parts()[part].is_sensor();
+        let (shape, all_sensor) = (world.shape(id).ok(), world.is_sensor(id)?);
+        let (pose, tile) = (world.pose(id)?, world.tiles(id).map(|map| map.cell_size().x));
+        let reach = shape.map(|own| own.reach() * pose.scale()).or(tile.ok()).unwrap_or(1.0);
+        world.outline(id, TOLERANCE * reach, |part, from, to| {
+            let sensor = all_sensor || shape.is_some_and(|own| own.parts()[part].is_sensor());
             let color = if sensor { colors.sensor } else { colors.solid };
             gizmos.line_2d(vec2(from), vec2(to), color);
         })?;

@@ -1,56 +1,33 @@
-//! The pictures made so far, kept until their assets change.
+//! What was made from assets, kept until they change.
 
-use super::figure::Picture;
-use super::{ColliderFile, Lack, pixels};
+use super::ColliderFile;
+use super::fits::Fits;
+use super::frames::Pictures;
+use super::sheets::Sheet;
 use bevy_asset::{Asset, AssetEvent, AssetId};
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_image::{Image, TextureAtlasLayout};
-use bevy_math::{IRect, Rect, UVec2};
-use graze2d_fit::Settings;
-use graze2d_io::Frame;
+use bevy_math::URect;
 use std::collections::HashMap;
 
-/// Faults are kept too, so that a fit which fails is not tried in every frame.
-type Made = Result<Picture, Lack>;
-type Fits = HashMap<IRect, Vec<(Settings, Made)>>;
+/// A file, and a sprite's image with its atlas or else its `rect`.
+type Pairing =
+    (AssetId<ColliderFile>, AssetId<Image>, Option<AssetId<TextureAtlasLayout>>, Option<URect>);
+
+/// Sprites whose `rect` keeps changing could otherwise fill memory.
+const MAX_PAIRINGS: usize = 4096;
 
 #[derive(Resource, Default)]
 pub struct Cache {
-    frames: HashMap<AssetId<ColliderFile>, HashMap<usize, Made>>,
-    fits: HashMap<AssetId<Image>, Fits>,
+    pub(super) pictures: HashMap<AssetId<ColliderFile>, Pictures>,
+    pub(super) sheets: HashMap<Pairing, Sheet>,
+    pub fits: Fits,
     /// Goes up whenever an asset that colliders may be made from changes.
     pub revision: u64,
-}
-
-impl Cache {
-    pub fn frame(&mut self, file: AssetId<ColliderFile>, index: usize, frame: &Frame) -> Made {
-        let make = || {
-            Picture::new(frame.shape(), UVec2::from(frame.size()).as_vec2(), frame.pivot().into())
-        };
-        self.frames.entry(file).or_default().entry(index).or_insert_with(make).clone()
-    }
-
-    pub fn fit(
-        &mut self,
-        id: AssetId<Image>,
-        image: &Image,
-        shown: Rect,
-        settings: &Settings,
-    ) -> Made {
-        // Settings with a NaN would never be found again.
-        settings.check()?;
-        let region =
-            IRect::from_corners(shown.min.round().as_ivec2(), shown.max.round().as_ivec2());
-        let fits = self.fits.entry(id).or_default().entry(region).or_default();
-        if let Some((_, made)) = fits.iter().find(|(other, _)| other == settings) {
-            return made.clone();
-        }
-        let made = pixels::fit(image, region, settings);
-        fits.push((*settings, made.clone()));
-        made
-    }
+    /// The same for each image of a terrain, whose changes concern no other collider.
+    pub terrains: HashMap<AssetId<Image>, u64>,
 }
 
 /// The changes to assets of a kind that the app may not have.
@@ -79,8 +56,17 @@ pub fn forget_changed(
     mut images: Changes<Image>,
     mut layouts: Changes<TextureAtlasLayout>,
 ) {
-    let changed = files.any(|id| cache.frames.remove(id).is_some())
-        | images.any(|id| cache.fits.remove(id).is_some())
+    let Cache { pictures, sheets, fits, revision, terrains } = &mut *cache;
+    let forget_image = |id: &AssetId<Image>| {
+        terrains.entry(*id).and_modify(|revision| *revision += 1);
+        fits.forget(id) | sheets.keys().any(|pairing| pairing.1 == *id)
+    };
+    let changed = files.any(|id| pictures.remove(id).is_some())
+        | images.any(forget_image)
         | layouts.any(|_| true);
-    cache.revision += u64::from(changed);
+    if changed || sheets.len() > MAX_PAIRINGS {
+        sheets.clear();
+    }
+    *revision += u64::from(changed);
+    fits.end_frame();
 }

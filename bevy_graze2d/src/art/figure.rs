@@ -1,9 +1,14 @@
-//! Where a sprite draws its picture.
+//! A collider where its sprite draws it.
 
-use super::{Lack, warp};
-use bevy_math::{Affine2, Vec2};
-use bevy_sprite::{Anchor, Sprite, SpriteScalingMode};
+use super::picture::Patch;
+use super::quads::Quad;
+use super::shapes::Shapes;
+use super::{Lack, clip, warp};
+use bevy_math::{Rect, Vec2};
 use graze2d::Shape;
+
+/// A sliver of a picture that is thinner than this many pixels is the rounding of a rectangle.
+const SLIVER: f32 = 1e-3;
 
 /// A shape on an entity: its point p lies at `(p + offset) * scale`, in the entity's own units.
 #[derive(Clone)]
@@ -18,54 +23,69 @@ impl Figure {
         Self { shape, offset: Vec2::ZERO, scale: Vec2::ONE }
     }
 
-    /// The shape with the sprite's flips, about the sprite's `center`.
-    pub fn mirrored(shape: Shape, sprite: &Sprite, center: Vec2) -> Self {
-        let scale = flips(sprite);
-        Self { shape, offset: center * (scale - 1.0), scale }
-    }
-}
-
-/// The collider of a picture, in pixels with y up. Its origin is the picture's centre, which is
-/// Bevy's default anchor, so that most entities share the shape as it is.
-#[derive(Clone)]
-pub struct Picture {
-    shape: Shape,
-    size: Vec2,
-    pivot: Vec2,
-}
-
-impl Picture {
-    /// From a shape with y down, whose origin is `pivot` from the top left corner.
-    pub fn new(shape: &Shape, size: Vec2, pivot: Vec2) -> Result<Self, Lack> {
-        let up = Vec2::new(1.0, -1.0);
-        let pivot = (pivot - size / 2.0) * up;
-        let shape = warp::apply(shape, Affine2::from_scale_angle_translation(up, 0.0, pivot))?;
-        Ok(Self { shape, size, pivot })
+    /// The shape with a sprite's `flips`, about the sprite's `center`.
+    pub fn mirrored(shape: Shape, flips: Vec2, center: Vec2) -> Self {
+        Self { shape, offset: center * (flips - 1.0), scale: flips }
     }
 
-    pub fn on(self, sprite: Option<&Sprite>, Anchor(anchor): Anchor) -> Figure {
-        let Self { shape, size, pivot } = self;
-        let Some(sprite) = sprite else {
-            return Figure { shape, offset: -pivot, scale: Vec2::ONE };
-        };
-        // A frame written by hand may have no size.
-        if size.min_element() == 0.0 {
-            return Figure { shape, offset: -pivot, scale: flips(sprite) };
+    /// All that the quads show of the patches. One whole picture keeps its own shape.
+    pub fn drawn(
+        patches: &[Patch],
+        quads: &[Quad],
+        flips: Vec2,
+        shapes: &mut Shapes,
+    ) -> Result<Self, Lack> {
+        let pairs = quads.iter().flat_map(|quad| patches.iter().map(move |patch| (patch, quad)));
+        let views = Vec::from_iter(pairs.filter_map(|(patch, quad)| View::new(patch, quad)));
+        if let [View { shape, window: Rect { min, max }, scale, shift }] = views[..]
+            && (min, max) == (Vec2::NEG_INFINITY, Vec2::INFINITY)
+        {
+            return Ok(Self { shape: shape.clone(), offset: shift / scale, scale: scale * flips });
         }
-        let room = sprite.custom_size.unwrap_or(size);
-        let fitted = size * (room / size).min_element();
-        let (drawn, shift) = match sprite.image_mode.scale() {
-            Some(SpriteScalingMode::FitCenter) => (fitted, Vec2::ZERO),
-            Some(SpriteScalingMode::FitStart) => (fitted, Vec2::new(1.0, -1.0)),
-            Some(SpriteScalingMode::FitEnd) => (fitted, Vec2::new(-1.0, 1.0)),
-            _ => (room, Vec2::ZERO),
-        };
-        let center = -anchor * drawn - (anchor + 0.5) * shift * (room - drawn);
-        let scale = drawn / size * flips(sprite);
-        Figure { shape, offset: center / scale, scale }
+        let numbers = views
+            .iter()
+            .flat_map(|view| [view.window.min, view.window.max, view.scale, view.shift]);
+        let shape = shapes.get(views.iter().map(|view| view.shape), numbers, || {
+            let mut parts = Vec::new();
+            for view in views.iter().filter(|view| view.scale.min_element() > 0.0) {
+                let stretched = warp::stretched(&clip::to(view.shape, view.window)?, view.scale)?;
+                parts.extend_from_slice(warp::turned(&stretched, Vec2::X, view.shift)?.parts());
+            }
+            Ok(Shape::new(parts)?)
+        })?;
+        Ok(Self { shape, offset: Vec2::ZERO, scale: flips })
     }
 }
 
-fn flips(sprite: &Sprite) -> Vec2 {
-    Vec2::from([sprite.flip_x, sprite.flip_y].map(|flip| if flip { -1.0 } else { 1.0 }))
+/// What one quad shows of one patch: each point p of `shape` in `window`, at `p * scale + shift`.
+struct View<'a> {
+    shape: &'a Shape,
+    window: Rect,
+    scale: Vec2,
+    shift: Vec2,
+}
+
+impl<'a> View<'a> {
+    fn new(Patch { picture, rect }: &'a Patch, quad: &Quad) -> Option<Self> {
+        let shown = rect.intersect(quad.source);
+        if shown.size().min_element() <= SLIVER {
+            return None;
+        }
+        let (pixels, zoom) = (rect.size() / picture.size, quad.size / quad.source.size());
+        let up = Vec2::new(1.0, -1.0);
+        // Only a cut through the picture clips, since a hitbox may reach past its border.
+        let cut = |at: Vec2, border: Vec2, beyond: Vec2| {
+            Vec2::select(
+                (at - border).abs().cmpgt(Vec2::splat(SLIVER)),
+                (at - rect.center()) / pixels,
+                beyond,
+            ) * up
+        };
+        let window = Rect::from_corners(
+            cut(shown.min, rect.min, Vec2::NEG_INFINITY),
+            cut(shown.max, rect.max, Vec2::INFINITY),
+        );
+        let shift = quad.center + (rect.center() - quad.source.center()) * up * zoom;
+        Some(Self { shape: &picture.shape, window, scale: pixels * zoom, shift })
+    }
 }

@@ -11,14 +11,14 @@ pub fn apply(shape: &Shape, map: Affine2) -> Result<Shape, Lack> {
     let Affine2 { matrix2, translation } = map;
     let [a, c, b, d] = matrix2.to_cols_array();
     if b == 0.0 && c == 0.0 {
-        return turned(&stretched(shape, Vec2::new(a, d))?, 0.0, translation);
+        return turned(&stretched(shape, Vec2::new(a, d))?, Vec2::X, translation);
     }
     // Every linear map is a turn, a stretch and a turn: the sum of a rotation and a reflection.
     let (rotation, reflection) = (Vec2::new(a + d, c - b) / 2.0, Vec2::new(a - d, c + b) / 2.0);
     let [sum, difference] = [rotation, reflection].map(|way| trig::atan2(way.y, way.x));
     let scale = rotation.length() + Vec2::new(1.0, -1.0) * reflection.length();
-    let shape = turned(shape, (sum - difference) / 2.0, Vec2::ZERO)?;
-    turned(&stretched(&shape, scale)?, (sum + difference) / 2.0, translation)
+    let shape = turned(shape, direction((sum - difference) / 2.0), Vec2::ZERO)?;
+    turned(&stretched(&shape, scale)?, direction((sum + difference) / 2.0), translation)
 }
 
 /// Where the normal of a surface points after a linear map.
@@ -26,7 +26,13 @@ pub fn normal(map: Mat2, normal: Vec2) -> Vec2 {
     map.inverse().transpose() * normal
 }
 
-fn stretched(shape: &Shape, scale: Vec2) -> Result<Shape, Lack> {
+/// The unit vector at an angle, with the same bits on every machine.
+pub fn direction(angle: f32) -> Vec2 {
+    let (sin, cos) = trig::sin_cos(angle);
+    Vec2::new(cos, sin)
+}
+
+pub fn stretched(shape: &Shape, scale: Vec2) -> Result<Shape, Lack> {
     if scale == Vec2::ONE {
         return Ok(shape.clone());
     }
@@ -35,18 +41,17 @@ fn stretched(shape: &Shape, scale: Vec2) -> Result<Shape, Lack> {
     Ok(shape.stretched(scale, tolerance)?)
 }
 
-fn turned(shape: &Shape, angle: f32, shift: Vec2) -> Result<Shape, Lack> {
-    if angle == 0.0 && shift == Vec2::ZERO {
+/// The shape with its x axis turned to the unit vector `turn`, and then shifted.
+pub fn turned(shape: &Shape, turn: Vec2, shift: Vec2) -> Result<Shape, Lack> {
+    if turn == Vec2::X && shift == Vec2::ZERO {
         return Ok(shape.clone());
     }
-    let (sin, cos) = trig::sin_cos(angle);
-    let turn = |point: [f32; 2]| Vec2::new(cos, sin).rotate(point.into());
-    let map = |point: &[f32; 2]| turn(*point) + shift;
+    let map = |point: &[f32; 2]| turn.rotate((*point).into()) + shift;
     let rebuild = |old: &Part| {
-        let mut part = match old.geometry() {
+        let part = match old.geometry() {
             Geometry::Circle { center, .. } => Part::circle(map(center), 0.0),
             Geometry::Capsule { a, b, .. } => Part::capsule(map(a), map(b), 0.0),
-            Geometry::Rect { min, max, .. } if angle == 0.0 => Part::rect(map(min), map(max)),
+            Geometry::Rect { min, max, .. } if turn == Vec2::X => Part::rect(map(min), map(max)),
             Geometry::Rect { min, max, .. } if min[0] == max[0] || min[1] == max[1] => {
                 Part::capsule(map(min), map(max), 0.0)
             }
@@ -64,18 +69,18 @@ fn turned(shape: &Shape, angle: f32, shift: Vec2) -> Result<Shape, Lack> {
                 ));
             }
         };
-        if let Some(name) = old.name() {
-            part = part.named(name);
-        }
-        if let Some(direction) = old.one_way_direction() {
-            part = part.one_way(turn(direction.into()));
-        }
-        Ok(part
-            .rounded(old.radius())
-            .conveyor(turn(old.conveyor_move().into()))
-            .with_layers(old.layers())
-            .with_mask(old.mask())
-            .sensor(old.is_sensor()))
+        Ok(with_traits(part, old, turn).rounded(old.radius()))
     };
     Ok(Shape::new(shape.parts().iter().map(rebuild).collect::<Result<Vec<_>, _>>()?)?)
+}
+
+/// A part with the name, layers and flags of `old`, whose directions are turned.
+pub fn with_traits(part: Part, old: &Part, turn: Vec2) -> Part {
+    let turned = |way: graze2d::Vec2| turn.rotate(Vec2::new(way.x, way.y));
+    let part = old.name().into_iter().fold(part, Part::named);
+    let part = old.one_way_direction().map(turned).into_iter().fold(part, Part::one_way);
+    part.conveyor(turned(old.conveyor_move()))
+        .with_layers(old.layers())
+        .with_mask(old.mask())
+        .sensor(old.is_sensor())
 }

@@ -1,16 +1,27 @@
 //! The library's world, kept in step with the entities.
 
+mod follow;
+mod hierarchy;
 mod link;
 mod placement;
+mod shape_body;
+mod slide;
+mod terrain;
+mod tiles;
 
-use crate::art::Art;
-use crate::{Collider, Teleport};
+pub use follow::{Moves, colliders_ready, follow, note_moves, unlink};
+pub use terrain::redraw;
+
+use crate::art::Shapes;
+use crate::events::Reports;
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
-use bevy_math::{Affine3A, Vec2};
-use bevy_sprite::{Anchor, Sprite};
-use bevy_transform::components::Transform;
+use bevy_math::Vec2;
+use graze2d::PixelRect;
+use hierarchy::{Frame, Node};
 use link::Link;
+use slide::Character;
+use std::fmt;
 
 type World = graze2d::World<Entity>;
 
@@ -19,13 +30,90 @@ pub fn vec2(vector: graze2d::Vec2) -> Vec2 {
     Vec2::new(vector.x, vector.y)
 }
 
-#[derive(Resource, Default)]
-pub struct Bodies {
-    pub world: World,
-    pub links: EntityHashMap<Link>,
+/// Every collider, for queries in world space. Systems that take it as a `Res` run in parallel.
+///
+/// It has the colliders as of the last [`Follow`](crate::CollisionSystems::Follow), slide or step,
+/// less those despawned since. Calls fail only on bad numbers. For slides and bullets, take
+/// [`Collisions`](crate::Collisions), which has these queries too.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use bevy_graze2d::prelude::*;
+///
+/// fn look(colliders: Res<CollisionWorld>) -> Result {
+///     let struck = colliders.ray(Vec2::ZERO, Vec2::new(100.0, 0.0), Filter::ALL)?.ok_or("a miss")?;
+///     assert_eq!(struck.part, Some("hull"));
+///     assert_eq!((struck.point(), struck.normal()), (Vec2::new(42.0, 0.0), Some(Vec2::NEG_X)));
+///     Ok(())
+/// }
+///
+/// let ship = Shape::new([Part::circle([0.0, 0.0], 8.0).named("hull")])?;
+/// let mut app = App::new();
+/// app.add_plugins(Graze2dPlugin::default());
+/// app.add_systems(PostUpdate, look.in_set(CollisionSystems::Query));
+/// app.world_mut().spawn((Collider::new(&ship), Transform::from_xyz(50.0, 0.0, 0.0)));
+/// app.update();
+/// # Ok::<(), BevyError>(())
+/// ```
+#[derive(Resource)]
+pub struct CollisionWorld {
+    pub(crate) world: World,
+    pub(crate) links: EntityHashMap<Link>,
+    /// The ancestors of colliders.
+    ancestors: EntityHashMap<Ancestor>,
+    /// The entities that have been slid.
+    characters: EntityHashMap<Character>,
+    shapes: Shapes,
+    /// The edits of terrains that their images do not show yet.
+    pub(crate) carved: Vec<(Entity, PixelRect)>,
+    pub(crate) reports: Reports,
+    /// The number of steps so far, and that of the rounds in which bodies caught up.
+    steps: u64,
+    rounds: u64,
+    has_slid: bool,
 }
 
-impl Bodies {
+struct Ancestor {
+    node: Node,
+    frame: Frame,
+    /// The last round in which it was brought up to date.
+    round: u64,
+}
+
+impl CollisionWorld {
+    pub(crate) fn new(world: World) -> Self {
+        let (links, ancestors, characters, shapes, carved, reports) = Default::default();
+        Self {
+            world,
+            links,
+            ancestors,
+            characters,
+            shapes,
+            carved,
+            reports,
+            steps: 1,
+            rounds: 0,
+            has_slid: false,
+        }
+    }
+
+    /// Ends the step, and keeps its events until they are sent.
+    pub(crate) fn step(&mut self) {
+        self.note_late_floors();
+        self.reports.step(&mut self.world);
+        (self.steps, self.has_slid) = (self.steps + 1, false);
+        let links = self.links.values_mut().map(|link| &mut link.node);
+        links.for_each(|node| node.role.teleports = false);
+        // Whatever catches up before the next round finds its ancestors at rest.
+        for Ancestor { node, frame, .. } in self.ancestors.values_mut() {
+            (node.role.teleports, *frame) = (false, frame.at_rest());
+        }
+    }
+
+    fn frame_of(&self, parent: Option<Entity>) -> Frame {
+        parent.and_then(|parent| self.ancestors.get(&parent)).map_or(Frame::WORLD, |own| own.frame)
+    }
+
     fn remove(&mut self, entity: Entity) {
         if let Some(mut link) = self.links.remove(&entity) {
             link.leave(&mut self.world);
@@ -33,64 +121,8 @@ impl Bodies {
     }
 }
 
-/// Takes a body out at once, so that no query names an entity that is gone.
-pub fn unlink(removed: On<Remove, Collider>, mut bodies: ResMut<Bodies>) {
-    bodies.remove(removed.entity);
-}
-
-type Node<'a> = (&'a Transform, Option<&'a ChildOf>, Has<Teleport>);
-type Look<'a> = (Ref<'a, Collider>, Option<Ref<'a, Sprite>>, Option<Ref<'a, Anchor>>);
-
-pub fn follow(
-    mut bodies: ResMut<Bodies>,
-    mut art: Art,
-    colliders: Query<(Entity, Node, Look)>,
-    nodes: Query<Node>,
-) {
-    let Bodies { world, links } = &mut *bodies;
-    let mut count = 0;
-    for (entity, (transform, parent, teleport), (collider, sprite, anchor)) in &colliders {
-        count += 1;
-        let link = links.entry(entity).or_insert_with(|| Link::new(entity));
-        let seen = (art.cache.revision, sprite.is_some());
-        let changed = collider.is_changed()
-            || sprite.as_ref().is_some_and(Ref::is_changed)
-            || anchor.as_ref().is_some_and(Ref::is_changed);
-        if changed || link.is_outdated(seen) {
-            let anchor = anchor.as_deref().copied().unwrap_or_default();
-            link.dress(&collider, art.figure(&collider.source, sprite.as_deref(), anchor), seen);
-        }
-        let (parent, carried) = ancestry(parent, &nodes);
-        link.follow(world, parent, transform, teleport || carried);
+impl fmt::Debug for CollisionWorld {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("CollisionWorld").field(&self.world).finish()
     }
-    // The rest were disabled, or lost their transforms. Sorted, since slots are reused in order.
-    if links.len() > count {
-        let mut gone: Vec<_> =
-            links.keys().copied().filter(|&entity| !colliders.contains(entity)).collect();
-        gone.sort_unstable();
-        gone.into_iter().for_each(|entity| bodies.remove(entity));
-    }
-}
-
-/// Stops the walk up a hierarchy that is a loop.
-const MAX_DEPTH: usize = 1024;
-
-/// The map from a parent's frame to the world, and whether the parent or an ancestor teleports.
-///
-/// `GlobalTransform` is the same product, but is a frame old until Bevy propagates it.
-fn ancestry<'a>(
-    mut parent: Option<&'a ChildOf>,
-    nodes: &'a Query<Node>,
-) -> (Option<Affine3A>, bool) {
-    let (mut map, mut teleports) = (None, false);
-    for _ in 0..MAX_DEPTH {
-        let Some(Ok((transform, next, teleport))) = parent.map(|parent| nodes.get(parent.parent()))
-        else {
-            break;
-        };
-        let outer = transform.compute_affine();
-        map = Some(map.map_or(outer, |inner| outer * inner));
-        (parent, teleports) = (next, teleports || teleport);
-    }
-    (map, teleports)
 }

@@ -7,6 +7,16 @@ use graze2d::{Pose, trig};
 /// Differences below this share are the rounding of a quaternion, and are not worth a new shape.
 const NOISE: f32 = 4e-6;
 
+/// The scale of each axis of a transform that does not turn, for the bodies that cannot.
+pub fn upright(transform: &Affine3A) -> Result<Vec2, Lack> {
+    let (x_axis, y_axis) = (transform.x_axis.xy(), transform.y_axis.xy());
+    let (scale, slant) = (Vec2::new(x_axis.x, y_axis.y), Vec2::new(x_axis.y, y_axis.x));
+    match (slant / scale).abs().cmple(Vec2::splat(NOISE)).all() {
+        true => Ok(scale),
+        false => Err(Lack::fault("a tile map or a terrain cannot be turned or flat")),
+    }
+}
+
 pub struct Placement {
     pub pose: Pose,
     /// What must be built into the shape before the pose. Turning the entity leaves it as it is.

@@ -16,7 +16,7 @@ fn save(folder: &Dir, radius: f32) {
     folder.insert_asset_text(Path::new(NAME), &text);
 }
 
-fn reading(folder: &Dir) -> App {
+pub fn reading(folder: &Dir) -> App {
     let (mut app, root) = (App::new(), folder.clone());
     let source =
         AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
@@ -72,4 +72,21 @@ fn the_plugin_may_come_before_bevys() {
     game.add_plugins((Graze2dPlugin::default(), MinimalPlugins, AssetPlugin::default())).finish();
     spawn(&mut game);
     game.until(|game| game.is_solid([1.0, 0.0]));
+}
+
+#[test]
+fn a_folder_loads_with_its_collider_file_and_other_json() {
+    let folder = Dir::default();
+    let frames =
+        r#"[{"name": "ball", "parts": [{"type": "circle", "center": [0, 0], "radius": 2}]}]"#;
+    let text = format!(r#"{{"format": "graze2d", "version": 1, "frames": {frames}}}"#);
+    folder.insert_asset_text(Path::new("art/colliders.json"), &text);
+    folder.insert_asset_text(Path::new("art/sheet.json"), r#"{"frames": {}}"#);
+    let mut game = Game::with(reading(&folder), Graze2dPlugin::default());
+    let server = game.world().resource::<AssetServer>().clone();
+    let art = server.load_folder("art");
+    game.until(|_| server.is_loaded_with_dependencies(&art));
+    game.spawn(Collider::from_file(server.get_handle("art/colliders.json").unwrap()));
+    game.update();
+    assert!(game.is_solid([1.0, 0.0]));
 }

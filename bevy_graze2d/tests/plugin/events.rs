@@ -103,3 +103,68 @@ fn in_a_fixed_schedule_each_tick_is_a_step() {
     let (begin, end) = (began(wall, mover), ended(wall, mover));
     assert_eq!(game.step(), [begin, begin, end, end], "there and back within one frame");
 }
+
+#[test]
+fn a_shot_meets_the_wall_before_what_is_behind_it() {
+    let firsts = [false, true].map(|foe_first| {
+        let mut game = Game::new();
+        let mut parts = [(block(2.0, 50.0), at(10.0, 0.0)), (ball(6.0), at(20.0, 0.0))];
+        if foe_first {
+            parts.reverse();
+        }
+        let [a, b] = parts.map(|it| game.spawn(it));
+        let wall = if foe_first { b } else { a };
+        let shot = game.spawn((ball(2.0), at(0.0, 0.0)));
+        game.step();
+        game.edit(shot).insert(at(25.0, 0.0)); // 1500 px/s at 60 Hz
+        game.step()[0] == began(shot, wall)
+    });
+    assert_eq!(firsts, [true, true], "wall spawned first, and foe spawned first");
+}
+
+#[test]
+fn a_begin_has_its_time_its_point_and_the_normal_out_of_the_other() {
+    #[derive(Resource, Default)]
+    struct Heard(Vec<CollisionBegin>);
+    let mut game = Game::new();
+    game.init_resource::<Heard>();
+    game.add_observer(|begin: On<CollisionBegin>, mut heard: ResMut<Heard>| heard.0.push(*begin));
+    let (_wall, shot) = (game.spawn((block(2.0, 50.0), at(14.0, 0.0))), game.spawn(ball(2.0)));
+    game.step();
+    game.edit(shot).insert(at(40.0, 0.0));
+    game.step();
+    let heard = &game.world().resource::<Heard>().0;
+    assert_eq!(heard.len(), 2);
+    for begin in heard {
+        assert!((begin.t - 0.25).abs() < 1e-3, "{begin:?}");
+        assert!(begin.point.abs_diff_eq(Vec2::new(12.0, 0.0), 0.05), "{begin:?}");
+        assert_eq!(begin.normal, Some(if begin.entity == shot { Vec2::NEG_X } else { Vec2::X }));
+    }
+}
+
+#[test]
+fn touching_lists_what_has_begun_and_not_ended() {
+    let mut game = Game::new();
+    let hero = game.spawn((ball(5.0), Touching::default()));
+    let [a, b] = [-6.0, 6.0].map(|x| game.spawn((ball(2.0), at(x, 0.0))));
+    let touching = |game: &mut Game| {
+        game.update();
+        game.world().get::<Touching>(hero).unwrap().to_vec()
+    };
+    assert_eq!(touching(&mut game), [a, b]);
+    game.edit(a).despawn();
+    assert_eq!(touching(&mut game), [b]);
+    game.edit(b).insert(at(20.0, 0.0));
+    assert_eq!(touching(&mut game), []);
+}
+
+#[test]
+fn muted_colliders_and_layers_send_nothing_but_are_still_there() {
+    let mut game = Game::with(App::new(), Graze2dPlugin::default().with_muted_layers(2, 2));
+    let horde = [0.0, 1.0].map(|x| game.spawn((ball(2.0).with_layers(2), at(x, 0.0))));
+    let hero = game.spawn((ball(2.0).with_layers(1).muted(true), at(4.5, 0.0)));
+    assert_eq!(game.step(), []);
+    assert_eq!(game.ask(|it| it.overlaps_of(horde[1]).count()), 2);
+    game.collider(hero).set_muted(false);
+    assert_eq!(game.step(), [began(horde[1], hero)]);
+}

@@ -72,6 +72,12 @@ impl Game {
         }
     }
 
+    /// Runs frames until every collider has its final shape.
+    pub fn settle(&mut self) {
+        self.update();
+        self.until(|game| colliders_ready(game.world()));
+    }
+
     pub fn ask<T>(&mut self, ask: impl FnOnce(&mut Collisions) -> T) -> T {
         let mut state = SystemState::<Collisions>::new(self.world_mut());
         ask(&mut state.get_mut(self.world_mut()).unwrap())
@@ -104,6 +110,26 @@ pub fn ball(radius: f32) -> Collider {
 
 pub fn block(half_width: f32, half_height: f32) -> Collider {
     collider([Part::rect([-half_width, -half_height], [half_width, half_height])])
+}
+
+#[derive(Component)]
+pub struct Walker(pub Vec2);
+
+pub fn walk(mut collisions: Collisions, mut walkers: Query<(Entity, &mut Transform, &Walker)>) {
+    for (entity, mut transform, Walker(by)) in &mut walkers {
+        let slide = Slide::new(*by).with_up(Vec2::Y);
+        collisions.slide(entity, &mut transform, slide, &mut Slid::new()).unwrap();
+    }
+}
+
+pub fn walking() -> Game {
+    let mut game = Game::new();
+    game.add_systems(PostUpdate, walk.in_set(CollisionSystems::Query));
+    game
+}
+
+pub fn position(game: &Game, entity: Entity) -> Vec2 {
+    game.world().get::<Transform>(entity).unwrap().translation.xy()
 }
 
 /// An image that is opaque at each `#`.

@@ -60,7 +60,7 @@ impl Project {
             rooms: Vec::new(),
         };
         let has_worlds = worlds.len() > 1;
-        let (mut unknown, mut left_out) = (wanted.clone(), Vec::new());
+        let (mut unknown, mut left_out, mut fault) = (wanted.clone(), Vec::new(), None);
         for (index, World { identifier: world, levels, world_layout }) in
             worlds.into_iter().enumerate()
         {
@@ -87,8 +87,14 @@ impl Project {
                     continue;
                 }
                 let place = format!("level {name:?}");
-                let mut room =
-                    project.room(name, level, import).map_err(|error| error.at(place))?;
+                // Going on past a fault tells a reader that fetches files of all that it needs at once.
+                let mut room = match project.room(name, level, import) {
+                    Ok(room) => room,
+                    Err(error) => {
+                        fault.get_or_insert(error.at(place));
+                        continue;
+                    }
+                };
                 if let Some(axis) = line {
                     room.origin = next;
                     next[axis] += f64::from(room.size[axis]);
@@ -96,6 +102,7 @@ impl Project {
                 project.rooms.push(room);
             }
         }
+        fault.map_or(Ok(()), Err)?;
         if let Some(name) = unknown.first() {
             let all = project.rooms.iter().map(|room| &room.path).chain(&left_out);
             return Err(Error::new(format!(

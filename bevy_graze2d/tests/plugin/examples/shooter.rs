@@ -1,15 +1,11 @@
-//! The example, played under Bevy's default plugins.
-
 #[expect(dead_code, reason = "its main")]
-#[path = "../../examples/shooter.rs"]
+#[path = "../../../examples/shooter.rs"]
 mod example;
 
+use super::{launch, set_key, title};
 use crate::game::{Game, at};
 use bevy::gizmos::GizmoHandles;
-use bevy::image::{CompressedImageFormats, ImageLoader};
 use bevy::input::ButtonState;
-use bevy::input::keyboard::{Key, KeyboardInput};
-use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_graze2d::{ColliderGizmos, Teleport};
@@ -18,35 +14,20 @@ use std::any::TypeId;
 use std::time::Duration;
 
 fn start() -> (Game, Entity, Entity) {
-    let mut game = Game(App::new());
-    game.add_plugins((DefaultPlugins.build().disable::<LogPlugin>(), example::game));
-    // Bevy leaves this to its renderer.
-    game.register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE));
-    game.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO)).finish();
-    game.until(|game| game.ask(|it| it.view().len()) == 10);
+    let mut game = launch(example::game);
+    game.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+    game.settle();
     let world = game.world_mut();
     let ship = world.query_filtered::<Entity, With<Ship>>().single(world).unwrap();
     let rock = world.query_filtered::<Entity, With<Rock>>().iter(world).next().unwrap();
     (game, ship, rock)
 }
 
-fn title(game: &mut Game) -> String {
-    let world = game.world_mut();
-    world.query::<&Window>().single(world).unwrap().title.clone()
-}
-
 #[test]
 fn a_shot_scores_and_a_crash_takes_the_score() {
     let (mut game, ship, rock) = start();
     game.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(16)));
-    game.world_mut().write_message(KeyboardInput {
-        key_code: KeyCode::Space,
-        logical_key: Key::Space,
-        state: ButtonState::Pressed,
-        text: None,
-        repeat: false,
-        window: Entity::PLACEHOLDER,
-    });
+    set_key(&mut game, KeyCode::Space, ButtonState::Pressed);
     (0..30).for_each(|_| game.update());
     assert_eq!(title(&mut game), "Score: 1");
 
