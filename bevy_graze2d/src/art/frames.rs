@@ -145,20 +145,17 @@ impl Frames<'_> {
                         rescaled(own.size, rect)
                     })
                 });
-                patches.min_by_key(|own| image.map(|image| pixels::misses(image, own)))
+                patches.min_by_key(|own| image.map(|image| pixels::misses(image, own, rect)))
             })
         };
-        // A file of release 0.1.0 does not say how a frame was trimmed, but its collider shows it.
-        let trimmed = || {
-            let bounds =
-                whole.shape.bounds().map(|own| Rect { min: vec2(own.min), max: vec2(own.max) })?;
-            let is_trimmed = cell.index.is_some()
-                && bounds.size().abs_diff_eq(outer.size(), 1.5)
-                && cell.image.is_some_and(|image| pixels::is_tight(image, outer));
-            let center = outer.center() - bounds.center() * Vec2::new(1.0, -1.0);
-            is_trimmed.then(|| whole.clone().at(Rect::from_center_size(center, whole.size)))
+        let is_unplaced = frame.place().is_none() && cell.index.is_some();
+        let image = cell.image.filter(|_| is_unplaced);
+        let inferred = || {
+            let Some(image) = image else { return best(has_proportions) };
+            let both = best(has_proportions).into_iter().chain(self.as_packed(index, image, outer));
+            both.min_by_key(|own| pixels::misses(image, own, outer))
         };
-        match best(|a, b| a == b).or_else(trimmed).or_else(|| best(has_proportions)) {
+        match best(|a, b| a == b).or_else(inferred) {
             Some(patch) => Ok(Found::Patches(vec![patch])),
             None if must_match => Err(Lack::Fault(format!(
                 "its frame {:?} is {} and its atlas's cell {}: run `graze fit --update` on the file",
@@ -168,6 +165,36 @@ impl Frames<'_> {
             ))),
             None => Ok(Found::Alone(whole)),
         }
+    }
+
+    /// A file of release 0.1.0 does not say how a frame was trimmed or turned, but its collider shows
+    /// that, beside the cell's pixels.
+    fn as_packed(&mut self, index: usize, image: &Image, cell: Rect) -> Option<Patch> {
+        let [width, height] = self.colliders.frames()[index].size();
+        let (visible, solid) =
+            (pixels::bounds(image, cell, 0.0)?, pixels::bounds(image, cell, 0.5)?);
+        // A packer may leave a margin of a pixel or two as it trims.
+        let is_cut = |size: Vec2| {
+            cell.size().cmple(size).all() && visible.size().abs_diff_eq(cell.size(), 4.0)
+        };
+        let lay = |rotation| {
+            let mut place = Place::default();
+            place.rotation = rotation;
+            place.rect = if rotation == 0 { [0, 0, width, height] } else { [0, 0, height, width] };
+            let picture = self.picture(index, Some(&place)).ok()?;
+            if picture.size == cell.size() {
+                return Some(picture.at(cell));
+            }
+            let bounds = picture.shape.bounds()?;
+            let bounds = Rect { min: vec2(bounds.min), max: vec2(bounds.max) };
+            // A fit may stray from its pixels on each side.
+            let slack = 3.0 + 0.1 * solid.size().max_element();
+            let center = solid.center() - bounds.center() * Vec2::new(1.0, -1.0);
+            let rect = Rect::from_center_size(center, picture.size);
+            (bounds.size().abs_diff_eq(solid.size(), slack) && is_cut(picture.size))
+                .then(|| picture.at(rect))
+        };
+        [0, 90, 270].into_iter().filter_map(lay).min_by_key(|own| pixels::misses(image, own, cell))
     }
 }
 

@@ -43,29 +43,28 @@ pub fn alpha(image: &Image, region: URect) -> Result<Vec<u8>, Lack> {
     Ok(rgba(image, region)?.as_chunks::<4>().0.iter().map(|pixel| pixel[3]).collect())
 }
 
-/// Whether a region has something visible along each of its sides, as a trimmed frame has.
-pub fn is_tight(image: &Image, region: Rect) -> bool {
-    let Ok(URect { min, max }) = check(image, region) else { return false };
-    let sides = [
-        URect::new(min.x, min.y, max.x, min.y + 1),
-        URect::new(min.x, min.y, min.x + 1, max.y),
-        URect::new(min.x, max.y.saturating_sub(1), max.x, max.y),
-        URect::new(max.x.saturating_sub(1), min.y, max.x, max.y),
-    ];
-    sides
-        .into_iter()
-        .all(|side| alpha(image, side).is_ok_and(|side| side.iter().any(|&alpha| alpha > 0)))
+/// The box around the pixels of a region that have over this share of its highest alpha.
+pub fn bounds(image: &Image, region: Rect, share: f32) -> Option<Rect> {
+    let region = check(image, region).ok()?;
+    let alphas = alpha(image, region).ok()?;
+    let (least, width) =
+        ((f32::from(*alphas.iter().max()?) * share) as u8, region.width() as usize);
+    let pixel = |index: usize| {
+        let min = region.min.as_vec2() + Vec2::new((index % width) as f32, (index / width) as f32);
+        Rect { min, max: min + 1.0 }
+    };
+    (0..alphas.len()).filter(|&index| alphas[index] > least).map(pixel).reduce(|a, b| a.union(b))
 }
 
-/// At how many points of a grid a patch's collider differs from the pixels that it lies on.
-pub fn misses(image: &Image, Patch { picture, rect }: &Patch) -> usize {
+/// At how many points of a grid over a region a patch's collider differs from the pixels.
+pub fn misses(image: &Image, Patch { picture, rect }: &Patch, region: Rect) -> usize {
     const SIDE: u32 = 12;
     let differs = |index: u32| {
         let share = (Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5) / SIDE as f32;
-        let pixel = (rect.min + share * rect.size()).as_uvec2();
-        let point = (share - 0.5) * picture.size * Vec2::new(1.0, -1.0);
+        let at = region.min + share * region.size();
+        let point = (at - rect.center()) / rect.size() * picture.size * Vec2::new(1.0, -1.0);
         let part = graze2d::contains(picture.shape.at([0.0; 2]).ok()?, point).ok()?;
-        Some(part.is_some() != (image.get_color_at(pixel.x, pixel.y).ok()?.alpha() >= 0.5))
+        Some(part.is_some() != (image.get_color_at(at.x as u32, at.y as u32).ok()?.alpha() >= 0.5))
     };
     (0..SIDE * SIDE).filter(|&index| differs(index) == Some(true)).count()
 }

@@ -131,13 +131,28 @@ fn a_faint_edge_that_only_the_small_sheet_kept_does_not_shrink_the_collider() {
 }
 
 #[test]
+fn a_frame_with_no_place_is_found_within_a_packers_margin() {
+    let game = &mut Game::new();
+    let rows = [".....", ".###.", ".##..", ".#...", "....."];
+    let corners = [[10, 20], [13, 20], [13, 21], [12, 21], [12, 22], [11, 22], [11, 23], [10, 23]];
+    let shape = Shape::new([Part::polygon(corners.map(|at| IVec2::from(at).as_vec2()))]).unwrap();
+    let collider = file(game, [Frame::new("stairs", [32, 32], [0.0; 2], shape)]);
+    let bundle = (sprite(game, &rows, &[URect::new(0, 0, 5, 5)], 0), collider);
+    assert_draws(game, bundle, Vec2::splat(5.0), |at| is_opaque(&rows, at));
+}
+
+#[test]
 fn trimmed_and_rotated_frames_lie_on_their_pixels() {
     for (left, rotation) in [(0, 0), (3, 90), (6, 270)] {
-        let game = &mut Game::new();
-        let collider = file(game, [frame(1, 0, [left, 0, 3, 3], [2, 1], rotation)]);
-        let bundle = (sprite(game, &PACKED, &[URect::new(left, 0, left + 3, 3)], 0), collider);
-        let drawn = |at| is_opaque(&PACKED, at + left as f32 * Vec2::X);
-        assert_draws(game, bundle, Vec2::splat(3.0), drawn);
+        let placed = frame(1, 0, [left, 0, 3, 3], [2, 1], rotation);
+        // A file of the first release has no places.
+        for frame in [placed.clone().with_place(None), placed] {
+            let game = &mut Game::new();
+            let collider = file(game, [frame]);
+            let bundle = (sprite(game, &PACKED, &[URect::new(left, 0, left + 3, 3)], 0), collider);
+            let drawn = |at| is_opaque(&PACKED, at + left as f32 * Vec2::X);
+            assert_draws(game, bundle, Vec2::splat(3.0), drawn);
+        }
     }
 }
 
