@@ -1,19 +1,17 @@
 //! Colliders from Bevy's 2D primitives.
 
 use crate::Collider;
+use crate::art::warp::direction;
 use bevy_math::Vec2;
 use bevy_math::primitives::*;
-use graze2d::{Part, trig};
+use graze2d::Part;
 use std::f32::consts::TAU;
 
 /// With this many sides, a polygon strays from its ellipse by 0.1% of the larger radius.
 const SIDES: u16 = 72;
 
 fn ellipse(radii: Vec2) -> impl Iterator<Item = Vec2> {
-    (0..SIDES).map(move |side| {
-        let (sin, cos) = trig::sin_cos(TAU * f32::from(side) / f32::from(SIDES));
-        Vec2::new(cos, sin) * radii
-    })
+    (0..SIDES).map(move |side| direction(TAU * f32::from(side) / f32::from(SIDES)) * radii)
 }
 
 macro_rules! convert {

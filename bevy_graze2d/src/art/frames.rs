@@ -128,7 +128,9 @@ impl Frames<'_> {
         // The sheet may have been packed again, with the frame trimmed as before but turned or not.
         let mut pictures = vec![whole.clone()];
         let is_packed = |own: &Place| own.rotation != 0 || own.rect[2..] != frame.size();
-        if let Some(mut place) = frame.place().filter(is_packed) {
+        let place = frame.place();
+        let is_unplaced = place.is_none() && cell.index.is_some();
+        if let Some(mut place) = place.filter(is_packed) {
             pictures.push(self.picture(index, Some(&place))?);
             place.rotation = if place.rotation == 0 { 90 } else { 0 };
             place.rect.swap(2, 3);
@@ -137,7 +139,6 @@ impl Frames<'_> {
         let best = |is_like: fn(Vec2, Vec2) -> bool| {
             rects.iter().find_map(|&rect| {
                 let like = pictures.iter().filter(|own| is_like(own.size, rect.size()));
-                let image = cell.image.filter(|_| like.clone().count() > 1);
                 let patches = like.map(|own| {
                     own.clone().at(if own.size == whole.size {
                         rect
@@ -145,15 +146,15 @@ impl Frames<'_> {
                         rescaled(own.size, rect)
                     })
                 });
-                patches.min_by_key(|own| image.map(|image| pixels::misses(image, own, rect)))
+                likeliest(patches.collect(), cell.image, rect)
             })
         };
-        let is_unplaced = frame.place().is_none() && cell.index.is_some();
-        let image = cell.image.filter(|_| is_unplaced);
         let inferred = || {
-            let Some(image) = image else { return best(has_proportions) };
-            let both = best(has_proportions).into_iter().chain(self.as_packed(index, image, outer));
-            both.min_by_key(|own| pixels::misses(image, own, outer))
+            let mut patches = Vec::from_iter(best(has_proportions));
+            if let Some(image) = cell.image.filter(|_| is_unplaced) {
+                patches.extend(self.as_packed(index, image, outer));
+            }
+            likeliest(patches, cell.image, outer)
         };
         match best(|a, b| a == b).or_else(inferred) {
             Some(patch) => Ok(Found::Patches(vec![patch])),
@@ -194,8 +195,14 @@ impl Frames<'_> {
             (bounds.size().abs_diff_eq(solid.size(), slack) && is_cut(picture.size))
                 .then(|| picture.at(rect))
         };
-        [0, 90, 270].into_iter().filter_map(lay).min_by_key(|own| pixels::misses(image, own, cell))
+        likeliest([0, 90, 270].into_iter().filter_map(lay).collect(), Some(image), cell)
     }
+}
+
+/// The patch that best matches a region's pixels, which are read only if there is a choice.
+fn likeliest(patches: Vec<Patch>, image: Option<&Image>, region: Rect) -> Option<Patch> {
+    let image = image.filter(|_| patches.len() > 1);
+    patches.into_iter().min_by_key(|own| image.map(|image| pixels::misses(image, own, region)))
 }
 
 /// Where a trimmed picture lies on its cell at another resolution. Each was trimmed to its own faint

@@ -2,6 +2,7 @@
 
 use bevy_math::{Rect, URect, Vec2};
 use graze2d_io::{Colliders, Frame, Place, Value};
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 /// A frame, by its index in the file, and the rectangle of the image that shows it.
@@ -52,8 +53,7 @@ impl Sheet {
         );
 
         let scaled = candidates.iter().filter_map(|&own| Some((own, best_scale(own, shown)?)));
-        if let Some((own, (_, scale))) = scaled.min_by_key(|(_, (matches, _))| usize::MAX - matches)
-        {
+        if let Some((own, (_, scale))) = scaled.min_by_key(|(_, (matches, _))| Reverse(*matches)) {
             return Self::Located(located(own, scale));
         }
         let own = match candidates[..] {
@@ -155,5 +155,5 @@ fn best_scale(frames: &[(usize, Option<Place>)], shown: &Shown) -> Option<(usize
         let matches = all.iter().filter(|own| cells.contains(&own.rect.as_urect())).count();
         (matches > 0 && all.iter().all(fits)).then_some((matches, scale))
     });
-    counted.min_by_key(|(matches, _)| usize::MAX - matches)
+    counted.min_by_key(|(matches, _)| Reverse(*matches))
 }

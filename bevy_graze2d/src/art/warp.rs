@@ -1,6 +1,7 @@
 //! A shape under any affine map, for what a pose cannot do.
 
 use super::Lack;
+use crate::bodies::vec2;
 use bevy_math::{Affine2, Mat2, Vec2};
 use graze2d::{Geometry, Part, Shape, trig};
 
@@ -76,7 +77,7 @@ pub fn turned(shape: &Shape, turn: Vec2, shift: Vec2) -> Result<Shape, Lack> {
 
 /// A part with the name, layers and flags of `old`, whose directions are turned.
 pub fn with_traits(part: Part, old: &Part, turn: Vec2) -> Part {
-    let turned = |way: graze2d::Vec2| turn.rotate(Vec2::new(way.x, way.y));
+    let turned = |way| turn.rotate(vec2(way));
     let part = old.name().into_iter().fold(part, Part::named);
     let part = old.one_way_direction().map(turned).into_iter().fold(part, Part::one_way);
     part.conveyor(turned(old.conveyor_move()))

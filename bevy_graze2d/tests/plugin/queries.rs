@@ -2,16 +2,6 @@ use crate::game::*;
 use bevy::prelude::*;
 use bevy_graze2d::prelude::*;
 
-#[derive(Component)]
-struct Walker(Vec2);
-
-fn walk(mut collisions: Collisions, mut walkers: Query<(Entity, &mut Transform, &Walker)>) {
-    for (entity, mut transform, Walker(by)) in &mut walkers {
-        let slide = Slide::new(*by).with_up(Vec2::Y);
-        collisions.slide(entity, &mut transform, slide, &mut Slid::new()).unwrap();
-    }
-}
-
 fn position(game: &Game, entity: Entity) -> Vec3 {
     game.world().get::<GlobalTransform>(entity).unwrap().translation()
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
 use super::flags::{Fitting, is_default};
+use super::paths::has_extension;
 use super::reading::Reading;
 
 /// Where a frame or an animation came from.
@@ -76,8 +77,7 @@ impl Record for Source {
 
     /// Release 0.1.0, whose stamps are text, recorded a grid for an Aseprite file but did not cut it.
     fn upgraded(mut self, extras: &Properties) -> Self {
-        let file = self.file.to_lowercase();
-        let is_aseprite = file.ends_with(".aseprite") || file.ends_with(".ase");
+        let is_aseprite = has_extension(self.file.as_ref(), &["aseprite", "ase"]);
         if is_aseprite && extras.get("stamp").and_then(Value::as_str).is_some() {
             (self.read.grid, self.read.margin, self.read.spacing) = (None, None, None);
         }

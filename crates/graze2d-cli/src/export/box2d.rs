@@ -10,7 +10,7 @@ use graze2d_io::Frame;
 use serde_json::{Value, json};
 
 use super::polygons::{self, Point, Ring, area, centroid, distance, turn};
-use super::{Export, decimal, lines, rounded};
+use super::{Export, decimal, in_frame, lines, rounded};
 
 /// Box2D's `B2_LINEAR_SLOP` in metres, and a little more for its rounding to floats.
 const SLOP: f64 = 0.005 * 1.02;
@@ -26,7 +26,7 @@ pub fn write(export: &mut Export) -> Result<String, String> {
         for part in frame.shape().parts() {
             builder
                 .add(part, export.options.max_vertices())
-                .map_err(|cause| format!("frame {:?}: {cause}", frame.name()))?;
+                .map_err(|cause| in_frame(frame, cause))?;
         }
         export.losses.add_surfaces(frame, "Box2D");
         changes.extend(

@@ -5,7 +5,7 @@ use std::path::Path;
 use graze2d::Shape;
 use graze2d_io::{Animation, Colliders, Frame, convex_pieces};
 
-use super::Export;
+use super::{Export, in_frame};
 use crate::art::paths::Home;
 use crate::art::record::{Record, Source};
 
@@ -19,13 +19,12 @@ pub fn write(export: &mut Export, out: Option<&Path>) -> Result<String, String> 
     new.extras_mut().clone_from(old.extras());
     new.extras_mut().retain(|key, _| !RECORDS.contains(&key.as_str()));
     for old in &export.frames {
-        let in_frame = |cause: String| format!("frame {:?}: {cause}", old.name());
         let mut parts = Vec::new();
         for part in old.shape().parts() {
             let pieces = convex_pieces(part, export.options.max_vertices());
-            parts.extend(pieces.map_err(|error| in_frame(error.to_string()))?);
+            parts.extend(pieces.map_err(|error| in_frame(old, error))?);
         }
-        let shape = Shape::new(parts).map_err(|error| in_frame(error.to_string()))?;
+        let shape = Shape::new(parts).map_err(|error| in_frame(old, error))?;
         let mut frame = Frame::new(old.name(), old.size(), old.pivot(), shape)
             .with_duration(old.duration())
             .with_class(old.class().unwrap_or_default())

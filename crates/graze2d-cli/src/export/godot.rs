@@ -14,7 +14,7 @@ use super::losses::{Losses, is_conveyor};
 use super::names::{Names, file_stems};
 use super::pictures::Picture;
 use super::polygons::{self, Point, distance};
-use super::{Export, decimal, rounded};
+use super::{Export, decimal, in_frame, rounded};
 use crate::art::paths::identity;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -56,7 +56,7 @@ pub fn write(export: &mut Export, folder: &Path) -> Result<(), String> {
             export.options.body.unwrap_or(Body::Area),
             picture.as_ref().map(|own| (own, own.link_from(&path))),
         );
-        let text = text.map_err(|cause| format!("frame {:?}: {cause}", frame.name()))?;
+        let text = text.map_err(|cause| in_frame(frame, cause))?;
         export.files.push((path, Kind::Scene, text.into()));
     }
     export.lose_animations();

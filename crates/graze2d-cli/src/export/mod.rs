@@ -11,6 +11,7 @@ mod pictures;
 mod polygons;
 mod tiled;
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -241,6 +242,10 @@ impl Job<'_> {
         }
         Ok(())
     }
+}
+
+fn in_frame(frame: &Frame, cause: impl Display) -> String {
+    format!("frame {:?}: {cause}", frame.name())
 }
 
 /// The lines of a JSON object or list, one for each item.

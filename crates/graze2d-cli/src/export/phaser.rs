@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::losses::Losses;
 use super::polygons::{self, Point, Ring, area, centroid};
-use super::{Export, decimal, lines, rounded};
+use super::{Export, decimal, in_frame, lines, rounded};
 
 /// The key that holds this file's digest.
 const RESERVED: &str = "generator_info";
@@ -24,8 +24,7 @@ pub fn write(export: &mut Export) -> Result<String, String> {
             export.losses.add(frame, "it is left out, since the format uses that key; rename it");
             continue;
         }
-        let body = body(frame, &mut export.losses)
-            .map_err(|cause| format!("frame {:?}: {cause}", frame.name()))?;
+        let body = body(frame, &mut export.losses).map_err(|cause| in_frame(frame, cause))?;
         bodies.push(format!("{}: {body}", json!(frame.name())));
     }
     if bodies.is_empty() {

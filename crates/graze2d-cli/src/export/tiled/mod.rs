@@ -11,9 +11,9 @@ use graze2d_io::internal::Kind;
 use graze2d_io::{Animation, Direction, Frame, Properties};
 use serde_json::{Value, json};
 
-use super::Export;
 use super::names::file_stems;
 use super::pictures::Picture;
+use super::{Export, in_frame};
 use crate::art::paths::has_extension;
 
 /// The widest margin or spacing that is looked for, in pixels.
@@ -61,8 +61,7 @@ pub fn write(export: &mut Export, path: &Path) -> Result<(), String> {
         }
     }
     for (tile, &frame) in tiles.iter_mut().zip(&frames) {
-        describe(tile, frame, export)
-            .map_err(|cause| format!("frame {:?}: {cause}", frame.name()))?;
+        describe(tile, frame, export).map_err(|cause| in_frame(frame, cause))?;
     }
     add_animations(&mut tiles, export);
     tiles.sort_by_key(|tile| tile["id"].as_u64());
