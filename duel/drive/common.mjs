@@ -39,8 +39,8 @@ export class Lines {
 }
 
 // Starts a program whose output is collected. The caller stops it.
-export function start(program, args) {
-  const child = spawn(program, args, { cwd: scratch });
+export function start(program, args, env = {}) {
+  const child = spawn(program, args, { cwd: scratch, env: { ...process.env, ...env } });
   const lines = new Lines();
   for (const input of [child.stdout, child.stderr]) createInterface({ input }).on("line", (line) => lines.all.push(line));
   return { child, lines };

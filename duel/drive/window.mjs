@@ -1,7 +1,8 @@
 // Plays the native game in a real window. Run it under xvfb-run.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { copyFileSync } from "node:fs";
+import { once } from "node:events";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { DUEL, expectColliderFile, expectFit, inDuel, nativeState, scratch, start, steerFireAndScore, until } from "./common.mjs";
@@ -10,11 +11,16 @@ import { drop } from "./xdnd.mjs";
 const KEYS = { left: "Left", thrust: "Up", brake: "Down", fire: "space" };
 const xdotool = (...args) => execFileSync("xdotool", args, { encoding: "utf8", timeout: 120_000 });
 
-test("a whole visit in a window, and its replay", async (t) => {
-  const { child, lines } = start(DUEL, ["--record", "visit.json"]);
-  t.after(() => child.kill());
+function openWindow(t, args, env) {
+  const { child, lines } = start(DUEL, args, env);
+  t.after(() => child.kill() && once(child, "exit"));
   const window = xdotool("search", "--sync", "--onlyvisible", "--name", "^duel$").trim();
   xdotool("windowfocus", "--sync", window);
+  return { child, lines, window };
+}
+
+test("a whole visit in a window, and its replay", async (t) => {
+  const { child, lines, window } = openWindow(t, ["--record", "visit.json"]);
   const game = {
     lines,
     type: (text) => xdotool("type", text),
@@ -45,3 +51,35 @@ test("a whole visit in a window, and its replay", async (t) => {
   assert.deepEqual(lines.all.filter((line) => /^(error|warning)|panicked/.test(line)), []);
   assert.equal(nativeState("--replay", join(scratch, "visit.json")), state);
 });
+
+test("the Open button takes a picture from the desktop's chooser", async (t) => {
+  // With no desktop portal to be had, the chooser is zenity: here, one that answers at once.
+  writeFileSync(join(scratch, "zenity"), `#!/bin/sh\necho '${inDuel("art/player.png")}'\n`, { mode: 0o755 });
+  const { lines, window } = openWindow(t, [], { PATH: scratch, DBUS_SESSION_BUS_ADDRESS: `unix:path=${scratch}/no-bus` });
+  // The button is there once the first frame has been drawn.
+  const click = () => xdotool("mousemove", "--window", window, "100", "784", "click", "1");
+  await until(() => lines.all.length > 0 || void click(), () => "the chooser");
+  await lines.next(/^default fit, match: player/);
+});
+
+for (const layout of ["ru", "gr"]) {
+  test(`the keys work on the layout ${layout}`, async (t) => {
+    const { lines } = openWindow(t, ["--mode=duel", "--players=2"]);
+    // The server takes a new keyboard's layout at its first stroke.
+    xdotool("key", "shift");
+    execFileSync("setxkbmap", [layout]);
+    t.after(() => execFileSync("setxkbmap", ["us"]));
+    const [c, p, d] = ["54", "33", "40"];
+    xdotool("key", c);
+    await lines.next(/^8 fitted circles/);
+    xdotool("keydown", d);
+    const hasTurned = async () => {
+      xdotool("key", p);
+      const [, facing] = await lines.next(/^enemy: .* facing (\d+)/);
+      xdotool("key", p, "keyup", d, "keydown", d);
+      return facing !== "180";
+    };
+    await until(hasTurned, () => "the second player to turn");
+    xdotool("keyup", d);
+  });
+}

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 /// The longest side of a picture that the Lab takes: it fits while the player waits.
 const MAX_SIDE: u32 = 4096;
@@ -22,6 +22,12 @@ impl Sheet {
     /// Reads a PNG of any colour type and depth as one frame.
     pub fn decode(png: &[u8]) -> Result<Sheet> {
         const UNREADABLE: &str = "not a readable PNG";
+        if let Ok(format) = imagesize::image_type(png)
+            && format != imagesize::ImageType::Png
+        {
+            let format = format!("{format:?}").to_uppercase();
+            bail!("this is a {format} picture, and the Lab reads only PNG; save it as one");
+        }
         let mut decoder = png::Decoder::new(Cursor::new(png));
         decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
         let (width, height) = decoder.read_header_info().context(UNREADABLE)?.size();
@@ -46,6 +52,15 @@ impl Sheet {
     pub fn frame(&self, index: u32) -> &[[u8; 4]] {
         let length = (self.size[0] * self.size[1]) as usize;
         &self.pixels[(index % self.frames) as usize * length..][..length]
+    }
+
+    /// The first frame, with the pixels for which `is_clear(x, y, pixel)` holds made clear.
+    pub fn cleared(&self, is_clear: impl Fn(u32, u32, [u8; 4]) -> bool) -> Sheet {
+        let width = self.size[0];
+        let pixels = self.frame(0).iter().zip(0..).map(|(&pixel, index)| {
+            if is_clear(index % width, index / width, pixel) { [0; 4] } else { pixel }
+        });
+        Sheet { size: self.size, frames: 1, pixels: pixels.collect() }
     }
 
     /// The middle of a frame, about which it turns.

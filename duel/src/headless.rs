@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 
-use crate::draw::{self, Painter};
+use crate::draw::{self, Painter, Status};
 use crate::options::Options;
 use crate::playthrough::Playthrough;
 use crate::rules::TICKS_PER_SECOND;
@@ -17,7 +17,7 @@ pub fn run(options: &Options) -> Result<()> {
     let seconds =
         options.seconds.unwrap_or(if play.is_replay() { f64::INFINITY } else { DEFAULT_SECONDS });
     let last_tick = (seconds * f64::from(TICKS_PER_SECOND)).round() as u32;
-    let mut picture = options.picture_file().map(|file| (file, Painter::new(true)));
+    let mut picture = options.picture_file().map(|file| (file, Painter::new()));
     let mut storm_times = Vec::new();
 
     // Once standard output is closed, only a file that was asked for is a reason to go on.
@@ -26,28 +26,26 @@ pub fn run(options: &Options) -> Result<()> {
     while play.ticks < last_tick && is_wanted() && play.tick(Default::default())? {
         play.game.hits().for_each(|hit| play.announce(hit));
         picture.iter_mut().for_each(|(_, painter)| painter.observe(&play.game));
-        storm_times.extend(play.game.storm.is_some().then_some(play.game.collision_time));
+        storm_times.extend(play.game.storm.as_ref().and(play.game.timings.latest()));
     }
 
-    report_times(&mut play, storm_times);
+    report_times(&play, storm_times);
     play.summarise()?;
     if let Some(file) = options.record_file() {
-        host::write(&file, play.replay_file()?.as_bytes())?;
+        host::write(&file, play.replay()?.to_json()?.as_bytes())?;
     }
     if let Some((file, mut painter)) = picture {
-        painter.game(&play.game, 0.0, None)?;
+        painter.game(&play.game, 0.0, &Status { overlay: true, ..Status::default() })?;
         host::write(&file, &art::encode(draw::SIZE, painter.pixels())?)?;
     }
     Ok(())
 }
 
 /// Times go to standard error, so that standard output is the same in every run.
-fn report_times(play: &mut Playthrough, mut times: Vec<f64>) {
-    times.sort_by(f64::total_cmp);
+fn report_times(play: &Playthrough, mut times: Vec<f64>) {
+    times.sort_unstable_by(f64::total_cmp);
     if let (Some(storm), false) = (&play.game.storm, times.is_empty()) {
         let [median, slow] = [50, 99].map(|percent| times[times.len() * percent / 100] * 1e3);
-        // A picture shows the median too, since any one tick may have been interrupted.
-        play.game.collision_time = median / 1e3;
         let (bullets, ships) = (storm.count(), play.game.ships.len());
         host::warn(&format!(
             "collision of {bullets} bullets with {ships} ships: median {median:.3} ms a frame, 99% within {slow:.3} ms"

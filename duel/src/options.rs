@@ -1,8 +1,8 @@
-//! The command line, which in a browser is the page's query string.
+//! The command line, and the games and files that it names.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::{Parser, value_parser};
 use graze2d_io::internal::{Kind, Output};
 
@@ -23,11 +23,13 @@ Examples:
 
 Keys:
   Arrows turn, thrust and brake; Space fires. A second player has W A S D and F.
-  C next collider, O overlay, P pause, R restart, Esc menu, F2 save a replay, F11 full screen.
-  Storm: + and - bullets, Z zoom. Lab: + and - circles or vertices, S save the collider file.";
+  C next collider, O overlay, P pause, R restart, Esc menu, F11 full screen.
+  L open a picture or a replay, F2 save a replay, V (in the menu) watch it.
+  Storm: + and - bullets, Z zoom.
+  Lab: + and - circles or vertices, M solid pixels, T alpha, B border, S save the collider file.";
 
 /// A space shooter that shows what graze2d does.
-#[derive(Clone, Parser)]
+#[derive(Clone, Debug, Default, PartialEq, Parser)]
 #[command(name = "duel", version, after_help = AFTER_HELP)]
 pub struct Options {
     /// A picture to open in the Lab
@@ -65,7 +67,7 @@ pub struct Options {
     pub replay: Option<PathBuf>,
 }
 
-fn duration(text: &str) -> Result<f64, &'static str> {
+pub fn duration(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|seconds| (0.0..=86_400.0).contains(seconds))
@@ -101,18 +103,37 @@ impl Options {
         let mut play =
             Playthrough::new(self.setup(self.mode.unwrap_or(Mode::Duel), players, default_seed))?;
         if let Some(path) = &self.image {
-            play.apply(load_command(path, host::read(path)?))?;
+            match Opened::read(path, host::read(path)?)? {
+                Opened::Picture(load) => play.apply(load)?,
+                Opened::Replay(_) => {
+                    bail!("{}: this is a replay; play it with --replay", path.display())
+                }
+            }
         }
         Ok(play)
     }
 }
 
-pub fn open_replay(path: &Path, bytes: &[u8]) -> Result<Playthrough> {
+fn open_replay(path: &Path, bytes: &[u8]) -> Result<Playthrough> {
     Replay::parse(bytes)
         .and_then(Playthrough::replaying)
         .with_context(|| path.display().to_string())
 }
 
-pub fn load_command(path: &Path, png: Vec<u8>) -> Command {
-    Command::Load { name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(), png }
+/// A file that the player has dropped, chosen or named.
+pub enum Opened {
+    /// The command that gives it to the Lab, which has yet to judge it.
+    Picture(Command),
+    Replay(Box<Playthrough>),
+}
+
+impl Opened {
+    pub fn read(path: &Path, bytes: Vec<u8>) -> Result<Opened> {
+        let is_json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+        if is_json || bytes.trim_ascii_start().starts_with(b"{") {
+            return Ok(Opened::Replay(Box::new(open_replay(path, &bytes)?)));
+        }
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Opened::Picture(Command::Load { name, png: bytes }))
+    }
 }

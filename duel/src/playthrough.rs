@@ -23,7 +23,22 @@ pub struct Playthrough {
 /// What is left of a replay.
 struct Script {
     steps: VecDeque<Step>,
+    /// The length of all of it, in ticks.
+    length: u32,
+    /// The state that it was recorded as ending in.
     state: Option<String>,
+    /// Whether it has ended in another.
+    differs: bool,
+}
+
+/// How far a replay has got.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    pub ticks: u32,
+    pub length: u32,
+    pub is_over: bool,
+    /// Whether it has ended in another state than the recording did.
+    pub differs: bool,
 }
 
 impl Playthrough {
@@ -38,11 +53,26 @@ impl Playthrough {
         })
     }
 
-    pub fn replaying(Replay { setup, steps, state }: Replay) -> Result<Playthrough> {
-        Ok(Playthrough {
-            script: Some(Script { steps: steps.into(), state }),
-            ..Playthrough::new(setup)?
-        })
+    pub fn replaying(replay: Replay) -> Result<Playthrough> {
+        let (length, Replay { setup, steps, state }) = (replay.ticks().try_into()?, replay);
+        let script = Script { steps: steps.into(), length, state, differs: false };
+        let mut play = Playthrough { script: Some(script), ..Playthrough::new(setup)? };
+        play.check_ending()?;
+        Ok(play)
+    }
+
+    pub fn progress(&self) -> Option<Progress> {
+        let &Script { length, differs, .. } = self.script.as_ref()?;
+        Some(Progress { ticks: self.ticks, length, is_over: self.is_over(), differs })
+    }
+
+    fn check_ending(&mut self) -> Result<()> {
+        if let Some(state) = self.is_over().then(|| self.state()).transpose()?
+            && let Some(script) = &mut self.script
+        {
+            script.differs = script.state.as_ref().is_some_and(|recorded| *recorded != state);
+        }
+        Ok(())
     }
 
     pub fn is_replay(&self) -> bool {
@@ -64,7 +94,7 @@ impl Playthrough {
     pub fn tick(&mut self, mut held: [Controls; 2]) -> Result<bool> {
         while let Some(script) = &mut self.script {
             match script.steps.pop_front() {
-                None => return Ok(false),
+                None => return self.check_ending().map(|()| false),
                 Some(Step::Do(command)) => {
                     self.apply(command).with_context(|| {
                         format!("the replay fails at {:.2} s", seconds(self.ticks))
@@ -88,6 +118,7 @@ impl Playthrough {
             .hits()
             .filter_map(|hit| hit.shooter.ship())
             .for_each(|ship| self.on_target[ship] += 1);
+        self.check_ending()?;
         Ok(true)
     }
 
@@ -105,10 +136,7 @@ impl Playthrough {
     /// Prints where the ships stand, and last the state hash.
     pub fn summarise(&self) -> Result<()> {
         let (game, state) = (&self.game, self.state()?);
-        let recorded = self.script.as_ref().and_then(|script| script.state.as_ref());
-        if self.is_over()
-            && let Some(recorded) = recorded.filter(|&old| *old != state)
-        {
+        if let Some(Script { state: Some(recorded), differs: true, .. }) = &self.script {
             host::warn(&format!(
                 "warning: the replay was recorded as ending in {recorded}: it was edited, or made by another version"
             ));
@@ -141,9 +169,9 @@ impl Playthrough {
         Ok(format!("{:016x}", self.game.state_hash()?))
     }
 
-    /// The text of a replay of everything so far.
-    pub fn replay_file(&self) -> Result<String> {
-        Replay { state: Some(self.state()?), ..self.recording.clone() }.to_json()
+    /// A replay of everything so far.
+    pub fn replay(&self) -> Result<Replay> {
+        Ok(Replay { state: Some(self.state()?), ..self.recording.clone() })
     }
 }
 

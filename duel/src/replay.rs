@@ -55,6 +55,9 @@ enum StoredStep {
     More,
     Fewer,
     Load { name: String, png: String },
+    ReopenLab,
+    NextAlpha,
+    ToggleBackground,
 }
 
 impl Replay {
@@ -72,6 +75,11 @@ impl Replay {
     pub fn parse(bytes: &[u8]) -> Result<Replay> {
         let text = host::decode_text(bytes)?;
         let head: serde_json::Value = serde_json::from_str(&text).context("not a replay")?;
+        ensure!(
+            head["format"] != "graze2d",
+            "not a replay but a collider file, which `graze show` draws over its picture; \
+             the Lab takes the PNG itself"
+        );
         ensure!(head["format"] == FORMAT, "not a replay: its \"format\" is not \"{FORMAT}\"");
         let version = head["version"]
             .as_u64()
@@ -87,12 +95,16 @@ impl Replay {
             step.load().with_context(|| format!("step {}", index + 1))
         };
         let steps = file.steps.into_iter().enumerate().map(step).collect::<Result<Vec<_>>>()?;
-        let length: u64 = steps
-            .iter()
-            .map(|step| if let Step::Hold { ticks, .. } = step { (*ticks).into() } else { 0 })
-            .sum();
+        let replay = Replay { setup: file.setup, steps, state: file.state };
+        let length = replay.ticks();
         ensure!(length <= MAX_TICKS, "the replay is {length} ticks long, which is more than a day");
-        Ok(Replay { setup: file.setup, steps, state: file.state })
+        Ok(replay)
+    }
+
+    /// How long it lasts.
+    pub fn ticks(&self) -> u64 {
+        let ticks = |step: &Step| if let Step::Hold { ticks, .. } = step { *ticks } else { 0 };
+        self.steps.iter().map(ticks).map(u64::from).sum()
     }
 
     /// JSON with one step a line.
@@ -121,6 +133,9 @@ impl StoredStep {
             Step::Do(Command::NextCollider) => StoredStep::NextCollider,
             Step::Do(Command::More) => StoredStep::More,
             Step::Do(Command::Fewer) => StoredStep::Fewer,
+            Step::Do(Command::ReopenLab) => StoredStep::ReopenLab,
+            Step::Do(Command::NextAlpha) => StoredStep::NextAlpha,
+            Step::Do(Command::ToggleBackground) => StoredStep::ToggleBackground,
             Step::Do(Command::Load { name, png }) => {
                 StoredStep::Load { name: name.clone(), png: BASE64_STANDARD.encode(png) }
             }
@@ -140,6 +155,9 @@ impl StoredStep {
             StoredStep::NextCollider => Command::NextCollider,
             StoredStep::More => Command::More,
             StoredStep::Fewer => Command::Fewer,
+            StoredStep::ReopenLab => Command::ReopenLab,
+            StoredStep::NextAlpha => Command::NextAlpha,
+            StoredStep::ToggleBackground => Command::ToggleBackground,
             StoredStep::Load { name, png } => Command::Load {
                 name,
                 png: BASE64_STANDARD.decode(png).context("\"png\" is not base64")?,

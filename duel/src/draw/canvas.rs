@@ -71,7 +71,7 @@ impl Canvas {
     }
 
     /// Visits each pixel of an area, with the position of its middle.
-    fn for_each_pixel(&mut self, area: Area, mut paint: impl FnMut(&mut [u8; 4], Vec2)) {
+    pub fn for_each_pixel(&mut self, area: Area, mut paint: impl FnMut(&mut [u8; 4], Vec2)) {
         let Area { x, y, width, height } = area.clipped_to(self.clip);
         for row in y..y + height {
             let pixels = &mut self.pixels[row as usize * WIDTH + x as usize..][..width as usize];

@@ -100,6 +100,7 @@ impl Effects {
         camera: &Camera,
         game: &Game,
         contacts: bool,
+        label_size: i32,
     ) -> Result<()> {
         for Timed { effect, age, life } in &self.live {
             let left = 1.0 - *age as f32 / *life as f32;
@@ -112,7 +113,7 @@ impl Effects {
                 }
                 Effect::Points { at, points, colour } => {
                     let place = camera.project(at);
-                    let style = Style::centred(3, colour.faded(left * 3.0));
+                    let style = Style::centred(label_size, colour.faded(left * 3.0));
                     canvas.text(
                         [place.x as i32, place.y as i32 - 10 - *age as i32],
                         style,
@@ -129,7 +130,7 @@ impl Effects {
                     );
                 }
                 Effect::Contact { .. } => {}
-                Effect::Flash(ref hit) => flash(canvas, camera, game, hit, *age, left)?,
+                Effect::Flash(ref hit) => flash(canvas, camera, game, hit, *age, left, label_size)?,
             }
         }
         Ok(())
@@ -144,6 +145,7 @@ fn flash(
     hit: &Hit,
     age: u32,
     left: f32,
+    label_size: i32,
 ) -> Result<()> {
     // The flash follows a body that flies on, and stays where one that is gone was struck.
     let has_left =
@@ -172,17 +174,17 @@ fn flash(
     // The label keeps clear of the body, on the side that has room. A far or small view has no
     // labels.
     let (place, area) = (camera.project(pose.position()), camera.area);
-    let clearance = hit.shape.reach() * pose.scale() * camera.zoom + 36.0;
+    let clearance = hit.shape.reach() * pose.scale() * camera.zoom + 12.0 * label_size as f32;
     let y = if place.y - clearance < area.y as f32 + 90.0 {
         place.y + clearance - 10.0
     } else {
         place.y - clearance - 10.0
     };
     let label = hit.part_name().to_uppercase();
-    let half = text::width(&label, 3) / 2 + 8;
+    let half = text::width(&label, label_size) / 2 + 8;
     if area.is_near(place, 0.0) && camera.zoom >= 1.0 && area.height > 400 {
         let x = (place.x as i32).clamp(area.x + half, area.x + area.width - half);
-        canvas.text([x, y as i32], Style::centred(3, GOLD.faded(left * 4.0)), &label);
+        canvas.text([x, y as i32], Style::centred(label_size, GOLD.faded(left * 4.0)), &label);
     }
     Ok(())
 }

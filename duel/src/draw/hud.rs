@@ -1,29 +1,27 @@
-//! Scores, meters, hints and banners.
+//! Scores, meters, notices and banners.
 
 use graze2d::Pose;
 
-use super::FrameStats;
 use super::canvas::{Area, Canvas};
+use super::lines;
 use super::palette::{Colour, GOLD, GREEN, GREY, NIGHT, RED, SLATE, WHITE};
-use super::text::{self, Style, grouped};
-use crate::rules::{Actor, FULL_SHIELD, Game, Mode, Outcome, Ship};
+use super::status::{self, Banner, FrameStats, Status, grouped, name};
+use super::text::{self, Style};
+use crate::rules::{Actor, FULL_SHIELD, Game, Mode, Ship};
 
 const MARGIN: i32 = 20;
 const RIGHT: i32 = Area::WHOLE.width - MARGIN;
 const MIDDLE: i32 = Area::WHOLE.width / 2;
 const FOOTER: Area = Area::new(0, 768, Area::WHOLE.width, 32);
-
-fn name(game: &Game, actor: Actor) -> &'static str {
-    match (game.setup.players, actor == Actor::Player) {
-        (2, true) => "PLAYER 1",
-        (2, false) => "PLAYER 2",
-        (_, true) => "PLAYER",
-        (_, false) => "ENEMY",
-    }
-}
+pub const BUTTONS: Area = Area::new(12, FOOTER.y + 3, RIGHT, FOOTER.height);
+/// Where a notice or the briefing goes: under a banner, and clear of the legend and the Storm's map.
+const MESSAGE_BOTTOM: i32 = 704;
+const MESSAGE_WIDTH: i32 = 596;
+const LINE_HEIGHT: i32 = 24;
 
 pub fn scores(canvas: &mut Canvas, game: &Game) {
     game.rivals().for_each(|ship| score(canvas, game, ship));
+    canvas.caption([MARGIN, FOOTER.y - 26], WHITE, &game.hangar.caption());
     if game.setup.mode == Mode::Rocks {
         canvas.text(
             [MIDDLE, MARGIN],
@@ -52,101 +50,83 @@ fn score(canvas: &mut Canvas, game: &Game, ship: &Ship) {
     canvas.text([edge, 44], style(4, WHITE), &grouped(ship.score));
     for life in 0..ship.lives as i32 {
         let pose = Pose::new([(edge + inwards * (116 + 26 * life)) as f32, 27.0]);
-        canvas.sprite(&game.hangar.design(ship.actor).sheet, 0, pose, 1.0);
+        canvas.sprite(game.hangar.design(ship.actor).sheet(), 0, pose, 1.0);
     }
 }
 
 /// The Storm's headline: how many bullets, and what they cost.
-pub fn storm(canvas: &mut Canvas, game: &Game, bullets: u32, stats: Option<&FrameStats>) {
+fn storm(canvas: &mut Canvas, [headline, collision]: [String; 2], stats: Option<FrameStats>) {
     canvas.rect(Area::new(MIDDLE - 270, 0, 540, 84), NIGHT.faded(0.88));
-    let headline = format!("{} bullets, {} ships", grouped(bullets), game.ships.len());
     canvas.text([MIDDLE, 16], Style::centred(3, WHITE), &headline);
-    let collision = stats.map_or(game.collision_time, |stats| stats.collision);
-    let collision = format!("collision {:.2} ms", collision * 1e3);
-    if let Some(stats) = stats {
+    if let Some(stats) = stats.filter(|stats| stats.last_second > 0) {
+        let drawing = format!("drawing {:.2} ms", stats.drawing * 1e3);
         canvas.text([MIDDLE - 16, 54], Style::right(2, GREEN), &collision);
-        canvas.text(
-            [MIDDLE + 16, 54],
-            Style::left(2, GREY),
-            &format!("drawing {:.2} ms", stats.drawing * 1e3),
-        );
+        canvas.text([MIDDLE + 16, 54], Style::left(2, GREY), &drawing);
     } else {
         canvas.text([MIDDLE, 54], Style::centred(2, GREEN), &collision);
     }
 }
 
-/// The keys of this mode, and the frame rate.
-pub fn footer(canvas: &mut Canvas, mode: Mode, stats: &FrameStats) {
-    let own: &[_] = match mode {
-        Mode::Duel | Mode::Rocks | Mode::Dig => &[("R", "restart")],
-        Mode::Storm => &[("+ -", "bullets"), ("Z", "zoom")],
-        Mode::Lab => &[],
-    };
+/// The ground of the buttons, and the frame rate.
+pub fn footer(canvas: &mut Canvas, stats: &FrameStats) {
     canvas.rect(FOOTER, NIGHT.faded(0.9));
-    let keys = [("C", "collider"), ("O", "overlay")]
-        .iter()
-        .chain(own)
-        .chain(&[("P", "pause"), ("Esc", "menu")]);
-    keys.fold(MARGIN, |x, &(key, meaning)| hint(canvas, [x, FOOTER.y + 9], key, meaning));
     let rate = format!("{} fps, average {:.1}", stats.last_second, stats.average);
     canvas.text([RIGHT, FOOTER.y + 9], Style::right(2, GREY), &rate);
 }
 
-/// A key and what it does. Returns where the next may start.
-pub fn hint(canvas: &mut Canvas, [x, y]: [i32; 2], key: &str, meaning: &str) -> i32 {
-    let x = canvas.text([x, y], Style::left(2, GOLD), key);
-    canvas.text([x + 10, y], Style::left(2, GREY), meaning) + 26
+/// The Storm's headline, the tag, and a notice or the briefing. Each has a place of its own.
+pub fn messages(canvas: &mut Canvas, field: Area, game: &Game, status: &Status) {
+    let x = field.centre().x as i32;
+    if let Some(words) = status::storm(game) {
+        storm(canvas, words, status.stats);
+    }
+    if let Some(tag) = status.tag(game) {
+        let is_under_headline = matches!(game.setup.mode, Mode::Storm | Mode::Rocks);
+        plate(canvas, [x, if is_under_headline { 128 } else { 48 }], &[(&tag, GOLD)], 1.0);
+    }
+    if let Some(message) = &status.notice {
+        notice(canvas, [x, MESSAGE_BOTTOM], MESSAGE_WIDTH, message);
+    }
+    if let Some(strength) = status.briefing(game) {
+        let keys = match game.setup.players {
+            1 => "Arrows turn, thrust and brake. Space fires.",
+            _ => "Player 1: arrows and Space.   Player 2: W A S D and F.",
+        };
+        let lines = [(keys, WHITE), (status::goal(game.setup.mode), GOLD)];
+        plate(canvas, [x, MESSAGE_BOTTOM], &lines, strength);
+    }
 }
 
-pub fn collider(canvas: &mut Canvas, game: &Game) {
-    canvas.caption([MARGIN, FOOTER.y - 26], WHITE, &game.hangar.caption());
+/// A message for the player, no wider than `width`, with the middle of its bottom edge at `foot`.
+pub fn notice(canvas: &mut Canvas, foot: [i32; 2], width: i32, message: &str) {
+    let lines = lines::wrapped(message, 2, width - 2 * MARGIN).into_iter();
+    let area = plate(canvas, foot, &Vec::from_iter(lines.map(|line| (line, WHITE))), 1.0);
+    canvas.frame(area, 2, GOLD);
 }
 
-/// How to play, for the first seconds of a round.
-pub fn briefing(canvas: &mut Canvas, game: &Game, x: i32) {
-    let strength = (300.0 - game.arena.tick as f32) / 40.0;
-    let keys = match game.setup.players {
-        0 => return,
-        1 => "Arrows turn, thrust and brake. Space fires.",
-        _ => "Player 1: arrows and Space.   Player 2: W A S D and F.",
-    };
-    let goal = match game.setup.mode {
-        Mode::Duel => "Five lives each. Shots wrap round the edges.",
-        Mode::Rocks => "Shoot the rocks, or fly gently into a bay for its crystal.",
-        Mode::Storm => "Close passes score, and mend your shield.",
-        Mode::Lab => "Shoot the big copy to see which part is struck.",
-        Mode::Dig => "Five lives each. Shots dig through the asteroid.",
-    };
-    let width = text::width(goal, 2).max(text::width(keys, 2)) + 40;
-    canvas.rect(Area::new(x - width / 2, 632, width, 66), NIGHT.faded(0.88).faded(strength));
-    canvas.text([x, 644], Style::centred(2, WHITE.faded(strength)), keys);
-    canvas.text([x, 670], Style::centred(2, GOLD.faded(strength)), goal);
-}
-
-pub fn outcome(canvas: &mut Canvas, game: &Game, outcome: Outcome) {
-    let (headline, colour) = match outcome {
-        Outcome::Won(Actor::Player) if game.setup.players == 1 => ("YOU WIN".to_owned(), GREEN),
-        Outcome::Won(actor) => (format!("{} WINS", name(game, actor)), Colour::of(actor)),
-        Outcome::Drawn => ("A DRAW".to_owned(), WHITE),
-        Outcome::Over => ("GAME OVER".to_owned(), RED),
-    };
-    banner(canvas, Area::WHOLE, &headline, colour, "R plays again. Esc returns to the menu.");
+/// Lines on a dark ground, with the middle of its bottom edge at `[x, bottom]`.
+fn plate(
+    canvas: &mut Canvas,
+    [x, bottom]: [i32; 2],
+    lines: &[(&str, Colour)],
+    strength: f32,
+) -> Area {
+    let width = lines.iter().map(|(line, _)| text::width(line, 2)).max().unwrap_or(0) + 2 * MARGIN;
+    let height = LINE_HEIGHT * lines.len() as i32 + 16;
+    let area = Area::new(x - width / 2, bottom - height, width, height);
+    canvas.rect(area, NIGHT.faded(strength));
+    for (row, (line, colour)) in (0..).zip(lines) {
+        let style = Style::centred(2, colour.faded(strength));
+        canvas.text([x, area.y + 12 + LINE_HEIGHT * row], style, line);
+    }
+    area
 }
 
 /// A band across the field.
-pub fn banner(canvas: &mut Canvas, field: Area, headline: &str, colour: Colour, detail: &str) {
-    let middle = field.centre().x as i32;
-    canvas.rect(Area { y: 310, height: 160, ..field }, NIGHT.faded(0.8));
-    canvas.text([middle, 340], Style::centred(8, colour), headline);
-    canvas.text([middle, 426], Style::centred(2, WHITE), detail);
-}
-
-/// A message for the player: a file saved, or why one could not be read.
-pub fn notice(canvas: &mut Canvas, message: &str) {
-    let message = text::shortened(message, 2, RIGHT - 3 * MARGIN);
-    let width = text::width(&message, 2) + 2 * MARGIN;
-    let area = Area::new(MIDDLE - width / 2, 704, width, 40);
-    canvas.rect(area, NIGHT);
-    canvas.frame(area, 2, GOLD);
-    canvas.text([MIDDLE, area.y + 13], Style::centred(2, WHITE), &message);
+pub fn banner(canvas: &mut Canvas, field: Area, banner: &Banner, is_bare: bool) {
+    let (middle, detail) = (field.centre().x as i32, banner.detail.filter(|_| !is_bare));
+    let height = if detail.is_some() { 150 } else { 116 };
+    canvas.rect(Area { y: 310, height, ..field }, NIGHT.faded(0.8));
+    canvas.text([middle, 340], Style::centred(8, banner.colour), &banner.headline);
+    canvas.text([middle, 422], Style::centred(2, RED), detail.unwrap_or_default());
 }

@@ -1,24 +1,33 @@
 //! Turns a game into pixels. It reads the rules' state and never changes it.
 
+mod buttons;
 mod camera;
 mod canvas;
 mod effects;
 mod hud;
 mod lab;
+mod lines;
 mod overlay;
 mod palette;
+mod readout;
 mod scene;
+mod status;
 mod text;
 mod title;
 
 use anyhow::Result;
-use graze2d::Pose;
+use graze2d::{Pose, Vec2};
 
+pub use buttons::Key;
 pub use canvas::SIZE;
-pub use title::{Choice, MENU, choice_at};
+pub use lines::abridged;
+pub use readout::Readout;
+pub use status::{FrameStats, Status};
+pub use title::MENU;
 
 use crate::art;
 use crate::rules::{Game, Mode};
+use buttons::Targets;
 use camera::Camera;
 use canvas::{Area, Canvas};
 use effects::Effects;
@@ -27,46 +36,31 @@ use effects::Effects;
 const INSET: Area = Area::new(944, 552, 320, 200);
 const CLOSE_ZOOM: f32 = 2.0;
 
-/// The readings that the display shows. Times are from the last second, in seconds.
-#[derive(Clone, Copy, Default)]
-pub struct FrameStats {
-    /// Frames in the last whole second.
-    pub last_second: u32,
-    /// Frames a second since the start.
-    pub average: f64,
-    /// The collision time of the median tick.
-    pub collision: f64,
-    /// The mean time to draw a frame.
-    pub drawing: f64,
-}
-
-fn field_area(game: &Game) -> Area {
-    if game.setup.mode == Mode::Lab { lab::FIELD } else { Area::WHOLE }
-}
-
 pub struct Painter {
-    /// Whether colliders and contacts are drawn.
-    pub overlay: bool,
     /// Whether the Storm's main view heads for the player's ship or for the whole field.
     pub close_up: bool,
+    /// Whether small text and buttons are left out, because the page shows a [`Readout`].
+    pub is_bare: bool,
     /// How far the Storm's camera has zoomed in: 0 is the whole field, and 1 is close.
     closeness: f32,
     canvas: Canvas,
     sky: Canvas,
     effects: Effects,
+    targets: Targets,
 }
 
 impl Painter {
-    pub fn new(overlay: bool) -> Painter {
+    pub fn new() -> Painter {
         let mut sky = Canvas::new();
         sky.sprite(&art::SKY, 0, Pose::new(Area::WHOLE.centre()).with_scale(4.0), 1.0);
         Painter {
-            overlay,
             close_up: false,
+            is_bare: false,
             closeness: 0.0,
             canvas: Canvas::new(),
             sky,
             effects: Effects::new(),
+            targets: Targets::default(),
         }
     }
 
@@ -75,9 +69,19 @@ impl Painter {
         &self.canvas.pixels
     }
 
+    /// The key of the last picture's button at a point of the canvas.
+    pub fn key_at(&self, point: Vec2) -> Option<Key> {
+        self.targets.key_at(point)
+    }
+
     /// Updates the effects from the last tick's events. Call it after each tick.
     pub fn observe(&mut self, game: &Game) {
         self.effects.observe(game);
+    }
+
+    /// Drops what is left of the last game that was shown.
+    pub fn change_scene(&mut self) {
+        (self.effects, self.close_up) = (Effects::new(), false);
     }
 
     /// Moves the Storm's camera on by `seconds`.
@@ -86,78 +90,86 @@ impl Painter {
             (self.closeness + if self.close_up { seconds } else { -seconds } / 0.8).clamp(0.0, 1.0);
     }
 
-    /// Paints a game `lag` ticks before its present state. `stats` is `None` for a picture made
-    /// with no window.
-    pub fn game(&mut self, game: &Game, lag: f32, stats: Option<&FrameStats>) -> Result<()> {
-        self.field(game, lag)?;
-        let (canvas, area) = (&mut self.canvas, field_area(game));
-        if game.setup.mode == Mode::Lab {
-            lab::panel(canvas, game)?;
+    /// Paints a game `lag` ticks before its present state.
+    pub fn game(&mut self, game: &Game, lag: f32, status: &Status) -> Result<()> {
+        let is_lab = game.setup.mode == Mode::Lab;
+        let field = if is_lab { lab::FIELD } else { Area::WHOLE };
+        self.field(game, field, lag, status.overlay)?;
+        self.targets = Targets::default();
+        let (canvas, targets) = (&mut self.canvas, &mut self.targets);
+        if is_lab {
+            lab::preview(canvas, &game.hangar.designs[0], status.shows_mask, self.is_bare)?;
+        }
+        if let Some(banner) = status.banner(game) {
+            hud::banner(canvas, field, &banner, self.is_bare);
+        }
+        if self.is_bare {
+            return Ok(());
+        }
+        if is_lab {
+            lab::panel(canvas, game);
+            targets.draw(canvas, lab::BUTTONS, &buttons::of_lab(game, status));
         } else {
             hud::scores(canvas, game);
-            hud::collider(canvas, game);
         }
-        if let Some(storm) = &game.storm {
-            hud::storm(canvas, game, storm.count(), stats);
+        if status.overlay {
+            overlay::legend(canvas, [field.x + 20, if is_lab { 742 } else { 716 }]);
         }
-        if self.overlay {
-            overlay::legend(
-                canvas,
-                if game.setup.mode == Mode::Lab { [area.x + 20, 742] } else { [20, 716] },
-            );
-        }
-        hud::briefing(canvas, game, area.centre().x as i32);
-        if let Some(stats) = stats {
-            hud::footer(canvas, game.setup.mode, stats);
-        }
-        if let Some((outcome, _)) = game.outcome {
-            hud::outcome(canvas, game, outcome);
+        hud::messages(canvas, field, game, status);
+        if let Some(stats) = &status.stats {
+            hud::footer(canvas, stats);
+            targets.draw(canvas, hud::BUTTONS, &buttons::of_game(game, status));
         }
         Ok(())
     }
 
     /// Paints the menu over a game that the computer plays.
-    pub fn title(&mut self, backdrop: &Game, lag: f32, selected: usize) -> Result<()> {
-        self.field(backdrop, lag)?;
-        title::draw(&mut self.canvas, selected, backdrop.arena.tick);
+    pub fn title(
+        &mut self,
+        backdrop: &Game,
+        lag: f32,
+        selected: usize,
+        status: &Status,
+    ) -> Result<()> {
+        self.field(backdrop, Area::WHOLE, lag, false)?;
+        self.targets = Targets::default();
+        let (canvas, targets) = (&mut self.canvas, &mut self.targets);
+        title::logo(canvas, if self.is_bare { 330 } else { 60 }, backdrop.arena.tick);
+        if !self.is_bare {
+            title::menu(canvas, targets, selected, status.notice.as_deref());
+            targets.draw(canvas, hud::BUTTONS, &buttons::of_title(status));
+        }
         Ok(())
     }
 
-    pub fn banner(&mut self, game: &Game, headline: &str, detail: &str) {
-        hud::banner(&mut self.canvas, field_area(game), headline, palette::WHITE, detail);
-    }
-
-    pub fn notice(&mut self, message: &str) {
-        hud::notice(&mut self.canvas, message);
-    }
-
-    fn field(&mut self, game: &Game, lag: f32) -> Result<()> {
-        let whole = Camera::whole(field_area(game), game.arena.field, lag);
+    fn field(&mut self, game: &Game, area: Area, lag: f32, overlay: bool) -> Result<()> {
+        let whole = Camera::whole(area, game.arena.field, lag);
         if game.storm.is_none() {
             self.canvas.pixels.copy_from_slice(&self.sky.pixels);
-            return self.view(&whole, game);
+            return self.view(&whole, game, overlay);
         }
         let followed = game.rivals().find(|ship| ship.lives > 0).unwrap_or(&game.ships[0]);
         let centre = whole.pose_of(game, followed.body)?.position();
         let eased = self.closeness * self.closeness * (3.0 - 2.0 * self.closeness);
         let zoom = whole.zoom * (CLOSE_ZOOM / whole.zoom).powf(eased);
-        self.view(&Camera { centre, zoom, ..whole }, game)?;
+        self.view(&Camera { centre, zoom, ..whole }, game, overlay)?;
         let map = Camera::whole(INSET, game.arena.field, lag);
         let close = Camera { centre, zoom: CLOSE_ZOOM, ..map };
-        self.view(if self.closeness > 0.5 { &map } else { &close }, game)?;
+        self.view(if self.closeness > 0.5 { &map } else { &close }, game, overlay)?;
         self.canvas.frame(INSET, 2, palette::GREY);
         Ok(())
     }
 
-    fn view(&mut self, camera: &Camera, game: &Game) -> Result<()> {
+    fn view(&mut self, camera: &Camera, game: &Game, overlay: bool) -> Result<()> {
         self.canvas.clip = camera.area;
         scene::draw(&mut self.canvas, camera, game)?;
         // On the Storm's small map a ship is less than two pixels.
         if camera.zoom > 0.1 {
-            if self.overlay {
+            if overlay {
                 overlay::colliders(&mut self.canvas, camera, game)?;
             }
-            self.effects.draw(&mut self.canvas, camera, game, self.overlay)?;
+            let label_size = if self.is_bare { 6 } else { 3 };
+            self.effects.draw(&mut self.canvas, camera, game, overlay, label_size)?;
         }
         self.canvas.clip = Area::WHOLE;
         Ok(())

@@ -150,7 +150,7 @@ fn crystal(canvas: &mut Canvas, place: Vec2, radius: f32, tick: u32) {
 }
 
 fn ship(canvas: &mut Canvas, camera: &Camera, game: &Game, ship: &Ship) -> Result<()> {
-    let (sheet, tick) = (&*game.hangar.design(ship.actor).sheet, game.arena.tick);
+    let (sheet, tick) = (game.hangar.design(ship.actor).sheet(), game.arena.tick);
     for pose in camera.poses(camera.pose_of(game, ship.body)?, sheet.span()) {
         let (place, size) = (pose.position(), pose.scale() * sheet.span());
         match ship.state {

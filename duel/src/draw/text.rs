@@ -1,8 +1,18 @@
-//! Text in the game's pixel font.
+//! Text in the game's pixel font. Words with letters that it lacks are set in the host's fonts.
+
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use super::canvas::{Area, Canvas};
 use super::palette::{Colour, NIGHT};
 use crate::art::FONT;
+use crate::host::{self, Lettering};
+
+/// The height of the pixel font's capitals, and the size of a host's font that has the same.
+const CAPITAL_HEIGHT: i32 = 7;
+const HOST_FONT_SIZE: i32 = 10;
+/// How many runs of lettering are kept from frame to frame.
+const CACHED_RUNS: usize = 400;
 
 /// How a line is set: the size of a font pixel, its colour, and which end is at the given place.
 #[derive(Clone, Copy)]
@@ -27,11 +37,63 @@ impl Style {
     }
 }
 
-/// The inked pixels of a character; one that the font lacks is shown as a question mark.
+/// A part of a line that is set in one way.
+#[derive(Clone)]
+enum Run {
+    Pixels(String),
+    Lettered(Rc<Lettering>),
+}
+
+impl Run {
+    fn width(&self, size: i32) -> i32 {
+        match self {
+            Run::Pixels(text) => text.chars().map(advance).sum::<i32>() * size,
+            Run::Lettered(lettering) => lettering.width,
+        }
+    }
+}
+
+fn is_in_font(character: char) -> bool {
+    (' '..='~').contains(&character)
+}
+
+fn runs(text: &str, size: i32) -> Vec<Run> {
+    let is_plain = |word: &str| word.chars().all(is_in_font);
+    let words = Vec::from_iter(text.split_inclusive(' '));
+    let run = |words: &[&str]| {
+        if is_plain(words[0]) {
+            Run::Pixels(words.concat())
+        } else {
+            lettered(words.concat(), size)
+        }
+    };
+    words.chunk_by(|a, b| is_plain(a) == is_plain(b)).map(run).collect()
+}
+
+/// Text in the host's fonts. If they lack a letter too, its code is shown, as in `\u{8239}`.
+fn lettered(text: String, size: i32) -> Run {
+    thread_local!(static CACHE: RefCell<Vec<(String, i32, Run)>> = RefCell::default());
+    CACHE.with_borrow_mut(|cache| {
+        if let Some((.., run)) = cache.iter().find(|old| old.0 == text && old.1 == size) {
+            return run.clone();
+        }
+        let escape = |c| if is_in_font(c) { c.to_string() } else { c.escape_default().collect() };
+        let run = match host::lettering(&text, (size * HOST_FONT_SIZE) as u32) {
+            Some(lettering) => Run::Lettered(Rc::new(lettering)),
+            None => Run::Pixels(text.chars().map(escape).collect()),
+        };
+        if cache.len() == CACHED_RUNS {
+            cache.clear();
+        }
+        cache.push((text, size, run.clone()));
+        run
+    })
+}
+
+/// The inked pixels of a character that is in the font.
 fn glyph_pixels(character: char) -> impl Iterator<Item = (i32, i32)> {
-    let known = if (' '..='~').contains(&character) { character } else { '?' };
     let width = FONT.size[0] as i32;
-    let pixels = FONT.frame(known as u32 - ' ' as u32).iter().zip(0..);
+    let pixels = FONT.frame(character as u32 - ' ' as u32).iter().zip(0..);
     pixels.filter(|(pixel, _)| pixel[3] > 0).map(move |(_, index)| (index % width, index / width))
 }
 
@@ -45,30 +107,7 @@ fn advance(character: char) -> i32 {
 }
 
 pub fn width(text: &str, size: i32) -> i32 {
-    text.chars().map(advance).sum::<i32>() * size
-}
-
-/// `text`, cut in the middle if it would be wider than `room`.
-pub fn shortened(text: &str, size: i32, room: i32) -> String {
-    if width(text, size) <= room {
-        return text.to_owned();
-    }
-    let characters: Vec<char> = text.chars().collect();
-    let kept = (room / size / 6 - 1) as usize / 2;
-    characters[..kept]
-        .iter()
-        .chain(&['.'; 3])
-        .chain(&characters[characters.len() - kept..])
-        .collect()
-}
-
-/// A number with commas between its thousands.
-pub fn grouped(number: u32) -> String {
-    if number < 1000 {
-        number.to_string()
-    } else {
-        format!("{},{:03}", grouped(number / 1000), number % 1000)
-    }
+    runs(text, size).iter().map(|run| run.width(size)).sum()
 }
 
 impl Canvas {
@@ -78,26 +117,42 @@ impl Canvas {
         self.text([x, y], Style::left(2, colour), text)
     }
 
-    /// Writes a line, with a shadow, whose top is at `y`. Returns where it ends.
-    pub fn text(
-        &mut self,
-        [x, y]: [i32; 2],
-        Style { size, colour, halves_left }: Style,
-        text: &str,
-    ) -> i32 {
-        let mut left = x - width(text, size) * halves_left / 2;
+    /// Writes a line whose capitals have their top at `y`. Returns where it ends.
+    pub fn text(&mut self, [x, y]: [i32; 2], style: Style, text: &str) -> i32 {
+        let mut left = x - width(text, style.size) * style.halves_left / 2;
+        for run in runs(text, style.size) {
+            match &run {
+                Run::Pixels(text) => self.pixel_text([left, y], style, text),
+                Run::Lettered(lettering) => {
+                    let top = y + (CAPITAL_HEIGHT - HOST_FONT_SIZE) * style.size;
+                    for (&ink, index) in lettering.coverage.iter().zip(0..) {
+                        let [x, y] =
+                            [left + index % lettering.width, top + index / lettering.width];
+                        self.rect(
+                            Area::new(x, y, 1, 1),
+                            style.colour.faded(f32::from(ink) / 255.0),
+                        );
+                    }
+                }
+            }
+            left += run.width(style.size);
+        }
+        left
+    }
+
+    /// Writes in the pixel font, with a shadow.
+    fn pixel_text(&mut self, [mut x, y]: [i32; 2], Style { size, colour, .. }: Style, text: &str) {
         let shadow = Colour { alpha: colour.alpha, ..NIGHT };
         for character in text.chars() {
             for (drop, colour) in [(size.min(4), shadow), (0, colour)] {
                 for (column, row) in glyph_pixels(character) {
                     self.rect(
-                        Area::new(left + column * size + drop, y + row * size + drop, size, size),
+                        Area::new(x + column * size + drop, y + row * size + drop, size, size),
                         colour,
                     );
                 }
             }
-            left += advance(character) * size;
+            x += advance(character) * size;
         }
-        left
     }
 }

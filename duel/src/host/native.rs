@@ -23,6 +23,11 @@ pub fn fail(error: &anyhow::Error) {
     std::process::exit(1);
 }
 
+/// Offers the display's words to be shown beside the canvas. A window has no such place.
+pub fn show(_readout: impl FnOnce() -> serde_json::Value) -> bool {
+    false
+}
+
 /// Seconds since some fixed moment.
 pub fn now() -> f64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);

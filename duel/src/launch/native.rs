@@ -1,5 +1,6 @@
 //! Starts the desktop program: in a window if there is a display, and otherwise headless.
 
+use std::any::Any;
 use std::panic;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -51,11 +52,31 @@ fn run(options: &Options) -> Result<()> {
     match panic::catch_unwind(panic::AssertUnwindSafe(|| miniquad::start(conf, open))) {
         Ok(()) => Ok(()),
         Err(panic) if WINDOW_OPENED.load(Relaxed) => panic::resume_unwind(panic),
-        Err(_) => {
+        Err(panic) => {
             drop(panic::take_hook());
-            warn("No display with OpenGL could be opened, so the computer plays itself headless.");
+            warn(&format!("{}, so the computer plays itself headless.", why_no_window(&*panic)));
             headless::run(options)
         }
+    }
+}
+
+/// Puts the panic with which miniquad gave up into a player's words.
+fn why_no_window(panic: &dyn Any) -> String {
+    let message = panic.downcast_ref::<String>().map(String::as_str);
+    let message = message.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+    let unreachable = |kind: &str, variable: &str| {
+        let name = std::env::var(variable).unwrap_or_default();
+        format!("The {kind} display could not be opened ({variable} is {name:?})")
+    };
+    if let Some((_, rest)) = message.split_once("DlOpenError(\"") {
+        let library = rest.split('"').next().unwrap_or(rest);
+        format!("The system library {library} could not be loaded")
+    } else if message.contains("XOpenDisplay") {
+        unreachable("X", "DISPLAY")
+    } else if message.contains("Wayland backend") {
+        unreachable("Wayland", "WAYLAND_DISPLAY") + ", or a library for it is missing"
+    } else {
+        format!("The display gave no window with OpenGL ({message})")
     }
 }
 

@@ -1,14 +1,13 @@
-//! Starts the game in a page, which passes the command line as a JSON list in miniquad's clipboard.
+//! Starts the game in a page whose address stands for the command line.
 
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
-use clap::Parser;
+use anyhow::Result;
 use miniquad::EventHandler;
 use serde_json::json;
 
-use crate::host::{fail, post};
-use crate::options::Options;
+use super::address;
+use crate::host::{ask, fail, post};
 use crate::{headless, window};
 
 /// An idle event handler, for after a headless game has run or a start has failed.
@@ -30,10 +29,8 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<Box<dyn EventHandler>> {
-    let arguments: Vec<String> =
-        serde_json::from_str(&miniquad::window::clipboard_get().unwrap_or_default())?;
-    let options =
-        Options::try_parse_from(arguments).map_err(|error| anyhow!("{}", error.render()))?;
+    let query: Vec<(String, String)> = serde_json::from_value(ask(&json!({"query": true})))?;
+    let options = address::options(&query)?;
     if options.headless || options.picture.is_some() {
         headless::run(&options)?;
         post(&json!({"finished": true}));

@@ -5,6 +5,8 @@ use std::fmt;
 use anyhow::Result;
 use graze2d::{BodyId, Motion, Pose, Shape, Vec2, World};
 
+use super::numbers::{heading, perpendicular};
+use super::places::side;
 use super::{Mode, Random};
 
 /// Collision layers. An exploding ship is on none of them.
@@ -105,11 +107,19 @@ pub struct Hit {
     pub part: usize,
     pub point: Vec2,
     pub normal: Option<Vec2>,
+    /// The point from the body's middle, as if the body faced up.
+    local: [f32; 2],
 }
 
 impl Hit {
+    /// The struck part's name. A ship of one part has the place of the hit named instead.
     pub fn part_name(&self) -> &str {
-        self.shape.parts()[self.part].name().unwrap_or("hull")
+        let parts = self.shape.parts();
+        let is_one_part = parts.iter().filter(|part| !part.is_sensor()).count() == 1;
+        match parts[self.part].name() {
+            Some(name) if !is_one_part || self.target.ship().is_none() => name,
+            _ => side(self.local),
+        }
     }
 }
 
@@ -163,6 +173,8 @@ impl Arena {
             return Ok(());
         }
         let (shape, pose) = (self.world.shape(body)?.clone(), self.world.pose(body)?);
+        let (offset, nose) = (self.field.offset(pose.position(), point), heading(pose.angle()));
+        let local = [offset.dot(perpendicular(nose)), -offset.dot(nose)];
         self.events.push(Event::Hit(Hit {
             shooter,
             target,
@@ -172,6 +184,7 @@ impl Arena {
             part,
             point,
             normal,
+            local,
         }));
         Ok(())
     }

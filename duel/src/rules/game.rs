@@ -1,5 +1,7 @@
 //! A whole game: who takes part in each mode, the order of a tick, and who wins.
 
+use std::cmp::Ordering;
+
 use anyhow::{Context, Result, ensure};
 
 use super::arena::Arena;
@@ -7,9 +9,11 @@ use super::asteroid::Asteroid;
 use super::bounce::Bounces;
 use super::hangar::Hangar;
 use super::numbers::StateHasher;
+use super::picture::Picture;
 use super::pilot::{self, GameView};
 use super::rocks::Rocks;
 use super::shots::Shots;
+use super::timings::Timings;
 use super::{
     Actor, Command, Controls, Event, FULL_SHIELD, Hit, Mode, Setup, Ship, State, Storm,
     TICKS_PER_SECOND,
@@ -18,8 +22,8 @@ use crate::host;
 
 const DRONES: usize = 240;
 const DRONE_POINTS: u32 = 100;
-/// What one of the storm's bullets takes from a shield. A graze gives as much back.
-const BULLET_DAMAGE: u32 = 1;
+/// What one of the storm's bullets takes from a shield.
+const BULLET_DAMAGE: u32 = 2;
 /// The computer, left to itself, starts a new round this long after the last.
 const INTERMISSION_TICKS: u32 = 2 * TICKS_PER_SECOND;
 
@@ -43,8 +47,10 @@ pub struct Game {
     pub storm: Option<Storm>,
     /// How the round ended, and at which tick.
     pub outcome: Option<(Outcome, u32)>,
-    /// Seconds that the last tick spent on collisions. The rules never read it.
-    pub collision_time: f64,
+    /// The time spent on collisions, since the last command changed what collides.
+    pub timings: Timings,
+    /// The Lab as it was left for another mode.
+    lab: Option<Hangar>,
     /// A random phase in radians, which makes the computer's flying differ from seed to seed.
     wander_phase: f32,
     bounces: Bounces,
@@ -79,7 +85,8 @@ impl Game {
             asteroid,
             storm,
             outcome: None,
-            collision_time: 0.0,
+            timings: Timings::default(),
+            lab: None,
             wander_phase,
             bounces,
         };
@@ -90,10 +97,17 @@ impl Game {
     /// Obeys a command. One that fails leaves the game as it was.
     pub fn apply(&mut self, command: &Command) -> Result<()> {
         match command {
-            Command::Start(setup) => *self = Game::new(*setup)?,
+            Command::Start(setup) => self.replace(Game::new(*setup)?),
+            Command::ReopenLab => {
+                let hangar = self.lab().context("the Lab has not been open yet")?.clone();
+                self.replace(Game::round(
+                    Setup { mode: Mode::Lab, players: 1, ..self.setup },
+                    hangar,
+                )?);
+            }
             Command::Restart => {
                 let setup = Setup { seed: self.setup.seed.wrapping_add(1), ..self.setup };
-                *self = Game::round(setup, self.hangar.clone())?;
+                self.replace(Game::round(setup, self.hangar.clone())?);
             }
             Command::NextCollider => self.refit(Hangar::next_kind)?,
             Command::More | Command::Fewer => {
@@ -105,6 +119,8 @@ impl Game {
                     self.refit(|hangar| hangar.change_budget(up))?;
                 }
             }
+            Command::NextAlpha => self.change_mask(Picture::with_next_alpha)?,
+            Command::ToggleBackground => self.change_mask(Picture::with_other_background)?,
             Command::Load { name, png } => {
                 let mut hangar = if self.setup.mode == Mode::Lab {
                     self.hangar.clone()
@@ -115,10 +131,26 @@ impl Game {
                 hangar
                     .load(if stem.is_empty() { name } else { stem }, png)
                     .with_context(|| name.clone())?;
-                *self = Game::round(Setup { mode: Mode::Lab, ..self.setup }, hangar)?;
+                self.replace(Game::round(Setup { mode: Mode::Lab, ..self.setup }, hangar)?);
             }
         }
+        self.timings = Timings::default();
         Ok(())
+    }
+
+    /// The Lab's picture and settings, if it is open or has been.
+    pub fn lab(&self) -> Option<&Hangar> {
+        if self.setup.mode == Mode::Lab { Some(&self.hangar) } else { self.lab.as_ref() }
+    }
+
+    fn replace(&mut self, next: Game) {
+        let lab = self.lab().filter(|_| next.setup.mode != Mode::Lab).cloned();
+        *self = Game { lab, ..next };
+    }
+
+    fn change_mask(&mut self, change: fn(&Picture) -> Result<Picture>) -> Result<()> {
+        ensure!(self.setup.mode == Mode::Lab, "only the Lab can change which pixels are solid");
+        self.refit(|hangar| hangar.change_mask(change))
     }
 
     fn refit(&mut self, change: impl FnOnce(&mut Hangar) -> Result<()>) -> Result<()> {
@@ -204,10 +236,11 @@ impl Game {
             self.bounces.resolve(&mut self.arena)?;
             self.rocks.collect_crystals(&mut self.arena)?;
         }
-        self.collision_time = host::now() - started;
+        let mut spent = host::now() - started;
         if let Some(storm) = &mut self.storm {
-            self.collision_time += storm.advance(&mut self.arena)?;
+            spent += storm.advance(&mut self.arena)?;
         }
+        self.timings.push(spent);
         self.arena.world.clear_motions();
         Ok(())
     }
@@ -219,6 +252,10 @@ impl Game {
                 self.rocks.strike(&mut self.arena, &hit)?;
                 continue;
             };
+            // Shots that are still in flight cannot undo a win.
+            if self.outcome.is_some() && hit.target.competes() {
+                continue;
+            }
             let damage = if hit.shooter == Actor::Storm { BULLET_DAMAGE } else { FULL_SHIELD };
             self.ships[ship].damage(&mut self.arena, damage, hit.shooter)?;
         }
@@ -240,19 +277,26 @@ impl Game {
                 _ => {}
             }
         }
-        let is_gone = |ship: &Ship| ship.state == State::Gone;
-        let ended = if self.setup.mode.is_duel() {
-            self.rivals().any(is_gone)
-        } else {
-            self.rivals().all(is_gone)
-        };
-        if ended {
-            let outcome = match self.rivals().collect::<Vec<_>>()[..] {
-                [a, b] if a.score == b.score => Outcome::Drawn,
-                [a, b] => Outcome::Won(if a.score > b.score { a.actor } else { b.actor }),
-                _ => Outcome::Over,
-            };
-            self.outcome = Some((outcome, self.arena.tick));
+        self.outcome = self.decide().map(|outcome| (outcome, self.arena.tick));
+    }
+
+    /// A duel goes to the last ship left, and other games to the higher score once no ship is.
+    fn decide(&self) -> Option<Outcome> {
+        let rivals = Vec::from_iter(self.rivals().map(|ship| (ship.state, ship.score, ship.actor)));
+        let is_duel = self.setup.mode.is_duel();
+        match rivals[..] {
+            [(State::Gone, ..)] => Some(Outcome::Over),
+            [(State::Gone, first, a), (State::Gone, second, b)] => Some(match first.cmp(&second) {
+                Ordering::Greater if !is_duel => Outcome::Won(a),
+                Ordering::Less if !is_duel => Outcome::Won(b),
+                _ => Outcome::Drawn,
+            }),
+            // A ship that is exploding has not won yet: that may be its last life too.
+            [(State::Gone, ..), (State::Flying, _, winner)]
+            | [(State::Flying, _, winner), (State::Gone, ..)] => {
+                is_duel.then_some(Outcome::Won(winner))
+            }
+            _ => None,
         }
     }
 

@@ -58,12 +58,18 @@ pub struct Controls {
 pub enum Command {
     /// Begins another game.
     Start(Setup),
+    /// Goes back to the Lab, with the picture and the settings that it was left with.
+    ReopenLab,
     /// Begins the next round of this game, with the same colliders.
     Restart,
     NextCollider,
     /// More bullets in the Storm; more circles or vertices in the Lab.
     More,
     Fewer,
+    /// The next alpha from which the Lab's pixels are solid.
+    NextAlpha,
+    /// Whether the colour of the border is clear in the Lab.
+    ToggleBackground,
     /// Gives the Lab a picture.
     Load {
         name: String,

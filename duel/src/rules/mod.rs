@@ -6,21 +6,25 @@
 mod arena;
 mod asteroid;
 mod bounce;
+mod design;
 mod game;
 mod hangar;
 mod input;
 mod numbers;
+mod picture;
 mod pilot;
+mod places;
 mod rocks;
 mod ship;
 mod shots;
 mod storm;
 #[cfg(test)]
 mod tests;
+mod timings;
 
 pub use arena::{Actor, Event, Field, Hit};
+pub use design::Design;
 pub use game::{Game, Outcome};
-pub use hangar::Design;
 pub use input::{Command, Controls, Mode, Setup};
 pub use numbers::{Random, cross, heading, perpendicular};
 pub use rocks::CRYSTAL_RADIUS;

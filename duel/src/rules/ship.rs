@@ -24,6 +24,9 @@ const MUZZLE: f32 = 10.0;
 const INVULNERABLE_TICKS: u32 = 2 * TICKS_PER_SECOND;
 /// The sensor around a ship in the Storm.
 const GRAZE_RADIUS: f32 = 22.0;
+/// Grazes for each point of shield that they mend. A ship that does not dodge has more grazes than
+/// hits, so they must mend less than hits take.
+const GRAZES_TO_MEND: u32 = 2;
 pub const FULL_SHIELD: u32 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,7 +103,7 @@ impl Ship {
             let span = if self.actor == Actor::Target { 80.0 } else { 32.0 };
             // The new shape at the old scale, or the old at the new, may be too big for the field.
             arena.world.set_shape(self.body, &Shape::default())?;
-            arena.world.set_scale(self.body, span / design.sheet.span())?;
+            arena.world.set_scale(self.body, span / design.sheet().span())?;
         }
         Ok(arena.world.set_shape(self.body, &shape)?)
     }
@@ -152,7 +155,8 @@ impl Ship {
     pub fn graze(&mut self) {
         self.grazes += 1;
         self.score += 1;
-        self.shield = FULL_SHIELD.min(self.shield + 1);
+        let mended = u32::from(self.grazes.is_multiple_of(GRAZES_TO_MEND));
+        self.shield = FULL_SHIELD.min(self.shield + mended);
     }
 
     /// Makes the ship safe from shots and crashes for [`INVULNERABLE_TICKS`].

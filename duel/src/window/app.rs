@@ -2,76 +2,64 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use graze2d::Vec2;
-use graze2d_io::internal::Kind;
-use miniquad::KeyCode;
 
 use super::keys::Keys;
 use super::meter::Meter;
-use crate::draw::{self, MENU, Painter};
-use crate::host;
-use crate::options::{self, Options};
-use crate::playthrough::Playthrough;
+use super::session::{self, Session};
+use crate::draw::{self, Key, MENU, Painter, Readout, Status};
+use crate::host::{self, Chooser};
+use crate::options::{Opened, Options};
 use crate::rules::{Actor, Command, Controls, Game, Mode, Setup, TICKS_PER_SECOND};
 
 /// A machine that falls further behind than this plays in slow motion instead of stalling.
 const MAX_TICKS_A_FRAME: f64 = 6.0;
-const NOTICE_SECONDS: f64 = 5.0;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Scene {
-    Title { selected: usize },
-    Playing,
-    Paused,
-}
+/// A notice stays for this long and the time that it takes to read, or until the next command.
+const NOTICE_SECONDS: f64 = 2.0;
+const CHARACTERS_READ_A_SECOND: f64 = 20.0;
+const MAX_NOTICE_CHARACTERS: usize = 320;
 
 pub struct App {
     pub keys: Keys,
     pub meter: Meter,
     pub painter: Painter,
-    options: Options,
-    scene: Scene,
-    /// Everything played so far, as one recording. It is kept while the title shows.
-    play: Option<Playthrough>,
-    /// The player's own game, set aside while a dropped replay is watched.
-    shelved: Option<Playthrough>,
+    pub(super) status: Status,
+    pub(super) session: Session,
+    /// The selected line of the menu, while the title shows.
+    menu: Option<usize>,
     /// The computer's game behind the title.
     backdrop: Game,
+    chooser: Chooser,
     /// The time of the last update, and the part of a tick that was left over.
     clock: Option<f64>,
     spare_ticks: f64,
     /// Whether the Storm's camera has yet to close in, which it does when the player first steers.
     awaits_steering: bool,
-    notice: Option<(String, f64)>,
+    notice_ends: f64,
 }
 
-fn fresh_seed() -> u64 {
-    (miniquad::date::now() * 1e3) as u64 % 1_000_000
-}
-
-fn save_replay(text: &str) -> Result<String> {
-    host::save_new("duel", "replay.json", Kind::Replay, text)
+/// The line of the menu that a digit stands for.
+fn choice_of(key: Key) -> Option<usize> {
+    let Key::Character(digit) = key else { return None };
+    (digit.to_digit(10)? as usize).checked_sub(1).filter(|&choice| choice < MENU.len())
 }
 
 impl App {
     pub fn new(options: Options) -> Result<App> {
-        let play = options
-            .skips_title()
-            .then(|| options.playthrough(options.players.unwrap_or(1), fresh_seed()));
         let mut app = App {
             keys: Keys::default(),
             meter: Meter::default(),
-            painter: Painter::new(false),
-            scene: Scene::Title { selected: 0 },
-            play: play.transpose()?,
-            shelved: None,
-            backdrop: Game::new(options.setup(Mode::Rocks, 0, fresh_seed()))?,
+            painter: Painter::new(),
+            status: Status::default(),
+            backdrop: Game::new(options.setup(Mode::Rocks, 0, session::fresh_seed()))?,
+            session: Session::new(options)?,
+            menu: Some(0),
+            chooser: Chooser::default(),
             clock: None,
             spare_ticks: 0.0,
             awaits_steering: true,
-            notice: None,
-            options,
+            notice_ends: 0.0,
         };
         app.enter_game();
         Ok(app)
@@ -81,21 +69,32 @@ impl App {
     pub fn attempt(&mut self, action: impl FnOnce(&mut App) -> Result<()>) {
         if let Err(error) = action(self) {
             host::warn(&format!("error: {error:#}"));
-            self.notice = Some((format!("{error:#}"), host::now()));
+            self.show_notice(&format!("{error:#}"));
         }
     }
 
-    fn tell(&mut self, message: String) {
-        host::print_line(&message);
-        self.notice = Some((message, host::now()));
+    fn tell(&mut self, message: &str) {
+        host::print_line(message);
+        self.show_notice(message);
+    }
+
+    fn show_notice(&mut self, message: &str) {
+        let notice = draw::abridged(message, MAX_NOTICE_CHARACTERS);
+        let reading = notice.chars().count() as f64 / CHARACTERS_READ_A_SECOND;
+        self.notice_ends = host::now() + NOTICE_SECONDS + reading;
+        self.status.notice = Some(notice);
     }
 
     /// Plays the ticks that have fallen due.
     pub fn update(&mut self) -> Result<()> {
+        if let Some(file) = self.chooser.poll()? {
+            self.open(vec![file])?;
+        }
         let now = host::now();
         let elapsed = now - self.clock.replace(now).unwrap_or(now);
+        self.status.notice.take_if(|_| now > self.notice_ends);
         self.painter.advance_zoom(elapsed as f32);
-        if self.scene == Scene::Paused {
+        if self.status.is_paused {
             self.keys.take();
             return Ok(());
         }
@@ -108,9 +107,9 @@ impl App {
         Ok(())
     }
 
-    fn tick(&mut self) -> Result<()> {
+    pub(super) fn tick(&mut self) -> Result<()> {
         let held = self.keys.take();
-        let (Scene::Playing, Some(play)) = (self.scene, &mut self.play) else {
+        let (None, Some(play)) = (self.menu, self.session.current_mut()) else {
             self.backdrop.tick(held)?;
             self.painter.observe(&self.backdrop);
             return Ok(());
@@ -124,7 +123,6 @@ impl App {
                 .filter(|hit| hit.shooter != Actor::Storm)
                 .for_each(|hit| play.announce(hit));
             self.painter.observe(&play.game);
-            self.meter.count_tick(play.game.collision_time);
         }
         if self.awaits_steering
             && play.game.setup.players == 1
@@ -132,187 +130,177 @@ impl App {
         {
             (self.awaits_steering, self.painter.close_up) = (false, true);
         }
-        if play.is_over() { play.summarise() } else { Ok(()) }
+        if play.is_over() {
+            self.painter.change_scene();
+            play.summarise()?;
+        }
+        Ok(())
     }
 
     pub fn paint(&mut self) -> Result<()> {
+        let (play, status) = (self.session.current(), &mut self.status);
+        status.stats = Some(self.meter.readings);
+        status.has_recording = play.is_some();
+        status.replay = play.and_then(|play| play.progress());
         let lag = 1.0 - self.spare_ticks as f32;
-        match (self.scene, &self.play) {
-            (Scene::Title { selected }, _) => self.painter.title(&self.backdrop, lag, selected)?,
-            (scene, Some(play)) => {
-                self.painter.game(
-                    &play.game,
-                    if play.is_over() { 0.0 } else { lag },
-                    Some(&self.meter.readings),
-                )?;
-                if play.is_over() {
-                    self.painter.banner(&play.game, "END OF REPLAY", "Esc returns to the menu.");
-                } else if scene == Scene::Paused && !self.painter.overlay {
-                    // With the overlay on, a pause is for looking closely, so nothing covers the field.
-                    self.painter.banner(&play.game, "PAUSED", "P goes on. O shows the colliders.");
+        match (self.menu, play) {
+            (None, Some(play)) => {
+                self.painter.is_bare =
+                    host::show(|| Readout::of_game(&play.game, status).to_json());
+                self.painter.game(&play.game, if play.is_over() { 0.0 } else { lag }, status)
+            }
+            (selected, _) => {
+                self.painter.is_bare = host::show(|| Readout::of_title(status).to_json());
+                self.painter.title(&self.backdrop, lag, selected.unwrap_or(0), status)
+            }
+        }
+    }
+
+    /// Obeys a key, or the button that stands for it.
+    pub fn press(&mut self, key: Key) -> Result<()> {
+        // In a game these keys fly a ship, which is no sign that a notice has been read.
+        if self.menu.is_some() || !matches!(key, Key::Up | Key::Down | Key::Enter) {
+            self.status.notice = None;
+        }
+        match (self.menu, key) {
+            (_, Key::F2) => self.tell(&format!("saved {}", self.session.save_replay()?)),
+            (_, Key::Character('l')) => {
+                self.status.is_paused |= self.menu.is_none();
+                self.chooser.open();
+            }
+            (Some(selected), _) => self.press_at_title(selected, key)?,
+            (None, Key::Escape) => self.leave_game()?,
+            (None, Key::Character(character)) => self.press_in_game(character)?,
+            (None, _) => {}
+        }
+        Ok(())
+    }
+
+    fn press_at_title(&mut self, selected: usize, key: Key) -> Result<()> {
+        match key {
+            Key::Up => self.menu = Some((selected + MENU.len() - 1) % MENU.len()),
+            Key::Down => self.menu = Some((selected + 1) % MENU.len()),
+            Key::Escape if host::CAN_QUIT => miniquad::window::request_quit(),
+            Key::Character('v') => self.turn_to(self.session.own_replay()?)?,
+            _ => {
+                if let Some(choice) = choice_of(key).or((key == Key::Enter).then_some(selected)) {
+                    self.session.start(MENU[choice].mode, MENU[choice].players)?;
+                    self.enter_game();
                 }
             }
-            (_, None) => {}
-        }
-        if let Some((message, _)) =
-            self.notice.as_ref().filter(|(_, since)| host::now() - since < NOTICE_SECONDS)
-        {
-            self.painter.notice(message);
         }
         Ok(())
     }
 
-    /// Handles the keys that are known by their place on the keyboard.
-    pub fn press(&mut self, key: KeyCode) -> Result<()> {
-        match (self.scene, key) {
-            (Scene::Title { selected }, KeyCode::Up | KeyCode::Down) => {
-                let step = if key == KeyCode::Up { MENU.len() - 1 } else { 1 };
-                self.scene = Scene::Title { selected: (selected + step) % MENU.len() };
-            }
-            (Scene::Title { selected }, KeyCode::Enter | KeyCode::KpEnter | KeyCode::Space) => {
-                self.choose(selected)?
-            }
-            (Scene::Title { .. }, KeyCode::Escape) if host::CAN_QUIT => {
-                miniquad::window::request_quit()
-            }
-            (Scene::Playing | Scene::Paused, KeyCode::Escape) => self.leave_game()?,
-            (_, KeyCode::F2) => {
-                let text =
-                    self.play.as_ref().context("nothing has been played yet")?.replay_file()?;
-                self.tell(format!("saved {}", save_replay(&text)?));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// Handles the keys that are known by what they type, whatever the keyboard's layout.
-    pub fn type_character(&mut self, character: char) -> Result<()> {
-        let (Scene::Playing | Scene::Paused, Some(play)) = (self.scene, &mut self.play) else {
-            let number = character
-                .to_digit(10)
-                .map(|digit| digit as usize)
-                .filter(|n| (1..=MENU.len()).contains(n));
-            return number.map_or(Ok(()), |number| self.choose(number - 1));
-        };
-        match character.to_ascii_lowercase() {
-            'o' => self.painter.overlay ^= true,
+    fn press_in_game(&mut self, character: char) -> Result<()> {
+        let Some(play) = self.session.current_mut() else { return Ok(()) };
+        let (status, is_lab) = (&mut self.status, play.game.setup.mode == Mode::Lab);
+        match character {
+            'o' => status.overlay ^= true,
             'z' => (self.awaits_steering, self.painter.close_up) = (false, !self.painter.close_up),
-            'p' if self.scene == Scene::Paused => self.scene = Scene::Playing,
-            'p' => {
-                self.scene = Scene::Paused;
+            'p' if status.is_paused => status.is_paused = false,
+            'p' if !play.is_over() => {
+                status.is_paused = true;
                 play.summarise()?;
             }
-            's' if play.game.setup.mode == Mode::Lab => {
-                let design = &play.game.hangar.designs[0];
-                let (kind, text) = (Kind::Colliders(&|_| false), design.collider_file()?);
-                let name = host::save_new(&design.name, "colliders.json", kind, &text)?;
-                self.tell(format!("saved {name}"));
+            'm' if is_lab => status.shows_mask ^= true,
+            's' if is_lab => {
+                let name = session::save_colliders(&play.game)?;
+                self.tell(&format!("saved {name}"));
             }
             _ if play.is_replay() => {}
             'r' => {
                 play.apply(Command::Restart)?;
-                self.scene = Scene::Playing;
+                status.is_paused = false;
             }
-            'c' => self.change(Command::NextCollider).map(|()| self.painter.overlay = true)?,
-            '+' | '=' => self.change(Command::More)?,
-            '-' | '_' => self.change(Command::Fewer)?,
+            'c' => self.change(Command::NextCollider).map(|()| self.status.overlay = true)?,
+            '+' => self.change(Command::More)?,
+            '-' => self.change(Command::Fewer)?,
+            't' | 'b' if is_lab => {
+                self.change(if character == 't' {
+                    Command::NextAlpha
+                } else {
+                    Command::ToggleBackground
+                })?;
+                self.status.shows_mask = true;
+            }
             _ => {}
         }
         Ok(())
     }
 
     pub fn point_at(&mut self, point: Vec2) {
-        if let (Scene::Title { selected }, Some(choice)) = (&mut self.scene, draw::choice_at(point))
-        {
-            *selected = choice;
+        if let (Some(selected), Some(key)) = (&mut self.menu, self.painter.key_at(point)) {
+            *selected = choice_of(key).unwrap_or(*selected);
         }
     }
 
     pub fn click(&mut self, point: Vec2) -> Result<()> {
-        match (self.scene, draw::choice_at(point)) {
-            (Scene::Title { .. }, Some(choice)) => self.choose(choice),
-            _ => Ok(()),
+        self.painter.key_at(point).map_or(Ok(()), |key| self.press(key))
+    }
+
+    /// Opens a replay, or a picture in the Lab.
+    pub fn open(&mut self, files: Vec<(PathBuf, Vec<u8>)>) -> Result<()> {
+        match <[_; 1]>::try_from(files) {
+            Ok([(path, bytes)]) => self.turn_to(Opened::read(&path, bytes)?),
+            Err(none) if none.is_empty() => bail!(
+                "what was dropped cannot be read: it is a folder, too large, or not a file at all"
+            ),
+            Err(many) => bail!("{} files were dropped; drop one picture or one replay", many.len()),
         }
     }
 
-    /// Opens a dropped replay, or a dropped picture in the Lab.
-    pub fn open(&mut self, file: Option<(PathBuf, Vec<u8>)>) -> Result<()> {
-        let (path, bytes) = file.context("what was dropped is not a file that can be read")?;
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-            let replay = options::open_replay(&path, &bytes)?;
-            self.leave_game()?;
-            self.shelved = self.play.replace(replay);
-        } else {
-            if self.play.as_ref().is_some_and(Playthrough::is_replay) {
-                self.leave_game()?;
-            }
-            if self.play.is_none() {
-                self.play =
-                    Some(Playthrough::new(self.options.setup(Mode::Duel, 1, fresh_seed()))?);
-            }
-            self.change(options::load_command(&path, bytes))?;
-        }
+    fn turn_to(&mut self, opened: Opened) -> Result<()> {
+        let is_picture = matches!(opened, Opened::Picture(_));
+        self.session.open(opened)?;
         self.enter_game();
+        if is_picture {
+            self.report_collider();
+        }
         Ok(())
     }
 
-    /// Applies a command, and prints the collider if that changed it.
+    /// Applies a command, and reports the collider if it is about that.
     fn change(&mut self, command: Command) -> Result<()> {
-        let Some(play) = &mut self.play else { return Ok(()) };
-        let before = play.game.hangar.caption();
+        let Some(play) = self.session.current_mut() else { return Ok(()) };
+        let refits = command == Command::NextCollider || play.game.setup.mode == Mode::Lab;
         play.apply(command)?;
-        let after = play.game.hangar.caption();
-        if after != before {
-            host::print_line(&after);
+        if refits {
+            self.report_collider();
         }
         Ok(())
     }
 
-    fn choose(&mut self, choice: usize) -> Result<()> {
-        let setup = self.options.setup(MENU[choice].mode, MENU[choice].players, fresh_seed());
-        match &mut self.play {
-            Some(play) => play.apply(Command::Start(setup))?,
-            None => self.play = Some(Playthrough::new(setup)?),
+    fn report_collider(&mut self) {
+        let Some(hangar) = self.session.current().map(|play| &play.game.hangar) else { return };
+        host::print_line(&hangar.caption());
+        if let Some(refusal) = hangar.refusal.clone() {
+            self.tell(&refusal);
         }
-        self.enter_game();
-        Ok(())
     }
 
     fn enter_game(&mut self) {
-        let Some(play) = &self.play else { return };
+        let Some(play) = self.session.current() else { return };
         let Setup { mode, seed, .. } = play.game.setup;
         host::print_line(&format!(
             "{} {mode}, seed {seed}",
             if play.is_replay() { "replaying" } else { "playing" }
         ));
-        self.scene = Scene::Playing;
-        self.keys = Keys::default();
-        self.awaits_steering = true;
-        self.painter.close_up = false;
+        self.change_scene(None);
+    }
+
+    fn change_scene(&mut self, menu: Option<usize>) {
+        (self.menu, self.keys, self.awaits_steering) = (menu, Keys::default(), true);
+        (self.status.is_paused, self.status.notice) = (false, None);
+        self.painter.change_scene();
     }
 
     /// Goes to the title, printing how the game stands and bringing any recording up to date.
     pub fn leave_game(&mut self) -> Result<()> {
-        let (Scene::Playing | Scene::Paused, Some(play)) = (self.scene, &self.play) else {
-            return Ok(());
-        };
-        let is_this = |choice: &draw::Choice| {
-            (choice.mode, choice.players) == (play.game.setup.mode, play.game.setup.players)
-        };
-        self.scene = Scene::Title { selected: MENU.iter().position(is_this).unwrap_or(0) };
-        play.summarise()?;
-        if play.is_replay() {
-            self.play = self.shelved.take();
-        } else if let Some(file) = self.options.record_file() {
-            let text = play.replay_file()?;
-            // What a person played cannot be run again, so if the file can no longer be written,
-            // the recording is saved under another name.
-            if let Err(error) = host::write(&file, text.as_bytes()) {
-                let name = save_replay(&text).with_context(|| error.to_string())?;
-                bail!("{error}; the recording was saved as {name}");
-            }
-        }
-        Ok(())
+        let (None, Some(play)) = (self.menu, self.session.current()) else { return Ok(()) };
+        let (Setup { mode, players, .. }, summary) = (play.game.setup, play.summarise());
+        let this = MENU.iter().position(|choice| (choice.mode, choice.players) == (mode, players));
+        self.change_scene(Some(this.unwrap_or(0)));
+        self.session.leave().and(summary)
     }
 }

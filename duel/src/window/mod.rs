@@ -1,16 +1,22 @@
 //! The game in a window or a page: passes miniquad's events to the [`App`] and shows its pixels.
 
 mod app;
+mod keyboard;
 mod keys;
 mod meter;
 mod screen;
+mod session;
+#[cfg(test)]
+mod tests;
 
 use miniquad::conf::{Conf, Icon};
 use miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
 
 pub use app::App;
 
+use crate::draw::Key;
 use crate::{art, draw, host};
+use keyboard::Keyboard;
 use screen::Screen;
 
 pub fn conf() -> Conf {
@@ -37,17 +43,29 @@ fn icon<const BYTES: usize>(side: usize) -> [u8; BYTES] {
 pub struct Window {
     app: App,
     screen: Screen,
+    keyboard: Keyboard,
     fullscreen: bool,
 }
 
 impl Window {
     pub fn open(app: App) -> Box<dyn EventHandler> {
-        Box::new(Window { app, screen: Screen::new(), fullscreen: false })
+        Box::new(Window {
+            app,
+            screen: Screen::new(),
+            keyboard: Keyboard::default(),
+            fullscreen: false,
+        })
+    }
+
+    fn obey(&mut self, keys: [Option<Key>; 2]) {
+        keys.into_iter().flatten().for_each(|key| self.app.attempt(|app| app.press(key)));
     }
 }
 
 impl EventHandler for Window {
     fn update(&mut self) {
+        let unfinished = self.keyboard.finish();
+        self.obey([unfinished, None]);
         self.app.attempt(App::update);
     }
 
@@ -68,7 +86,8 @@ impl EventHandler for Window {
             window::set_fullscreen(self.fullscreen);
         }
         self.app.keys.press(key);
-        self.app.attempt(|app| app.press(key));
+        let commands = self.keyboard.press(key);
+        self.obey(commands);
     }
 
     fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
@@ -77,7 +96,9 @@ impl EventHandler for Window {
 
     fn char_event(&mut self, character: char, modifiers: KeyMods, repeat: bool) {
         if !(repeat || modifiers.ctrl || modifiers.logo) {
-            self.app.attempt(|app| app.type_character(character));
+            self.app.keys.type_character(character);
+            let commands = self.keyboard.type_character(character);
+            self.obey(commands);
         }
     }
 
@@ -85,8 +106,11 @@ impl EventHandler for Window {
         self.app.point_at(screen::on_canvas(x, y));
     }
 
-    fn mouse_button_down_event(&mut self, _: MouseButton, x: f32, y: f32) {
-        self.app.attempt(|app| app.click(screen::on_canvas(x, y)));
+    /// A browser lets a page start a download or a file chooser as a finger lifts, not as it lands.
+    fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        if button == MouseButton::Left {
+            self.app.attempt(|app| app.click(screen::on_canvas(x, y)));
+        }
     }
 
     /// Also called when the focus goes elsewhere, after which no key's release would be seen.
@@ -95,9 +119,9 @@ impl EventHandler for Window {
     }
 
     fn files_dropped_event(&mut self) {
-        self.app.attempt(|app| {
-            app.open(window::dropped_file_path(0).zip(window::dropped_file_bytes(0)))
-        });
+        let file = |index| window::dropped_file_path(index).zip(window::dropped_file_bytes(index));
+        let files = (0..window::dropped_file_count()).filter_map(file).collect();
+        self.app.attempt(|app| app.open(files));
     }
 
     fn quit_requested_event(&mut self) {

@@ -67,6 +67,16 @@ fn with_no_display_it_says_so_in_one_line_and_plays_headless() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_display_that_cannot_be_opened_is_not_blamed_on_opengl() {
+    let output = command(&["--seconds=0"]).env("DISPLAY", "no display").output().unwrap();
+    let err = String::from_utf8(output.stderr).unwrap();
+    // A machine with no X libraries does not get as far as the display.
+    assert!(err.contains("DISPLAY is \"no display\"") || err.contains("library lib"), "{err}");
+    assert!(output.status.success() && !err.contains("OpenGL"));
+}
+
+#[test]
 fn a_picture_shows_the_colliders_of_each_mode() {
     let folder = tempfile::tempdir().unwrap();
     for mode in ["duel", "rocks", "storm", "lab", "dig"] {

@@ -38,10 +38,13 @@ enum Command {
 }
 
 /// The files of the site, with their media types.
-const FILES: [(&str, &str); 5] = [
+const FILES: [(&str, &str); 8] = [
     ("index.html", "text/html; charset=utf-8"),
     ("page.css", "text/css"),
     ("page.js", "text/javascript"),
+    ("keyboard.js", "text/javascript"),
+    ("lettering.js", "text/javascript"),
+    ("touch.js", "text/javascript"),
     ("gl.js", "text/javascript"),
     ("duel.wasm", "application/wasm"),
 ];

@@ -17,7 +17,7 @@ fn ships_start_in_place_facing_down_with_their_three_circles() {
             Part::circle([6.0, y], radius).named(format!("right {pair}")),
         ];
         assert_eq!(game.arena.world.shape(ship.body).unwrap().parts(), parts);
-        assert_eq!(game.hangar.design(ship.actor).sheet.size, [32, 32]);
+        assert_eq!(game.hangar.design(ship.actor).sheet().size, [32, 32]);
     }
 }
 
@@ -118,6 +118,22 @@ fn five_hits_win_and_a_restart_begins_again() {
     assert_eq!((game.ships[0].score, game.ships[1].state), (5, State::Gone));
     game.apply(&Command::Restart).unwrap();
     assert_eq!((game.outcome, game.ships[0].score, game.ships[1].lives), (None, 0, 5));
+}
+
+#[test]
+fn the_winner_outlives_the_shots_in_flight_and_two_last_lives_are_a_draw() {
+    // The player is shot this many ticks after the enemy, whose explosion takes 36.
+    for (delay, outcome, lives) in [(10, Outcome::Drawn, 0), (40, Outcome::Won(Actor::Player), 1)] {
+        let mut game = game(Mode::Duel, 2);
+        game.ships.iter_mut().for_each(|ship| ship.lives = 1);
+        put(&mut game, 0, [60.0, 120.0], UP);
+        shoot(&mut game).unwrap();
+        play(&mut game, delay, IDLE);
+        game.shots.fire(Actor::Enemy, game.ships[1].body, Vec2::new(40.0, 120.0), heading(RIGHT));
+        let events = play(&mut game, 100, IDLE);
+        assert!(events.iter().any(|event| matches!(event, Event::Hit(_))));
+        assert_eq!((game.outcome.unwrap().0, game.ships[0].lives), (outcome, lives));
+    }
 }
 
 #[test]

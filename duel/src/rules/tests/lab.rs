@@ -1,5 +1,5 @@
 use graze2d::Part;
-use graze2d_fit::{Background, Settings};
+use graze2d_fit::{Background, Mask, Settings};
 use graze2d_io::{Art, Colliders, ReadOptions, Value};
 
 use super::*;
@@ -53,7 +53,7 @@ fn it_starts_with_the_default_fit_and_saves_what_graze_fit_would() {
         let mut game = game(Mode::Lab, 1);
         game.apply(&load).unwrap();
         let design = &game.hangar.designs[0];
-        assert_eq!((game.hangar.kind, design.mask.solid_count()), (Kind::Default, 918));
+        assert_eq!((game.hangar.kind, design.picture.mask.solid_count()), (Kind::Default, 918));
         assert!(design.score >= 0.95 && design.distance <= 1.5, "{}", game.hangar.caption());
 
         let Command::Load { name, png } = load else { unreachable!() };
@@ -85,6 +85,93 @@ fn the_worst_distance_shows_what_the_match_hides() {
     let Design { score, distance, .. } = game.hangar.designs[0];
     assert!(score > 0.95 && (distance - 20.0).abs() < 1.0, "{score} {distance}");
     assert!(game.hangar.caption().ends_with(&format!("{score:.3}, worst {distance:.1} px")));
+}
+
+/// The match that `graze show` finds: the file's parts against the pixels that its settings make solid.
+fn shown_match(design: &Design, load: &Command) -> f64 {
+    let Command::Load { png, .. } = load else { unreachable!() };
+    let file: Colliders = design.collider_file().unwrap().parse().unwrap();
+    let (frame, mut settings) = (&file.frames()[0], Settings::default());
+    let Value::Map(keys) = &frame.extras()["fit"] else { panic!("no settings") };
+    if let Some(&Value::Int(alpha)) = keys.get("alpha") {
+        settings = settings.with_alpha(alpha as u8);
+    }
+    if keys.get("background").and_then(Value::as_str) == Some("auto") {
+        settings = settings.with_background(Background::Auto);
+    }
+    let (sheet, [width, height]) = (crate::art::Sheet::decode(png).unwrap(), frame.size());
+    let mask = Mask::from_rgba(width, height, sheet.frame(0).as_flattened(), &settings).unwrap();
+    graze2d_fit::score(&mask, frame.shape().parts(), frame.pivot())
+}
+
+#[test]
+fn the_alpha_steps_through_what_leaves_a_pixel_and_is_saved() {
+    let load = picture([30, 8], |x, _| [9, 9, 9, [10, 40, 100][x as usize / 10]]);
+    let mut game = game(Mode::Lab, 1);
+    game.apply(&load).unwrap();
+    for expected in [(Some(1), 240), (Some(32), 160), (Some(64), 80), (None, 80)] {
+        game.apply(&Command::NextAlpha).unwrap();
+        let design = &game.hangar.designs[0];
+        assert_eq!((design.picture.settings.alpha(), design.picture.mask.solid_count()), expected);
+        assert!(design.score > 0.95 && design.score == shown_match(design, &load));
+    }
+    let refusal = game.apply(&Command::ToggleBackground).unwrap_err();
+    assert!(refusal.to_string().contains("has clear pixels"));
+}
+
+#[test]
+fn a_background_is_drawn_only_while_it_is_solid() {
+    let load =
+        picture([8, 8], |x, y| if x / 2 == 1 && y / 2 == 1 { [9, 9, 9, 255] } else { [255; 4] });
+    let mut game = game(Mode::Lab, 1);
+    game.apply(&load).unwrap();
+    for solid in [4, 64, 4] {
+        let design = &game.hangar.designs[0];
+        let drawn = design.sheet().frame(0).iter().filter(|pixel| pixel[3] > 0).count();
+        assert_eq!((design.picture.mask.solid_count(), drawn as u64), (solid, solid));
+        assert!(design.score > 0.95 && design.score == shown_match(design, &load));
+        game.apply(&Command::ToggleBackground).unwrap();
+    }
+}
+
+#[test]
+fn the_caption_counts_what_was_fitted() {
+    let mut game = game(Mode::Lab, 1);
+    game.apply(&picture([1, 1], |_, _| [9; 4])).unwrap();
+    game.apply(&Command::Fewer).unwrap();
+    let circles = game.hangar.designs[0].shape.parts().len();
+    let name = game.hangar.name(Kind::Circles);
+    assert!(circles < 12 && name.starts_with(&format!("{circles} fitted")), "{name}");
+    assert!(name.ends_with("(up to 12)"));
+    (0..2).for_each(|_| game.apply(&Command::NextCollider).unwrap());
+    assert_eq!(game.hangar.name(Kind::Polygon), "polygon of 4 vertices (up to 32)");
+    assert_eq!(game.hangar.name(Kind::Circles), "up to 12 fitted circles");
+}
+
+#[test]
+fn a_kind_that_is_refused_is_passed_over_with_the_reason() {
+    let mut game = game(Mode::Lab, 1);
+    (0..2).for_each(|_| game.apply(&Command::NextCollider).unwrap());
+    assert_eq!(game.hangar.kind, Kind::Exact);
+    game.apply(&picture([800, 800], |x, y| [if (x + y) % 2 == 0 { 255 } else { 0 }; 4])).unwrap();
+    let refusal = game.hangar.refusal.as_ref().unwrap();
+    assert!(refusal.starts_with("skipped exact pixels: the image is too detailed"), "{refusal}");
+    assert_eq!(game.hangar.kind, Kind::Circle);
+}
+
+#[test]
+fn a_hit_on_a_collider_of_one_part_is_named_by_its_place() {
+    for (facing, place) in
+        [(UP, "nose"), (DOWN, "tail"), (RIGHT, "left wing"), (-RIGHT, "right wing")]
+    {
+        let mut game = game(Mode::Lab, 1);
+        game.apply(&picture([8, 8], |_, _| [9; 4])).unwrap();
+        // The shot crosses the edge of the field on its way.
+        put(&mut game, 0, [100.0, 150.0], DOWN);
+        put(&mut game, 1, [100.0, 30.0], facing);
+        let hit = shoot(&mut game).unwrap();
+        assert_eq!((hit.shape.parts().len(), hit.part_name()), (1, place));
+    }
 }
 
 #[test]

@@ -27,6 +27,18 @@ fn every_bullet_stays_alive_and_on_the_field() {
 }
 
 #[test]
+fn a_player_who_does_not_dodge_loses_within_a_minute() {
+    let mut game =
+        Game::new(Setup { mode: Mode::Storm, seed: 1, players: 1, bullets: DEFAULT_BULLETS })
+            .unwrap();
+    while game.outcome.is_none() && game.arena.tick < 60 * TICKS_PER_SECOND {
+        game.tick([IDLE; 2]).unwrap();
+    }
+    let (outcome, tick) = game.outcome.unwrap();
+    assert!(outcome == Outcome::Over && tick > 15 * TICKS_PER_SECOND, "{tick}");
+}
+
+#[test]
 fn the_count_is_adjustable_down_to_one_bullet() {
     let mut game = game(Mode::Storm, 1);
     for (command, count) in
@@ -44,7 +56,7 @@ fn the_count_is_adjustable_down_to_one_bullet() {
 #[test]
 fn a_close_pass_grazes_once_and_a_hit_does_not() {
     for (beside, grazes, shield) in
-        [(40.0, 0, FULL_SHIELD), (16.0, 1, FULL_SHIELD), (0.0, 0, FULL_SHIELD - 1)]
+        [(40.0, 0, FULL_SHIELD), (16.0, 1, FULL_SHIELD), (0.0, 0, FULL_SHIELD - 2)]
     {
         let mut game =
             Game::new(Setup { mode: Mode::Storm, seed: 1, players: 1, bullets: 12 }).unwrap();
