@@ -13,8 +13,8 @@ pub struct Readout {
     alerts: Vec<String>,
     lines: Vec<String>,
     buttons: Vec<Button>,
-    /// Whether there is a ship to steer.
-    can_fly: bool,
+    /// What the page is laid out for: "title", "watching", or "flying" with pads to steer by.
+    scene: &'static str,
 }
 
 impl Readout {
@@ -27,7 +27,7 @@ impl Readout {
             alerts: Vec::from_iter(status.notice.clone()),
             lines: title::ABOUT.map(String::from).into(),
             buttons: choices.chain(buttons::of_title(status)).collect(),
-            can_fly: false,
+            scene: "title",
         }
     }
 
@@ -53,7 +53,11 @@ impl Readout {
             alerts: alerts.into_iter().flatten().collect(),
             lines,
             buttons: buttons.into_iter().flatten().collect(),
-            can_fly: status.replay.is_none() && game.setup.players > 0,
+            scene: if status.replay.is_none() && game.setup.players > 0 {
+                "flying"
+            } else {
+                "watching"
+            },
         }
     }
 
@@ -64,6 +68,6 @@ impl Readout {
             _ => json!([format!("{key:?}"), label]),
         });
         let buttons = Vec::from_iter(buttons);
-        json!({"alerts": self.alerts, "lines": self.lines, "buttons": buttons, "canFly": self.can_fly})
+        json!({"alerts": self.alerts, "lines": self.lines, "buttons": buttons, "scene": self.scene})
     }
 }

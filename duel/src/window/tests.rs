@@ -12,6 +12,9 @@ use crate::rules::{Game, Mode};
 const PLAYER: &[u8] = include_bytes!("../../art/player.png");
 const VERSION_1: &[u8] = include_bytes!("../../tests/version-1.replay.json");
 
+/// A name and its bytes.
+type File<'a> = (&'a str, &'a [u8]);
+
 /// Presses a key for each character, with `<` for Esc, and plays a tick for each `.`.
 fn play(app: &mut App, keys: &str) {
     for key in keys.chars() {
@@ -30,7 +33,7 @@ fn after(keys: &str) -> App {
     app
 }
 
-fn drop_files(app: &mut App, files: &[(&str, &[u8])]) {
+fn drop_files(app: &mut App, files: &[File]) {
     let files = files.iter().map(|&(name, bytes)| (name.into(), bytes.to_vec()));
     app.attempt(|app| app.open(files.collect()));
     app.paint().unwrap();
@@ -66,7 +69,7 @@ fn the_lab_is_found_as_it_was_left_and_a_replay_of_that_agrees() {
 fn a_wrong_drop_is_named_for_what_it_is_and_changes_nothing() {
     let colliders = game(&after("5")).hangar.designs[0].collider_file().unwrap();
     let jpeg = b"\xff\xd8\xff\xe0\0\x10JFIF\0\x01\x01";
-    let cases: [(&[(&str, &[u8])], &str); 6] = [
+    let cases: [(&[File], &str); 6] = [
         (&[("ship.jpg", jpeg)], "ship.jpg: this is a JPEG picture"),
         (&[("ship.png", jpeg)], "ship.png: this is a JPEG picture"),
         (&[("a.png", PLAYER), ("b.png", PLAYER)], "2 files were dropped"),

@@ -3,7 +3,7 @@ import { press, release } from "./keyboard.js";
 
 /**
  * What src/draw/readout.rs sends. A button is its key and its label.
- * @typedef {{alerts: string[], lines: string[], buttons: [string, string][], canFly: boolean}} Readout
+ * @typedef {{alerts: string[], lines: string[], buttons: [string, string][], scene: string}} Readout
  */
 
 const [alertBox, lineBox, tools] = ["alerts", "lines", "tools"].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
@@ -24,8 +24,8 @@ function write(element, text) {
  * Comes in every frame. Buttons are reused, so that one is not replaced under a finger.
  * @param {Readout} readout
  */
-export function showReadout({ alerts, lines, buttons, canFly }) {
-  document.body.classList.toggle("can-fly", canFly);
+export function showReadout({ alerts, lines, buttons, scene }) {
+  if (document.body.dataset.scene !== scene) document.body.dataset.scene = scene;
   write(alertBox, alerts.join("\n"));
   write(lineBox, lines.join("\n"));
   while (tools.children.length > buttons.length) tools.lastChild?.remove();
