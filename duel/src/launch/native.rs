@@ -69,14 +69,15 @@ fn why_no_window(panic: &dyn Any) -> String {
         format!("The {kind} display could not be opened ({variable} is {name:?})")
     };
     if let Some((_, rest)) = message.split_once("DlOpenError(\"") {
-        let library = rest.split('"').next().unwrap_or(rest);
+        // This is the last of the names that were tried, whose version is the least likely.
+        let library = rest.split(['"', '.']).next().unwrap_or(rest);
         format!("The system library {library} could not be loaded")
     } else if message.contains("XOpenDisplay") {
         unreachable("X", "DISPLAY")
     } else if message.contains("Wayland backend") {
         unreachable("Wayland", "WAYLAND_DISPLAY") + ", or a library for it is missing"
     } else {
-        format!("The display gave no window with OpenGL ({message})")
+        "The display gave no window with OpenGL, whose driver may be missing".to_owned()
     }
 }
 

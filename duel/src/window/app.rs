@@ -47,6 +47,7 @@ fn choice_of(key: Key) -> Option<usize> {
 
 impl App {
     pub fn new(options: Options) -> Result<App> {
+        let has_picture = options.image.is_some();
         let mut app = App {
             keys: Keys::default(),
             meter: Meter::default(),
@@ -62,6 +63,9 @@ impl App {
             notice_ends: 0.0,
         };
         app.enter_game();
+        if has_picture {
+            app.report_collider();
+        }
         Ok(app)
     }
 
