@@ -3,7 +3,7 @@
 use crate::bodies::{CollisionWorld, vec2};
 use bevy_ecs::prelude::*;
 use bevy_math::{Isometry2d, UVec2, Vec2};
-use graze2d::{BodyId, Error, Filter, Hit, Pose, Shape, Touch, View, trig};
+use graze2d::{BodyId, BodyOverlap, Error, Filter, Hit, Pose, Shape, View, trig};
 
 /// A hit, with its entity and part named.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,8 +68,8 @@ impl CollisionWorld {
     }
 
     /// The first hit of a shape that starts at `at`, a position or an isometry, and moves `by`.
-    #[doc(alias("shape_cast", "sweep"))]
-    pub fn cast_shape(
+    #[doc(alias("shape_cast", "cast_shape"))]
+    pub fn sweep(
         &self,
         shape: &Shape,
         at: impl Into<Isometry2d>,
@@ -87,7 +87,7 @@ impl CollisionWorld {
         point: Vec2,
         filter: Filter<'_>,
     ) -> Result<impl Iterator<Item = Entity> + use<>, Error> {
-        self.entities(|touches| self.view().at_point(point, filter, touches)).map(Vec::into_iter)
+        self.entities(|found| self.view().at_point(point, filter, found)).map(Vec::into_iter)
     }
 
     /// The entities that a shape overlaps.
@@ -97,14 +97,14 @@ impl CollisionWorld {
         at: Isometry2d,
         filter: Filter<'_>,
     ) -> Result<impl Iterator<Item = Entity> + use<>, Error> {
-        self.entities(|touches| self.view().overlapping(shape.at(pose(at))?, filter, touches))
-            .map(Vec::into_iter)
+        let shape = shape.at(pose(at))?;
+        self.entities(|found| self.view().in_shape(shape, filter, found)).map(Vec::into_iter)
     }
 
     /// The entities that this one interacts with and overlaps.
     pub fn overlaps_of(&self, entity: Entity) -> impl Iterator<Item = Entity> + use<> {
-        let found = |body| self.entities(|touches| self.view().overlaps_of(body, touches)).ok();
-        self.body(entity).and_then(found).into_iter().flatten()
+        let overlaps = |body| self.entities(|found| self.view().overlaps_of(body, found)).ok();
+        self.body(entity).and_then(overlaps).into_iter().flatten()
     }
 
     /// In a world that [wraps](crate::Graze2dPlugin::with_wrapping), the same place within the
@@ -119,12 +119,12 @@ impl CollisionWorld {
 
     fn entities(
         &self,
-        find: impl FnOnce(&mut Vec<Touch>) -> Result<(), Error>,
+        find: impl FnOnce(&mut Vec<BodyOverlap>) -> Result<(), Error>,
     ) -> Result<Vec<Entity>, Error> {
-        let mut touches = Vec::new();
-        find(&mut touches)?;
-        touches.dedup_by_key(|touch| touch.body);
-        touches.iter().map(|touch| self.world.data(touch.body).copied()).collect()
+        let mut found = Vec::new();
+        find(&mut found)?;
+        found.dedup_by_key(|overlap| overlap.body);
+        found.iter().map(|overlap| self.world.data(overlap.body).copied()).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::{Parser, value_parser};
-use graze2d_io::internal::{Kind, Output};
+use graze2d_files::{Kind, Output};
 
 use crate::host;
 use crate::playthrough::Playthrough;

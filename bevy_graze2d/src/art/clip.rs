@@ -1,6 +1,6 @@
 //! A shape cut to a rectangle, by Sutherland-Hodgman clipping of its convex pieces.
 
-use super::{Lack, warp};
+use super::Lack;
 use crate::bodies::vec2;
 use bevy_math::{Rect, Vec2};
 use graze2d::{Geometry, Part, Pose, Shape};
@@ -30,10 +30,10 @@ pub fn to(shape: &Shape, window: Rect) -> Result<Shape, Lack> {
                 }
                 _ => Part::polygon(ring),
             };
+            // The outline already has the rounding.
+            let cut = part.with_geometry(cut.geometry().clone()).rounded(0.0);
             // A piece that only touches the window has no area left.
-            parts.extend(
-                Shape::new([cut.clone()]).is_ok().then(|| warp::with_traits(cut, part, Vec2::X)),
-            );
+            parts.extend(Shape::new([cut.clone()]).is_ok().then_some(cut));
         }
     }
     Ok(Shape::new(parts)?)

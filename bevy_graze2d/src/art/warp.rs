@@ -47,41 +47,36 @@ pub fn turned(shape: &Shape, turn: Vec2, shift: Vec2) -> Result<Shape, Lack> {
     if turn == Vec2::X && shift == Vec2::ZERO {
         return Ok(shape.clone());
     }
-    let map = |point: &[f32; 2]| turn.rotate((*point).into()) + shift;
+    let map = |point: &[f32; 2]| (turn.rotate((*point).into()) + shift).to_array();
+    let ring = |points: &[[f32; 2]]| points.iter().map(map).collect();
     let rebuild = |old: &Part| {
-        let part = match old.geometry() {
-            Geometry::Circle { center, .. } => Part::circle(map(center), 0.0),
-            Geometry::Capsule { a, b, .. } => Part::capsule(map(a), map(b), 0.0),
-            Geometry::Rect { min, max, .. } if turn == Vec2::X => Part::rect(map(min), map(max)),
-            Geometry::Rect { min, max, .. } if min[0] == max[0] || min[1] == max[1] => {
-                Part::capsule(map(min), map(max), 0.0)
+        let geometry = match old.geometry() {
+            Geometry::Circle { center } => Geometry::Circle { center: map(center) },
+            Geometry::Capsule { a, b } => Geometry::Capsule { a: map(a), b: map(b) },
+            Geometry::Rect { min, max } if turn == Vec2::X => {
+                Geometry::Rect { min: map(min), max: map(max) }
             }
-            Geometry::Rect { min, max, .. } => {
-                Part::polygon([*min, [max[0], min[1]], *max, [min[0], max[1]]].iter().map(map))
+            Geometry::Rect { min, max } if min[0] == max[0] || min[1] == max[1] => {
+                Geometry::Capsule { a: map(min), b: map(max) }
             }
-            Geometry::Polygon { outline, holes, .. } => {
-                let part = Part::polygon(outline.iter().map(map));
-                holes.iter().fold(part, |part, hole| part.with_hole(hole.iter().map(map)))
-            }
-            Geometry::Polyline { points, .. } => Part::polyline(points.iter().map(map)),
+            Geometry::Rect { min, max } => Geometry::Polygon {
+                outline: ring(&[*min, [max[0], min[1]], *max, [min[0], max[1]]]),
+                holes: Vec::new(),
+            },
+            Geometry::Polygon { outline, holes } => Geometry::Polygon {
+                outline: ring(outline),
+                holes: holes.iter().map(|hole| ring(hole)).collect(),
+            },
+            Geometry::Polyline { points } => Geometry::Polyline { points: ring(points) },
             _ => {
                 return Err(Lack::fault(
                     "its shape has a kind of part that this plugin cannot move",
                 ));
             }
         };
-        Ok(with_traits(part, old, turn).rounded(old.radius()))
+        let turned = |way| turn.rotate(vec2(way));
+        let part = old.with_geometry(geometry).conveyor(turned(old.conveyor_move()));
+        Ok(old.one_way_direction().map(turned).into_iter().fold(part, Part::one_way))
     };
     Ok(Shape::new(shape.parts().iter().map(rebuild).collect::<Result<Vec<_>, _>>()?)?)
-}
-
-/// A part with the name, layers and flags of `old`, whose directions are turned.
-pub fn with_traits(part: Part, old: &Part, turn: Vec2) -> Part {
-    let turned = |way| turn.rotate(vec2(way));
-    let part = old.name().into_iter().fold(part, Part::named);
-    let part = old.one_way_direction().map(turned).into_iter().fold(part, Part::one_way);
-    part.conveyor(turned(old.conveyor_move()))
-        .with_layers(old.layers())
-        .with_mask(old.mask())
-        .sensor(old.is_sensor())
 }

@@ -212,7 +212,7 @@ impl Link {
             is_reshaped = body.update((world, id), figure, frame, [jump, is_flung], shapes)?;
         } else {
             let position = frame.end.translation.xy() + corner;
-            if jump || world.move_to(id, position, 0.0).is_err() {
+            if jump || world.move_to(id, position).is_err() {
                 world.place_at(id, position)?;
             }
         }

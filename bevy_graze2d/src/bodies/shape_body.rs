@@ -156,9 +156,8 @@ impl ShapeBody {
         mirrored: bool,
     ) -> Result<(), Error> {
         let mut now = world.pose(id)?;
-        let turn_from = |angle: f32| shorter(pose.angle() - angle);
         // A mirror in y looks like one in x and half a turn, which must sweep nothing.
-        if mirrored != self.mirrored && turn_from(now.angle()).abs() > PI / 2.0 {
+        if mirrored != self.mirrored && shorter(pose.angle() - now.angle()).abs() > PI / 2.0 {
             now = now.with_angle(now.angle() - PI.copysign(now.angle()));
             world.place(id, now)?;
         }
@@ -170,11 +169,10 @@ impl ShapeBody {
         }
         let steady = pose.angle() == self.pose.angle() && mirrored == self.mirrored;
         if !steady || self.pose.position() != pose.position() {
-            world.move_to(
-                id,
-                pose.position(),
-                if steady { 0.0 } else { turn_from(now.angle()) },
-            )?;
+            world.move_to(id, pose.position())?;
+        }
+        if !steady {
+            world.turn_to(id, pose.angle())?;
         }
         Ok(())
     }

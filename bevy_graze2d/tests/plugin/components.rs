@@ -64,8 +64,7 @@ fn a_world_that_wraps_meets_across_its_edge_and_wrapping_a_transform_is_no_move(
 fn a_shape_cast_names_its_entity_and_only_reads() {
     fn cast(colliders: Res<CollisionWorld>) -> Option<(Entity, Vec2)> {
         let probe = Shape::new([Part::circle([0.0, 0.0], 2.0)]).unwrap();
-        let struck =
-            colliders.cast_shape(&probe, Vec2::ZERO, 100.0 * Vec2::X, Filter::ALL).unwrap()?;
+        let struck = colliders.sweep(&probe, Vec2::ZERO, 100.0 * Vec2::X, Filter::ALL).unwrap()?;
         Some((struck.entity, struck.point().round()))
     }
     fn read_only<S: ReadOnlySystem>(system: S) -> S {

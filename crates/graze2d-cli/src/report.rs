@@ -18,6 +18,12 @@ impl From<graze2d_io::Error> for Failure {
     }
 }
 
+impl From<graze2d_files::OutputError> for Failure {
+    fn from(error: graze2d_files::OutputError) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
 impl From<String> for Failure {
     fn from(message: String) -> Self {
         Self::Input(message)

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use graze2d_io::internal::{Kind, Output};
+use graze2d_files::{Kind, Output};
 use graze2d_io::{Colliders, Frame};
 
 use crate::art::library::{File, Item, Library};

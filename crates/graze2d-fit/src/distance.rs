@@ -29,14 +29,14 @@ const FINEST_SHARE: f64 = 1.0 / 4000.0;
 ///
 /// ```
 /// use graze2d::Part;
-/// use graze2d_fit::{Mask, distance};
+/// use graze2d_fit::{Mask, worst_distance};
 ///
 /// let square = Mask::from_fn(8, 8, |_, _| true)?;
 /// let left_half = Part::rect([-4.0, -4.0], [0.0, 4.0]);
-/// assert!((distance(&square, &[left_half], [4.0, 4.0]) - 4.0).abs() <= 0.05);
+/// assert!((worst_distance(&square, &[left_half], [4.0, 4.0]) - 4.0).abs() <= 0.05);
 /// # Ok::<(), graze2d_fit::Error>(())
 /// ```
-pub fn distance(mask: &Mask, parts: &[Part], pivot: impl Into<[f32; 2]>) -> f64 {
+pub fn worst_distance(mask: &Mask, parts: &[Part], pivot: impl Into<[f32; 2]>) -> f64 {
     let kept = mask.without_specks();
     if parts.is_empty() {
         return if kept.solid_count() == 0 { 0.0 } else { f64::INFINITY };

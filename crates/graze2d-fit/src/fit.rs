@@ -18,7 +18,6 @@ pub struct Fit {
     shape: Shape,
     pivot: [f32; 2],
     score: f64,
-    mask: Mask,
 }
 
 impl Fit {
@@ -40,11 +39,6 @@ impl Fit {
     /// The match with the solid pixels, as [`score`](crate::score) gives it.
     pub fn score(&self) -> f64 {
         self.score
-    }
-
-    /// Measures the worst distance from the solid pixels, as [`distance`](crate::distance) does.
-    pub fn distance(&self) -> f64 {
-        crate::distance(&self.mask, self.shape.parts(), self.pivot)
     }
 
     /// The vertices of all outlines and holes; 0 for circles and capsules.
@@ -81,7 +75,7 @@ pub fn fit(mask: &Mask, settings: &Settings) -> Result<Fit, Error> {
     let mask = &mask.with_settings(settings)?;
     let pivot = settings.pivot().unwrap_or([mask.width(), mask.height()].map(|v| v as f32 / 2.0));
     if mask.solid_count() == 0 {
-        return Ok(Fit { shape: Shape::default(), pivot, score: 1.0, mask: mask.clone() });
+        return Ok(Fit { shape: Shape::default(), pivot, score: 1.0 });
     }
     let fitter = Fitter { sprite: Sprite::new(mask, settings.bound()), settings, pivot };
     match settings.mode() {
@@ -128,7 +122,7 @@ impl Fitter<'_> {
             return Err(Error::TooDetailed { vertices, limit: MAX_EDGES });
         }
         let shape = self.shape(&nest(trace_contours(self.sprite.mask, SAMPLES, Pinch::Touch)))?;
-        Ok(Fit { shape, pivot: self.pivot, score: 1.0, mask: self.sprite.mask.clone() })
+        Ok(Fit { shape, pivot: self.pivot, score: 1.0 })
     }
 
     /// The polygons with the fewest vertices found that reach a match of `target`. Falls back on
@@ -203,7 +197,7 @@ impl Fitter<'_> {
     fn scored(&self, shape: Shape) -> Fit {
         let Sprite { mask, sums, .. } = &self.sprite;
         let score = score_with(sums, mask.height(), shape.parts(), self.pivot);
-        Fit { shape, pivot: self.pivot, score, mask: Mask::clone(mask) }
+        Fit { shape, pivot: self.pivot, score }
     }
 }
 

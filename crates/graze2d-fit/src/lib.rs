@@ -36,7 +36,7 @@ mod sort;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-pub use distance::distance;
+pub use distance::worst_distance;
 pub use error::Error;
 pub use fit::{Fit, fit};
 pub use limits::MAX_SIDE;

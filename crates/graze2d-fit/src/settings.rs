@@ -9,7 +9,7 @@ pub enum Mode {
     /// The polygons with the fewest vertices found that reach this match (above 0, at most 1), and
     /// lose or add nothing that a player would aim at.
     ///
-    /// Their worst [`distance`](crate::distance) is at most 2% of the longer side of the solid
+    /// Their [`worst_distance`](crate::worst_distance) is at most 2% of the longer side of the solid
     /// pixels, or 1.5 pixels if that is more. Each 0.01 of match below 0.95 allows 1% more.
     Match(f32),
     /// The outline of the solid pixels themselves, holes and islands included.

@@ -4,7 +4,6 @@ use graze2d::{Geometry, Part, limits};
 use i_triangle::i_overlay::i_float::int::point::IntPoint;
 use i_triangle::int::triangulatable::IntTriangulatable;
 
-use crate::colliders::with_traits_of;
 use crate::{Error, Result};
 
 /// Cuts a polygon into convex ones with no holes and at most `max_vertices` each, as rapier, avian
@@ -61,10 +60,8 @@ pub fn convex_pieces(part: &Part, max_vertices: usize) -> Result<Vec<Part>> {
     let mesh = Vec::from_iter(snapped).triangulate().into_delaunay();
     let pieces = mesh.to_convex_polygons_with_max_vertices(max_vertices, Default::default());
     let piece = |ring: &Vec<IntPoint<i32>>| {
-        with_traits_of(
-            Part::polygon(ring.iter().map(|at| [at.x as f32 * step, at.y as f32 * step])),
-            part,
-        )
+        let outline = ring.iter().map(|at| [at.x as f32 * step, at.y as f32 * step]).collect();
+        part.with_geometry(Geometry::Polygon { outline, holes: Vec::new() })
     };
     Ok(pieces.iter().map(piece).collect())
 }

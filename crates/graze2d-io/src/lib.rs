@@ -26,7 +26,6 @@ mod art;
 mod colliders;
 #[cfg(feature = "convex")]
 mod convex;
-mod disk;
 mod error;
 #[cfg(feature = "fit")]
 mod fitting;
@@ -40,29 +39,18 @@ mod ldtk;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 #[cfg_attr(not(all(feature = "ldtk", feature = "tiled")), allow(dead_code))]
 mod level;
-mod output;
-mod text;
 #[cfg(feature = "tiled")]
 #[cfg_attr(not(feature = "art"), allow(dead_code))]
 mod tiled;
 
 #[cfg(feature = "art")]
 pub use art::{Art, FitCache, Image, Sprite};
-pub use colliders::{Animation, Colliders, Direction, Frame, Place, Properties, Value};
+pub use colliders::{Animation, Colliders, Direction, Frame, JsonPart, Place, Properties, Value};
 #[cfg(feature = "convex")]
 pub use convex::convex_pieces;
-pub use disk::MAX_FILE_BYTES;
 pub use error::{Error, Result};
+pub use graze2d_files::MAX_FILE_BYTES;
 #[cfg(any(feature = "art", feature = "tiled"))]
 pub use import::ReadOptions;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 pub use level::{Label, Level, Piece};
-
-/// Shared with this project's own programs. Not part of the stable API.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::colliders::JsonPart;
-    pub use crate::json::convert;
-    pub use crate::output::{Kind, Lock, Output};
-    pub use crate::text::{decode_text, text_reader};
-}

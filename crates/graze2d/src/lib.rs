@@ -14,6 +14,23 @@
 //! | Push a horde, or two fighters, apart | [`World::separate`] |
 //! | Roll back | [`World::clone_from`](Clone::clone_from) and [`World::state_hash`] |
 //!
+//! # What a query gives
+//!
+//! | Question | Of two shapes | Of a world's [`View`] |
+//! |---|---|---|
+//! | What overlaps? | [`Overlap`] | [`BodyOverlap`] |
+//! | What is struck first? | [`ShapeHit`] | [`Hit`] |
+//! | Which way is out? | [`Contact`] | [`BodyContact`] |
+//! | How far is it? | [`Distance`] | [`Near`] |
+//!
+//! Among a world's own bodies, a [`Pair`] or a [`PartPair`] overlaps now, and an [`Event`] or a
+//! [`PartEvent`] began or ended.
+//!
+//! # Conventions
+//!
+//! An argument called `to` or `at` is a point, and one called `by` is a move. A ray joins two
+//! points; whatever moves, be it a body, a bullet, a sweep or a slide, takes its move.
+//!
 //! Coordinates are `f32` in any unit, with y up or down. A positive angle, in radians, turns +x
 //! towards +y. Shapes are solid, and touching counts as overlapping. Bad input is an [`Error`],
 //! never a panic.
@@ -64,7 +81,7 @@ pub use character::{Slid, Slide};
 pub use collider::{Brush, Island, PixelRect, Terrain, TerrainEdit, Tile, TileMap};
 pub use crowd::Crowd;
 pub use error::{Error, PartFault};
-pub use events::{Event, Events, PartEvent, PartLabel, PartOverlap, Phase};
+pub use events::{Event, Events, PartEvent, PartLabel, PartPair, Phase};
 #[cfg(feature = "unstable-simd-levels")]
 #[doc(hidden)]
 pub use math::simd::levels as simd_levels;
@@ -73,8 +90,8 @@ pub use narrow_phase::api::{
     blocking_sweep, contact, contains, distance, overlap, overlapping_parts, ray, sweep,
     winding_number,
 };
-pub use narrow_phase::{Contact, Distance, Impact, Overlap};
+pub use narrow_phase::{Contact, Distance, Overlap, ShapeHit};
 pub use pairs::Pair;
-pub use scene::{BodyContact, Filter, Hit, Near, Touch};
+pub use scene::{BodyContact, BodyOverlap, Filter, Hit, Near};
 pub use shape::{Geometry, Part, PartKey, Posed, Shape};
 pub use world::{View, World};

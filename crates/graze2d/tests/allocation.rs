@@ -5,7 +5,7 @@ use graze2d::{
     Body, BodyContact, BodyId, Bullet, BulletHits, Bullets, Events, Filter, Hit, Motion,
 };
 use graze2d::{
-    Near, Pair, Part, PartOverlap, Rect, Shape, Slid, Slide, Tile, TileMap, Touch, World,
+    BodyOverlap, Near, Pair, Part, PartPair, Rect, Shape, Slid, Slide, Tile, TileMap, World,
 };
 
 /// The frames after which the game repeats itself.
@@ -15,8 +15,8 @@ const CYCLE: usize = 8;
 struct Buffers {
     events: Events<usize>,
     pairs: Vec<Pair>,
-    part_pairs: Vec<PartOverlap>,
-    touches: Vec<Touch>,
+    part_pairs: Vec<PartPair>,
+    touches: Vec<BodyOverlap>,
     nears: Vec<Near>,
     contacts: Vec<BodyContact>,
     hits: Vec<Hit>,
@@ -106,7 +106,7 @@ impl Game {
         let shape = frames[2].at(at)?;
         view.at_point(at, all, &mut out.touches)?;
         view.in_rect(Rect::new(at, to), all, &mut out.touches)?;
-        view.overlapping(shape, all, &mut out.touches)?;
+        view.in_shape(shape, all, &mut out.touches)?;
         view.overlaps_of(actors[0], &mut out.touches)?;
         view.nearest_to(shape, all)?;
         view.k_nearest(to, 5, all, &mut out.nears)?;

@@ -1,16 +1,15 @@
 //! The host on a desktop: the system's clock, standard streams and files.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
-use graze2d_io::internal::{Kind, Output};
+use anyhow::{Context, Result};
+use graze2d_files::{Kind, MAX_FILE_BYTES, Output};
 
-pub use graze2d_io::internal::decode_text;
+pub use graze2d_files::decode_text;
 
 /// A desktop program can be left from its title screen; a page cannot.
 pub const CAN_QUIT: bool = true;
@@ -55,11 +54,7 @@ pub fn warn(line: &str) {
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let (mut bytes, limit) = (Vec::new(), graze2d_io::MAX_FILE_BYTES);
-    let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
-    read.with_context(|| path.display().to_string())?;
-    ensure!(bytes.len() as u64 <= limit, "{}: larger than {} MiB", path.display(), limit >> 20);
-    Ok(bytes)
+    graze2d_files::read(path, MAX_FILE_BYTES).with_context(|| path.display().to_string())
 }
 
 pub fn write(file: &Output, bytes: &[u8]) -> Result<()> {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use graze2d_io::internal::{Kind, Output};
+use graze2d_files::{Kind, Output};
 use serde_json::{Value, json};
 
 use super::Lettering;

@@ -72,7 +72,7 @@ impl Design {
         self.score = graze2d_fit::score(mask, &parts, pivot);
         // A perfect match strays nowhere, and measuring that takes minutes on a noisy picture.
         self.distance =
-            if self.score < 1.0 { graze2d_fit::distance(mask, &parts, pivot) } else { 0.0 };
+            if self.score < 1.0 { graze2d_fit::worst_distance(mask, &parts, pivot) } else { 0.0 };
         self.shape = Shape::new(parts)?;
         Ok(())
     }

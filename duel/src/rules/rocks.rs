@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use anyhow::Result;
-use graze2d::{Body, BodyId, Filter, Part, Pose, Shape, Touch, Vec2};
+use graze2d::{Body, BodyId, BodyOverlap, Filter, Part, Pose, Shape, Vec2};
 
 use super::arena::{Arena, BodyData, layer};
 use super::numbers::{clamp_length, heading, perpendicular};
@@ -61,13 +61,13 @@ pub struct Rocks {
     pub all: Vec<Rock>,
     pub wave: u32,
     crystal: Shape,
-    touches: Vec<Touch>,
+    overlaps: Vec<BodyOverlap>,
 }
 
 impl Rocks {
     pub fn new() -> Result<Rocks> {
         let crystal = Shape::new([Part::circle([0.0, 0.0], CRYSTAL_RADIUS)])?;
-        Ok(Rocks { all: Vec::new(), wave: 0, crystal, touches: Vec::new() })
+        Ok(Rocks { all: Vec::new(), wave: 0, crystal, overlaps: Vec::new() })
     }
 
     pub fn next_wave(&mut self, arena: &mut Arena) -> Result<()> {
@@ -125,10 +125,10 @@ impl Rocks {
         for rock in &mut self.all {
             let Some(point) = rock.crystal(arena.world.pose(rock.body)?) else { continue };
             let ships = Filter::ALL.with_mask(layer::SHIP);
-            arena.world.view().overlapping(self.crystal.at(point)?, ships, &mut self.touches)?;
-            if let Some(touch) = self.touches.first() {
+            arena.world.view().in_shape(self.crystal.at(point)?, ships, &mut self.overlaps)?;
+            if let Some(overlap) = self.overlaps.first() {
                 rock.has_crystal = false;
-                let by = arena.world.data(touch.body)?.actor;
+                let by = arena.world.data(overlap.body)?.actor;
                 arena.events.extend([
                     Event::Crystal { point },
                     Event::Scored { by, points: CRYSTAL_POINTS, point },

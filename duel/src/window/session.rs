@@ -1,7 +1,7 @@
 //! The player's own game with its recording, and the replay that is watched in its place.
 
 use anyhow::{Context, Result, bail};
-use graze2d_io::internal::Kind;
+use graze2d_files::Kind;
 
 use crate::host;
 use crate::options::{Opened, Options};

@@ -2,9 +2,13 @@
 
 use std::path::{self, Component, Path, PathBuf};
 
-/// What two paths share exactly when they name the same file.
+/// What two paths share exactly when they name the same file. That of a missing file starts with
+/// its folder's, which has no links, and on Windows has a prefix.
 pub fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| absolute(path))
+    path.canonicalize().unwrap_or_else(|_| match path.parent().zip(path.file_name()) {
+        Some((folder, name)) => identity(&Path::new(".").join(folder)).join(name),
+        None => absolute(path),
+    })
 }
 
 /// Whether a path has one of these extensions, in any letter case.

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use graze2d_io::internal::convert;
 use graze2d_io::{Properties, Value};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -56,8 +55,9 @@ pub trait Record: Serialize + DeserializeOwned {
     const KEY: &str;
 
     fn load(extras: &Properties) -> Result<Option<Self>, String> {
-        let record =
-            extras.get(Self::KEY).map(|value| convert(value).map(|own: Self| own.upgraded(extras)));
+        let record = extras
+            .get(Self::KEY)
+            .map(|value| value.read_as().map(|own: Self| own.upgraded(extras)));
         record.transpose().map_err(|cause| format!("{:?}: {cause}", Self::KEY))
     }
 
@@ -67,8 +67,8 @@ pub trait Record: Serialize + DeserializeOwned {
     }
 
     fn save(&self, extras: &mut Properties) {
-        let value: Value = convert(self).expect("a `Value` holds any JSON");
-        extras.insert(Self::KEY.into(), value);
+        let value = serde_json::to_value(self).and_then(serde_json::from_value);
+        extras.insert(Self::KEY.into(), value.expect("a `Value` holds any JSON"));
     }
 }
 

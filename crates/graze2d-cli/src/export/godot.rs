@@ -6,8 +6,8 @@ use std::f64::consts::FRAC_PI_2;
 use std::path::Path;
 
 use graze2d::{Geometry, Part};
+use graze2d_files::Kind;
 use graze2d_io::Frame;
-use graze2d_io::internal::Kind;
 use serde_json::json;
 
 use super::losses::{Losses, is_conveyor};

@@ -16,7 +16,7 @@ use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use graze2d_io::internal::{Kind, Output};
+use graze2d_files::{Kind, Output};
 use graze2d_io::{Colliders, Frame};
 
 use self::losses::Losses;

@@ -3,8 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
+use graze2d_files::Kind;
 use graze2d_io::Frame;
-use graze2d_io::internal::Kind;
 
 use super::Export;
 use crate::art::library::Item;

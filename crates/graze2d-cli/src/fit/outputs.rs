@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use graze2d_files::{Kind, Lock, Output};
 use graze2d_io::Colliders;
-use graze2d_io::internal::{Kind, Lock, Output};
 
 use super::Args;
 use super::update::seal;
@@ -50,8 +50,10 @@ impl<'a> Outputs<'a> {
             args.preview.as_ref().map(|path| Output::new(path, Kind::Preview, args.force));
         let mut outputs = Self { args, colliders, preview, is_in_place, lock: None };
         if let Some(output) = outputs.colliders.as_ref().filter(|_| is_in_place) {
+            // The check opens the file, so it waits its turn too. Its message is the clearer one.
+            let lock = lock(output.path());
             output.check()?;
-            outputs.lock = Some(lock(output.path())?);
+            outputs.lock = Some(lock?);
         }
         Ok(outputs)
     }

@@ -42,6 +42,9 @@ pub fn run(args: &Args) -> Result<()> {
             // An editor may be halfway through saving.
             Err(Failure::Input(message) | Failure::Usage(message)) => report::error(message),
         }
+        // An edit of the collider file shows in the preview and the export.
+        let file = || args.existing().and_then(stamp);
+        let written = file();
         if round == 0 {
             report::note("watching the art for changes; press Ctrl-C to stop");
         }
@@ -53,9 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
                 seen.entry(path).or_insert(stamp);
             }
         }
-        // An edit of the collider file shows in the preview and the export.
-        let file = || args.existing().and_then(stamp);
-        let seen = (seen, file());
+        let seen = (seen, written);
         let mut last = seen.clone();
         loop {
             sleep(POLL);

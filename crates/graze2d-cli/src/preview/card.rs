@@ -102,7 +102,7 @@ impl Card<'_> {
 
 fn figures(mask: &Mask, parts: &[Part], pivot: [f32; 2]) -> String {
     let score = graze2d_fit::score(mask, parts, pivot);
-    match graze2d_fit::distance(mask, parts, pivot) {
+    match graze2d_fit::worst_distance(mask, parts, pivot) {
         f64::INFINITY => format!("match {score:.3}"),
         distance => format!("match {score:.3}, worst {distance:.1} px"),
     }

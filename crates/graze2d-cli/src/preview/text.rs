@@ -16,15 +16,12 @@ pub fn write(
 ) {
     let (width, height) = (pixmap.width(), pixmap.height());
     let room = (width.saturating_sub(left + 4) / (SIZE * scale)) as usize;
-    let mut letters: Vec<_> = text.chars().collect();
+    let mut letters: Vec<_> = spelled(text).chars().collect();
     if letters.len() > room {
         letters.splice(room / 2..letters.len() - room.saturating_sub(1) / 2, ['~']);
     }
     for (column, letter) in (0..).zip(letters) {
-        let glyph = (BASIC_FONTS.get(letter).or(LATIN_FONTS.get(letter)))
-            .or(GREEK_FONTS.get(letter).or(HIRAGANA_FONTS.get(letter)))
-            .or(BASIC_FONTS.get('?'))
-            .unwrap_or_default();
+        let glyph = glyph(letter).unwrap_or_default();
         for (dx, dy) in (0..SIZE * scale).flat_map(|dy| (0..SIZE * scale).map(move |dx| (dx, dy))) {
             let (x, y) = (left + column * SIZE * scale + dx, top + dy);
             if glyph[(dy / scale) as usize] >> (dx / scale) & 1 == 1 && x < width && y < height {
@@ -32,5 +29,27 @@ pub fn write(
                     ColorU8::from_rgba(r, g, b, 255).premultiply();
             }
         }
+    }
+}
+
+fn glyph(letter: char) -> Option<[u8; 8]> {
+    (BASIC_FONTS.get(letter).or(LATIN_FONTS.get(letter)))
+        .or(GREEK_FONTS.get(letter).or(HIRAGANA_FONTS.get(letter)))
+}
+
+/// The text, with the letters that the font lacks spelled in Latin ones.
+fn spelled(text: &str) -> String {
+    let spell = |letter| match glyph(letter) {
+        Some(_) => String::from(letter),
+        None => deunicode::deunicode_char(letter).unwrap_or("?").into(),
+    };
+    text.chars().map(spell).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_in_another_script_can_be_read() {
+        assert_eq!(super::spelled("Корабль_é_Łódź"), "Korabl'_é_Lódz");
     }
 }

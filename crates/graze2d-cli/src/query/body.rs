@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use graze2d::{Motion, Part, Pose, Posed, Shape, Terrain, Vec2, limits};
-use graze2d_io::Colliders;
-use graze2d_io::internal::JsonPart;
+use graze2d_io::{Colliders, JsonPart};
 use serde::Deserialize;
 
 use super::terrain::JsonTerrain;

@@ -1,10 +1,19 @@
 //! Numbered lines of bounded length, each given as soon as its end has arrived.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, BufReader, Read};
 
-use graze2d_io::internal::decode_text;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use graze2d_files::decode_text;
 
 use super::{Result, at_key};
+
+/// Drops a stream's byte order mark, and turns UTF-16 that has one into UTF-8. Other bytes pass
+/// unchanged, to be judged a line at a time.
+///
+/// It reads three bytes ahead at most, so a program may write a line and wait for the answer.
+pub fn text_reader(input: impl Read) -> impl BufRead {
+    BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input))
+}
 
 pub struct Lines<R> {
     input: R,
@@ -83,6 +92,17 @@ mod tests {
         let want = [(1, "a"), (3, "b"), (4, "c"), (6, "d")]
             .map(|(number, text)| (number, Some(text.into())));
         assert_eq!(read(b"a\r\n\r\nb\rc\n \t\nd", 9), want);
+    }
+
+    #[test]
+    fn a_stream_is_decoded_like_a_file() {
+        let marked = "\u{FEFF}fée";
+        let wide = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
+        for bytes in
+            [Vec::from("fée"), marked.into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)]
+        {
+            assert_eq!(io::read_to_string(text_reader(&bytes[..])).unwrap(), "fée");
+        }
     }
 
     #[test]

@@ -19,7 +19,6 @@ use answer::Answer;
 use body::Files;
 use draw::Sketch;
 use graze2d_io::MAX_FILE_BYTES;
-use graze2d_io::internal::text_reader;
 use lines::Lines;
 use picture::Picture;
 use question::{Op, parse};
@@ -94,7 +93,7 @@ fn converse(args: &Args) -> Result<bool> {
         None => Picture::default(),
     };
 
-    let mut lines = Lines::new(text_reader(input), &name, MAX_FILE_BYTES as usize);
+    let mut lines = Lines::new(lines::text_reader(input), &name, MAX_FILE_BYTES as usize);
     let mut files = Files::new(file.and_then(Path::parent));
     let (mut all_well, mut is_heard) = (true, true);
     while (is_heard || picture.is_waiting())

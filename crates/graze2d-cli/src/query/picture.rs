@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::mem;
 use std::path::Path;
 
-use graze2d_io::internal::{Kind, Output};
+use graze2d_files::{Kind, Output};
 use serde_json::Value;
 
 use super::Result;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use graze2d::{Body, Brush, Part, Shape, Terrain, Vec2, World};
-use graze2d_io::internal::JsonPart;
+use graze2d_io::JsonPart;
 use graze2d_io::{Art, ReadOptions};
 use serde::Deserialize;
 

@@ -1,7 +1,7 @@
 //! A folder to run `graze` in.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -71,7 +71,7 @@ impl Project {
         let [out, messages] =
             [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
         assert_eq!(output.status.code(), Some(status), "graze {line}\n{messages}");
-        Run { out, messages }
+        Run { out, messages: messages.replace(MAIN_SEPARATOR, "/") }
     }
 }
 

@@ -25,7 +25,8 @@ impl Watch {
     /// The time limit only turns a hang into a failure.
     #[track_caller]
     fn wait_for(&self, words: &str) {
-        while !self.1.recv_timeout(Duration::from_secs(60)).expect(words).contains(words) {}
+        let next = || self.1.recv_timeout(Duration::from_secs(60)).expect(words);
+        while !next().replace(std::path::MAIN_SEPARATOR, "/").contains(words) {}
     }
 }
 

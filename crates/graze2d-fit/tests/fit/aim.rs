@@ -1,6 +1,6 @@
 //! The default fit loses and adds nothing that a player would aim at.
 
-use graze2d_fit::{Bound, Mask, Mode, Settings, fit};
+use graze2d_fit::{Bound, Mask, Mode, Settings, fit, worst_distance};
 
 use crate::{
     douglas_peucker,
@@ -14,7 +14,8 @@ fn assert_kept(mask: &Mask, settings: &Settings) -> graze2d_fit::Fit {
     let fitted = fit(mask, settings).unwrap();
     let judge = Judge::new(mask);
     assert_eq!(judge.fault(&rings(&fitted)), None, "{mask:?} {settings:?}");
-    assert!(fitted.distance() <= judge.bound, "{} for {mask:?}", fitted.distance());
+    let worst = worst_distance(mask, fitted.shape().parts(), fitted.pivot());
+    assert!(worst <= judge.bound, "{worst} for {mask:?}");
     fitted
 }
 

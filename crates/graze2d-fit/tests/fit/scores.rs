@@ -1,5 +1,5 @@
 use graze2d::Part;
-use graze2d_fit::{Mask, distance, score};
+use graze2d_fit::{Mask, score, worst_distance};
 
 use crate::{
     masks::{self, Dice},
@@ -44,7 +44,7 @@ fn the_worst_distance_of_every_kind_of_part_is_that_of_sampling() {
         let parts: Vec<Part> = (0..2).map(part).collect();
         let pivot = [dice.between(0, 16), dice.between(0, 16)];
         let (found, sampled) =
-            (distance(&mask, &parts, pivot), oracle::sampled_distance(&mask, &parts, pivot));
+            (worst_distance(&mask, &parts, pivot), oracle::sampled_distance(&mask, &parts, pivot));
         assert!((found - sampled).abs() < 0.4, "{found} is not {sampled}: {parts:?}");
     }
 }
@@ -52,7 +52,7 @@ fn the_worst_distance_of_every_kind_of_part_is_that_of_sampling() {
 #[test]
 fn the_worst_distance_sees_lines_and_filled_holes_but_not_specks() {
     let near = |mask: &Mask, parts: &[Part], expected: f64| {
-        let found = distance(mask, parts, [0.0, 0.0]);
+        let found = worst_distance(mask, parts, [0.0, 0.0]);
         assert!(
             found == expected || (expected - 0.05..expected + 1e-4).contains(&found),
             "{found}"
@@ -70,7 +70,8 @@ fn the_worst_distance_sees_lines_and_filled_holes_but_not_specks() {
     near(&with(|_, _| false).unwrap(), &[Part::circle([0.0, f32::NAN], 1.0)], f64::INFINITY);
     near(&with(|x, _| x < 9).unwrap(), &block, f64::INFINITY);
     near(&with(|x, _| x < 9).unwrap(), &[], 0.0);
-    let huge = distance(&with(|_, _| false).unwrap(), &[Part::circle([0.0, 0.0], 1.6e7)], [0.0; 2]);
+    let huge =
+        worst_distance(&with(|_, _| false).unwrap(), &[Part::circle([0.0, 0.0], 1.6e7)], [0.0; 2]);
     assert!((huge / 1.6e7 - 1.0).abs() < 2e-3, "{huge}");
 }
 

@@ -16,13 +16,10 @@ use std::str::FromStr;
 pub use animation::{Animation, Direction};
 pub use frame::Frame;
 pub use part::JsonPart;
-#[cfg(any(feature = "convex", feature = "ldtk", feature = "tiled"))]
-pub(crate) use part::with_traits_of;
 pub use place::Place;
 pub use value::{Properties, Value};
 
-use crate::text::decode_text;
-use crate::{Error, MAX_FILE_BYTES, Result, disk};
+use crate::{Error, MAX_FILE_BYTES, Result};
 
 const FORMAT: &str = "graze2d";
 const VERSION: u32 = 1;
@@ -66,14 +63,14 @@ impl Colliders {
     /// The file cannot be read, is not valid, or is of a newer version.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let bytes = disk::read(path, MAX_FILE_BYTES).map_err(Error::new);
+        let bytes = graze2d_files::read(path, MAX_FILE_BYTES).map_err(Error::new);
         bytes.and_then(|bytes| Self::from_bytes(&bytes)).map_err(|error| error.in_file(path))
     }
 
     /// Loads a collider file from its bytes, in UTF-8 or what a byte order mark states.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        disk::check_size(bytes.len() as u64, MAX_FILE_BYTES).map_err(Error::new)?;
-        read::colliders(&decode_text(bytes)?)
+        graze2d_files::check_size(bytes.len() as u64, MAX_FILE_BYTES).map_err(Error::new)?;
+        read::colliders(&graze2d_files::decode_text(bytes).map_err(Error::new)?)
     }
 
     /// The file's text, laid out for diffs and for editing by hand.
@@ -84,10 +81,10 @@ impl Colliders {
     /// Writes the file, unless it would be too large to open again. A failure leaves the old one
     /// whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let text = self.to_json();
-        disk::check_size(text.len() as u64, MAX_FILE_BYTES)
-            .map_err(|cause| Error::new(cause).in_file(path.as_ref()))?;
-        disk::write_atomic(path, text.as_bytes())
+        let (path, text) = (path.as_ref(), self.to_json());
+        graze2d_files::check_size(text.len() as u64, MAX_FILE_BYTES)
+            .and_then(|()| graze2d_files::write_atomic(path, text.as_bytes()))
+            .map_err(|cause| Error::new(cause).at("cannot write").in_file(path))
     }
 
     /// Adds a frame and gives its index.

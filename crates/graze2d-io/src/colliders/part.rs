@@ -5,7 +5,16 @@ use serde::{Deserialize, Serialize, Serializer, ser};
 
 type Point = [f32; 2];
 
-/// A [`Part`] as collider files and `graze query` spell it. Unknown keys are refused.
+/// A [`Part`] as collider files spell it, for a game's own JSON. Unknown keys are refused.
+///
+/// ```
+/// use graze2d::Part;
+/// use graze2d_io::JsonPart;
+///
+/// let part: JsonPart = serde_json::from_str(r#"{"type": "circle", "center": [0, 0], "radius": 8}"#)?;
+/// assert_eq!(Part::from(part), Part::circle([0.0, 0.0], 8.0));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "Keys")]
 pub struct JsonPart(Part);
@@ -102,15 +111,6 @@ impl TryFrom<Keys> for JsonPart {
             part.with_layers(layers).with_mask(mask).conveyor(keys.conveyor.unwrap_or_default());
         Ok(Self(part.sensor(keys.sensor == Some(true))))
     }
-}
-
-/// A bare `figure` with the radius, name, layers and flags of another part.
-#[cfg(any(feature = "convex", feature = "ldtk", feature = "tiled"))]
-pub(crate) fn with_traits_of(figure: Part, other: &Part) -> Part {
-    let part = figure.rounded(other.radius()).with_layers(other.layers()).with_mask(other.mask());
-    let part = part.sensor(other.is_sensor()).conveyor(other.conveyor_move());
-    let part = other.name().into_iter().fold(part, Part::named);
-    other.one_way_direction().into_iter().fold(part, Part::one_way)
 }
 
 /// The value of one of a part's keys.

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, json};
 
 /// Values by name, as an artist sets them in Tiled or by hand.
 pub type Properties = BTreeMap<String, Value>;
@@ -48,5 +51,19 @@ impl Value {
     /// The value, if it is text.
     pub fn as_str(&self) -> Option<&str> {
         if let Self::String(value) = self { Some(value) } else { None }
+    }
+
+    /// The value as a type of yours, such as a struct for one of Tiled's classes.
+    ///
+    /// ```
+    /// use graze2d_io::Value;
+    ///
+    /// let cell = Value::List(vec![Value::Int(3), Value::Float(32.0)]);
+    /// assert_eq!(cell.read_as::<[u32; 2]>()?, [3, 32]);
+    /// assert!(cell.read_as::<String>().is_err());
+    /// # Ok::<(), graze2d_io::Error>(())
+    /// ```
+    pub fn read_as<T: DeserializeOwned>(&self) -> Result<T> {
+        json::convert(self).map_err(Error::new)
     }
 }

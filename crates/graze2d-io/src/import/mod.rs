@@ -15,7 +15,7 @@ pub(crate) use affine::Affine;
 pub(crate) use entries::Entries;
 pub use options::ReadOptions;
 
-use crate::{Error, MAX_FILE_BYTES, Result, disk};
+use crate::{Error, MAX_FILE_BYTES, Result};
 
 /// The extensions of files that hold pixels, which may be larger than metadata.
 pub(crate) const PIXEL_EXTENSIONS: [&str; 8] =
@@ -54,7 +54,9 @@ impl<'a> Import<'a> {
 
     pub fn open(&mut self, path: &Path) -> Result<Vec<u8>> {
         let bytes = (self.files)(path)
-            .and_then(|bytes| disk::check_size(bytes.len() as u64, limit(path)).map(|()| bytes))
+            .and_then(|bytes| {
+                graze2d_files::check_size(bytes.len() as u64, limit(path)).map(|()| bytes)
+            })
             .map_err(|cause| Error::new(cause).in_file(path))?;
         self.opened.insert(path.into());
         Ok(bytes)
@@ -112,7 +114,7 @@ pub(crate) fn from_disk(root: &Path) -> impl FnMut(&Path) -> io::Result<Vec<u8>>
         if path != root && !path.metadata()?.is_file() {
             return Err(io::Error::other("not a file"));
         }
-        disk::read(path, limit(path))
+        graze2d_files::read(path, limit(path))
     }
 }
 

@@ -3,23 +3,13 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use encoding_rs::{Encoding, UTF_8};
 use roxmltree::{Document, Node, ParsingOptions};
 
-use crate::{Error, Result, text};
+use crate::{Error, Result};
 
 /// Decodes XML or JSON: UTF-8, or what a byte order mark or an XML declaration states.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    text::decode(bytes, declared_encoding(bytes).unwrap_or(UTF_8))
-}
-
-fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let rest = bytes.trim_ascii_start().strip_prefix(b"<?xml")?;
-    let declaration = str::from_utf8(rest.split(|&byte| byte == b'>').next()?).ok()?;
-    let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
-    // .NET declares UTF-16 in text that it saves as UTF-8. A declaration that could be read as
-    // bytes is not in UTF-16, and `output_encoding` maps that to UTF-8.
-    Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
+    graze2d_files::decode_declared(bytes).map_err(Error::new)
 }
 
 pub(crate) fn is_xml(text: &str) -> bool {

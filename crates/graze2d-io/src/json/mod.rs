@@ -30,7 +30,7 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 /// Reads a value as another type, by way of JSON. As in a file, `32.0` will do for `32`.
-pub fn convert<T: DeserializeOwned>(value: &impl Serialize) -> serde_json::Result<T> {
+pub(crate) fn convert<T: DeserializeOwned>(value: &impl Serialize) -> serde_json::Result<T> {
     T::deserialize(WholeFloats(serde_json::to_value(value)?))
 }
 

@@ -6,7 +6,6 @@ use graze2d::{Geometry, Part};
 
 use super::repair;
 use crate::Result;
-use crate::colliders::with_traits_of;
 use crate::import::{Affine, Import};
 
 /// How far a polygon may be from the curve that it stands for, in pixels.
@@ -71,21 +70,21 @@ pub(crate) fn rounded(
 /// as they are.
 pub(crate) fn moved(part: &Part, to: &Affine) -> Part {
     let place = |point: &[f32; 2]| round(to.point(point.map(f64::from)));
-    let figure = match part.geometry() {
-        Geometry::Circle { center } => Part::circle(place(center), 0.0),
-        Geometry::Capsule { a, b } => Part::capsule(place(a), place(b), 0.0),
+    let ring = |points: &Vec<[f32; 2]>| points.iter().map(place).collect();
+    part.with_geometry(match part.geometry() {
+        Geometry::Circle { center } => Geometry::Circle { center: place(center) },
+        Geometry::Capsule { a, b } => Geometry::Capsule { a: place(a), b: place(b) },
         Geometry::Rect { min, max } => {
             let [a, b] = [min, max].map(place);
-            Part::rect([0, 1].map(|i| a[i].min(b[i])), [0, 1].map(|i| a[i].max(b[i])))
+            let [min, max] = [f32::min, f32::max].map(|end| [0, 1].map(|i| end(a[i], b[i])));
+            Geometry::Rect { min, max }
         }
         Geometry::Polygon { outline, holes } => {
-            let outline = Part::polygon(outline.iter().map(place));
-            holes.iter().fold(outline, |part, hole| part.with_hole(hole.iter().map(place)))
+            Geometry::Polygon { outline: ring(outline), holes: holes.iter().map(ring).collect() }
         }
-        Geometry::Polyline { points } => Part::polyline(points.iter().map(place)),
-        _ => part.clone(),
-    };
-    with_traits_of(figure, part)
+        Geometry::Polyline { points } => Geometry::Polyline { points: ring(points) },
+        other => other.clone(),
+    })
 }
 
 /// Rounds to four decimals. Tiled saves six digits, so this loses nothing and keeps files readable.

@@ -1,7 +1,5 @@
-use std::io::Read;
-
 use graze2d::{Part, Shape};
-use graze2d_io::internal::{JsonPart, text_reader};
+use graze2d_io::JsonPart;
 use graze2d_io::{Animation, Colliders, Direction, Frame, Value};
 
 use crate::{assert_refused, encodings};
@@ -53,15 +51,6 @@ fn every_encoding_reads_alike() {
     let text = VERSION_1.replace("gone", "fée");
     for bytes in encodings(&text) {
         assert_eq!(Colliders::from_bytes(&bytes).unwrap(), text.parse().unwrap());
-    }
-}
-
-#[test]
-fn a_stream_is_decoded_like_a_file() {
-    for bytes in encodings("{\"a\": 1}") {
-        let mut text = String::new();
-        text_reader(&bytes[..]).read_to_string(&mut text).unwrap();
-        assert_eq!(text.trim_start_matches(['\n', ' ']), "{\"a\": 1}");
     }
 }
 

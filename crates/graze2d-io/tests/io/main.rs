@@ -7,7 +7,6 @@ mod convex;
 mod disk;
 mod images;
 mod ldtk;
-mod output;
 mod shared_art;
 mod sheets;
 mod solid;

@@ -9,7 +9,7 @@ use crate::body_id::BodyId;
 use crate::check;
 use crate::error::{Error, Result};
 use crate::math::simd::prefetch_ahead;
-use crate::math::{DVec2, Motion, Pose, Vec2};
+use crate::math::{Motion, Pose, Vec2};
 use crate::support::buffers::make_room;
 
 impl Bodies {
@@ -64,9 +64,15 @@ impl Bodies {
         Ok(&mut body.state)
     }
 
-    /// Adds `step` to the body's motion, which takes it to `position`.
+    /// Adds `step` to the body's motion, which takes it to `position` and `angle`.
     #[inline]
-    pub fn extend_motion(&mut self, id: BodyId, step: Motion, position: Vec2) -> Result<()> {
+    pub fn extend_motion(
+        &mut self,
+        id: BodyId,
+        step: Motion,
+        position: Vec2,
+        angle: f32,
+    ) -> Result<()> {
         let state = self.get(id)?.state;
         let so_far = self.motion(id.slot);
         let step = step.checked()?;
@@ -76,11 +82,10 @@ impl Bodies {
             self.wrap.check_move(step.displacement)?;
             return Err(motion_sum_error(error, motion.turn));
         }
-        if step.turn == 0.0 {
+        if step.turn == 0.0 && angle == state.angle {
             let position = self.wrap.wrap(check::point("position", position)?);
             self.edit(id)?.state.position = position;
         } else {
-            let angle = add_angles(state.angle, step.turn);
             self.set_pose(id, state.pose().with_position(position).with_angle(angle), motion.turn)?;
         }
         if state.moving {
@@ -144,15 +149,4 @@ fn motion_sum_error(error: Error, turn: f32) -> Error {
         false => "sum of a body's moves since `step` or `clear_motions` last ended a frame",
     };
     Error::Number { what, value, expected }
-}
-
-/// `angle + turn`, brought back to within ±π once it passes four full turns and loses accuracy.
-#[inline]
-fn add_angles(angle: f32, turn: f32) -> f32 {
-    let sum = angle + turn;
-    if sum.abs() <= 4.0 * core::f32::consts::TAU {
-        return sum;
-    }
-    let heading = DVec2::polar(angle.into()).turned(DVec2::polar(turn.into()));
-    libm::atan2(heading.y, heading.x) as f32
 }

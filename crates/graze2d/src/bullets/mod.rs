@@ -20,6 +20,7 @@ use crate::bodies::Bodies;
 use crate::body_id::BodyId;
 use crate::check;
 use crate::error::{Error, Result};
+use crate::math::Vec2;
 use crate::scene::{CheckedFilter, Filter, Hit, QueryContext, When};
 use crate::support::short_list::ShortList;
 use crate::support::threads;
@@ -108,6 +109,21 @@ impl Bullet {
     pub fn new(at: impl Into<[f32; 2]>, by: impl Into<[f32; 2]>, radius: f32) -> Self {
         let settings = BulletSettings { radius, ..BulletSettings::ALL };
         Self { at: at.into(), by: by.into(), settings }
+    }
+
+    /// A bullet that goes from one point to another, as a ray does, for a game that keeps each
+    /// bullet's last position and not its move.
+    ///
+    /// ```
+    /// use graze2d::Bullet;
+    ///
+    /// let bullet = Bullet::between([10.0, 0.0], [18.0, 6.0], 2.0);
+    /// assert_eq!(bullet, Bullet::new([10.0, 0.0], [8.0, 6.0], 2.0));
+    /// ```
+    #[inline]
+    pub fn between(from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>, radius: f32) -> Self {
+        let [from, to] = [from.into(), to.into()].map(Vec2::from);
+        Self::new(from, to - from, radius)
     }
 
     /// Hits only bodies on one of these layers.

@@ -59,7 +59,9 @@ impl Walker {
         let id = bodies.insert(body.collider, body.settings).unwrap();
         let end = self.path[self.path.len() - 1].position;
         bodies.follow_path(id, &self.path, end).unwrap();
-        bodies.extend_motion(id, self.extra, end + self.extra.displacement()).unwrap();
+        bodies
+            .extend_motion(id, self.extra, end + self.extra.displacement(), self.extra.turn())
+            .unwrap();
     }
 
     /// The first time at which a bullet's centre is within `reach` of the piece's unrounded box.

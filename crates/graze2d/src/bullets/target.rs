@@ -139,7 +139,7 @@ impl TargetInfo {
                 && let Some(toi) =
                     cast.against_circle(shape.origin(), circle_of(shape, part), self.motion, part)
             {
-                let touch = self.source.plain_touch(part, has_sensors && parts[part].sensor);
+                let touch = self.source.plain_part(part, has_sensors && parts[part].sensor);
                 hits.push(BulletHit { bullet: index, hit: Hit::new(touch, toi) });
                 // Parts come in order, so no later one can beat a solid hit at time 0.
                 if toi.t == 0.0 && !(has_sensors | self.source.sensor | settings.piercing) {

@@ -213,6 +213,8 @@ fn apply(members: &[Member], bodies: &mut Bodies) -> Result<()> {
     };
     // A member that the store will refuse goes first, so that the error changes nothing.
     moved.clone().find(is_past_a_limit).into_iter().chain(moved).try_for_each(|member| {
-        bodies.extend_motion(member.id, Motion::new(member.moved.to_f32()), member.position)
+        let (step, angle) =
+            (Motion::new(member.moved.to_f32()), bodies.state(member.id.slot).angle);
+        bodies.extend_motion(member.id, step, member.position, angle)
     })
 }

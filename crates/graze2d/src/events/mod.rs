@@ -7,7 +7,7 @@ mod parts;
 mod timeline;
 mod tracker;
 
-pub(crate) use parts::{PartPair, list_overlaps};
+pub(crate) use parts::{TouchingParts, list_overlaps};
 pub(crate) use tracker::EventTracker;
 
 use crate::body_id::BodyId;
@@ -85,7 +85,7 @@ pub struct PartEvent<T> {
 /// [`View::part_pairs_of`](crate::View::part_pairs_of).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct PartOverlap {
+pub struct PartPair {
     /// The body that was asked about, or else the one in the lower slot.
     pub a: BodyId,
     /// The other body.

@@ -2,7 +2,7 @@
 //! other, and a sorted merge of two steps' pairs into begins and ends.
 //! A pair is identified by its bodies, cell and part keys, so it outlives a change of shape.
 
-use super::{PartLabel, PartOverlap};
+use super::{PartLabel, PartPair};
 use crate::bodies::{Bodies, BodyKind};
 use crate::body_id::{BodyId, body_order};
 use crate::math::simd::prefetch_ahead;
@@ -19,7 +19,7 @@ use alloc::vec::Vec;
 
 /// Two parts that touch.
 #[derive(Clone)]
-pub struct PartPair {
+pub struct TouchingParts {
     pub ids: [BodyId; 2],
     pub cell: Option<[u32; 2]>,
     pub keys: [PartKey; 2],
@@ -39,7 +39,7 @@ fn place(targets @ [a, b]: [&Target<'_>; 2], parts: [usize; 2]) -> Place {
     (a.shown_cell().or(b.shown_cell()), compiled(targets, parts).map(|part| part.key))
 }
 
-impl PartPair {
+impl TouchingParts {
     fn new(targets @ [a, b]: [&Target<'_>; 2], indices: [usize; 2], point: Vec2) -> Self {
         let ((cell, keys), parts) = (place(targets, indices), compiled(targets, indices));
         let label = |side: usize| PartLabel {
@@ -80,10 +80,15 @@ impl PartPair {
 }
 
 /// Visits the parts of two bodies that are within `margin` now. Each image may repeat a pair.
-fn each_touching(bodies: &Bodies, slots: [u32; 2], margin: f64, mut visit: impl FnMut(PartPair)) {
+fn each_touching(
+    bodies: &Bodies,
+    slots: [u32; 2],
+    margin: f64,
+    mut visit: impl FnMut(TouchingParts),
+) {
     each_shape_pair_on(bodies, slots, [None; 2], margin, &Limit::new(1.0), &mut |a, b| {
         each_touch(&a.shape, &b.shape, margin, |parts, point| {
-            visit(PartPair::new([a, b], parts, bodies.wrap().wrap(point.to_f32())));
+            visit(TouchingParts::new([a, b], parts, bodies.wrap().wrap(point.to_f32())));
         });
     });
 }
@@ -93,17 +98,17 @@ fn each_touching(bodies: &Bodies, slots: [u32; 2], margin: f64, mut visit: impl 
 pub fn list_overlaps(
     bodies: &Bodies,
     search: impl FnOnce(&mut dyn FnMut([u32; 2])),
-    out: &mut Vec<PartOverlap>,
+    out: &mut Vec<PartPair>,
 ) {
     out.clear();
     search(&mut |slots| {
         each_touching(bodies, slots, 0.0, |pair| {
-            let PartPair { ids: [a, b], labels: [part_a, part_b], cell, point, .. } = pair;
+            let TouchingParts { ids: [a, b], labels: [part_a, part_b], cell, point, .. } = pair;
             let [layers_a, layers_b] = pair.layers;
-            out.push(PartOverlap { a, b, part_a, part_b, layers_a, layers_b, cell, point });
+            out.push(PartPair { a, b, part_a, part_b, layers_a, layers_b, cell, point });
         });
     });
-    let place = |found: &PartOverlap| {
+    let place = |found: &PartPair| {
         (found.a, found.b, found.cell.map(|[x, y]| [y, x]), found.part_a.index, found.part_b.index)
     };
     out.sort_unstable_by_key(|found| (place(found), found.point.to_array().map(f32::to_bits)));
@@ -112,14 +117,14 @@ pub fn list_overlaps(
 
 /// A pair of parts that has begun in this step, or ended, or both.
 pub struct PartChange {
-    pub pair: PartPair,
+    pub pair: TouchingParts,
     /// `None` for a pair that began in an earlier step.
     pub onset: Option<Onset>,
     pub ends: bool,
 }
 
 impl PartChange {
-    fn end(pair: PartPair) -> Self {
+    fn end(pair: TouchingParts) -> Self {
         Self { pair, onset: None, ends: true }
     }
 }
@@ -161,11 +166,11 @@ fn only_parts(bodies: &Bodies, ids: [BodyId; 2]) -> Option<([&CompiledPart; 2], 
 #[derive(Default)]
 pub struct PartFinder {
     /// The pairs that touch at the end of the step, in order.
-    pub touching: Vec<PartPair>,
+    pub touching: Vec<TouchingParts>,
     /// In the order of their pairs.
     pub changes: Vec<PartChange>,
     /// Scratch space: every contact that may be the onset of a pair.
-    onsets: Vec<(PartPair, Onset)>,
+    onsets: Vec<(TouchingParts, Onset)>,
 }
 
 impl PartFinder {
@@ -175,7 +180,7 @@ impl PartFinder {
         &mut self,
         bodies: &Bodies,
         pairs: impl Iterator<Item = BodyContact>,
-        old: &mut Vec<PartPair>,
+        old: &mut Vec<TouchingParts>,
     ) {
         self.touching.clear();
         self.changes.clear();
@@ -194,13 +199,19 @@ impl PartFinder {
 
     /// Appends the pairs of parts of two bodies, and how they differ from the `open` ones.
     #[inline(always)]
-    fn compare(&mut self, bodies: &Bodies, contact: &BodyContact, open: &[PartPair]) {
+    fn compare(&mut self, bodies: &Bodies, contact: &BodyContact, open: &[TouchingParts]) {
         let BodyContact { ids, touches, onset } = *contact;
         if touches && let Some(([a, b], point)) = only_parts(bodies, ids) {
             let (keys, layers) = ([a.key, b.key], [a.layers, b.layers]);
             let label = |part: &CompiledPart| PartLabel { name: part.name.clone(), index: 0 };
-            let pair =
-                || PartPair { ids, cell: None, keys, labels: [label(a), label(b)], layers, point };
+            let pair = || TouchingParts {
+                ids,
+                cell: None,
+                keys,
+                labels: [label(a), label(b)],
+                layers,
+                point,
+            };
             // The parts are the whole bodies, so they begin as those do.
             let begins = open.is_empty() && onset.is_some();
             if begins {
@@ -216,7 +227,7 @@ impl PartFinder {
 
     /// [`compare`](Self::compare) for any two bodies.
     #[inline(never)]
-    fn search(&mut self, bodies: &Bodies, slots: [u32; 2], touches: bool, open: &[PartPair]) {
+    fn search(&mut self, bodies: &Bodies, slots: [u32; 2], touches: bool, open: &[TouchingParts]) {
         let Self { touching, changes, onsets } = self;
         let start = touching.len();
         if touches {
@@ -237,12 +248,12 @@ impl PartFinder {
     }
 }
 
-fn contains(pairs: &[PartPair], place: Place) -> bool {
-    pairs.binary_search_by_key(&place, PartPair::place).is_ok()
+fn contains(pairs: &[TouchingParts], place: Place) -> bool {
+    pairs.binary_search_by_key(&place, TouchingParts::place).is_ok()
 }
 
 /// Sorts the pairs of two bodies, from `start` on, and keeps the first of each identity.
-fn sort_distinct(pairs: &mut Vec<PartPair>, start: usize) {
+fn sort_distinct(pairs: &mut Vec<TouchingParts>, start: usize) {
     pairs[start..].sort_unstable_by_key(|pair| (pair.place(), pair.tie_break()));
     let mut len = pairs.len().min(start + 1);
     for index in start + 1..pairs.len() {
@@ -259,9 +270,9 @@ fn sort_distinct(pairs: &mut Vec<PartPair>, start: usize) {
 fn find_onsets(
     bodies: &Bodies,
     slots: [u32; 2],
-    open: &[PartPair],
-    now: &[PartPair],
-    out: &mut Vec<(PartPair, Onset)>,
+    open: &[TouchingParts],
+    now: &[TouchingParts],
+    out: &mut Vec<(TouchingParts, Onset)>,
 ) {
     let only_key = |slot: u32| match &bodies.slots()[slot as usize].compiled()?.parts[..] {
         [part] => Some(part.key),
@@ -271,7 +282,7 @@ fn find_onsets(
     if only_keys.is_some_and(|keys| contains(open, (None, keys.into()))) {
         return;
     }
-    let unswept = |pair: &PartPair| Onset::unswept(bodies, slots, pair.point);
+    let unswept = |pair: &TouchingParts| Onset::unswept(bodies, slots, pair.point);
     if let (Some(_), [pair]) = (only_keys, now) {
         // The parts are the whole bodies, which have faster routines.
         let onset = first_contact(bodies, slots).unwrap_or_else(|| unswept(pair));
@@ -282,7 +293,7 @@ fn find_onsets(
     if needs_sweep(bodies, slots) {
         let is_wanted = |targets: [&Target<'_>; 2], parts| !contains(open, place(targets, parts));
         each_part_contact(bodies, slots, is_wanted, |targets, parts, onset| {
-            out.push((PartPair::new(targets, parts, onset.point), onset));
+            out.push((TouchingParts::new(targets, parts, onset.point), onset));
         });
     }
     out.sort_unstable_by_key(|(pair, onset)| (pair.place(), onset.order(), pair.tie_break()));

@@ -2,7 +2,7 @@
 //! The pair finder's lists go in and [`Events`] come out. The tracker's pairs stay sorted by slot,
 //! and it keeps the data of a removed body until the step that reports that body's ends.
 
-use super::parts::{BodyContact, PartChange, PartFinder, PartPair};
+use super::parts::{BodyContact, PartChange, PartFinder, TouchingParts};
 use super::timeline::Timeline;
 use super::{Event, Events, PartEvent, Phase};
 use crate::bodies::Bodies;
@@ -19,7 +19,7 @@ use core::hint::select_unpredictable;
 /// The pairs of bodies and of parts that have begun and not yet ended, in order.
 pub struct EventTracker<T> {
     pub bodies: Vec<[BodyId; 2]>,
-    pub parts: Vec<PartPair>,
+    pub parts: Vec<TouchingParts>,
     /// The data of removed bodies that may still be owed an end.
     pub departed: Vec<(BodyId, T)>,
     pub part_events: bool,
@@ -156,7 +156,7 @@ impl<T> EventTracker<T> {
         events.parts.clear();
         let read = |change: &PartChange| (change.onset, change.ends);
         self.timeline.play(&self.part_finder.changes, read, |change, phase, t, onset| {
-            let PartPair { ids: [a, b], cell, layers: [layers_a, layers_b], .. } = change.pair;
+            let TouchingParts { ids: [a, b], cell, layers: [layers_a, layers_b], .. } = change.pair;
             let Some((data_a, data_b)) = both([a, b]) else { return };
             let [part_a, part_b] = change.pair.labels.clone();
             events.parts.push(PartEvent {
@@ -263,18 +263,16 @@ impl<T> EventTracker<T> {
         self.departed.sort_unstable_by_key(|entry| entry.0);
         let is_known = |id: &BodyId| match bodies.get(*id) {
             Ok(_) => self.has_begun.get(id.slot()) == Some(&true),
-            Err(_) => {
-                id.slot() < bodies.slots().len()
-                    && self.departed.binary_search_by_key(id, |entry| entry.0).is_ok()
-            }
+            Err(_) => self.departed.binary_search_by_key(id, |entry| entry.0).is_ok(),
         };
-        let has_begun = |pair: &PartPair| {
+        let is_gone = |id: BodyId| id.slot() < bodies.slots().len() && bodies.get(id).is_err();
+        let has_begun = |pair: &TouchingParts| {
             self.bodies.binary_search_by_key(&body_order(pair.ids), |&ids| body_order(ids)).is_ok()
         };
         self.bodies.is_sorted_by(|&a, &b| body_order(a) < body_order(b))
             && self.bodies.iter().all(|ids| ids[0].slot < ids[1].slot && ids.iter().all(is_known))
             && self.parts.is_sorted_by(|a, b| a.order() < b.order())
             && self.parts.iter().all(has_begun)
-            && self.departed.iter().all(|(id, _)| bodies.get(*id).is_err())
+            && self.departed.iter().all(|&(id, _)| is_gone(id))
     }
 }

@@ -17,7 +17,7 @@ mod vec2;
 mod winding;
 mod wrap;
 
-pub use pose::{Motion, Pose};
+pub use pose::{Motion, Pose, add_angles, shorter_turn};
 pub use rect::{Circle, Rect};
 pub use vec2::Vec2;
 pub use winding::Winding;

@@ -174,3 +174,24 @@ impl<P: Into<[f32; 2]>> From<P> for Motion {
         Self::new(displacement)
     }
 }
+
+/// `angle + turn`, brought back to within ±π once it passes four full turns and loses accuracy.
+#[inline]
+pub fn add_angles(angle: f32, turn: f32) -> f32 {
+    if turn == 0.0 {
+        return angle;
+    }
+    let sum = angle + turn;
+    if sum.abs() <= 4.0 * core::f32::consts::TAU {
+        return sum;
+    }
+    let heading = DVec2::polar(angle.into()).turned(DVec2::polar(turn.into()));
+    libm::atan2(heading.y, heading.x) as f32
+}
+
+/// The turn of at most half a circle that leads from one angle to another.
+pub fn shorter_turn(from: f32, to: f32) -> f32 {
+    // By their headings, since the difference of two huge angles has lost its remainder.
+    let [from, to] = [from, to].map(|angle| DVec2::polar(angle.into()));
+    libm::atan2(from.cross(to), from.dot(to)) as f32
+}

@@ -6,7 +6,7 @@
 
 use super::kernels::{Operand, Verdict, circle_overlap};
 use super::placed::{DMotion, Placed};
-use super::results::{Contact, Distance, Impact, Overlap};
+use super::results::{Contact, Distance, Overlap, ShapeHit};
 use crate::check;
 use crate::error::Result;
 use crate::math::{DVec2, Motion, Vec2, Winding, quadrant_winding};
@@ -83,8 +83,10 @@ pub fn distance(a: Posed<'_>, b: Posed<'_>) -> Option<Distance> {
 
 /// The shortest move of `a` that takes it out of `b`; `None` if they are apart.
 ///
-/// It is the true shortest move, also for concave shapes, holes and containment. A seam between
-/// parts is never a way out.
+/// That holds for concave shapes, holes and containment, and a seam between parts is never a way out.
+///
+/// A push is the shortest, to 1%, for shapes of up to 64 edges each. Above that it still separates,
+/// and [says](Contact::shortest) if it may not be the shortest.
 ///
 /// Between two bodies, from [`World::posed`](crate::World::posed), only solid parts push. Where
 /// nothing but a sensor overlaps, that is reported with a push of zero.
@@ -142,11 +144,11 @@ pub fn ray(
     shape: Posed<'_>,
     from: impl Into<[f32; 2]>,
     to: impl Into<[f32; 2]>,
-) -> Result<Option<Impact>> {
+) -> Result<Option<ShapeHit>> {
     let (from, by) = checked_ray(from.into(), to.into())?;
     let point = Placed::circle(from, 0.0);
     let toi = super::sweep::sweep(&point, DMotion::straight(by), &shape.into(), DMotion::NONE);
-    Ok(toi.map(Impact::new))
+    Ok(toi.map(ShapeHit::new))
 }
 
 /// Checks the two ends of a ray, and returns its start and its displacement.
@@ -179,9 +181,9 @@ pub fn sweep(
     motion_a: impl Into<Motion>,
     b: Posed<'_>,
     motion_b: impl Into<Motion>,
-) -> Result<Option<Impact>> {
+) -> Result<Option<ShapeHit>> {
     let (move_a, move_b) = (motion_a.into().checked()?.into(), motion_b.into().checked()?.into());
-    Ok(super::sweep::sweep(&a.into(), move_a, &b.into(), move_b).map(Impact::new))
+    Ok(super::sweep::sweep(&a.into(), move_a, &b.into(), move_b).map(ShapeHit::new))
 }
 
 /// The first time after which two moving shapes would penetrate, so that contact which slides
@@ -209,11 +211,11 @@ pub fn blocking_sweep(
     move_a: impl Into<[f32; 2]>,
     b: Posed<'_>,
     move_b: impl Into<[f32; 2]>,
-) -> Result<Option<Impact>> {
+) -> Result<Option<ShapeHit>> {
     let by_a = check::point("move", move_a)?.to_f64();
     let by_b = check::point("move", move_b)?.to_f64();
     let [a, b] = [a, b].map(|shape| Placed::from(shape).solid(shape.sensor));
-    Ok(super::blocking_sweep::blocking_sweep(&a, by_a, &b, by_b).map(Impact::new))
+    Ok(super::blocking_sweep::blocking_sweep(&a, by_a, &b, by_b).map(ShapeHit::new))
 }
 
 /// The winding number of a closed `ring` about `point`, exactly, by the quadrant method.

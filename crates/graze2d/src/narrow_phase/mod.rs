@@ -20,4 +20,4 @@ pub mod sweep;
 
 pub use general::shape_pair::{Limit, STOP};
 pub use placed::{DMotion, PartFilter, Placed};
-pub use results::{Contact, Distance, Impact, Overlap, TimeOfImpact, rank, tied_with};
+pub use results::{Contact, Distance, Overlap, ShapeHit, TimeOfImpact, rank, tied_with};

@@ -5,7 +5,8 @@
 use crate::math::tolerance::{SAME_NORMAL, TIE};
 use crate::math::{DVec2, Ordered, Vec2};
 
-/// Two parts that share a point.
+/// Two parts that share a point, one of each shape. A world's queries give a
+/// [`BodyOverlap`](crate::BodyOverlap).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[doc(alias("intersect", "intersection"))]
@@ -55,11 +56,12 @@ pub struct Contact {
     pub shortest: bool,
 }
 
-/// The first contact of a ray or a sweep.
+/// The first contact of a ray with a shape, or of two moving shapes. A world's queries give a
+/// [`Hit`](crate::Hit).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[doc(alias("time_of_impact", "TOI", "raycast", "ray_cast"))]
-pub struct Impact {
+#[doc(alias("impact", "time_of_impact", "TOI", "raycast", "ray_cast"))]
+pub struct ShapeHit {
     /// The time, from 0 to 1.
     pub t: f32,
     /// Where the shapes then touch, in the world.
@@ -89,7 +91,7 @@ impl Contact {
     }
 }
 
-impl Impact {
+impl ShapeHit {
     #[inline]
     pub(crate) fn new(toi: TimeOfImpact) -> Self {
         let TimeOfImpact { t, point, normal, parts: [part_a, part_b], .. } = toi;

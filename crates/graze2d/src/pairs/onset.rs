@@ -13,7 +13,7 @@ use crate::math::{DCircle, DVec2, Ordered, Vec2};
 use crate::narrow_phase::general::corner_normal;
 use crate::narrow_phase::kernels::CircleCast;
 use crate::narrow_phase::proximity::{each_part_pair, first_touch, touch};
-use crate::narrow_phase::{DMotion, Impact, Limit, Placed, TimeOfImpact, tied_with};
+use crate::narrow_phase::{DMotion, Limit, Placed, ShapeHit, TimeOfImpact, tied_with};
 use crate::scene::body_pair::{each_shape_pair_on, each_wanted_pair};
 use crate::scene::{CheckedFilter, QueryContext, Target, When};
 use core::cell::Cell;
@@ -84,7 +84,7 @@ impl Stretch {
     fn onset(&self, bodies: &Bodies, toi: TimeOfImpact) -> Onset {
         let [start, end] = self.times;
         let t = start + (end - start) * toi.t;
-        let Impact { t, point, normal, .. } = Impact::new(TimeOfImpact { t, ..toi });
+        let ShapeHit { t, point, normal, .. } = ShapeHit::new(TimeOfImpact { t, ..toi });
         Onset { t, stretch: self.number, point: bodies.wrap().wrap(point), normal }
     }
 }
@@ -252,7 +252,7 @@ fn sweep_targets(
     let (mut toi, tile, mover) = (turned(toi), targets[side], targets[1 - side]);
 
     // A sensor tile, such as water on a floor, must not change a solid tile's normal.
-    let is_sensor = tile.source.touch(&tile.shape, toi.parts[1]).sensor;
+    let is_sensor = tile.source.part(&tile.shape, toi.parts[1]).sensor;
     let filter = if is_sensor { CheckedFilter::ALL } else { CheckedFilter::ALL.solid_only() };
     let only = Some((tile.source.body.slot, tile.source.offset));
     let map = QueryContext { only, ..QueryContext::new(bodies, filter, When::Now) };

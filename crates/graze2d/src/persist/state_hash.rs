@@ -5,7 +5,7 @@
 
 use crate::bodies::{Bodies, BodyKind, StepMotion, Traits, Waypoint};
 use crate::collider::ColliderRef;
-use crate::events::{EventTracker, PartPair};
+use crate::events::{EventTracker, TouchingParts};
 use crate::math::Hasher;
 
 pub fn state_hash<T>(bodies: &Bodies, tracker: &EventTracker<T>) -> u64 {
@@ -47,6 +47,6 @@ pub fn state_hash<T>(bodies: &Bodies, tracker: &EventTracker<T>) -> u64 {
     }
     list(&mut bodies.muted_layers().entries().flatten().map(u64::from));
     list(&mut tracker.bodies.iter().flatten().map(|id| id.to_bits()));
-    list(&mut tracker.parts.iter().map(PartPair::hash));
+    list(&mut tracker.parts.iter().map(TouchingParts::hash));
     hasher.finish()
 }

@@ -9,7 +9,7 @@ use super::values::Version;
 use crate::bodies::Bodies;
 use crate::body_id::BodyId;
 use crate::error::Error;
-use crate::events::{EventTracker, PartLabel, PartPair};
+use crate::events::{EventTracker, PartLabel, TouchingParts};
 use crate::limits;
 use crate::math::{Vec2, Wrap};
 use crate::shape::{PartKey, Shape};
@@ -81,12 +81,8 @@ impl<'a, T> StoredWorld<&'a T> {
             let store = |data| StoredBody::new(bodies, slot, data, &mut table);
             (bodies.state(slot).generation, data.as_ref().and_then(store))
         });
-        let store_parts = |PartPair { ids, cell, keys, labels, point, layers: _ }| StoredPartPair {
-            ids,
-            cell,
-            keys,
-            labels,
-            point,
+        let store_parts = |TouchingParts { ids, cell, keys, labels, point, layers: _ }| {
+            StoredPartPair { ids, cell, keys, labels, point }
         };
         let part_overlaps = Vec::from_iter(tracker.parts.iter().cloned().map(store_parts));
         let layers = || tracker.parts.iter().map(|pair| pair.layers);
@@ -148,7 +144,7 @@ impl<T> StoredWorld<T> {
         let restore_parts = |pair: StoredPartPair| {
             let layers = part_layers.next().unwrap_or_else(|| pair.current_layers(&bodies));
             let StoredPartPair { ids, cell, keys, labels, point } = pair;
-            PartPair { ids, cell, keys, labels, layers, point }
+            TouchingParts { ids, cell, keys, labels, layers, point }
         };
         let mut tracker = EventTracker::default();
         tracker.bodies = self.overlaps;

@@ -4,7 +4,7 @@
 use crate::body_id::BodyId;
 use crate::narrow_phase::{Contact, DMotion, Limit, Placed, push};
 use crate::scene::{
-    BodyContact, CheckedFilter, LowestOverlap, QueryContext, Seeker, Target, Touch,
+    BodyContact, BodyOverlap, CheckedFilter, LowestOverlap, QueryContext, Seeker, Target,
 };
 use alloc::vec::Vec;
 
@@ -55,7 +55,7 @@ impl QueryContext<'_> {
             context.penetrates_any(mover).then(|| context.escape(mover, f64::INFINITY))??;
         let near = context.nearest(&mover.only(push.parts[0]).moved(push.by), f64::INFINITY)?;
         let contact = Contact { part_b: near.part, point: near.point, ..Contact::new(push) };
-        Some(BodyContact::new(Touch::from(near), contact))
+        Some(BodyContact::new(BodyOverlap::from(near), contact))
     }
 }
 
@@ -64,5 +64,5 @@ fn contact_with(
     Target { shape, source, .. }: &Target<'_>,
 ) -> Option<BodyContact> {
     let contact = Contact::new(push::push(mover, shape)?);
-    Some(BodyContact::new(source.touch(shape, contact.part_b), contact))
+    Some(BodyContact::new(source.part(shape, contact.part_b), contact))
 }

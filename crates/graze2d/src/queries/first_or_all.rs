@@ -7,7 +7,9 @@ use crate::math::{DVec2, Ordered};
 use crate::narrow_phase::overlap::overlap;
 use crate::narrow_phase::{DMotion, Limit, Placed, tied_with};
 use crate::scene::body_pair::each_pair_to_first_cell;
-use crate::scene::{Found, Hit, LowestOverlap, QueryContext, Seeker, Target, Touch, keep_firsts};
+use crate::scene::{
+    BodyOverlap, Found, Hit, LowestOverlap, QueryContext, Seeker, Target, keep_firsts,
+};
 use alloc::vec::Vec;
 use core::cell::Cell;
 use core::cmp::Ordering;
@@ -52,7 +54,7 @@ impl QueryContext<'_> {
         let swept = SweptAabb::of(mover, motion);
         self.candidates(swept, &limit, &mut |slot, offset| {
             let lowest =
-                LowestOverlap::new(slot, first.0.filter(|hit| hit.t == 0.0).map(Touch::from));
+                LowestOverlap::new(slot, first.0.filter(|hit| hit.t == 0.0).map(BodyOverlap::from));
             let seeker =
                 Seeker { wanted: &|patch| lowest.may_lose_to(patch), ..Seeker::new(mover, motion) };
             self.targets_met((slot, offset), None, &seeker, swept, &limit, &mut |target| {
@@ -64,10 +66,10 @@ impl QueryContext<'_> {
         first.0
     }
 
-    pub fn touching(&self, query: &Placed<'_>, out: &mut Vec<Touch>) {
+    pub fn touching(&self, query: &Placed<'_>, out: &mut Vec<BodyOverlap>) {
         let seeker = Seeker::new(query, DMotion::NONE);
         self.collect(&seeker, out, Found::by_place, |Target { shape, source, .. }| {
-            overlap(query, shape).map(|[_, part]| source.touch(shape, part))
+            overlap(query, shape).map(|[_, part]| source.part(shape, part))
         });
     }
 
@@ -78,11 +80,12 @@ impl QueryContext<'_> {
     }
 
     /// The bodies that overlap the map in `slot`, each with its first cell.
-    pub fn touching_tiles(&self, slot: u32, out: &mut Vec<Touch>) {
+    pub fn touching_tiles(&self, slot: u32, out: &mut Vec<BodyOverlap>) {
         out.clear();
         let mut test = |tile: &Target<'_>, Target { shape, source, .. }: &Target<'_>| {
             let (cell, offset) = (tile.shown_cell(), (source.offset - tile.source.offset).to_f32());
-            let touch = |[_, part]: [usize; 2]| Touch { cell, offset, ..source.touch(shape, part) };
+            let touch =
+                |[_, part]: [usize; 2]| BodyOverlap { cell, offset, ..source.part(shape, part) };
             overlap(&tile.shape, shape).map(|parts| out.push(touch(parts))).is_some()
         };
         let swept = SweptAabb::still(self.bodies.state(slot).aabb().to_f64());

@@ -7,7 +7,7 @@ use crate::collider::SweptAabb;
 use crate::math::tolerance::{F32_ERROR, F64_ROUNDING, OVERSHOOT, TIE};
 use crate::math::{Aabb, DVec2, Ordered, sqrt};
 use crate::narrow_phase::{DMotion, Limit, Placed, distance};
-use crate::scene::{LowestOverlap, Near, QueryContext, Seeker, Target, Touch};
+use crate::scene::{BodyOverlap, LowestOverlap, Near, QueryContext, Seeker, Target};
 use alloc::vec::Vec;
 
 /// A factor that widens a distance by more than its rounding to `f32`.
@@ -85,8 +85,10 @@ impl QueryContext<'_> {
         let allowed = |best: &Option<Near>| {
             best.map_or(radius, |best| f64::from(best.distance) * (1.0 + TIE))
         };
-        let lowest =
-            LowestOverlap::new(slot, best.filter(|best| best.distance == 0.0).map(Touch::from));
+        let lowest = LowestOverlap::new(
+            slot,
+            best.filter(|best| best.distance == 0.0).map(BodyOverlap::from),
+        );
         let limit = Limit::new(allowed(&best) * SLACK);
         let seeker = Seeker {
             wanted: &|patch| lowest.may_lose_to(patch),
@@ -102,7 +104,7 @@ impl QueryContext<'_> {
                     && let Some(gap) = distance::gap(query, shape, limit.get())
                     && f64::from(gap.length as f32) <= allowed(&best)
                 {
-                    let near = Near::new(source.touch(shape, gap.parts[1]), &gap);
+                    let near = Near::new(source.part(shape, gap.parts[1]), &gap);
                     if near.distance == 0.0 {
                         lowest.add(target);
                     }

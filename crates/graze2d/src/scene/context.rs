@@ -348,7 +348,7 @@ impl<'a> QueryContext<'a> {
     /// The hit for a time of impact from [`Self::cast_at_slot`].
     #[inline(always)]
     pub fn plain_hit(&self, slot: u32, offset: DVec2, toi: TimeOfImpact) -> Hit {
-        Hit::new(self.source(slot, offset).plain_touch(0, false), toi)
+        Hit::new(self.source(slot, offset).plain_part(0, false), toi)
     }
 
     /// Casts a bullet or a ray at a body that is a plain circle or box, reading only its slot.

@@ -6,7 +6,7 @@
 use crate::body_id::BodyId;
 use crate::math::{DVec2, Vec2};
 use crate::narrow_phase::distance::Gap;
-use crate::narrow_phase::{Contact, Impact, Placed, TimeOfImpact};
+use crate::narrow_phase::{Contact, Placed, ShapeHit, TimeOfImpact};
 use core::cmp::Ordering;
 
 /// Which body, tile and image a shape stands for.
@@ -20,11 +20,11 @@ pub struct HitSource {
 }
 
 impl HitSource {
-    /// The [`Touch`] that names a part of `shape`.
+    /// The [`BodyOverlap`] that names a part of `shape`.
     #[inline]
-    pub fn touch(&self, shape: &Placed<'_>, part: usize) -> Touch {
+    pub fn part(&self, shape: &Placed<'_>, part: usize) -> BodyOverlap {
         let source = Self { cell: self.shown_cell(shape), ..*self };
-        source.plain_touch(shape.compiled.shown_part(part), shape.compiled.parts[part].sensor)
+        source.plain_part(shape.compiled.shown_part(part), shape.compiled.parts[part].sensor)
     }
 
     /// The cell that results name. A terrain is one surface, and shows none.
@@ -33,11 +33,11 @@ impl HitSource {
         self.cell.filter(|_| !shape.compiled.is_fragment)
     }
 
-    /// The [`Touch`] that names a part, for a caller that knows whether the part is a sensor.
+    /// The [`BodyOverlap`] that names a part, for a caller that knows whether the part is a sensor.
     #[inline]
-    pub fn plain_touch(&self, part: usize, sensor: bool) -> Touch {
+    pub fn plain_part(&self, part: usize, sensor: bool) -> BodyOverlap {
         let Self { body, cell, offset, .. } = *self;
-        Touch { body, part, cell, sensor: sensor | self.sensor, offset: offset.to_f32() }
+        BodyOverlap { body, part, cell, sensor: sensor | self.sensor, offset: offset.to_f32() }
     }
 }
 
@@ -67,19 +67,21 @@ macro_rules! results {
 
         impl Found for $name {
             #[inline]
-            fn touch(&self) -> Touch {
+            fn met(&self) -> BodyOverlap {
                 let Self { body, part, cell, sensor, offset, .. } = *self;
-                Touch { body, part, cell, sensor, offset }
+                BodyOverlap { body, part, cell, sensor, offset }
             }
         }
     )*};
 }
 
 results! {
-    /// A part of a body that overlaps what was asked about.
-    Touch {}
+    /// A part of a body that overlaps a point, a rectangle, a shape or another body. Every other
+    /// result of a query converts into one, for [`World::part`](crate::World::part).
+    BodyOverlap {}
 
-    /// The first contact of a ray, a sweep, a bullet or a slide with a body.
+    /// The first contact of a ray, a sweep, a bullet or a slide with a body. For two shapes outside a
+    /// world, it is a [`ShapeHit`].
     #[doc(alias("RayHit", "RaycastHit"))]
     Hit {
         /// The time, from 0 to 1.
@@ -108,32 +110,32 @@ results! {
     }
 }
 
-macro_rules! touch_from {
+macro_rules! overlap_from {
     ($($name:ident),*) => {$(
-        impl From<$name> for Touch {
+        impl From<$name> for BodyOverlap {
             fn from(found: $name) -> Self {
-                found.touch()
+                found.met()
             }
         }
     )*};
 }
 
-touch_from!(Hit, Near, BodyContact);
+overlap_from!(Hit, Near, BodyContact);
 
 /// A result of a query, which names a part of a body.
 pub trait Found {
-    fn touch(&self) -> Touch;
+    fn met(&self) -> BodyOverlap;
 
     #[inline]
     fn place(&self) -> Place {
-        let Touch { body, cell, part, .. } = self.touch();
+        let BodyOverlap { body, cell, part, .. } = self.met();
         (body.slot, cell.map(|[x, y]| [y, x]), part)
     }
 
     /// Orders results by slot, cell, part and then image.
     #[inline]
     fn by_place(&self, other: &Self) -> Ordering {
-        let (ours, theirs) = (self.touch().offset, other.touch().offset);
+        let (ours, theirs) = (self.met().offset, other.met().offset);
         let image = || ours.y.total_cmp(&theirs.y).then(ours.x.total_cmp(&theirs.x));
         self.place().cmp(&other.place()).then_with(image)
     }
@@ -146,9 +148,9 @@ fn bits(point: Vec2) -> [u32; 2] {
 
 impl Hit {
     #[inline]
-    pub(crate) fn new(touch: Touch, toi: TimeOfImpact) -> Self {
-        let Touch { body, part, cell, sensor, offset } = touch;
-        let Impact { t, point, normal, part_a: own_part, .. } = Impact::new(toi);
+    pub(crate) fn new(met: BodyOverlap, toi: TimeOfImpact) -> Self {
+        let BodyOverlap { body, part, cell, sensor, offset } = met;
+        let ShapeHit { t, point, normal, part_a: own_part, .. } = ShapeHit::new(toi);
         Self { body, part, cell, sensor, offset, t, point, normal, own_part }
     }
 
@@ -161,7 +163,10 @@ impl Hit {
 }
 
 impl Near {
-    pub(crate) fn new(Touch { body, part, cell, sensor, offset }: Touch, gap: &Gap) -> Self {
+    pub(crate) fn new(
+        BodyOverlap { body, part, cell, sensor, offset }: BodyOverlap,
+        gap: &Gap,
+    ) -> Self {
         let (distance, point) = (gap.length as f32, gap.points[1].to_f32());
         Self { body, part, cell, sensor, offset, distance, point }
     }
@@ -173,7 +178,10 @@ impl Near {
 }
 
 impl BodyContact {
-    pub(crate) fn new(Touch { body, part, cell, sensor, offset }: Touch, contact: Contact) -> Self {
+    pub(crate) fn new(
+        BodyOverlap { body, part, cell, sensor, offset }: BodyOverlap,
+        contact: Contact,
+    ) -> Self {
         Self { body, part, cell, sensor, offset, contact }
     }
 

@@ -12,7 +12,7 @@ mod tile_targets;
 
 pub use context::{OneWay, QueryContext, When};
 pub use filter::{CheckedFilter, Filter};
-pub use hits::{BodyContact, Found, Hit, HitSource, Near, Touch, keep_firsts};
+pub use hits::{BodyContact, BodyOverlap, Found, Hit, HitSource, Near, keep_firsts};
 pub use obstacles::{in_order, is_near};
 pub use seams::{Approach, flat_at};
 pub use target::{PlainTarget, Target};

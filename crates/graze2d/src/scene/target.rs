@@ -25,7 +25,7 @@ pub struct Target<'a> {
 impl Target<'_> {
     #[inline]
     pub fn hit(&self, toi: TimeOfImpact) -> Hit {
-        Hit::new(self.source.touch(&self.shape, toi.parts[1]), toi)
+        Hit::new(self.source.part(&self.shape, toi.parts[1]), toi)
     }
 
     /// The cell that results name.
@@ -120,7 +120,7 @@ impl PlainTarget<'_> {
             let approach = Approach::whole(&mover, DMotion::straight(circle.by));
             toi.normal = context().mended(*toi, &approach, &target).normal;
         }
-        visit(Hit::new(source.plain_touch(toi.parts[1], false), *toi));
+        visit(Hit::new(source.plain_part(toi.parts[1], false), *toi));
         true
     }
 }

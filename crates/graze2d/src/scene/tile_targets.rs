@@ -6,7 +6,7 @@
 //! region, which is padded so that the shape meets it no later than any tile inside.
 
 use super::context::QueryContext;
-use super::hits::{HitSource, Touch};
+use super::hits::{BodyOverlap, HitSource};
 use super::target::{Target, Visit};
 use crate::bodies::Leg;
 use crate::collider::{Patch, SweptAabb, TileMap, TileSearch};
@@ -31,10 +31,10 @@ pub struct LowestOverlap(Cell<Option<[u32; 2]>>);
 impl LowestOverlap {
     /// For the body in `slot`, after a `known` overlap with any body. `None` inside rules out all.
     #[inline]
-    pub fn new(slot: u32, known: Option<Touch>) -> Self {
+    pub fn new(slot: u32, known: Option<BodyOverlap>) -> Self {
         Self(Cell::new(match known {
-            Some(Touch { body, .. }) if body.slot < slot => None,
-            Some(Touch { body, cell: Some([x, y]), .. }) if body.slot == slot => Some([y, x]),
+            Some(BodyOverlap { body, .. }) if body.slot < slot => None,
+            Some(BodyOverlap { body, cell: Some([x, y]), .. }) if body.slot == slot => Some([y, x]),
             _ => Some([u32::MAX; 2]),
         }))
     }

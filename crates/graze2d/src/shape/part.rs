@@ -144,6 +144,11 @@ impl Part {
         self
     }
 
+    /// A copy with other points, and the same radius, name, layers and flags.
+    pub fn with_geometry(&self, geometry: Geometry) -> Self {
+        Self { geometry, name: self.name.clone(), ..*self }
+    }
+
     /// Sets the radius: the part is all within this distance of its geometry.
     pub fn rounded(self, radius: f32) -> Self {
         Self { radius, ..self }

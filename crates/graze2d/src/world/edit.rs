@@ -9,7 +9,7 @@ use crate::character::Slid;
 use crate::check;
 use crate::collider::Tile;
 use crate::error::{Error, Result};
-use crate::math::{Motion, Pose, Vec2};
+use crate::math::{Motion, Pose, Vec2, add_angles, shorter_turn};
 use crate::shape::{PartKey, Shape};
 
 /// # Moving
@@ -37,18 +37,44 @@ impl<T> World<T> {
     #[inline]
     pub fn move_by(&mut self, id: BodyId, motion: impl Into<Motion>) -> Result<()> {
         let motion = motion.into();
-        let position = self.bodies.get(id)?.state.position + motion.displacement;
-        self.bodies.extend_motion(id, motion, position)
+        let state = &self.bodies.get(id)?.state;
+        let position = state.position + motion.displacement;
+        self.bodies.extend_motion(id, motion, position, add_angles(state.angle, motion.turn))
     }
 
-    /// Moves the body to exactly `position` and turns it by `turn`, which extends its motion. In a
+    /// Moves the body to exactly `position`, which extends its motion, and keeps its angle. In a
     /// wrapped world it goes the shortest way.
     #[inline]
-    pub fn move_to(&mut self, id: BodyId, position: impl Into<[f32; 2]>, turn: f32) -> Result<()> {
+    pub fn move_to(&mut self, id: BodyId, position: impl Into<[f32; 2]>) -> Result<()> {
         let position = check::point("position", position)?;
-        let apart = position.to_f64() - self.bodies.get(id)?.state.position.to_f64();
+        let state = &self.bodies.get(id)?.state;
+        let apart = position.to_f64() - state.position.to_f64();
         let shortest = apart - self.bodies.wrap().nearest_periods(apart);
-        self.bodies.extend_motion(id, Motion::new(shortest.to_f32()).turning(turn), position)
+        self.bodies.extend_motion(id, Motion::new(shortest.to_f32()), position, state.angle)
+    }
+
+    /// Turns the body the shorter way to exactly `angle`, which extends its motion.
+    ///
+    /// ```
+    /// use graze2d::{Body, Part, Pose, Shape, World};
+    ///
+    /// let blade = Shape::new([Part::capsule([0.0, 0.0], [10.0, 0.0], 1.0)])?;
+    /// let mut world = World::new();
+    /// let id = world.insert(Body::new(&blade, ()).at(Pose::IDENTITY.with_angle(3.0)))?;
+    ///
+    /// world.move_to(id, [5.0, 0.0])?;
+    /// world.turn_to(id, -3.0)?;
+    /// assert_eq!(world.pose(id)?, Pose::new([5.0, 0.0]).with_angle(-3.0));
+    /// assert!((world.motion(id)?.turn() - 0.283).abs() < 0.001);
+    /// # Ok::<(), graze2d::Error>(())
+    /// ```
+    #[doc(alias("set_rotation", "rotate"))]
+    #[inline]
+    pub fn turn_to(&mut self, id: BodyId, angle: f32) -> Result<()> {
+        check::that(angle.is_finite(), "angle", angle, "finite")?;
+        let state = &self.bodies.get(id)?.state;
+        let turn = Motion::NONE.turning(shorter_turn(state.angle, angle));
+        self.bodies.extend_motion(id, turn, state.position, angle)
     }
 
     /// Puts the body where a slide ended, and replaces its motion with that slide's path. Bullets and

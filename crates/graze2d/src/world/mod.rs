@@ -26,7 +26,7 @@ use crate::events::EventTracker;
 use crate::math::{Motion, Pose, Rect, Vec2, Wrap};
 use crate::narrow_phase::Placed;
 use crate::pairs::PairFinder;
-use crate::scene::Touch;
+use crate::scene::BodyOverlap;
 use crate::shape::{Part, Posed, Shape, outline, skip_disabled};
 use crate::support::buffers::make_room;
 use alloc::vec::Vec;
@@ -195,10 +195,10 @@ impl<T> World<T> {
         Ok(Some(self.bodies.one_way(id.slot)).filter(|&direction| direction != Vec2::ZERO))
     }
 
-    /// The part that a [`Hit`](crate::Hit), a [`Touch`] or another result names, in the shape that
+    /// The part that a [`Hit`](crate::Hit), a [`BodyOverlap`] or another result names, in the shape that
     /// its body or its cell has now. That of a terrain is a plain square with no name.
-    pub fn part(&self, found: impl Into<Touch>) -> Result<&Part> {
-        let Touch { body, part, cell, .. } = found.into();
+    pub fn part(&self, found: impl Into<BodyOverlap>) -> Result<&Part> {
+        let BodyOverlap { body, part, cell, .. } = found.into();
         let shape = self.bodies.collider(body)?.shape_in(cell);
         shape.and_then(|shape| shape.parts().get(part)).ok_or(Error::NoSuchPart(part))
     }

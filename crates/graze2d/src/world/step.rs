@@ -5,7 +5,7 @@ use super::{View, World};
 use crate::body_id::BodyId;
 use crate::collider::SweptAabb;
 use crate::error::Result;
-use crate::events::{Events, PartOverlap, list_overlaps};
+use crate::events::{Events, PartPair, list_overlaps};
 use crate::narrow_phase::Limit;
 use crate::pairs::Pair;
 use crate::scene::{CheckedFilter, QueryContext};
@@ -56,7 +56,7 @@ impl<T> World<T> {
     /// assert_eq!([found[0].part_a.name(), found[0].part_b.name()], [Some("fist"), Some("head")]);
     /// # Ok::<(), graze2d::Error>(())
     /// ```
-    pub fn part_pairs(&mut self, out: &mut Vec<PartOverlap>) {
+    pub fn part_pairs(&mut self, out: &mut Vec<PartPair>) {
         self.pair_finder.update(&mut self.bodies, false);
         let keys = self.pair_finder.list.keys.iter();
         list_overlaps(&self.bodies, |add| keys.for_each(|key| add(key.ids())), out);
@@ -88,11 +88,6 @@ impl<T> World<T> {
     /// ```
     pub fn set_layers_muted(&mut self, a: u32, b: u32, muted: bool) {
         self.bodies.set_layers_muted(a, b, muted);
-    }
-
-    /// Whether every layer of `a` is [muted](Self::set_layers_muted) with every layer of `b`.
-    pub fn are_layers_muted(&self, a: u32, b: u32) -> bool {
-        self.bodies.muted_layers().covers(a, b)
     }
 
     /// Sets whether steps also report every pair of parts that begins or ends; off by default.
@@ -139,7 +134,7 @@ impl<T> World<T> {
 
 impl<T> View<'_, T> {
     /// The [`part_pairs`](World::part_pairs) of one body, which is `a` in each.
-    pub fn part_pairs_of(&self, id: BodyId, out: &mut Vec<PartOverlap>) -> Result<()> {
+    pub fn part_pairs_of(&self, id: BodyId, out: &mut Vec<PartPair>) -> Result<()> {
         let state = &self.bodies.get(id)?.state;
         let context = QueryContext::around(&self.bodies, id.slot, CheckedFilter::ALL);
         let swept = SweptAabb::still(state.aabb().to_f64());

@@ -12,7 +12,7 @@ use crate::math::{Aabb, Affine, DVec2, Motion, Rect, Vec2};
 use crate::narrow_phase::api::checked_ray;
 use crate::narrow_phase::{DMotion, PartFilter, Placed};
 use crate::scene::{
-    BodyContact, CheckedFilter, Filter, Hit, Near, OneWay, QueryContext, Touch, When,
+    BodyContact, BodyOverlap, CheckedFilter, Filter, Hit, Near, OneWay, QueryContext, When,
 };
 use crate::shape::{Posed, Shape};
 use alloc::vec::Vec;
@@ -69,7 +69,7 @@ impl<T> View<'_, T> {
         &self,
         point: impl Into<[f32; 2]>,
         filter: Filter<'_>,
-        out: &mut Vec<Touch>,
+        out: &mut Vec<BodyOverlap>,
     ) -> Result<()> {
         self.context(&filter)?.touching(&checked_point(point.into())?, out);
         Ok(())
@@ -77,7 +77,12 @@ impl<T> View<'_, T> {
 
     /// The bodies that overlap a rectangle, by slot. Its corners may come in either order.
     #[doc(alias("AABB", "query_aabb"))]
-    pub fn in_rect(&self, rect: Rect, filter: Filter<'_>, out: &mut Vec<Touch>) -> Result<()> {
+    pub fn in_rect(
+        &self,
+        rect: Rect,
+        filter: Filter<'_>,
+        out: &mut Vec<BodyOverlap>,
+    ) -> Result<()> {
         let a = check::point("corner", rect.min)?.to_f64();
         let b = check::point("corner", rect.max)?.to_f64();
         let region = self.bodies.wrap().clip(Aabb::spanning(a, b));
@@ -89,12 +94,14 @@ impl<T> View<'_, T> {
         Ok(())
     }
 
-    /// The bodies that overlap a shape, by slot.
-    pub fn overlapping(
+    /// The bodies that overlap a shape, by slot. For a body of this world, use
+    /// [`overlaps_of`](Self::overlaps_of), which leaves that body out and applies its layers.
+    #[doc(alias("overlap_shape", "intersect_shape"))]
+    pub fn in_shape(
         &self,
         shape: Posed<'_>,
         filter: Filter<'_>,
-        out: &mut Vec<Touch>,
+        out: &mut Vec<BodyOverlap>,
     ) -> Result<()> {
         self.context(&filter)?.touching(&self.mover(shape, Motion::NONE)?, out);
         Ok(())
@@ -102,7 +109,7 @@ impl<T> View<'_, T> {
 
     /// The bodies that a body interacts with and overlaps now, by slot. For a tile map, each
     /// result names the first cell of the map that the other body overlaps.
-    pub fn overlaps_of(&self, id: BodyId, out: &mut Vec<Touch>) -> Result<()> {
+    pub fn overlaps_of(&self, id: BodyId, out: &mut Vec<BodyOverlap>) -> Result<()> {
         let collider = self.bodies.collider(id)?;
         let context = QueryContext::around(&self.bodies, id.slot, CheckedFilter::ALL);
         match collider {
@@ -229,7 +236,8 @@ impl<T> View<'_, T> {
         Ok(self.context(&filter)?.push_out(&mover, f64::INFINITY).map(DVec2::to_f32))
     }
 
-    /// The first hit of the segment from `from` to `to`; see [`ray`](crate::ray).
+    /// The first hit of the segment from `from` to `to`; see [`ray`](crate::ray). Both are points:
+    /// for a direction, pass `from + direction * range`.
     #[doc(alias("raycast", "ray_cast"))]
     #[inline]
     pub fn ray(

@@ -6,7 +6,7 @@ mod scene;
 mod terrain;
 
 /// When a change to the library alters a result on purpose, put the new value here.
-const HASH: u64 = 0x6bf8ca95d55f75c9;
+const HASH: u64 = 0xb8a3937085b0b8fc;
 
 #[track_caller]
 fn check(setting: &str) {

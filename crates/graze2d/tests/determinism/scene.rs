@@ -157,7 +157,7 @@ impl Scene {
         record.note("at point", &touches);
         view.in_rect(Rect::new(at, at + Vec2::new(30.0, 20.0)), filter, &mut touches)?;
         record.note("in rect", &touches);
-        view.overlapping(posed, filter, &mut touches)?;
+        view.in_shape(posed, filter, &mut touches)?;
         record.note("overlapping", &touches);
         view.overlaps_of(id, &mut touches)?;
         record.note("overlaps of", &touches);

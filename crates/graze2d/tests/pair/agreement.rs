@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use graze2d::{Impact, Posed, contact, contains, distance, overlap, ray, simd_levels};
+use graze2d::{Posed, ShapeHit, contact, contains, distance, overlap, ray, simd_levels};
 
 use crate::blocking::blocked;
 use crate::cases::{Case, Family, Model, Random, Rng, ensure, for_cases};
@@ -124,7 +124,7 @@ fn fast_routines_agree_with_the_general_one() {
         );
         // Times may differ at a graze, but the shapes stay within ε of touching between the two.
         for query in [swept, blocked] {
-            let (fast, slow): (Option<Impact>, _) = (query(case), query(&general));
+            let (fast, slow): (Option<ShapeHit>, _) = (query(case), query(&general));
             let [early, late] = [fast, slow].map(|hit| hit.map_or(1.0, |hit| f64::from(hit.t)));
             if early != late {
                 let [a, b] = case.figures((early + late) / 2.0);

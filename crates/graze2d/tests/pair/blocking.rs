@@ -1,6 +1,6 @@
 //! Sweeps that only penetration stops.
 
-use graze2d::{Impact, blocking_sweep};
+use graze2d::{ShapeHit, blocking_sweep};
 
 use crate::cases::{Case, Family, ensure, for_cases};
 use crate::impact::{check_straight_normal, check_touch};
@@ -8,11 +8,11 @@ use crate::oracle::{NOISE, Obstacles, Point};
 use crate::push::is_buried;
 use crate::sweep::judge;
 
-pub fn blocked(case: &Case) -> Option<Impact> {
+pub fn blocked(case: &Case) -> Option<ShapeHit> {
     blocking_sweep(case.a.posed(), case.a.shift, case.b.posed(), case.b.shift).unwrap()
 }
 
-fn check(case: &Case, hit: Option<Impact>) -> Result<(), String> {
+fn check(case: &Case, hit: Option<ShapeHit>) -> Result<(), String> {
     let (epsilon, shift) = (case.epsilon() + 1e-12, case.shift());
     let is_exact = case.family == Family::Grid && case.is_exact() && !case.has_part_of_no_width();
     let [a, b] = case.figures(0.0);

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use graze2d::{
-    Impact, Motion, Part, Pose, Posed, Shape, Vec2, Winding, blocking_sweep, contact, contains,
+    Motion, Part, Pose, Posed, Shape, ShapeHit, Vec2, Winding, blocking_sweep, contact, contains,
     distance, overlap, ray, sweep, winding_number,
 };
 
@@ -27,7 +27,7 @@ fn assert_near(got: Vec2, want: [f32; 2]) {
 }
 
 #[track_caller]
-fn assert_hit(hit: Option<Impact>, t: f32, normal: [f32; 2]) {
+fn assert_hit(hit: Option<ShapeHit>, t: f32, normal: [f32; 2]) {
     let hit = hit.expect("a hit");
     assert!((hit.t - t).abs() < 1e-4, "{hit:?} is not at {t}");
     assert_near(hit.normal.expect("a normal"), normal);

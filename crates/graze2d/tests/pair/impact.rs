@@ -1,12 +1,12 @@
 //! What every ray and sweep must get right about the place where it stops.
 
-use graze2d::Impact;
+use graze2d::ShapeHit;
 
 use crate::cases::{Case, Family, ensure};
 use crate::oracle::{Figure, Obstacles, Point};
 
 /// Checks the time, gap, point, parts and normal of a hit, to `tolerance`.
-pub fn check_touch(case: &Case, hit: &Impact, tolerance: f64) -> Result<(), String> {
+pub fn check_touch(case: &Case, hit: &ShapeHit, tolerance: f64) -> Result<(), String> {
     ensure!((0.0..=1.0).contains(&hit.t), "t is out of range");
     let [a, b] = case.figures(hit.t.into());
     let (part_a, part_b) = (a.part(hit.part_a), b.part(hit.part_b));
@@ -31,7 +31,7 @@ pub fn check_touch(case: &Case, hit: &Impact, tolerance: f64) -> Result<(), Stri
 /// that touch. A direction is as uncertain as `tolerance` over the length that defines it.
 fn is_normal_of_a_surface(
     case: &Case,
-    hit: &Impact,
+    hit: &ShapeHit,
     [a, b]: [&Figure; 2],
     normal: Point,
     tolerance: f64,
@@ -65,7 +65,7 @@ fn is_normal_of_a_surface(
 /// at a vertex be the one most opposed to the motion. The move stops where the separation falls to `level`.
 pub fn check_straight_normal(
     case: &Case,
-    hit: &Impact,
+    hit: &ShapeHit,
     obstacles: &Obstacles,
     level: f64,
 ) -> Result<(), String> {

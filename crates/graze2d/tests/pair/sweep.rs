@@ -1,12 +1,12 @@
 //! Rays, straight sweeps and turning sweeps.
 
-use graze2d::{Impact, overlap, ray, sweep};
+use graze2d::{ShapeHit, overlap, ray, sweep};
 
 use crate::cases::{Case, Family, Rng, Verdict, ensure, for_cases};
 use crate::impact::{check_straight_normal, check_touch};
 use crate::oracle::{NOISE, Obstacles, Point, first_deep_time};
 
-pub fn swept(case: &Case) -> Option<Impact> {
+pub fn swept(case: &Case) -> Option<ShapeHit> {
     sweep(case.a.posed(), case.a.motion(), case.b.posed(), case.b.motion()).unwrap()
 }
 
@@ -16,7 +16,7 @@ pub fn aim_ray(rng: &mut Rng, case: &mut Case) {
     case.a.shift = (Point::of(case.ray_end()) - Point::of(case.a.at)).rounded();
 }
 
-fn check_start(case: &Case, hit: Option<Impact>) -> Result<(), String> {
+fn check_start(case: &Case, hit: Option<ShapeHit>) -> Result<(), String> {
     let starts_so = overlap(case.a.posed(), case.b.posed()).is_some();
     let says_so = hit.is_some_and(|hit| hit.t == 0.0 && hit.normal.is_none());
     if starts_so != says_so {
@@ -29,7 +29,7 @@ fn check_start(case: &Case, hit: Option<Impact>) -> Result<(), String> {
     Ok(())
 }
 
-pub fn check_straight(case: &Case, hit: Option<Impact>) -> Result<(), String> {
+pub fn check_straight(case: &Case, hit: Option<ShapeHit>) -> Result<(), String> {
     let (epsilon, shift) = (case.epsilon() + 1e-12, case.shift());
     check_start(case, hit)?;
     if let Some(hit) = &hit {
@@ -51,7 +51,7 @@ pub fn check_straight(case: &Case, hit: Option<Impact>) -> Result<(), String> {
     hit.map_or(Ok(()), |hit| check_straight_normal(case, &hit, &obstacles, NOISE))
 }
 
-pub fn check_turning(case: &Case, hit: Option<Impact>) -> Result<(), String> {
+pub fn check_turning(case: &Case, hit: Option<ShapeHit>) -> Result<(), String> {
     let epsilon = case.epsilon() + 1e-12;
     check_start(case, hit)?;
     if let Some(hit) = &hit {
@@ -72,7 +72,10 @@ pub fn check_turning(case: &Case, hit: Option<Impact>) -> Result<(), String> {
 }
 
 /// Puts the answer in front of a complaint, and counts the hits made on the way.
-pub fn judge(hit: Option<Impact>, check: impl Fn(Option<Impact>) -> Result<(), String>) -> Verdict {
+pub fn judge(
+    hit: Option<ShapeHit>,
+    check: impl Fn(Option<ShapeHit>) -> Result<(), String>,
+) -> Verdict {
     check(hit).map_err(|why| format!("{hit:?}: {why}"))?;
     Ok(hit.is_some_and(|hit| hit.normal.is_some()))
 }

@@ -66,7 +66,7 @@ fn queries_agree_with_those_on_one_shape() {
                 (near.distance - wanted.distance).abs() < 0.005 && near.cell.is_none(),
                 "{near:?}"
             );
-            ours.overlapping(mover, all, &mut touches).unwrap();
+            ours.in_shape(mover, all, &mut touches).unwrap();
             assert_eq!(touches.len(), usize::from(wanted.distance == 0.0));
             let [push, wanted] =
                 [&ours, &theirs].map(|view| view.push_out(mover, all).unwrap().unwrap());

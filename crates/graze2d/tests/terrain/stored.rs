@@ -98,3 +98,14 @@ fn damaged_data_is_an_error_or_a_sound_terrain() {
     }
     assert!(read > 100, "{read}");
 }
+
+#[test]
+fn a_version_1_terrain_opens_whole() {
+    let mut terrain = ground([90, 70], 20.0);
+    terrain.carve(ball(9.5).at([31.0, 24.0]).unwrap()).unwrap();
+    let from_json = serde_json::from_str(include_str!("../data/terrain-1.json")).unwrap();
+    let from_bytes = postcard::from_bytes(include_bytes!("../data/terrain-1.postcard")).unwrap();
+    for stored in [from_json, from_bytes] {
+        assert_eq!((alphas(&stored), hash(&stored)), (alphas(&terrain), hash(&terrain)));
+    }
+}

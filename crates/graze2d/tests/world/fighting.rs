@@ -1,7 +1,7 @@
 //! Hitboxes, hurtboxes and animation.
 
 use crate::common::{NOTHING, Named, add, ball, shape, step};
-use graze2d::{BodyId, Events, Part, PartLabel, PartOverlap, Phase, Shape, World};
+use graze2d::{BodyId, Events, Part, PartLabel, PartPair, Phase, Shape, World};
 
 const HIT: u32 = 1;
 const HURT: u32 = 2;
@@ -189,9 +189,9 @@ fn the_parts_that_overlap_now_need_no_events() {
     world.set_shape(red, &frame(Some(("jab", -20.0)))).unwrap();
     world.set_shape(blue, &frame(Some(("kick", -5.0)))).unwrap();
     step(&mut world);
-    let words = |found: &[PartOverlap]| {
+    let words = |found: &[PartPair]| {
         let name = |part: &PartLabel| part.name().unwrap().to_owned();
-        let both = |it: &PartOverlap| format!("{} {}", name(&it.part_a), name(&it.part_b));
+        let both = |it: &PartPair| format!("{} {}", name(&it.part_a), name(&it.part_b));
         Vec::from_iter(found.iter().map(both))
     };
     world.part_pairs(&mut found);
@@ -200,7 +200,7 @@ fn the_parts_that_overlap_now_need_no_events() {
     world.set_part_enabled(blue, "kick", false).unwrap();
     world.view().part_pairs_of(blue, &mut found).unwrap();
     assert_eq!(words(&found), ["head jab"]);
-    let PartOverlap { a, b, layers_a, layers_b, point, .. } = found[0];
+    let PartPair { a, b, layers_a, layers_b, point, .. } = found[0];
     assert_eq!((a, b, layers_a, layers_b), (blue, red, HURT, HIT));
     assert!((16.0..=19.0).contains(&point.x) && (point.y + 20.0).abs() <= 1.0, "{point:?}");
 }

@@ -205,7 +205,7 @@ impl Scene {
 
             let view = self.world.view();
             assert_eq!(view.ray(from, to, Filter::ALL).unwrap(), hit);
-            view.overlapping(zone.shape.at(from).unwrap(), Filter::ALL, &mut touches).unwrap();
+            view.in_shape(zone.shape.at(from).unwrap(), Filter::ALL, &mut touches).unwrap();
             assert_eq!(BTreeSet::from_iter(touches.iter().map(|touch| touch.body)), near);
             let nearest = view.nearest(from, Filter::ALL).unwrap().unwrap();
             assert_eq!(near.contains(&nearest.body), !near.is_empty(), "{from:?}");

@@ -65,7 +65,7 @@ fn a_wrapped_world_limits_width_and_moves() {
         world.reshape_line(id, 0, &[[1601.0, 0.0]], 1.0),
         world.move_by(id, [1.0, 0.0]),
         world.view().ray([0.0, 0.0], [1601.0, 0.0], Filter::ALL).map(drop),
-        world.view().overlapping(large.at([0.0, 0.0]).unwrap(), Filter::ALL, &mut Vec::new()),
+        world.view().in_shape(large.at([0.0, 0.0]).unwrap(), Filter::ALL, &mut Vec::new()),
     ];
     assert!(results.iter().all(Result::is_err), "{results:?}");
     assert_eq!(world.state_hash(), before);

@@ -1,10 +1,11 @@
 //! Calls that are easy to get wrong give an error or the answer that was meant.
 
-use crate::common::{Named, add, ball, shape};
+use crate::common::{Named, add, ball, shape, step};
 use graze2d::{
-    Body, BodyId, Bullet, BulletHits, Bullets, Error, Filter, Motion, Part, Shape, Slid, Slide,
-    Tile, TileMap, Vec2, World,
+    Body, BodyId, Bullet, BulletHits, Bullets, Error, Filter, Motion, Part, Pose, Shape, Slid,
+    Slide, Tile, TileMap, Vec2, World,
 };
+use std::f32::consts::{PI, TAU};
 
 fn is_blocked(world: &mut Named) -> bool {
     world.view().ray([-20.0, 0.0], [20.0, 0.0], Filter::ALL).unwrap().is_some()
@@ -190,5 +191,25 @@ fn a_game_that_never_ends_a_frame_is_told_of_step() {
         world.clear_motions();
         world.move_by(id, motion).unwrap();
         assert!(!world.move_by(id, [9999.0, 0.0]).unwrap_err().to_string().contains("`step`"));
+    }
+}
+
+#[test]
+fn a_body_turns_to_an_angle_by_the_shorter_way_and_sweeps_that_arc() {
+    let blade = shape(Part::capsule([0.0, 0.0], [10.0, 0.0], 0.5));
+    // The apple lies at an angle of π/2. Whole circles in either angle change nothing.
+    for (from, to, is_cut) in
+        [(0.5, 2.5, true), (0.5, 4.0, false), (2.5, 0.5 - 3.0 * TAU, true), (1000.0, 3.0, true)]
+    {
+        let mut world = World::new();
+        let start = Pose::new([3.0, 0.0]).with_angle(from);
+        let id = world.insert(Body::new(&blade, "blade").at(start)).unwrap();
+        add(&mut world, "apple", &ball(0.5), [0.0, 8.0]);
+        world.turn_to(id, to).unwrap();
+        world.move_to(id, [0.0, 0.0]).unwrap();
+        assert_eq!(world.pose(id), Ok(Pose::IDENTITY.with_angle(to)));
+        let turn = world.motion(id).unwrap().turn();
+        assert!(turn.abs() < PI && ((from + turn - to) / 2.0).sin().abs() < 1e-4, "{turn}");
+        assert_eq!(step(&mut world).len(), if is_cut { 2 } else { 0 }, "from {from} to {to}");
     }
 }

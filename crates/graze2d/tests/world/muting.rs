@@ -45,7 +45,7 @@ fn muting_ends_an_overlap_once_and_hides_it_from_nothing_but_events() {
         mute(&mut world, b, true);
         assert_eq!(step(&mut world), ["-a b", "-a.? b.?"]);
         for (x, pairs) in [(9.0, 0), (0.5, 1)] {
-            world.move_to(a, [x, 0.0], 0.0).unwrap();
+            world.move_to(a, [x, 0.0]).unwrap();
             assert_eq!(step(&mut world), NOTHING);
             assert_eq!([world.clone().iter_pairs().len(), world.iter_pairs().len()], [pairs; 2]);
         }

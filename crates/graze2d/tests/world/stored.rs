@@ -253,6 +253,7 @@ fn with(stored: &Value, pointer: &str, value: &Value) -> serde_json::Result<Worl
 
 #[test]
 fn a_damaged_world_is_refused_with_the_reason() {
+    let gone = |slot: u32| json!([{"slot": slot, "generation": 0}, "gone"]);
     let damage = [
         ("/version", json!(3), "newer version"),
         ("/version", json!(2), "contradicts"),
@@ -268,6 +269,7 @@ fn a_damaged_world_is_refused_with_the_reason() {
         ("/overlaps", json!([]), "contradicts"),
         ("/overlaps/0/1/slot", json!(0), "contradicts"),
         ("/departed", json!([]), "contradicts"),
+        ("/departed", json!([gone(3), gone(u32::MAX)]), "contradicts"),
     ];
     for (pointer, value, reason) in damage {
         let error = with(&serde_json::from_str(WORLD).unwrap(), pointer, &value)

@@ -4,8 +4,8 @@
 use crate::common::{ball, seeds, shape};
 use fastrand::Rng;
 use graze2d::{
-    Body, BodyId, BulletHits, Bullets, Events, Filter, Motion, Part, Shape, Tile, TileMap, Touch,
-    Vec2, World,
+    Body, BodyId, BodyOverlap, BulletHits, Bullets, Events, Filter, Motion, Part, Shape, Tile,
+    TileMap, Vec2, World,
 };
 
 const SIDE: u32 = 48;
@@ -47,7 +47,7 @@ impl Twins {
     /// Asks both worlds. `ask` gets a world and a function that gives the cell of a result.
     fn both<R>(
         &mut self,
-        ask: impl Fn(&mut World<[u32; 2]>, &dyn Fn(Touch) -> [u32; 2]) -> R,
+        ask: impl Fn(&mut World<[u32; 2]>, &dyn Fn(BodyOverlap) -> [u32; 2]) -> R,
     ) -> [R; 2] {
         [&mut self.map, &mut self.bodies].map(|world| {
             let cells = world.clone();
@@ -87,7 +87,7 @@ fn overlaps_sweeps_and_nearest_tiles_are_those_of_separate_bodies() {
         let filter = Filter::ALL.with_part_mask([u32::MAX, 1, 2][rng.usize(..3)]);
         let [ours, theirs] = twins.both(|world, cell| {
             let (view, mut touches, mut hits) = (world.view(), Vec::new(), Vec::new());
-            view.overlapping(posed, filter, &mut touches).unwrap();
+            view.in_shape(posed, filter, &mut touches).unwrap();
             view.sweep_all(posed, by, filter, &mut hits).unwrap();
             let first = view.sweep(posed, Motion::new(by).turning(turn), filter).unwrap();
             let nearest = [view.nearest_to(posed, filter), view.nearest(at, filter)];

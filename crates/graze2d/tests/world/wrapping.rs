@@ -95,6 +95,6 @@ fn lasers_tiles_and_questions_may_be_tall_too() {
     let mut map = TileMap::new([20, 1], [16.0; 2], [tower.clone()]).unwrap();
     map.set([0, 0], Some(Tile::new(0))).unwrap();
     let map = world.insert(Body::tiles(map, "map")).unwrap();
-    world.view().overlapping(tower.at([315.0, 3900.0]).unwrap(), Filter::ALL, &mut found).unwrap();
+    world.view().in_shape(tower.at([315.0, 3900.0]).unwrap(), Filter::ALL, &mut found).unwrap();
     assert!(found.iter().map(|touch| touch.body).eq([map]));
 }

@@ -7,7 +7,7 @@ mod xml;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use graze2d_io::internal::Kind;
+use graze2d_files::Kind;
 use graze2d_io::{Animation, Direction, Frame, Properties};
 use serde_json::{Value, json};
 

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use graze2d::{Geometry, Part, Shape, Vec2};
+use graze2d::{Part, Shape, Vec2};
 use graze2d_io::{Properties, Value};
 
 use super::fields::{self, Base};
@@ -31,18 +31,9 @@ pub fn traits(part: &Part) -> Properties {
 
 /// A part's outline, with these traits in place of its own.
 pub fn with_traits(part: &Part, traits: &Properties) -> Part {
-    let bare = match part.geometry() {
-        Geometry::Circle { center } => Part::circle(*center, 0.0),
-        Geometry::Capsule { a, b } => Part::capsule(*a, *b, 0.0),
-        Geometry::Rect { min, max } => Part::rect(*min, *max),
-        Geometry::Polygon { outline, holes } => {
-            holes.iter().cloned().fold(Part::polygon(outline.clone()), Part::with_hole)
-        }
-        Geometry::Polyline { points } => Part::polyline(points.clone()),
-        _ => part.clone(),
-    };
+    let bare = Part::circle(Vec2::ZERO, part.radius()).with_geometry(part.geometry().clone());
     let vector = |list: &[Value]| [0, 1].map(|axis| list[axis].as_f64().unwrap_or(0.0) as f32);
-    traits.iter().fold(bare.rounded(part.radius()), |part, (key, value)| match (&key[..], value) {
+    traits.iter().fold(bare, |part, (key, value)| match (&key[..], value) {
         (NAME, Value::String(name)) => part.named(name),
         ("layers", &Value::Int(bits)) => part.with_layers(bits as u32),
         ("mask", &Value::Int(bits)) => part.with_mask(bits as u32),

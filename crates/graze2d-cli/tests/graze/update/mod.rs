@@ -323,3 +323,16 @@ fn the_stamps_of_an_earlier_release_keep_their_meaning() {
         [&json!(11), &json!([0, 1, 2])]
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn art_that_is_deleted_from_a_linked_folder_is_gone() {
+    let project = Project::new();
+    project.draw("elsewhere/a.png", &["#."]);
+    project.draw("elsewhere/b.png", &["##", "#."]);
+    std::os::unix::fs::symlink("elsewhere", project.path("art")).unwrap();
+    project.run(0, "fit art --exact --out all.json");
+    fs::remove_file(project.path("art/a.png")).unwrap();
+    project.run(0, "fit --update all.json").says(&["\"a\": its art is gone; it is removed"]);
+    assert_eq!(names(&project.json("all.json"), "frames"), ["b"]);
+}

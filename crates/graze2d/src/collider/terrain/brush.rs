@@ -43,8 +43,8 @@ impl<'a> From<Posed<'a>> for Brush<'a> {
 
 impl<'a> Brush<'a> {
     /// All that a shape passes over in a motion, with its turn.
-    pub fn swept(shape: Posed<'a>, motion: Motion) -> Self {
-        Self(Form::Shape(shape, motion))
+    pub fn swept(shape: Posed<'a>, motion: impl Into<Motion>) -> Self {
+        Self(Form::Shape(shape, motion.into()))
     }
 
     /// The solid pixels of a picture, as [`Terrain::from_alpha`] reads one. They are as large as the

@@ -4,7 +4,7 @@
 
 use super::events::{Ids, Parts};
 use super::{Model, Piece, Thing};
-use graze2d::{Impact, Motion, Pose, Shape, Vec2, overlap, sweep};
+use graze2d::{Motion, Pose, Shape, ShapeHit, Vec2, overlap, sweep};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Each two values are for what must hold, and for what may.
@@ -14,7 +14,7 @@ pub struct Contact {
     pub touches: [bool; 2],
     first: [Option<f32>; 2],
     /// The very point and normal, where one sweep decides them.
-    impact: Option<Impact>,
+    impact: Option<ShapeHit>,
     pub layers: [u32; 2],
 }
 
@@ -167,7 +167,7 @@ fn within_rest_gap(sides @ [a, b]: &[Side<'_>; 2]) -> Contact {
             let [(ours, our_move), (theirs, their_move)] =
                 [a, b].map(|side| side.between([span[0], span[1]], origin));
             let (ours, theirs) = (shape.as_ref()?.at(ours).unwrap(), b.shape.at(theirs).unwrap());
-            let Impact { t, normal, .. } = sweep(ours, our_move, theirs, their_move).unwrap()?;
+            let ShapeHit { t, normal, .. } = sweep(ours, our_move, theirs, their_move).unwrap()?;
             Some((span[0].0 + (span[1].0 - span[0].0) * t, normal.is_some()))
         })
     });

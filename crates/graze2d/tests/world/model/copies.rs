@@ -40,7 +40,7 @@ fn answers(world: &mut World<u32>, question: &Question<'_>) -> Result<Vec<String
     note! {
         view.at_point(at, filter, &mut touches)? => touches;
         view.in_rect(Rect::new(at, at + by), filter, &mut touches)? => touches;
-        view.overlapping(shape, filter, &mut touches)? => touches;
+        view.in_shape(shape, filter, &mut touches)? => touches;
         view.nearest(at, filter)?;
         view.nearest_to(shape, filter)?;
         view.k_nearest(at, 3, filter, &mut nears)? => nears;

@@ -104,7 +104,8 @@ impl Game {
             return;
         }
         if motion.displacement().length() < 30.0 && self.dice.one_in(4) {
-            self.world.move_to(id, self.model.home(to), motion.turn()).unwrap();
+            self.world.move_to(id, self.model.home(to)).unwrap();
+            self.world.move_by(id, Motion::NONE.turning(motion.turn())).unwrap();
             motion = Motion::new(to - pose.position()).turning(motion.turn());
         } else {
             self.world.move_by(id, motion).unwrap();
@@ -180,7 +181,6 @@ impl Game {
                     let set = &mut model.muted_layers;
                     let _changed = if muted { set.insert(pair) } else { set.remove(&pair) };
                 }
-                assert_eq!(world.are_layers_muted(b, a), model.are_layers_muted(a, b));
             }
         }
     }
@@ -283,8 +283,9 @@ impl Game {
             world.place_at(id, point),
             world.move_by(id, point),
             world.move_by(id, Motion::new([1.0, 1.0]).turning(bad)),
-            world.move_to(id, point, 0.0),
-            world.move_to(id, [0.0, 0.0], 500.0),
+            world.move_to(id, point),
+            world.move_by(id, Motion::NONE.turning(500.0)),
+            world.turn_to(id, dice.pick(&[f32::NAN, f32::INFINITY])),
             world.set_scale(id, dice.pick(&[0.0, -1.0, f32::NAN, f32::INFINITY])),
             world.set_one_way(id, Some([f32::NAN, 1.0])),
             world.set_conveyor(id, point),

@@ -3,7 +3,7 @@
 use super::contacts::Contact;
 use super::edits::Game;
 use super::{Cell, Model, Piece, Zone, key};
-use graze2d::{BodyId, Events, PartOverlap, Phase, Vec2, overlap, overlapping_parts};
+use graze2d::{BodyId, Events, PartPair, Phase, Vec2, overlap, overlapping_parts};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
@@ -152,12 +152,12 @@ impl Game {
     /// The parts that overlap now, in the whole world and for one body.
     pub fn check_part_pairs(&mut self, index: usize) {
         let (id, mut found) = (self.model.things[index].id, Vec::new());
-        let entry = |found: &PartOverlap| {
+        let entry = |found: &PartPair| {
             let parts = [(&found.part_a, found.layers_a), (&found.part_b, found.layers_b)];
             let parts = parts.map(|(it, layers)| (it.index(), key(it.name(), it.index()), layers));
             ([found.a, found.b], found.cell, parts)
         };
-        let is_in_order = |found: &[PartOverlap]| {
+        let is_in_order = |found: &[PartPair]| {
             let place =
                 |(ids, cell, parts): (Ids, Cell, _)| (ids, cell.map(|[x, y]| [y, x]), parts);
             found.iter().map(entry).map(place).is_sorted_by(|a, b| a < b)

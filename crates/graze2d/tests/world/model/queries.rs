@@ -3,7 +3,7 @@
 use super::dice::Dice;
 use super::edits::Game;
 use super::{Cell, Model, Piece, Thing, Zone};
-use graze2d::{BodyId, Filter, Hit, Impact, Part, Posed, Rect, Shape, Tile, Touch, Vec2};
+use graze2d::{BodyId, BodyOverlap, Filter, Hit, Part, Posed, Rect, Shape, ShapeHit, Tile, Vec2};
 
 /// A filter whose settings the model can read.
 #[derive(Clone, Copy, Debug)]
@@ -97,7 +97,7 @@ impl Piece<'_> {
         Answer { body, cell: self.cell, part, sensor, offset: self.offset, measure, detail }
     }
 
-    pub fn struck(&self, impact: Impact) -> Answer {
+    pub fn struck(&self, impact: ShapeHit) -> Answer {
         self.answer(impact.part_b, impact.t, Some((impact.point, impact.normal)))
     }
 }
@@ -208,7 +208,7 @@ fn zone(asker: Posed<'_>, by: Vec2) -> Zone {
     Zone::new(asker.pose().position(), by, asker.shape().reach() * asker.pose().scale())
 }
 
-fn touches(found: &[Touch]) -> impl Iterator<Item = Answer> {
+fn touches(found: &[BodyOverlap]) -> impl Iterator<Item = Answer> {
     found.iter().map(|touch| answer!(touch, 0.0, None))
 }
 
@@ -242,7 +242,7 @@ impl Game {
                 assert_answers(touches(&found), &expected, asked);
             }
             2 => {
-                view.overlapping(shape, filter, &mut found).unwrap();
+                view.in_shape(shape, filter, &mut found).unwrap();
                 assert_answers(touches(&found), &model.touching(sieve, shape), asked);
             }
             3 => {

@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::{Error, Result};
-
 /// The size of the largest collider or metadata file: 256 MiB.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
-pub(crate) fn check_size(bytes: u64, limit: u64) -> io::Result<()> {
+/// Fails with [`FileTooLarge`](io::ErrorKind::FileTooLarge) if `bytes` is over `limit`.
+pub fn check_size(bytes: u64, limit: u64) -> io::Result<()> {
     if bytes > limit {
         let cause = format!("the file is too large: the limit is {} MiB", limit >> 20);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
@@ -19,7 +18,8 @@ pub(crate) fn check_size(bytes: u64, limit: u64) -> io::Result<()> {
     Ok(())
 }
 
-pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+/// Reads a whole file or pipe of at most `limit` bytes.
+pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     check_size(file.metadata()?.len(), limit)?;
     // A pipe has no length to check beforehand.
@@ -32,16 +32,13 @@ pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
 /// Replaces a file in one step, so that a failure leaves the old one whole.
 ///
 /// It follows symbolic links and keeps the file's permissions. A device or a pipe is written to.
-pub fn write_atomic(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
-    let path = path.as_ref();
-    replace(path, bytes).map_err(|cause| Error::new(cause).at("cannot write").in_file(path))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let Some(mut temporary) = temporary_for(path)? else { return fs::write(path, bytes) };
     temporary.as_file_mut().write_all(bytes)?;
     temporary.as_file().sync_all()?;
-    temporary.persist(follow_links(path)?)?;
+    // Unlike `persist`, this replaces on Windows a file that another program is reading.
+    fs::rename(temporary.path(), follow_links(path)?)?;
+    temporary.disable_cleanup(true);
     Ok(())
 }
 

@@ -4,7 +4,7 @@
 mod lock;
 mod seal;
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -12,10 +12,31 @@ pub use lock::Lock;
 use same_file::Handle;
 use seal::Seal;
 
-use crate::{Error, MAX_FILE_BYTES, Result, disk};
+use crate::{MAX_FILE_BYTES, disk};
+
+/// Why a file was not written or locked. It displays as one line, `FILE: cause`.
+#[derive(Debug)]
+pub struct OutputError(String);
+
+type Result<T> = std::result::Result<T, OutputError>;
+
+impl OutputError {
+    fn new(path: &Path, cause: impl Display) -> Self {
+        Self(format!("{}: {cause}", path.display()))
+    }
+}
+
+impl Display for OutputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for OutputError {}
 
 /// What an output holds. All but collider files are sealed with a digest as they are written.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub enum Kind<'a> {
     /// A PNG of colliders over their art.
     Preview,
@@ -127,17 +148,15 @@ impl<'a> Output<'a> {
     /// Fails if [`write`](Self::write) would, so that slow work need not start.
     pub fn check(&self) -> Result<()> {
         self.apply_rule()?;
-        disk::temporary_for(&self.path)
-            .map(drop)
-            .map_err(|cause| self.error(cause).at("cannot write"))
+        disk::temporary_for(&self.path).map(drop).map_err(|cause| self.unwritable(cause))
     }
 
     fn apply_rule(&self) -> Result<()> {
         if self.path.is_dir() {
-            return Err(self.error("cannot write: it is a folder"));
+            return Err(self.unwritable("it is a folder"));
         }
         if !disk::folder_of(&self.path).is_dir() {
-            return Err(self.error("cannot write: its folder does not exist"));
+            return Err(self.unwritable("its folder does not exist"));
         }
         // A device or a pipe holds nothing that could be lost.
         if self.force || !self.path.is_file() {
@@ -157,14 +176,15 @@ impl<'a> Output<'a> {
     /// Checks again, and replaces the file in one step.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         self.apply_rule()?;
-        match self.kind.seal() {
+        let written = match self.kind.seal() {
             Some(seal) => disk::write_atomic(&self.path, &seal.apply(bytes)),
             None => {
                 // A larger collider file could not be opened again.
                 disk::check_size(bytes.len() as u64, MAX_FILE_BYTES).map_err(|e| self.error(e))?;
                 disk::write_atomic(&self.path, bytes)
             }
-        }
+        };
+        written.map_err(|cause| self.unwritable(cause))
     }
 
     /// Whether the file already is what [`write`](Self::write) would make of these bytes.
@@ -174,7 +194,11 @@ impl<'a> Output<'a> {
         matches!(old, Some(Ok(old)) if old == sealed.as_deref().unwrap_or(bytes))
     }
 
-    fn error(&self, cause: impl Display) -> Error {
-        Error::new(cause).in_file(&self.path)
+    fn error(&self, cause: impl Display) -> OutputError {
+        OutputError::new(&self.path, cause)
+    }
+
+    fn unwritable(&self, cause: impl Display) -> OutputError {
+        self.error(format_args!("cannot write: {cause}"))
     }
 }

@@ -1,17 +1,32 @@
+//! The rule for outputs, and the lock.
+
 use std::fs;
+use std::io::Cursor;
 use std::path::Path;
 use std::sync::mpsc;
 use std::thread;
 
-use graze2d_io::internal::{Kind, Lock, Output};
+use graze2d_files::{Kind, Lock, Output, OutputError};
 
-use crate::{assert_refused, picture, png};
+const GREYS: [u8; 2] = [200, 0];
+
+fn png() -> Vec<u8> {
+    let mut bytes = Vec::new();
+    png::Encoder::new(&mut bytes, 2, 1).write_header().unwrap().write_image_data(&GREYS).unwrap();
+    bytes
+}
+
+#[track_caller]
+fn assert_refused(result: Result<(), OutputError>, words: &[&str]) {
+    let message = result.expect_err("it should be refused").to_string();
+    assert!(words.iter().all(|word| message.contains(word)), "{message:?} lacks one of {words:?}");
+}
 
 /// Each kind, with bytes of that kind.
 fn kinds() -> [(Kind<'static>, Vec<u8>); 5] {
     [
-        (Kind::Preview, png(&["#."])),
-        (Kind::Screenshot, png(&["#."])),
+        (Kind::Preview, png()),
+        (Kind::Screenshot, png()),
         (Kind::Drawing, "<svg>\n<g/>\n</svg>\n".into()),
         (Kind::Replay, "{\n  \"steps\": []\n}\n".into()),
         (Kind::Colliders(&|old| old == b"fitted"), "fitted".into()),
@@ -75,7 +90,11 @@ fn a_sealed_file_is_still_of_its_format_and_survives_new_line_endings() {
         Output::new(&path, kind, true).write(&bytes).unwrap();
         fs::read(&path).unwrap()
     });
-    assert_eq!(image::load_from_memory(&preview).unwrap().into_rgba8(), picture(&["#."]));
+    let (mut reader, mut greys) =
+        (png::Decoder::new(Cursor::new(preview)).read_info().unwrap(), [0; 2]);
+    reader.next_frame(&mut greys).unwrap();
+    reader.finish().unwrap();
+    assert_eq!(greys, GREYS);
     let [drawing, replay] = [drawing, replay].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(roxmltree::Document::parse(&drawing).unwrap().root_element().has_tag_name("svg"));
     assert!(serde_json::from_str::<serde_json::Value>(&replay).unwrap()["steps"].is_array());
@@ -108,7 +127,7 @@ fn an_input_is_known_under_any_name_and_a_device_is_written_to() {
         assert_refused(output(path).spare([&absent, input]), &["an input"]);
     }
     output(&twin).spare([&art, &absent]).unwrap();
-    Output::new("/dev/null", Kind::Preview, false).write(&png(&["#"])).unwrap();
+    Output::new("/dev/null", Kind::Preview, false).write(&png()).unwrap();
 }
 
 #[cfg(unix)]

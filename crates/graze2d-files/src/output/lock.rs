@@ -6,7 +6,8 @@ use std::path::Path;
 
 use same_file::Handle;
 
-use crate::{Error, Result, disk};
+use super::{OutputError, Result};
+use crate::disk;
 
 /// An advisory lock, held until it is dropped or the process ends.
 ///
@@ -20,7 +21,7 @@ impl Lock {
     /// Waits for its turn at a file, which need not exist. Calls `on_wait` once if it has to wait.
     pub fn take(path: impl AsRef<Path>, on_wait: impl FnOnce()) -> Result<Self> {
         let path = path.as_ref();
-        Self::wait(path, on_wait).map_err(|cause| Error::new(cause).in_file(path))
+        Self::wait(path, on_wait).map_err(|cause| OutputError::new(path, cause))
     }
 
     fn wait(path: &Path, on_wait: impl FnOnce()) -> io::Result<Self> {
