@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| graze2d_fuzz::colliders(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| graze2d_fuzz::files::colliders(bytes));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| graze2d_fuzz::art("picture.tga", bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| graze2d_fuzz::files::art("picture.tga", bytes));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| graze2d_fuzz::level("map.tmj", bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| graze2d_fuzz::files::level("map.tmj", bytes));
