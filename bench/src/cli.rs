@@ -89,7 +89,7 @@ fn command() -> Command {
             arg!(--small "Shrink the scenes, to check agreement; the times then mean little"),
             arg!(--sprites <FOLDER> "Fit the ships to the PNG files here [default: the project's own]")
                 .value_parser(value_parser!(PathBuf)),
-            arg!(--page <FILE> "Run everything, and rewrite the figures in this Markdown page")
+            arg!(--page <FILE> "Run all that this Markdown page shows, and rewrite its figures")
                 .value_parser(value_parser!(PathBuf))
                 .conflicts_with_all(["WORKLOAD", "quick", "json", "alone", "frames", "small", "sprites"]),
         ])

@@ -1,4 +1,4 @@
-//! graze2d beside its peers, in one run. `docs/performance.md` gives the method.
+//! graze2d beside its peers, in one run. `README.md` gives the method.
 
 mod cli;
 mod clock;
@@ -17,6 +17,7 @@ use std::process::ExitCode;
 use cli::Options;
 use report::Page;
 use sprites::Sprites;
+use studies::Study;
 
 /// Counts live bytes for the memory study, at the cost of one atomic addition an allocation.
 #[global_allocator]
@@ -69,7 +70,8 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     }
 
     let mut findings = Vec::new();
-    for study in &options.studies {
+    let is_shown = |study: &&&Study| page.as_ref().is_none_or(|page| page.shows(study));
+    for study in options.studies.iter().filter(is_shown) {
         progress(study.name);
         let table = (study.run)(options.settings);
         if options.json {
@@ -88,13 +90,6 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
 
 /// What is wrong with this build as a measure of speed.
 fn unfairness(options: &Options) -> Option<&'static str> {
-    #[cfg(feature = "peers")]
-    if !peers::box2d_is_optimised() && options.settings.lineup != race::Lineup::Alone {
-        return Some(
-            "Box2D has its assertions on: build from within the repository, \
-             or with CFLAGS=\"-DNDEBUG -O3\"",
-        );
-    }
     if cfg!(debug_assertions) {
         Some("this is a debug build: use --release")
     } else if !cfg!(feature = "peers") && options.settings.lineup != race::Lineup::Alone {

@@ -73,6 +73,11 @@ impl Outcome {
         })
     }
 
+    /// The peers that are libraries.
+    pub fn libraries(&self) -> impl Iterator<Item = &Score> {
+        self.peers().filter(|peer| peer.library != PLAIN_GRID)
+    }
+
     /// How many times as fast as the fastest peer graze2d is.
     pub fn ratio(&self) -> Option<f64> {
         self.peers().next().map(|peer| self.over(peer))

@@ -18,6 +18,8 @@ pub struct Workload {
     pub scene: &'static str,
     /// `None` for another size of a workload.
     pub target: Option<f64>,
+    /// Whether its ships are fitted to pictures.
+    pub is_fitted: bool,
     size: usize,
     race: fn(usize, &Sprites, Settings) -> Result<Outcome, String>,
 }
@@ -45,6 +47,7 @@ macro_rules! workloads {
             name: $name,
             scene: $scene,
             target: $target,
+            is_fitted: !stringify!($($fit)?).is_empty(),
             size: $size,
             race: |size, _sprites, settings| {
                 Ok(race($build(size $(, _sprites.ships(Fit::$fit, $reach)?)?), settings))
@@ -54,26 +57,27 @@ macro_rules! workloads {
 }
 
 pub static WORKLOADS: &[Workload] = workloads! {
+    "sprite-bullets", Some(10.0), 100_000, swept_storm => SixteenVertices 16.0, "100k swept bullets against 200 ships of 16 vertices";
+    "pixel-bullets", Some(3.0), 100_000, still_storm => Exact 16.0, "100k still bullets against their exact outlines";
+    "compounds", Some(4.0), 2000, Dogfight::new => EightCircles 20.0, "2k turning ships of 8 circles, all pairs";
+    "pixel-pairs", Some(1.5), 2000, Dogfight::new => Exact 20.0, "The same with exact outlines";
+    "arena", Some(4.0), 10_000, Arena::new => SixteenVertices 16.0, "A shooter's whole frame, with walls, lasers and events";
+    "bullets", Some(12.0), 100_000, Storm::new, "100k still bullets against 200 ships of three circles";
+    "bullets-swept", Some(8.0), 100_000, Storm::swept, "The same, swept along their moves";
+    "bullets-10k", Some(1.2), 10_000, Storm::new, "10k still bullets against those ships";
+    "bullets-1k", None, 1000, Storm::new, "The same with 1k";
+    "horde", Some(3.0), 3000, Horde::new, "3k circles chase a point among tile walls, and are pushed apart";
+    "crowd", Some(3.0), 2000, Crowd::new, "2k characters that slide among 50k tiles";
+    "carve", Some(5.0), 2048, Carve::new, "A crater of radius 20 to 50 in a 2048×1024 level, then one query";
+    "terrain", Some(2.0), 2000, Battlefield::new, "16 walkers and 2,000 swept bullets on that level";
+    "concave", Some(5.0), 2000, Stars::new, "2k turning concave stars, all pairs";
+    "level", Some(1.5), 50_000, Level::new, "1k circles against 50k resting boxes";
+    "rays", Some(4.0), 100_000, Rays::new, "100k rays in that level";
     "swarm", Some(3.0), 100_000, Field::swarm, "100k equal circles, all pairs";
     "swarm-1k", None, 1000, Field::swarm, "The same with 1k";
     "swarm-10k", None, 10_000, Field::swarm, "The same with 10k";
     "swarm-1m", None, 1_000_000, Field::swarm, "The same with 1M";
     "mixed", Some(1.5), 20_000, Field::mixed, "20k clustered circles of radius 1 to 200";
-    "bullets", Some(12.0), 100_000, Storm::new, "100k bullets against 200 ships";
-    "bullets-swept", Some(8.0), 100_000, Storm::swept, "The same, swept along their moves";
-    "bullets-10k", Some(1.2), 10_000, Storm::new, "10k still bullets, against a plain grid too";
-    "bullets-1k", None, 1000, Storm::new, "The same with 1k";
-    "compounds", Some(4.0), 2000, Dogfight::new => EightCircles 20.0, "2k turning ships of 8 circles, all pairs";
-    "pixel-pairs", Some(1.5), 2000, Dogfight::new => Exact 20.0, "The same with exact outlines";
-    "sprite-bullets", Some(10.0), 100_000, swept_storm => SixteenVertices 16.0, "100k swept bullets against 200 ships of 16 vertices";
-    "pixel-bullets", Some(3.0), 100_000, still_storm => Exact 16.0, "100k still bullets against their exact outlines";
-    "arena", Some(4.0), 10_000, Arena::new => SixteenVertices 16.0, "A shooter's whole frame, in three rooms";
-    "horde", Some(3.0), 3000, Horde::new, "3k circles chase a point among tile walls, and are pushed apart";
-    "carve", Some(5.0), 2048, Carve::new, "A crater of radius 20 to 50 in a 2048×1024 level, then one query";
-    "terrain", Some(2.0), 2000, Battlefield::new, "16 walkers and 2,000 swept bullets on that level";
-    "concave", Some(5.0), 2000, Stars::new, "2k turning stars, all pairs";
-    "level", Some(1.5), 50_000, Level::new, "1k circles against 50k resting boxes";
-    "rays", Some(4.0), 100_000, Rays::new, "100k rays in that level";
     "point", Some(2.0), 10_000, points::<64>, "10k points in a concave 64-gon";
     "point-16", Some(1.2), 10_000, points::<16>, "The same with 16 vertices";
     "point-1024", None, 10_000, points::<1024>, "The same with 1024 vertices";
@@ -84,7 +88,6 @@ pub static WORKLOADS: &[Workload] = workloads! {
     "beams", Some(1.0), 20_000, Field::beams, "20k circles and 500 long diagonal capsules";
     "idle", Some(1.0), 100_000, Idle::new, "100k circles, of which a changing 100 move";
     "churn", Some(1.0), 20_000, Churn::new, "20k circles, a tenth replaced each frame, with events";
-    "crowd", Some(3.0), 2000, Crowd::new, "2k characters that slide among 50k tiles";
     "tiny", Some(1.0), 10, tiny, "2 ships and 10 bullets";
 };
 

@@ -86,7 +86,7 @@ trait Fleet: Clone + 'static {
     fn time(&self, ship: &Self::Posed, from: Vec2, step: Vec2) -> f32;
 }
 
-/// Each index with one kind of fleet; and a plain grid, if that kind needs no library either.
+/// Each index, and a plain grid, with one kind of fleet.
 fn entries<const SWEPT: bool, S: Scene<Hit = Strike> + AsRef<Storm>, F: Fleet>(
     scene: &S,
     fleet: F,
@@ -97,7 +97,7 @@ fn entries<const SWEPT: bool, S: Scene<Hit = Strike> + AsRef<Storm>, F: Fleet>(
     let of_ships =
         [Method::packed(Layout::SimdF32), Method::parry(0.0), Method::Box2d { margin: 2.0 }]
             .map(|method| caster().index_ships(method));
-    let sides = [8.0, 16.0, 32.0].into_iter().filter(|_| !F::IS_PARRYS && scene.batch() == 1);
+    let sides = [8.0, 16.0, 32.0].into_iter().filter(|_| scene.batch() == 1);
     let grids = sides.map(|side| caster().plain_grid(scene, side));
     of_bullets.into_iter().chain(of_ships).chain(grids).collect()
 }

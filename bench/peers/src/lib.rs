@@ -40,8 +40,3 @@ pub trait Peers: Scene {
         None
     }
 }
-
-/// Whether Box2D was compiled without its assertions, as a fair comparison needs.
-pub fn box2d_is_optimised() -> bool {
-    option_env!("CFLAGS").is_some_and(|flags| flags.contains("-DNDEBUG"))
-}

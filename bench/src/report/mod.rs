@@ -1,6 +1,7 @@
 //! Results as tables, JSON, a chart and a page.
 
 mod chart;
+mod comparison;
 mod machine;
 mod page;
 mod table;
@@ -90,61 +91,6 @@ pub fn usages(results: &Results) -> Table {
     table
 }
 
-/// The usages that won, and the peers that were not the fastest.
-fn runners_up(results: &Results) -> Table {
-    let mut table =
-        Table::new(["Workload", "graze2d's calls", "Fastest peer's usage", "Other peers, ms"]);
-    for (workload, outcome) in results {
-        let mut peers = outcome.peers();
-        let usage = peers.next().map(|peer| peer.usage.as_str());
-        let others: Vec<_> =
-            peers.map(|p| format!("{} {}", p.library, Cell::from(p.times.mean()))).collect();
-        let ours = outcome.ours().usage.as_str();
-        table.push([workload.name.into(), ours.into(), usage.into(), others.join(", ").into()]);
-    }
-    table
-}
-
-/// Says where a peer is faster, where its worst frame is better, and which targets are missed.
-fn verdict(results: &Results) -> String {
-    let [mut wins, mut steadier, mut short, mut gridded] = [const { Vec::new() }; 4];
-    for (Workload { name, target, .. }, outcome) in results {
-        if outcome.grid().is_some_and(|grid| outcome.over(grid) < 1.0) {
-            gridded.push(format!("`{name}`"));
-        }
-        let (Some(peer), Some(ratio)) = (outcome.peers().next(), outcome.ratio()) else { continue };
-        if ratio < 1.0 {
-            wins.push(format!(
-                "- `{name}`: {} is {} as fast.\n",
-                peer.library,
-                Cell::Ratio(1.0 / ratio)
-            ));
-            continue;
-        }
-        if peer.times.worst < outcome.ours().times.worst {
-            steadier.push(format!("`{name}`"));
-        }
-        if target.is_some_and(|target| ratio < target) {
-            short.push(format!("`{name}`"));
-        }
-    }
-    let mut text = if wins.is_empty() {
-        "No peer has a lower mean than graze2d on any workload.\n".to_owned()
-    } else {
-        format!("A peer is faster than graze2d on these workloads:\n\n{}", wins.concat())
-    };
-    for (names, claim) in [
-        (steadier, "graze2d has the lower mean but the longer worst frame"),
-        (short, "graze2d is the fastest, but by less than its target,"),
-        (gridded, "A plain grid is faster than graze2d"),
-    ] {
-        if !names.is_empty() {
-            text += &format!("\n{claim} on {}.\n", names.join(", "));
-        }
-    }
-    text
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -160,19 +106,9 @@ mod tests {
         };
         let scores = [("graze2d", ours_ms), ("geo", 3.0), ("geo", 9.0)].map(score).into();
         [(
-            &WORKLOADS[0],
+            WORKLOADS.iter().find(|workload| workload.name == "swarm").unwrap(),
             Outcome { scores, hits: 1.0, disagreements: Vec::new(), grid_is_peer: false },
         )]
-    }
-
-    #[test]
-    fn the_verdict_names_a_peer_that_wins_and_a_target_that_is_missed() {
-        assert_eq!(
-            verdict(&results(1.0)),
-            "No peer has a lower mean than graze2d on any workload.\n"
-        );
-        assert!(verdict(&results(2.0)).ends_with("by less than its target, on `swarm`.\n"));
-        assert!(verdict(&results(6.0)).ends_with("- `swarm`: geo is 2.00× as fast.\n"));
     }
 
     #[test]
@@ -182,7 +118,6 @@ mod tests {
         let grid = Score { library: scenes::PLAIN_GRID, usage: String::new(), times };
         results[0].1.scores.insert(0, grid);
         assert!(summary(&results).markdown().contains("| 3.00× | 3× | 0.500 | 0.50× | yes |"));
-        assert!(verdict(&results).ends_with("A plain grid is faster than graze2d on `swarm`.\n"));
         results[0].1.grid_is_peer = true;
         assert_eq!(results[0].1.ratio(), Some(0.5));
     }

@@ -4,36 +4,45 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Results, Table, chart, machine, runners_up, summary, verdict};
+use super::comparison::{each_library, ratios, verdict};
+use super::{Results, Table, chart, machine};
 use crate::studies::{STUDIES, Study};
 
 /// The regions that are not a study's.
-const REGIONS: [&str; 3] = ["results", "verdict", "peers"];
+const REGIONS: [&str; 4] = ["results", "plain-shapes", "verdict", "peers"];
 
-/// A page with a region for everything that the benchmark measures.
+/// A page with regions for the workloads' figures, and for any of the studies.
 pub struct Page {
     path: PathBuf,
+    studies: Vec<&'static str>,
 }
 
 impl Page {
     /// Checks the page now, so that a fault in it does not waste a run.
     pub fn open(path: &Path) -> Result<Self, String> {
-        let page = Self { path: path.into() };
-        let names = REGIONS.into_iter().chain(STUDIES.iter().map(|study| study.name));
-        page.filled(names.map(|name| (name, String::new())))?;
+        let text =
+            fs::read_to_string(path).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        let names = STUDIES.iter().map(|study| study.name);
+        let studies = names.filter(|name| text.contains(&marker(name))).collect();
+        let page = Self { path: path.into(), studies };
+        page.filled(REGIONS.iter().chain(&page.studies).map(|&name| (name, String::new())))?;
         Ok(page)
+    }
+
+    pub fn shows(&self, study: &Study) -> bool {
+        self.studies.contains(&study.name)
     }
 
     pub fn rewrite(&self, results: &Results, findings: &[(&Study, Table)]) -> Result<(), String> {
         let chart = self.path.with_extension("svg");
         let picture = chart.file_name().map(OsStr::to_string_lossy).unwrap_or_default();
-        let figures = format!(
-            "![Each workload's ratio, as in the table below](<{picture}>)\n\n{}\n{}",
-            summary(results).markdown(),
+        let fitted = format!(
+            "{}\n![The ratios of both tables](<{picture}>)\n\n{}",
+            ratios(results, true).markdown(),
             machine::describe(),
         );
-        let regions =
-            REGIONS.into_iter().zip([figures, verdict(results), runners_up(results).markdown()]);
+        let (plain, peers) = (ratios(results, false).markdown(), each_library(results).markdown());
+        let regions = REGIONS.into_iter().zip([fitted, plain, verdict(results), peers]);
         let studies = findings.iter().map(|(study, table)| (study.name, table.markdown()));
         let text = self.filled(regions.chain(studies))?;
         replace_file(&chart, &chart::draw(results))?;
@@ -54,8 +63,12 @@ impl Page {
     }
 }
 
+fn marker(name: &str) -> String {
+    format!("<!-- bench: {name} -->")
+}
+
 fn fill(text: &mut String, name: &str, content: &str) -> Result<(), String> {
-    let (open, close) = (format!("<!-- bench: {name} -->"), "<!-- end -->");
+    let (open, close) = (marker(name), "<!-- end -->");
     let start =
         text.find(&open).ok_or_else(|| format!("the marker {open} is missing"))? + open.len();
     let next_marker = text[start..].find("<!--").map(|length| start + length);
@@ -95,9 +108,11 @@ mod tests {
         });
 
         assert!(
-            text.contains("| swarm | 1.00 | 1.00 | geo | 3.00 | 3.00 | 3.00× | 3× |  |  | yes |")
+            text.contains("| `swarm` | 100k equal circles, all pairs | 1.00 | 3.00× | geo |  |")
         );
-        assert!(!text.contains("geo is 2.00× as fast") && chart.contains(">3.00×<"));
+        assert!(!text.contains("faster on `swarm`") && chart.contains(">3.00×<"));
+        let shown = Vec::from_iter(STUDIES.iter().filter(|it| page.shows(it)).map(|it| it.name));
+        assert!(shown.contains(&"memory") && !shown.contains(&"cliffs"), "{shown:?}");
         let prose = |mut text: String| {
             REGIONS.iter().for_each(|name| fill(&mut text, name, "").unwrap());
             text

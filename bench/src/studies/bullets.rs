@@ -23,7 +23,7 @@ pub fn ships(settings: Settings) -> Table {
     let case = |build: &dyn Fn(&Storm) -> Fleet| contending(storm(settings), build);
     let cases = [
         ("bullets-swept", case(&Fleet::new)),
-        ("ships turning within the step (target: at most 2×)", case(&|s| turning(Fleet::new(s)))),
+        ("ships turning within the step", case(&|s| turning(Fleet::new(s)))),
         ("fitted concave ships of 15 vertices", case(&|s| Fleet::of(s, &fitted))),
         ("the same, turning within the step", case(&|s| turning(Fleet::of(s, &fitted)))),
     ];

@@ -20,8 +20,7 @@ type TrialOfSize = fn(usize) -> Trial<'static>;
 
 pub fn scaling(settings: Settings) -> Table {
     let sizes = [100_000, 1_000_000].map(|size| settings.size(size));
-    let mut table =
-        Table::new(["Scene", "100k ms", "1M ms", "1M worst ms", "Cost an item", "Target"]);
+    let mut table = Table::new(["Scene", "100k ms", "1M ms", "1M worst ms", "Cost an item"]);
     let scenes: [(&str, TrialOfSize); 4] = [
         ("swarm", |size| contending(Field::swarm(size), Bodies::of_field)),
         ("bullets", |size| contending(Storm::new(size), Fleet::new)),
@@ -32,7 +31,7 @@ pub fn scaling(settings: Settings) -> Table {
         let [few, many] = interleave(settings, sizes.map(trial));
         let cost = (many.mean() / sizes[1] as f64) / (few.mean() / sizes[0] as f64);
         let [few, many, worst] = [few.mean(), many.mean(), many.worst].map(Cell::from);
-        table.push([name.into(), few, many, worst, Cell::Ratio(cost), "at most 2×".into()]);
+        table.push([name.into(), few, many, worst, Cell::Ratio(cost)]);
     }
     table
 }
@@ -43,7 +42,7 @@ pub fn threads(settings: Settings) -> Table {
         name: &str,
         scene: S,
         build: fn(&S) -> C,
-    ) -> [Cell; 5] {
+    ) -> [Cell; 4] {
         let trial = |threads| -> Trial {
             let (pool, mut scene, mut contender) =
                 (clock::pool(threads), scene.clone(), build(&scene));
@@ -53,10 +52,10 @@ pub fn threads(settings: Settings) -> Table {
             })
         };
         let [one, two] = interleave(settings, [1, 2].map(trial)).map(|times| times.mean());
-        [name.into(), one.into(), two.into(), Cell::Ratio(one / two), "1.6×".into()]
+        [name.into(), one.into(), two.into(), Cell::Ratio(one / two)]
     }
     let [many, million] = [100_000, 1_000_000].map(|size| settings.size(size));
-    let mut table = Table::new(["Scene", "One thread ms", "Two threads ms", "Speed-up", "Target"]);
+    let mut table = Table::new(["Scene", "One thread ms", "Two threads ms", "Speed-up"]);
     table.push(row(settings, "swarm", Field::swarm(many), Bodies::of_field));
     table.push(row(settings, "1M bullets", Storm::new(million), Fleet::new));
     table.push(row(settings, "1M bullets, swept", Storm::swept(million), Fleet::new));
@@ -73,7 +72,7 @@ pub fn memory(settings: Settings) -> Table {
         mut scene: S,
         mut bodies: Bodies,
         frame: fn(&mut Bodies, &S),
-    ) -> [Cell; 3] {
+    ) -> [Cell; 2] {
         for _ in 0..2 * WARM_UP {
             scene.advance();
             frame(&mut bodies, &scene);
@@ -83,9 +82,9 @@ pub fn memory(settings: Settings) -> Table {
         let before = ALLOCATOR.allocated();
         drop(bodies.world);
         let bytes = before.saturating_sub(ALLOCATOR.allocated()) as f64 / bodies.ids.len() as f64;
-        [name.into(), bytes.into(), "under 256".into()]
+        [name.into(), bytes.into()]
     }
-    let mut table = Table::new(["Scene", "Bytes a body", "Target"]);
+    let mut table = Table::new(["Scene", "Bytes a body"]);
     let with_events: fn(&mut Bodies, &Field) = |bodies, field| {
         bodies.place_at(&field.movers.at);
         bodies.world.step(&mut Events::new());
@@ -111,7 +110,7 @@ pub fn memory(settings: Settings) -> Table {
 /// Moves every body to its place in this frame, so that events cover its path, and steps.
 fn move_and_step(bodies: &mut Bodies, field: &Field, events: &mut Events<()>) {
     for (&id, &at) in bodies.ids.iter().zip(&field.movers.at) {
-        bodies.world.move_to(id, at, 0.0).unwrap();
+        bodies.world.move_to(id, at).unwrap();
     }
     bodies.world.step(events);
 }
