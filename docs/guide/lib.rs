@@ -11,3 +11,15 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../terrain.md")]
 struct Terrain;
+
+#[cfg(doctest)]
+#[doc = include_str!("../shapes.md")]
+struct Shapes;
+
+#[cfg(doctest)]
+#[doc = include_str!("../raycasts.md")]
+struct Raycasts;
+
+#[cfg(doctest)]
+#[doc = include_str!("../levels.md")]
+struct Levels;
