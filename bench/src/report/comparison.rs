@@ -62,8 +62,7 @@ pub fn verdict(results: &Results) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::clock::Times;
-    use crate::report::tests::results;
+    use crate::report::tests::{results, with_a_faster_grid};
 
     #[test]
     fn the_verdict_names_where_a_library_wins() {
@@ -73,10 +72,7 @@ mod tests {
 
     #[test]
     fn a_plain_grid_is_no_library_even_where_it_is_the_peer_to_beat() {
-        let mut results = results(1.0);
-        let times = Times { count: 1, total: 0.5, worst: 0.5 };
-        let grid = Score { library: scenes::PLAIN_GRID, usage: String::new(), times };
-        results[0].1.scores.insert(0, grid);
+        let mut results = with_a_faster_grid();
         results[0].1.grid_is_peer = true;
         assert!(ratios(&results, false).markdown().ends_with("| 1.00 | 3.00× | geo | 0.50× |\n"));
         assert!(verdict(&results).contains("no workload.\n- A plain grid is faster on `swarm`.\n"));

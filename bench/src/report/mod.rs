@@ -111,12 +111,18 @@ mod tests {
         )]
     }
 
-    #[test]
-    fn a_plain_grid_has_a_column_of_its_own_and_is_no_peer() {
+    /// The same, where graze2d takes 1 ms and a plain grid half of that.
+    pub fn with_a_faster_grid() -> [(&'static Workload, Outcome); 1] {
         let mut results = results(1.0);
         let times = Times { count: 1, total: 0.5, worst: 0.5 };
         let grid = Score { library: scenes::PLAIN_GRID, usage: String::new(), times };
         results[0].1.scores.insert(0, grid);
+        results
+    }
+
+    #[test]
+    fn a_plain_grid_has_a_column_of_its_own_and_is_no_peer() {
+        let mut results = with_a_faster_grid();
         assert!(summary(&results).markdown().contains("| 3.00× | 3× | 0.500 | 0.50× | yes |"));
         results[0].1.grid_is_peer = true;
         assert_eq!(results[0].1.ratio(), Some(0.5));

@@ -6,7 +6,7 @@ use super::Status;
 use super::canvas::{Area, Canvas};
 use super::palette::{GOLD, GREY, SLATE};
 use super::text::{self, Style};
-use crate::rules::{Game, Mode};
+use crate::rules::Game;
 
 const HEIGHT: i32 = 26;
 const PADDING: i32 = 7;
@@ -37,6 +37,10 @@ fn save_replay() -> Button {
     Button { key: Key::F2, label: "save replay".to_owned() }
 }
 
+fn offered(offers: impl IntoIterator<Item = (bool, Button)>) -> Vec<Button> {
+    offers.into_iter().filter_map(|(is_offered, button)| is_offered.then_some(button)).collect()
+}
+
 pub fn of_title(status: &Status) -> Vec<Button> {
     let mut buttons = vec![button('l', "open a picture or a replay")];
     if status.has_recording {
@@ -60,7 +64,7 @@ pub fn of_game(game: &Game, status: &Status) -> Vec<Button> {
         (is_live, save_replay()),
         (true, Button { key: Key::Escape, label: "menu".to_owned() }),
     ];
-    offers.into_iter().filter_map(|(is_offered, button)| is_offered.then_some(button)).collect()
+    offered(offers)
 }
 
 /// Those of the Lab's panel.
@@ -79,8 +83,7 @@ pub fn of_lab(game: &Game, status: &Status) -> Vec<Button> {
             button('b', if picture.has_clear_border() { "border: clear" } else { "border: as is" }),
         ),
     ];
-    let is_lab = game.setup.mode == Mode::Lab;
-    offers.into_iter().filter(|offer| is_lab && offer.0).map(|offer| offer.1).collect()
+    offered(offers)
 }
 
 /// Where the buttons of a picture are.

@@ -35,7 +35,9 @@ impl Readout {
         let detail = status.banner(game).and_then(|banner| banner.detail).map(String::from);
         let alerts = [status.tag(game), detail, status.notice.clone()];
         let mut lines = Vec::from_iter(status::storm(game).into_iter().flatten());
+        let mut buttons = Vec::new();
         if game.setup.mode == Mode::Lab {
+            buttons = buttons::of_lab(game, status);
             lines.push(status::solid_pixels(&game.hangar.designs[0]));
         } else {
             lines.extend(game.rivals().map(|ship| {
@@ -48,11 +50,11 @@ impl Readout {
         lines.push(lines::abridged(&game.hangar.caption(), 160));
         lines.extend(status.stats.map(|stats| format!("{} fps", stats.last_second)));
         lines.extend(status.briefing(game).map(|_| status::goal(game.setup.mode).to_owned()));
-        let buttons = [buttons::of_lab(game, status), buttons::of_game(game, status)];
+        buttons.extend(buttons::of_game(game, status));
         Readout {
             alerts: alerts.into_iter().flatten().collect(),
             lines,
-            buttons: buttons.into_iter().flatten().collect(),
+            buttons,
             scene: if status.replay.is_none() && game.setup.players > 0 {
                 "flying"
             } else {

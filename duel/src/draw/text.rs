@@ -107,7 +107,11 @@ fn advance(character: char) -> i32 {
 }
 
 pub fn width(text: &str, size: i32) -> i32 {
-    runs(text, size).iter().map(|run| run.width(size)).sum()
+    width_of(&runs(text, size), size)
+}
+
+fn width_of(runs: &[Run], size: i32) -> i32 {
+    runs.iter().map(|run| run.width(size)).sum()
 }
 
 impl Canvas {
@@ -119,8 +123,9 @@ impl Canvas {
 
     /// Writes a line whose capitals have their top at `y`. Returns where it ends.
     pub fn text(&mut self, [x, y]: [i32; 2], style: Style, text: &str) -> i32 {
-        let mut left = x - width(text, style.size) * style.halves_left / 2;
-        for run in runs(text, style.size) {
+        let runs = runs(text, style.size);
+        let mut left = x - width_of(&runs, style.size) * style.halves_left / 2;
+        for run in runs {
             match &run {
                 Run::Pixels(text) => self.pixel_text([left, y], style, text),
                 Run::Lettered(lettering) => {
