@@ -36,17 +36,31 @@ impl Bodies {
     /// Checks and sets a pose. `turn` is the turn of the motion that the body will have.
     #[inline(always)]
     fn set_pose(&mut self, id: BodyId, pose: Pose, turn: f32) -> Result<&mut State> {
-        let state = &self.get(id)?.state;
-        let is_round = matches!(state.kind, BodyKind::Circle | BodyKind::Turning);
-        if !is_round || state.scale != pose.scale || !self.wrap.fits_radius(state.extent.max.x) {
+        if !self.keeps_extent(id, &pose)? {
             return self.set_pose_and_measure(id, pose, turn);
         }
-        // The extent stays as it is, so the shape need not be read.
         pose.check(0.0)?;
         let pose = pose.with_position(self.wrap.wrap(pose.position));
         let state = &mut self.edit(id)?.state;
         state.set_pose(&pose);
         Ok(state)
+    }
+
+    /// Whether the body's extent stays as it is at this pose, so that its shape need not be read.
+    #[inline(always)]
+    fn keeps_extent(&self, id: BodyId, pose: &Pose) -> Result<bool> {
+        let state = &self.get(id)?.state;
+        let is_round = matches!(state.kind, BodyKind::Circle | BodyKind::Turning);
+        Ok(is_round && state.scale == pose.scale && self.wrap.fits_radius(state.extent.max.x))
+    }
+
+    /// Fails if the body would be refused this pose, at the end of this turn.
+    #[inline(always)]
+    pub fn check_pose(&self, id: BodyId, pose: &Pose, turn: f32) -> Result<()> {
+        match self.keeps_extent(id, pose)? {
+            true => pose.check(0.0),
+            false => self.collider(id)?.check_pose(pose, turn, self.wrap),
+        }
     }
 
     fn set_pose_and_measure(&mut self, id: BodyId, pose: Pose, turn: f32) -> Result<&mut State> {
@@ -74,14 +88,7 @@ impl Bodies {
         angle: f32,
     ) -> Result<()> {
         let state = self.get(id)?.state;
-        let so_far = self.motion(id.slot);
-        let step = step.checked()?;
-        let displacement = so_far.displacement + step.displacement;
-        let motion = Motion { displacement, turn: so_far.turn + step.turn };
-        if let Err(error) = motion.checked().and_then(|_| self.wrap.check_move(displacement)) {
-            self.wrap.check_move(step.displacement)?;
-            return Err(motion_sum_error(error, motion.turn));
-        }
+        let motion = self.extended_motion(id.slot, step)?;
         if step.turn == 0.0 && angle == state.angle {
             let position = self.wrap.wrap(check::point("position", position)?);
             self.edit(id)?.state.position = position;
@@ -96,6 +103,20 @@ impl Bodies {
             self.start_motion(id.slot, first);
         }
         Ok(())
+    }
+
+    /// The motion that a body would have with one more step, if both are within the limits.
+    #[inline]
+    pub fn extended_motion(&self, slot: u32, step: Motion) -> Result<Motion> {
+        let so_far = self.motion(slot);
+        let step = step.checked()?;
+        let displacement = so_far.displacement + step.displacement;
+        let motion = Motion { displacement, turn: so_far.turn + step.turn };
+        if let Err(error) = motion.checked().and_then(|_| self.wrap.check_move(displacement)) {
+            self.wrap.check_move(step.displacement)?;
+            return Err(motion_sum_error(error, motion.turn));
+        }
+        Ok(motion)
     }
 
     #[cold]

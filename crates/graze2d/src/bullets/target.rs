@@ -7,7 +7,7 @@ use super::batch::BulletCast;
 use super::body_cast::cast_at_body;
 use crate::bodies::{Bodies, Slot};
 use crate::collider::{TileFilter, turning_margin};
-use crate::math::simd::{LANES, Lanes, load, set_lanes, splat};
+use crate::math::simd::{LANES, Lanes, OrderedLanes, load, set_lanes, splat};
 use crate::math::tolerance::{EPSILON, F32_ROUNDING, MIN_CIRCLE_PADDING, MIN_DIVISOR};
 use crate::math::{Aabb, Affine, Circle, DVec2, Ordered, Vec2};
 use crate::narrow_phase::kernels::circle_of;
@@ -164,7 +164,8 @@ impl TargetCircles {
         let mut y = load(simd, &self.y) - (splat(simd, at[1]) - self.origin.y);
         if let Some(by) = by {
             let (dx, dy) = (splat(simd, by[0]) - self.by.x, splat(simd, by[1]) - self.by.y);
-            let t = ((x * dx + y * dy) / (dx * dx + dy * dy + MIN_DIVISOR)).max(0.0).min(1.0);
+            let t =
+                ((x * dx + y * dy) / (dx * dx + dy * dy + MIN_DIVISOR)).at_least(0.0).at_most(1.0);
             (x, y) = (x - t * dx, y - t * dy);
         }
         let reach = load(simd, &self.radius) + radius;
@@ -175,8 +176,8 @@ impl TargetCircles {
     #[inline(always)]
     pub fn aabb<S: Simd>(&self, simd: S) -> Aabb {
         let (x, y, radius) = (load(simd, &self.x), load(simd, &self.y), load(simd, &self.radius));
-        let min = Vec2::new((x - radius).reduce_min(), (y - radius).reduce_min());
-        let max = Vec2::new((x + radius).reduce_max(), (y + radius).reduce_max());
+        let min = Vec2::new((x - radius).least(), (y - radius).least());
+        let max = Vec2::new((x + radius).greatest(), (y + radius).greatest());
         Aabb::spanning(min.to_f64(), max.to_f64())
             .moved(self.origin.to_f64())
             .swept(self.by.to_f64())

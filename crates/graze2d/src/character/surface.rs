@@ -5,7 +5,7 @@
 
 use super::blocks::{Ball, Block, Strike};
 use crate::collider::is_seam;
-use crate::math::simd::{load, set_lanes, vectorized};
+use crate::math::simd::{OrderedLanes, load, set_lanes, vectorized};
 use crate::math::tolerance::{SKIN, skins};
 use crate::math::{Aabb, DVec2, Ordered};
 use crate::narrow_phase::Placed;
@@ -65,8 +65,8 @@ impl Surface {
             (self.region.moved(-tile.origin()).outward(), SKIN * (ball.size + tile.reach()));
         vectorized!(simd => for block in &tile.compiled.blocks {
             let [ax, ay, bx, by] = [&block.ax, &block.ay, &block.bx, &block.by].map(|lanes| load(simd, lanes));
-            let is_near = ax.min(bx).simd_le(region.max.x) & ax.max(bx).simd_ge(region.min.x)
-                & ay.min(by).simd_le(region.max.y) & ay.max(by).simd_ge(region.min.y);
+            let is_near = ax.at_most(bx).simd_le(region.max.x) & ax.at_least(bx).simd_ge(region.min.x)
+                & ay.at_most(by).simd_le(region.max.y) & ay.at_least(by).simd_ge(region.min.y);
             for lane in set_lanes(is_near.to_bitmask() & !(u64::MAX << block.len)) {
                 let [a, b] = [block.start(lane), block.end(lane)].map(|end| end.to_f64());
                 if !is_seam([a, b], side) {

@@ -7,7 +7,7 @@
 //! earlier ones of its members, so the result is that of solving them one by one.
 
 use super::member::{Freedom, Member};
-use crate::math::simd::{LANES, Lanes, load, splat, vectorized};
+use crate::math::simd::{LANES, Lanes, OrderedLanes, load, splat, vectorized};
 use crate::math::{DVec2, Ordered};
 use crate::support::buffers::{self, make_room};
 use alloc::vec::Vec;
@@ -183,7 +183,7 @@ impl Batch {
         let parted = terms + load(simd, &[b, a, d, c, f, e, h, g]);
         let wanted = load(simd, &self.parting) - load(simd, &self.compliance) * force;
         // Levels differ on the sign of a zero maximum, which no sum below keeps.
-        let more = (wanted * relaxation - parted).max(-force);
+        let more = (wanted * relaxation - parted).at_least(-force);
         self.force = (force + more).to_array();
         scatter(ours + load(simd, &self.responses[0]) * more, pushes, &members[0], mask);
         scatter(theirs - load(simd, &self.responses[1]) * more, pushes, &members[1], mask);

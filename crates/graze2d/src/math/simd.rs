@@ -4,7 +4,7 @@
 //! same bits. Functions that take a `simd` token must be `#[inline(always)]`, or they are compiled
 //! without the level's instructions.
 
-use fearless_simd::{Level, Simd, SimdFrom, f32x8};
+use fearless_simd::{Level, Simd, SimdFrom, SimdInto, f32x8};
 
 pub const LANES: usize = 8;
 
@@ -70,6 +70,60 @@ pub fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
     f32x8::simd_from(simd, value)
 }
 
+/// The minimum and maximum of lanes, as [`Ordered`](super::Ordered) is for scalars. Which operand
+/// a NaN or a tie of 0 and -0 gives depends on the machine.
+pub trait OrderedLanes<S: Simd>: Sized {
+    fn at_most(self, limit: impl SimdInto<Self, S>) -> Self;
+    fn at_least(self, limit: impl SimdInto<Self, S>) -> Self;
+    fn least(self) -> f32;
+    fn greatest(self) -> f32;
+}
+
+/// Implements the two methods for one of minimum and maximum.
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+macro_rules! extreme {
+    ($of_two:ident, $of_lanes:ident, $plain:ident, $reduce:ident, $_wasm:ident) => {
+        #[inline(always)]
+        fn $of_two(self, limit: impl SimdInto<Self, S>) -> Self {
+            fearless_simd::SimdBase::$plain(self, limit)
+        }
+
+        #[inline(always)]
+        fn $of_lanes(self) -> f32 {
+            fearless_simd::SimdBase::$reduce(self)
+        }
+    };
+}
+
+/// The `min` of wasm takes eight instructions of x86-64 to pass NaN on, and its `pmin` takes one.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+macro_rules! extreme {
+    ($of_two:ident, $of_lanes:ident, $_plain:ident, $_reduce:ident, $wasm:ident) => {
+        #[inline(always)]
+        fn $of_two(self, limit: impl SimdInto<Self, S>) -> Self {
+            let simd = self.simd;
+            let (ours, limits) = (simd.split_f32x8(self), simd.split_f32x8(limit.simd_into(simd)));
+            let low = core::arch::wasm32::$wasm(limits.0.into(), ours.0.into());
+            let high = core::arch::wasm32::$wasm(limits.1.into(), ours.1.into());
+            simd.combine_f32x4(low.simd_into(simd), high.simd_into(simd))
+        }
+
+        #[inline(always)]
+        fn $of_lanes(self) -> f32 {
+            use core::arch::wasm32::{f32x4_extract_lane, i32x4_shuffle, $wasm};
+            let (low, high) = self.simd.split_f32x8(self);
+            let four = $wasm(high.into(), low.into());
+            let two = $wasm(i32x4_shuffle::<2, 3, 0, 1>(four, four), four);
+            f32x4_extract_lane::<0>($wasm(i32x4_shuffle::<1, 0, 3, 2>(two, two), two))
+        }
+    };
+}
+
+impl<S: Simd> OrderedLanes<S> for f32x8<S> {
+    extreme!(at_most, least, min, reduce_min, f32x4_pmin);
+    extreme!(at_least, greatest, max, reduce_max, f32x4_pmax);
+}
+
 /// Starts to bring `value` into the cache, where the machine has a safe way to ask.
 #[inline(always)]
 pub fn prefetch<T: ?Sized>(value: &T) {
@@ -88,6 +142,19 @@ pub fn prefetch<T: ?Sized>(value: &T) {
         }
     }
     let _ = value;
+}
+
+/// Whether [`fetch`] reads the value, and so waits for it. The waits then overlap only in a short
+/// loop that does nothing else.
+pub const FETCH_WAITS: bool = cfg!(target_arch = "wasm32");
+
+/// As [`prefetch`], for a small value that is worth reading early where that is the only way.
+#[inline(always)]
+pub fn fetch<T: Copy>(value: &T) {
+    if FETCH_WAITS {
+        core::hint::black_box(*value);
+    }
+    prefetch(value);
 }
 
 /// Prefetches the item 3 KiB past `index`, for a walk through a long slice. The hardware prefetcher

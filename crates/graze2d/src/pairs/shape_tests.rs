@@ -6,7 +6,7 @@ use super::body_pair::{BodyPair, find_overlap, route_of};
 use super::list::PairDetail;
 use crate::bodies::{Bodies, Slot};
 use crate::broad_phase::PairKey;
-use crate::math::simd::vectorized;
+use crate::math::simd::{FETCH_WAITS, vectorized};
 use crate::narrow_phase::kernels::Verdict;
 use crate::narrow_phase::route::OverlapRoute;
 use crate::shape::CompiledShape;
@@ -18,7 +18,7 @@ use alloc::vec::Vec;
 pub const BATCH: usize = 256;
 
 /// How many pairs ahead to prefetch vertices, so that the cache misses overlap.
-const AHEAD: usize = 6;
+const AHEAD: usize = if FETCH_WAITS { BATCH } else { 6 };
 
 #[inline(always)]
 fn prefetch_shapes([a, b]: [&Slot; 2], prefetch: fn(&CompiledShape)) {

@@ -10,7 +10,7 @@ use super::distance_field::DistanceField;
 use super::part::PartKey;
 use super::part_circles::PartCircles;
 use super::wide_bvh::WideNode;
-use crate::math::simd::{LANES, Lanes, prefetch};
+use crate::math::simd::{LANES, Lanes, fetch};
 use crate::math::tolerance::MIN_EDGE;
 use crate::math::{Circle, Ordered, Pose, Rect, Vec2, sqrt};
 use alloc::{sync::Arc, vec::Vec};
@@ -313,14 +313,14 @@ impl CompiledShape {
     /// Prefetches the first cache line, which is all that a test of two simple shapes reads here.
     #[inline]
     pub fn prefetch_head(&self) {
-        prefetch(&self.kind);
+        fetch(&self.kind);
     }
 
     /// Prefetches the vertices of a small shape.
     #[inline]
     pub fn prefetch_vertices(&self) {
         if self.blocks.len() <= SMALL_POLYGON_BLOCKS {
-            self.blocks.iter().for_each(|block| prefetch(&block.ax));
+            self.blocks.iter().for_each(|block| fetch(&block.ax[0]));
         }
     }
 

@@ -48,9 +48,14 @@ impl<T> World<T> {
     pub fn move_to(&mut self, id: BodyId, position: impl Into<[f32; 2]>) -> Result<()> {
         let position = check::point("position", position)?;
         let state = &self.bodies.get(id)?.state;
-        let apart = position.to_f64() - state.position.to_f64();
-        let shortest = apart - self.bodies.wrap().nearest_periods(apart);
-        self.bodies.extend_motion(id, Motion::new(shortest.to_f32()), position, state.angle)
+        let step = self.shortest_move(state.position, position);
+        self.bodies.extend_motion(id, step, position, state.angle)
+    }
+
+    #[inline]
+    pub(super) fn shortest_move(&self, from: Vec2, to: Vec2) -> Motion {
+        let apart = to.to_f64() - from.to_f64();
+        Motion::new((apart - self.bodies.wrap().nearest_periods(apart)).to_f32())
     }
 
     /// Turns the body the shorter way to exactly `angle`, which extends its motion.

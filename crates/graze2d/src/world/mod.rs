@@ -29,6 +29,7 @@ use crate::pairs::PairFinder;
 use crate::scene::BodyOverlap;
 use crate::shape::{Part, Posed, Shape, outline, skip_disabled};
 use crate::support::buffers::make_room;
+use crate::support::id_set::IdSet;
 use alloc::vec::Vec;
 use core::fmt;
 use core::sync::atomic::{AtomicBool, Ordering};
@@ -66,6 +67,8 @@ pub struct World<T = ()> {
     /// to date, and no result.
     is_shared: AtomicBool,
     separator: Separator,
+    /// Scratch space: the slots that a call for many bodies has seen.
+    listed: IdSet,
 }
 
 impl<T> World<T> {
@@ -78,6 +81,7 @@ impl<T> World<T> {
             tracker: EventTracker::default(),
             is_shared: AtomicBool::new(false),
             separator: Separator::default(),
+            listed: IdSet::default(),
         }
     }
 

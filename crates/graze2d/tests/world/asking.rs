@@ -2,7 +2,7 @@
 
 use crate::common::{NOTHING, Named, add, ball, level, shape, step};
 use graze2d::{
-    Body, BulletHits, Bullets, Error, Filter, Part, Pose, Shape, Slid, Slide, Vec2, World,
+    Body, BulletHits, Bullets, Error, Filter, Motion, Part, Pose, Shape, Slid, Slide, Vec2, World,
 };
 
 fn rect(min: [f32; 2], max: [f32; 2]) -> Shape {
@@ -210,6 +210,39 @@ fn many_bodies_are_placed_all_or_not_at_all() {
     singly.place(b, turned.with_position([8.0; 2])).unwrap();
     singly.place_at(map, [7.0; 2]).unwrap();
     assert_eq!(world.state_hash(), singly.state_hash());
+}
+
+#[test]
+fn many_bodies_are_moved_all_or_not_at_all() {
+    let mut world = World::wrapping(Some(100.0), None).unwrap();
+    let [a, b, gone] = ["a", "b", "gone"].map(|name| add(&mut world, name, &ball(1.0), [0.0; 2]));
+    let map = world.insert(Body::tiles(level(&["#"]), "map")).unwrap();
+    let pole = Shape::new([Part::rect([-1.0, -90.0], [1.0, 90.0])]).unwrap();
+    let too_long_to_turn = add(&mut world, "pole", &pole, [0.0; 2]);
+    world.remove(gone).unwrap();
+    world.move_by(b, Motion::new([0.0, -1.6e7]).turning(200.0)).unwrap();
+    let (before, near, spun) = (world.state_hash(), [[1.0; 2]; 2], world.pose(b).unwrap().angle());
+    let refused = [
+        world.move_many(&[a, b], &near[..1], None),
+        world.move_many(&[a, b], &near, Some(&[0.0])),
+        world.move_many(&[a, b], &[[1.0; 2], [f32::NAN; 2]], None),
+        world.move_many(&[a, b], &near, Some(&[0.0, f32::NAN])),
+        world.move_many(&[a, b], &[[1.0; 2], [0.0, -1.68e7]], None),
+        world.move_many(&[a, b], &near, Some(&[0.0, spun + 3.0])),
+        world.move_many(&[a, gone], &near, None),
+        world.move_many(&[a, a], &near, None),
+        world.move_many(&[a, map], &near, Some(&[1.0; 2])),
+        world.move_many(&[a, too_long_to_turn], &near, Some(&[1.0; 2])),
+    ];
+    assert!(refused.iter().all(Result::is_err) && world.state_hash() == before, "{refused:?}");
+
+    world.move_many(&[a, map], &[[98.0, 3.0], [4.0, 5.0]], Some(&[6.0, 0.0])).unwrap();
+    world.move_many(&[a], &[[97.0, 4.0]], None).unwrap();
+    assert_eq!(world.pose(a), Ok(Pose::new([97.0, 4.0]).with_angle(6.0)));
+    let motion = world.motion(a).unwrap();
+    assert_eq!(motion.displacement(), [-3.0, 4.0].into());
+    assert!((motion.turn() + 0.283).abs() < 0.001);
+    assert_eq!(world.motion(map), Ok(Motion::new([4.0, 5.0])));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! the high bits. A child's lane has an AABB and layers that cover all that is under it.
 
 use crate::broad_phase::proxy::PROXY_BITS;
-use crate::math::simd::{LANES, Lanes, load, splat};
+use crate::math::simd::{LANES, Lanes, OrderedLanes, load, splat};
 use crate::math::tolerance::{F32_ERROR, F32_ROUNDING, MIN_CELL, MIN_DIVISOR};
 use crate::math::{Aabb, DVec2, Ordered, Rect};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};
@@ -95,9 +95,11 @@ impl Node {
     #[inline(always)]
     pub fn gaps_squared<S: Simd>(&self, simd: S, aabb: &Rect, mask: u32) -> (f32x8<S>, u64) {
         let [min_x, min_y, max_x, max_y] = &self.sides;
-        let x = (load(simd, min_x) - aabb.max.x).max(splat(simd, aabb.min.x) - load(simd, max_x));
-        let y = (load(simd, min_y) - aabb.max.y).max(splat(simd, aabb.min.y) - load(simd, max_y));
-        let (x, y) = (x.max(0.0), y.max(0.0));
+        let x =
+            (load(simd, min_x) - aabb.max.x).at_least(splat(simd, aabb.min.x) - load(simd, max_x));
+        let y =
+            (load(simd, min_y) - aabb.max.y).at_least(splat(simd, aabb.min.y) - load(simd, max_y));
+        let (x, y) = (x.at_least(0.0), y.at_least(0.0));
         (x * x + y * y, (!self.off_layers(simd, mask)).to_bitmask())
     }
 
@@ -109,8 +111,8 @@ impl Node {
         let [x, y] = &ray.axes;
         let [left, right] = x.times(load(simd, min_x), load(simd, max_x));
         let [bottom, top] = y.times(load(simd, min_y), load(simd, max_y));
-        let enter = left.min(right).max(bottom.min(top)).max(0.0);
-        let leave = left.max(right).min(bottom.max(top)).min(until);
+        let enter = left.at_most(right).at_least(bottom.at_most(top)).at_least(0.0);
+        let leave = left.at_least(right).at_most(bottom.at_least(top)).at_most(until);
         (enter.simd_le(leave) & !self.off_layers(simd, mask))
             .select(enter, splat(simd, f32::INFINITY))
     }
@@ -136,7 +138,7 @@ impl<S: Simd> Axis<f32x8<S>> {
     #[inline(always)]
     pub fn of_rays(simd: S, from: f32x8<S>, by: f32x8<S>, length: f32x8<S>) -> Self {
         let half = (length * F32_ERROR + MIN_CELL) + from.abs() * F32_ROUNDING;
-        Self { from, half, inverse: splat(simd, 1.0) / by.abs().max(MIN_DIVISOR).copysign(by) }
+        Self { from, half, inverse: splat(simd, 1.0) / by.abs().at_least(MIN_DIVISOR).copysign(by) }
     }
 }
 

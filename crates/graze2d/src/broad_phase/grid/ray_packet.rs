@@ -7,7 +7,7 @@
 
 use super::node::{Axis, SlabRay};
 use crate::broad_phase::cells::Cells;
-use crate::math::simd::{LANES, load, splat};
+use crate::math::simd::{LANES, OrderedLanes, load, splat};
 use crate::math::tolerance::{MAX_RAY_DENSITY, MIN_DIVISOR, ROUND_UP};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
@@ -85,14 +85,14 @@ impl RayPacket {
                 slabs.half.0[group] = slab.half.to_array();
                 slabs.inverse.0[group] = slab.inverse.to_array();
                 let start = (from[axis] - origin[axis]) * density[axis];
-                cell[axis] = start.max(0.0).min((cells.count[axis] - 1) as f32).floor();
+                cell[axis] = start.at_least(0.0).at_most((cells.count[axis] - 1) as f32).floor();
                 starts.0[group] = start.to_array();
                 lines.0[group] =
                     slab.inverse.simd_gt(0.0).select(cell[axis] + 1.0, cell[axis]).to_array();
                 // The clamp keeps times finite. A move that it affects is too short to cross a
                 // line, except one that it starts on.
-                let inverse = (slab.inverse * (1.0 / density[axis])).max(-1.0 / MIN_DIVISOR);
-                inverses.0[group] = inverse.min(1.0 / MIN_DIVISOR).to_array();
+                let inverse = (slab.inverse * (1.0 / density[axis])).at_least(-1.0 / MIN_DIVISOR);
+                inverses.0[group] = inverse.at_most(1.0 / MIN_DIVISOR).to_array();
                 lanes &= start.abs().simd_le(MAX_START).to_bitmask();
             }
             let (column, row): (i32x8<S>, i32x8<S>) = (cell[0].to_int(), cell[1].to_int());
@@ -128,10 +128,11 @@ impl RayPacket {
         for group in 0..PACKET_RAYS / LANES {
             let is_walking = mask32x8::from_bitmask(simd, walking >> (group * LANES));
             let (time_x, time_y) = (x.next(simd, group, columns), y.next(simd, group, rows));
-            let (time, crosses_x) = (time_x.min(time_y), time_x.simd_le(time_y));
+            let (time, crosses_x) = (time_x.at_most(time_y), time_x.simd_le(time_y));
             let searched = &mut self.searched.0[group];
             *searched = is_walking.select(time, load(simd, searched)).to_array();
-            let goes = is_walking & time.simd_le(load(simd, &self.limits.0[group]).min(ROUND_UP));
+            let goes =
+                is_walking & time.simd_le(load(simd, &self.limits.0[group]).at_most(ROUND_UP));
             let steps = x.cross(simd, group, goes & crosses_x)
                 + y.cross(simd, group, goes & !crosses_x) * columns;
             let nodes = &mut self.nodes.0[group];

@@ -8,7 +8,7 @@ use super::basis::Basis;
 use super::operand::Operand;
 use super::verdict::Verdict;
 use super::wide_walk::{Around, signs};
-use crate::math::simd::{LANES, load, splat, vectorized};
+use crate::math::simd::{LANES, OrderedLanes, load, splat, vectorized};
 use crate::math::tolerance::KERNEL_MARGIN;
 use crate::math::{Ordered, Pose, Vec2};
 use crate::shape::{CompiledShape, EdgeBlock, EdgeSet};
@@ -154,12 +154,14 @@ impl<S: Simd> PointQuery<S> {
         // d runs along each edge, w from its start to the point, and e from its nearest point.
         let (dx, dy) = (load(simd, &block.bx) - ax, by - ay);
         let (wx, wy) = (self.x - ax, self.y - ay);
-        let t = ((wx * dx + wy * dy) * load(simd, &block.inverse_length_squared)).max(0.0).min(1.0);
+        let t = ((wx * dx + wy * dy) * load(simd, &block.inverse_length_squared))
+            .at_least(0.0)
+            .at_most(1.0);
         let (ex, ey) = (wx - dx * t, wy - dy * t);
         let squared = ex * ex + ey * ey;
         let is_nearer = squared.simd_lt(self.nearest);
         self.offset = [is_nearer.select(ex, self.offset[0]), is_nearer.select(ey, self.offset[1])];
-        self.nearest = self.nearest.min(squared);
+        self.nearest = self.nearest.at_most(squared);
         // An edge is crossed if its ends straddle the ray's line and it is ahead of the point.
         let (start, end) = (wy.to_bits(), (self.y - by).to_bits());
         self.crossings ^= (start ^ end) & (end ^ (dx * wy - dy * wx).to_bits());

@@ -7,7 +7,7 @@
 use super::basis::Basis;
 use super::part_pairs::PartPairs;
 use super::verdict::Verdict;
-use crate::math::simd::{LANES, load, vectorized};
+use crate::math::simd::{LANES, OrderedLanes, load, vectorized};
 use crate::math::tolerance::{KERNEL_MARGIN, MIN_SQUARED_LENGTH, ROUND_UP};
 use crate::math::tolerance::{SQUARABLE_SIZES, TURNING_GAP};
 use crate::math::{Circle, Ordered, Pose, Vec2};
@@ -256,7 +256,7 @@ impl<'a> CompoundPair<'a> {
         let (inverse, mut near) = (by * (1.0 / by.dot(by).at_least(MIN_SQUARED_LENGTH)), 0);
         for lane in 0..LANES {
             let (dx, dy, outer) = (x - our_x[lane], y - our_y[lane], outer + our_radius[lane]);
-            let t = (dx * inverse.x + dy * inverse.y).max(0.0).min(1.0);
+            let t = (dx * inverse.x + dy * inverse.y).at_least(0.0).at_most(1.0);
             let (dx, dy) = (dx - t * by.x, dy - t * by.y);
             near |= (dx * dx + dy * dy).simd_le(outer * outer).to_bitmask() << (lane * LANES);
         }

@@ -4,7 +4,7 @@
 
 use super::basis::Basis;
 use super::verdict::Verdict;
-use crate::math::simd::{LANES, Lanes, load, splat, vectorized};
+use crate::math::simd::{LANES, Lanes, OrderedLanes, load, splat, vectorized};
 use crate::math::tolerance::{CLEARLY_APART, KERNEL_MARGIN};
 use crate::math::{DVec2, Vec2};
 use crate::narrow_phase::general::segment::Segment;
@@ -80,7 +80,7 @@ fn separating_axes<S: Simd>(
     let (our_gaps, ours) = BestFaces::of(simd, faces[0], &a.basis, blocks[1], &b.basis, -apart);
     let (their_gaps, theirs) = BestFaces::of(simd, faces[1], &b.basis, blocks[0], &a.basis, apart);
     let best = [ours, theirs];
-    let gap = our_gaps.max(their_gaps).reduce_max();
+    let gap = our_gaps.at_least(their_gaps).greatest();
     if gap >= -KERNEL_MARGIN * size {
         return if gap > KERNEL_MARGIN * size { Verdict::Miss } else { Verdict::Undecided };
     }
@@ -145,7 +145,7 @@ impl BestFaces {
             let (ux, uy) = (x * across.x + y * across.y, x * along.x + y * along.y);
             let mut deepest = least_height(&other[0], ux, uy);
             for block in &other[1..] {
-                deepest = deepest.min(least_height(block, ux, uy));
+                deepest = deepest.at_most(least_height(block, ux, uy));
             }
             let shift =
                 (x * apart.x + y * apart.y) * inverse_scale - load(simd, offsets) * basis.scale;
@@ -173,7 +173,7 @@ fn least_height<S: Simd>(block: &EdgeBlock, x: f32x8<S>, y: f32x8<S>) -> f32x8<S
         heights[lane] = x * ax[lane] + y * ay[lane];
     }
     let [a, b, c, d, e, f, g, h] = heights;
-    a.min(b).min(c.min(d)).min(e.min(f).min(g.min(h)))
+    a.at_most(b).at_most(c.at_most(d)).at_most(e.at_most(f).at_most(g.at_most(h)))
 }
 
 /// The vertex that lies least far along `direction`: the support point opposite to it.
@@ -182,7 +182,7 @@ fn deepest_vertex<S: Simd>(simd: S, blocks: &[EdgeBlock], direction: Vec2) -> Ve
     let (mut least, mut vertex) = (f32::INFINITY, Vec2::ZERO);
     for (index, block) in blocks.iter().enumerate() {
         let heights = load(simd, &block.ax) * direction.x + load(simd, &block.ay) * direction.y;
-        let height = heights.reduce_min();
+        let height = heights.least();
         if index == 0 || height < least {
             let lane = heights.simd_eq(height).to_bitmask().trailing_zeros() as usize % LANES;
             (least, vertex) = (height, block.start(lane));

@@ -5,7 +5,7 @@
 //! the true one. At that distance the point is within a rounding of the reach.
 
 use super::wide_walk::{Along, Keys, Path};
-use crate::math::simd::{LANES, load, splat};
+use crate::math::simd::{LANES, OrderedLanes, load, splat};
 use crate::math::tolerance::MIN_DIVISOR;
 use crate::shape::{CompiledPart, CompiledShape, EdgeBlock, EdgeSet, FEW_BLOCKS};
 use fearless_simd::{prelude::*, u32x8};
@@ -101,15 +101,15 @@ impl Ray<'_> {
 
         // The share of the edge at which the circle that the path enters first has its centre.
         let rise = du * (inverse.sqrt() * -reach) - v * splat(simd, 1.0).copysign(dv);
-        let run = dv.abs().max(MIN_DIVISOR);
-        let share = rise.max(0.0).min(run) / run;
+        let run = dv.abs().at_least(MIN_DIVISOR);
+        let share = rise.at_least(0.0).at_most(run) / run;
         let aside = v + dv * share;
-        let depth = (splat(simd, reach * reach) - aside * aside).max(0.0).sqrt();
+        let depth = (splat(simd, reach * reach) - aside * aside).at_least(0.0).sqrt();
         // An edge that is entered before the start is behind it, and its sign rules it out.
-        let crosses = v.min(v + dv).simd_le(reach) & v.max(v + dv).simd_ge(-reach);
+        let crosses = v.at_most(v + dv).simd_le(reach) & v.at_least(v + dv).simd_ge(-reach);
         let mut distance = crosses.select((u + du * share) - depth, splat(simd, -1.0));
         if let Some(reach) = self.start_reach {
-            let nearest = (-(x * dx + y * dy) * inverse).max(0.0).min(1.0);
+            let nearest = (-(x * dx + y * dy) * inverse).at_least(0.0).at_most(1.0);
             let (x, y) = (x + dx * nearest, y + dy * nearest);
             distance = (x * x + y * y).simd_le(reach * reach).select(splat(simd, 0.0), distance);
         }

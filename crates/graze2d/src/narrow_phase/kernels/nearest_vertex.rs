@@ -2,7 +2,7 @@
 //! the vertices that may be in reach, and `f64` compares those, so the answer is exact.
 
 use super::wide_walk::Around;
-use crate::math::simd::{load, set_lanes, vectorized};
+use crate::math::simd::{OrderedLanes, load, set_lanes, vectorized};
 use crate::math::tolerance::F32_ERROR;
 use crate::math::{DVec2, Vec2};
 use crate::shape::{CompiledPart, CompiledShape, EdgeBlock, EdgeSet};
@@ -48,7 +48,7 @@ impl Search {
     fn add<S: Simd>(&mut self, simd: S, block: &EdgeBlock) {
         let (x, y) =
             (load(simd, &block.ax) - self.rounded.x, load(simd, &block.ay) - self.rounded.y);
-        for lane in set_lanes(x.abs().max(y.abs()).simd_le(self.outer).to_bitmask()) {
+        for lane in set_lanes(x.abs().at_least(y.abs()).simd_le(self.outer).to_bitmask()) {
             let vertex = block.start(lane).to_f64();
             let squared = (vertex - self.point).length_squared();
             if squared <= self.least {

@@ -9,7 +9,7 @@ use super::circle_part::circle_overlap;
 use super::operand::Operand;
 use super::verdict::Verdict;
 use super::wide_walk::Around;
-use crate::math::simd::{LANES, load, set_lanes, splat, vectorized};
+use crate::math::simd::{LANES, OrderedLanes, load, set_lanes, splat, vectorized};
 use crate::math::tolerance::KERNEL_MARGIN;
 use crate::math::{Circle, Ordered, Vec2};
 use crate::shape::{EdgeBlock, EdgeSet};
@@ -193,7 +193,7 @@ impl<S: Simd> Edges<S> {
     #[inline(always)]
     fn squared_to(&self, [x, y]: [f32x8<S>; 2]) -> f32x8<S> {
         let [dx, dy] = self.along;
-        let t = ((x * dx + y * dy) * self.inverse).max(0.0).min(1.0);
+        let t = ((x * dx + y * dy) * self.inverse).at_least(0.0).at_most(1.0);
         let (x, y) = (x - dx * t, y - dy * t);
         x * x + y * y
     }
@@ -229,14 +229,15 @@ impl<S: Simd> Edges<S> {
                 inverse: splat(simd, ours[4][lane % LANES]),
             };
             let (wx, wy) = (x - ax, y - ay);
-            *nearest = nearest.min(theirs.squared_to([wx, wy])).min(edge.squared_to([-wx, -wy]));
+            *nearest =
+                nearest.at_most(theirs.squared_to([wx, wy])).at_most(edge.squared_to([-wx, -wy]));
             // Each side is a start's area with the other edge, and the end's differs by the turn.
             let turn = dx * ey - dy * ex;
             let (our_side, their_side) = (dx * wy - dy * wx, ex * wy - ey * wx);
             let ours = (our_side + our_side + turn).abs() + slack;
             let theirs =
                 (their_side + their_side + turn).abs() + (ex.abs() + ey.abs()) * (2.0 * margin);
-            depth = depth.max(turn.abs() - ours.max(theirs));
+            depth = depth.at_least(turn.abs() - ours.at_least(theirs));
         }
         depth.simd_gt(0.0).any_true()
     }

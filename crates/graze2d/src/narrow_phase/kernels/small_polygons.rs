@@ -7,7 +7,7 @@
 use super::basis::Basis;
 use super::operand::Operand;
 use super::verdict::Verdict;
-use crate::math::simd::{LANES, load, splat, vectorized};
+use crate::math::simd::{LANES, OrderedLanes, load, splat, vectorized};
 use crate::math::tolerance::{KERNEL_MARGIN, KERNEL_SIZES, MIN_POLYGON_SPAN};
 use crate::math::{Ordered, Vec2};
 use crate::shape::{EdgeBlock, SMALL_POLYGON_BLOCKS};
@@ -126,12 +126,12 @@ impl Ring {
             let (x, y) = (x * along.x + y * along.y, x * across.x + y * across.y);
             x.store_slice(&mut self.x[index * LANES..][..LANES]);
             y.store_slice(&mut self.y[index * LANES..][..LANES]);
-            front = front.max(x);
+            front = front.at_least(x);
         }
         let count = usize::from(vertices).min(Self::MAX_VERTICES);
         self.x.copy_within(..LANES, count);
         self.y.copy_within(..LANES, count);
-        front.reduce_max()
+        front.greatest()
     }
 
     /// The vertices that are within `depth` of the `front`.
@@ -170,9 +170,9 @@ fn least_gap<S: Simd>(simd: S, [a, b]: [&Ring; 2], [i, j]: [usize; 2], distance:
         let next_side = ex * next_y - ey * next_x;
         // Which side of the first ring's edge each start is on. Each end's side is `turn` more.
         let (start, turn) = (wx * next_y - wy * next_x, side - next_side);
-        let farther = (side + next_side).abs().max((start + start + turn).abs());
-        least = least.min(farther - turn.abs());
+        let farther = (side + next_side).abs().at_least((start + start + turn).abs());
+        least = least.at_most(farther - turn.abs());
         (wx, wy, side) = (next_x, next_y, next_side);
     }
-    least.reduce_min()
+    least.least()
 }

@@ -3,7 +3,7 @@
 //! only if the path's AABB or its line separates the two.
 
 use super::part_pairs::PartPairs;
-use crate::math::simd::{LANES, Lanes, load, vectorized};
+use crate::math::simd::{LANES, Lanes, OrderedLanes, load, vectorized};
 use crate::math::tolerance::{KERNEL_MARGIN, KERNEL_SCALES, MIN_EDGE, SQUARABLE_SIZES};
 use crate::math::{Affine, Vec2};
 use crate::narrow_phase::placed::Placed;
@@ -52,13 +52,13 @@ impl VertexPaths {
             let [ax, ay] = place(simd, target, &edges.ax, &edges.ay);
             let [bx, by] = place(simd, target, &edges.bx, &edges.by);
             let (end_x, end_y) = (x + dx * until, y + dy * until);
-            let (min_x, min_y) = (x.min(end_x).to_array(), y.min(end_y).to_array());
-            let (max_x, max_y) = (x.max(end_x).to_array(), y.max(end_y).to_array());
-            let (left, right) = (ax.min(bx) - reach, ax.max(bx) + reach);
-            let (low, high) = (ay.min(by) - reach, ay.max(by) + reach);
+            let (min_x, min_y) = (x.at_most(end_x).to_array(), y.at_most(end_y).to_array());
+            let (max_x, max_y) = (x.at_least(end_x).to_array(), y.at_least(end_y).to_array());
+            let (left, right) = (ax.at_most(bx) - reach, ax.at_least(bx) + reach);
+            let (low, high) = (ay.at_most(by) - reach, ay.at_least(by) + reach);
             // The areas that a point makes with each move, between which it is beside that move.
             let (area, length) = (y * dx - x * dy, dx.abs() + dy.abs());
-            let beside = length.max(MIN_EDGE as f32) * reach;
+            let beside = length.at_least(MIN_EDGE as f32) * reach;
             let (least, most) = ((area - beside).to_array(), (area + beside).to_array());
             let (dx, dy, mut near) = (dx.to_array(), dy.to_array(), 0);
             for lane in 0..vertices.len.min(LANES) {
@@ -67,8 +67,8 @@ impl VertexPaths {
                     & right.simd_ge(min_x[lane])
                     & low.simd_le(max_y[lane])
                     & high.simd_ge(min_y[lane])
-                    & start.min(end).simd_le(most[lane])
-                    & start.max(end).simd_ge(least[lane]);
+                    & start.at_most(end).simd_le(most[lane])
+                    & start.at_least(end).simd_ge(least[lane]);
                 near |= lanes.to_bitmask() << (lane * LANES);
             }
             near & all

@@ -2,7 +2,7 @@
 //! a path, nearest first. Each gives one block or part at a time, and leaves out only those whose
 //! AABBs are out of reach. The order depends on the tree and the query alone.
 
-use crate::math::simd::{LANES, load, splat};
+use crate::math::simd::{LANES, OrderedLanes, load, splat};
 use crate::math::tolerance::MIN_SLOPE;
 use crate::math::{Ordered, Rect, Vec2, sqrt_f32};
 use crate::shape::{Link, MAX_DEPTH, WideNode};
@@ -81,8 +81,8 @@ impl<'a> Around<'a> {
         let node = &self.nodes[index as usize];
         let (x, y) = (splat(simd, self.point.x), splat(simd, self.point.y));
         let ahead = load(simd, &node.min_x) - x;
-        let dx = ahead.max(x - load(simd, &node.max_x)).max(0.0);
-        let dy = (load(simd, &node.min_y) - y).max(y - load(simd, &node.max_y)).max(0.0);
+        let dx = ahead.at_least(x - load(simd, &node.max_x)).at_least(0.0);
+        let dy = (load(simd, &node.min_y) - y).at_least(y - load(simd, &node.max_y)).at_least(0.0);
         let near = (dx * dx + dy * dy).simd_le(self.reach * self.reach).to_bitmask() as u8;
         let (start, end) = (y - load(simd, &node.end_ys[0]), y - load(simd, &node.end_ys[1]));
         self.crossings ^= signs((start.to_bits() ^ end.to_bits()) & !ahead.to_bits()) & !near;
@@ -182,8 +182,8 @@ impl<'a> Along<'a> {
             let x1 = (load(simd, &node.max_x) - high.x) * inverse.x;
             let y0 = (load(simd, &node.min_y) - low.y) * inverse.y;
             let y1 = (load(simd, &node.max_y) - high.y) * inverse.y;
-            let enter = x0.min(x1).max(y0.min(y1)).max(0.0);
-            let leave = x0.max(x1).min(y0.max(y1)).min(limit);
+            let enter = x0.at_most(x1).at_least(y0.at_most(y1)).at_least(0.0);
+            let leave = x0.at_least(x1).at_most(y0.at_least(y1)).at_most(limit);
             lanes &= enter.simd_le(leave).to_bitmask() as u8 & node.lanes;
             if lanes == 0 {
                 (index, lanes) = self.stack.pop()?;
