@@ -21,7 +21,7 @@ jobs:
       - run: rustup update stable --no-self-update
       - name: The tag is the version
         run: for manifest in Cargo.toml bevy_graze2d/Cargo.toml; do grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" "$manifest"; done
-      - run: cargo package --locked --workspace --exclude duel --exclude duel-web --exclude guide
+      - run: cargo package --locked --workspace --exclude duel --exclude duel-web --exclude graze2d-flat --exclude guide
       # The crates that it needs are not published yet. `.ci/run` builds it against their packages.
       - run: cargo package --no-verify --target-dir ../target
         working-directory: bevy_graze2d
@@ -29,6 +29,28 @@ jobs:
         with:
           name: crates
           path: target/package/*.crate
+          if-no-files-found: error
+
+  npm:
+    runs-on: ubuntu-latest
+    defaults:
+      run:
+        working-directory: bindings/js
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: rustup update stable --no-self-update
+      - name: The tag is the version
+        run: test "v$(node -p 'require("./package.json").version')" = "$GITHUB_REF_NAME"
+      - run: npm ci && npm pack
+      - uses: actions/upload-artifact@v4
+        with:
+          name: npm
+          path: bindings/js/graze2d-*.tgz
           if-no-files-found: error
 
   command:
@@ -74,7 +96,7 @@ jobs:
           if-no-files-found: error
 
   draft:
-    needs: [crates, command, site]
+    needs: [crates, npm, command, site]
     runs-on: ubuntu-latest
     permissions:
       contents: write
