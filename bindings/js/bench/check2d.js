@@ -3,23 +3,21 @@
 import { Circle, Polygon, System } from "check2d";
 import { BULLET_RADIUS, SHIP } from "./scenes.js";
 
-/** @import { Contender, Stars, Storm } from "./scenes.js" */
+/** @import { Contender, Frame, Stars, Storm } from "./scenes.js" */
 
 const library = "check2d";
 
 /** A body is put in the tree again only when it leaves its padded box. */
 const PADDINGS = [0, 4, 10];
 
-/** @type {(scene: Storm) => Contender[]} */
-export function storm(scene) {
-  return PADDINGS.map((padding) => ({
-    library,
-    usage: `the ships, probed with each bullet; padding ${padding}`,
-    frame: probing(scene, padding),
-  }));
-}
+/** @type {Contender<Storm>[]} */
+export const storm = PADDINGS.map((padding) => ({
+  library,
+  usage: `the ships, probed with each bullet; padding ${padding}`,
+  start: (scene) => probing(scene, padding),
+}));
 
-/** @type {(scene: Storm, padding: number) => Contender["frame"]} */
+/** @type {(scene: Storm, padding: number) => Frame} */
 function probing({ ships, bullets }, padding) {
   const system = new System();
   const circles = Array.from({ length: ships.count }, (_, ship) =>
@@ -56,16 +54,14 @@ function probing({ ships, bullets }, padding) {
   };
 }
 
-/** @type {(scene: Stars) => Contender[]} */
-export function stars(scene) {
-  return PADDINGS.map((padding) => ({
-    library,
-    usage: `concave polygons, each pair once; padding ${padding}`,
-    frame: pairs(scene, padding),
-  }));
-}
+/** @type {Contender<Stars>[]} */
+export const stars = PADDINGS.map((padding) => ({
+  library,
+  usage: `concave polygons, each pair once; padding ${padding}`,
+  start: (scene) => pairs(scene, padding),
+}));
 
-/** @type {(scene: Stars, padding: number) => Contender["frame"]} */
+/** @type {(scene: Stars, padding: number) => Frame} */
 function pairs({ outlines, stars }, padding) {
   const system = new System();
   const bodies = outlines.map(

@@ -3,21 +3,19 @@
 import Flatbush from "flatbush";
 import { BULLET_RADIUS, SHIP } from "./scenes.js";
 
-/** @import { Contender, Hits, Stars, Storm } from "./scenes.js" */
+/** @import { Contender, Frame, Stars, Storm } from "./scenes.js" */
 
 const library = "flatbush";
 const NODE_SIZES = [8, 16, 32];
 
-/** @type {(scene: Storm) => Contender[]} */
-export function storm(scene) {
-  return NODE_SIZES.map((size) => ({
-    library,
-    usage: `an index of the bullets, nodes of ${size}`,
-    frame: ofBullets(scene, size),
-  }));
-}
+/** @type {Contender<Storm>[]} */
+export const storm = NODE_SIZES.map((size) => ({
+  library,
+  usage: `an index of the bullets, nodes of ${size}`,
+  start: (scene) => ofBullets(scene, size),
+}));
 
-/** @type {(scene: Storm, nodeSize: number) => Contender["frame"]} */
+/** @type {(scene: Storm, nodeSize: number) => Frame} */
 function ofBullets({ ships, bullets }, nodeSize) {
   const reach = Math.max(...SHIP.map(([x, y, radius]) => Math.hypot(x, y) + radius)) + BULLET_RADIUS;
   const parts = Float64Array.from(SHIP.flatMap(([x, y, radius]) => [x, y, (radius + BULLET_RADIUS) ** 2]));
@@ -48,16 +46,14 @@ function ofBullets({ ships, bullets }, nodeSize) {
   };
 }
 
-/** @type {(scene: Stars) => Contender[]} */
-export function stars(scene) {
-  return NODE_SIZES.map((size) => ({
-    library,
-    usage: `circles and then edges, nodes of ${size}`,
-    frame: ofStars(scene, size),
-  }));
-}
+/** @type {Contender<Stars>[]} */
+export const stars = NODE_SIZES.map((size) => ({
+  library,
+  usage: `circles and then edges, nodes of ${size}`,
+  start: (scene) => ofStars(scene, size),
+}));
 
-/** @type {(scene: Stars, nodeSize: number) => Contender["frame"]} */
+/** @type {(scene: Stars, nodeSize: number) => Frame} */
 function ofStars({ outlines, stars }, nodeSize) {
   const local = outlines.map((outline) => Float64Array.from([...outline, outline[0]].flat()));
   const reach = Float64Array.from(outlines, (outline) =>

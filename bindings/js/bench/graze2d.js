@@ -3,12 +3,12 @@
 import { BulletHits, circle, init, Pairs, polygon, Shape, World } from "graze2d";
 import { BULLET_RADIUS, SHIP } from "./scenes.js";
 
-/** @import { Contender, Stars, Storm } from "./scenes.js" */
+/** @import { Contender, Frame, Stars, Storm } from "./scenes.js" */
 
 await init();
 
-/** @type {(scene: Storm) => Contender[]} */
-export function storm({ ships, bullets }) {
+/** @type {(scene: Storm) => Frame} */
+function castBullets({ ships, bullets }) {
   const shape = new Shape(SHIP.map(([x, y, radius]) => circle([x, y], radius)));
   /** @type {World<number>} */
   const world = new World();
@@ -17,8 +17,7 @@ export function storm({ ships, bullets }) {
   const cast = { positions: bullets.positions, radius: BULLET_RADIUS };
   /** @type {BulletHits<number>} */
   const found = new BulletHits();
-  /** @type {Contender["frame"]} */
-  const frame = (hits) => {
+  return (hits) => {
     world.placeMany(bodies, poses);
     world.castBullets(cast, found);
     for (let index = 0; index < found.length; index++) {
@@ -26,19 +25,17 @@ export function storm({ ships, bullets }) {
       hits.add(hit.bullet, hit.body.data);
     }
   };
-  return [{ library: "graze2d", usage: "castBullets", frame }];
 }
 
-/** @type {(scene: Stars) => Contender[]} */
-export function stars({ outlines, stars }) {
+/** @type {(scene: Stars) => Frame} */
+function pairs({ outlines, stars }) {
   /** @type {World<number>} */
   const world = new World();
-  const bodies = outlines.map((outline, data) => world.insert(new Shape(polygon(outline.flat())), { data }));
+  const bodies = outlines.map((outline, data) => world.insert(new Shape(polygon(outline)), { data }));
   const poses = { positions: stars.positions, angles: stars.angles };
   /** @type {Pairs<number>} */
   const found = new Pairs();
-  /** @type {Contender["frame"]} */
-  const frame = (hits) => {
+  return (hits) => {
     world.placeMany(bodies, poses);
     world.pairs(found);
     for (let index = 0; index < found.length; index++) {
@@ -46,5 +43,9 @@ export function stars({ outlines, stars }) {
       hits.add(pair.a.data, pair.b.data);
     }
   };
-  return [{ library: "graze2d", usage: "pairs", frame }];
 }
+
+/** @type {Contender<Storm>[]} */
+export const storm = [{ library: "graze2d", usage: "castBullets", start: castBullets }];
+/** @type {Contender<Stars>[]} */
+export const stars = [{ library: "graze2d", usage: "pairs", start: pairs }];

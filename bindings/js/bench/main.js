@@ -1,8 +1,8 @@
 // `npm run bench` times graze2d beside other libraries, and checks that their hits agree.
 //
-// The contenders take turns on each frame. After the warm-up, each library goes on with the usage
-// that was fastest in its second half, or with `--verbose` with all. A figure is the mean of the
-// timed frames. `--check` runs three frames, for the agreement alone.
+// Each contender has its own copy of a scene, and they take turns to play a few frames of it. After
+// the warm-up, each library goes on with the usage that was fastest in its second half, or with
+// `--verbose` with all. `--check` plays one short turn, for the agreement alone.
 
 import { parseArgs } from "node:util";
 import * as check2d from "./check2d.js";
@@ -11,26 +11,59 @@ import * as graze2d from "./graze2d.js";
 import * as rapier from "./rapier.js";
 import { Hits, Stars, Storm } from "./scenes.js";
 
-/** @import { Contender } from "./scenes.js" */
+/** @import { Contender, Frame } from "./scenes.js" */
+/** @typedef {Storm | Stars} Scene */
+/** @typedef {Map<number, [number, number]>} Found A frame's hits, by what another must also have found. */
 
 const { values: flags } = parseArgs({
   options: { check: { type: "boolean" }, verbose: { type: "boolean" } },
 });
-const [WARM_UP, TIMED] = flags.check ? [0, 3] : [100, 200];
+const [WARM_UP_TURNS, TIMED_TURNS, FRAMES] = flags.check ? [0, 1, 3] : [10, 30, 10];
 /** Contenders may differ on a hit whose gap or depth is less than this. */
 const GRAZE = 0.02;
 
-/** @type {(scene: Storm | Stars, hits: Hits) => Map<number, [number, number]>} */
-function byKey(scene, { numbers, length }) {
-  const found = new Map();
-  for (let at = 0; at < length; at += 2)
-    found.set(scene.keyOf(numbers[at], numbers[at + 1]), [numbers[at], numbers[at + 1]]);
-  return found;
+/** A contender and its times, in milliseconds. */
+class Entry {
+  hits = Array.from({ length: FRAMES }, () => new Hits());
+  all = 0;
+  /** Of the first frame of each turn, which finds the caches used by the others. */
+  first = 0;
+
+  /**
+   * @param {{ library: string, usage: string }} contender
+   * @param {Scene} scene
+   * @param {Frame} frame
+   */
+  constructor(contender, scene, frame) {
+    this.contender = contender;
+    this.scene = scene;
+    this.frame = frame;
+  }
+
+  playTurn() {
+    for (const [frame, hits] of this.hits.entries()) {
+      this.scene.advance();
+      hits.length = 0;
+      const start = performance.now();
+      this.frame(hits);
+      const time = performance.now() - start;
+      this.all += time / (TIMED_TURNS * FRAMES);
+      if (frame === 0) this.first += time / TIMED_TURNS;
+    }
+  }
+
+  /** @type {(frame: number) => Found} */
+  found(frame) {
+    const [{ numbers, length }, found] = [this.hits[frame], new Map()];
+    for (let at = 0; at < length; at += 2)
+      found.set(this.scene.keyOf(numbers[at], numbers[at + 1]), [numbers[at], numbers[at + 1]]);
+    return found;
+  }
 }
 
 /**
  * The hits that one has and the other lacks, and that are no graze.
- * @type {(scene: Storm | Stars, one: ReturnType<typeof byKey>, other: ReturnType<typeof byKey>) => string[]}
+ * @type {(scene: Scene, one: Found, other: Found) => string[]}
  */
 function differences(scene, one, other) {
   return [...one].flatMap(([key, [a, b]]) => {
@@ -42,58 +75,69 @@ function differences(scene, one, other) {
   });
 }
 
-/** @type {<E extends { library: string, milliseconds: number }>(entries: E[]) => E[]} */
+/**
+ * Throws unless all found the same in each frame of the last turn, through which it takes `scene`.
+ * @type {(scene: Scene, entries: Entry[]) => void}
+ */
+function compare(scene, [ours, ...peers]) {
+  for (let frame = 0; frame < FRAMES; frame++) {
+    scene.advance();
+    const expected = ours.found(frame);
+    for (const peer of peers) {
+      const found = peer.found(frame);
+      const [first] = [...differences(scene, expected, found), ...differences(scene, found, expected)];
+      if (first)
+        throw new Error(`${peer.contender.library} (${peer.contender.usage}) and graze2d differ on ${first}`);
+    }
+  }
+}
+
+/** @type {(entries: Entry[]) => Entry[]} */
 function fastestUsages(entries) {
   return entries.filter(
-    (entry) => !entries.some((it) => it.library === entry.library && it.milliseconds < entry.milliseconds),
+    ({ contender, all }) => !entries.some((it) => it.contender.library === contender.library && it.all < all),
   );
 }
 
-/** @type {(name: string, scene: Storm | Stars, contenders: Contender[]) => void} */
-function race(name, scene, contenders) {
-  let entries = contenders.map((contender) => ({ ...contender, hits: new Hits(), milliseconds: 0 }));
-  const [ours] = entries;
-  let count = 0;
-  for (let frame = -WARM_UP; frame < TIMED; frame++) {
-    if (frame === 0 && !flags.check) entries = flags.verbose ? entries : fastestUsages(entries);
-    if (frame === 0 || frame === -WARM_UP / 2) for (const entry of entries) entry.milliseconds = 0;
-    scene.advance();
-    for (const entry of entries) {
-      entry.hits.length = 0;
-      const start = performance.now();
-      entry.frame(entry.hits);
-      entry.milliseconds += (performance.now() - start) / TIMED;
-    }
-    const expected = byKey(scene, ours.hits);
-    for (const { library, usage, hits } of entries.slice(1)) {
-      const found = byKey(scene, hits);
-      const [first] = [...differences(scene, expected, found), ...differences(scene, found, expected)];
-      if (first)
-        throw new Error(`${name}, frame ${frame}: ${library} (${usage}) and graze2d differ on ${first}`);
-    }
-    if (frame >= 0) count += expected.size / TIMED;
+/**
+ * @template {Scene} S
+ * @param {string} name
+ * @param {new () => S} Kind
+ * @param {Contender<S>[]} contenders The first is graze2d.
+ */
+function race(name, Kind, contenders) {
+  let entries = contenders.map((contender) => {
+    const scene = new Kind();
+    return new Entry(contender, scene, contender.start(scene));
+  });
+  const [[ours], judge] = [entries, new Kind()];
+  for (let turn = -WARM_UP_TURNS; turn < TIMED_TURNS; turn++) {
+    if (turn === 0 && !flags.verbose) entries = fastestUsages(entries);
+    if (turn === 0 || turn === -WARM_UP_TURNS / 2) for (const entry of entries) entry.all = entry.first = 0;
+    for (const entry of entries) entry.playTurn();
+    compare(judge, entries);
   }
 
-  console.log(`${name}: all agree on ${Math.round(count)} hits a frame`);
+  console.log(`${name}: all agree, on ${ours.found(0).size} hits in a frame of the last turn`);
   if (flags.check) return;
-  for (const { library, usage, milliseconds } of entries.sort((a, b) => a.milliseconds - b.milliseconds)) {
-    const ratio = (milliseconds / ours.milliseconds).toFixed(1);
+  console.log(`${"all frames".padStart(30)}${"first of a turn".padStart(20)}`);
+  for (const entry of entries.sort((a, b) => a.all - b.all)) {
+    const figure = (/** @type {"all" | "first"} */ key) =>
+      `${entry[key].toFixed(3)} ms`.padStart(12) + `${(entry[key] / ours[key]).toFixed(1)}×`.padStart(8);
     console.log(
-      `  ${library.padEnd(9)} ${milliseconds.toFixed(3).padStart(7)} ms ${ratio.padStart(6)}×  ${usage}`,
+      `  ${entry.contender.library.padEnd(8)}${figure("all")}${figure("first")}  ${entry.contender.usage}`,
     );
   }
 }
 
 const libraries = [graze2d, flatbush, check2d, rapier];
-const storm = new Storm();
 race(
   "bullets-10k",
-  storm,
-  libraries.flatMap((library) => library.storm(storm)),
+  Storm,
+  libraries.flatMap((library) => library.storm),
 );
-const stars = new Stars();
 race(
   "concave",
-  stars,
-  libraries.flatMap((library) => library.stars(stars)),
+  Stars,
+  libraries.flatMap((library) => library.stars),
 );

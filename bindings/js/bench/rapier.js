@@ -3,7 +3,7 @@
 import rapier from "@dimforge/rapier2d-compat";
 import { BULLET_RADIUS, SHIP } from "./scenes.js";
 
-/** @import { Contender, Movers, Stars, Storm } from "./scenes.js" */
+/** @import { Contender, Frame, Movers, Stars, Storm } from "./scenes.js" */
 
 const library = "rapier";
 const ORIGIN = { x: 0, y: 0 };
@@ -32,79 +32,83 @@ function populate(descriptions, movers) {
   return { world, step, numberOf: (/** @type {number} */ handle) => numbers.get(handle) ?? -1 };
 }
 
-/** @type {(scene: Storm) => Contender[]} */
-export function storm({ ships, bullets }) {
-  /** @type {(grown: number) => rapier.ColliderDesc[]} */
-  const fleet = (grown) => {
-    const circles = SHIP.map(([, , radius]) => new rapier.Ball(radius + grown));
-    return Array.from({ length: ships.count }, () =>
-      rapier.ColliderDesc.compound(
-        circles,
-        SHIP.map(([x, y]) => ({ x, y })),
-        [0, 0, 0],
-      ),
-    );
-  };
-  const at = { x: 0, y: 0 };
-  const ball = new rapier.Ball(BULLET_RADIUS);
-  const exact = populate(fleet(0), ships);
-  /** @type {Contender["frame"]} */
-  const withBalls = (hits) => {
-    exact.step(undefined);
+/** @type {Contender<Storm>[]} */
+export const storm = [
+  { library, usage: "the ships, probed with each bullet", start: withBalls },
+  { library, usage: "ships grown by a bullet's radius, probed with points", start: withPoints },
+];
+
+/** @type {(ships: Movers, grown: number) => ReturnType<typeof populate>} */
+function fleet(ships, grown) {
+  const circles = SHIP.map(([, , radius]) => new rapier.Ball(radius + grown));
+  const centers = SHIP.map(([x, y]) => ({ x, y }));
+  return populate(
+    Array.from({ length: ships.count }, () => rapier.ColliderDesc.compound(circles, centers, [0, 0, 0])),
+    ships,
+  );
+}
+
+/** @type {(scene: Storm) => Frame} */
+function withBalls({ ships, bullets }) {
+  const { world, step, numberOf } = fleet(ships, 0);
+  const [at, ball] = [{ x: 0, y: 0 }, new rapier.Ball(BULLET_RADIUS)];
+  return (hits) => {
+    step(undefined);
     for (let bullet = 0; bullet < bullets.count; bullet++) {
       at.x = bullets.positions[2 * bullet];
       at.y = bullets.positions[2 * bullet + 1];
-      const ship = exact.world.intersectionWithShape(at, 0, ball);
-      if (ship) hits.add(bullet, exact.numberOf(ship.handle));
+      const ship = world.intersectionWithShape(at, 0, ball);
+      if (ship) hits.add(bullet, numberOf(ship.handle));
     }
   };
+}
 
-  const grown = populate(fleet(BULLET_RADIUS), ships);
-  /** @type {Contender["frame"]} */
-  const withPoints = (hits) => {
-    grown.step(undefined);
+/** @type {(scene: Storm) => Frame} */
+function withPoints({ ships, bullets }) {
+  const { world, step, numberOf } = fleet(ships, BULLET_RADIUS);
+  const at = { x: 0, y: 0 };
+  return (hits) => {
+    step(undefined);
     let bullet = 0;
-    const first = (/** @type {rapier.Collider} */ ship) => (
-      hits.add(bullet, grown.numberOf(ship.handle)),
-      false
-    );
+    const first = (/** @type {rapier.Collider} */ ship) => {
+      hits.add(bullet, numberOf(ship.handle));
+      return false;
+    };
     for (; bullet < bullets.count; bullet++) {
       at.x = bullets.positions[2 * bullet];
       at.y = bullets.positions[2 * bullet + 1];
-      grown.world.intersectionsWithPoint(at, first);
+      world.intersectionsWithPoint(at, first);
     }
   };
-  return [
-    { library, usage: "the ships, probed with each bullet", frame: withBalls },
-    { library, usage: "ships grown by a bullet's radius, probed with points", frame: withPoints },
-  ];
 }
 
-/** @type {(scene: Stars) => Contender[]} */
-export function stars(scene) {
-  /** @type {(points: number[][]) => rapier.Shape} */
-  const convex = (points) => new rapier.ConvexPolygon(Float32Array.from(points.flat()), true);
-  /** A kite from the middle to each tip. */
-  const kites = (/** @type {number[][]} */ outline) => {
-    const pieces = Array.from({ length: 12 }, (_, tip) =>
-      convex([[0, 0], outline[(2 * tip + 23) % 24], outline[2 * tip], outline[2 * tip + 1]]),
-    );
-    return rapier.ColliderDesc.compound(
-      pieces,
-      pieces.map(() => ORIGIN),
-      pieces.map(() => 0),
-    );
-  };
-  /** No star can hold a whole other, so their outlines are enough. */
-  const rim = (/** @type {number[][]} */ outline) =>
-    rapier.ColliderDesc.polyline(Float32Array.from([...outline, outline[0]].flat()));
-  return [
-    { library, usage: "sensors of convex pieces, by their events", frame: sensors(scene, kites) },
-    { library, usage: "sensors of outlines, by their events", frame: sensors(scene, rim) },
-  ];
+/** @type {Contender<Stars>[]} */
+export const stars = [
+  { library, usage: "sensors of convex pieces, by their events", start: (scene) => sensors(scene, kites) },
+  { library, usage: "sensors of outlines, by their events", start: (scene) => sensors(scene, rim) },
+];
+
+/**
+ * A kite from the middle to each tip.
+ * @param {number[][]} outline
+ */
+function kites(outline) {
+  const pieces = Array.from({ length: 12 }, (_, tip) => {
+    const corners = [0, 0, ...outline[(2 * tip + 23) % 24], ...outline[2 * tip], ...outline[2 * tip + 1]];
+    return new rapier.ConvexPolygon(Float32Array.from(corners), true);
+  });
+  return rapier.ColliderDesc.compound(pieces, Array(12).fill(ORIGIN), Array(12).fill(0));
 }
 
-/** @type {(scene: Stars, describe: (outline: number[][]) => rapier.ColliderDesc) => Contender["frame"]} */
+/**
+ * No star can hold a whole other, so their outlines are enough.
+ * @param {number[][]} outline
+ */
+function rim(outline) {
+  return rapier.ColliderDesc.polyline(Float32Array.from([...outline, outline[0]].flat()));
+}
+
+/** @type {(scene: Stars, describe: (outline: number[][]) => rapier.ColliderDesc) => Frame} */
 function sensors({ outlines, stars }, describe) {
   const descriptions = outlines.map((outline) =>
     describe(outline)

@@ -181,7 +181,10 @@ export class Hits {
   }
 }
 
+/** @typedef {(hits: Hits) => void} Frame Writes the scene's poses, and reads every hit. */
+
 /**
- * One way to use a library. A frame writes the scene's poses and reads every hit.
- * @typedef {{ library: string, usage: string, frame: (hits: Hits) => void }} Contender
+ * One way to use a library.
+ * @template S
+ * @typedef {{ library: string, usage: string, start: (scene: S) => Frame }} Contender
  */

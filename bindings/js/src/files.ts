@@ -16,7 +16,10 @@ import * as glue from "./wasm/files.js";
 const files = new Module<glue.InitOutput>("graze2d/files");
 const releaser = new Releaser((handle) => files.call("release", writeHandle, handle));
 
-/** Loads the reader of files, and the library too. `options.wasm` is the reader's. */
+/**
+ * Loads the reader of files, and the library too. `options.wasm` is the reader's own file; to say where
+ * the library's is, call its `init` first.
+ */
 export async function init(options?: InitOptions): Promise<void> {
   await Promise.all([
     initCore(),

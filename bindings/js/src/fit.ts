@@ -16,7 +16,10 @@ import * as glue from "./wasm/fit.js";
 
 const fitter = new Module<glue.InitOutput>("graze2d/fit");
 
-/** Loads the fitter, and the library too. `options.wasm` is the fitter's. */
+/**
+ * Loads the fitter, and the library too. `options.wasm` is the fitter's own file; to say where
+ * the library's is, call its `init` first.
+ */
 export async function init(options?: InitOptions): Promise<void> {
   await Promise.all([
     initCore(),

@@ -17,9 +17,23 @@ class Copy {
   /** The bodies and then the names of each record, since the world may change later. */
   readonly objects: (Body | string | null | undefined)[] = [];
 
-  reserve(words: number): void {
-    if (words <= this.words.length) return;
-    this.words = new Uint32Array(2 * words);
+  /** A view of the module's memory, which is kept since a new one would be garbage. */
+  #view: Uint32Array = new Uint32Array();
+
+  /** Takes `count` words from an address, and perhaps some more. */
+  fill(address: number, count: number): void {
+    const { byteOffset, length } = this.#view;
+    // The view is empty once the memory has grown.
+    if (byteOffset !== 4 * address || length < count || length > 4 * count + 256) {
+      this.#view = core.words.subarray(address, address + count + (count >> 2) + 64);
+      this.reserve(this.#view.length);
+    }
+    this.words.set(this.#view);
+  }
+
+  reserve(count: number): void {
+    if (count <= this.words.length) return;
+    this.words = new Uint32Array(count + (count >> 1));
     this.floats = new Float32Array(this.words.buffer);
   }
 }
@@ -142,10 +156,8 @@ export class Results<V> implements Iterable<V> {
     const length = reply.word();
     const address = reply.word();
     const end = length * size;
-    this.#copy.reserve(end);
+    if (length > 0) this.#copy.fill(address, end);
     const { words, objects } = this.#copy;
-    const memory = core.words;
-    for (let at = 0; at < end; at++) words[at] = memory[address + at] as number;
     let count = 0;
     for (let start = 0; start < end; start += size) {
       for (let field = 0; field < bodies.length; field++) {

@@ -117,7 +117,7 @@ export class TerrainBody<T = unknown> extends GridBody<T> {
 
   /** Whether the middle of a pixel is solid. Outside the terrain none is. */
   isSolid(pixel: Point): boolean {
-    return core.call("is_solid", (out) => writeAnyCell(this.write(out), pixel, "a pixel's x and y")).flag();
+    return core.call("is_solid", (out) => writeAnyCell(this.write(out), pixel, "the pixel")).flag();
   }
 
   /** How much of each pixel is solid, from 0 to 255, by rows. Pass an edit's `redraw` to draw it. */

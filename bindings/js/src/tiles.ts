@@ -3,7 +3,7 @@
 import { Body, writeBody } from "./body.js";
 import { checkKeys, keys } from "./bridge/checks.js";
 import { NONE } from "./bridge/reader.js";
-import { isList, type Writer } from "./bridge/writer.js";
+import { coordinatesOf, type Writer } from "./bridge/writer.js";
 import { core } from "./core.js";
 import { Shape } from "./shape.js";
 import type { Point, Vec2 } from "./types.js";
@@ -62,20 +62,11 @@ export function writeTileMap(out: Writer, map: TileMap): Writer {
   return out;
 }
 
-function coordinates(point: Point): readonly [number, number] {
-  return isList(point)
-    ? point
-    : [(point as Vec2 | undefined)?.x as number, (point as Vec2 | undefined)?.y as number];
-}
-
 /** Writes the cell or the pixel that a point is in, or one outside any grid. */
 export function writeAnyCell(out: Writer, point: Point, what: string): Writer {
-  const [x, y] = coordinates(point);
-  for (const value of [x, y])
-    out.integer(
-      value < 0 || value >= 2 ** 32 ? 0xffffffff : typeof value === "number" ? Math.floor(value) : value,
-      what,
-    );
+  for (const value of coordinatesOf(point, what)) {
+    out.integer(value < 0 || value >= 2 ** 32 ? 0xffffffff : Math.floor(value), `each number of ${what}`);
+  }
   return out;
 }
 
@@ -106,7 +97,7 @@ export class GridBody<T = unknown> extends Body<T> {
 export class TileMapBody<T = unknown> extends GridBody<T> {
   /** The tile in a cell; `null` if that is empty or outside the map. */
   getTile(cell: Point): Required<Tile> | null {
-    const reply = core.call("tile", (out) => writeAnyCell(this.write(out), cell, "a cell's x and y"));
+    const reply = core.call("tile", (out) => writeAnyCell(this.write(out), cell, "the cell"));
     if (!reply.flag()) return null;
     const [index, flips] = [reply.word(), reply.word()];
     return { index, flipX: (flips & 1) !== 0, flipY: (flips & 2) !== 0, transposed: (flips & 4) !== 0 };
@@ -114,7 +105,7 @@ export class TileMapBody<T = unknown> extends GridBody<T> {
 
   /** Fills or empties a cell. */
   setTile(cell: Point, tile: Cell): void {
-    const [x, y] = coordinates(cell);
+    const [x, y] = coordinatesOf(cell, "the cell");
     core.call("set_tile", (out) =>
       writeTile(this.write(out).integer(x, "the cell's x").integer(y, "the cell's y"), tile),
     );

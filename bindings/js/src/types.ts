@@ -7,7 +7,7 @@ export interface Vec2 {
 }
 
 /** A point or a vector in an argument: `[x, y]`, or anything with an `x` and a `y`, such as a sprite. */
-export type Point = Readonly<Vec2> | readonly [x: number, y: number];
+export type Point = Readonly<Vec2> | readonly number[];
 
 /** An array or a typed array. A `Float32Array` is the fastest. */
 export type Numbers = ArrayLike<number>;

@@ -247,6 +247,27 @@ test("a getter in an argument may itself call the library, or throw", () => {
   assert.equal(world.ray([50, 30], hero).t, Math.fround(28 / 60));
 });
 
+/** What a program prints in a node of its own. */
+function printed(program, ...flags) {
+  return spawnSync(process.execPath, [...flags, "--input-type=module", "--eval", program], {
+    cwd: path("."),
+    encoding: "utf8",
+  }).stdout;
+}
+
+test("a loop that never yields has room if it disposes, and otherwise is told why it stopped", () => {
+  const program = `
+    import { circle, init, Shape } from "graze2d";
+    await init();
+    for (let made = 0; made < 1e5; made++) new Shape(circle([0, 0], 1)).dispose();
+    console.log("disposed");
+    try { for (let made = 0; made < 1e5; made++) new Shape(circle([0, 0], 1)); } catch (error) { console.log(error.message); }`;
+  assert.match(
+    printed(program, "--wasm-max-mem-pages=300"),
+    /^disposed\ngraze2d has stopped.* out of memory at \d+ MB/,
+  );
+});
+
 test("a call before `init`, and a wasm file that does not load, say so", () => {
   const program = `
     import { init, World } from "graze2d";
@@ -254,9 +275,8 @@ test("a call before `init`, and a wasm file that does not load, say so", () => {
     await init({ wasm: new Uint8Array(8) }).catch((error) => console.log(error.message));
     await Promise.all([init(), init()]);
     console.log(new World().size);`;
-  const { stdout } = spawnSync(process.execPath, ["--input-type=module", "--eval", program], {
-    cwd: path("."),
-    encoding: "utf8",
-  });
-  assert.match(stdout, /^first `await init\(\)`.*\ngraze2d could not load its wasm: CompileError.*\n0\n$/);
+  assert.match(
+    printed(program),
+    /^first `await init\(\)`.*\ngraze2d could not load its wasm: CompileError.*\n0\n$/,
+  );
 });

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 import { test } from "node:test";
 import { capsule, circle, polygon, polyline, rect, Shape, World } from "graze2d";
+import { fit, init } from "graze2d/fit";
 import { ball, path } from "./common.js";
 
 const built = resolve(process.env.CARGO_TARGET_DIR ?? path("../../target"), "js");
@@ -10,6 +11,7 @@ const command = ["run", "--quiet", "--locked", "--package", "reference", "--targ
 const lines = execFileSync("cargo", command, { cwd: path("wasm"), encoding: "utf8" })
   .trim()
   .split("\n");
+const fitted = lines.pop();
 const saved = Buffer.from(lines.pop(), "hex");
 
 const bits = (number) => new Uint32Array(Float32Array.of(number).buffer)[0];
@@ -94,4 +96,18 @@ test("a world that Rust saved loads with its keys and its kinds of body", () => 
   assert.equal(tiles.getTile([7, 0]).flipX, true);
   assert.deepEqual([hill.isSolid([64, 30]), hill.isSolid([64, 60])], [false, true]);
   assert.equal(ship.shape.parts[1].name, "mast");
+});
+
+test("the fitter gives Rust's shapes", async () => {
+  await init();
+  const data = new Uint8Array(4 * 40 * 30).map((_, at) => {
+    const [x, y] = [(at >> 2) % 40, Math.floor((at >> 2) / 40)];
+    const level = x * x + 2 * y * y + x * y - 20 * x;
+    return level >= 60 && level < 500 ? 255 : 0;
+  });
+  const world = new World();
+  for (const options of [{}, { circles: 3 }, { capsules: 2 }])
+    world.insert(fit({ width: 40, height: 30, data }, options).shape);
+  assert.ok([...world].every((body) => body.shape.parts.length > 0));
+  assert.equal(String(world.stateHash()), fitted);
 });

@@ -100,11 +100,26 @@ export class Module<E extends Exports> {
     } finally {
       this.#writer.top = start;
     }
-    const reply = (exports[name] as (start: number) => number)(start);
+    let reply: number;
+    try {
+      reply = (exports[name] as (start: number) => number)(start);
+    } catch (cause) {
+      throw this.#stopped(cause);
+    }
     const error = reply === 0 ? new GrazeError(glue.last_error()) : undefined;
     this.refresh();
     if (error) throw error;
     this.#reader.at = reply;
     return this.#reader;
+  }
+
+  /** Rust has no way back from a failed allocation, so the module traps then and in every later call. */
+  #stopped(cause: unknown): unknown {
+    if (!(cause instanceof WebAssembly.RuntimeError)) return cause;
+    const megabytes = Math.round(this.#wasm.exports.memory.buffer.byteLength / 1e6);
+    const advice = "If a loop makes shapes or worlds without ever yielding, dispose them";
+    return new Error(`${this.#entry} has stopped, and may be out of memory at ${megabytes} MB. ${advice}`, {
+      cause,
+    });
   }
 }

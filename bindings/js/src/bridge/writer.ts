@@ -30,6 +30,27 @@ function isOfPoints(points: Points): points is readonly Point[] {
   return Array.isArray(points) && typeof points[0] === "object";
 }
 
+/** Where `readPoint` leaves its result, since an object for it would be garbage. */
+const lastPoint = new Float64Array(2);
+
+function readPoint(point: Point, what: string): void {
+  const isPair = isList(point);
+  if (isPair ? point.length !== 2 : typeof point !== "object" || !point) {
+    throw mistyped(what, "{x, y} or [x, y]", point);
+  }
+  const x = isPair ? point[0] : point.x;
+  const y = isPair ? point[1] : point.y;
+  if (typeof x !== "number") throw mistyped(`the x of ${what}`, "a number", x);
+  if (typeof y !== "number") throw mistyped(`the y of ${what}`, "a number", y);
+  lastPoint[0] = x;
+  lastPoint[1] = y;
+}
+
+export function coordinatesOf(point: Point, what: string): [number, number] {
+  readPoint(point, what);
+  return [...lastPoint] as [number, number];
+}
+
 /**
  * Each method takes its values from the caller's objects before it touches the memory, since a
  * getter may make a call of its own, and that may move the memory.
@@ -96,21 +117,10 @@ export class Writer {
   }
 
   point(point: Point, what: string): this {
-    let x: unknown, y: unknown;
-    if (isList(point)) {
-      if (point.length !== 2) throw mistyped(what, "{x, y} or [x, y]", point);
-      x = point[0];
-      y = point[1];
-    } else if (typeof point === "object" && (point as unknown) !== null) {
-      ({ x, y } = point);
-    } else {
-      throw mistyped(what, "{x, y} or [x, y]", point);
-    }
-    if (typeof x !== "number") throw mistyped(`the x of ${what}`, "a number", x);
-    if (typeof y !== "number") throw mistyped(`the y of ${what}`, "a number", y);
+    readPoint(point, what);
     const at = this.claim(2);
-    this.#memory.floats[at] = x;
-    this.#memory.floats[at + 1] = y;
+    this.#memory.floats[at] = lastPoint[0] as number;
+    this.#memory.floats[at + 1] = lastPoint[1] as number;
     return this;
   }
 

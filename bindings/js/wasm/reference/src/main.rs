@@ -1,9 +1,10 @@
 //! Plays the game of `tests/same-bits.test.js` on this machine, with the library itself and no
-//! binding. It prints a line for each frame, and then the saved world in hexadecimal.
+//! binding. It prints a line for each frame, the saved world in hexadecimal, and the hash of some fits.
 
 use std::fmt::Write;
 
 use graze2d::*;
+use graze2d_fit::{Mask, Mode, Settings};
 
 const FRAMES: u32 = 90;
 
@@ -80,5 +81,18 @@ fn main() -> anyhow::Result<()> {
     }
     let saved = postcard::to_allocvec(&world).map_err(anyhow::Error::msg)?;
     println!("{}", String::from_iter(saved.iter().map(|byte| format!("{byte:02x}"))));
+    println!("{}", fits()?.state_hash());
     Ok(())
+}
+
+/// A world of the shapes that are fitted to one picture.
+fn fits() -> anyhow::Result<World<u64>> {
+    let mask = Mask::from_fn(40, 30, |x, y| {
+        (60..500).contains(&(x * x + 2 * y * y + x * y).wrapping_sub(20 * x))
+    })?;
+    let mut world = World::new();
+    for mode in [Mode::default(), Mode::Circles(3), Mode::Capsules(2)] {
+        world.insert(Body::new(graze2d_fit::fit(&mask, &Settings::new(mode))?.shape(), 0))?;
+    }
+    Ok(world)
 }
