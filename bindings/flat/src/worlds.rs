@@ -1,5 +1,7 @@
 //! Whole worlds: making, copying, saving and releasing them.
 
+use std::collections::HashSet;
+
 use graze2d::World;
 
 use crate::records::{Entry, Key, key};
@@ -59,14 +61,16 @@ impl Context {
         postcard::to_allocvec(self.worlds.get(world)?).map_err(Error::new)
     }
 
-    /// The removed bodies that the next step will name in its events, some more than once. A
-    /// binding asks for them in a world that it has loaded.
+    /// The removed bodies that the next step will name in its events. A binding asks for them in
+    /// a world that it has loaded.
     pub fn departed(&mut self, world: Handle) -> Result<&[Entry]> {
         let (mut world, events) = (self.worlds.get(world)?.clone(), &mut self.scratch.events);
         world.step(events);
         let of_bodies = events.bodies().iter().map(|it| [(it.a, it.data_a), (it.b, it.data_b)]);
         let of_parts = events.parts().iter().map(|it| [(it.a, it.data_a), (it.b, it.data_b)]);
         let gone = of_bodies.chain(of_parts).flatten().filter(|&(body, _)| !world.contains(body));
+        let mut seen = HashSet::new();
+        let gone = gone.filter(|&(body, _)| seen.insert(body));
         Ok(self.lists[0].fill(gone.map(|(body, key)| Entry::new(&world, body, key))))
     }
 

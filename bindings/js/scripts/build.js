@@ -26,8 +26,10 @@ function cargo(command, rest, flags) {
   });
 }
 
-const library = execFileSync("rustc", ["--print", "target-libdir", "--target", TARGET]);
-if (!existsSync(library.toString().trim())) {
+/** @type {(what: string) => string} */
+const rustc = (what) => execFileSync("rustc", ["--print", what, "--target", TARGET]).toString().trim();
+
+if (!existsSync(rustc("target-libdir"))) {
   execFileSync("rustup", ["target", "add", TARGET], { stdio: ["ignore", 2, 2] });
 }
 
@@ -38,6 +40,7 @@ cargo(
     "-Ctarget-feature=+simd128",
     // A module holds the paths of its sources, which should not tell who built it.
     `--remap-path-prefix=${process.env["CARGO_HOME"] ?? join(homedir(), ".cargo")}=cargo`,
+    `--remap-path-prefix=${rustc("sysroot")}=rust`,
     `--remap-path-prefix=${checkout}=graze2d`,
   ],
 );

@@ -4,9 +4,9 @@ import { checkKeys, DEFAULTS, keys } from "./bridge/checks.js";
 import type { Reader } from "./bridge/reader.js";
 import type { Writer } from "./bridge/writer.js";
 import { core } from "./core.js";
-import { type Posed, writePosed } from "./poses.js";
+import { type Posed, writePosed } from "./shapes/poses.js";
 import type { Vec2 } from "./types.js";
-import { World } from "./world.js";
+import { World } from "./world/world.js";
 
 /** A piece of an outline, in the world. */
 export interface Line {

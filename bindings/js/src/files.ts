@@ -8,8 +8,8 @@ import { Handle, Releaser, writeHandle } from "./bridge/handle.js";
 import { Module } from "./bridge/module.js";
 import type { Reader } from "./bridge/reader.js";
 import { init as initCore, type InitOptions } from "./core.js";
-import { readParts } from "./parts.js";
-import { Shape } from "./shape.js";
+import { readParts } from "./shapes/parts.js";
+import { Shape } from "./shapes/shape.js";
 import type { Vec2 } from "./types.js";
 import * as glue from "./wasm/files.js";
 

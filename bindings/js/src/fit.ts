@@ -8,9 +8,9 @@ import { checkKeys, DEFAULTS, keys, mistyped } from "./bridge/checks.js";
 import { Module } from "./bridge/module.js";
 import type { Writer } from "./bridge/writer.js";
 import { init as initCore, type InitOptions } from "./core.js";
-import { readParts } from "./parts.js";
 import { checkPixels, checkRect } from "./pixels.js";
-import { Shape } from "./shape.js";
+import { readParts } from "./shapes/parts.js";
+import { Shape } from "./shapes/shape.js";
 import type { PixelRect, Pixels, Point, Vec2 } from "./types.js";
 import * as glue from "./wasm/fit.js";
 

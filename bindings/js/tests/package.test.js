@@ -41,7 +41,7 @@ test("the package has its licences, no path of this machine, and the sizes that 
   const sizes = { "": 0, "/fit": 0, "/files": 0 };
   for (const name of files) {
     const bytes = readFileSync(join(dist, name));
-    assert.ok(![path("../.."), join(homedir(), ".cargo")].some((folder) => bytes.includes(folder)), name);
+    assert.ok(![path("../.."), `${homedir()}/.`].some((folder) => bytes.includes(folder)), name);
     sizes[`/${name}`.match(/\/(fit|files)(?=[._])/)?.[0] ?? ""] += gzipSync(bytes).length / 1000;
   }
   for (const [entry, size] of Object.entries(sizes)) {

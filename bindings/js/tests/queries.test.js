@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { inspect } from "node:util";
 import { BulletHits, circle, GrazeError, Shape, World } from "graze2d";
 import { ball, box, dataOf, like, seeded, v } from "./common.js";
 
@@ -157,6 +158,7 @@ test("a list gives the same by iteration, `at` and `peek`, and is refilled in pl
   assert.deepEqual([hits.at(0), hits.at(-1), hits.at(2), hits.at(-3)], [...all, undefined, undefined]);
   for (const index of [0, 1, 0]) assert.equal(JSON.stringify(hits.peek(index)), JSON.stringify(all[index]));
   assert.equal(hits.peek(0), hits.peek(1));
+  assert.equal(inspect(hits), inspect(all));
   assert.equal(world.castBullets({ positions: [0, 0] }, hits), hits);
   assert.deepEqual([dataOf(hits), all[0].body.data], [["hero"], "bat"]);
   assert.throws(() => hits.peek(1), RangeError);

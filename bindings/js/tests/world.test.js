@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bounds, circle, Events, polyline, Shape, World } from "graze2d";
-import { ball, box, dataOf, like, v } from "./common.js";
+import { ball, box, dataOf, like, seeded, v } from "./common.js";
 
 const told = (events) => [...events].map(({ phase, a, b }) => `${phase} ${a.data} ${b.data}`);
 
@@ -232,4 +232,48 @@ test("no two bodies get the same key by default", () => {
     [...World.load(world.save())].map((body) => body.key),
     [...world].map((body) => body.key),
   );
+});
+
+test("through random edits, rollbacks, clones and loads, the events add up to what overlaps", () => {
+  for (let seed = 0; seed < 40; seed++) {
+    const random = seeded(seed);
+    const pick = (list) => list[Math.floor(random(0, list.length))];
+    let [world, open, snapshots, serial] = [new World(), new Set(), [], 0];
+    const place = () => [Math.floor(random(0, 5)), 0];
+    const become = (other) => ([world, snapshots] = [other, []]);
+    const step = () => {
+      for (const { phase, a, b } of world.step()) {
+        const pair = `${a.data} ${b.data}`;
+        assert.equal(open.has(pair), phase === "end", `seed ${seed}: ${phase} ${pair}`);
+        open[phase === "end" ? "delete" : "add"](pair);
+      }
+      const bodies = [...world];
+      const touching = bodies.flatMap((a, index) =>
+        bodies
+          .slice(index + 1)
+          .filter((b) => Math.abs(a.position.x - b.position.x) < 1.5)
+          .map((b) => `${a.data} ${b.data}`),
+      );
+      assert.deepEqual([[...open].sort(), world.size], [touching.sort(), bodies.length], `seed ${seed}`);
+    };
+    const insert = () => world.insert(ball(0.75), { at: place(), key: ++serial, data: serial });
+    const remove = () => world.size > 0 && world.remove(pick([...world]));
+    const rollBack = ([snapshot, begun] = []) =>
+      snapshot && (world.restore(snapshot), (open = new Set(begun)));
+    const edits = [
+      ...[step, step, insert, insert, insert, remove, remove],
+      () => pick([...world])?.placeAt(place()),
+      () => world.clearMotions(),
+      () =>
+        snapshots.push([world.snapshot(snapshots.length > 2 ? snapshots.shift()[0] : undefined), [...open]]),
+      () => rollBack(pick(snapshots)),
+      () =>
+        pick([
+          () => become(world.clone()),
+          () => become(World.load(world.save(), Number)),
+          () => world.clear(),
+        ])(),
+    ];
+    for (let edit = 0; edit < 300; edit++) pick(edits)();
+  }
 });

@@ -1,12 +1,12 @@
 // Tile maps.
 
+import { checkKeys, keys } from "../bridge/checks.js";
+import { NONE } from "../bridge/reader.js";
+import { coordinatesOf, type Writer } from "../bridge/writer.js";
+import { core } from "../core.js";
+import { Shape } from "../shapes/shape.js";
+import type { Point, Vec2 } from "../types.js";
 import { Body, writeBody } from "./body.js";
-import { checkKeys, keys } from "./bridge/checks.js";
-import { NONE } from "./bridge/reader.js";
-import { coordinatesOf, type Writer } from "./bridge/writer.js";
-import { core } from "./core.js";
-import { Shape } from "./shape.js";
-import type { Point, Vec2 } from "./types.js";
 
 /** One of a map's shapes, mirrored about the middle of its cell. */
 export interface Tile {

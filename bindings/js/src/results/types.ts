@@ -1,7 +1,7 @@
 // What the queries of a world give.
 
-import type { Body } from "./body.js";
-import type { Vec2 } from "./types.js";
+import type { Vec2 } from "../types.js";
+import type { Body } from "../world/body.js";
 
 /** A part of a shape. */
 export interface PartRef {

@@ -1,13 +1,14 @@
+import { checkKeys, DEFAULTS, GrazeError, keys, mistyped } from "../bridge/checks.js";
+import { Handle, writeHandle } from "../bridge/handle.js";
+import type { Reader } from "../bridge/reader.js";
+import type { Writer } from "../bridge/writer.js";
+import { core, limitNames } from "../core.js";
+import { checkList } from "../results/list.js";
+import { Events, Pairs, PartPairs } from "../results/lists.js";
+import { Shape } from "../shapes/shape.js";
 import { Body, type BodyOptions, writeBodyOptions } from "./body.js";
-import { checkKeys, DEFAULTS, GrazeError, keys, mistyped } from "./bridge/checks.js";
-import { Handle, writeHandle } from "./bridge/handle.js";
-import type { Reader } from "./bridge/reader.js";
-import type { Writer } from "./bridge/writer.js";
 import { copyPoses, type Poses, type PoseArrays, writePoses } from "./bulk.js";
-import { core, limitNames } from "./core.js";
-import { checkList, Events, Pairs, PartPairs } from "./lists.js";
 import { Queries } from "./queries.js";
-import { Shape } from "./shape.js";
 import { type CrowdOptions, writeCrowd } from "./slide.js";
 import { type Entry, readEntry, Store, writeHandles } from "./store.js";
 import { type Terrain, TerrainBody, writeTerrain } from "./terrain.js";
@@ -271,9 +272,8 @@ export class World<T = unknown> extends Queries<T> implements Iterable<Body<T>> 
     const store = new Store(new Handle(core.call("load", (out) => out.bytes(bytes, "the saved world"))));
     const body = (entry: Entry): Body => newBody(store, entry, attach?.(entry.key));
     for (const entry of readEntries(core.call("entries", writeHandle, store.handle))) store.add(body(entry));
-    for (const entry of readEntries(core.call("departed", writeHandle, store.handle))) {
-      if (!store.find(entry.slot, entry.generation)) store.depart(body(entry));
-    }
+    for (const entry of readEntries(core.call("departed", writeHandle, store.handle)))
+      store.depart(body(entry));
     // Any of them may have been there at the last step.
     store.steps++;
     return new World(store);

@@ -1,9 +1,9 @@
 // The parts that shapes are made of, as plain objects.
 
-import { checkKeys, DEFAULTS, keys, mistyped } from "./bridge/checks.js";
-import type { Reader } from "./bridge/reader.js";
-import { isList, type Writer } from "./bridge/writer.js";
-import type { Point, Points, Vec2 } from "./types.js";
+import { checkKeys, DEFAULTS, keys, mistyped } from "../bridge/checks.js";
+import type { Reader } from "../bridge/reader.js";
+import { isList, type Writer } from "../bridge/writer.js";
+import type { Point, Points, Vec2 } from "../types.js";
 
 /** What a part of any kind may have. */
 export interface PartOptions {

@@ -1,11 +1,11 @@
 // Which JavaScript object stands for each body of a world.
 
+import { mistyped } from "../bridge/checks.js";
+import { type Handle, Releaser, writeHandle } from "../bridge/handle.js";
+import { NONE, type Reader } from "../bridge/reader.js";
+import type { Writer } from "../bridge/writer.js";
+import { core } from "../core.js";
 import type { Body } from "./body.js";
-import { mistyped } from "./bridge/checks.js";
-import { type Handle, Releaser, writeHandle } from "./bridge/handle.js";
-import { NONE, type Reader } from "./bridge/reader.js";
-import type { Writer } from "./bridge/writer.js";
-import { core } from "./core.js";
 
 const releaser = new Releaser((handle) => core.call("release_world", writeHandle, handle));
 
@@ -124,9 +124,9 @@ export class Store {
   /** The body that a reply names, which in an event may be one that was removed. */
   find(slot: number, generation: number): Body | undefined {
     const body = this.slots[slot];
-    return this.#departed.size === 0 || body?.generation === generation
-      ? body
-      : this.#departed.get(`${slot} ${generation}`);
+    // With none departed it can be no other, and a look at it would be a cache miss.
+    if (this.#departed.size === 0 || body?.generation === generation) return body;
+    return this.#departed.get(`${slot} ${generation}`);
   }
 
   has(body: Body, what: string): boolean {
@@ -153,6 +153,7 @@ export class Store {
     const { words } = core;
     for (let index = 0; index < count; index++) {
       const body = bodies[index] as Body;
+      // This throws. The rest is `writeBody` without its calls.
       if (!body || this.slots[body.slot] !== body) this.writeBody(out, body);
       words[start + 2 * index] = body.slot;
       words[start + 2 * index + 1] = body.generation;

@@ -1,13 +1,13 @@
 // Filters, and the rounds in which a game's own test is asked; see `flat/src/filter.rs`.
 
+import { checkKeys, type Keys, keys, mistyped } from "../bridge/checks.js";
+import type { Reader } from "../bridge/reader.js";
+import type { Writer } from "../bridge/writer.js";
+import { core, hasQuestions } from "../core.js";
+import { Records } from "../results/records.js";
+import type { InitOutput } from "../wasm/core.js";
 import type { Body } from "./body.js";
-import { checkKeys, type Keys, keys, mistyped } from "./bridge/checks.js";
-import type { Reader } from "./bridge/reader.js";
-import type { Writer } from "./bridge/writer.js";
-import { core, hasQuestions } from "./core.js";
-import { Records } from "./records.js";
 import { type Store, writeId } from "./store.js";
-import type { InitOutput } from "./wasm/core.js";
 
 /** Which bodies and parts a query may meet. By default it meets all, sensors included. */
 export interface Filter<T = unknown> {

@@ -1,14 +1,14 @@
 // Move and slide, and crowds.
 
+import { checkKeys, keys } from "../bridge/checks.js";
+import type { Writer } from "../bridge/writer.js";
+import { hit, Records } from "../results/records.js";
+import type { Hit } from "../results/types.js";
+import { type Posed, writePosed } from "../shapes/poses.js";
+import type { Numbers, Point, Points, Vec2 } from "../types.js";
 import type { Body } from "./body.js";
-import { checkKeys, keys } from "./bridge/checks.js";
-import type { Writer } from "./bridge/writer.js";
 import { ask, type Filter, FILTER, query } from "./filter.js";
-import { type Posed, writePosed } from "./poses.js";
-import { hit, Records } from "./records.js";
-import type { Hit } from "./results.js";
 import type { Store } from "./store.js";
-import type { Numbers, Point, Points, Vec2 } from "./types.js";
 
 /** How to slide. With none of these, every surface takes away the part of the move that goes into it. */
 export interface SlideOptions<T = unknown> extends Filter<T> {

@@ -1,13 +1,13 @@
 // Questions about one or two shapes, which need no world. Layers of bodies do not count here.
 
-import { checkKeys } from "./bridge/checks.js";
-import type { Writer } from "./bridge/writer.js";
-import { core } from "./core.js";
+import { checkKeys } from "../bridge/checks.js";
+import type { Writer } from "../bridge/writer.js";
+import { core } from "../core.js";
+import * as records from "../results/records.js";
+import { Records } from "../results/records.js";
+import type { Impact, Overlap, PartRef, Push } from "../results/types.js";
+import type { Motion, Point, Points, Pose, Rect, Vec2 } from "../types.js";
 import { ORIGIN, POSE_KEYS, type Posed, writeMotion, writePose, writePosed } from "./poses.js";
-import * as records from "./records.js";
-import { Records } from "./records.js";
-import type { Impact, Overlap, PartRef, Push } from "./results.js";
-import type { Motion, Point, Points, Pose, Rect, Vec2 } from "./types.js";
 
 /** The gap between two shapes. */
 export interface Distance extends Overlap {

@@ -1,16 +1,17 @@
-import { checkKeys, DEFAULTS, keys, mistyped } from "./bridge/checks.js";
-import { Handle } from "./bridge/handle.js";
-import type { Reader } from "./bridge/reader.js";
-import type { Writer } from "./bridge/writer.js";
-import { core } from "./core.js";
-import { checkList, PartPairs } from "./lists.js";
-import { ORIGIN, POSE, POSE_KEYS, type Posed, writeMotion, writePose, writePosed } from "./poses.js";
-import { bodyContact, bodyOverlap, Records } from "./records.js";
-import type { BodyContact, BodyOverlap } from "./results.js";
-import { Shape } from "./shape.js";
+import { checkKeys, DEFAULTS, keys, mistyped } from "../bridge/checks.js";
+import { Handle } from "../bridge/handle.js";
+import type { Reader } from "../bridge/reader.js";
+import type { Writer } from "../bridge/writer.js";
+import { core } from "../core.js";
+import { checkList } from "../results/list.js";
+import { PartPairs } from "../results/lists.js";
+import { bodyContact, bodyOverlap, Records } from "../results/records.js";
+import type { BodyContact, BodyOverlap } from "../results/types.js";
+import { ORIGIN, POSE, POSE_KEYS, type Posed, writeMotion, writePose, writePosed } from "../shapes/poses.js";
+import { Shape } from "../shapes/shape.js";
+import type { Motion, Point, Points, Pose, Vec2 } from "../types.js";
 import { type Slid, slide, type SlideOptions } from "./slide.js";
 import { type Entry, Member, type Store } from "./store.js";
-import type { Motion, Point, Points, Pose, Vec2 } from "./types.js";
 
 /** A new body's pose and settings. */
 export interface BodyOptions<T = unknown> extends Pose {

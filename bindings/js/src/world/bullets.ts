@@ -1,11 +1,11 @@
 // Bullets, which stay in the game's own arrays.
 
+import { checkKeys, keys, mistyped } from "../bridge/checks.js";
+import { countOf, isList, type Writer } from "../bridge/writer.js";
+import type { Numbers, Points } from "../types.js";
 import type { Body } from "./body.js";
-import { checkKeys, keys, mistyped } from "./bridge/checks.js";
-import { countOf, isList, type Writer } from "./bridge/writer.js";
 import { type Filter, FILTER, query } from "./filter.js";
 import type { Store } from "./store.js";
-import type { Numbers, Points } from "./types.js";
 
 /** Where bullets are, and where they go. */
 export interface BulletPaths {

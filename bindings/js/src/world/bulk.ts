@@ -1,12 +1,12 @@
 // The poses of many bodies, in and out of the game's own arrays.
 
+import { checkKeys, keys, mistyped } from "../bridge/checks.js";
+import type { Reader } from "../bridge/reader.js";
+import { isList, type Writer } from "../bridge/writer.js";
+import { core } from "../core.js";
+import type { Numbers, Points } from "../types.js";
 import type { Body } from "./body.js";
-import { checkKeys, keys, mistyped } from "./bridge/checks.js";
-import type { Reader } from "./bridge/reader.js";
-import { isList, type Writer } from "./bridge/writer.js";
-import { core } from "./core.js";
 import type { Store } from "./store.js";
-import type { Numbers, Points } from "./types.js";
 
 /** A pose for each body. The arrays may be longer than the list of bodies. */
 export interface Poses {

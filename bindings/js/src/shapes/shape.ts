@@ -1,9 +1,9 @@
-import { checkKeys, keys, mistyped } from "./bridge/checks.js";
-import { Handle, Releaser, writeHandle } from "./bridge/handle.js";
-import type { Writer } from "./bridge/writer.js";
-import { core, limitNames } from "./core.js";
+import { checkKeys, keys, mistyped } from "../bridge/checks.js";
+import { Handle, Releaser, writeHandle } from "../bridge/handle.js";
+import type { Writer } from "../bridge/writer.js";
+import { core, limitNames } from "../core.js";
+import type { Point, Pose } from "../types.js";
 import { type Part, readParts, type ShapePart, writeParts } from "./parts.js";
-import type { Point, Pose } from "./types.js";
 
 /** A shape at a pose. */
 export interface PosedShape extends Pose {

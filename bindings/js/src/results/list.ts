@@ -1,14 +1,13 @@
 // The results of the bulk calls. They are copied out of the module as words, and become objects
 // only as they are read.
 
-import type { Body } from "./body.js";
-import { GrazeError, mistyped } from "./bridge/checks.js";
-import type { Reader } from "./bridge/reader.js";
-import { core, nameOf } from "./core.js";
-import * as records from "./records.js";
-import type { BodyEvent, BulletHit, Pair, PartEvent, PartPair, RayHit } from "./results.js";
-import type { Store } from "./store.js";
-import type { Vec2 } from "./types.js";
+import { mistyped } from "../bridge/checks.js";
+import type { Reader } from "../bridge/reader.js";
+import { core, nameOf } from "../core.js";
+import type { Vec2 } from "../types.js";
+import type { Body } from "../world/body.js";
+import type { Store } from "../world/store.js";
+import { type Fill, RecordReader } from "./records.js";
 
 /** A list's own copy of its records. */
 class Copy {
@@ -38,7 +37,7 @@ class Copy {
   }
 }
 
-class CopyReader extends records.RecordReader {
+class CopyReader extends RecordReader {
   declare readonly source: Copy;
 
   /** The place of the next object. */
@@ -62,7 +61,7 @@ class CopyReader extends records.RecordReader {
   }
 }
 
-/** A class of its own, so that the engine knows that it holds only numbers, and boxes none. */
+/** A class of its own, which starts with fractions, so that the engine boxes none of its numbers. */
 class ReusedVector {
   x = 0.5;
   y = 0.5;
@@ -78,15 +77,18 @@ class ReusingReader extends CopyReader {
   }
 }
 
-/** The size of one kind of record and the places of its bodies and names, found by reading one. */
-class Layout extends CopyReader {
+/**
+ * The size of one kind of record and the places of its bodies and names, found by reading one.
+ * Its bodies must come before its names.
+ */
+export class Layout extends CopyReader {
   readonly bodies: number[] = [];
   readonly names: number[] = [];
   readonly size: number;
   readonly objects: number;
-  readonly fill: records.Fill<never>;
+  readonly fill: Fill<never>;
 
-  constructor(fill: records.Fill<never>) {
+  constructor(fill: Fill<never>) {
     super(new Copy());
     this.fill = fill;
     // Numbers read from nothing would teach the engine that these fields can be undefined.
@@ -110,8 +112,8 @@ class Layout extends CopyReader {
 /**
  * A list of results, which stays as it is whatever happens to the world.
  *
- * Iterate over it for plain objects. For a frame with no garbage, keep one list, pass it as the
- * call's last argument, and read it with {@link peek}.
+ * Iterate over it for plain objects, or spread it for an array. For a frame with no garbage, keep
+ * one list, pass it as the call's last argument, and read it with {@link peek}.
  */
 export class Results<V> implements Iterable<V> {
   #length = 0;
@@ -150,6 +152,11 @@ export class Results<V> implements Iterable<V> {
     for (let index = 0; index < this.#length; index++) yield this.at(index) as V;
   }
 
+  /** @internal What `console.log` shows in node. */
+  [Symbol.for("nodejs.util.inspect.custom")](): V[] {
+    return [...this];
+  }
+
   /** @internal Replaces the results with those of the reply's next slice. */
   read(reply: Reader, store: Store): this {
     const { size, bodies, names } = this.#layout;
@@ -178,85 +185,4 @@ export class Results<V> implements Iterable<V> {
 /** Checks the list that a call is to fill, before the call changes anything. */
 export function checkList(list: unknown, kind: new () => unknown, name: string): void {
   if (!(list instanceof kind)) throw mistyped("the list to fill", `a \`new ${name}()\``, list);
-}
-
-const BULLET_HIT = new Layout(records.bulletHit);
-const RAY_HIT = new Layout(records.rayHit);
-const PAIR = new Layout(records.pair);
-const PART_PAIR = new Layout(records.partPair);
-const BODY_EVENT = new Layout(records.bodyEvent);
-const PART_EVENT = new Layout(records.partEvent);
-
-/** A bullet that had a bad number, and so hit nothing. */
-export interface RejectedBullet {
-  bullet: number;
-  error: GrazeError;
-}
-
-const NO_BULLETS: readonly RejectedBullet[] = Object.freeze([]);
-
-/**
- * The hits of bullets, in order of bullet and then of time. A bullet has one for each sensor part
- * that it meets up to its first solid hit, and then that one.
- */
-export class BulletHits<T = unknown> extends Results<BulletHit<T>> {
-  #rejected = NO_BULLETS;
-
-  constructor() {
-    super(BULLET_HIT);
-  }
-
-  /** The bullets that had bad numbers. They do not affect the others. */
-  get rejected(): readonly RejectedBullet[] {
-    return this.#rejected;
-  }
-
-  /** @internal */
-  override read(reply: Reader, store: Store): this {
-    super.read(reply, store);
-    this.#rejected = reply.source.words[reply.at] === 0 ? NO_BULLETS : readRejected(reply);
-    return this;
-  }
-}
-
-function readRejected(reply: Reader): RejectedBullet[] {
-  return reply.list(() => ({ bullet: reply.word(), error: new GrazeError(reply.text()) }));
-}
-
-/** The first hit of each ray that has one, in order of ray. */
-export class RayHits<T = unknown> extends Results<RayHit<T>> {
-  constructor() {
-    super(RAY_HIT);
-  }
-}
-
-/** Bodies that overlap, sorted by slot. */
-export class Pairs<T = unknown> extends Results<Pair<T>> {
-  constructor() {
-    super(PAIR);
-  }
-}
-
-/** Parts that overlap, sorted by slots, cell and parts. */
-export class PartPairs<T = unknown> extends Results<PartPair<T>> {
-  constructor() {
-    super(PART_PAIR);
-  }
-}
-
-/** The events of one step about whole bodies, in order of time. */
-export class Events<T = unknown> extends Results<BodyEvent<T>> {
-  /** The events about parts; none unless {@link World.setPartEvents} asked for them. */
-  readonly parts = new Results<PartEvent<T>>(PART_EVENT);
-
-  constructor() {
-    super(BODY_EVENT);
-  }
-
-  /** @internal */
-  override read(reply: Reader, store: Store): this {
-    super.read(reply, store);
-    this.parts.read(reply, store);
-    return this;
-  }
 }

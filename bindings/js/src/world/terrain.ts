@@ -1,15 +1,15 @@
 // Destructible terrain.
 
-import { checkKeys, keys } from "./bridge/checks.js";
-import { Handle } from "./bridge/handle.js";
-import type { Reader } from "./bridge/reader.js";
-import type { Writer } from "./bridge/writer.js";
-import { core } from "./core.js";
-import { checkPixels, checkRect } from "./pixels.js";
-import { ORIGIN, type Posed, writeMotion, writePosed } from "./poses.js";
-import { Shape } from "./shape.js";
+import { checkKeys, keys } from "../bridge/checks.js";
+import { Handle } from "../bridge/handle.js";
+import type { Reader } from "../bridge/reader.js";
+import type { Writer } from "../bridge/writer.js";
+import { core } from "../core.js";
+import { checkPixels, checkRect } from "../pixels.js";
+import { ORIGIN, type Posed, writeMotion, writePosed } from "../shapes/poses.js";
+import { Shape } from "../shapes/shape.js";
+import type { Motion, PixelRect, Pixels, Point, Vec2 } from "../types.js";
 import { GridBody, writeAnyCell } from "./tiles.js";
-import type { Motion, PixelRect, Pixels, Point, Vec2 } from "./types.js";
 
 /**
  * Ground for {@link World.insertTerrain}. It is a picture, which is solid from an alpha of 128 up

@@ -1,11 +1,11 @@
 // Writes poses, motions, and whatever may stand for a posed shape.
 
-import type { Body } from "./body.js";
-import { checkKeys, keys, mistyped } from "./bridge/checks.js";
-import { isList, type Writer } from "./bridge/writer.js";
+import { checkKeys, keys, mistyped } from "../bridge/checks.js";
+import { isList, type Writer } from "../bridge/writer.js";
+import type { Motion, Point, Pose } from "../types.js";
+import type { Body } from "../world/body.js";
+import { Member, type Store } from "../world/store.js";
 import { type PosedShape, Shape } from "./shape.js";
-import { Member, type Store } from "./store.js";
-import type { Motion, Point, Pose } from "./types.js";
 
 /** What a query takes as a shape: a body where it is now, a shape at a pose, or a shape at the origin. */
 export type Posed = Body | PosedShape | Shape;

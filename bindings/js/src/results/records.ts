@@ -1,11 +1,11 @@
 // Reads the flat layer's records, field by field in the order of `flat/src/records.rs`.
 
-import type { Body } from "./body.js";
-import { Reader } from "./bridge/reader.js";
-import { core, nameOf } from "./core.js";
-import type * as R from "./results.js";
-import type { Store } from "./store.js";
-import type { Vec2 } from "./types.js";
+import { Reader } from "../bridge/reader.js";
+import { core, nameOf } from "../core.js";
+import type { Vec2 } from "../types.js";
+import type { Body } from "../world/body.js";
+import type { Store } from "../world/store.js";
+import type * as R from "./types.js";
 
 /** A reader that also knows what a body's handle and a name's number stand for. */
 export abstract class RecordReader extends Reader {

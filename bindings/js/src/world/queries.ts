@@ -1,15 +1,16 @@
-import { DEFAULTS } from "./bridge/checks.js";
-import { countOf, type Writer } from "./bridge/writer.js";
+import { DEFAULTS } from "../bridge/checks.js";
+import { countOf, type Writer } from "../bridge/writer.js";
+import { core } from "../core.js";
+import { checkList } from "../results/list.js";
+import { BulletHits, RayHits } from "../results/lists.js";
+import { bodyContact, bodyOverlap, hit, near, Records } from "../results/records.js";
+import type { BodyContact, BodyOverlap, Hit, Near } from "../results/types.js";
+import { type Posed, writeMotion, writePosed } from "../shapes/poses.js";
+import type { Motion, Point, Points, Vec2 } from "../types.js";
 import { BULLETS, type BulletPool, type Bullets, writePool } from "./bullets.js";
-import { core } from "./core.js";
 import { ask, type Filter, NEAR_KEYS, type NearFilter, type Query, query } from "./filter.js";
-import { BulletHits, checkList, RayHits } from "./lists.js";
-import { type Posed, writeMotion, writePosed } from "./poses.js";
-import { bodyContact, bodyOverlap, hit, near, Records } from "./records.js";
-import type { BodyContact, BodyOverlap, Hit, Near } from "./results.js";
 import { type Slid, slide, type SlideOptions } from "./slide.js";
 import type { Store } from "./store.js";
-import type { Motion, Point, Points, Vec2 } from "./types.js";
 
 const point = (out: Writer, point: Point): Writer => out.point(point, "the point");
 const shape = (out: Writer, shape: Posed, _: unknown, store: Store): Writer => writePosed(out, shape, store);
