@@ -34,6 +34,7 @@ test("bad input is an error that names the cause, and the world is as it was", (
     [() => new Shape({ type: "box" }), TypeError, /the type must be one of "circle"/],
     [() => new Shape(polygon([0, 0, 4, 0, 4])), RangeError, /5 numbers/],
     [() => world.insert(circle([0, 0], 1)), TypeError, /must be a Shape/],
+    [() => ball(1).at(undefined), TypeError, /the position must be .*, not undefined/],
     [() => world.insert(disposed), GrazeError, /the shape was released/],
     [() => world.insert(ball(1), { x: 5, y: 5 }), TypeError, /unknown key "x".*the keys are at, angle/],
     [() => world.insert(ball(1), { layers: 0.5 }), RangeError, /the layers must be a whole number/],

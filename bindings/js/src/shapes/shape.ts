@@ -1,6 +1,6 @@
 import { checkKeys, keys, mistyped } from "../bridge/checks.js";
 import { Handle, Releaser, writeHandle } from "../bridge/handle.js";
-import type { Writer } from "../bridge/writer.js";
+import { coordinatesOf, type Writer } from "../bridge/writer.js";
 import { core, limitNames } from "../core.js";
 import type { Point, Pose } from "../types.js";
 import { type Part, readParts, type ShapePart, writeParts } from "./parts.js";
@@ -55,8 +55,9 @@ export class Shape {
 
   /** The shape at a pose, for a query. */
   at(position: Point, options?: Omit<PosedShape, "shape" | "at">): PosedShape {
+    const [x, y] = coordinatesOf(position, "the position");
     if (options !== undefined) checkKeys(options, AT_KEYS);
-    return { shape: this, at: position, ...options };
+    return { shape: this, at: { x, y }, ...options };
   }
 
   /**
