@@ -46,14 +46,19 @@ impl Context {
         })))
     }
 
-    /// Those of one body, or of all.
-    pub fn part_pairs(&mut self, world: Handle, body: Option<Id>) -> Result<&[PartPair]> {
-        let (world, found) = (self.worlds.get_mut(world)?, &mut self.scratch.part_pairs);
-        match body {
-            Some(body) => world.view().part_pairs_of(body.into(), found)?,
-            None => world.part_pairs(found),
-        }
-        Ok(self.lists[0].fill(found.iter().map(|pair| self.names.part_pair(pair))))
+    pub fn part_pairs(&mut self, world: Handle) -> Result<&[PartPair]> {
+        self.worlds.get_mut(world)?.part_pairs(&mut self.scratch.part_pairs);
+        Ok(self.found_part_pairs())
+    }
+
+    pub fn part_pairs_of(&mut self, world: Handle, body: Id) -> Result<&[PartPair]> {
+        let view = self.worlds.get_mut(world)?.view();
+        view.part_pairs_of(body.into(), &mut self.scratch.part_pairs)?;
+        Ok(self.found_part_pairs())
+    }
+
+    fn found_part_pairs(&mut self) -> &[PartPair] {
+        self.lists[0].fill(self.scratch.part_pairs.iter().map(|pair| self.names.part_pair(pair)))
     }
 
     pub fn set_part_events(&mut self, world: Handle, wanted: bool) -> Result<()> {

@@ -42,9 +42,8 @@ impl<'a> Search<'a> {
         hit.map(|hit| self.names.hit(&self.view, hit))
     }
 
-    fn near(&mut self, near: graze2d::Near) -> Near {
-        let found = self.names.found(&self.view, near.into());
-        Near { found, distance: near.distance, point: near.point.into() }
+    fn near(self, near: Option<graze2d::Near>) -> Option<Near> {
+        near.map(|near| self.names.near(&self.view, near))
     }
 
     fn overlaps(self) -> &'a [BodyOverlap] {
@@ -60,11 +59,7 @@ impl<'a> Search<'a> {
         self.lists[0].fill(self.scratch.contacts.iter().map(|&it| BodyContact {
             found: self.names.found(&self.view, it.into()),
             own_part: it.contact.part_a as u32,
-            push: it.contact.push.into(),
-            depth: it.contact.depth,
-            normal: it.contact.normal.into(),
-            point: it.contact.point.into(),
-            shortest: it.contact.shortest.into(),
+            push: it.contact.into(),
         }))
     }
 }
@@ -135,8 +130,9 @@ impl Context {
         filter: Filter<'_>,
         point: Point,
     ) -> Result<Option<Near>> {
-        let mut search = self.search(world, Some(filter))?;
-        Ok(search.view.nearest(point, search.filter)?.map(|near| search.near(near)))
+        let search = self.search(world, Some(filter))?;
+        let near = search.view.nearest(point, search.filter)?;
+        Ok(search.near(near))
     }
 
     pub fn nearest_to(
@@ -147,7 +143,7 @@ impl Context {
     ) -> Result<Option<Near>> {
         let mut search = self.search(world, Some(filter))?;
         let near = search.with(shape, |view, shape, filter, _| view.nearest_to(shape, filter))?;
-        Ok(near.map(|near| search.near(near)))
+        Ok(search.near(near))
     }
 
     pub fn k_nearest(
@@ -157,14 +153,10 @@ impl Context {
         point: Point,
         k: u32,
     ) -> Result<&[Near]> {
-        let mut search = self.search(world, Some(filter))?;
-        search.view.k_nearest(point, k as usize, search.filter, &mut search.scratch.near)?;
-        search.lists[0].clear();
-        for index in 0..search.scratch.near.len() {
-            let near = search.near(search.scratch.near[index]);
-            search.lists[0].push(near);
-        }
-        Ok(search.lists[0].records())
+        let Search { view, filter, names, scratch, lists, .. } =
+            self.search(world, Some(filter))?;
+        view.k_nearest(point, k as usize, filter, &mut scratch.near)?;
+        Ok(lists[0].fill(scratch.near.iter().map(|&near| names.near(&view, near))))
     }
 
     pub fn contacts(

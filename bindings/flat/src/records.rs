@@ -67,7 +67,9 @@ records! {
 
     Distance { parts: Overlap, distance: f32, point_a: Point, point_b: Point }
 
-    Contact { parts: Overlap, push: Point, depth: f32, normal: Point, point: Point, shortest: u32 }
+    Push { by: Point, depth: f32, normal: Point, point: Point, shortest: u32 }
+
+    Contact { parts: Overlap, push: Push }
 
     /// The normal of this and of other records is zero where the library has none.
     ShapeHit { parts: Overlap, t: f32, point: Point, normal: Point }
@@ -81,15 +83,7 @@ records! {
 
     Near { found: BodyOverlap, distance: f32, point: Point }
 
-    BodyContact {
-        found: BodyOverlap,
-        own_part: u32,
-        push: Point,
-        depth: f32,
-        normal: Point,
-        point: Point,
-        shortest: u32,
-    }
+    BodyContact { found: BodyOverlap, own_part: u32, push: Push }
 
     Pair { a: Id, b: Id, parts: Overlap, cell: [u32; 2] }
 
@@ -163,6 +157,18 @@ impl From<Motion> for graze2d::Motion {
     }
 }
 
+impl From<graze2d::Contact> for Push {
+    fn from(contact: graze2d::Contact) -> Self {
+        Self {
+            by: contact.push.into(),
+            depth: contact.depth,
+            normal: contact.normal.into(),
+            point: contact.point.into(),
+            shortest: contact.shortest.into(),
+        }
+    }
+}
+
 impl Names {
     pub fn found(&mut self, world: &World<u64>, found: graze2d::BodyOverlap) -> BodyOverlap {
         BodyOverlap {
@@ -172,6 +178,11 @@ impl Names {
             offset: found.offset.into(),
             sensor: found.sensor.into(),
         }
+    }
+
+    pub fn near(&mut self, world: &World<u64>, near: graze2d::Near) -> Near {
+        let found = self.found(world, near.into());
+        Near { found, distance: near.distance, point: near.point.into() }
     }
 
     pub fn hit(&mut self, world: &World<u64>, hit: graze2d::Hit) -> Hit {

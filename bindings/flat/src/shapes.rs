@@ -166,14 +166,8 @@ impl Context {
 
     pub fn contact(&mut self, a: Posed, b: Posed) -> Result<Option<Contact>> {
         let mut two = self.two(a, b)?;
-        Ok(graze2d::contact(two.a, two.b).map(|it| Contact {
-            parts: two.parts(it.part_a, it.part_b),
-            push: it.push.into(),
-            depth: it.depth,
-            normal: it.normal.into(),
-            point: it.point.into(),
-            shortest: it.shortest.into(),
-        }))
+        Ok(graze2d::contact(two.a, two.b)
+            .map(|it| Contact { parts: two.parts(it.part_a, it.part_b), push: it.into() }))
     }
 
     /// The part, the time, the point and the normal.

@@ -46,6 +46,9 @@ type Island = (Handle, Point, u32);
 fn enabled_parts(world: &World<u64>, body: Id) -> Result<(Shape, graze2d::Pose)> {
     let (id, shape) = (body.into(), world.shape(body.into())?);
     let is_on = |index: usize| world.is_part_enabled(id, index) == Ok(true);
+    if (0..shape.parts().len()).all(is_on) {
+        return Ok((shape.clone(), world.pose(id)?));
+    }
     let parts = shape.parts().iter().enumerate().filter(|(index, _)| is_on(*index));
     Ok((Shape::new(parts.map(|(_, part)| part.clone()))?, world.pose(id)?))
 }

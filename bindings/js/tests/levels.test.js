@@ -147,6 +147,8 @@ test("terrain is carved, filled and cut, and says what to redraw", () => {
   like([islands[0].shape.reach, depth(110)], [12, 58], 1);
   assert.equal(ground.isSolid([35, 50]), true);
   assert.ok(outline(ground).length > 8);
+  ground.carve(world.insert(ball(8), { at: [170, 100] }));
+  assert.equal(ground.isSolid([35, 50]), false, "a body with all its parts on");
 });
 
 test("terrain and brushes come from pictures, with colours or of alpha alone", () => {

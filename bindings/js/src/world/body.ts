@@ -327,15 +327,11 @@ export class Body<out T = unknown> extends Member {
   /** Its parts that overlap those of other bodies now. It is `a` in each pair. */
   partPairs(out = new PartPairs<T>()): PartPairs<T> {
     checkList(out, PartPairs, "PartPairs");
-    return out.read(core.call("part_pairs", writePartPairs, this), this.store);
+    return out.read(core.call("part_pairs_of", writeBody, this), this.store);
   }
 
   /** Whether it would have room with this shape and pose, as before standing up from a crouch. */
   fits(shape: Posed): boolean {
     return core.call("body_fits", (out) => writePosed(this.write(out), shape, this.store)).flag();
   }
-}
-
-function writePartPairs(out: Writer, body: Member): Writer {
-  return body.store.writeBody(body.store.handle.write(out).word(1), body);
 }

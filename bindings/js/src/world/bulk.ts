@@ -24,7 +24,7 @@ export interface PoseArrays {
 
 const POSES_KEYS = keys("the poses", ["positions", "angles"]);
 
-function writeBodies(out: Writer, store: Store, bodies: readonly Body[]): Writer {
+export function writeBodies(out: Writer, store: Store, bodies: readonly Body[]): Writer {
   return store.writeBodies(store.handle.write(out), bodies);
 }
 

@@ -7,6 +7,7 @@ import type { Hit } from "../results/types.js";
 import { type Posed, writePosed } from "../shapes/poses.js";
 import type { Numbers, Point, Points, Vec2 } from "../types.js";
 import type { Body } from "./body.js";
+import { writeBodies } from "./bulk.js";
 import { ask, type Filter, FILTER, query } from "./filter.js";
 import type { Store } from "./store.js";
 
@@ -104,7 +105,7 @@ const CROWD_KEYS = keys("a crowd's options", ["moves", "weights", "share", "alon
 export function writeCrowd(out: Writer, store: Store, members: readonly Body[], options: CrowdOptions): void {
   checkKeys(options, CROWD_KEYS);
   const { moves, weights } = options;
-  store.writeBodies(store.handle.write(out), members);
+  writeBodies(out, store, members);
   if (out.has(moves)) out.points(moves, "the moves", members.length);
   if (out.has(weights)) out.floats(weights, "the weights", members.length);
   out.optionalFloat(options.share, "the share").optionalPoint(options.along, "along");

@@ -45,8 +45,6 @@ function readEntries(reply: Reader): Entry[] {
   return reply.slice(() => readEntry(reply));
 }
 
-const writeAllBodies = (out: Writer, handle: Handle): Writer => handle.write(out).word(0);
-
 /** A world as it was, from {@link World.snapshot}. */
 export class Snapshot {
   /** @internal */
@@ -201,7 +199,7 @@ export class World<T = unknown> extends Queries<T> implements Iterable<Body<T>> 
    */
   partPairs(out = new PartPairs<T>()): PartPairs<T> {
     checkList(out, PartPairs, "PartPairs");
-    return out.read(core.call("part_pairs", writeAllBodies, this.store.handle), this.store);
+    return out.read(core.call("part_pairs", writeHandle, this.store.handle), this.store);
   }
 
   /** Sets whether steps also report each pair of parts that begins or ends, in {@link Events.parts}. */

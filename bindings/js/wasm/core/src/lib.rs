@@ -59,7 +59,8 @@ bridge::export! {
     read_poses(world, bodies);
 
     pairs(world);
-    part_pairs(world, body);
+    part_pairs(world);
+    part_pairs_of(world, body);
     set_part_events(world, wanted);
     set_layers_muted(world, a, b, muted);
     step(world);
